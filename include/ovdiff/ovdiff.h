@@ -1,0 +1,165 @@
+/*
+ * libovdiff compares profiles: read inputs, compare them, then walk or write the result.
+ *
+ * The library holds no global state, never prints and never exits, and its results do not
+ * depend on the locale. An object that is passed as const may be shared between threads.
+ * Strings that it returns are UTF-8 and live as long as the object that they came from.
+ */
+#ifndef OVDIFF_H
+#define OVDIFF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OVDIFF_API __attribute__((visibility("default")))
+
+/* The library's version, such as "1.0.0". */
+OVDIFF_API const char *ovdiff_version(void);
+
+/* ---- Errors ---- */
+
+typedef enum {
+    OVDIFF_ERROR_OPTION = 1, /* an option or argument is wrong */
+    OVDIFF_ERROR_INPUT,      /* an input is unreadable, damaged or past a limit */
+    OVDIFF_ERROR_OUTPUT,
+    OVDIFF_ERROR_CLOSED_PIPE, /* the output's reader went away */
+    OVDIFF_ERROR_MEMORY
+} ovdiff_error_kind;
+
+/* Belongs to the caller and needs no freeing. A call that fails fills it, unless given NULL. */
+typedef struct {
+    ovdiff_error_kind kind;
+    size_t line;        /* counted from 1; 0 if the error has no line */
+    char message[4096]; /* "FILE:LINE: cause", safe to print on a terminal */
+} ovdiff_error;
+
+/* ---- Options ---- */
+
+/* Wherever a call takes const options, NULL stands for the defaults. */
+typedef struct ovdiff_options ovdiff_options;
+
+OVDIFF_API ovdiff_options *ovdiff_options_new(ovdiff_error *error);
+OVDIFF_API void ovdiff_options_free(ovdiff_options *options);
+
+/*
+ * Sets an option by its long name in ovdiff(1). The value is copied; a switch takes NULL.
+ *   ovdiff_read:    event, inclusive, sum
+ *   ovdiff_compare: baseline, runs, group-by, metric, top, all, filter, function, threshold,
+ *                   alias, category, rules, fail-on-regression, fail-on-function, function-floor
+ *   ovdiff_write:   width, color ("always" or "never")
+ */
+OVDIFF_API bool ovdiff_options_set(ovdiff_options *options, const char *name, const char *value,
+                                   ovdiff_error *error);
+
+/* Has ovdiff_read report, on the calling thread, how many bytes of an input it has read. */
+typedef void ovdiff_progress(const char *path, uint64_t bytes, void *context);
+OVDIFF_API void ovdiff_options_set_progress(ovdiff_options *options, ovdiff_progress *progress,
+                                            void *context);
+
+/* ---- Reading ---- */
+
+typedef struct ovdiff_profiles ovdiff_profiles;
+
+/*
+ * Reads inputs, each written as on the command line: [NAME=]PATH, or "-" for standard input.
+ * Several are read side by side, on threads that end before the call returns.
+ * Returns NULL on error.
+ */
+OVDIFF_API ovdiff_profiles *ovdiff_read(const char *const *inputs, size_t count,
+                                        const ovdiff_options *options, ovdiff_error *error);
+OVDIFF_API void ovdiff_profiles_free(ovdiff_profiles *profiles);
+
+/* ---- Comparing ---- */
+
+typedef struct ovdiff_comparison ovdiff_comparison;
+
+/* The profiles must outlive the result; the options need not. Returns NULL on error. */
+OVDIFF_API ovdiff_comparison *ovdiff_compare(const ovdiff_profiles *profiles,
+                                             const ovdiff_options *options, ovdiff_error *error);
+OVDIFF_API void ovdiff_comparison_free(ovdiff_comparison *comparison);
+
+/*
+ * ---- Walking the result ----
+ * Indices count from 0 and must be below the matching count. A figure that is absent is NaN,
+ * and a text that is absent is NULL. Words and metric keys are those of the JSON format.
+ */
+
+/* The verdict in a sentence or two. */
+OVDIFF_API const char *ovdiff_summary(const ovdiff_comparison *comparison);
+/* What ranks the runs: "wall_time", "profiled_time", "events" or "share". */
+OVDIFF_API const char *ovdiff_basis(const ovdiff_comparison *comparison);
+/* The unit of totals and contributions, such as "s". */
+OVDIFF_API const char *ovdiff_unit(const ovdiff_comparison *comparison);
+
+/* Runs are in input order. */
+OVDIFF_API size_t ovdiff_run_count(const ovdiff_comparison *comparison);
+OVDIFF_API const char *ovdiff_run_name(const ovdiff_comparison *comparison, size_t run);
+/* "baseline", "faster", "slower", "tie" or "failed". */
+OVDIFF_API const char *ovdiff_run_verdict(const ovdiff_comparison *comparison, size_t run);
+/* 1 for the fastest; 0 for a run that is not ranked. */
+OVDIFF_API size_t ovdiff_run_rank(const ovdiff_comparison *comparison, size_t run);
+OVDIFF_API double ovdiff_run_total(const ovdiff_comparison *comparison, size_t run);
+/* The run's total less the baseline's. */
+OVDIFF_API double ovdiff_run_delta(const ovdiff_comparison *comparison, size_t run);
+
+/* The rows of the chosen grouping, heaviest first. */
+OVDIFF_API size_t ovdiff_function_count(const ovdiff_comparison *comparison);
+OVDIFF_API const char *ovdiff_function_name(const ovdiff_comparison *comparison, size_t function);
+OVDIFF_API const char *ovdiff_function_module(const ovdiff_comparison *comparison, size_t function);
+OVDIFF_API const char *ovdiff_function_category(const ovdiff_comparison *comparison,
+                                                size_t function);
+/* A metric of a function in a run, by its key, such as "time_s". */
+OVDIFF_API double ovdiff_function_value(const ovdiff_comparison *comparison, size_t function,
+                                        size_t run, const char *metric);
+
+/* The parts of a change in total. A run's deltas, NaN left out, add up to ovdiff_run_delta. */
+OVDIFF_API size_t ovdiff_contribution_count(const ovdiff_comparison *comparison);
+OVDIFF_API const char *ovdiff_contribution_name(const ovdiff_comparison *comparison, size_t index);
+OVDIFF_API double ovdiff_contribution_delta(const ovdiff_comparison *comparison, size_t index,
+                                            size_t run);
+
+/* What the figures rest on, and what they hide. */
+OVDIFF_API size_t ovdiff_note_count(const ovdiff_comparison *comparison);
+OVDIFF_API const char *ovdiff_note(const ovdiff_comparison *comparison, size_t index);
+
+/* The values are the command's exit statuses. */
+typedef enum {
+    OVDIFF_GATE_PASSED = 0, /* also when the options set no gate */
+    OVDIFF_GATE_FAILED = 1,
+    OVDIFF_GATE_UNDECIDED = 2 /* the runs cannot be ranked */
+} ovdiff_gate_result;
+
+/* Unless `reason` is NULL, it receives why the gate did not pass, safe for a terminal, or NULL. */
+OVDIFF_API ovdiff_gate_result ovdiff_gate(const ovdiff_comparison *comparison, const char **reason);
+
+/* ---- Writing ---- */
+
+typedef struct ovdiff_format ovdiff_format;
+
+/*
+ * The format called `name`; with a NULL name, the one that the extension of `path` suggests;
+ * failing that, text. Returns NULL for an unknown name.
+ */
+OVDIFF_API const ovdiff_format *ovdiff_format_find(const char *name, const char *path,
+                                                   ovdiff_error *error);
+
+/* Writes to a stream and flushes it. */
+OVDIFF_API bool ovdiff_write(const ovdiff_comparison *comparison, const ovdiff_format *format,
+                             FILE *stream, const ovdiff_options *options, ovdiff_error *error);
+
+/* Writes the whole file, or leaves what was there untouched. */
+OVDIFF_API bool ovdiff_write_file(const ovdiff_comparison *comparison, const ovdiff_format *format,
+                                  const char *path, const ovdiff_options *options,
+                                  ovdiff_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

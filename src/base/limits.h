@@ -1,0 +1,19 @@
+/* The limits that ovdiff(1) states. Input past one is refused. */
+#pragma once
+
+#include <stddef.h>
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+#define LIMIT_LINE_MIB 64
+#define LIMIT_NAME_MIB 1
+#define LIMIT_PAGE_MIB 128
+#define LIMIT_JSON_VALUE_MIB 4
+#define LIMIT_INPUT_MEMORY_MIB 400
+#define LIMIT_SYMBOLS 2000000
+#define LIMIT_RUNS 10000
+#define LIMIT_REPEATS 10000
+#define LIMIT_COLUMNS 200000
+#define LIMIT_EVENTS 1000
+#define LIMIT_NESTING 2048
+#define LIMIT_DIRECTORY_DEPTH 12

@@ -1,0 +1,19 @@
+/* Makes users' bytes into text that is safe to pass on. */
+#pragma once
+
+#include "base/span.h"
+
+#include <stdint.h>
+
+enum escape {
+    ESCAPE_INVALID, /* NUL and bytes that are not UTF-8 */
+    ESCAPE_CONTROLS /* those, and whatever a terminal would act on */
+};
+
+/* Decodes the first character. Returns its length, or 0 if it is not UTF-8. */
+size_t utf8_decode(struct span text, uint32_t *code);
+
+bool utf8_needs_escape(struct span text, enum escape escape);
+
+/* Writes such bytes as \xNN, which keeps different names different. Cuts to fit `size`. */
+size_t utf8_escape(char *out, size_t size, struct span text, enum escape escape);

@@ -1,0 +1,274 @@
+#include "model/options.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <errno.h>
+
+const char *const grouping_names[GROUPING_COUNT] = {
+    [GROUP_FUNCTION] = "function", [GROUP_SYMBOL] = "symbol",     [GROUP_SOURCE] = "source",
+    [GROUP_MODULE] = "module",     [GROUP_CATEGORY] = "category",
+};
+
+static const ovdiff_options defaults = {
+    .metric = NO_METRIC,
+    .threshold = ABSENT,
+    .function_threshold = ABSENT,
+    .function_floor = 1,
+    .width = 120,
+};
+
+/* One option on its way in. */
+struct setting {
+    ovdiff_options *options;
+    const char *name, *value;
+    void *field;
+    const char *label; /* how an error names it: "--top", or a file and line */
+};
+
+#define REFUSE(setting, format, ...)                                                               \
+    pool_fail((setting)->options->pool, OVDIFF_ERROR_OPTION, "%s: " format, (setting)->label,      \
+              __VA_ARGS__)
+
+static void apply(struct setting *setting);
+
+static void set_switch(const struct setting *setting)
+{
+    *(bool *)setting->field = true;
+}
+
+static void set_text(const struct setting *setting)
+{
+    *(const char **)setting->field = text_keep(setting->options->pool, span_of(setting->value));
+}
+
+static void add_text(const struct setting *setting)
+{
+    struct pool *pool = setting->options->pool;
+    VEC_PUSH(pool, *(string_list *)setting->field, text_keep(pool, span_of(setting->value)));
+}
+
+static void set_count(const struct setting *setting)
+{
+    struct span text = span_of(setting->value);
+    double count = number_parse(text);
+    if (!span_all(text, is_digit) || !(count >= 1))
+        REFUSE(setting, "expected a whole number from 1 up, not '%s'", setting->value);
+    *(size_t *)setting->field = (size_t)fmin(count, INT32_MAX);
+}
+
+static void set_percentage(const struct setting *setting)
+{
+    struct span text = span_of(setting->value);
+    span_strip_suffix(&text, "%");
+    double value = number_parse(span_trim(text));
+    if (!is_known(value))
+        REFUSE(setting, "expected a percentage such as 2.5, not '%s'", setting->value);
+    *(double *)setting->field = value;
+}
+
+static size_t choose(const struct setting *setting, const char *const *names, size_t count)
+{
+    string_list known = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!strcasecmp(names[i], setting->value))
+            return i;
+        VEC_PUSH(setting->options->pool, known, names[i]);
+    }
+    REFUSE(setting, "'%s' is not one of %s", setting->value,
+           text_list(setting->options->pool, &known, count));
+}
+
+static void set_grouping(const struct setting *setting)
+{
+    *(enum grouping *)setting->field = choose(setting, grouping_names, GROUPING_COUNT);
+}
+
+static void set_color(const struct setting *setting)
+{
+    static const char *const names[] = {"never", "always"};
+    *(bool *)setting->field = choose(setting, names, COUNT_OF(names));
+}
+
+static void set_metric(const struct setting *setting)
+{
+    const char *names[METRIC_COUNT];
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        names[metric] = metrics[metric].option;
+    enum metric metric = metric_find(setting->value);
+    metric = metric == NO_METRIC ? choose(setting, names, METRIC_COUNT) : metric;
+    *(enum metric *)setting->field = metric;
+    setting->options->inclusive |= metric == METRIC_INCLUSIVE;
+}
+
+struct pattern {
+    regex_t regex;
+    bool compiled;
+};
+
+static void free_pattern(void *resource)
+{
+    struct pattern *pattern = resource;
+    if (pattern->compiled)
+        regfree(&pattern->regex);
+}
+
+static const regex_t *compile(const struct setting *setting, struct span source)
+{
+    struct pool *pool = setting->options->pool;
+    struct pattern *pattern = POOL_NEW(pool, struct pattern);
+    pool_defer(pool, free_pattern, pattern);
+    const char *text = pool_copy(pool, source.at, source.length);
+    int status = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
+    if (status == REG_ESPACE)
+        pool_fail_memory(pool);
+    if (status) {
+        char cause[128];
+        regerror(status, &pattern->regex, cause, sizeof cause);
+        REFUSE(setting, "'%s' is not a regular expression: %s", text, cause);
+    }
+    pattern->compiled = true;
+    return &pattern->regex;
+}
+
+static void set_pattern(const struct setting *setting)
+{
+    *(const regex_t **)setting->field = compile(setting, span_of(setting->value));
+}
+
+static void add_rule(const struct setting *setting)
+{
+    struct span text = span_of(setting->value);
+    const char *equals = span_find_last(text, '=');
+    struct span pattern = equals ? span_trim(span_between(text.at, equals)) : NO_SPAN;
+    struct span name = equals ? span_trim(span_of(equals + 1)) : NO_SPAN;
+    if (!pattern.length || !name.length)
+        REFUSE(setting, "expected REGEX=NAME, not '%s'", setting->value);
+    struct pool *pool = setting->options->pool;
+    VEC_PUSH(pool, *(rule_list *)setting->field,
+             (struct rule){compile(setting, pattern), text_keep(pool, name)});
+}
+
+static struct span read_small_file(const struct setting *setting)
+{
+    char *bytes = POOL_ARRAY(setting->options->pool, char, MEBIBYTE);
+    FILE *file = fopen(setting->value, "rbe");
+    size_t length = file ? fread(bytes, 1, MEBIBYTE, file) : 0;
+    int cause = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (cause || length == MEBIBYTE)
+        REFUSE(setting, "%s: %s", setting->value,
+               cause ? strerror(cause) : "it is larger than the limit of 1 MiB");
+    return (struct span){bytes, length};
+}
+
+static void read_rules(const struct setting *setting)
+{
+    struct pool *pool = setting->options->pool;
+    struct span rest = read_small_file(setting);
+    span_strip_prefix(&rest, "\ufeff");
+    for (size_t number = 1; rest.length; number++) {
+        struct span line = span_trim(span_take(&rest, '\n')), word = span_take_word(&line);
+        if (!word.length || word.at[0] == '#')
+            continue;
+        struct setting rule = {
+            .options = setting->options,
+            .name = span_is_like(word, "alias") ? "alias" : "category",
+            .value = pool_copy(pool, line.at, line.length),
+            .label = pool_printf(pool, "%s:%zu", setting->value, number),
+        };
+        if (!span_is_like(word, rule.name))
+            REFUSE(&rule, "expected 'alias REGEX=NAME' or 'category REGEX=NAME', not '%.*s'",
+                   SPAN_BRIEF(word));
+        apply(&rule);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*set)(const struct setting *setting);
+    size_t field;
+} option_table[] = {
+    {"alias", add_rule, offsetof(ovdiff_options, aliases)},
+    {"all", set_switch, offsetof(ovdiff_options, all)},
+    {"baseline", set_text, offsetof(ovdiff_options, baseline)},
+    {"category", add_rule, offsetof(ovdiff_options, categories)},
+    {"color", set_color, offsetof(ovdiff_options, color)},
+    {"event", set_text, offsetof(ovdiff_options, event)},
+    {"fail-on-function", set_percentage, offsetof(ovdiff_options, function_threshold)},
+    {"fail-on-regression", set_switch, offsetof(ovdiff_options, fail_on_regression)},
+    {"filter", set_pattern, offsetof(ovdiff_options, filter)},
+    {"function", set_text, offsetof(ovdiff_options, function)},
+    {"function-floor", set_percentage, offsetof(ovdiff_options, function_floor)},
+    {"group-by", set_grouping, offsetof(ovdiff_options, grouping)},
+    {"inclusive", set_switch, offsetof(ovdiff_options, inclusive)},
+    {"metric", set_metric, offsetof(ovdiff_options, metric)},
+    {"rules", read_rules, 0},
+    {"runs", add_text, offsetof(ovdiff_options, runs)},
+    {"sum", set_switch, offsetof(ovdiff_options, sum)},
+    {"threshold", set_percentage, offsetof(ovdiff_options, threshold)},
+    {"top", set_count, offsetof(ovdiff_options, top)},
+    {"width", set_count, offsetof(ovdiff_options, width)},
+};
+
+static void apply(struct setting *setting)
+{
+    for (size_t i = 0; i < COUNT_OF(option_table); i++) {
+        if (strcmp(setting->name, option_table[i].name) != 0)
+            continue;
+        if (option_table[i].set == set_switch ? setting->value != NULL
+                                              : !setting->value || !*setting->value)
+            REFUSE(setting, "it takes %s value", option_table[i].set == set_switch ? "no" : "a");
+        setting->field = (char *)setting->options + option_table[i].field;
+        option_table[i].set(setting);
+        return;
+    }
+    REFUSE(setting, "%s", "there is no such option");
+}
+
+static void apply_named(struct pool *pool, void *context)
+{
+    struct setting *setting = context;
+    setting->label = pool_printf(pool, "--%s", setting->name);
+    apply(setting);
+}
+
+bool ovdiff_options_set(ovdiff_options *options, const char *name, const char *value,
+                        ovdiff_error *error)
+{
+    struct setting setting = {.options = options, .name = name, .value = value};
+    return pool_try(options->pool, apply_named, &setting, error);
+}
+
+void ovdiff_options_set_progress(ovdiff_options *options, ovdiff_progress *progress, void *context)
+{
+    options->progress = progress;
+    options->progress_context = context;
+}
+
+static void create(struct pool *pool, void *context)
+{
+    ovdiff_options *options = POOL_NEW(pool, ovdiff_options);
+    *options = defaults;
+    options->pool = pool;
+    *(ovdiff_options **)context = options;
+}
+
+ovdiff_options *ovdiff_options_new(ovdiff_error *error)
+{
+    ovdiff_options *options = NULL;
+    return pool_build(create, &options, error) ? options : NULL;
+}
+
+void ovdiff_options_free(ovdiff_options *options)
+{
+    if (options)
+        pool_free(options->pool);
+}
+
+const ovdiff_options *options_or_defaults(const ovdiff_options *options)
+{
+    return options ? options : &defaults;
+}

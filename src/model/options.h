@@ -1,0 +1,57 @@
+/* What the user asked for. Each stage reads its own fields. */
+#pragma once
+
+#include "base/vec.h"
+#include "model/metrics.h"
+
+#include <regex.h>
+
+enum grouping {
+    GROUP_FUNCTION,
+    GROUP_SYMBOL,
+    GROUP_SOURCE,
+    GROUP_MODULE,
+    GROUP_CATEGORY,
+    GROUPING_COUNT
+};
+
+extern const char *const grouping_names[GROUPING_COUNT];
+
+/* REGEX=NAME */
+struct rule {
+    const regex_t *pattern;
+    const char *name;
+};
+
+typedef VEC(struct rule) rule_list;
+
+struct ovdiff_options {
+    struct pool *pool;
+
+    const char *event;
+    bool inclusive, sum;
+    ovdiff_progress *progress;
+    void *progress_context;
+
+    const char *baseline, *function;
+    string_list runs;
+    enum grouping grouping;
+    enum metric metric; /* NO_METRIC leaves the choice to the comparison */
+    size_t top;         /* 0 if not given */
+    bool all;
+    const regex_t *filter;
+    rule_list aliases, categories;
+    bool fail_on_regression;
+    double threshold, function_threshold; /* percent; NaN if not given */
+    double function_floor;
+
+    size_t width;
+    bool color;
+};
+
+const ovdiff_options *options_or_defaults(const ovdiff_options *options);
+
+static inline bool pattern_matches(const regex_t *pattern, const char *text)
+{
+    return text && !regexec(pattern, text, 0, NULL, 0);
+}

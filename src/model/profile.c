@@ -1,0 +1,190 @@
+#include "model/profile.h"
+
+#include "base/text.h"
+#include "model/event.h"
+
+const char *const figure_keys[FIGURE_COUNT] = {
+    [FIGURE_WALL_TIME] = "wall_time_s",
+    [FIGURE_PROFILED_TIME] = "profiled_time_s",
+    [FIGURE_CPU_TIME] = "cpu_time_s",
+    [FIGURE_EVENTS] = "events",
+    [FIGURE_SAMPLES] = "samples",
+    [FIGURE_LOST_SAMPLES] = "lost_samples",
+    [FIGURE_THREADS] = "threads",
+    [FIGURE_PROCESSES] = "processes",
+    [FIGURE_WALL_ROUNDING] = "wall_rounding_s",
+    [FIGURE_PROFILED_ROUNDING] = "profiled_rounding_s",
+    [FIGURE_ROW_ROUNDING] = "row_rounding_s",
+    [FIGURE_SAMPLING_ERROR] = "sampling_error_pct",
+    [FIGURE_PARTS] = "parts",
+    [FIGURE_SMALLEST_PART] = "smallest_part",
+    [FIGURE_MEAN_PART] = "mean_part",
+    [FIGURE_LARGEST_PART] = "largest_part",
+};
+
+const char *const fact_keys[FACT_COUNT] = {
+    [FACT_EVENT] = "event",       [FACT_OTHER_EVENTS] = "other_events",
+    [FACT_COMPILER] = "compiler", [FACT_FLAGS] = "flags",
+    [FACT_HOST] = "host",         [FACT_PROCESSOR] = "processor",
+    [FACT_REMARK] = "remark",
+};
+
+const char *const trait_keys[TRAIT_COUNT] = {
+    [TRAIT_FAILED] = "failed",
+    [TRAIT_CUT] = "cut",
+    [TRAIT_ESTIMATED] = "estimated",
+};
+
+static const double nanoseconds_per_second = 1e9;
+
+struct profile *profile_new(struct pool *pool)
+{
+    struct profile *profile = POOL_NEW(pool, struct profile);
+    profile->pool = pool;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        profile->figures[figure] = ABSENT;
+    return profile;
+}
+
+static void grow_columns(struct profile *profile)
+{
+    VEC_RESERVE(profile->pool, profile->symbols, profile->symbols.count + 1);
+    size_t capacity = profile->symbols.capacity;
+    for (struct column *column = profile->columns; column < profile->columns + METRIC_COUNT;
+         column++) {
+        if (column->hundredths)
+            column->hundredths =
+                pool_resize(profile->pool, column->hundredths, capacity, sizeof(int32_t));
+        else if (column->wide)
+            column->wide = pool_resize(profile->pool, column->wide, capacity, sizeof(double));
+    }
+}
+
+static void open_column(struct profile *profile, struct column *column)
+{
+    column->hundredths =
+        pool_resize(profile->pool, NULL, profile->symbols.capacity, sizeof(int32_t));
+    for (size_t row = 0; row < profile->symbols.count; row++)
+        column->hundredths[row] = ABSENT_HUNDREDTHS;
+}
+
+static void widen_column(struct profile *profile, enum metric metric)
+{
+    double *wide = pool_resize(profile->pool, NULL, profile->symbols.capacity, sizeof *wide);
+    for (size_t row = 0; row < profile->symbols.count; row++)
+        wide[row] = profile_value(profile, row, metric);
+    pool_resize(profile->pool, profile->columns[metric].hundredths, 0, 0);
+    profile->columns[metric] = (struct column){.wide = wide};
+}
+
+void profile_add_row(struct profile *profile, uint32_t symbol, const struct values *values)
+{
+    size_t row = profile->symbols.count;
+    if (row == profile->symbols.capacity)
+        grow_columns(profile);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        struct column *column = &profile->columns[metric];
+        double value = values->of[metric];
+        if (column->wide) {
+            column->wide[row] = value;
+        } else if (!is_known(value)) {
+            if (column->hundredths)
+                column->hundredths[row] = ABSENT_HUNDREDTHS;
+        } else {
+            if (!column->hundredths)
+                open_column(profile, column);
+            int32_t hundredths = value < INT32_MAX / 101.0 ? (int32_t)(100 * value + 0.5) : 0;
+            column->hundredths[row] = hundredths;
+            if (hundredths / 100.0 != value) {
+                widen_column(profile, metric);
+                column->wide[row] = value;
+            }
+        }
+    }
+    profile->symbols.at[profile->symbols.count++] = symbol;
+}
+
+void profile_set_fact(struct profile *profile, enum fact fact, struct span text)
+{
+    text = span_trim(text);
+    if (text.length)
+        profile->facts[fact] = text_keep(profile->pool, text);
+}
+
+struct values profile_row(const struct profile *profile, size_t row)
+{
+    struct values values;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        values.of[metric] = profile_value(profile, row, metric);
+    return values;
+}
+
+double profile_sum(const struct profile *profile, enum metric metric)
+{
+    if (!profile_has(profile, metric))
+        return ABSENT;
+    double sum = 0;
+    for (size_t row = 0; row < profile->symbols.count; row++)
+        sum += or_zero(profile_value(profile, row, metric));
+    return round_noise(sum, sum);
+}
+
+struct measure profile_measure(const struct profile *profile)
+{
+    static const struct measure by_preference[] = {
+        {FIGURE_PROFILED_TIME, METRIC_TIME}, {FIGURE_WALL_TIME, METRIC_TIME},
+        {FIGURE_CPU_TIME, METRIC_TIME},      {FIGURE_EVENTS, METRIC_EVENTS},
+        {FIGURE_SAMPLES, METRIC_SAMPLES},
+    };
+    for (size_t i = 0; i < COUNT_OF(by_preference); i++)
+        if (is_known(profile->figures[by_preference[i].total]))
+            return by_preference[i];
+    return (struct measure){FIGURE_COUNT, METRIC_COVERAGE};
+}
+
+const char *profile_unit(struct pool *pool, const struct profile *profile)
+{
+    const char *event = profile->facts[FACT_EVENT];
+    event = event ? event_canonical(pool, span_of(event)) : NULL;
+    switch (profile_measure(profile).total) {
+    case FIGURE_PROFILED_TIME:
+    case FIGURE_WALL_TIME:
+        return "seconds";
+    case FIGURE_CPU_TIME:
+    case FIGURE_EVENTS:
+        if (event)
+            return event;
+        return is_known(profile->figures[FIGURE_SAMPLING_ERROR]) ? "events" : "stack weight";
+    case FIGURE_SAMPLES:
+        return event ? pool_printf(pool, "%s samples", event) : "samples";
+    default:
+        return "shares alone";
+    }
+}
+
+void profile_derive_from_counts(const struct profile *profile, struct values *values)
+{
+    const double *totals = profile->figures;
+    double events = values->of[METRIC_EVENTS];
+    if (is_known(totals[FIGURE_EVENTS]))
+        values->of[METRIC_COVERAGE] = percent(events, totals[FIGURE_EVENTS]);
+    else if (is_known(totals[FIGURE_SAMPLES]))
+        values->of[METRIC_COVERAGE] = percent(values->of[METRIC_SAMPLES], totals[FIGURE_SAMPLES]);
+    if (is_known(totals[FIGURE_CPU_TIME]))
+        values->of[METRIC_TIME] = nearbyint(events) / nanoseconds_per_second;
+}
+
+void profile_set_events(struct profile *profile, struct span event, double count)
+{
+    profile_set_fact(profile, FACT_EVENT, event);
+    profile->figures[FIGURE_EVENTS] = count;
+    if (event_is_clock(event))
+        profile->figures[FIGURE_CPU_TIME] = count / nanoseconds_per_second;
+}
+
+void profile_check_cut(struct profile *profile, double rounding_per_row)
+{
+    double slack = 0.001 + rounding_per_row * (double)profile->symbols.count;
+    if (profile_sum(profile, METRIC_COVERAGE) + slack < 100)
+        profile->traits[TRAIT_CUT] = true;
+}

@@ -1,0 +1,35 @@
+/* What reading yields: named runs, each with one profile per repeat, over shared symbols. */
+#pragma once
+
+#include "model/profile.h"
+#include "model/symbols.h"
+
+/* The version of the JSON form of these runs, which later releases must still read. */
+#define SAVED_FORMAT_VERSION 1
+
+struct run {
+    const char *name;
+    const char *label;  /* as the input has it, or the input's path */
+    const char *origin; /* the input's path */
+    const char *given;  /* the NAME= of its input, or NULL */
+    bool name_is_final; /* not a path that may be shortened */
+    bool is_flag_set;   /* a row of a QaaS CSV, which may only describe another run */
+    VEC(struct profile *) repeats;
+};
+
+typedef VEC(struct run) run_list;
+
+struct ovdiff_profiles {
+    struct pool *pool;
+    struct symbols *symbols;
+    run_list runs;
+};
+
+bool run_failed(const struct run *run);
+bool run_has_trait(const struct run *run, enum trait trait);
+/* From the first repeat that has it. */
+const char *run_fact(const struct run *run, enum fact fact);
+/* Puts the figure of every repeat that has it in `values`, and returns how many did. */
+size_t run_figures(const struct run *run, enum figure figure, double *values);
+/* The median over those repeats. */
+double run_figure(const struct run *run, enum figure figure);
