@@ -1,0 +1,130 @@
+#include "read/collection.h"
+
+#include "base/limits.h"
+#include "model/sum.h"
+#include "read/maqao/maqao.h"
+#include "read/run_names.h"
+
+struct collection {
+    ovdiff_profiles *profiles;
+    struct pool *scratch;
+    bool sum;
+    struct map by_name;     /* the runs of inputs with a NAME */
+    VEC(struct sum *) sums; /* beside the runs; NULL where a run is no sum */
+};
+
+struct collection *collection_new(ovdiff_profiles *profiles, struct pool *scratch, bool sum)
+{
+    struct collection *collection = POOL_NEW(scratch, struct collection);
+    *collection = (struct collection){.profiles = profiles, .scratch = scratch, .sum = sum};
+    return collection;
+}
+
+static void share_symbols(ovdiff_profiles *profiles, struct reading *reading)
+{
+    const struct symbols *own = reading->symbols;
+    if (!profiles->symbols) {
+        pool_adopt(profiles->pool, own->pool);
+        profiles->symbols = reading->symbols;
+        return;
+    }
+    uint32_t *modules = POOL_ARRAY(reading->scratch, uint32_t, own->modules.count);
+    uint32_t *shared = POOL_ARRAY(reading->scratch, uint32_t, own->list.count);
+    for (size_t i = 0; i < own->modules.count; i++)
+        modules[i] = symbols_module(profiles->symbols, span_of(own->modules.at[i]));
+    VEC_EACH (symbol, own->list)
+        shared[symbol - own->list.at] =
+            symbols_add(profiles->symbols, symbol_name(symbol), modules[symbol->module],
+                        span_of(symbol->source));
+    VEC_EACH (run, reading->runs)
+        VEC_EACH (profile, run->repeats)
+            VEC_EACH (symbol, (*profile)->symbols)
+                *symbol = shared[*symbol];
+}
+
+/* The run that `incoming` belongs to, which is a new one unless it has a NAME seen before. */
+static size_t place_run(struct collection *collection, const struct run *incoming,
+                        const char *label, const char *name)
+{
+    struct pool *pool = collection->profiles->pool;
+    run_list *runs = &collection->profiles->runs;
+    size_t at = runs->count;
+    if (name)
+        at = *map_insert(collection->scratch, &collection->by_name,
+                         hash_pair(hash_span(span_of(label)), incoming->is_flag_set), at);
+    if (at < runs->count)
+        return at;
+    if (at == LIMIT_RUNS)
+        pool_fail(pool, OVDIFF_ERROR_INPUT,
+                  "%s: there are more runs than the limit of %d; are these parts for --sum?",
+                  incoming->origin, LIMIT_RUNS);
+    VEC_PUSH(pool, *runs,
+             (struct run){.label = pool_printf(pool, "%s", label),
+                          .origin = pool_printf(pool, "%s", incoming->origin),
+                          .given = name ? pool_printf(pool, "%s", name) : NULL,
+                          .name_is_final = name || incoming->name_is_final,
+                          .is_flag_set = incoming->is_flag_set});
+    VEC_PUSH(collection->scratch, collection->sums,
+             name && collection->sum ? sum_new(collection->scratch) : NULL);
+    return at;
+}
+
+static void add_repeats(struct pool *pool, struct run *run, const struct run *incoming)
+{
+    VEC_EACH (profile, incoming->repeats) {
+        if (run->repeats.count == LIMIT_REPEATS)
+            pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: %s has more repeats than the limit of %d",
+                      incoming->origin, run->label, LIMIT_REPEATS);
+        if (run->repeats.count && !run_failed(run) && !(*profile)->traits[TRAIT_FAILED]) {
+            const char *unit = profile_unit((*profile)->pool, *profile);
+            const char *first = profile_unit((*profile)->pool, run->repeats.at[0]);
+            if (strcmp(unit, first) != 0)
+                pool_fail(pool, OVDIFF_ERROR_INPUT,
+                          "%s: it counts %s, but the other repeats of %s count %s",
+                          incoming->origin, unit, run->label, first);
+        }
+        VEC_PUSH(pool, run->repeats, *profile);
+    }
+}
+
+void collection_add(struct collection *collection, struct reading *reading, const char *name)
+{
+    ovdiff_profiles *profiles = collection->profiles;
+    share_symbols(profiles, reading);
+    bool prefixes = name && (reading->runs.count > 1 || reading->runs.at[0].is_flag_set);
+    if (prefixes)
+        run_names_shorten(reading->scratch, reading->runs.at, reading->runs.count);
+    VEC_EACH (run, reading->runs) {
+        const char *label = prefixes ? pool_printf(reading->scratch, "%s/%s", name, run->name)
+                            : name   ? name
+                                     : run->label;
+        size_t at = place_run(collection, run, label, name);
+        if (!collection->sums.at[at])
+            add_repeats(profiles->pool, &profiles->runs.at[at], run);
+        else if (run->repeats.count == 1)
+            sum_add(collection->sums.at[at], run->repeats.at[0], run->origin);
+        else
+            pool_fail(profiles->pool, OVDIFF_ERROR_INPUT,
+                      "%s: it holds repeats, which cannot be a part of a sum", run->origin);
+    }
+    if (!name || !collection->sum)
+        pool_adopt(profiles->pool, reading->kept);
+}
+
+void collection_finish(struct collection *collection)
+{
+    ovdiff_profiles *profiles = collection->profiles;
+    if (collection->sum && !collection->by_name.count)
+        pool_fail(profiles->pool, OVDIFF_ERROR_OPTION,
+                  "--sum adds inputs that have the same name, as in 'job=parts/*.json'");
+    for (size_t i = 0; i < profiles->runs.count; i++) {
+        if (collection->sums.at[i]) {
+            struct profile *whole = profile_new(profiles->pool);
+            sum_finish(collection->sums.at[i], whole);
+            VEC_PUSH(profiles->pool, profiles->runs.at[i].repeats, whole);
+        }
+    }
+    qaas_describe_runs(collection->scratch, &profiles->runs);
+    run_names_settle(profiles->pool, &profiles->runs);
+    symbols_seal(profiles->symbols);
+}

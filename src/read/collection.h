@@ -1,0 +1,11 @@
+/* Puts the readings of all inputs together: as runs, as repeats, or as parts of a sum. */
+#pragma once
+
+#include "read/reading.h"
+
+struct collection;
+
+struct collection *collection_new(ovdiff_profiles *profiles, struct pool *scratch, bool sum);
+/* Takes what it needs out of the reading's pools. `name` is the input's NAME=, or NULL. */
+void collection_add(struct collection *collection, struct reading *reading, const char *name);
+void collection_finish(struct collection *collection);

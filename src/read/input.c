@@ -1,0 +1,186 @@
+#include "read/input.h"
+
+#include "base/limits.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+struct utf16 {
+    iconv_t converter;
+    size_t pending;
+    char raw[2 * INPUT_HEAD];
+};
+
+void input_fail(const struct input *input, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = pool_vprintf(input->pool, format, arguments);
+    va_end(arguments);
+    const char *line = input->line ? pool_printf(input->pool, ":%zu", input->line) : "";
+    ovdiff_error error = {.kind = OVDIFF_ERROR_INPUT, .line = input->line};
+    const char *message = pool_printf(input->pool, "%s%s: %s", input->path, line, cause);
+    utf8_escape(error.message, sizeof error.message, span_of(message), ESCAPE_CONTROLS);
+    pool_raise(input->pool, &error);
+}
+
+static size_t read_raw(struct input *input, char *into, size_t size)
+{
+    int count = gzread(input->file, into, (unsigned)size), cause = errno, status;
+    gzerror(input->file, &status);
+    if (status == Z_MEM_ERROR)
+        pool_fail_memory(input->pool);
+    if (status == Z_ERRNO)
+        input_fail(input, "%s", strerror(cause));
+    if (status != Z_OK || count < 0)
+        input_fail(input, "the gzip stream is %s", status == Z_BUF_ERROR ? "cut short" : "damaged");
+    input->bytes += (size_t)count;
+    if (input->progress)
+        input->progress(input->path, input->bytes, input->progress_context);
+    return (size_t)count;
+}
+
+static size_t read_utf16(struct input *input, char *into, size_t size)
+{
+    struct utf16 *utf16 = input->utf16;
+    if (utf16->pending < INPUT_HEAD)
+        utf16->pending += read_raw(input, utf16->raw + utf16->pending, INPUT_HEAD);
+    char *raw = utf16->raw;
+    size_t room = size;
+    iconv(utf16->converter, &raw, &utf16->pending, &into, &room);
+    if (room == size && utf16->pending)
+        input_fail(input, "the UTF-16 text is cut short or damaged");
+    memmove(utf16->raw, raw, utf16->pending);
+    return size - room;
+}
+
+/* Reads in steps small enough to stay in the processor's cache. */
+static void refill(struct input *input)
+{
+    size_t unread = input->end - input->start;
+    if (input->start)
+        memmove(input->buffer, input->buffer + input->start, unread);
+    input->start = 0;
+    input->end = unread;
+    if (unread + INPUT_HEAD > input->capacity) {
+        input->capacity = unread + unread / 2 + INPUT_HEAD;
+        input->buffer = pool_resize(input->pool, input->buffer, input->capacity, 1);
+    }
+    size_t count =
+        (input->utf16 ? read_utf16 : read_raw)(input, input->buffer + unread, INPUT_HEAD);
+    input->end += count;
+    input->ended = !count;
+}
+
+struct span input_peek(struct input *input, size_t wanted)
+{
+    while (input->end - input->start < wanted && !input->ended)
+        refill(input);
+    return (struct span){input->buffer + input->start, input->end - input->start};
+}
+
+void input_skip(struct input *input, size_t count)
+{
+    input->start += count;
+}
+
+bool input_line_refilling(struct input *input, struct span *line)
+{
+    for (size_t searched = input->end - input->start; !input->ended;) {
+        if (searched > LIMIT_LINE_MIB * MEBIBYTE) {
+            input->line++;
+            input_fail(input, "the line is longer than the limit of %d MiB", LIMIT_LINE_MIB);
+        }
+        refill(input);
+        if (memchr(input->buffer + searched, input->newline, input->end - searched))
+            return input_line_buffered(input, line);
+        searched = input->end;
+    }
+    *line = input_peek(input, 0);
+    if (!line->length)
+        return false;
+    input->start = input->end;
+    input->line++;
+    input->unterminated = !span_strip_suffix(line, "\r");
+    return true;
+}
+
+static void release(void *resource)
+{
+    struct input *input = resource;
+    if (input->file)
+        gzclose(input->file);
+    if (input->utf16)
+        iconv_close(input->utf16->converter);
+}
+
+static void switch_to_utf16(struct input *input)
+{
+    struct utf16 *utf16 = POOL_NEW(input->pool, struct utf16);
+    utf16->converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)utf16->converter == -1)
+        input_fail(input, "cannot convert from UTF-16: %s", strerror(errno));
+    input->utf16 = utf16;
+    utf16->pending = input->end;
+    memcpy(utf16->raw, input->buffer, input->end);
+    input->end = 0;
+    input->ended = false;
+}
+
+static struct input *input_new(struct pool *parent, const char *path)
+{
+    struct pool *pool = pool_child(parent);
+    struct input *input = POOL_NEW(pool, struct input);
+    *input = (struct input){.pool = pool, .path = path, .newline = '\n'};
+    pool_defer(pool, release, input);
+    return input;
+}
+
+static struct input *start_reading(struct input *input, int descriptor)
+{
+    if (descriptor < 0)
+        input_fail(input, "%s", strerror(errno));
+    if (!(input->file = gzdopen(descriptor, "rb"))) {
+        close(descriptor);
+        pool_fail_memory(input->pool);
+    }
+    struct span head = input_peek(input, 1);
+    if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff")) {
+        switch_to_utf16(input);
+        head = input_peek(input, INPUT_HEAD);
+    }
+    if (span_starts(head, "\ufeff"))
+        input_skip(input, strlen("\ufeff"));
+    if (!span_find_char(head, '\n') && span_find_char(head, '\r'))
+        input->newline = '\r';
+    return input;
+}
+
+struct input *input_open_descriptor(struct pool *parent, int descriptor, const char *path)
+{
+    struct input *input = input_new(parent, path);
+    return start_reading(input, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+}
+
+struct input *input_open(struct pool *parent, const char *path)
+{
+    struct input *input = input_new(parent, path);
+    return start_reading(input, open(path, O_RDONLY | O_CLOEXEC));
+}
+
+void input_close(struct input *input)
+{
+    pool_free(input->pool);
+}
+
+struct span head_take_line(struct span *head)
+{
+    size_t length = 0;
+    while (length < head->length && head->at[length] != '\n' && head->at[length] != '\r')
+        length++;
+    struct span line = span_head(*head, length);
+    *head = span_from(*head, length + 1);
+    return line;
+}

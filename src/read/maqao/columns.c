@@ -1,0 +1,97 @@
+#include "read/maqao/columns.h"
+
+enum metric column_metric(struct span title)
+{
+    enum metric metric = 0;
+    while (metric < METRIC_COUNT && !title_is(title, metrics[metric].maqao_columns))
+        metric++;
+    return metric;
+}
+
+void metric_columns_add(struct metric_columns *columns, enum metric metric, size_t index)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->at[i].metric == metric)
+            return;
+    if (metric != NO_METRIC) {
+        columns->at[columns->count].metric = metric;
+        columns->at[columns->count++].index = index;
+    }
+}
+
+struct metric_columns metric_columns_find(struct cells titles, size_t first, size_t end)
+{
+    struct metric_columns columns = {0};
+    for (size_t i = first; i < end; i++)
+        metric_columns_add(&columns, column_metric(titles.at[i]), i - first);
+    return columns;
+}
+
+bool metric_columns_read(const struct metric_columns *columns, const struct input *input,
+                         struct number_style *style, struct cells row, size_t offset,
+                         struct values *values)
+{
+    bool present = false, lacks_cost = false;
+    for (size_t i = 0; i < columns->count; i++) {
+        enum metric metric = columns->at[i].metric;
+        struct span cell = cell_text(row, columns->at[i].index + offset);
+        if (cell_is_absent(cell)) {
+            lacks_cost |= metric == METRIC_TIME || metric == METRIC_COVERAGE;
+            continue;
+        }
+        if (!present)
+            values_clear(values);
+        present = true;
+        values->of[metric] = cell_number(input, style, cell, metrics[metric].is_count);
+    }
+    if (present && lacks_cost)
+        input_fail(input, "a run has figures in this row, but no time or coverage; "
+                          "has a cell been lost?");
+    return present;
+}
+
+/* Time over coverage, from the rows that rounding harms least. */
+static double ratio_of_large_rows(const struct profile *profile)
+{
+    double time = 0, coverage = 0;
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        if (profile_value(profile, row, METRIC_COVERAGE) >= 1) {
+            time += or_zero(profile_value(profile, row, METRIC_TIME));
+            coverage += profile_value(profile, row, METRIC_COVERAGE);
+        }
+    }
+    return coverage > 0 ? 100 * time / coverage : profile_sum(profile, METRIC_TIME);
+}
+
+/* A row's time is its coverage of the profiled time, so every row bounds that from both sides. */
+static void estimate_profiled_time(struct profile *profile, double rounding)
+{
+    double low = 0, high = INFINITY, largest = 0;
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        double time = profile_value(profile, row, METRIC_TIME);
+        double coverage = profile_value(profile, row, METRIC_COVERAGE);
+        if (time - rounding > low * (coverage + rounding))
+            low = (time - rounding) / (coverage + rounding);
+        if (coverage > rounding && time + rounding < high * (coverage - rounding))
+            high = (time + rounding) / (coverage - rounding);
+        largest = larger(largest, coverage);
+    }
+    double estimate = 50 * (low + high), error = 50 * (high - low);
+    if (low > high || isinf(high)) {
+        estimate = ratio_of_large_rows(profile);
+        error = largest >= 1 ? rounding * (100 + estimate) / largest
+                             : rounding * sqrt((double)profile->symbols.count);
+    }
+    int places = (int)lround(-log10(2 * rounding));
+    profile->figures[FIGURE_PROFILED_TIME] = round_places(estimate, places);
+    profile->figures[FIGURE_PROFILED_ROUNDING] = round_places(error + rounding, places + 1);
+    profile->traits[TRAIT_ESTIMATED] = true;
+}
+
+void maqao_finish_profile(struct profile *profile, const struct number_style *style)
+{
+    double rounding = number_style_rounding(style);
+    profile->figures[FIGURE_ROW_ROUNDING] = rounding;
+    if (!is_known(profile->figures[FIGURE_PROFILED_TIME]) && profile_has(profile, METRIC_TIME))
+        estimate_profiled_time(profile, rounding);
+}

@@ -1,0 +1,262 @@
+#include "read/maqao/html.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <libxml/HTMLparser.h>
+#include <libxml/SAX2.h>
+
+struct walker {
+    struct input *input;
+    html_row_handler *handler;
+    void *context;
+    htmlParserCtxtPtr parser;
+    VEC(struct span) tooltips;
+
+    char table[64];
+    size_t depth, table_depth;
+    bool in_cell, in_code, in_span, is_loop;
+    double tooltip; /* the id of the cell's tooltip */
+    struct text text;
+    VEC(struct span) cells; /* their lengths; the text may still move */
+    size_t cell_start;
+
+    /* The event that libxml2 reports, and the failure that must not jump through it. */
+    struct span data;
+    const xmlChar **attributes;
+    bool failed;
+    ovdiff_error error;
+};
+
+static void walk(struct walker *walker, struct span page);
+
+struct span html_title(struct span head)
+{
+    const char *start = span_find(head, "<title>");
+    struct span rest = start ? span_between(start + strlen("<title>"), span_end(head)) : NO_SPAN;
+    return span_trim(span_take(&rest, '<'));
+}
+
+struct span html_load(struct input *input)
+{
+    struct span page = input_peek(input, LIMIT_PAGE_MIB * MEBIBYTE + 1);
+    if (page.length > LIMIT_PAGE_MIB * MEBIBYTE)
+        input_fail(input, "the page is larger than the limit of %d MiB", LIMIT_PAGE_MIB);
+    if (!span_find(page, "</html>"))
+        input_fail(input, "the page is cut short: it does not end with </html>");
+    if (span_find_char(page, '\0'))
+        input_fail(input, "the page holds a NUL byte, so it is damaged");
+    return page;
+}
+
+/* var tooltips_texts = ['one', 'two']; */
+static void find_tooltips(struct walker *walker, struct span page)
+{
+    const char *start = span_find(page, "var tooltips_texts");
+    struct span rest = start ? span_between(start, span_end(page)) : NO_SPAN;
+    span_take(&rest, '[');
+    while (rest = span_trim(rest), span_strip_prefix(&rest, "'")) {
+        size_t length = 0;
+        while (length < rest.length && rest.at[length] != '\'')
+            length += rest.at[length] == '\\' ? 2 : 1;
+        VEC_PUSH(walker->input->pool, walker->tooltips, span_head(rest, length));
+        rest = span_trim(span_from(rest, length + 1));
+        span_strip_prefix(&rest, ",");
+    }
+}
+
+static void append_first_cell(const struct html_row *row, void *text)
+{
+    text_append(text, cell_text(row->cells, 0));
+}
+
+static void append_tooltip(struct walker *walker, struct span tooltip)
+{
+    struct input input = {.pool = pool_child(walker->input->pool), .path = walker->input->path};
+    struct text markup = {.pool = input.pool};
+    text_append(&markup, span_of("<h3>"));
+    while (tooltip.length) {
+        text_append(&markup, span_take(&tooltip, '\\'));
+        text_append(&markup, span_head(tooltip, 1));
+        tooltip = span_from(tooltip, 1);
+    }
+    text_append(&markup, span_of("</h3>"));
+    struct walker *decoder = POOL_NEW(input.pool, struct walker);
+    *decoder =
+        (struct walker){.input = &input, .handler = append_first_cell, .context = &walker->text};
+    walk(decoder, text_span(&markup));
+    pool_free(input.pool);
+}
+
+static void end_cell(struct walker *walker)
+{
+    if (!walker->in_cell)
+        return;
+    walker->in_cell = false;
+    struct span text = span_trim(span_from(text_span(&walker->text), walker->cell_start));
+    if (!walker->cells.count && span_ends(text, "...") &&
+        walker->tooltip < (double)walker->tooltips.count) {
+        walker->text.bytes.count = walker->cell_start;
+        append_tooltip(walker, walker->tooltips.at[(size_t)walker->tooltip]);
+    }
+    if (walker->cells.count == LIMIT_COLUMNS)
+        input_fail(walker->input, "the row has more cells than the limit of %d", LIMIT_COLUMNS);
+    VEC_PUSH(walker->input->pool, walker->cells,
+             (struct span){NULL, walker->text.bytes.count - walker->cell_start});
+}
+
+static void end_row(struct walker *walker)
+{
+    end_cell(walker);
+    struct span rest = text_span(&walker->text);
+    VEC_EACH (cell, walker->cells) {
+        size_t length = cell->length;
+        *cell = span_trim(span_head(rest, length));
+        rest = span_from(rest, length);
+    }
+    struct html_row row = {{walker->cells.at, walker->cells.count}, walker->table, walker->is_loop};
+    if (row.cells.count)
+        walker->handler(&row, walker->context);
+    walker->cells.count = walker->text.bytes.count = 0;
+    walker->is_loop = false;
+}
+
+static void start_cell(struct walker *walker)
+{
+    end_cell(walker);
+    walker->input->line = (size_t)xmlSAX2GetLineNumber(walker->parser);
+    walker->in_cell = true;
+    walker->cell_start = walker->text.bytes.count;
+    walker->tooltip = ABSENT;
+}
+
+static struct span attribute(const struct walker *walker, const char *name)
+{
+    for (const xmlChar **pair = walker->attributes; pair && pair[0]; pair += 2)
+        if (!strcmp((const char *)pair[0], name))
+            return span_of((const char *)pair[1]);
+    return NO_SPAN;
+}
+
+static void start_table(struct walker *walker, struct span id)
+{
+    end_row(walker);
+    snprintf(walker->table, sizeof walker->table, "%.*s", SPAN_BRIEF(id));
+}
+
+static void open_element(struct pool *pool, void *context)
+{
+    (void)pool;
+    struct walker *walker = context;
+    struct span tag = walker->data;
+    if (++walker->depth > LIMIT_NESTING)
+        input_fail(walker->input, "elements nest deeper than the limit of %d", LIMIT_NESTING);
+    if (span_in(tag, "td th") && walker->table_depth == 1) {
+        start_cell(walker);
+    } else if (span_is(tag, "tr") && walker->table_depth == 1) {
+        end_row(walker);
+        walker->is_loop = span_is(attribute(walker, "data-__row_type"), "loop") ||
+                          span_find(attribute(walker, "class"), "_treed_hidden");
+    } else if (span_is(tag, "table") && !walker->table_depth++) {
+        start_table(walker, attribute(walker, "id"));
+    } else if (span_in(tag, "h3 li") && !walker->table_depth) {
+        start_table(walker, tag);
+        start_cell(walker);
+    } else if (span_in(tag, "br li") && walker->in_cell) {
+        text_append(&walker->text, span_of("\n"));
+    }
+    walker->in_code = span_in(tag, "script style");
+    walker->in_span = span_is(tag, "span");
+    if (walker->in_cell && !walker->cells.count && !is_known(walker->tooltip))
+        walker->tooltip = number_parse(attribute(walker, "tooltip_id"));
+}
+
+static void close_element(struct pool *pool, void *context)
+{
+    (void)pool;
+    struct walker *walker = context;
+    walker->depth -= walker->depth > 0;
+    walker->in_code = walker->in_span = false;
+    if (walker->table_depth ? span_is(walker->data, "table") && !--walker->table_depth
+                            : span_in(walker->data, "h3 li"))
+        end_row(walker);
+}
+
+static void add_text(struct pool *pool, void *context)
+{
+    (void)pool;
+    struct walker *walker = context;
+    /* The marks of a tree of functions and loops stand in elements of their own. */
+    if (!walker->in_span || !span_in(span_trim(walker->data), "○ ► +"))
+        text_append(&walker->text, walker->data);
+    walker->in_span = false;
+}
+
+static void handle(struct walker *walker, pool_work *step, struct span data)
+{
+    walker->data = data;
+    if (!walker->failed)
+        walker->failed = !pool_try(walker->input->pool, step, walker, &walker->error);
+    if (walker->failed)
+        xmlStopParser(walker->parser);
+}
+
+static void on_open(void *context, const xmlChar *tag, const xmlChar **attributes)
+{
+    ((struct walker *)context)->attributes = attributes;
+    handle(context, open_element, span_of((const char *)tag));
+}
+
+static void on_close(void *context, const xmlChar *tag)
+{
+    handle(context, close_element, span_of((const char *)tag));
+}
+
+static void on_text(void *context, const xmlChar *text, int length)
+{
+    const struct walker *walker = context;
+    if (walker->in_cell && !walker->in_code)
+        handle(context, add_text, (struct span){(const char *)text, (size_t)length});
+}
+
+static void note_problem(void *out_of_memory, xmlErrorPtr problem)
+{
+    *(bool *)out_of_memory |= problem->code == XML_ERR_NO_MEMORY;
+}
+
+static void walk(struct walker *walker, struct span page)
+{
+    struct pool *pool = walker->text.pool = walker->input->pool;
+    page = text_escape(pool, page, ESCAPE_INVALID);
+    /* libxml2 prints its problems unless the thread has a handler. */
+    bool out_of_memory = false;
+    xmlStructuredErrorFunc callers_handler = xmlStructuredError;
+    void *callers_context = xmlStructuredErrorContext;
+    xmlSetStructuredErrorFunc(&out_of_memory, (xmlStructuredErrorFunc)note_problem);
+    if ((walker->parser = htmlNewParserCtxt())) {
+        *walker->parser->sax = (htmlSAXHandler){.startElement = on_open,
+                                                .endElement = on_close,
+                                                .characters = on_text,
+                                                .ignorableWhitespace = on_text};
+        walker->parser->userData = walker;
+        htmlCtxtReadMemory(walker->parser, page.at, (int)page.length, NULL, "UTF-8",
+                           HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC);
+        htmlFreeParserCtxt(walker->parser);
+    }
+    xmlSetStructuredErrorFunc(callers_context, callers_handler);
+    if (walker->failed)
+        pool_raise(pool, &walker->error);
+    if (out_of_memory || !walker->parser)
+        pool_fail_memory(pool);
+    if (walker->table_depth)
+        input_fail(walker->input, "the page is damaged: a table does not end");
+}
+
+void html_rows(struct input *input, html_row_handler *handler, void *context)
+{
+    struct span page = html_load(input);
+    struct walker walker = {.input = input, .handler = handler, .context = context};
+    find_tooltips(&walker, page);
+    walk(&walker, page);
+}

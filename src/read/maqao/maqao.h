@@ -1,0 +1,12 @@
+/* The readers of what MAQAO ONE View and QaaS write. */
+#pragma once
+
+#include "read/reading.h"
+
+extern const struct reader compare_text_reader, maqao_page_reader, lprof_reader, qaas_reader;
+
+/* Reads the one report that is in or below a directory. */
+void maqao_read_directory(struct reading *reading, const char *directory);
+
+/* Gives the wall times and flags of a QaaS CSV's rows to the runs that they name, if any. */
+void qaas_describe_runs(struct pool *scratch, run_list *runs);

@@ -1,0 +1,27 @@
+/* The by-name part of Compare Functions: two header rows, then a row per symbol, metric-major. */
+#pragma once
+
+#include "read/maqao/columns.h"
+#include "read/reading.h"
+
+/* Starts with `reading`, `input` and `style` set, and the rest zeroed. */
+struct name_table {
+    struct reading *reading;
+    const struct input *input;
+    struct number_style *style;
+    enum {
+        NAME_TABLE_NOT_SEEN,
+        NAME_TABLE_WANTS_RUNS,
+        NAME_TABLE_IN_ROWS,
+        NAME_TABLE_ENDED
+    } state;
+    size_t name_column, first_figure, width, run_count, rows;
+    VEC(enum metric) titles;
+    struct metric_columns columns;
+    bool after_blank;
+    size_t stray_line; /* a lone cell after a blank row: a footnote, unless more rows follow */
+};
+
+/* Takes any row of the page. Returns false for one that stands before the table. */
+bool name_table_row(struct name_table *table, struct cells row);
+void name_table_finish(struct name_table *table);

@@ -1,0 +1,170 @@
+#include "read/perf/script_line.h"
+
+#include "base/number.h"
+
+/* Where fields cannot be told by their order, perf's padding tells them apart. */
+enum {
+    PERIOD_WIDTH = 10,
+    ADDRESS_WIDTH = 17,
+    LARGEST_THREAD_ID = 4194304
+};
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* The '(' that matches the ')' at the end. */
+static const char *matching_parenthesis(struct span text)
+{
+    struct span inside = span_head(text, text.length - 1);
+    for (size_t depth = 1;;) {
+        const char *open = span_find_last(inside, '(');
+        if (!open)
+            return NULL;
+        struct span after = span_between(open, span_end(inside));
+        for (const char *close; (close = span_find_char(after, ')')); depth++)
+            after = span_between(close + 1, span_end(after));
+        if (!--depth)
+            return open;
+        inside = span_between(inside.at, open);
+    }
+}
+
+bool frame_parse(struct span text, struct frame *frame)
+{
+    span_strip_leading(&text, is_space);
+    span_strip_trailing(&text, is_space);
+    frame->address.at = text.at;
+    frame->address.length = span_strip_leading(&text, is_hex);
+    if (!frame->address.length || frame->address.length > 16 ||
+        (text.length && !is_space(text.at[0])))
+        return false;
+    frame->module = NO_SPAN;
+    const char *open = span_last(text) == ')' ? matching_parenthesis(text) : NULL;
+    /* "f(int)" and "g(int) (.cold)" are names. */
+    if (open && is_space(open[-1]) && (open[1] != '.' || open[2] == '/' || open[2] == '.')) {
+        frame->module = span_between(open + 1, span_end(text) - 1);
+        text = span_between(text.at, open);
+        span_strip_trailing(&text, is_space);
+    }
+    frame->inlined = span_is(frame->module, "inlined");
+    if (frame->inlined)
+        frame->module = NO_SPAN;
+    span_strip_leading(&text, is_space);
+    frame->symbol = text;
+    if (span_strip_trailing(&text, is_hex) && span_strip_suffix(&text, "+0x"))
+        frame->symbol = text;
+    return true;
+}
+
+const char *script_find_time(struct span line)
+{
+    struct span rest = line;
+    for (const char *colon; (colon = span_find_char(rest, ':'));) {
+        rest = span_between(colon + 1, span_end(line));
+        struct span before = span_between(line.at, colon);
+        if ((!rest.length || is_space(rest.at[0])) && span_strip_trailing(&before, is_digit) >= 3 &&
+            span_strip_suffix(&before, ".") && span_strip_trailing(&before, is_digit) &&
+            (!before.length || is_space(span_last(before))))
+            return colon;
+    }
+    return NULL;
+}
+
+static bool is_event(struct span word)
+{
+    return word.length > 1 && span_last(word) == ':' && !span_ends(word, "::");
+}
+
+static bool is_address(struct span word)
+{
+    return word.length <= 16 && span_all(word, is_hex);
+}
+
+/* After the time: [period] [event:] */
+static void parse_after_time(struct span rest, struct sample_header *header)
+{
+    struct span ahead = rest, word = span_take_word(&ahead);
+    if (span_all(word, is_digit)) {
+        struct span further = ahead, next = span_take_word(&further);
+        struct span third = span_take_word(&further);
+        bool precedes_frame = is_address(next) && third.length && third.at[0] != '(';
+        if (!next.length || is_event(next) || precedes_frame) {
+            header->period = number_parse(word);
+            rest = ahead;
+            word = span_take_word(&ahead);
+        }
+    }
+    header->rest = is_event(word) ? ahead : rest;
+    if (is_event(word))
+        header->event = span_head(word, word.length - 1);
+}
+
+/* With no time, the number that ends `before` is a thread id or a period. */
+static void parse_period_before(struct span before, struct sample_header *header)
+{
+    const char *start = before.at;
+    struct span word = span_take_last_word(&before);
+    size_t padding = span_strip_trailing(&before, is_space);
+    if (!span_all(word, is_digit))
+        return;
+    struct span previous = span_take_last_word(&before);
+    bool follows_thread = span_ends(previous, "]")
+                              ? span_starts(previous, "[") && is_digit(previous.at[1])
+                              : span_find_char(previous, '/') && is_digit(previous.at[0]);
+    /* A right-aligned command name is wider than any period. */
+    bool is_command = word.at - padding == start && padding + word.length == ADDRESS_WIDTH - 1;
+    double value = number_parse(word);
+    if (!is_command &&
+        (padding + word.length >= PERIOD_WIDTH || follows_thread || value > LARGEST_THREAD_ID))
+        header->period = value;
+}
+
+/* Where the last padded address starts, or NULL. */
+static const char *find_padded_address(struct span text)
+{
+    const char *found = NULL;
+    for (struct span rest = text; rest.length;) {
+        const char *start = rest.at;
+        struct span word = span_take_word(&rest);
+        if (rest.at - start >= ADDRESS_WIDTH && is_address(word))
+            found = start;
+    }
+    return found;
+}
+
+bool header_parse(struct span line, struct sample_header *header)
+{
+    *header = (struct sample_header){.period = ABSENT, .event = NO_SPAN, .rest = NO_SPAN};
+    const char *time = script_find_time(line);
+    if (time) {
+        header->has_time = true;
+        parse_after_time(span_between(time + 1, span_end(line)), header);
+        return true;
+    }
+    for (struct span rest = line; rest.length;) {
+        struct span word = span_take_word(&rest);
+        if (is_event(word)) {
+            header->event = span_head(word, word.length - 1);
+            header->rest = rest;
+            parse_period_before(span_between(line.at, word.at), header);
+            return true;
+        }
+    }
+    const char *address = find_padded_address(line);
+    if (address)
+        header->rest = span_between(address, span_end(line));
+    parse_period_before(address ? span_between(line.at, address) : line, header);
+    return false;
+}
+
+bool header_frame(const struct sample_header *header, bool anchored, struct frame *frame)
+{
+    /* A tracepoint's payload or a data address can stand before it. */
+    const char *address = find_padded_address(header->rest);
+    if (address)
+        return frame_parse(span_between(address, span_end(header->rest)), frame);
+    return anchored && frame_parse(header->rest, frame) &&
+           (frame->symbol.length || frame->module.length);
+}

@@ -1,0 +1,142 @@
+#include "read/perf/tally.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "model/event.h"
+
+struct tally *tallies_get(struct tallies *tallies, struct span event)
+{
+    struct pool *pool = tallies->input->pool;
+    uint32_t at = *map_insert(pool, &tallies->by_event, hash_span(event), tallies->list.count);
+    if (at == tallies->list.count) {
+        if (at == LIMIT_EVENTS)
+            input_fail(tallies->input, "there are more events than the limit of %d", LIMIT_EVENTS);
+        VEC_PUSH(pool, tallies->list, POOL_NEW(pool, struct tally));
+        VEC_LAST(tallies->list)->event = pool_copy(pool, event.at, event.length);
+    }
+    return tallies->list.at[at];
+}
+
+static int preference(const struct tally *tally, const char *wanted)
+{
+    return wanted && !strcmp(tally->event, wanted) ? INT32_MAX
+           : tally->weight > 0                     ? event_preference(span_of(tally->event))
+                                                   : -1;
+}
+
+static struct tally *choose(const struct tallies *tallies)
+{
+    struct pool *pool = tallies->input->pool;
+    const char *wanted = tallies->reading->options->event;
+    struct tally *best = NULL;
+    string_list names = {0};
+    VEC_EACH (entry, tallies->list) {
+        struct tally *tally = *entry;
+        VEC_PUSH(pool, names, tally->event);
+        if ((!wanted || !*tally->event ||
+             event_matches(pool, span_of(tally->event), span_of(wanted))) &&
+            (!best || preference(tally, wanted) > preference(best, wanted)))
+            best = tally;
+    }
+    if (!best)
+        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it has no event '%s', only %s",
+                  tallies->input->path, wanted, text_list(pool, &names, 20));
+    return best;
+}
+
+static void absorb(struct pool *pool, struct tally *whole, const struct tally *part)
+{
+    whole->weight += part->weight;
+    whole->samples += part->samples;
+    whole->variance += part->variance;
+    whole->has_stacks |= part->has_stacks;
+    whole->cut |= part->cut;
+    whole->estimated |= part->estimated;
+    VEC_EXTEND(pool, whole->rows, part->rows.count);
+    for (size_t i = 0; i < part->rows.count; i++) {
+        whole->rows.at[i].weight += part->rows.at[i].weight;
+        whole->rows.at[i].samples += part->rows.at[i].samples;
+        whole->rows.at[i].inclusive += part->rows.at[i].inclusive;
+        whole->rows.at[i].last_stack |= part->rows.at[i].last_stack;
+    }
+}
+
+static bool names_core_type(struct pool *pool, const char *event)
+{
+    return event &&
+           strcmp(event_canonical(pool, span_of(event)), event_family(pool, span_of(event))) != 0;
+}
+
+/* A hybrid CPU splits one event over its core types. Returns the names of the other events. */
+static string_list join_core_types(const struct tallies *tallies, struct tally *chosen)
+{
+    struct pool *pool = tallies->input->pool;
+    const char *family = event_family(pool, span_of(chosen->event));
+    bool joins = names_core_type(pool, chosen->event) && chosen->kind != WEIGHS_SHARES &&
+                 !names_core_type(pool, tallies->reading->options->event);
+    struct map taken = {0};
+    map_insert(pool, &taken, hash_span(span_of(event_canonical(pool, span_of(chosen->event)))), 0);
+    string_list others = {0};
+    VEC_EACH (entry, tallies->list) {
+        struct span event = span_of((*entry)->event);
+        if (*entry == chosen)
+            continue;
+        size_t count = taken.count;
+        if (joins && (*entry)->kind == chosen->kind && names_core_type(pool, event.at) &&
+            !strcmp(event_family(pool, event), family))
+            map_insert(pool, &taken, hash_span(span_of(event_canonical(pool, event))), 0);
+        if (taken.count > count)
+            absorb(pool, chosen, *entry);
+        else if ((*entry)->weight > 0)
+            VEC_PUSH(pool, others, event.at);
+    }
+    chosen->event = joins ? family : chosen->event;
+    return others;
+}
+
+static void add_rows(const struct tally *tally, struct profile *profile)
+{
+    for (size_t symbol = 0; symbol < tally->rows.count; symbol++) {
+        const struct tally_row *row = &tally->rows.at[symbol];
+        if (!row->last_stack)
+            continue;
+        struct values values;
+        values_clear(&values);
+        values.of[METRIC_COVERAGE] = percent(row->weight, tally->weight);
+        values.of[METRIC_SAMPLES] = tally->rows_have_samples ? row->samples : ABSENT;
+        if (tally->has_stacks)
+            values.of[METRIC_INCLUSIVE] = fmin(100, percent(row->inclusive, tally->weight));
+        if (tally->kind == WEIGHS_EVENTS) {
+            values.of[METRIC_EVENTS] = round_noise(row->weight, row->weight);
+            profile_derive_from_counts(profile, &values);
+            /* A report's rows are worked out from shares, but perf's events are whole. */
+            if (*tally->event)
+                values.of[METRIC_EVENTS] = nearbyint(row->weight);
+        }
+        profile_add_row(profile, (uint32_t)symbol, &values);
+    }
+}
+
+void tallies_finish(struct tallies *tallies)
+{
+    struct pool *pool = tallies->input->pool;
+    struct tally *tally = tallies->list.count ? choose(tallies) : NULL;
+    string_list others = tally ? join_core_types(tallies, tally) : (string_list){0};
+    if (!tally || !(tally->weight > 0) || !tally->rows.count)
+        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it holds no samples", tallies->input->path);
+    struct profile *profile = reading_add_run(tallies->reading, NO_SPAN);
+    profile_set_fact(profile, FACT_EVENT, span_of(tally->event));
+    profile_set_fact(profile, FACT_OTHER_EVENTS, span_of(text_list(pool, &others, 8)));
+    if (tally->kind == WEIGHS_EVENTS)
+        profile_set_events(profile, span_of(tally->event),
+                           round_noise(tally->weight, tally->weight));
+    if (tally->kind != WEIGHS_SHARES) {
+        profile->figures[FIGURE_SAMPLES] = tally->samples;
+        profile->figures[FIGURE_SAMPLING_ERROR] = percent(sqrt(tally->variance), tally->weight);
+    }
+    profile->figures[FIGURE_LOST_SAMPLES] =
+        tallies->lost_samples > 0 ? tallies->lost_samples : ABSENT;
+    profile->traits[TRAIT_CUT] = tally->cut;
+    profile->traits[TRAIT_ESTIMATED] = tally->estimated;
+    add_rows(tally, profile);
+}

@@ -1,0 +1,46 @@
+#include "read/reading.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+struct profile *reading_add_repeat(struct reading *reading, struct run *run)
+{
+    if (run->repeats.count == LIMIT_REPEATS)
+        pool_fail(reading->kept, OVDIFF_ERROR_INPUT, "%s: it has more repeats than the limit of %d",
+                  reading->path, LIMIT_REPEATS);
+    VEC_PUSH(reading->kept, run->repeats, profile_new(reading->kept));
+    return VEC_LAST(run->repeats);
+}
+
+struct profile *reading_add_run(struct reading *reading, struct span label)
+{
+    if (reading->runs.count == LIMIT_RUNS)
+        pool_fail(reading->kept, OVDIFF_ERROR_INPUT, "%s: it has more runs than the limit of %d",
+                  reading->path, LIMIT_RUNS);
+    const char *origin = text_keep(reading->kept, span_of(reading->path));
+    VEC_PUSH(reading->kept, reading->runs,
+             (struct run){.label = label.length ? text_keep(reading->kept, label) : origin,
+                          .origin = origin});
+    return reading_add_repeat(reading, &VEC_LAST(reading->runs));
+}
+
+uint32_t reading_symbol(struct reading *reading, const struct input *input, struct span name,
+                        struct span module, struct span source)
+{
+    if (name.length + module.length + source.length > LIMIT_NAME_MIB * MEBIBYTE)
+        input_fail(input, "a name is longer than the limit of %d MiB", LIMIT_NAME_MIB);
+    struct symbols *symbols = reading->symbols;
+    uint32_t symbol = symbols_add(symbols, name, symbols_module(symbols, module), source);
+    if (symbol >= LIMIT_SYMBOLS)
+        input_fail(input, "there are more symbols than the limit of %d", LIMIT_SYMBOLS);
+    return symbol;
+}
+
+struct input *reading_watch(const struct reading *reading, struct input *input)
+{
+    if (reading->reports_progress) {
+        input->progress = reading->options->progress;
+        input->progress_context = reading->options->progress_context;
+    }
+    return input;
+}

@@ -1,0 +1,31 @@
+/* One input being read into a model of its own. This is all that a reader sees. */
+#pragma once
+
+#include "model/options.h"
+#include "model/runs.h"
+#include "read/input.h"
+
+struct reading {
+    struct pool *scratch;
+    struct pool *kept; /* owns the runs and their profiles */
+    struct symbols *symbols;
+    run_list runs;
+    const ovdiff_options *options;
+    const char *path;
+    bool reports_progress;
+};
+
+/* Adds a run with one empty profile, and returns that. */
+struct profile *reading_add_run(struct reading *reading, struct span label);
+/* Adds an empty profile to one of its runs. */
+struct profile *reading_add_repeat(struct reading *reading, struct run *run);
+uint32_t reading_symbol(struct reading *reading, const struct input *input, struct span name,
+                        struct span module, struct span source);
+/* Has the input report its progress, if this reading does. */
+struct input *reading_watch(const struct reading *reading, struct input *input);
+
+/* A file format. */
+struct reader {
+    bool (*recognises)(struct span head);
+    void (*read)(struct reading *reading, struct input *input);
+};

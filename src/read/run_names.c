@@ -1,0 +1,104 @@
+#include "read/run_names.h"
+
+#include "base/map.h"
+
+/* Deeper than this, paths are not shortened. */
+enum {
+    DEEPEST_TAIL = 64
+};
+
+static struct span tail(const char *path, size_t components)
+{
+    struct span whole = span_of(path);
+    while (whole.length > 1 && span_strip_suffix(&whole, "/"))
+        ;
+    struct span rest = whole;
+    for (; components; components--) {
+        const char *slash = span_find_last(rest, '/');
+        if (!slash || whole.length == 1)
+            return whole;
+        rest = span_between(rest.at, slash);
+    }
+    return span_from(whole, rest.length + 1);
+}
+
+/* For each path, the fewest last components that no different path shares. */
+static size_t *distinguishing_depths(struct pool *pool, const char **paths, size_t count)
+{
+    size_t *depths = POOL_ARRAY(pool, size_t, count), open = count;
+    for (size_t depth = 1; open && depth <= DEEPEST_TAIL; depth++) {
+        struct map owners = {0};
+        for (size_t i = 0; i < count; i++) {
+            uint32_t *owner = map_insert(pool, &owners, hash_span(tail(paths[i], depth)), i);
+            if (*owner != NO_INDEX &&
+                !span_equal(tail(paths[*owner], SIZE_MAX), tail(paths[i], SIZE_MAX)))
+                *owner = NO_INDEX;
+        }
+        for (size_t i = 0; i < count; i++) {
+            bool alone = map_get(&owners, hash_span(tail(paths[i], depth))) != NO_INDEX;
+            if (!depths[i] && (alone || depth == DEEPEST_TAIL)) {
+                depths[i] = alone ? depth : SIZE_MAX;
+                open--;
+            }
+        }
+        pool_resize(pool, owners.slots, 0, 0);
+    }
+    return depths;
+}
+
+static void shorten(struct pool *pool, struct run *runs, size_t count)
+{
+    const char **labels = POOL_ARRAY(pool, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        labels[i] = runs[i].label;
+    const size_t *depths = distinguishing_depths(pool, labels, count);
+    for (size_t i = 0; i < count; i++) {
+        struct span name = runs[i].name_is_final ? span_of(labels[i]) : tail(labels[i], depths[i]);
+        runs[i].name = pool_copy(pool, name.at, name.length);
+    }
+}
+
+static void number_duplicates(struct pool *pool, struct run *runs, size_t count)
+{
+    struct map uses = {0};
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t use;
+             (use = ++*map_insert(pool, &uses, hash_span(span_of(runs[i].name)), 0)) > 1;)
+            runs[i].name = pool_printf(pool, "%s #%u", runs[i].name, use);
+}
+
+void run_names_shorten(struct pool *pool, struct run *runs, size_t count)
+{
+    shorten(pool, runs, count);
+    number_duplicates(pool, runs, count);
+}
+
+static void prefix_with_files(struct pool *pool, run_list *runs)
+{
+    struct map owners = {0};
+    const char **origins = POOL_ARRAY(pool, const char *, runs->count);
+    for (size_t i = 0; i < runs->count; i++) {
+        origins[i] = runs->at[i].origin;
+        uint32_t *owner = map_insert(pool, &owners, hash_span(span_of(runs->at[i].name)), i);
+        if (*owner != NO_INDEX && strcmp(origins[*owner], origins[i]) != 0)
+            *owner = NO_INDEX;
+    }
+    const size_t *depths = distinguishing_depths(pool, origins, runs->count);
+    for (size_t i = 0; i < runs->count; i++) {
+        struct run *run = &runs->at[i];
+        if (run->given || map_get(&owners, hash_span(span_of(run->name))) != NO_INDEX ||
+            !strcmp(run->label, run->origin))
+            continue;
+        struct span file = tail(run->origin, depths[i]);
+        /* A tail of several components differs from the others in its first. */
+        file = span_starts(file, "/") ? file : span_take(&file, '/');
+        run->name = pool_printf(pool, "%.*s/%s", SPAN_ARGS(file), run->name);
+    }
+}
+
+void run_names_settle(struct pool *pool, run_list *runs)
+{
+    shorten(pool, runs->at, runs->count);
+    prefix_with_files(pool, runs);
+    number_duplicates(pool, runs->at, runs->count);
+}

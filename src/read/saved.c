@@ -1,0 +1,248 @@
+#include "read/saved.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "model/event.h"
+#include "read/json_stream.h"
+
+/* A tool that sorts keys puts "functions" before "runs", so a run exists from its first mention. */
+struct saved_run {
+    size_t position; /* in "runs", from 1; 0 until it is seen there */
+    size_t repeats;
+};
+
+struct saved {
+    struct reading *reading;
+    struct input *input;
+    bool has_format, has_version, has_functions, complete;
+    struct map runs_by_name;
+    VEC(struct saved_run) runs;
+    size_t listed;
+    /* The entry of "runs" that is being read. */
+    const char *name;
+    VEC(struct profile *) measurements;
+};
+
+static struct span text_of(const struct saved *saved, const json_t *value, const char *key)
+{
+    if (value && !json_is_null(value) && !json_is_string(value))
+        input_fail(saved->input, "\"%s\" should be a string", key);
+    return span_of(json_string_value(value));
+}
+
+static struct span text_at(const struct saved *saved, const json_t *object, const char *key)
+{
+    return text_of(saved, json_object_get(object, key), key);
+}
+
+static double number_at(const struct saved *saved, const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    if (!value || json_is_null(value))
+        return ABSENT;
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < 0 || number > LARGEST_NUMBER * LIMIT_SYMBOLS)
+        input_fail(saved->input, "\"%s\" should be a number from 0 up", key);
+    return number < SMALLEST_NUMBER ? 0 : number;
+}
+
+static size_t find_run(struct saved *saved, const char *name)
+{
+    struct reading *reading = saved->reading;
+    if (!name || !*name)
+        input_fail(saved->input, "a run has no name");
+    uint32_t run = *map_insert(reading->scratch, &saved->runs_by_name, hash_span(span_of(name)),
+                               saved->runs.count);
+    if (run == saved->runs.count) {
+        reading_add_run(reading, span_of(name));
+        VEC_LAST(reading->runs).name_is_final = true;
+        VEC_PUSH(reading->scratch, saved->runs, (struct saved_run){0});
+    }
+    return run;
+}
+
+static struct profile *find_repeat(struct saved *saved, size_t run, size_t repeat)
+{
+    struct reading *reading = saved->reading;
+    while (reading->runs.at[run].repeats.count <= repeat)
+        reading_add_repeat(reading, &reading->runs.at[run]);
+    return reading->runs.at[run].repeats.at[repeat];
+}
+
+static void read_measurement(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    struct saved *saved = context;
+    const json_t *object = json_stream_value(stream);
+    if (!json_is_object(object))
+        input_fail(saved->input, "a measurement should be an object");
+    struct profile *profile = profile_new(saved->reading->kept);
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        profile->figures[figure] = number_at(saved, object, figure_keys[figure]);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        profile_set_fact(profile, fact, text_at(saved, object, fact_keys[fact]));
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        profile->traits[trait] = json_is_true(json_object_get(object, trait_keys[trait]));
+    const char *wanted = saved->reading->options->event, *event = profile->facts[FACT_EVENT];
+    if (wanted && event && !event_matches(saved->input->pool, span_of(event), span_of(wanted)))
+        input_fail(saved->input, "it was saved with the event %s, not %s", event, wanted);
+    VEC_PUSH(saved->input->pool, saved->measurements, profile);
+}
+
+static void read_run_member(struct json_stream *stream, const char *key, void *context)
+{
+    struct saved *saved = context;
+    if (!strcmp(key, "name"))
+        saved->name = text_keep(saved->input->pool, text_of(saved, json_stream_value(stream), key));
+    else if (!strcmp(key, "measurements"))
+        json_stream_array(stream, read_measurement, saved);
+    else
+        json_stream_skip(stream);
+}
+
+static void read_run(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    struct saved *saved = context;
+    saved->name = NULL;
+    saved->measurements.count = 0;
+    json_stream_object(stream, read_run_member, saved);
+    size_t run = find_run(saved, saved->name);
+    if (saved->runs.at[run].position || !saved->measurements.count)
+        input_fail(saved->input, "the run %s is listed twice, or has no \"measurements\"",
+                   saved->name);
+    saved->runs.at[run] = (struct saved_run){++saved->listed, saved->measurements.count};
+    for (size_t i = 0; i < saved->measurements.count; i++) {
+        struct profile *profile = find_repeat(saved, run, i), *read = saved->measurements.at[i];
+        memcpy(profile->figures, read->figures, sizeof read->figures);
+        memcpy(profile->facts, read->facts, sizeof read->facts);
+        memcpy(profile->traits, read->traits, sizeof read->traits);
+    }
+}
+
+static void read_values(struct saved *saved, const json_t *object, uint32_t symbol, size_t run,
+                        size_t repeat)
+{
+    if (json_is_null(object))
+        return;
+    struct values values;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        values.of[metric] = number_at(saved, object, metrics[metric].key);
+    profile_add_row(find_repeat(saved, run, repeat), symbol, &values);
+}
+
+struct saved_cell {
+    struct saved *saved;
+    size_t run;
+    bool has_symbols;
+};
+
+static void read_symbol(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    struct saved_cell *cell = context;
+    struct saved *saved = cell->saved;
+    const json_t *object = json_stream_value(stream), *repeats = json_object_get(object, "repeats");
+    if (!text_at(saved, object, "name").length)
+        input_fail(saved->input, "a symbol has no name");
+    uint32_t symbol =
+        reading_symbol(saved->reading, saved->input, text_at(saved, object, "name"),
+                       text_at(saved, object, "module"), text_at(saved, object, "source"));
+    if (!repeats)
+        read_values(saved, object, symbol, cell->run, 0);
+    for (size_t i = 0; i < json_array_size(repeats); i++)
+        read_values(saved, json_array_get(repeats, i), symbol, cell->run, i);
+    cell->has_symbols = true;
+}
+
+static void read_cell_member(struct json_stream *stream, const char *key, void *cell)
+{
+    if (!strcmp(key, "symbols"))
+        json_stream_array(stream, read_symbol, cell);
+    else
+        json_stream_skip(stream);
+}
+
+static void read_cell(struct json_stream *stream, const char *run_name, void *context)
+{
+    struct saved_cell cell = {context, find_run(context, run_name), false};
+    json_stream_object(stream, read_cell_member, &cell);
+    if (!cell.has_symbols)
+        input_fail(cell.saved->input, "a function has no \"symbols\" in the run %s", run_name);
+}
+
+static void read_function_member(struct json_stream *stream, const char *key, void *saved)
+{
+    if (!strcmp(key, "runs"))
+        json_stream_object(stream, read_cell, saved);
+    else
+        json_stream_skip(stream);
+}
+
+static void read_function(struct json_stream *stream, const char *key, void *saved)
+{
+    (void)key;
+    json_stream_object(stream, read_function_member, saved);
+}
+
+static void check_version(const struct saved *saved, const json_t *value)
+{
+    double version = json_number_value(value);
+    if (version > SAVED_FORMAT_VERSION)
+        input_fail(saved->input,
+                   "it is in format version %g, and ovdiff %s reads up to version %d; use a newer "
+                   "ovdiff",
+                   version, ovdiff_version(), SAVED_FORMAT_VERSION);
+    if (version < 1)
+        input_fail(saved->input, "\"version\" should be a number from 1 up");
+}
+
+static void read_member(struct json_stream *stream, const char *key, void *context)
+{
+    struct saved *saved = context;
+    if (!strcmp(key, "format")) {
+        saved->has_format =
+            span_is(span_of(json_string_value(json_stream_value(stream))), "ovdiff");
+    } else if (!strcmp(key, "version")) {
+        check_version(saved, json_stream_value(stream));
+        saved->has_version = true;
+    } else if (!strcmp(key, "complete")) {
+        saved->complete = json_stream_value(stream) == json_true();
+    } else if (!strcmp(key, "runs")) {
+        json_stream_array(stream, read_run, saved);
+    } else if (!strcmp(key, "functions")) {
+        json_stream_array(stream, read_function, saved);
+        saved->has_functions = true;
+    } else {
+        json_stream_skip(stream);
+    }
+}
+
+static void read_saved(struct reading *reading, struct input *input)
+{
+    struct saved saved = {.reading = reading, .input = input};
+    struct json_stream *stream = json_stream_open(input);
+    json_stream_object(stream, read_member, &saved);
+    if (!saved.has_format || !saved.has_version || !saved.has_functions || !saved.listed)
+        input_fail(input, "this JSON is not ovdiff's: expected \"format\": \"ovdiff\", with a "
+                          "\"version\", \"runs\" and \"functions\"");
+    json_stream_end(stream);
+    struct run *ordered = POOL_ARRAY(input->pool, struct run, saved.runs.count);
+    for (size_t i = 0; i < saved.runs.count; i++) {
+        const struct run *run = &reading->runs.at[i];
+        if (saved.runs.at[i].repeats != run->repeats.count)
+            input_fail(input, "the functions of the run %s do not agree with \"runs\"", run->label);
+        VEC_EACH (profile, run->repeats)
+            (*profile)->traits[TRAIT_CUT] |= !saved.complete;
+        ordered[saved.runs.at[i].position - 1] = *run;
+    }
+    memcpy(reading->runs.at, ordered, saved.runs.count * sizeof *ordered);
+}
+
+static bool recognises(struct span head)
+{
+    head = span_trim(head);
+    return span_strip_prefix(&head, "{") && (span_first(span_trim(head)) == '"' || head.length < 2);
+}
+
+const struct reader saved_reader = {recognises, read_saved};
