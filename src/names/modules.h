@@ -1,0 +1,27 @@
+/* Decides which files are the same module across runs. */
+#pragma once
+
+#include "model/runs.h"
+
+enum module_kind {
+    MODULE_NONE, /* the input names no module */
+    MODULE_EXECUTABLE,
+    MODULE_LIBRARY,
+    MODULE_KERNEL,
+    MODULE_OTHER
+};
+
+#define PROGRAM_MODULE "binary"
+
+struct module {
+    const char *key;  /* the same in every build: "binary", "libc.so" */
+    const char *name; /* the file's name if all runs agree on it, else the key */
+    enum module_kind kind;
+    const char *category; /* NULL where the symbols decide */
+    bool is_system;       /* libc and its like */
+    bool is_libc;         /* libc or libm themselves */
+};
+
+/* The module for each of symbols->modules. */
+const struct module **modules_match(struct pool *pool, const struct symbols *symbols,
+                                    const struct run *runs, size_t run_count);

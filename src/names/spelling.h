@@ -1,0 +1,34 @@
+/* Takes one raw symbol name apart, with no knowledge of the others. */
+#pragma once
+
+#include "base/pool.h"
+#include "base/span.h"
+
+/* What tells apart functions of one name, if the program has more than one. */
+enum tag_kind {
+    TAG_NONE,
+    TAG_NUMBER,  /* inner.0 */
+    TAG_PRIVATE, /* h.lto_priv.0 */
+    TAG_UNIQUE,  /* f.__uniq.123 */
+    TAG_HOST,    /* host_IP_inner_ */
+    TAG_FILE,    /* init in a.c */
+    TAG_KIND_COUNT
+};
+
+struct spelling {
+    struct span stem;       /* the qualified name */
+    struct span parameters; /* with their parentheses and qualifiers; empty if not printed */
+    struct span tag;
+    unsigned tag_kind : 3;
+    bool is_region : 1;  /* outlined from the program's own code */
+    bool is_orphan : 1;  /* a region whose name does not say from what */
+    bool is_mangled : 1; /* so its parameters are exact */
+    bool is_unresolved : 1;
+    bool is_module_procedure : 1;
+    bool is_libc_variant : 1; /* one implementation of a function of libc or libm */
+};
+
+#define UNRESOLVED_NAME "[unknown]"
+
+/* The spans point into `raw` or into the pool. */
+struct spelling spelling_parse(struct pool *pool, struct span raw, bool in_libc);

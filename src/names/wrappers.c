@@ -1,0 +1,74 @@
+/* Names that a compiler builds around a function's own, for its regions and vector variants. */
+#include "names/layers.h"
+
+/* In a pattern, '#' is a number and a final '*' anything. */
+static const struct wrapper {
+    const char *prefix;
+    const char *suffix;
+} wrappers[] = {
+    {"L_", "_#__par_*"},                                                    /* icc, ifort */
+    {"L_", "_#__tree_reduce*"},                                             /* icc, ifort */
+    {"L_", "_#__task*"},                                                    /* icc, ifort */
+    {"__nv_", "_PARALLEL_F#L#_#"},                                          /* AOCC flang, nvhpc */
+    {"__nv_", "_TARGET_F#L#_#"},   {"__nv_", "_F#L#_#"}, {"", "$ck_L#_#*"}, /* Cray */
+};
+
+static bool matches(struct span text, const char *pattern)
+{
+    for (; *pattern && *pattern != '*'; pattern++) {
+        if (*pattern == '#' ? !span_strip_leading(&text, is_digit) : span_first(text) != *pattern)
+            return false;
+        text = span_from(text, *pattern != '#');
+    }
+    /* Clone suffixes can follow a wrapper. */
+    return *pattern || !text.length || text.at[0] == '.';
+}
+
+static bool unwrap(struct spelling *spelling, const struct wrapper *wrapper)
+{
+    struct span inner = spelling->stem;
+    if (!span_strip_prefix(&inner, wrapper->prefix))
+        return false;
+    struct span rest = span_from(inner, 1);
+    for (const char *at; (at = span_find_char(rest, wrapper->suffix[0]));) {
+        if (matches(span_between(at, span_end(inner)), wrapper->suffix)) {
+            spelling->stem = span_between(inner.at, at);
+            return true;
+        }
+        rest = span_between(at + 1, span_end(inner));
+    }
+    return false;
+}
+
+/* The vector ABI: _ZGV, an ISA letter, M or N, lanes, parameters, '_' and the name. */
+static bool unwrap_vector_variant(struct spelling *spelling)
+{
+    struct span rest = spelling->stem;
+    if (!span_strip_prefix(&rest, "_ZGV") || !is_lower(span_first(rest)))
+        return false;
+    rest = span_from(rest, 1);
+    if (!span_strip_prefix(&rest, "M") && !span_strip_prefix(&rest, "N"))
+        return false;
+    span_take(&rest, '_');
+    spelling->stem = rest.length ? rest : spelling->stem;
+    return rest.length;
+}
+
+/* icx appends _tree_reduce_N to a mangled name, where no programmer can have written it. */
+static bool unwrap_reduction(struct spelling *spelling)
+{
+    struct span rest = spelling->stem;
+    if (!span_starts(rest, "_Z") || !span_strip_trailing(&rest, is_digit) ||
+        !span_strip_suffix(&rest, "_tree_reduce_"))
+        return false;
+    spelling->stem = rest;
+    return true;
+}
+
+void peel_wrappers(struct spelling *spelling)
+{
+    bool unwrapped = unwrap_vector_variant(spelling) || unwrap_reduction(spelling);
+    for (size_t i = 0; !unwrapped && i < COUNT_OF(wrappers); i++)
+        unwrapped = unwrap(spelling, &wrappers[i]);
+    spelling->is_region |= unwrapped;
+}
