@@ -1,0 +1,57 @@
+#include "diff/breakdown.h"
+
+static int largest_first(const void *first, const void *second)
+{
+    const struct category_cost *a = first, *b = second;
+    int order = ORDER(b->largest, a->largest);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static void add_run(struct pool *parent, const comparison *c, struct breakdown *breakdown,
+                    const uint32_t *category_of, size_t run)
+{
+    struct pool *pool = pool_child(parent);
+    size_t repeats = c->runs[run].repeats.count;
+    double *sums = POOL_ARRAY(pool, double, breakdown->categories.count *repeats);
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        const struct profile *profile = c->runs[run].repeats.at[repeat];
+        for (size_t row = 0; row < profile->symbols.count; row++)
+            sums[category_of[c->functions.of_symbol[profile->symbols.at[row]]] * repeats +
+                 repeat] += or_zero(profile_value(profile, row, breakdown->metric));
+    }
+    VEC_EACH (category, breakdown->categories) {
+        double cost =
+            median(sums + (size_t)(category - breakdown->categories.at) * repeats, repeats);
+        category->costs[run] = round_noise(cost, cost);
+        category->largest = larger(category->largest, category->costs[run]);
+    }
+    pool_free(pool);
+}
+
+struct breakdown break_down(struct pool *pool, const comparison *c, size_t most)
+{
+    struct breakdown breakdown = {.metric = additive_cost(c)};
+    uint32_t *category_of = POOL_ARRAY(pool, uint32_t, c->functions.list.count);
+    struct map by_name = {0};
+    for (size_t i = 0; i < c->functions.list.count; i++) {
+        const char *name = c->functions.list.at[i].category;
+        category_of[i] =
+            *map_insert(pool, &by_name, hash_span(span_of(name)), breakdown.categories.count);
+        if (category_of[i] == breakdown.categories.count)
+            VEC_PUSH(pool, breakdown.categories,
+                     (struct category_cost){name, POOL_ARRAY(pool, double, c->run_count), 0});
+    }
+    for (size_t run = 0; run < c->run_count; run++)
+        if (!c->outcomes[run].failed)
+            add_run(pool, c, &breakdown, category_of, run);
+    VEC_SORT(breakdown.categories, largest_first);
+    while (breakdown.categories.count && !(VEC_LAST(breakdown.categories).largest > 0))
+        breakdown.categories.count--;
+    while (breakdown.categories.count > most) {
+        const double *costs = breakdown.categories.at[--breakdown.categories.count].costs;
+        VEC_LAST(breakdown.categories).name = "other";
+        for (size_t run = 0; run < c->run_count; run++)
+            VEC_LAST(breakdown.categories).costs[run] += costs[run];
+    }
+    return breakdown;
+}

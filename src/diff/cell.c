@@ -1,0 +1,176 @@
+#include "diff/cell.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+static uint32_t position(size_t run, size_t repeat)
+{
+    return (uint32_t)(run << 16) + (uint32_t)repeat;
+}
+
+/* How many of the entries stand before a position. */
+static size_t count_before(const struct entry *entries, size_t count, uint32_t wanted)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (position(entries[middle].run, entries[middle].repeat) < wanted)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+struct cell cell_from(const comparison *c, const struct row *row, size_t offset)
+{
+    const struct entry *first = row->entries + offset;
+    size_t count = 1;
+    while (offset + count < row->count && first[count].run == first->run)
+        count++;
+    return (struct cell){first, count, &c->runs[first->run]};
+}
+
+struct cell cell_at(const comparison *c, const struct row *row, size_t run)
+{
+    size_t offset = count_before(row->entries, row->count, position(run, 0));
+    return offset < row->count && row->entries[offset].run == run
+               ? cell_from(c, row, offset)
+               : (struct cell){row->entries, 0, &c->runs[run]};
+}
+
+struct cell cell_of_repeat(struct cell cell, size_t repeat)
+{
+    if (!cell.count)
+        return cell;
+    size_t first = count_before(cell.entries, cell.count, position(cell.entries->run, repeat));
+    size_t end = count_before(cell.entries, cell.count, position(cell.entries->run, repeat + 1));
+    return (struct cell){cell.entries + first, end - first, cell.run};
+}
+
+static double merge(const struct profile *profile, struct cell cell, enum metric metric)
+{
+    if (cell.count == 1)
+        return profile_value(profile, cell.entries->index, metric);
+    enum merge_rule rule = metrics[metric].merge;
+    enum metric by = profile_has(profile, METRIC_TIME) ? METRIC_TIME : METRIC_COVERAGE;
+    double result = ABSENT, weighted = 0, weights = 0, heaviest = -1;
+    for (size_t i = 0; i < cell.count; i++) {
+        double value = profile_value(profile, cell.entries[i].index, metric);
+        if (rule == MERGE_ADD || rule == MERGE_LARGEST) {
+            result = rule == MERGE_ADD ? add_known(result, value) : larger(result, value);
+        } else if (is_known(value)) {
+            double weight = or_zero(profile_value(profile, cell.entries[i].index, by));
+            result = weight > heaviest    ? value
+                     : weight == heaviest ? larger(result, value)
+                                          : result;
+            heaviest = larger(heaviest, weight);
+            weighted += weight * value;
+            weights += weight;
+        }
+    }
+    if (rule == MERGE_WEIGHTED && weights > heaviest && weights > 0)
+        return round_ratio(weighted / weights);
+    return rule == MERGE_ADD ? round_noise(result, result) : result;
+}
+
+size_t cell_repeat_values(struct cell cell, enum metric metric, double *values)
+{
+    bool zero_if_missing =
+        metrics[metric].merge == MERGE_ADD || metrics[metric].parts == PARTS_SHARE;
+    size_t count = 0;
+    for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++) {
+        const struct profile *profile = cell.run->repeats.at[repeat];
+        struct cell own = cell_of_repeat(cell, repeat);
+        double value = own.count ? merge(profile, own, metric) : ABSENT;
+        if (!own.count && zero_if_missing && profile_has(profile, metric) &&
+            !profile->traits[TRAIT_CUT])
+            value = 0;
+        if (is_known(value))
+            values[count++] = value;
+    }
+    return count;
+}
+
+/* Apart from cell_value, so that the common case does not set up so large a stack frame. */
+__attribute__((noinline)) static double median_of_repeats(struct cell cell, enum metric metric)
+{
+    double values[LIMIT_REPEATS];
+    return median(values, cell_repeat_values(cell, metric, values));
+}
+
+double cell_value(struct cell cell, enum metric metric)
+{
+    if (!cell.count)
+        return ABSENT;
+    return cell.run->repeats.count == 1 ? merge(cell.run->repeats.at[0], cell, metric)
+                                        : median_of_repeats(cell, metric);
+}
+
+double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric)
+{
+    struct cell own = cell_of_repeat(cell, repeat);
+    return own.count ? merge(cell.run->repeats.at[repeat], own, metric) : ABSENT;
+}
+
+static uint32_t symbol_of(struct cell cell, size_t i)
+{
+    return cell.run->repeats.at[cell.entries[i].repeat]->symbols.at[cell.entries[i].index];
+}
+
+const struct symbol *entry_symbol(const comparison *c, const struct entry *entry)
+{
+    return &c->symbols->list
+                .at[c->runs[entry->run].repeats.at[entry->repeat]->symbols.at[entry->index]];
+}
+
+double cell_waiting_pct(const comparison *c, struct cell cell)
+{
+    double waiting = 0, whole = 0;
+    for (size_t i = 0; i < cell.count; i++) {
+        const struct entry *entry = &cell.entries[i];
+        double cost =
+            or_zero(profile_value(cell.run->repeats.at[entry->repeat], entry->index, c->cost));
+        whole += cost;
+        waiting +=
+            c->functions.list.at[c->functions.of_symbol[symbol_of(cell, i)]].is_waiting ? cost : 0;
+    }
+    return waiting > 0 ? round_places(100 * waiting / whole, 2) : ABSENT;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static int heaviest_first(const void *first, const void *second)
+{
+    const struct symbol_cell *a = first, *b = second;
+    int order = ORDER(b->cost, a->cost);
+    order = order ? order : strcmp(a->symbol->name, b->symbol->name);
+    order = order ? order : text_order(a->module, b->module);
+    return order ? order : text_order(a->symbol->source, b->symbol->source);
+}
+
+void cell_symbols(struct pool *pool, const comparison *c, struct cell cell,
+                  struct symbol_cells *symbols)
+{
+    symbols->list.count = symbols->entries.count = symbols->order.count = 0;
+    for (size_t i = 0; i < cell.count; i++)
+        VEC_PUSH(pool, symbols->order, (uint64_t)symbol_of(cell, i) << 32 | i);
+    VEC_SORT(symbols->order, ascending);
+    VEC_RESERVE(pool, symbols->entries, cell.count);
+    VEC_EACH (key, symbols->order) {
+        const struct symbol *symbol = &c->symbols->list.at[*key >> 32];
+        struct entry *entry = &symbols->entries.at[symbols->entries.count++];
+        *entry = cell.entries[(uint32_t)*key];
+        if (!symbols->list.count || VEC_LAST(symbols->list).symbol != symbol)
+            VEC_PUSH(pool, symbols->list,
+                     (struct symbol_cell){
+                         symbol, c->symbols->modules.at[symbol->module], 0, {entry, 0, cell.run}});
+        VEC_LAST(symbols->list).cell.count++;
+    }
+    VEC_EACH (symbol, symbols->list)
+        symbol->cost = or_zero(cell_value(symbol->cell, c->cost));
+    VEC_SORT(symbols->list, heaviest_first);
+}

@@ -1,0 +1,220 @@
+/* Notes on what the totals and the means hide. */
+#include "base/text.h"
+#include "diff/steps.h"
+#include "diff/wording.h"
+
+/* A thread or part is far above the mean from this factor, and this share of the total. */
+static const double far_above = 2, least_excess_pct = 1;
+
+/* The pair whose order by profiled time is most at odds with its order by wall time. */
+static void note_flipped_order(comparison *c)
+{
+    const struct outcome *busiest = NULL, *faster = NULL, *slower = NULL;
+    double most = 0, widest = 0;
+    VEC_EACH (run, c->ranking) {
+        const struct outcome *outcome = &c->outcomes[*run];
+        double profiled = outcome->failed ? ABSENT : run_figure(outcome->run, FIGURE_PROFILED_TIME);
+        if (busiest && percent(most - profiled, most) >= c->threshold && most - profiled > widest &&
+            percent(outcome->total - busiest->total, busiest->total) >= c->threshold) {
+            widest = most - profiled;
+            faster = busiest;
+            slower = outcome;
+        }
+        if (profiled > most) {
+            most = profiled;
+            busiest = outcome;
+        }
+    }
+    if (!slower)
+        return;
+    double profiled = run_figure(slower->run, FIGURE_PROFILED_TIME);
+    NOTE(c,
+         "%s has less profiled time than %s (%s against %s) but is the slower one: %s of its wall "
+         "time is "
+         "outside the profile, as when a program sleeps or waits for input and output.",
+         slower->name, faster->name, amount_text(c->pool, c, profiled, PLAIN),
+         amount_text(c->pool, c, profiled + widest, PLAIN),
+         amount_text(c->pool, c, slower->total - profiled, PLAIN));
+}
+
+static bool is_plain_name(const char *name)
+{
+    return span_all(span_of(name), is_word) && strlen(name) < 40;
+}
+
+static void note_moves(comparison *c)
+{
+    struct move noted = {0};
+    for (size_t run = 0, count = 0; run < c->run_count && count < 2; run++) {
+        struct move move = find_move(c, run);
+        if (!move.from || (move.from == noted.from && move.to == noted.to))
+            continue;
+        const char *from = move.from->about->name, *to = move.to->about->name;
+        NOTE(c,
+             "In %s, %s has moved from %s (%s) to %s (%s). Inlining is the likely cause; %s counts "
+             "them as one.",
+             c->runs[run].name,
+             c->cost == METRIC_TIME || c->cost == METRIC_MAX_TIME ? "time" : "cost",
+             brief_name(c->pool, from),
+             amount_text(c->pool, c, row_change(c, move.from, run, c->cost).delta, SIGNED),
+             brief_name(c->pool, to),
+             amount_text(c->pool, c, row_change(c, move.to, run, c->cost).delta, SIGNED),
+             is_plain_name(from) && is_plain_name(to)
+                 ? pool_printf(c->pool, "--alias '^%s$=%s'", to, from)
+                 : "an --alias");
+        noted = move;
+        count++;
+    }
+}
+
+struct straggler {
+    const struct profile *profile;
+    size_t run;
+    const char *name;
+    double mean, largest;
+};
+
+/* Two are worth naming: the one furthest above its mean, and the one that holds up the most. */
+enum {
+    BY_RATIO,
+    BY_EXCESS,
+    STRAGGLER_KINDS
+};
+
+struct stragglers {
+    struct straggler worst[STRAGGLER_KINDS];
+    double scores[STRAGGLER_KINDS];
+};
+
+static void consider(struct stragglers *stragglers, size_t kind, double score,
+                     struct straggler found)
+{
+    struct straggler *worst = &stragglers->worst[kind];
+    int order = worst->name ? ORDER(score, stragglers->scores[kind]) : 1;
+    if (order > 0 || (!order && strcmp(found.name, worst->name) < 0)) {
+        *worst = found;
+        stragglers->scores[kind] = score;
+    }
+}
+
+/* By symbol, as the maxima of several symbols add up to an upper bound only. */
+static void find_stragglers(const comparison *c, size_t run, const struct profile *profile,
+                            struct stragglers *stragglers)
+{
+    bool by_part = profile_has(profile, METRIC_MAX_PART_EVENTS);
+    enum metric cost = !by_part                              ? METRIC_TIME
+                       : profile_has(profile, METRIC_EVENTS) ? METRIC_EVENTS
+                                                             : METRIC_SAMPLES;
+    enum metric maximum = by_part ? METRIC_MAX_PART_EVENTS : METRIC_MAX_TIME;
+    double parts = by_part ? profile->figures[FIGURE_PARTS] : 1;
+    double total = profile->figures[!by_part                ? FIGURE_PROFILED_TIME
+                                    : cost == METRIC_EVENTS ? FIGURE_EVENTS
+                                                            : FIGURE_SAMPLES] /
+                   parts;
+    double least =
+        larger(total * least_excess_pct / 100, 10 * profile->figures[FIGURE_ROW_ROUNDING]);
+    for (size_t row = 0; profile_has(profile, maximum) && row < profile->symbols.count; row++) {
+        double largest = profile_value(profile, row, maximum);
+        if (!(largest >= least))
+            continue;
+        double mean = profile_value(profile, row, cost) / parts;
+        const struct function *function =
+            &c->functions.list.at[c->functions.of_symbol[profile->symbols.at[row]]];
+        /* Among a few samples, one part has twice the mean by chance. */
+        bool is_chance =
+            by_part && profile_value(profile, row, METRIC_SAMPLES) * largest / (mean * parts) < 20;
+        if (!(largest >= far_above * mean && largest - mean >= least && total > 0) || is_chance)
+            continue;
+        struct straggler found = {profile, run, function->name, mean, largest};
+        consider(stragglers, BY_RATIO, largest / (mean + least / 100), found);
+        if (!function->is_waiting)
+            consider(stragglers, BY_EXCESS, (largest - mean) / total, found);
+    }
+}
+
+static void note_stragglers(comparison *c)
+{
+    struct stragglers stragglers = {0};
+    const struct straggler *worst = stragglers.worst;
+    for (size_t run = 0; run < c->run_count; run++)
+        if (!c->outcomes[run].failed && c->runs[run].repeats.count == 1)
+            find_stragglers(c, run, c->runs[run].repeats.at[0], &stragglers);
+    struct text text = {.pool = c->pool};
+    for (const struct straggler *at = worst; at < worst + STRAGGLER_KINDS && at->name; at++) {
+        if (at > worst && at->name == worst->name)
+            break;
+        const char *name = brief_name(c->pool, at->name), *run = c->runs[at->run].name;
+        text_printf(&text, at == worst ? "Imbalance: " : "; ");
+        if (profile_has(at->profile, METRIC_MAX_PART_EVENTS))
+            text_printf(&text, "%s in %s costs its largest part %.1f times the mean", name, run,
+                        at->largest / at->mean);
+        else
+            text_printf(&text,
+                        "%s in %s takes %.2f s on its slowest thread, against a mean of %.2f s",
+                        name, run, at->largest, at->mean);
+    }
+    if (text.bytes.count)
+        NOTE(c, "%s.", text_string(&text));
+}
+
+static void note_parts(comparison *c)
+{
+    for (size_t run = 0; run < c->run_count && c->basis != BASIS_SHARE; run++) {
+        const struct run *whole = &c->runs[run];
+        if (run_figure(whole, FIGURE_PARTS) > 1 && is_known(c->outcomes[run].imbalance_pct))
+            NOTE(c,
+                 "%s is the sum of %.0f parts, from %s to %s each: an imbalance of %.1f%%, the "
+                 "largest over the mean.",
+                 whole->name, run_figure(whole, FIGURE_PARTS),
+                 amount_text(c->pool, c, run_figure(whole, FIGURE_SMALLEST_PART), PLAIN),
+                 amount_text(c->pool, c, run_figure(whole, FIGURE_LARGEST_PART), PLAIN),
+                 c->outcomes[run].imbalance_pct);
+    }
+}
+
+static const char *setting_of(const comparison *c, size_t run, enum fact fact, enum figure figure)
+{
+    if (fact != FACT_COUNT)
+        return run_fact(&c->runs[run], fact);
+    double value = run_figure(&c->runs[run], figure);
+    return is_known(value) ? pool_printf(c->pool, "%.0f", value) : NULL;
+}
+
+static void note_different_settings(comparison *c)
+{
+    static const struct {
+        const char *what;
+        enum fact fact;
+        enum figure figure;
+    } settings[] = {
+        {"machine", FACT_HOST, FIGURE_COUNT},
+        {"machine's processor", FACT_PROCESSOR, FIGURE_COUNT},
+        {"number of threads", FACT_COUNT, FIGURE_THREADS},
+        {"number of processes", FACT_COUNT, FIGURE_PROCESSES},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *base = setting_of(c, c->baseline, settings[i].fact, settings[i].figure);
+        string_list others = {0};
+        for (size_t run = 0; base && run < c->run_count; run++) {
+            const char *own = is_compared(c, run)
+                                  ? setting_of(c, run, settings[i].fact, settings[i].figure)
+                                  : NULL;
+            if (own && strcmp(own, base) != 0)
+                VEC_PUSH(c->pool, others,
+                         pool_printf(c->pool, "%s for %s", own, c->runs[run].name));
+        }
+        if (others.count)
+            NOTE(c, "The runs differ in the %s, not only in the build: %s for %s, but %s.",
+                 settings[i].what, base, c->runs[c->baseline].name, text_list(c->pool, &others, 3));
+    }
+}
+
+void write_findings(comparison *c)
+{
+    if (c->basis == BASIS_WALL_TIME)
+        note_flipped_order(c);
+    note_different_settings(c);
+    note_moves(c);
+    note_parts(c);
+    note_stragglers(c);
+}

@@ -1,0 +1,125 @@
+/* --runs and --baseline. */
+#include "base/text.h"
+#include "diff/steps.h"
+
+#include <fnmatch.h>
+
+enum closeness {
+    BY_NAME,
+    BY_PATH,
+    BY_LOOSE_NAME, /* in another letter case, or without its extension */
+    BY_PATTERN,
+    CLOSENESS_COUNT
+};
+
+static struct span without_slash(const char *text)
+{
+    struct span span = span_of(text);
+    span_strip_suffix(&span, "/");
+    return span;
+}
+
+static bool is_called(const struct run *run, const char *wanted, enum closeness closeness)
+{
+    struct span label = without_slash(run->label), text = without_slash(wanted);
+    switch (closeness) {
+    case BY_NAME:
+        return span_is(text, run->name);
+    case BY_PATH:
+        return label.length >= text.length &&
+               span_equal(span_from(label, label.length - text.length), text) &&
+               (label.length == text.length || label.at[label.length - text.length - 1] == '/');
+    case BY_LOOSE_NAME:
+        return !strncasecmp(run->name, text.at, text.length) &&
+               (!run->name[text.length] || run->name[text.length] == '.');
+    default:
+        return !fnmatch(wanted, run->name, 0);
+    }
+}
+
+/* The runs that come closest to a name. */
+static id_list find_runs(struct pool *pool, const run_list *runs, const char *wanted,
+                         enum closeness loosest)
+{
+    id_list found = {0};
+    for (enum closeness closeness = 0; !found.count && closeness <= loosest; closeness++)
+        for (uint32_t i = 0; i < runs->count; i++)
+            if (is_called(&runs->at[i], wanted, closeness))
+                VEC_PUSH(pool, found, i);
+    return found;
+}
+
+static noreturn void refuse_name(struct pool *pool, const run_list *runs, const char *problem,
+                                 const char *wanted)
+{
+    string_list names = {0};
+    VEC_EACH (run, *runs)
+        VEC_PUSH(pool, names, run->name);
+    pool_fail(pool, OVDIFF_ERROR_OPTION, "%s called '%s'; the runs are %s", problem, wanted,
+              text_list(pool, &names, 50));
+}
+
+static void mark_wanted(struct pool *pool, const run_list *runs, const char *list, bool *chosen)
+{
+    bool is_one_name = find_runs(pool, runs, list, BY_NAME).count;
+    for (struct span rest = span_of(list); rest.length;) {
+        struct span piece = span_trim(span_take(&rest, is_one_name ? '\0' : ','));
+        const char *wanted = pool_copy(pool, piece.at, piece.length);
+        id_list found = find_runs(pool, runs, wanted, BY_PATTERN);
+        if (!found.count)
+            refuse_name(pool, runs, "--runs: no run is", wanted);
+        VEC_EACH (run, found)
+            chosen[*run] = true;
+    }
+}
+
+static size_t named_baseline(struct pool *pool, const run_list *runs, const char *wanted)
+{
+    id_list found = find_runs(pool, runs, wanted, BY_LOOSE_NAME);
+    if (found.count != 1)
+        refuse_name(pool, runs,
+                    found.count ? "--baseline: several runs are" : "--baseline: no run is", wanted);
+    if (run_failed(&runs->at[found.at[0]]))
+        pool_fail(pool, OVDIFF_ERROR_OPTION,
+                  "--baseline: %s failed, so nothing can be compared with it", wanted);
+    return found.at[0];
+}
+
+static size_t default_baseline(const comparison *c)
+{
+    for (enum closeness closeness = BY_NAME; closeness <= BY_LOOSE_NAME; closeness++)
+        for (size_t i = 0; i < c->run_count; i++)
+            if (!c->outcomes[i].failed &&
+                (closeness == BY_LOOSE_NAME || is_called(&c->runs[i], DEFAULT_BASELINE, closeness)))
+                return i;
+    pool_fail(c->pool, OVDIFF_ERROR_INPUT, "%s: every run failed, so there is nothing to compare",
+              c->runs[0].origin);
+}
+
+void choose_runs(comparison *c, const ovdiff_profiles *profiles, const ovdiff_options *options)
+{
+    const run_list *runs = &profiles->runs;
+    bool *chosen = POOL_ARRAY(c->pool, bool, runs->count);
+    VEC_EACH (list, options->runs)
+        mark_wanted(c->pool, runs, *list, chosen);
+    size_t named = options->baseline ? named_baseline(c->pool, runs, options->baseline) : SIZE_MAX;
+    c->runs = POOL_ARRAY(c->pool, struct run, runs->count);
+    c->outcomes = POOL_ARRAY(c->pool, struct outcome, runs->count);
+    for (size_t i = 0; i < runs->count; i++) {
+        if (i == named)
+            c->baseline = c->run_count;
+        else if (options->runs.count && !chosen[i])
+            continue;
+        struct run *run = &c->runs[c->run_count];
+        *run = runs->at[i];
+        bool all_cut = true;
+        VEC_EACH (profile, run->repeats)
+            all_cut &= (*profile)->traits[TRAIT_CUT];
+        c->outcomes[c->run_count++] = (struct outcome){.run = run,
+                                                       .name = run->name,
+                                                       .failed = run_failed(run),
+                                                       .is_cut = all_cut || run_failed(run)};
+    }
+    if (!options->baseline)
+        c->baseline = default_baseline(c);
+}

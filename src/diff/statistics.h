@@ -1,0 +1,21 @@
+/* Two-sided tests, and corrections for making many of them. */
+#pragma once
+
+#include "base/pool.h"
+
+struct sample {
+    const double *values;
+    size_t count;
+};
+
+/* Mann-Whitney. Exact, ties included, up to about 50 a side; past that by the normal curve. */
+double rank_test(struct pool *pool, struct sample a, struct sample b);
+/* The smallest p-value that it can give for these sizes. */
+double rank_test_floor(size_t a, size_t b);
+
+/* NaN with fewer than two values a side, or where all values are equal. */
+double welch_test(struct sample a, struct sample b);
+
+/* These replace each p-value by its adjusted one. */
+void adjust_holm(struct pool *pool, double *p_values, size_t count);
+void adjust_benjamini_hochberg(struct pool *pool, double *p_values, size_t count);

@@ -1,0 +1,93 @@
+#include "diff/wording.h"
+
+enum {
+    LONGEST_NAME_IN_A_SENTENCE = 72
+};
+
+static const char *count_text(struct pool *pool, double value, const char *plus)
+{
+    static const char prefixes[] = "kMGTPE";
+    if (fabs(value) < 1e5)
+        return pool_printf(pool, "%s%.*f", plus,
+                           value == nearbyint(value) || fabs(value) >= 1000 ? 0 : 2, value);
+    size_t prefix = 0;
+    for (value /= 1000; fabs(value) >= 999.95 && prefixes[prefix + 1]; prefix++)
+        value /= 1000;
+    return pool_printf(pool, "%s%.*f%c", plus,
+                       fabs(value) < 9.9995   ? 3
+                       : fabs(value) < 99.995 ? 2
+                                              : 1,
+                       value, prefixes[prefix]);
+}
+
+int figure_places(const comparison *c, enum metric metric)
+{
+    return span_ends(span_of(metrics[metric].key), "_s") && c->basis != BASIS_SHARE ? c->places : 2;
+}
+
+const char *figure_text(struct pool *pool, const comparison *c, enum metric metric, double value,
+                        enum sign sign)
+{
+    int places = figure_places(c, metric);
+    value = round_places(value, places);
+    const char *plus = sign == SIGNED && value > 0 ? "+" : "";
+    return metrics[metric].is_count ? count_text(pool, value, plus)
+                                    : pool_printf(pool, "%s%.*f", plus, places, value);
+}
+
+const char *amount_text(struct pool *pool, const comparison *c, double value, enum sign sign)
+{
+    const char *unit = metrics[c->cost].is_count ? ""
+                       : c->basis != BASIS_SHARE ? " s"
+                       : sign == SIGNED          ? " points"
+                                                 : "%";
+    return pool_printf(pool, "%s%s", figure_text(pool, c, c->cost, value, sign), unit);
+}
+
+const char *change_text(struct pool *pool, double pct)
+{
+    pct = round_places(pct, 2);
+    return pool_printf(pool, fabs(pct) >= 1000 ? "%s%.0f%%" : "%s%.2f%%", pct > 0 ? "+" : "", pct);
+}
+
+const char *measure_title(struct pool *pool, const comparison *c)
+{
+    /* An event's name keeps its spelling. */
+    bool is_event = metrics[c->cost].is_count && run_fact(&c->runs[c->baseline], FACT_EVENT);
+    return is_event ? c->measure : capitalised(pool, c->measure);
+}
+
+const char *metric_title(struct pool *pool, const comparison *c, enum metric metric)
+{
+    if (metric == METRIC_TIME && c->total == FIGURE_CPU_TIME)
+        return "CPU time (s)";
+    if (metric == METRIC_COVERAGE && c->basis == BASIS_SHARE)
+        return "Share (%)";
+    return metric == c->cost && metrics[metric].is_count ? measure_title(pool, c)
+                                                         : metrics[metric].title;
+}
+
+const char *capitalised(struct pool *pool, const char *text)
+{
+    return pool_printf(pool, "%c%s", is_lower(*text) ? *text - 'a' + 'A' : *text,
+                       text + (*text != '\0'));
+}
+
+const char *shortened_name(struct pool *pool, const char *name, size_t most)
+{
+    size_t length = strlen(name);
+    if (length <= most)
+        return name;
+    size_t head = most * 3 / 5, tail = length - (most - head - 3);
+    /* Cut between characters. */
+    while ((name[head] & 0xc0) == 0x80)
+        head--;
+    while ((name[tail] & 0xc0) == 0x80)
+        tail++;
+    return pool_printf(pool, "%.*s...%s", (int)head, name, name + tail);
+}
+
+const char *brief_name(struct pool *pool, const char *name)
+{
+    return shortened_name(pool, name, LONGEST_NAME_IN_A_SENTENCE);
+}

@@ -1,0 +1,27 @@
+/* Figures as people read them, the same in sentences and in tables. */
+#pragma once
+
+#include "diff/comparison.h"
+
+enum sign {
+    PLAIN,
+    SIGNED
+};
+
+int figure_places(const comparison *c, enum metric metric);
+/* A figure of a metric, with no unit: "71.70", "+1.2G". */
+const char *figure_text(struct pool *pool, const comparison *c, enum metric metric, double value,
+                        enum sign sign);
+/* A total or a cost with its unit where that is short: "+3.76 s". */
+const char *amount_text(struct pool *pool, const comparison *c, double value, enum sign sign);
+/* "+5.98%" */
+const char *change_text(struct pool *pool, double pct);
+/* "Wall time" */
+const char *measure_title(struct pool *pool, const comparison *c);
+/* "Time (s)", or the event's name. */
+const char *metric_title(struct pool *pool, const comparison *c, enum metric metric);
+const char *capitalised(struct pool *pool, const char *text);
+/* Cuts the middle out of a name of more than `most` bytes; returns `name` itself otherwise. */
+const char *shortened_name(struct pool *pool, const char *name, size_t most);
+/* A name that is cut to fit in a sentence. */
+const char *brief_name(struct pool *pool, const char *name);
