@@ -1,0 +1,41 @@
+project(
+  'ovdiff',
+  'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', language: 'c')
+
+# A library that is missing is built from its wrap, and linked in.
+built_in = ['default_library=static', 'warning_level=0', 'werror=false']
+
+libcsv = cc.find_library('csv', has_headers: 'csv.h', required: false)
+if not libcsv.found()
+  libcsv = subproject('libcsv', default_options: built_in).get_variable('libcsv_dep')
+endif
+
+demangle_header = cc.has_header('libiberty/demangle.h') ? 'libiberty/demangle.h' : 'demangle.h'
+libiberty = cc.find_library('iberty', has_headers: demangle_header, required: false)
+if not libiberty.found()
+  libiberty = subproject('libiberty', default_options: built_in).get_variable('libiberty_dep')
+  demangle_header = 'demangle.h'
+endif
+
+jansson = dependency('jansson', version: '>= 2.11', include_type: 'system', default_options: built_in)
+zlib = dependency('zlib', include_type: 'system', default_options: built_in)
+libxml2 = dependency('libxml-2.0', include_type: 'system', default_options: built_in)
+# xxHash is inlined, so only its header is used.
+xxhash = dependency('libxxhash', version: '>= 0.8', include_type: 'system').partial_dependency(
+  compile_args: true,
+  includes: true,
+)
+libm = cc.find_library('m', required: false)
+dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, libm, dependency('threads')]
+
+subdir('src')
+
+ovdiff = executable('ovdiff', command_sources, dependencies: core_dep, install: true)

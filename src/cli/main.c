@@ -1,0 +1,56 @@
+#include "cli/console.h"
+
+#include <signal.h>
+
+static int report(const struct command *command, const ovdiff_format *format,
+                  const ovdiff_comparison *comparison)
+{
+    ovdiff_error error;
+    bool written =
+        command->output
+            ? ovdiff_write_file(comparison, format, command->output, command->options, &error)
+            : ovdiff_write(comparison, format, stdout, command->options, &error);
+    if (!written && error.kind != OVDIFF_ERROR_CLOSED_PIPE)
+        return report_error(&error);
+    const char *reason;
+    ovdiff_gate_result gate = ovdiff_gate(comparison, &reason);
+    if (gate != OVDIFF_GATE_PASSED)
+        fprintf(stderr, "ovdiff: the gate %s: %s\n",
+                gate == OVDIFF_GATE_FAILED ? "failed" : "cannot decide", reason);
+    return (int)gate;
+}
+
+static int run(const struct command *command)
+{
+    ovdiff_error error;
+    const ovdiff_format *format = ovdiff_format_find(command->format, command->output, &error);
+    if (!format || !console_configure(command, &error))
+        return report_error(&error);
+    struct progress progress;
+    progress_start(&progress, command->options);
+    ovdiff_profiles *profiles =
+        ovdiff_read(command->inputs, command->input_count, command->options, &error);
+    progress_clear(&progress);
+    ovdiff_comparison *comparison =
+        profiles ? ovdiff_compare(profiles, command->options, &error) : NULL;
+    int status = comparison ? report(command, format, comparison) : report_error(&error);
+    ovdiff_comparison_free(comparison);
+    ovdiff_profiles_free(profiles);
+    return status;
+}
+
+int main(int count, char **arguments)
+{
+    /* As errors, these leave the gate its exit status and no temporary file behind. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    ovdiff_error error;
+    struct command command = {.options = ovdiff_options_new(&error)};
+    if (!command.options)
+        return report_error(&error);
+    int status = parse_arguments(&command, count, arguments);
+    if (status == KEEP_GOING)
+        status = run(&command);
+    ovdiff_options_free(command.options);
+    return status;
+}

@@ -1,0 +1,96 @@
+/* Tidy CSV, on libcsv: one row per run and function, always with the same columns. */
+#include "base/text.h"
+#include "write/output.h"
+
+#include <csv.h>
+
+static void put_text(struct text *line, const char *text)
+{
+    text_append(line, span_of(","));
+    if (!text)
+        return;
+    struct span field = text_escape(line->pool, span_of(text), ESCAPE_CONTROLS);
+    /* A spreadsheet takes a leading apostrophe to mean that the rest is text, not a formula. */
+    char first = span_first(span_trim(field));
+    if (first && strchr("=+-@", first))
+        field = span_of(pool_printf(line->pool, "'%.*s", SPAN_ARGS(field)));
+    size_t room = 2 * field.length + 3;
+    VEC_RESERVE(line->pool, line->bytes, line->bytes.count + room);
+    line->bytes.count +=
+        csv_write(line->bytes.at + line->bytes.count, room, field.at, field.length);
+}
+
+/* Readers guess a column's type from its first rows, so a measure always has its point. */
+static void put_number(struct text *line, double value, bool is_count)
+{
+    char digits[1 + NUMBER_TEXT_SIZE] = ",";
+    size_t length = isfinite(value) ? number_format(digits + 1, value) : 0;
+    text_append(line, (struct span){digits, 1 + length});
+    if (length && !is_count && value == floor(value) && !strchr(digits, 'e'))
+        text_append(line, span_of(".0"));
+}
+
+static void end_line(struct output *out, struct text *line)
+{
+    text_append(line, span_of("\n"));
+    output_write(out, span_from(text_span(line), 1));
+    line->bytes.count = 0;
+}
+
+static void write_header(struct output *out, const comparison *c)
+{
+    output_text(out, "run,function,module,category,source,status");
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        output_printf(out, ",%s,delta_%s", metrics[metric].key, metrics[metric].key);
+    output_printf(out,
+                  ",significant,baseline,basis,run_rank,run_verdict,run_total_%s,run_delta_pct\n",
+                  c->basis == BASIS_SHARE     ? "s"
+                  : metrics[c->cost].is_count ? metrics[c->cost].key
+                                              : "s");
+}
+
+static void write_row(struct output *out, struct text *line, const comparison *c,
+                      const struct row *row, size_t run)
+{
+    static const struct change nothing = {PRESENT_IN_NEITHER, ABSENT, ABSENT, ABSENT, false};
+    const struct outcome *outcome = &c->outcomes[run];
+    struct change cost = row ? row_change(c, row, run, c->cost) : nothing;
+    put_text(line, outcome->name);
+    put_text(line, row ? row->about->name : NULL);
+    put_text(line, row ? row_module(row) : NULL);
+    put_text(line, row ? row->about->category : NULL);
+    put_text(line, row ? row->about->source : NULL);
+    put_text(line, presence_names[cost.presence]);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        struct change change =
+            row && c->has_metric[metric] ? row_change(c, row, run, metric) : nothing;
+        put_number(line, change.value, metrics[metric].is_count);
+        put_number(line, change.delta, metrics[metric].is_count);
+    }
+    bool tested = row && row->tests && is_known(row->tests[run].p_value);
+    text_append(line, span_of(!tested ? "," : cost.significant ? ",true" : ",false"));
+    put_text(line, c->runs[c->baseline].name);
+    put_text(line, basis_names[c->basis]);
+    put_number(line, outcome->rank ? (double)outcome->rank : ABSENT, true);
+    put_text(line, verdict_names[outcome->verdict]);
+    put_number(line, ovdiff_run_total(c, run), metrics[c->cost].is_count);
+    put_number(line, round_places(outcome->delta_pct, 4), false);
+    end_line(out, line);
+}
+
+void write_csv(struct output *out, const comparison *c)
+{
+    struct text line = {.pool = out->pool};
+    write_header(out, c);
+    VEC_EACH (row, c->chosen) {
+        for (size_t offset = 0; offset < (*row)->count;) {
+            struct cell cell = cell_from(c, *row, offset);
+            write_row(out, &line, c, *row, cell.entries->run);
+            offset += cell.count;
+        }
+    }
+    /* A run with a total alone, as from a QaaS CSV, still has its row. */
+    for (size_t run = 0; run < c->run_count; run++)
+        if (!c->runs[run].repeats.at[0]->symbols.count)
+            write_row(out, &line, c, NULL, run);
+}

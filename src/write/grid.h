@@ -1,0 +1,62 @@
+/* The report's tables as cells of text, which the text, Markdown and HTML writers each lay out. */
+#pragma once
+
+#include "diff/change.h"
+
+enum tone {
+    TONE_PLAIN,
+    TONE_QUIET,
+    TONE_STRONG,
+    TONE_GOOD,
+    TONE_BAD
+};
+
+struct grid_cell {
+    const char *text;
+    enum tone tone;
+};
+
+enum column_role {
+    ROLE_NUMBER,
+    ROLE_WORD,
+    ROLE_NAME,  /* it may be shortened, and is repeated where the table must be split */
+    ROLE_ASIDE, /* it may be left out */
+    ROLE_PROSE  /* the last one, which may be wrapped */
+};
+
+/* Its first row holds the titles. */
+struct grid {
+    struct pool *pool;
+    VEC(enum column_role) columns;
+    VEC(struct grid_cell) cells;
+    const char *footnote; /* or NULL */
+};
+
+static inline size_t grid_rows(const struct grid *grid)
+{
+    return grid->columns.count ? grid->cells.count / grid->columns.count : 0;
+}
+
+static inline const struct grid_cell *grid_at(const struct grid *grid, size_t row, size_t column)
+{
+    return &grid->cells.at[row * grid->columns.count + column];
+}
+
+void grid_column(struct grid *grid, const char *title, enum column_role role);
+void grid_add(struct grid *grid, const char *text, enum tone tone);
+/* Removes the columns that have nothing under their titles, and a table that has no rows. */
+struct grid grid_finish(struct grid *grid);
+
+/* The baseline, then the others by rank; past `most` of those, the fastest and the slowest. */
+id_list runs_to_show(struct pool *pool, const comparison *c, size_t most);
+
+enum tone verdict_tone(const struct outcome *outcome);
+
+/* Each is empty where the comparison has nothing for it. */
+struct grid ranking_grid(struct pool *pool, const comparison *c);
+struct grid builds_grid(struct pool *pool, const comparison *c, const id_list *runs);
+struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
+/* One row in detail: every metric in every run, and its symbols. */
+const char *detail_heading(struct pool *pool, const struct row *row);
+struct grid detail_grid(struct pool *pool, const comparison *c, const struct row *row);
+struct grid symbols_grid(struct pool *pool, const comparison *c, const struct row *row);

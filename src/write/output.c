@@ -1,0 +1,51 @@
+#include "write/output.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+
+void output_check(struct output *out, bool succeeded)
+{
+    if (!succeeded)
+        pool_fail(out->pool, errno == EPIPE ? OVDIFF_ERROR_CLOSED_PIPE : OVDIFF_ERROR_OUTPUT,
+                  "%s: cannot write: %s", out->name, strerror(errno));
+}
+
+void output_write(struct output *out, struct span text)
+{
+    output_check(out, fwrite_unlocked(text.at, 1, text.length, out->stream) == text.length);
+}
+
+void output_text(struct output *out, const char *text)
+{
+    output_write(out, span_of(text));
+}
+
+void output_printf(struct output *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int written = vfprintf(out->stream, format, arguments);
+    va_end(arguments);
+    output_check(out, written >= 0);
+}
+
+void output_number(struct output *out, double value)
+{
+    char text[NUMBER_TEXT_SIZE];
+    output_write(out, (struct span){text, number_format(text, value)});
+}
+
+void output_escaped(struct output *out, const char *text, escape_table escapes)
+{
+    const char *start = text = text_printable(out->pool, text);
+    for (; *text; text++) {
+        unsigned char code = (unsigned char)*text;
+        if (code < 128 && escapes[code]) {
+            output_write(out, span_between(start, text));
+            output_text(out, escapes[code]);
+            start = text + 1;
+        }
+    }
+    output_text(out, start);
+}

@@ -1,0 +1,39 @@
+/* The report for a terminal: the verdict, the ranking, where the time went, and the notes. */
+#include "write/terminal.h"
+
+enum {
+    MOST_RUN_COLUMNS = 10
+};
+
+static void put_grid(struct terminal *terminal, struct grid grid)
+{
+    terminal_grid(terminal, &grid);
+}
+
+static void put_paragraphs(struct terminal *terminal, const char *bullet,
+                           const string_list *paragraphs)
+{
+    terminal_break(terminal);
+    VEC_EACH (paragraph, *paragraphs)
+        terminal_paragraph(terminal, bullet, *paragraph, TONE_PLAIN);
+}
+
+void write_text(struct output *out, const comparison *c)
+{
+    struct terminal *terminal = terminal_new(out);
+    terminal_paragraph(terminal, "", c->summary, TONE_STRONG);
+    VEC_EACH (row, c->detailed) {
+        terminal_break(terminal);
+        terminal_paragraph(terminal, "", detail_heading(out->pool, *row), TONE_STRONG);
+        put_grid(terminal, detail_grid(out->pool, c, *row));
+        put_grid(terminal, symbols_grid(out->pool, c, *row));
+    }
+    if (!c->detailed.count) {
+        id_list runs = runs_to_show(out->pool, c, MOST_RUN_COLUMNS);
+        put_grid(terminal, ranking_grid(out->pool, c));
+        put_grid(terminal, lines_grid(out->pool, c, &runs));
+        put_paragraphs(terminal, "", &c->explanations);
+        put_grid(terminal, builds_grid(out->pool, c, &runs));
+    }
+    put_paragraphs(terminal, "- ", &c->notes);
+}
