@@ -39,3 +39,5 @@ dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, libm, depende
 subdir('src')
 
 ovdiff = executable('ovdiff', command_sources, dependencies: core_dep, install: true)
+
+subdir('bench')

@@ -4,7 +4,7 @@
 #include "diff/wording.h"
 
 /* A thread or part is far above the mean from this factor, and this share of the total. */
-static const double far_above = 2, least_excess_pct = 1;
+static const double far_above = 2, extreme = 10, least_excess_pct = 1;
 
 /* The pair whose order by profiled time is most at odds with its order by wall time. */
 static void note_flipped_order(comparison *c)
@@ -71,35 +71,35 @@ struct straggler {
     const struct profile *profile;
     size_t run;
     const char *name;
-    double mean, largest;
+    double mean, largest, score;
 };
 
-/* Two are worth naming: the one furthest above its mean, and the one that holds up the most. */
 enum {
-    BY_RATIO,
-    BY_EXCESS,
-    STRAGGLER_KINDS
+    MOST_STRAGGLERS = 3
 };
 
-struct stragglers {
-    struct straggler worst[STRAGGLER_KINDS];
-    double scores[STRAGGLER_KINDS];
-};
-
-static void consider(struct stragglers *stragglers, size_t kind, double score,
-                     struct straggler found)
+static bool outranks(const struct straggler *a, const struct straggler *b)
 {
-    struct straggler *worst = &stragglers->worst[kind];
-    int order = worst->name ? ORDER(score, stragglers->scores[kind]) : 1;
-    if (order > 0 || (!order && strcmp(found.name, worst->name) < 0)) {
-        *worst = found;
-        stragglers->scores[kind] = score;
-    }
+    return !b->name || a->score > b->score ||
+           (a->score == b->score && strcmp(a->name, b->name) < 0);
+}
+
+/* Keeps the worst few in order, each name once. */
+static void consider(struct straggler worst[MOST_STRAGGLERS], struct straggler found)
+{
+    size_t at = 0;
+    while (at + 1 < MOST_STRAGGLERS && worst[at].name && strcmp(worst[at].name, found.name) != 0)
+        at++;
+    if (!outranks(&found, &worst[at]))
+        return;
+    for (; at > 0 && outranks(&found, &worst[at - 1]); at--)
+        worst[at] = worst[at - 1];
+    worst[at] = found;
 }
 
 /* By symbol, as the maxima of several symbols add up to an upper bound only. */
 static void find_stragglers(const comparison *c, size_t run, const struct profile *profile,
-                            struct stragglers *stragglers)
+                            struct straggler worst[MOST_STRAGGLERS])
 {
     bool by_part = profile_has(profile, METRIC_MAX_PART_EVENTS);
     enum metric cost = !by_part                              ? METRIC_TIME
@@ -125,33 +125,32 @@ static void find_stragglers(const comparison *c, size_t run, const struct profil
             by_part && profile_value(profile, row, METRIC_SAMPLES) * largest / (mean * parts) < 20;
         if (!(largest >= far_above * mean && largest - mean >= least && total > 0) || is_chance)
             continue;
-        struct straggler found = {profile, run, function->name, mean, largest};
-        consider(stragglers, BY_RATIO, largest / (mean + least / 100), found);
-        if (!function->is_waiting)
-            consider(stragglers, BY_EXCESS, (largest - mean) / total, found);
+        /* Threads wait unevenly by nature, so waiting comes last unless it is extreme. */
+        bool is_telling = !function->is_waiting || largest >= extreme * mean;
+        consider(worst, (struct straggler){profile, run, function->name, mean, largest,
+                                           is_telling + (largest - mean) / (total + largest)});
     }
 }
 
 static void note_stragglers(comparison *c)
 {
-    struct stragglers stragglers = {0};
-    const struct straggler *worst = stragglers.worst;
+    struct straggler worst[MOST_STRAGGLERS] = {0};
     for (size_t run = 0; run < c->run_count; run++)
         if (!c->outcomes[run].failed && c->runs[run].repeats.count == 1)
-            find_stragglers(c, run, c->runs[run].repeats.at[0], &stragglers);
+            find_stragglers(c, run, c->runs[run].repeats.at[0], worst);
     struct text text = {.pool = c->pool};
-    for (const struct straggler *at = worst; at < worst + STRAGGLER_KINDS && at->name; at++) {
-        if (at > worst && at->name == worst->name)
-            break;
-        const char *name = brief_name(c->pool, at->name), *run = c->runs[at->run].name;
-        text_printf(&text, at == worst ? "Imbalance: " : "; ");
+    for (const struct straggler *at = worst; at < worst + MOST_STRAGGLERS && at->name; at++) {
+        text_printf(&text, "%s%s%s%s ", at == worst ? "Imbalance: " : "; ",
+                    brief_name(c->pool, at->name), c->run_count > 1 ? " in " : "",
+                    c->run_count > 1 ? c->runs[at->run].name : "");
         if (profile_has(at->profile, METRIC_MAX_PART_EVENTS))
-            text_printf(&text, "%s in %s costs its largest part %.1f times the mean", name, run,
+            text_printf(&text, "costs its largest part %.1f times the mean",
                         at->largest / at->mean);
+        else if (at == worst)
+            text_printf(&text, "takes %.2f s on its slowest thread, against a mean of %.2f s",
+                        at->largest, at->mean);
         else
-            text_printf(&text,
-                        "%s in %s takes %.2f s on its slowest thread, against a mean of %.2f s",
-                        name, run, at->largest, at->mean);
+            text_printf(&text, "%.2f s against %.2f s", at->largest, at->mean);
     }
     if (text.bytes.count)
         NOTE(c, "%s.", text_string(&text));

@@ -111,12 +111,12 @@ static int most_prominent_first(const void *first, const void *second)
 
 /* Takes the heaviest and the most changed rows in turns. */
 static line_list pick_lines(comparison *c, const row_list *rows, enum metric metric, size_t most,
-                            bool only_large)
+                            double least_pct)
 {
     VEC(struct candidate) candidates = {0};
     bool by_prominence = metric == METRIC_INCLUSIVE;
     for (size_t i = 0; i < rows->count; i++)
-        if (!only_large || by_prominence || rows->at[i]->share >= worth_showing_pct || i < 3)
+        if (by_prominence || rows->at[i]->share >= least_pct || i < 3)
             VEC_PUSH(c->pool, candidates,
                      (struct candidate){i, prominence(c, rows->at[i], metric)});
     bool *picked = POOL_ARRAY(c->pool, bool, rows->count);
@@ -208,9 +208,11 @@ static void choose_lines(comparison *c, const ovdiff_options *options)
                   : options->all ? SIZE_MAX
                   : folds        ? DEFAULT_LINES
                                  : PROFILE_LINES;
-    bool only_large = !options->top && !options->all && !narrowed &&
-                      (c->grouping == GROUP_FUNCTION || c->grouping == GROUP_SYMBOL);
-    c->lines = pick_lines(c, rows, c->metric, most, only_large);
+    /* The coarser groupings have few rows, and room for small ones. */
+    double least_pct = options->top || options->all || narrowed ? 0
+                       : c->grouping <= GROUP_SYMBOL            ? worth_showing_pct
+                                                                : worth_showing_pct / 50;
+    c->lines = pick_lines(c, rows, c->metric, most, least_pct);
     c->hidden_rows = rows->count - c->lines.count;
     c->lines_add_up =
         c->metric == c->cost && !narrowed && (folds || c->cost != METRIC_MAX_TIME) && rows->count;
@@ -219,7 +221,7 @@ static void choose_lines(comparison *c, const ovdiff_options *options)
     if (folds && options->all && c->grouping == GROUP_FUNCTION)
         c->lines = unfold(c, &c->lines);
     if (c->contributors.count && c->has_metric[c->cost]) {
-        c->waterfall = pick_lines(c, &c->contributors, c->cost, WATERFALL_LINES, true);
+        c->waterfall = pick_lines(c, &c->contributors, c->cost, WATERFALL_LINES, worth_showing_pct);
         add_sums(c, &c->waterfall);
     }
 }

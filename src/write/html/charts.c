@@ -163,12 +163,20 @@ static void put_waterfall_total(struct output *out, const comparison *c, const s
               amount_text(out->pool, c, c->outcomes[run].total, PLAIN), 100);
 }
 
-void write_waterfall(struct output *out, const comparison *c, size_t run)
+struct range waterfall_range(const comparison *c)
 {
-    struct axis axis = {0, 0, 190, 420};
-    double position = 0;
-    VEC_EACH (step, c->waterfall)
-        include(&axis, position += or_zero(line_change(c, step, run, c->cost).delta));
+    struct axis axis = {0};
+    for (size_t run = 0; run < c->run_count; run++) {
+        double position = 0;
+        VEC_EACH (step, c->waterfall)
+            include(&axis, position += or_zero(line_change(c, step, run, c->cost).delta));
+    }
+    return (struct range){axis.low, axis.high};
+}
+
+void write_waterfall(struct output *out, const comparison *c, size_t run, struct range range)
+{
+    struct axis axis = {range.low, range.high, 190, 420};
     size_t line = 0;
     open_chart(
         out, 520, c->waterfall.count + 2,
@@ -176,7 +184,7 @@ void write_waterfall(struct output *out, const comparison *c, size_t run)
     put_line(out, place(&axis, 0), 4, place(&axis, 0),
              (double)(c->waterfall.count + 2) * LINE_HEIGHT - 4, "tick");
     put_waterfall_total(out, c, &axis, line, c->baseline);
-    position = 0;
+    double position = 0;
     VEC_EACH (step, c->waterfall) {
         struct change change = line_change(c, step, run, c->cost);
         double from = place(&axis, position), to = place(&axis, position += or_zero(change.delta));
@@ -234,7 +242,9 @@ void write_category_chart(struct output *out, const comparison *c)
     }
     output_text(out, "<section id=\"categories\">\n<h2>");
     html_text(out, metric_title(out->pool, c, breakdown.metric));
-    output_text(out, " by category</h2>\n");
+    output_text(
+        out,
+        " by category</h2>\n<p class=\"caption\">Of the functions that the profiles list.</p>\n");
     put_category_legend(out, &breakdown);
     open_chart(out, 1080, runs.count, "Each run's cost by category");
     for (size_t line = 0; line < runs.count; line++) {

@@ -90,9 +90,9 @@ static void write_waterfalls(struct output *out, const comparison *c, const id_l
         return;
     output_text(out, "<section id=\"waterfalls\">\n<h2>What explains each change</h2>\n");
     put_element(out, "<p class=\"caption\">", metric_title(out->pool, c, c->cost),
-                ", step by step from the baseline's total to each run's own. Each chart has its "
-                "own scale.</p>\n");
+                ", step by step from the baseline's total to each run's own.</p>\n");
     output_text(out, "<div class=\"multiples\">\n");
+    struct range range = waterfall_range(c);
     for (size_t i = 1; i < runs->count; i++) {
         const struct outcome *outcome = &c->outcomes[runs->at[i]];
         bool is_open = i <= OPEN_WATERFALLS / 2 || i + OPEN_WATERFALLS / 2 >= runs->count;
@@ -104,7 +104,7 @@ static void write_waterfalls(struct output *out, const comparison *c, const id_l
                           is_known(outcome->delta_pct) ? change_text(out->pool, outcome->delta_pct)
                                                        : "");
         output_text(out, "</summary>\n");
-        write_waterfall(out, c, runs->at[i]);
+        write_waterfall(out, c, runs->at[i], range);
         output_text(out, "</details>\n");
     }
     output_text(out, "</div>\n</section>\n");

@@ -54,9 +54,10 @@
 
   function runCell(row, run, largest) {
     const text = (showsChange(run) ? changeText : valueText)(row, run, view.metric);
-    const cell = element("td", "number", text);
+    const cell = element("td", row.folded ? "number quiet" : "number", text);
     const badness = figure(row, run, DELTAS, view.metric) * metrics[view.metric].worse;
-    if (badness) {
+    // The runtimes never match function by function, so only their sums are coloured.
+    if (badness && !row.folded) {
       cell.classList.add(badness > 0 ? "worse" : "better");
       cell.style.setProperty("--strength", (0.42 * Math.sqrt(Math.abs(badness) / largest)).toFixed(3));
     }
@@ -85,7 +86,7 @@
     button.title = row.name;
     button.setAttribute("aria-expanded", opened.has(row));
     const line = element("tr", "row", element("td", "name", button),
-      element("td", "quiet", row.source || row.module),
+      element("td", "quiet where", row.source || row.module),
       ...runs.map((_, run) => runCell(row, run, largest)));
     if (hasFastest) {
       const cell = element("td", row.clear ? "" : "quiet", row.fastest ? row.fastest + (row.clear ? "" : " ~") : "");
@@ -135,7 +136,7 @@
 
   function largestChange() {
     let largest = 0;
-    for (const row of rows) {
+    for (const row of rows.filter(({ folded }) => !folded)) {
       for (const cell of row.cells) largest = Math.max(largest, Math.abs(cell[DELTAS]?.[view.metric] ?? 0));
     }
     return largest;

@@ -88,6 +88,8 @@ static void write_row(struct table *table, const struct row *row, bool is_first)
     put_printable(table, root, "module", row_module(row));
     put_printable(table, root, "category", row->about->category);
     json_put_number(tree, root, "weight", row->weight);
+    if (!row->contributes && table->c->grouping == GROUP_FUNCTION)
+        json_put(tree, root, "folded", json_true());
     if (fastest.outcome) {
         put_printable(table, root, "fastest", fastest.outcome->name);
         json_put(tree, root, "clear", json_boolean(fastest.is_clear));
