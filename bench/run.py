@@ -118,21 +118,29 @@ def against_wc(bench: Bench) -> None:
     memory_goal(f"{work}, memory", ours, 24)
 
 
+def record(recording: Path) -> None:
+    program = recording.with_suffix("")
+    subprocess.run(["cc", f"-{program.name}", "-fno-omit-frame-pointer", "-o", program,
+                    HERE.parent / "tests/programs/workload.c"], check=True)
+    subprocess.run(["perf", "record", "-q", "-e", "cpu-clock", "-F", "20000", "-g", "-o",
+                    recording, program, "12000", "16"], check=True, capture_output=True)
+
+
 def against_perf(bench: Bench) -> None:
     recordings = [bench.work / f"{level}.data" for level in ("O1", "O2")]
     try:
         for recording in (path for path in recordings if not path.exists()):
-            program = recording.with_suffix("")
-            subprocess.run(["cc", f"-{program.name}", "-fno-omit-frame-pointer", "-o", program,
-                            HERE.parent / "tests/programs/workload.c"], check=True)
-            subprocess.run(["perf", "record", "-q", "-e", "cpu-clock", "-F", "20000", "-g", "-o",
-                            recording, program, "6000"], check=True, capture_output=True)
+            record(recording)
     except (OSError, subprocess.CalledProcessError):
         row("Two perf.data files", "", "perf may not record here", "", "", "not measured")
         return
-    ours, theirs = bench.commands([bench.ovdiff, *recordings], ["perf", "diff", *recordings])
+    script: Words = ["perf", "script", "--no-demangle", "--no-inline", "--hide-call-graph",
+                     "-F", "period,event,ip,sym,dso", "-i", recordings[0]]
+    ours, theirs, floor = bench.commands([bench.ovdiff, *recordings], ["perf", "diff", *recordings],
+                                         script)
     size = sum(path.stat().st_size for path in recordings) / 1e6
     goal(f"Two perf.data files, {size:.0f} MB", ours.clock, "`perf diff`", theirs.clock, 1.5)
+    row("", "", f"`perf script` on one of them: {milliseconds(floor.clock)}", "", "", "")
 
 
 def against_libraries(bench: Bench) -> None:

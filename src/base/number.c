@@ -18,49 +18,54 @@ struct digits {
 
 static inline size_t take_digits(struct span *text, struct digits *digits)
 {
-    size_t count = 0;
-    for (; count < text->length && is_digit(text->at[count]); count++) {
-        if (digits->value < UINT64_MAX / 10 - 1)
-            digits->value = 10 * digits->value + (uint64_t)(text->at[count] - '0');
+    const char *start = text->at, *at = start, *end = span_end(*text);
+    uint64_t value = digits->value;
+    for (; at < end && is_digit(*at); at++) {
+        if (__builtin_expect(value < UINT64_MAX / 10 - 1, true))
+            value = 10 * value + (uint64_t)(*at - '0');
         else
             digits->dropped++;
     }
-    *text = (struct span){text->at + count, text->length - count};
-    return count;
+    digits->value = value;
+    *text = span_between(at, end);
+    return (size_t)(at - start);
 }
 
+struct grouped {
+    struct span rest;
+    struct digits digits;
+};
+
 /* Takes the ",234,567" of 1,234,567.8. A lone ",234" is left to be read as a fraction. */
-static void take_groups(struct span *text, struct digits *digits)
+static struct grouped take_groups(struct span text, struct digits digits)
 {
     static const char *const separators[] = {",", ".", " ", "'", "\u00a0", "\u202f"};
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        struct span rest = *text;
-        struct digits grouped = *digits;
+        struct span rest = text;
+        struct digits grouped = digits;
         size_t groups = 0;
         for (; span_strip_prefix(&rest, separators[i]); groups++)
             if (take_digits(&rest, &grouped) != 3)
-                return;
+                return (struct grouped){text, digits};
         bool could_be_mark = i < 2, mark_follows = span_starts(rest, ".") || span_starts(rest, ",");
-        if (groups && (groups > 1 || !could_be_mark || mark_follows)) {
-            *text = rest;
-            *digits = grouped;
-            return;
-        }
+        if (groups && (groups > 1 || !could_be_mark || mark_follows))
+            return (struct grouped){rest, grouped};
     }
+    return (struct grouped){text, digits};
 }
 
-static bool take_exponent(struct span *text, int *exponent)
+static bool parse_exponent(struct span text, int *exponent)
 {
-    if (!span_strip_prefix(text, "e") && !span_strip_prefix(text, "E"))
+    if (!span_strip_prefix(&text, "e") && !span_strip_prefix(&text, "E"))
         return false;
-    bool negative = span_strip_prefix(text, "-");
+    bool negative = span_strip_prefix(&text, "-");
     if (!negative)
-        span_strip_prefix(text, "+");
+        span_strip_prefix(&text, "+");
     struct digits digits = {0};
-    if (!take_digits(text, &digits) || digits.value > 300)
+    if (!take_digits(&text, &digits) || digits.value > 300)
         return false;
     *exponent = negative ? -(int)digits.value : (int)digits.value;
-    return !text->length;
+    return !text.length;
 }
 
 bool decimal_parse(struct span text, struct decimal *decimal)
@@ -70,8 +75,11 @@ bool decimal_parse(struct span text, struct decimal *decimal)
         return false;
     size_t whole = take_digits(&text, &digits), places = 0;
     bool could_group = text.length >= 4 && whole <= 3 && digits.value;
-    if (could_group)
-        take_groups(&text, &digits);
+    if (could_group) {
+        struct grouped grouped = take_groups(text, digits);
+        text = grouped.rest;
+        digits = grouped.digits;
+    }
     decimal->mark = 0;
     decimal->doubtful = false;
     if (text.length && (text.at[0] == '.' || text.at[0] == ',')) {
@@ -81,7 +89,7 @@ bool decimal_parse(struct span text, struct decimal *decimal)
         places = take_digits(&text, &digits);
     }
     int exponent = 0;
-    if (!(whole + places) || (text.length && !take_exponent(&text, &exponent)))
+    if (!(whole + places) || (text.length && !parse_exponent(text, &exponent)))
         return false;
     decimal->doubtful &= places == 3;
     decimal->places = (int)places - exponent;

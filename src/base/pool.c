@@ -8,10 +8,13 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     FIRST_CHUNK = 2048,
-    LARGEST_CHUNK = 256 * 1024
+    LARGEST_CHUNK = MEBIBYTE,
+    HUGE_BLOCK = 2 * MEBIBYTE
 };
 
 struct block {
@@ -198,10 +201,19 @@ static void charge(struct pool *pool, size_t old_size, size_t new_size)
                   root->limited_path, LIMIT_INPUT_MEMORY_MIB);
 }
 
+/* Large tables are read at random, and with small pages that takes twice as long. */
+static void ask_for_huge_pages(struct block *block, size_t size)
+{
+    size_t offset = (uintptr_t)block % (size_t)getpagesize();
+    if (size >= HUGE_BLOCK)
+        madvise((char *)block - offset, offset + sizeof *block + size, MADV_HUGEPAGE);
+}
+
 static void *link_block(struct pool *pool, struct block *block, size_t size, bool is_new)
 {
     if (!block)
         pool_fail_memory(pool);
+    ask_for_huge_pages(block, size);
     if (is_new) {
         block->next = pool->blocks;
         block->link = &pool->blocks;

@@ -85,7 +85,8 @@ static inline char span_last(struct span span)
 
 static inline bool span_equal(struct span a, struct span b)
 {
-    return a.length == b.length && (!a.length || !memcmp(a.at, b.at, a.length));
+    return a.length == b.length &&
+           (!a.length || (a.at[0] == b.at[0] && !memcmp(a.at, b.at, a.length)));
 }
 
 static inline bool span_is(struct span span, const char *text)
@@ -95,7 +96,8 @@ static inline bool span_is(struct span span, const char *text)
 
 static inline bool span_starts(struct span span, const char *prefix)
 {
-    return span_is(span_head(span, strlen(prefix)), prefix);
+    return !prefix[0] ||
+           (span_first(span) == prefix[0] && span_is(span_head(span, strlen(prefix)), prefix));
 }
 
 static inline bool span_ends(struct span span, const char *suffix)
@@ -215,8 +217,14 @@ static inline struct span span_base_name(struct span path)
 /* Whether a list such as "one two three" holds the word. */
 static inline bool span_in(struct span word, const char *list)
 {
-    for (struct span rest = span_of(list); rest.length;)
-        if (span_equal(span_take(&rest, ' '), word))
+    if (!word.length || !word.at[0])
+        return false;
+    for (const char *at = list; (at = strchr(at, word.at[0])); at++) {
+        size_t same = 1;
+        while (same < word.length && (unsigned char)at[same] > ' ' && at[same] == word.at[same])
+            same++;
+        if (same == word.length && (at == list || at[-1] == ' ') && (!at[same] || at[same] == ' '))
             return true;
+    }
     return false;
 }

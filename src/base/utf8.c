@@ -36,14 +36,26 @@ static size_t safe_length(struct span text, enum escape escape)
     return !code || (escape == ESCAPE_CONTROLS && is_control(code)) ? 0 : length;
 }
 
-bool utf8_needs_escape(struct span text, enum escape escape)
+static bool is_plain_ascii(struct span text, enum escape escape)
 {
     unsigned char unusual = 0;
+    unsigned char lowest = escape == ESCAPE_CONTROLS ? ' ' : 1,
+                  range = (unsigned char)('~' - lowest);
     for (size_t i = 0; i < text.length; i++)
-        unusual |= (unsigned char)(text.at[i] - ' ') > '~' - ' ';
-    for (size_t length; unusual && text.length; text = span_from(text, length))
-        if (!(length = safe_length(text, escape)))
-            return true;
+        unusual |= (unsigned char)(text.at[i] - lowest) > range;
+    return !unusual;
+}
+
+bool utf8_needs_escape(struct span text, enum escape escape)
+{
+    while (text.length) {
+        struct span block = span_head(text, 256);
+        size_t length = is_plain_ascii(block, escape) ? block.length : 0;
+        for (size_t step; length < block.length; length += step)
+            if (!(step = safe_length(span_from(text, length), escape)))
+                return true;
+        text = span_from(text, length);
+    }
     return false;
 }
 

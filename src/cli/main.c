@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 static int report(const struct command *command, const ovdiff_format *format,
@@ -44,6 +45,11 @@ int main(int count, char **arguments)
     /* As errors, these leave the gate its exit status and no temporary file behind. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef M_MMAP_THRESHOLD
+    /* Left to itself, glibc moves growing tables into its heap, and they leave holes there. */
+    mallopt(M_MMAP_THRESHOLD, 384 * 1024);
+    mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
+#endif
     ovdiff_error error;
     struct command command = {.options = ovdiff_options_new(&error)};
     if (!command.options)

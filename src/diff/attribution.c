@@ -102,6 +102,9 @@ void attribute_changes(comparison *c, row_list rows)
         weigh(c, &account, *row);
     settle_remainders(c, &account);
     rows_sort_heaviest_first(c->pool, &rows);
+    VEC_RESERVE(c->pool, c->contributors, rows.count);
+    /* The listed rows take the place of all rows, which they never outrun. */
+    c->rows = (row_list){rows.at, 0, rows.capacity};
     VEC_EACH (row, rows) {
         if ((*row)->is_listed)
             VEC_PUSH(c->pool, c->rows, *row);

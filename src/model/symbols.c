@@ -20,18 +20,37 @@ uint32_t symbols_module(struct symbols *symbols, struct span name)
     return id;
 }
 
-uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module, struct span source)
+uint32_t symbols_append(struct symbols *symbols, struct span name, uint32_t module,
+                        struct span source)
 {
     struct pool *pool = symbols->pool;
     name = text_escape(pool, name, ESCAPE_INVALID);
-    uint64_t place = source.length ? hash_pair(hash_span(source), module) : module;
-    size_t count = symbols->list.count;
-    uint32_t id =
-        *map_insert(pool, &symbols->by_identity, hash_pair(hash_span(name), place), count);
-    if (id == count)
-        VEC_PUSH(pool, symbols->list,
-                 (struct symbol){pool_copy(pool, name.at, name.length), text_keep(pool, source),
-                                 (uint32_t)name.length, module});
+    VEC_PUSH(pool, symbols->list,
+             (struct symbol){pool_copy(pool, name.at, name.length), text_keep(pool, source),
+                             (uint32_t)name.length, module});
+    return (uint32_t)symbols->list.count - 1;
+}
+
+static uint64_t identity(struct span name, uint32_t module, struct span source)
+{
+    return hash_pair(hash_span(name),
+                     source.length ? hash_pair(hash_span(source), module) : module);
+}
+
+uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module, struct span source)
+{
+    struct pool *pool = symbols->pool;
+    for (; symbols->indexed < symbols->list.count; symbols->indexed++) {
+        const struct symbol *symbol = &symbols->list.at[symbols->indexed];
+        map_insert(pool, &symbols->by_identity,
+                   identity(symbol_name(symbol), symbol->module, span_of(symbol->source)),
+                   symbols->indexed);
+    }
+    name = text_escape(pool, name, ESCAPE_INVALID);
+    uint32_t id = *map_insert(pool, &symbols->by_identity, identity(name, module, source),
+                              symbols->list.count);
+    if (id == symbols->list.count)
+        symbols->indexed = symbols_append(symbols, name, module, source) + 1;
     return id;
 }
 
@@ -39,4 +58,5 @@ void symbols_seal(struct symbols *symbols)
 {
     pool_resize(symbols->pool, symbols->by_identity.slots, 0, 0);
     symbols->by_identity = (struct map){0};
+    symbols->indexed = 0;
 }

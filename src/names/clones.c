@@ -4,7 +4,7 @@
 /* Java and Go names hold dots too, so only these words and numbers make a suffix. */
 static const struct suffix {
     const char *words;
-    bool is_prefix; /* of the word */
+    bool is_prefix; /* one word, which others start with */
     bool marks_region;
     enum tag_kind tag_kind; /* of the number after it */
 } suffixes[] = {
@@ -16,20 +16,19 @@ static const struct suffix {
     {"lto_priv", false, false, TAG_PRIVATE},
     {"__uniq", false, false, TAG_UNIQUE},
     /* CPU dispatch */
-    {"default resolver ifunc fma fma4 popcnt bmi bmi2 mmx xop A P R V X Z b a", false, false,
+    {"default resolver ifunc ssse3 fma fma4 popcnt bmi bmi2 mmx xop A P R V X Z b a", false, false,
      TAG_NONE},
-    {"arch_ avx sse ssse", true, false, TAG_NONE},
+    {"arch_", true, false, TAG_NONE},
+    {"avx", true, false, TAG_NONE},
+    {"sse", true, false, TAG_NONE},
 };
 
 static const struct suffix *find_suffix(struct span word)
 {
-    for (size_t i = 0; word.length && i < COUNT_OF(suffixes); i++) {
-        for (struct span words = span_of(suffixes[i].words); words.length;) {
-            struct span known = span_take(&words, ' ');
-            if (span_equal(suffixes[i].is_prefix ? span_head(word, known.length) : word, known))
-                return &suffixes[i];
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (suffixes[i].is_prefix ? span_starts(word, suffixes[i].words)
+                                  : span_in(word, suffixes[i].words))
+            return &suffixes[i];
     return NULL;
 }
 

@@ -99,17 +99,24 @@ static void tag_statics(struct matcher *matcher, uint32_t first)
 
 static void gather_families(struct matcher *matcher)
 {
-    map_reserve(matcher->scratch, &matcher->families_by_stem, matcher->symbols->list.count);
-    for (uint32_t i = 0; i < matcher->symbols->list.count; i++) {
-        struct member *member = &matcher->members[i];
-        if (member->weight < 0)
-            continue;
-        uint32_t family = *map_insert(matcher->scratch, &matcher->families_by_stem,
-                                      hash_span(member->spelling.stem), matcher->families.count);
-        if (family == matcher->families.count)
-            VEC_PUSH(matcher->scratch, matcher->families, NO_INDEX);
-        member->next = matcher->families.at[family];
-        matcher->families.at[family] = i;
+    struct map *by_stem = &matcher->families_by_stem;
+    size_t count = matcher->symbols->list.count;
+    map_reserve(matcher->scratch, by_stem, count);
+    /* The map is too large for the cache, so each slot is fetched some symbols ahead. */
+    uint64_t keys[16];
+    for (size_t ahead = 0; ahead < count + COUNT_OF(keys); ahead++) {
+        uint64_t *key = &keys[ahead % COUNT_OF(keys)];
+        struct member *member =
+            ahead >= COUNT_OF(keys) ? &matcher->members[ahead - COUNT_OF(keys)] : NULL;
+        if (member && member->weight >= 0) {
+            uint32_t family = *map_insert(matcher->scratch, by_stem, *key, matcher->families.count);
+            if (family == matcher->families.count)
+                VEC_PUSH(matcher->scratch, matcher->families, NO_INDEX);
+            member->next = matcher->families.at[family];
+            matcher->families.at[family] = (uint32_t)(member - matcher->members);
+        }
+        *key = ahead < count ? hash_span(matcher->members[ahead].spelling.stem) : 0;
+        __builtin_prefetch(&by_stem->slots[*key & by_stem->mask]);
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 struct utf16 {
@@ -26,8 +28,19 @@ void input_fail(const struct input *input, const char *format, ...)
     pool_raise(input->pool, &error);
 }
 
+/* A reader that blocks is woken for each of the writer's small writes, which slows both down. */
+static void await_batch(int pipe)
+{
+    struct pollfd hangup = {.fd = pipe};
+    for (int ready;
+         !ioctl(pipe, FIONREAD, &ready) && (size_t)ready < INPUT_HEAD && !poll(&hangup, 1, 1);)
+        ;
+}
+
 static size_t read_raw(struct input *input, char *into, size_t size)
 {
+    if (input->roomy_pipe >= 0)
+        await_batch(input->roomy_pipe);
     int count = gzread(input->file, into, (unsigned)size), cause = errno, status;
     gzerror(input->file, &status);
     if (status == Z_MEM_ERROR)
@@ -133,7 +146,7 @@ static struct input *input_new(struct pool *parent, const char *path)
 {
     struct pool *pool = pool_child(parent);
     struct input *input = POOL_NEW(pool, struct input);
-    *input = (struct input){.pool = pool, .path = path, .newline = '\n'};
+    *input = (struct input){.pool = pool, .path = path, .newline = '\n', .roomy_pipe = -1};
     pool_defer(pool, release, input);
     return input;
 }
@@ -146,6 +159,8 @@ static struct input *start_reading(struct input *input, int descriptor)
         close(descriptor);
         pool_fail_memory(input->pool);
     }
+    if (fcntl(descriptor, F_SETPIPE_SZ, 8 * INPUT_HEAD) > 0)
+        input->roomy_pipe = descriptor;
     struct span head = input_peek(input, 1);
     if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff")) {
         switch_to_utf16(input);

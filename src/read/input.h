@@ -19,6 +19,7 @@ struct input {
     void *progress_context;
 
     gzFile file;
+    int roomy_pipe; /* its descriptor, if it is a pipe that holds several batches; else -1 */
     struct utf16 *utf16;
     char *buffer;
     size_t start, end, capacity;

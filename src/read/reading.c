@@ -30,7 +30,8 @@ uint32_t reading_symbol(struct reading *reading, const struct input *input, stru
     if (name.length + module.length + source.length > LIMIT_NAME_MIB * MEBIBYTE)
         input_fail(input, "a name is longer than the limit of %d MiB", LIMIT_NAME_MIB);
     struct symbols *symbols = reading->symbols;
-    uint32_t symbol = symbols_add(symbols, name, symbols_module(symbols, module), source);
+    uint32_t symbol = (reading->lists_symbols_once ? symbols_append : symbols_add)(
+        symbols, name, symbols_module(symbols, module), source);
     if (symbol >= LIMIT_SYMBOLS)
         input_fail(input, "there are more symbols than the limit of %d", LIMIT_SYMBOLS);
     return symbol;

@@ -13,6 +13,7 @@ struct reading {
     const ovdiff_options *options;
     const char *path;
     bool reports_progress;
+    bool lists_symbols_once; /* set by a reader whose format never repeats one */
 };
 
 /* Adds a run with one empty profile, and returns that. */

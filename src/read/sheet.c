@@ -15,6 +15,8 @@ struct sheet {
     struct input *input;
     struct csv_parser parser;
     bool multiline, row_ended;
+    char separator;
+    struct span verbatim; /* what is left of a line with no quotes */
     struct text joined;
     VEC(char) bytes;
     VEC(struct span) cells;
@@ -90,6 +92,7 @@ struct sheet *sheet_open(struct input *input, char separator, bool multiline)
     struct sheet *sheet = POOL_NEW(input->pool, struct sheet);
     sheet->input = input;
     sheet->multiline = multiline;
+    sheet->separator = separator;
     sheet->joined.pool = input->pool;
     csv_init(&sheet->parser, CSV_REPALL_NL);
     csv_set_delim(&sheet->parser, (unsigned char)separator);
@@ -99,19 +102,25 @@ struct sheet *sheet_open(struct input *input, char separator, bool multiline)
     return sheet;
 }
 
+/* A cell points into its line while that has it unchanged: a copy costs as much as the parsing. */
 static void on_cell(void *bytes, size_t length, void *context)
 {
     struct sheet *sheet = context;
-    char *copy = sheet->bytes.at + sheet->bytes.count;
-    /* Most cells are short, and libcsv's buffer and ours both have room for a fixed-size copy. */
-    if (length > 16)
-        memcpy(copy, bytes, length);
-    else if (length)
-        memcpy(copy, bytes, 16);
-    sheet->bytes.count += length;
-    if (sheet->cells.count == LIMIT_COLUMNS)
-        input_fail(sheet->input, "the row has more cells than the limit of %d", LIMIT_COLUMNS);
-    VEC_PUSH(sheet->input->pool, sheet->cells, span_trim((struct span){copy, length}));
+    struct span cell = {sheet->verbatim.at, length};
+    if (length < sheet->verbatim.length && cell.at[length] == sheet->separator) {
+        sheet->verbatim = (struct span){cell.at + length + 1, sheet->verbatim.length - length - 1};
+    } else {
+        sheet->verbatim.length = 0;
+        cell.at = length ? memcpy(sheet->bytes.at + sheet->bytes.count, bytes, length) : "";
+        cell = span_trim(cell);
+        sheet->bytes.count += length;
+    }
+    if (sheet->cells.count == sheet->cells.capacity) {
+        if (sheet->cells.count >= LIMIT_COLUMNS)
+            input_fail(sheet->input, "the row has more cells than the limit of %d", LIMIT_COLUMNS);
+        VEC_RESERVE(sheet->input->pool, sheet->cells, sheet->cells.count + 1);
+    }
+    sheet->cells.at[sheet->cells.count++] = cell;
 }
 
 static void on_row(int terminator, void *context)
@@ -129,7 +138,8 @@ static void feed(struct sheet *sheet, struct span text)
 /* Returns false if the text ends inside quotes. */
 static bool split(struct sheet *sheet, struct span text, unsigned char quote)
 {
-    VEC_RESERVE(sheet->input->pool, sheet->bytes, text.length + 32);
+    VEC_RESERVE(sheet->input->pool, sheet->bytes, text.length + 1);
+    sheet->verbatim = span_find_char(text, CSV_QUOTE) ? NO_SPAN : text;
     sheet->bytes.count = sheet->cells.count = 0;
     csv_set_quote(&sheet->parser, quote);
     feed(sheet, text);
@@ -180,14 +190,6 @@ struct cells sheet_header(struct sheet *sheet, const char *title)
         if (cells_find(cells, title) < cells.count)
             return cells;
     input_fail(sheet->input, "the header row is missing");
-}
-
-bool cell_is_absent(struct span cell)
-{
-    if (cell.length == 2)
-        return (cell.at[0] | ' ') == 'n' && (cell.at[1] | ' ') == 'a';
-    return !cell.length ||
-           (!is_digit(cell.at[0]) && (span_is_like(cell, "N/A") || span_is_like(cell, "#N/A")));
 }
 
 double cell_number(const struct input *input, struct number_style *style, struct span cell,

@@ -46,7 +46,14 @@ struct number_style {
     int places; /* the most seen */
 };
 
-bool cell_is_absent(struct span cell);
+static inline bool cell_is_absent(struct span cell)
+{
+    if (cell.length == 2)
+        return (cell.at[0] | ' ') == 'n' && (cell.at[1] | ' ') == 'a';
+    return !cell.length ||
+           (!is_digit(cell.at[0]) && (span_is_like(cell, "N/A") || span_is_like(cell, "#N/A")));
+}
+
 /* The number in a cell, or NaN for NA or an empty cell. Anything else fails. */
 double cell_number(const struct input *input, struct number_style *style, struct span cell,
                    bool is_count);

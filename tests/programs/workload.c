@@ -1,4 +1,4 @@
-/* A small program to profile. Its argument is the number of steps; -DSLOWED triples smooth. */
+/* A program to profile. It takes a number of steps and a stack depth; -DSLOWED triples smooth. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -37,8 +37,10 @@ KERNEL double residual(void)
     return sum;
 }
 
-KERNEL double advance(int step)
+KERNEL double advance(int step, long depth)
 {
+    if (depth > 0)
+        return 1 / (1 + advance(step, depth - 1));
     add_sources(step);
     smooth();
     return residual() / CELLS;
@@ -47,9 +49,10 @@ KERNEL double advance(int step)
 int main(int count, char **arguments)
 {
     long steps = count > 1 ? strtol(arguments[1], NULL, 10) : 200;
+    long depth = count > 2 ? strtol(arguments[2], NULL, 10) : 0;
     double result = 0;
     for (int step = 0; step < steps; step++)
-        result += advance(step);
+        result += advance(step, depth);
     printf("%g\n", result);
     return 0;
 }

@@ -152,7 +152,7 @@ static void open_element(struct pool *pool, void *context)
     struct span tag = walker->data;
     if (++walker->depth > LIMIT_NESTING)
         input_fail(walker->input, "elements nest deeper than the limit of %d", LIMIT_NESTING);
-    if (span_in(tag, "td th") && walker->table_depth == 1) {
+    if ((span_is(tag, "td") || span_is(tag, "th")) && walker->table_depth == 1) {
         start_cell(walker);
     } else if (span_is(tag, "tr") && walker->table_depth == 1) {
         end_row(walker);
@@ -166,21 +166,16 @@ static void open_element(struct pool *pool, void *context)
     } else if (span_in(tag, "br li") && walker->in_cell) {
         text_append(&walker->text, span_of("\n"));
     }
-    walker->in_code = span_in(tag, "script style");
+    walker->in_code = span_is(tag, "script") || span_is(tag, "style");
     walker->in_span = span_is(tag, "span");
     if (walker->in_cell && !walker->cells.count && !is_known(walker->tooltip))
         walker->tooltip = number_parse(attribute(walker, "tooltip_id"));
 }
 
-static void close_element(struct pool *pool, void *context)
+static void close_rows(struct pool *pool, void *walker)
 {
     (void)pool;
-    struct walker *walker = context;
-    walker->depth -= walker->depth > 0;
-    walker->in_code = walker->in_span = false;
-    if (walker->table_depth ? span_is(walker->data, "table") && !--walker->table_depth
-                            : span_in(walker->data, "h3 li"))
-        end_row(walker);
+    end_row(walker);
 }
 
 static void add_text(struct pool *pool, void *context)
@@ -210,7 +205,13 @@ static void on_open(void *context, const xmlChar *tag, const xmlChar **attribute
 
 static void on_close(void *context, const xmlChar *tag)
 {
-    handle(context, close_element, span_of((const char *)tag));
+    struct walker *walker = context;
+    struct span name = span_of((const char *)tag);
+    walker->depth -= walker->depth > 0;
+    walker->in_code = walker->in_span = false;
+    if (walker->table_depth ? span_is(name, "table") && !--walker->table_depth
+                            : span_in(name, "h3 li"))
+        handle(walker, close_rows, name);
 }
 
 static void on_text(void *context, const xmlChar *text, int length)

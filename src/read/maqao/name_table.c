@@ -46,6 +46,7 @@ static void read_run_names(struct name_table *table, struct cells row)
         metric_columns_add(&table->columns, table->titles.at[i], table->first_figure + i * runs);
     for (size_t run = 0; run < runs; run++)
         reading_add_run(table->reading, row.at[first + run]);
+    table->reading->lists_symbols_once = true;
     table->run_count = runs;
     table->width = table->first_figure + count;
     table->state = NAME_TABLE_IN_ROWS;

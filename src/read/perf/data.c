@@ -73,7 +73,6 @@ static void start(struct perf *perf)
     if ((perf->messages = memfd_create("perf-messages", MFD_CLOEXEC)) < 0 ||
         pipe2(perf->output, O_CLOEXEC))
         input_fail(input, "cannot run perf: %s", strerror(errno));
-    fcntl(perf->output[1], F_SETPIPE_SZ, 8 * INPUT_HEAD);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int cause = posix_spawn_file_actions_adddup2(&actions, perf->output[1], STDOUT_FILENO);

@@ -1,4 +1,5 @@
 /* perf script: a record per sample. Streamed, in memory that grows with the symbols alone. */
+#include "base/limits.h"
 #include "read/perf/pasted.h"
 #include "read/perf/perf.h"
 #include "read/perf/script_line.h"
@@ -12,10 +13,21 @@ enum form {
     FORM_BARE
 };
 
+/* Callers recur, so a fixed table remembers the lines of recent ones. */
+enum {
+    RECENT_CALLERS = 1 << 17,
+    SYMBOL_MASK = (1 << 21) - 1,
+    BATCH = 128
+};
+
+_Static_assert(LIMIT_SYMBOLS <= SYMBOL_MASK, "a symbol fits under the hash");
+
 struct script {
     struct tallies tallies;
     struct input *input;
-    struct map symbols; /* by the name and module of a frame, as printed */
+    struct map symbols;       /* by the name and module of a frame, as printed */
+    uint64_t *recent_callers; /* the high bits of a line's hash, over its symbol */
+    size_t recent_mask;
     enum form form;
     bool has_symbols, has_modules, has_flat_samples;
     /* The sample being read. */
@@ -98,10 +110,17 @@ static void check_whole(const struct script *script, bool is_whole)
         input_fail(script->input, "the last line is cut short");
 }
 
-static void add_frame(struct script *script, const struct frame *frame)
+static inline void count_frame(struct script *script, uint32_t symbol)
+{
+    tally_frame(script->input->pool, script->tally, symbol, script->weight);
+    script->frames++;
+}
+
+/* Returns the frame's symbol. */
+static uint32_t add_frame(struct script *script, const struct frame *frame)
 {
     if (script->ignored)
-        return;
+        return NO_INDEX;
     if (!script->tally && script->form != FORM_BARE && script->form != FORM_UNKNOWN)
         input_fail(script->input, "a stack frame stands outside any sample");
     if (!script->tally) {
@@ -113,9 +132,9 @@ static void add_frame(struct script *script, const struct frame *frame)
     uint32_t symbol = symbol_of(script, frame);
     if (!script->leaf_settled)
         consider_as_leaf(script, frame, symbol);
-    tally_frame(script->input->pool, script->tally, symbol, script->weight);
+    count_frame(script, symbol);
     script->tally->has_stacks = true;
-    script->frames++;
+    return symbol;
 }
 
 static bool is_other_record(const struct sample_header *header)
@@ -195,30 +214,75 @@ static void read_untabbed_line(struct script *script, struct span line)
     }
 }
 
-static void read_line(struct span line, void *context)
+/* Returns the symbol of a stack frame, and NO_INDEX for any other line. */
+static uint32_t parse_line(struct script *script, struct span line)
 {
-    struct script *script = context;
     struct frame frame;
     if (!line.length && script->frames)
         end_sample(script);
     else if (span_first(line) != '\t')
         read_untabbed_line(script, line);
     else if (frame_parse(line, &frame))
-        add_frame(script, &frame);
+        return add_frame(script, &frame);
     else if (span_trim(line).length && (script->tally || script->input->unterminated))
         input_fail(script->input, "expected a stack frame, but found '%.*s'",
                    SPAN_BRIEF(span_trim(line)));
+    return NO_INDEX;
+}
+
+static void read_pasted_line(struct span line, void *script)
+{
+    parse_line(script, line);
+}
+
+static void read_line(struct script *script, struct span line, uint64_t key)
+{
+    uint64_t *recent = &script->recent_callers[key & script->recent_mask];
+    bool is_caller = key > SYMBOL_MASK && script->tally && script->frames && !script->leaf_inlined;
+    if (is_caller && (*recent ^ key) <= SYMBOL_MASK) {
+        count_frame(script, *recent & SYMBOL_MASK);
+    } else if ((script->form == FORM_UNKNOWN || line.length > 4096) && script_is_pasted(line)) {
+        script_unpaste(line, read_pasted_line, script);
+    } else {
+        uint32_t symbol = parse_line(script, line);
+        if (is_caller && symbol != NO_INDEX)
+            *recent = (key & ~(uint64_t)SYMBOL_MASK) | symbol;
+    }
+}
+
+/* Takes some lines at once, so that the processor can fetch what it remembers of them together. */
+static bool read_batch(struct script *script)
+{
+    struct input *input = script->input;
+    struct span lines[BATCH];
+    uint64_t keys[BATCH];
+    size_t count = 0, first = input->line;
+    for (bool found = input_line(input, &lines[0]); found;
+         found = count < BATCH && input_line_buffered(input, &lines[count])) {
+        keys[count] = span_first(lines[count]) == '\t' ? hash_span(lines[count]) : 0;
+        __builtin_prefetch(&script->recent_callers[keys[count++] & script->recent_mask]);
+    }
+    for (size_t i = 0; script->tally && i < count; i++) {
+        uint32_t symbol = script->recent_callers[keys[i] & script->recent_mask] & SYMBOL_MASK;
+        if (symbol < script->tally->rows.count)
+            __builtin_prefetch(&script->tally->rows.at[symbol]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        input->line = first + 1 + i;
+        read_line(script, lines[i], keys[i]);
+    }
+    return count;
 }
 
 static void read_script(struct reading *reading, struct input *input)
 {
     struct script script = {.tallies = {.reading = reading, .input = input}, .input = input};
-    for (struct span line; input_line(input, &line);) {
-        if ((script.form == FORM_UNKNOWN || line.length > 4096) && script_is_pasted(line))
-            script_unpaste(line, read_line, &script);
-        else
-            read_line(line, &script);
-    }
+    bool is_small = input_peek(input, INPUT_HEAD).length < INPUT_HEAD;
+    size_t recent = is_small ? RECENT_CALLERS / 256 : RECENT_CALLERS;
+    script.recent_callers = POOL_ARRAY(input->pool, uint64_t, recent);
+    script.recent_mask = recent - 1;
+    while (read_batch(&script))
+        ;
     end_sample(&script);
     if (script.tallies.list.count && !script.has_symbols)
         input_fail(input, "the samples have no symbols; run perf script with -F +ip,+sym,+dso");
