@@ -3,6 +3,15 @@
 #include <malloc.h>
 #include <signal.h>
 
+/* Left to itself, glibc keeps growing tables in its heap, where they leave holes. */
+static void keep_heap_small(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 144 * 1024);
+    mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
+#endif
+}
+
 static int report(const struct command *command, const ovdiff_format *format,
                   const ovdiff_comparison *comparison)
 {
@@ -45,11 +54,7 @@ int main(int count, char **arguments)
     /* As errors, these leave the gate its exit status and no temporary file behind. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-#ifdef M_MMAP_THRESHOLD
-    /* Left to itself, glibc moves growing tables into its heap, and they leave holes there. */
-    mallopt(M_MMAP_THRESHOLD, 384 * 1024);
-    mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
-#endif
+    keep_heap_small();
     ovdiff_error error;
     struct command command = {.options = ovdiff_options_new(&error)};
     if (!command.options)

@@ -25,7 +25,7 @@ static void record_delta(comparison *c, struct account *account, struct row *row
 {
     if (!(fabs(delta) > 0))
         return;
-    row->swing = larger(row->swing, fabs(delta));
+    row->swing = (float)larger(row->swing, fabs(delta));
     if (!row->contributes)
         return;
     account->deltas[run] += delta;

@@ -18,9 +18,10 @@ bool metric_compares(const comparison *c, enum metric metric)
            metric == METRIC_THREADS || metric == METRIC_GFLOPS;
 }
 
-struct change row_change(const comparison *c, const struct row *row, size_t run, enum metric metric)
+struct change cell_change(const comparison *c, const struct row *row, struct cell cell,
+                          struct cell base, enum metric metric)
 {
-    struct cell cell = cell_at(c, row, run), base = cell_at(c, row, c->baseline);
+    size_t run = (size_t)(cell.run - c->runs);
     struct change change = {PRESENT_IN_BOTH, cell_value(cell, metric), cell_value(base, metric),
                             ABSENT, row->tests && row->tests[run].significant && metric == c->cost};
     if ((!cell.count && c->outcomes[run].is_cut) ||
@@ -35,6 +36,11 @@ struct change row_change(const comparison *c, const struct row *row, size_t run,
     else if (metrics[metric].merge == MERGE_ADD && change.presence != PRESENT_IN_NEITHER)
         change.delta = cell.count ? change.value : 0 - change.baseline;
     return change;
+}
+
+struct change row_change(const comparison *c, const struct row *row, size_t run, enum metric metric)
+{
+    return cell_change(c, row, cell_at(c, row, run), cell_at(c, row, c->baseline), metric);
 }
 
 struct change line_change(const comparison *c, const struct line *line, size_t run,

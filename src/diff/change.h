@@ -27,6 +27,9 @@ struct change {
 double cell_cost(const comparison *c, struct cell cell);
 struct change row_change(const comparison *c, const struct row *row, size_t run,
                          enum metric metric);
+/* The same, from the row's cells in the run and in the baseline. */
+struct change cell_change(const comparison *c, const struct row *row, struct cell cell,
+                          struct cell base, enum metric metric);
 struct change line_change(const comparison *c, const struct line *line, size_t run,
                           enum metric metric);
 /* NaN unless both sides have the row. */

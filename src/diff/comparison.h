@@ -49,7 +49,7 @@ struct row {
     struct entry *entries;        /* by run, then repeat */
     struct function_test *tests;  /* one per run; NULL if none was made */
     double weight;                /* its largest cost in any run */
-    double swing;                 /* its largest change, either way */
+    float swing;                  /* its largest change, either way */
     float share;                  /* its largest percentage of a run's total */
     uint32_t count;
     bool is_listed;   /* a row of the grouping */

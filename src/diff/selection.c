@@ -94,7 +94,7 @@ static double prominence(const comparison *c, const struct row *row, enum metric
         largest = larger(largest, cell_value(cell, metric));
         offset += cell.count;
     }
-    return metric == METRIC_INCLUSIVE ? largest : round_noise(row->swing, row->weight);
+    return metric == METRIC_INCLUSIVE ? largest : row->swing;
 }
 
 struct candidate {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <unistd.h>
 
@@ -10,12 +11,19 @@ static void free_matches(void *matches)
     globfree(matches);
 }
 
+/* Otherwise glob takes a directory that it has no memory to open for an empty one. */
+static int stop_without_memory(const char *path, int cause)
+{
+    (void)path;
+    return cause == ENOMEM;
+}
+
 static void add_matches(struct pool *pool, argument_list *arguments, struct argument pattern)
 {
     glob_t *matches = POOL_NEW(pool, glob_t);
     pool_defer(pool, free_matches, matches);
-    int status = glob(pattern.path, GLOB_TILDE, NULL, matches);
-    if (status == GLOB_NOSPACE)
+    int status = glob(pattern.path, GLOB_TILDE, stop_without_memory, matches);
+    if (status == GLOB_NOSPACE || status == GLOB_ABORTED)
         pool_fail_memory(pool);
     if (status)
         pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: no such file, and none matches it as a pattern",

@@ -84,7 +84,8 @@ static void refill(struct input *input)
     size_t count =
         (input->utf16 ? read_utf16 : read_raw)(input, input->buffer + unread, INPUT_HEAD);
     input->end += count;
-    input->ended = !count;
+    /* zlib gives less than it was asked for only at the end. */
+    input->ended = input->utf16 ? !count : count < INPUT_HEAD;
 }
 
 struct span input_peek(struct input *input, size_t wanted)

@@ -54,7 +54,9 @@ static void write_row(struct output *out, struct text *line, const comparison *c
 {
     static const struct change nothing = {PRESENT_IN_NEITHER, ABSENT, ABSENT, ABSENT, false};
     const struct outcome *outcome = &c->outcomes[run];
-    struct change cost = row ? row_change(c, row, run, c->cost) : nothing;
+    struct cell own = row ? cell_at(c, row, run) : (struct cell){0},
+                base = row ? cell_at(c, row, c->baseline) : own;
+    struct change cost = row ? cell_change(c, row, own, base, c->cost) : nothing;
     put_text(line, outcome->name);
     put_text(line, row ? row->about->name : NULL);
     put_text(line, row ? row_module(row) : NULL);
@@ -63,7 +65,7 @@ static void write_row(struct output *out, struct text *line, const comparison *c
     put_text(line, presence_names[cost.presence]);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         struct change change =
-            row && c->has_metric[metric] ? row_change(c, row, run, metric) : nothing;
+            row && c->has_metric[metric] ? cell_change(c, row, own, base, metric) : nothing;
         put_number(line, change.value, metrics[metric].is_count);
         put_number(line, change.delta, metrics[metric].is_count);
     }

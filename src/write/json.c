@@ -145,7 +145,8 @@ static void put_symbols(struct writer *w, json_t *object, struct cell cell)
 
 static void put_changes(const struct writer *w, json_t *object, const struct row *row, size_t run)
 {
-    struct change cost = row_change(w->c, row, run, w->c->cost);
+    struct cell own = cell_at(w->c, row, run), base = cell_at(w->c, row, w->c->baseline);
+    struct change cost = cell_change(w->c, row, own, base, w->c->cost);
     if (cost.presence != PRESENT_IN_BOTH) {
         json_put_text(w->tree, object, "status", presence_names[cost.presence]);
     } else {
@@ -153,7 +154,7 @@ static void put_changes(const struct writer *w, json_t *object, const struct row
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
             if (w->c->has_metric[metric])
                 json_offer_number(w->tree, deltas, metrics[metric].key,
-                                  row_change(w->c, row, run, metric).delta);
+                                  cell_change(w->c, row, own, base, metric).delta);
         json_offer_number(w->tree, object, "delta_pct", round_places(change_pct(cost), 4));
     }
     if (row->tests && is_known(row->tests[run].p_value)) {

@@ -230,6 +230,13 @@ static void walk(struct walker *walker, struct span page)
 {
     struct pool *pool = walker->text.pool = walker->input->pool;
     page = text_escape(pool, page, ESCAPE_INVALID);
+#if LIBXML_VERSION < 21200
+    /* It would use a thread's state unchecked. */
+    if (!xmlIsMainThread() && !xmlGetGlobalState())
+#else
+    if (xmlCheckThreadLocalStorage())
+#endif
+        pool_fail_memory(pool);
     /* libxml2 prints its problems unless the thread has a handler. */
     bool out_of_memory = false;
     xmlStructuredErrorFunc callers_handler = xmlStructuredError;

@@ -49,7 +49,8 @@ static void put_cell(struct table *table, json_t *cells, json_t *names, struct m
 {
     const comparison *c = table->c;
     struct json_tree *tree = table->tree;
-    struct change cost = row_change(c, row, run, c->cost);
+    struct cell own = cell_at(c, row, run), base = cell_at(c, row, c->baseline);
+    struct change cost = cell_change(c, row, own, base, c->cost);
     json_t *cell = json_put(tree, cells, NULL, json_array());
     json_put_text(tree, cell, NULL,
                   presence_names[cost.presence] ? presence_names[cost.presence] : "");
@@ -60,13 +61,13 @@ static void put_cell(struct table *table, json_t *cells, json_t *names, struct m
            *deltas = json_put(tree, cell, NULL, json_array());
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (c->has_metric[metric]) {
-            struct change change = row_change(c, row, run, metric);
+            struct change change = cell_change(c, row, own, base, metric);
             json_put_number(tree, values, NULL, change.value);
             json_put_number(tree, deltas, NULL, change.delta);
         }
     }
     json_t *indices = json_put(tree, cell, NULL, json_array());
-    cell_symbols(table->out->pool, c, cell_at(c, row, run), &table->symbols);
+    cell_symbols(table->out->pool, c, own, &table->symbols);
     VEC_EACH (symbol, table->symbols.list) {
         size_t count = json_array_size(names);
         uint32_t index =
