@@ -4,7 +4,7 @@ project(
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'b_lto=true'],
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
 )
 
 cc = meson.get_compiler('c')
@@ -40,4 +40,24 @@ subdir('src')
 
 ovdiff = executable('ovdiff', command_sources, dependencies: core_dep, install: true)
 
+install_headers('include/ovdiff/ovdiff.h', subdir: 'ovdiff')
+install_man('man/ovdiff.1')
+install_data('data/ovdiff.schema.json')
+install_data(
+  'data/completion.bash',
+  rename: 'ovdiff',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+# The library is shared, so a program needs none of its dependencies to link it.
+import('pkgconfig').generate(
+  name: 'ovdiff',
+  description: 'Compares the profiles of several builds',
+  libraries: ['-L${libdir}', '-lovdiff'],
+)
+
 subdir('bench')
+
+check = dependency('check', required: get_option('tests'), include_type: 'system', default_options: built_in)
+if check.found()
+  subdir('tests')
+endif

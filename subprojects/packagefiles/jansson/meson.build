@@ -1,0 +1,28 @@
+project('jansson', 'c', version: '2.14')
+
+configure_file(
+  input: 'src/jansson_config.h.in',
+  output: 'jansson_config.h',
+  configuration: {
+    'json_inline': 'inline',
+    'json_have_long_long': 1,
+    'json_have_localeconv': 1,
+    'json_have_atomic_builtins': 1,
+    'json_have_sync_builtins': 1,
+  },
+)
+
+sources = []
+foreach name : 'dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value version'.split()
+  sources += 'src' / name + '.c'
+endforeach
+defines = ['-D_GNU_SOURCE', '-DUSE_URANDOM']
+foreach have : 'STDINT_H UNISTD_H FCNTL_H SCHED_H SYS_TYPES_H SYS_STAT_H SYS_PARAM_H ENDIAN_H ATOMIC_BUILTINS SCHED_YIELD'.split()
+  defines += '-DHAVE_' + have
+endforeach
+
+headers = include_directories('.', 'src')
+jansson_dep = declare_dependency(
+  link_with: static_library('jansson', sources, c_args: defines, include_directories: headers),
+  include_directories: headers,
+)
