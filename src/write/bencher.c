@@ -8,8 +8,8 @@ void write_bencher(struct output *out, const comparison *c)
     series_list list = feed_series(out->pool, c);
     output_text(out, "{");
     VEC_EACH (series, list) {
-        json_t *benchmark =
-            json_put(tree, json_start(tree, json_object()), series->name, json_object());
+        json_t *root = json_start(tree, json_object());
+        json_t *benchmark = json_put(tree, root, series->name, json_object());
         json_t *measure = json_put(tree, benchmark, series->measure, json_object());
         json_put_number(tree, measure, "value", series->value);
         json_offer_number(tree, measure, "lower_value", series->lowest);

@@ -92,8 +92,7 @@ static char *xml_strdup(const char *text)
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
-/* jansson's lexer drops a byte that it has no room for, and goes on if memory comes back at once.
- */
+/* jansson's lexer drops a byte that it has no room for, and goes on if memory comes back. */
 static atomic_bool json_has_failed;
 
 static void *json_malloc(size_t size)

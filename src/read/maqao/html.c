@@ -6,6 +6,8 @@
 
 #include <libxml/HTMLparser.h>
 #include <libxml/SAX2.h>
+#include <libxml/parserInternals.h>
+#include <setjmp.h>
 
 struct walker {
     struct input *input;
@@ -25,8 +27,9 @@ struct walker {
     /* The event that libxml2 reports, and the failure that must not jump through it. */
     struct span data;
     const xmlChar **attributes;
-    bool failed;
+    bool failed, out_of_memory;
     ovdiff_error error;
+    jmp_buf escape;
 };
 
 static void walk(struct walker *walker, struct span page);
@@ -221,9 +224,28 @@ static void on_text(void *context, const xmlChar *text, int length)
         handle(context, add_text, (struct span){(const char *)text, (size_t)length});
 }
 
-static void note_problem(void *out_of_memory, xmlErrorPtr problem)
+/* Out of memory, libxml2 2.9 loops without end, and crashes if it is stopped from here. */
+static void note_problem(void *context, xmlErrorPtr problem)
 {
-    *(bool *)out_of_memory |= problem->code == XML_ERR_NO_MEMORY;
+    struct walker *walker = context;
+    walker->out_of_memory |= problem->code == XML_ERR_NO_MEMORY;
+    if (walker->out_of_memory && walker->parser)
+        longjmp(walker->escape, 1);
+}
+
+static void parse(struct walker *walker)
+{
+    *walker->parser->sax = (htmlSAXHandler){.startElement = on_open,
+                                            .endElement = on_close,
+                                            .characters = on_text,
+                                            .ignorableWhitespace = on_text};
+    walker->parser->userData = walker;
+    htmlCtxtUseOptions(walker->parser,
+                       HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC);
+    if (setjmp(walker->escape))
+        return;
+    xmlSwitchEncoding(walker->parser, XML_CHAR_ENCODING_UTF8);
+    htmlParseDocument(walker->parser);
 }
 
 static void walk(struct walker *walker, struct span page)
@@ -238,24 +260,18 @@ static void walk(struct walker *walker, struct span page)
 #endif
         pool_fail_memory(pool);
     /* libxml2 prints its problems unless the thread has a handler. */
-    bool out_of_memory = false;
+
     xmlStructuredErrorFunc callers_handler = xmlStructuredError;
     void *callers_context = xmlStructuredErrorContext;
-    xmlSetStructuredErrorFunc(&out_of_memory, (xmlStructuredErrorFunc)note_problem);
-    if ((walker->parser = htmlNewParserCtxt())) {
-        *walker->parser->sax = (htmlSAXHandler){.startElement = on_open,
-                                                .endElement = on_close,
-                                                .characters = on_text,
-                                                .ignorableWhitespace = on_text};
-        walker->parser->userData = walker;
-        htmlCtxtReadMemory(walker->parser, page.at, (int)page.length, NULL, "UTF-8",
-                           HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC);
+    xmlSetStructuredErrorFunc(walker, (xmlStructuredErrorFunc)note_problem);
+    if ((walker->parser = htmlCreateMemoryParserCtxt(page.at, (int)page.length))) {
+        parse(walker);
         htmlFreeParserCtxt(walker->parser);
     }
     xmlSetStructuredErrorFunc(callers_context, callers_handler);
     if (walker->failed)
         pool_raise(pool, &walker->error);
-    if (out_of_memory || !walker->parser)
+    if (walker->out_of_memory || !walker->parser)
         pool_fail_memory(pool);
     if (walker->table_depth)
         input_fail(walker->input, "the page is damaged: a table does not end");
