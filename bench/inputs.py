@@ -116,7 +116,8 @@ def perf_script(path: Path, samples: int, seed: int, symbols: int = 10_000) -> N
     modules = ["/opt/sim/bin/sim", "/usr/lib/x86_64-linux-gnu/libsolver.so.3"]
     with path.open("w") as file:
         for sample, stack in zip(range(samples), stacks(symbols, seed)):
-            lines = [f"sim  4242 {100 + sample / 4000:12.6f}: {rng.randint(1, 10 ** 6):10} cycles: "]
+            period = rng.randint(1, 10 ** 6)
+            lines = [f"sim  4242 {100 + sample / 4000:12.6f}: {period:10} cycles: "]
             for depth, (name, index) in enumerate(stack):
                 offset = rng.randrange(4) * 57 if depth else rng.randrange(1024)
                 lines.append(f"\t{0x55D9A4000000 + 1024 * index + offset:16x} "

@@ -165,8 +165,8 @@ def growth_row(bench: Bench, label: str, inputs_at: Callable[[int], Words],
     """The command at each scale, the library at the first and the last, and the worst step."""
     timings = [bench.commands([bench.ovdiff, "-f", output, "-g", grouping, *flags,
                                *inputs_at(scale)])[0] for scale in SCALES]
-    library = [milliseconds(sum(bench.in_turns(["library", output, grouping, *inputs_at(scale)])[0]))
-               for scale in (SCALES[0], SCALES[-1])] if not flags else ["", ""]
+    ends = [["library", output, grouping, *inputs_at(scale)] for scale in (SCALES[0], SCALES[-1])]
+    library = ["" if flags else milliseconds(sum(bench.in_turns(end)[0])) for end in ends]
     step = max(larger.clock / smaller.clock for smaller, larger in zip(timings, timings[1:]))
     row(label, *[milliseconds(timing.clock) for timing in timings], *library,
         f"{timings[-1].megabytes:.0f} MB", f"{step:.1f}" if step <= 13 else f"**{step:.1f}**")

@@ -26,7 +26,7 @@
 #define VEC_LAST(vec) ((vec).at[(vec).count - 1])
 
 #define VEC_EACH(item, vec)                                                                        \
-    for (__typeof__((vec).at + 0) item = (vec).at; (item) && (item) < (vec).at + (vec).count;      \
+    for (__typeof__((vec).at + 0)(item) = (vec).at; (item) && (item) < (vec).at + (vec).count;     \
          (item)++)
 
 #define VEC_SORT(vec, compare)                                                                     \

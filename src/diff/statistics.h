@@ -9,7 +9,7 @@ struct sample {
 };
 
 /* Mann-Whitney. Exact, ties included, up to about 50 a side; past that by the normal curve. */
-double rank_test(struct pool *pool, struct sample a, struct sample b);
+double rank_test(struct pool *parent, struct sample a, struct sample b);
 /* The smallest p-value that it can give for these sizes. */
 double rank_test_floor(size_t a, size_t b);
 

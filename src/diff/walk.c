@@ -73,13 +73,6 @@ double ovdiff_function_value(const ovdiff_comparison *c, size_t function, size_t
     return found == NO_METRIC ? ABSENT : cell_value(cell_at(c, c->chosen.at[function], run), found);
 }
 
-static struct line contribution_at(const ovdiff_comparison *c, size_t index)
-{
-    return index < c->contributors.count
-               ? (struct line){.row = c->contributors.at[index]}
-               : (struct line){.sum = &c->remainders.at[index - c->contributors.count]};
-}
-
 size_t ovdiff_contribution_count(const ovdiff_comparison *c)
 {
     return c->contributors.count + c->remainders.count;
@@ -87,13 +80,15 @@ size_t ovdiff_contribution_count(const ovdiff_comparison *c)
 
 const char *ovdiff_contribution_name(const ovdiff_comparison *c, size_t index)
 {
-    struct line line = contribution_at(c, index);
-    return line_label(&line);
+    return index < c->contributors.count ? c->contributors.at[index]->label
+                                         : c->remainders.at[index - c->contributors.count].name;
 }
 
 double ovdiff_contribution_delta(const ovdiff_comparison *c, size_t index, size_t run)
 {
-    struct line line = contribution_at(c, index);
+    struct line line = index < c->contributors.count
+                           ? (struct line){.row = c->contributors.at[index]}
+                           : (struct line){.sum = &c->remainders.at[index - c->contributors.count]};
     return line_change(c, &line, run, c->cost).delta;
 }
 

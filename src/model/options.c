@@ -82,7 +82,8 @@ static size_t choose(const struct setting *setting, const char *const *names, si
 
 static void set_grouping(const struct setting *setting)
 {
-    *(enum grouping *)setting->field = choose(setting, grouping_names, GROUPING_COUNT);
+    *(enum grouping *)setting->field =
+        (enum grouping)choose(setting, grouping_names, GROUPING_COUNT);
 }
 
 static void set_color(const struct setting *setting)
@@ -97,7 +98,7 @@ static void set_metric(const struct setting *setting)
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         names[metric] = metrics[metric].option;
     enum metric metric = metric_find(setting->value);
-    metric = metric == NO_METRIC ? choose(setting, names, METRIC_COUNT) : metric;
+    metric = metric == NO_METRIC ? (enum metric)choose(setting, names, METRIC_COUNT) : metric;
     *(enum metric *)setting->field = metric;
     setting->options->inclusive |= metric == METRIC_INCLUSIVE;
 }

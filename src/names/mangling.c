@@ -20,7 +20,8 @@ static void collect(const char *piece, size_t length, void *context)
     struct demangled *demangled = context;
     if (length > sizeof demangled->text - demangled->length)
         longjmp(demangled->too_long, 1);
-    memcpy(demangled->text + demangled->length, piece, length);
+    if (length)
+        memcpy(demangled->text + demangled->length, piece, length);
     demangled->length += length;
 }
 

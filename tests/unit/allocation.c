@@ -39,6 +39,7 @@ static void *counted(void *memory)
     return memory;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 void *malloc(size_t size)
 {
     return fails() ? NULL : counted(__libc_malloc(size));
@@ -59,6 +60,7 @@ void free(void *memory)
     live -= memory != NULL;
     __libc_free(memory);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names of the linker's --wrap */
 int __real_regcomp(regex_t *regex, const char *pattern, int flags);
