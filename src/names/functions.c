@@ -46,6 +46,17 @@ static struct span file_of(const struct symbol *symbol)
     return span_take(&source, ':');
 }
 
+/* The body of a region, which Clang calls _debug__, starts on the line after its directive. */
+static const char *directive_source(struct pool *pool, const struct symbol *region)
+{
+    struct span file = span_of(region->source);
+    span_strip_trailing(&file, is_digit);
+    double line = number_parse(span_of(span_end(file)));
+    return strstr(region->name, "_debug__") && line > 1
+               ? pool_printf(pool, "%.*s%.0f", SPAN_ARGS(file), line - 1)
+               : region->source;
+}
+
 /* Older Clang names no parent for a region, but another build may have one at the same line. */
 static void adopt_orphans(struct matcher *matcher)
 {
@@ -64,9 +75,9 @@ static void adopt_orphans(struct matcher *matcher)
     }
     for (uint32_t i = 0; i < symbols->list.count; i++) {
         struct spelling *spelling = &members[i].spelling;
-        const char *source = symbols->list.at[i].source;
-        if (!spelling->is_orphan || !source)
+        if (!spelling->is_orphan || !symbols->list.at[i].source)
             continue;
+        const char *source = directive_source(matcher->scratch, &symbols->list.at[i]);
         uint32_t parent = map_get(&by_source, hash_span(span_of(source)));
         spelling->stem = parent != NO_INDEX
                              ? members[parent].spelling.stem

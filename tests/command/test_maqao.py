@@ -1,0 +1,129 @@
+"""MAQAO's pages and directories, QaaS's CSV, and users' rules for names."""
+
+import gzip
+import shutil
+
+import pytest
+
+from support import FIXTURES, compare, error, experiment, output, prose, table, write
+
+REPORT = FIXTURES / "report"
+QAAS = FIXTURES / "qaas_compilers.csv"
+
+
+def test_a_report_by_any_of_its_paths(tmp_path):
+    shutil.copytree(REPORT, tmp_path / "RESULTS" / "compare")
+    paths = [REPORT, REPORT / "index.html", REPORT / "functions.html", tmp_path]
+    assert len({output("--json", path) for path in paths}) == 1
+    shutil.copytree(REPORT, tmp_path / "RESULTS" / "older")
+    assert "RESULTS/compare and " in error(tmp_path) and "RESULTS/older" in error(tmp_path)
+
+
+def test_wall_time_ranks_and_the_rest_is_shown():
+    result = compare(REPORT)
+    assert (result["basis"], result.values("total")) == ("wall_time", [20.5, 25])
+    assert result.contributions("icx")["outside the profile"] == 14.5
+    assert "less profiled time than gcc (10.00 s against 20.00 s) but is the slower" in result.notes
+    assert "8 for gcc, but 16 for icx" in result.notes
+    icx = result.run("icx")
+    assert (icx["flags_added"], icx["flags_removed"]) == (["-O3", "-xHost"], ["-O2"])
+    assert result.function("stencil")["fastest"] == "icx"
+    assert any(symbol["name"].endswith("int>::relax(int)") for symbol in result.symbols("gcc"))
+
+
+def test_a_page_alone_ranks_by_profiled_time_and_says_so():
+    result = compare("-", stdin=gzip.compress((REPORT / "functions.html").read_bytes()))
+    assert result.values("total") == [20, 10] and "profiled time" in result["summary"]
+
+
+def test_an_index_of_another_report_is_refused(tmp_path):
+    shutil.copy(REPORT / "functions.html", tmp_path)
+    write(tmp_path / "index.html", (REPORT / "index.html").read_text().replace("icx", "aocc"))
+    assert "different reports" in error(tmp_path)
+
+
+def test_single_page_counts_no_loop():
+    result = compare(FIXTURES / "single")
+    assert [(row["name"], row["time_s"]) for row in result.symbols("run_0")] == [
+        ("operator+", 9), ("main", 0.7)]
+    assert "97.0%" in result.notes
+
+
+def test_experiments(tmp_path):
+    old = experiment(tmp_path / "xp_gcc", [("solve._omp_fn.0", 8), ("halo", 2)], wall=10.5)
+    new = experiment(tmp_path / "xp_icx", [("solve.extracted", 5), ("halo", 2)], wall=7.5,
+                     host="node02", flags="-O3")
+    result = compare(f"{old}/", new / "shared" / "lprof_run_0" / "lprof_functions.csv")
+    assert result.values("name") == ["xp_gcc", "xp_icx"] and result.values("total") == [10.5, 7.5]
+    assert result.contributions("xp_icx") == {"solve": -3}
+    assert "node01 for xp_gcc, but node02 for xp_icx" in result.notes
+    assert "with -O3, without -O2" in prose(old, new)
+
+
+@pytest.mark.parametrize("kind, names, repeats", [
+    ("scal", ["run_0", "run_1", "run_2"], [1, 1, 1]), ("stability_one", ["xp"], [3])])
+def test_several_runs_of_one_experiment(tmp_path, kind, names, repeats):
+    for number in range(3):
+        experiment(tmp_path / "xp", [("f", 8 - number)], 8 - number, number, kind=kind)
+    result = compare(tmp_path / "xp")
+    assert (result.values("name"), result.values("repeats")) == (names, repeats)
+
+
+def test_sleeping_threads_are_explained_by_the_slowest(tmp_path):
+    old = experiment(tmp_path / "old", [("parallel", 9.9, 8), ("serial", 0.1, 2)], 10, threads=64)
+    new = experiment(tmp_path / "new", [("parallel", 14.7, 8), ("serial", 0.3, 7)], 15, threads=64)
+    result = compare(old, new)
+    assert (result["explained_by"], result.contributions("new")) == ("max_time_s", {"serial": 5})
+
+
+def test_static_functions_of_one_name_stay_apart(tmp_path):
+    rows = [("init", 3, 3, "a.c:1-9"), ("init", 1, 1, "b.c:5-7")]
+    result = compare(experiment(tmp_path / "old", rows, 4), experiment(tmp_path / "new", rows, 4))
+    assert [(row["source"], len(row["runs"])) for row in result["functions"]] == [
+        ("a.c:1", 2), ("b.c:5", 2)]
+
+
+def test_qaas_alone_ranks_every_flag_set():
+    result = compare(QAAS)
+    assert dict(zip(result.values("name"), result.values("verdict"))) == {
+        "orig_default": "baseline", "gcc_default": "failed", "gcc_2": "faster", "icx_1": "failed",
+        "icx_4": "faster"}
+    assert result.values("rank") == [3, None, 2, None, 1]
+    assert "failed" in error(QAAS, "-b", "icx_1")
+
+
+def test_qaas_beside_a_report_gives_wall_times_and_flags():
+    result = compare("-", QAAS, stdin=table(["orig_default", "gcc_2"], [("f", "binary", 20, 16)]))
+    assert (result["basis"], result.values("total")) == ("wall_time", [20.25, 16.5])
+    assert result.run("gcc_2")["flags_added"] == ["-O3"]
+    assert "fastest build, icx_4 (14.12 s), has no profile" in result.notes
+
+
+def test_a_failed_build_never_wins():
+    result = compare("-", QAAS, stdin=table(["orig_default", "icx_1"], [("f", "binary", 20, 1)]))
+    assert (result.run("icx_1")["verdict"], result.run("icx_1")["rank"]) == ("failed", None)
+
+
+INLINED = table(["old", "new"], [("outer", "binary", 1, 9), ("inner", "binary", 8, None),
+                                 ("pack", "libhalo.so", 1, 1)])
+
+
+def test_inlining_is_pointed_out_and_an_alias_joins_it():
+    assert "--alias '^outer$=inner'" in compare("-", stdin=INLINED).notes
+    result = compare("-", "--alias", "^outer$=inner", stdin=INLINED)
+    assert result.function("inner")["runs"]["new"]["delta"]["time_s"] == 0
+    assert "Inlining" not in result.notes
+
+
+def test_rules_in_a_file(tmp_path):
+    rules = write(tmp_path / "rules", "# ours\r\nalias ^(inn|out)er$ = solver\r\n\r\n"
+                  "Category libhalo=halo\r\n")
+    result = compare("-", "--rules", rules, stdin=INLINED)
+    assert [(row["name"], row["category"]) for row in result["functions"]] == [
+        ("solver", "application"), ("pack", "halo")]
+    assert "rules:2: " in error("-", "--rules", write(rules, "\nmerge a=b\n"), stdin=INLINED)
+
+
+def test_a_directory_with_no_report(tmp_path):
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert "no report found" in error(tmp_path)

@@ -1,0 +1,161 @@
+"""perf's outputs, and real recordings where perf may record."""
+
+import gzip
+import re
+import subprocess
+
+import pytest
+
+from support import FIXTURES, PROGRAMS, compare, error, need, output, prose, script, write
+
+STACKS = [("solve step main", 300), ("step main", 100)]
+
+
+def shares(result, key="coverage_pct"):
+    cells = {row["name"]: next(iter(row["runs"].values())) for row in result["functions"]}
+    return {name: cell[key] for name, cell in cells.items() if cell.get(key)}
+
+
+def pair(tmp_path, old, new):
+    return write(tmp_path / "old", old), write(tmp_path / "new", new)
+
+
+def test_script_weighs_by_period_and_counts_recursion_once():
+    result = compare(FIXTURES / "script.txt")
+    assert (result["unit"], result.values("total")) == ("cycles:u", [5000])
+    assert shares(result) == {"stencil": 60, "Slot<void (Cell&)>::fire": 20, "[unknown]": 20}
+    assert shares(result, "inclusive_pct")["descend"] == 60
+    assert shares(result, "inclusive_pct")["main"] == 80
+    assert "also has page-faults" in result.notes
+
+
+def test_choosing_an_event():
+    assert compare(FIXTURES / "script.txt", "--event", "page-faults").values("total") == [17]
+    assert "only cycles:u and page-faults" in error(FIXTURES / "script.txt", "--event", "branches")
+
+
+def test_core_types_add_unless_one_is_named():
+    text = script(STACKS, "cpu_core/cycles/P") + script(STACKS, "cpu_atom/cycles/P", period=500)
+    assert compare("-", stdin=text).values("total") == [600000]
+    assert compare("-", "--event", "cpu_atom/cycles/P", stdin=text).values("total") == [200000]
+
+
+def test_report_takes_self_and_adds_threads():
+    result = compare(FIXTURES / "report.txt")
+    assert shares(result) == {"stencil": 60, "clear_page_erms": 20, "[unknown]": 15, "main": 5}
+    assert result.function("clear_page_erms")["category"] == "kernel"
+
+
+def test_a_function_under_a_cut_is_unknown_not_gone(tmp_path):
+    whole = (FIXTURES / "report.txt").read_text()
+    result = compare(*pair(tmp_path, whole, re.sub(".*clear_page.*\n", "", whole)))
+    assert result.function("clear_page_erms")["status"] == {"new": "unknown"}
+    assert "clear_page_erms" not in result.contributions("new") and "80.0% of new" in result.notes
+
+
+@pytest.mark.parametrize("text", [(FIXTURES / "report.txt").read_text(), script(STACKS)],
+                         ids=["report", "script"])
+def test_pasted_with_no_line_breaks(text):
+    assert shares(compare("-", stdin=" ".join(text.split()))) == shares(compare("-", stdin=text))
+
+
+def test_folded_stacks():
+    result = compare("-", stdin=gzip.compress((FIXTURES / "stacks.folded").read_bytes()))
+    assert shares(result) == {"stencil": 60, "operator new": 25, "vfs_read": 10, "main": 5}
+    assert shares(result, "inclusive_pct")["descend"] == 60
+    assert "stdin:2: " in error("-", stdin="a;b 1\na;c lots\n")
+
+
+def test_twice_as_long_everywhere_is_slower(tmp_path):
+    result = compare(*pair(tmp_path, script(STACKS), script(STACKS * 2).replace("/app", "/other")))
+    assert result.run("new")["verdict"] == "slower" and "not wall time" in result.notes
+    assert result.contributions("new") == {"solve": 300000, "step": 100000}
+
+
+def test_a_few_samples_prove_nothing(tmp_path):
+    result = compare(*pair(tmp_path, script([("f", 20)]), script([("f", 23)])))
+    assert result.run("new")["verdict"] == "tie" and "sampling" in result.notes
+
+
+def test_different_events_are_not_ranked(tmp_path):
+    result = compare(*pair(tmp_path, script(STACKS), script(STACKS, "instructions")))
+    assert (result["basis"], result.values("rank")) == ("share", [None, None])
+    assert "different units" in result["summary"]
+
+
+def test_a_clock_is_cpu_time():
+    assert "0.400 s of CPU time" in prose("-", stdin=script(STACKS, "task-clock", 10 ** 6))
+
+
+def test_perf_missing_or_failing(tmp_path):
+    recording = write(tmp_path / "a; b.data", b"PERFILE2" + bytes(200))
+    assert "takes perf" in error(recording, env={"PATH": str(tmp_path)})
+    write(tmp_path / "perf", '#!/bin/sh\necho "cannot open $7" >&2\nexit 1\n').chmod(0o755)
+    assert f"cannot open {recording}" in error(recording, env={"PATH": str(tmp_path)})
+
+
+@pytest.fixture(scope="module")
+def recordings(tmp_path_factory):
+    need("perf", "cc")
+    directory = tmp_path_factory.mktemp("perf")
+    for name, flags in (("old", []), ("new", ["-DSLOWED"])):
+        subprocess.run(["cc", "-O2", "-fno-omit-frame-pointer", *flags, PROGRAMS / "workload.c",
+                        "-o", directory / name], check=True)
+        done = subprocess.run(["perf", "record", "-N", "-e", "cpu-clock", "-g", "--sample-cpu",
+                               "-o", f"{name}.data", f"./{name}", "400", "3"],
+                              cwd=directory, capture_output=True, text=True)
+        if done.returncode:
+            pytest.skip("perf may not record here: " + " ".join(done.stderr.split())[:100])
+    return directory / "old.data", directory / "new.data"
+
+
+def perf(*arguments):
+    return subprocess.run(["perf", *arguments], check=True, capture_output=True).stdout
+
+
+def kernels(result):
+    found = shares(result)
+    return [found["smooth"], found["add_sources"]]
+
+
+def test_a_recording_names_the_slowed_function(recordings):
+    result = compare(*recordings)
+    assert result.run("new.data")["contributions"][0]["name"] == "smooth"
+    assert result.run("new.data")["verdict"] == "slower"
+    for recording in recordings:
+        report = perf("report", "--stdio", "--no-children", "-g", "none", "-i", recording).decode()
+        share = float(re.search(r"([\d.]+)% .* smooth", report)[1])
+        cell = result.function("smooth")["runs"][recording.name]
+        assert cell["coverage_pct"] == pytest.approx(share, abs=0.006)
+
+
+def test_a_recording_gives_stacks_on_request(recordings):
+    assert not shares(compare(recordings[0]), "inclusive_pct")
+    assert shares(compare(recordings[0], "--inclusive"), "inclusive_pct")["main"] > 30
+
+
+def test_a_recording_gzipped_or_cut(recordings, tmp_path):
+    content = recordings[0].read_bytes()
+    whole = output(f"a={recordings[0]}", "--json")
+    assert output("a=-", "--json", stdin=gzip.compress(content)) == whole
+    assert "cut.data" in error(write(tmp_path / "cut.data", content[:len(content) // 2]))
+
+
+@pytest.mark.parametrize("stacks", [[], ["-G"]], ids=["stacks", "flat"])
+@pytest.mark.parametrize("fields", [
+    "+pid", "ip,sym", "ip,sym,dso", "period,ip,sym", "event,ip,sym", "comm,ip,sym", "tid,ip,sym",
+    "time,ip,sym,symoff", "comm,pid,tid,cpu,period,ip,sym,dso", "cpu,event,ip,sym", "+misc",
+    "comm,tid,period,event,ip,sym"])
+def test_any_fields_of_perf_script(recordings, fields, stacks):
+    result = compare("-", stdin=perf("script", "-F", fields, *stacks, "-i", recordings[0]))
+    whole = compare(recordings[0])
+    assert kernels(result) == pytest.approx(kernels(whole))
+    assert result.values("samples") == whole.values("samples")
+
+
+@pytest.mark.parametrize("options", [
+    "", "--no-children", "-n --show-total-period", "--sort sym", "--sort pid,dso,sym", "-t ;",
+    "-g folded", "-g flat", "--hierarchy --no-children", "--header", "-v", "-q"])
+def test_any_form_of_perf_report(recordings, options):
+    result = compare("-", stdin=perf("report", "--stdio", *options.split(), "-i", recordings[0]))
+    assert kernels(result) == pytest.approx(kernels(compare(recordings[0])), abs=0.011)
