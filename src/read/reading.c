@@ -27,6 +27,8 @@ struct profile *reading_add_run(struct reading *reading, struct span label)
 uint32_t reading_symbol(struct reading *reading, const struct input *input, struct span name,
                         struct span module, struct span source)
 {
+    if (!name.length)
+        input_fail(input, "a function has no name");
     if (name.length + module.length + source.length > LIMIT_NAME_MIB * MEBIBYTE)
         input_fail(input, "a name is longer than the limit of %d MiB", LIMIT_NAME_MIB);
     struct symbols *symbols = reading->symbols;

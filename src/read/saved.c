@@ -143,8 +143,7 @@ static void read_symbol(struct json_stream *stream, const char *key, void *conte
     struct saved_cell *cell = context;
     struct saved *saved = cell->saved;
     const json_t *object = json_stream_value(stream), *repeats = json_object_get(object, "repeats");
-    if (!text_at(saved, object, "name").length)
-        input_fail(saved->input, "a symbol has no name");
+
     uint32_t symbol =
         reading_symbol(saved->reading, saved->input, text_at(saved, object, "name"),
                        text_at(saved, object, "module"), text_at(saved, object, "source"));

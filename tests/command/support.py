@@ -14,7 +14,8 @@ OVDIFF = str(Path(os.environ.get("OVDIFF", ROOT / "build" / "ovdiff")).resolve()
 TEALEAF = ROOT / "data" / "tealeaf.txt"
 FIXTURES = ROOT / "tests" / "fixtures"
 PROGRAMS = ROOT / "tests" / "programs"
-SCHEMA = jsonschema.Draft7Validator(json.loads((ROOT / "data" / "ovdiff.schema.json").read_text()))
+FORMATS = ["text", "json", "csv", "markdown", "html", "bencher", "github-benchmark", "prometheus"]
+SCHEMA =  jsonschema.Draft7Validator(json.loads((ROOT / "data" / "ovdiff.schema.json").read_text()))
 
 
 def run(*arguments, stdin=None, cwd=None, env=None):
@@ -118,6 +119,17 @@ def table(runs, rows):
         cells = ["NA" if value is None else f"{value:.2f}" for value in shares + times]
         lines.append("\t".join([name, module, *cells]))
     return "\n".join(lines) + "\n"
+
+
+HOSTILE = [
+    "</script><script>document.title='x'</script>", "<img src=x onerror=alert(1)>", "<!--<script>",
+    "=1+1", "@SUM(A1)", "-2+3", "a|b", "a\\|b", "`x` *y* _z_ ~~w~~", "[link](page)", "&amp;",
+    'say "a,b" \\', "\033[2Jwipe", "turn\u202eabout", "www.example.invalid", "T<" + "é" * 900 + ">",
+]
+HOSTILE_TABLE = table(
+    ["=old", "<b>new|\"\\"],
+    [(name, "binary", 10, 12 + i) for i, name in enumerate([*HOSTILE, "bad\udcff", "bad\udcfe"])],
+).encode(errors="surrogateescape")
 
 
 def script(samples, event="cycles", period=1000, start=0):

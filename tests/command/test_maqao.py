@@ -49,6 +49,11 @@ def test_single_page_counts_no_loop():
     assert "97.0%" in result.notes
 
 
+def test_a_function_with_no_name_is_an_error():
+    page = (FIXTURES / "single" / "fcts_and_loops.html").read_text()
+    assert "stdin:8: a function has no name" in error("-", stdin=page.replace("main", ""))
+
+
 def test_experiments(tmp_path):
     old = experiment(tmp_path / "xp_gcc", [("solve._omp_fn.0", 8), ("halo", 2)], wall=10.5)
     new = experiment(tmp_path / "xp_icx", [("solve.extracted", 5), ("halo", 2)], wall=7.5,

@@ -41,8 +41,8 @@ void lprof_read(struct reading *reading, struct input *input, struct profile *pr
             continue;
         cells_check_width(input, row, width);
         struct values values;
-        if (!row.at[name].length || !metric_columns_read(&columns, input, &style, row, 0, &values))
-            input_fail(input, "the row lacks a function name or its figures");
+        if (!metric_columns_read(&columns, input, &style, row, 0, &values))
+            input_fail(input, "the row has no figures");
         profile_add_row(profile,
                         reading_symbol(reading, input, row.at[name], cell_text(row, module),
                                        first_location(cell_text(row, source))),
