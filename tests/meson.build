@@ -21,8 +21,15 @@ test(
   timeout: 600,
 )
 
+sanitized = get_option('b_sanitize') not in ['none', '']
+
+# A program built without the sanitizers cannot link a library built with them.
+if not sanitized
+  test('install', find_program('install.sh'), args: meson.global_build_root(), depends: [ovdiff, libovdiff])
+endif
+
 # It replaces glibc's malloc, as the sanitizers do.
-if get_option('b_sanitize') in ['none', ''] and cc.has_function('__libc_malloc')
+if not sanitized and cc.has_function('__libc_malloc')
   test(
     'allocation',
     executable(

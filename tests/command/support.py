@@ -104,6 +104,23 @@ def need_module(name):
     return pytest.importorskip(name)
 
 
+def record(program, *arguments):
+    """Records a program beside itself, or skips the test where perf may not."""
+    recording = program.with_suffix(".data")
+    done = subprocess.run(["perf", "record", "-N", "-e", "cpu-clock", "-g", "--sample-cpu",
+                           "-o", recording, program, *arguments], capture_output=True, text=True)
+    if done.returncode:
+        pytest.skip("perf may not record here: " + " ".join(done.stderr.split())[:100])
+    return recording
+
+
+def build_workload(path, *flags):
+    need("cc", "perf")
+    subprocess.run(["cc", "-O2", "-fno-omit-frame-pointer", *flags, PROGRAMS / "workload.c",
+                    "-o", path], check=True)
+    return path
+
+
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import FIXTURES, PROGRAMS, compare, error, need, output, prose, script, write
+from support import FIXTURES, build_workload, compare, error, output, prose, record, script, write
 
 STACKS = [("solve step main", 300), ("step main", 100)]
 
@@ -96,17 +96,9 @@ def test_perf_missing_or_failing(tmp_path):
 
 @pytest.fixture(scope="module")
 def recordings(tmp_path_factory):
-    need("perf", "cc")
     directory = tmp_path_factory.mktemp("perf")
-    for name, flags in (("old", []), ("new", ["-DSLOWED"])):
-        subprocess.run(["cc", "-O2", "-fno-omit-frame-pointer", *flags, PROGRAMS / "workload.c",
-                        "-o", directory / name], check=True)
-        done = subprocess.run(["perf", "record", "-N", "-e", "cpu-clock", "-g", "--sample-cpu",
-                               "-o", f"{name}.data", f"./{name}", "400", "3"],
-                              cwd=directory, capture_output=True, text=True)
-        if done.returncode:
-            pytest.skip("perf may not record here: " + " ".join(done.stderr.split())[:100])
-    return directory / "old.data", directory / "new.data"
+    return [record(build_workload(directory / name, *flags), "400", "3")
+            for name, flags in (("old", []), ("new", ["-DSLOWED"]))]
 
 
 def perf(*arguments):

@@ -1,0 +1,113 @@
+"""Runs the examples of the README, the man page and docs/, and holds those to the code."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support import (FIXTURES, FORMATS, OVDIFF, ROOT, SCHEMA, TEALEAF, build_workload, compare,
+                     error, experiment, need, output, record, script, write)
+
+MANUAL = (ROOT / "man" / "ovdiff.1").read_text()
+PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+
+
+def blocks(page, kind):
+    return re.findall(rf"(?ms)^```{kind}\n(.*?)^```$", page)
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs commands in a directory that has the files which the examples name."""
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build" / "ovdiff").symlink_to(OVDIFF)
+    shutil.copy(TEALEAF, tmp_path)
+    shutil.copytree(FIXTURES / "report", tmp_path / "compare_report")
+    for name in ["xp_gcc", "xp_icx", *[f"runs/{side}{i}" for side in "ab" for i in range(4)]]:
+        experiment(tmp_path / name, [("solve", 8), ("halo", 2)], wall=10)
+    for name in ("gcc.data", "icx.data"):
+        write(tmp_path / name, script([("solve main", 10)]))
+    variables = {k: v for k, v in os.environ.items() if k != "COLUMNS"} | {
+        "PATH": f"{tmp_path}/build:{os.environ['PATH']}", "HOME": str(tmp_path),
+        "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_plm": "isolated", "OMPI_MCA_rmaps_base_oversubscribe": "1"}
+
+    def run_commands(commands, statuses=(0,)):
+        done = subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=variables, text=True,
+                              capture_output=True, timeout=300)
+        assert done.returncode in statuses, done.stderr
+        return done.stdout
+
+    return run_commands
+
+
+@pytest.mark.parametrize("name", ["README.md", "report.md", "json.md"])
+def test_output_is_as_shown(shell, name):
+    (block,) = blocks(PAGES[name], "console")
+    command, shown = block.split("\n", 1)
+    need(*re.findall(r"\| (\w+)", command)[:1])
+    assert shell(command.removeprefix("$ ")) == shown
+
+
+def test_readme_examples(shell):
+    (block,) = [block for block in blocks(PAGES["README.md"], "sh") if block.startswith("ovdiff")]
+    assert shell(block).count("Verdict") == 3
+
+
+def test_man_page_examples(shell, tmp_path):
+    for rank in range(2):
+        shell(f"mkdir -p parts && ovdiff gcc.data -o parts/{rank}.json")
+    examples = re.findall(r"(?ms)^\.Bd -literal.*?\n(.*?)^\.Ed", MANUAL)
+    assert "job is the sum of 2 parts" in shell("".join(examples))
+    assert (tmp_path / "report.html").exists()
+
+
+def test_from_a_nightly_job_to_a_pull_request(shell, tmp_path):
+    need("promtool", "duckdb", "mpirun")
+    night, dashboard, pull_request, nodes = blocks(PAGES["ci.md"], "sh")
+    record(build_workload(tmp_path / "app"), "1")
+    shell(night)
+    assert "smooth" in shell(dashboard)
+    shell(nodes)
+    assert compare(tmp_path / "job.json").run("job")["parts"] == 2
+    build_workload(tmp_path / "app", "-DSLOWED")
+    shell(pull_request, statuses=(0, 1))
+    assert re.search(r"`smooth` .*\*\*\+", (tmp_path / "comment.md").read_text())
+
+
+def test_the_rules_example(tmp_path):
+    rules = write(tmp_path / "rules", blocks(PAGES["inputs.md"], "text")[0])
+    result = compare("-", "--rules", rules, stdin="a;pack_halo 1\na;exchange 2\n")
+    assert result.function("exchange")["runs"]["stdin"]["events"] == 3
+
+
+def test_the_man_page_and_completion_know_every_option():
+    options = re.findall(r'\{"([a-z-]+)", \w+_argument', (ROOT / "src/cli/arguments.c").read_text())
+    assert sorted(set(re.findall(r"--([a-z-]+)", output("--help")))) == sorted(options)
+    assert all(re.search(rf"^\.It .*Fl -{option}\b", MANUAL, re.M) for option in options)
+    metrics = re.split(", | and ", error(TEALEAF, "-m", "?").split("one of ")[1].strip())
+    assert all(f"Cm {word}" in MANUAL for word in metrics + FORMATS)
+    for words, expected in (("-m ''", metrics), ("--format =", FORMATS), ("--ba", ["--baseline"])):
+        completed = subprocess.check_output(
+            ["bash", "-c", f'. data/completion.bash; COMP_WORDS=(ovdiff {words}); '
+             'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _ovdiff "$0"; echo "${COMPREPLY[@]}"', OVDIFF],
+            cwd=ROOT, text=True)
+        assert sorted(completed.split()) == sorted(expected)
+
+
+def test_every_json_key_is_explained():
+    parts = [SCHEMA.schema, *map(SCHEMA.schema["definitions"].get, ("run", "function", "cell"))]
+    keys = {key for part in parts for key in part["properties"]}
+    assert keys <= set(re.findall(r"`(\w+)`", PAGES["json.md"]))
+
+
+def test_includes_point_one_way():
+    rows = re.findall(r"(?m)^\| `src/(\w+)` \|.*\|(.*)\|$", PAGES["architecture.md"])
+    assert {name for name, _ in rows} == {path.parent.name for path in ROOT.glob("src/*/*.c")}
+    for name, allowed in rows:
+        for path in (ROOT / "src" / name).rglob("*.[ch]"):
+            included = set(re.findall(r'#include "(\w+)/', path.read_text()))
+            assert included <= {name, "ovdiff", *re.findall(r"\w+", allowed)}, path

@@ -1,0 +1,30 @@
+#!/bin/sh
+# Installs a build directory into a scratch root, and uses what it installed from there.
+set -eu
+build=$1
+source=$(cd "$(dirname "$0")/.." && pwd)
+root=$(mktemp -d)
+trap 'rm -rf "$root"' EXIT
+cd "$root"
+
+installed() {
+    find "$root" -path "*/$1" | grep .
+}
+
+meson install -C "$build" --no-rebuild --quiet --destdir "$root"
+installed man1/ovdiff.1
+installed ovdiff/ovdiff.schema.json
+installed bash-completion/completions/ovdiff
+"$(installed bin/ovdiff)" "$source/data/tealeaf.txt" | grep 'aocc_default is probably slower'
+
+library=$(installed libovdiff.so)
+nm -D --defined-only "$library" | awk '{ print $3 }' | sort >exported
+grep -v '^ */\?\*\|^typedef' "$(installed include/ovdiff/ovdiff.h)" |
+    grep -o 'ovdiff_[a-z_]*(' | tr -d '(' | sort | diff - exported
+
+flags=$(PKG_CONFIG_PATH=$(dirname "$(installed ovdiff.pc)") PKG_CONFIG_SYSROOT_DIR=$root \
+    PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1 pkg-config --cflags --libs ovdiff)
+# shellcheck disable=SC2086
+${CC:-cc} "$source/docs/example.c" $flags -o example
+LD_LIBRARY_PATH=$(dirname "$library") ./example "$source/data/tealeaf.txt" >printed
+grep 'aocc_default: 168.33 s, slower' printed
