@@ -15,7 +15,7 @@ TEALEAF = ROOT / "data" / "tealeaf.txt"
 FIXTURES = ROOT / "tests" / "fixtures"
 PROGRAMS = ROOT / "tests" / "programs"
 FORMATS = ["text", "json", "csv", "markdown", "html", "bencher", "github-benchmark", "prometheus"]
-SCHEMA =  jsonschema.Draft7Validator(json.loads((ROOT / "data" / "ovdiff.schema.json").read_text()))
+SCHEMA = jsonschema.Draft7Validator(json.loads((ROOT / "data" / "ovdiff.schema.json").read_text()))
 
 
 def run(*arguments, stdin=None, cwd=None, env=None):

@@ -65,7 +65,8 @@ def test_sort_search_switch_and_open(show):
     page.find_element("xpath", "//option[.='GFLOP/s']").click()
     assert "-41.84" in find(page, ".row")[0].text
     find(page, ".row")[0].click()
-    assert all(text in find(page, ".detail")[0].text for text in ("._omp_fn.0", "Threads", "615.44"))
+    detail = find(page, ".detail")[0].text
+    assert all(text in detail for text in ("._omp_fn.0", "Threads", "615.44"))
 
 
 def test_names_stay_text(show):
