@@ -22,8 +22,9 @@ nm -D --defined-only "$library" | awk '{ print $3 }' | sort >exported
 grep -v '^ */\?\*\|^typedef' "$(installed include/ovdiff/ovdiff.h)" |
     grep -o 'ovdiff_[a-z_]*(' | tr -d '(' | sort | diff - exported
 
-flags=$(PKG_CONFIG_PATH=$(dirname "$(installed ovdiff.pc)") PKG_CONFIG_SYSROOT_DIR=$root \
-    PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1 pkg-config --cflags --libs ovdiff)
+prefix=$(dirname "$(dirname "$(installed bin/ovdiff)")")
+flags=$(PKG_CONFIG_PATH=$(dirname "$(installed ovdiff.pc)") \
+    pkg-config --define-variable=prefix="$prefix" --cflags --libs ovdiff)
 # shellcheck disable=SC2086
 ${CC:-cc} "$source/docs/example.c" $flags -o example
 LD_LIBRARY_PATH=$(dirname "$library") ./example "$source/data/tealeaf.txt" >printed

@@ -16,13 +16,14 @@ sources = []
 foreach name : 'dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value version'.split()
   sources += 'src' / name + '.c'
 endforeach
-defines = ['-D_GNU_SOURCE', '-DUSE_URANDOM']
+config = configuration_data({'USE_URANDOM': 1})
 foreach have : 'STDINT_H UNISTD_H FCNTL_H SCHED_H SYS_TYPES_H SYS_STAT_H SYS_PARAM_H ENDIAN_H ATOMIC_BUILTINS SCHED_YIELD'.split()
-  defines += '-DHAVE_' + have
+  config.set('HAVE_' + have, 1)
 endforeach
+configure_file(output: 'jansson_private_config.h', configuration: config)
 
 headers = include_directories('.', 'src')
 jansson_dep = declare_dependency(
-  link_with: static_library('jansson', sources, c_args: defines, include_directories: headers),
+  link_with: static_library('jansson', sources, c_args: ['-D_GNU_SOURCE', '-DHAVE_CONFIG_H'], include_directories: headers),
   include_directories: headers,
 )
