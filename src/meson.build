@@ -123,6 +123,8 @@ core = static_library(
     '-DDEMANGLE_HEADER="@0@"'.format(demangle_header),
     '-Wno-overlength-strings',
     '-fno-math-errno',
+    # Use glibc's iconv even where conda or Spack puts GNU libiconv's header first.
+    '-DLIBICONV_PLUG',
   ],
   include_directories: includes,
   dependencies: dependencies,

@@ -121,6 +121,39 @@ bool input_line_refilling(struct input *input, struct span *line)
     return true;
 }
 
+static const char no_break_space[] = "\u00a0";
+
+/* `into` may be the text itself. */
+static struct span with_plain_spaces(struct span text, char *into)
+{
+    char *end = into;
+    for (; text.length; end++) {
+        bool is_space = span_starts(text, no_break_space);
+        *end = (char)(is_space ? ' ' : text.at[0]);
+        text = span_from(text, is_space ? strlen(no_break_space) : 1);
+    }
+    return span_between(into, end);
+}
+
+struct span input_head(struct input *input)
+{
+    struct span head = span_head(input_peek(input, INPUT_HEAD), INPUT_HEAD);
+    if (!span_find_char(head, no_break_space[0]))
+        return head;
+    return with_plain_spaces(head, pool_resize(input->pool, NULL, head.length, 1));
+}
+
+bool input_pasted_line(struct input *input, struct span *line)
+{
+    if (!input_line(input, line))
+        return false;
+    if (span_find_char(*line, '\0'))
+        input_fail(input, "the line holds a NUL byte, so the file is damaged");
+    if (span_find_char(*line, no_break_space[0]))
+        *line = with_plain_spaces(*line, input->buffer + (line->at - input->buffer));
+    return true;
+}
+
 static void release(void *resource)
 {
     struct input *input = resource;

@@ -58,8 +58,14 @@ static inline bool input_line(struct input *input, struct span *line)
     return input_line_buffered(input, line) || input_line_refilling(input, line);
 }
 
+/* For text that people paste: no-break spaces, which browsers and mail put in, become spaces. */
+bool input_pasted_line(struct input *input, struct span *line);
+
 /* Fails with "PATH:LINE: ...", or with "PATH: ..." if input->line is 0. */
 noreturn void input_fail(const struct input *input, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* For telling formats apart: takes a line, with any line end, off the head of an input. */
+/* For telling formats apart: the first INPUT_HEAD bytes, with no-break spaces as spaces. */
+struct span input_head(struct input *input);
+
+/* Takes a line, with any line end, off the head of an input. */
 struct span head_take_line(struct span *head);

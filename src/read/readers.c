@@ -15,7 +15,7 @@ static const struct reader *const readers[] = {
 
 static void read_file(struct reading *reading, struct input *input)
 {
-    struct span head = span_head(input_peek(input, INPUT_HEAD), INPUT_HEAD);
+    struct span head = input_head(input);
     if (!span_trim(head).length)
         input_fail(input, "it is empty");
     for (size_t i = 0; i < COUNT_OF(readers); i++) {

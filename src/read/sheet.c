@@ -157,7 +157,7 @@ static void split_with_next_lines(struct sheet *sheet, struct span line)
     text_append(&sheet->joined, line);
     do {
         if (sheet->input->line - first > MOST_LINES_IN_A_CELL ||
-            sheet->joined.bytes.count > MEBIBYTE || !input_line(sheet->input, &line)) {
+            sheet->joined.bytes.count > MEBIBYTE || !input_pasted_line(sheet->input, &line)) {
             sheet->input->line = first;
             input_fail(sheet->input, "a quote is opened and never closed");
         }
@@ -169,10 +169,8 @@ static void split_with_next_lines(struct sheet *sheet, struct span line)
 bool sheet_row(struct sheet *sheet, struct cells *cells)
 {
     struct span line;
-    if (!input_line(sheet->input, &line))
+    if (!input_pasted_line(sheet->input, &line))
         return false;
-    if (span_find_char(line, '\0'))
-        input_fail(sheet->input, "the line holds a NUL byte, so the file is damaged");
     if (!split(sheet, line, CSV_QUOTE)) {
         if (sheet->multiline)
             split_with_next_lines(sheet, line);

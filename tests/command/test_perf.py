@@ -59,6 +59,12 @@ def test_pasted_with_no_line_breaks(text):
     assert shares(compare("-", stdin=" ".join(text.split()))) == shares(compare("-", stdin=text))
 
 
+def test_a_report_from_a_web_page_or_with_other_titles():
+    text = (FIXTURES / "report.txt").read_text()
+    assert output("-", stdin=text.replace(" ", "\u00a0")) == output("-", stdin=text)
+    assert "stdin:9: " in error("-", stdin=text.replace("Symbol", "Target Symbol"))
+
+
 def test_folded_stacks():
     result = compare("-", stdin=gzip.compress((FIXTURES / "stacks.folded").read_bytes()))
     assert shares(result) == {"stencil": 60, "operator new": 25, "vfs_read": 10, "main": 5}

@@ -43,6 +43,7 @@ VARIANTS = {
     "empty rows": TEXT.replace("\n", "\n\t\t\n"),
     "title": "TeaLeaf, second campaign\n\n" + TEXT,
     "capitals": re.sub(r"Name\tModule|Coverage \(%\)|ASM Fct ID", lambda m: m[0].upper(), TEXT),
+    "no-break spaces": TEXT.replace(" ", "\u00a0"),
     "no last line end": TEXT.rstrip("\n"),
 }
 

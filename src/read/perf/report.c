@@ -262,8 +262,7 @@ static void read_line(struct span line, void *context)
     /* The interactive views mark rows that can be opened. */
     if ((span_starts(text, "+ ") || span_starts(text, "- ")) && starts_with_share(rest))
         line = rest;
-    if (span_find_char(line, '\0'))
-        input_fail(report->input, "the line holds a NUL byte, so the file is damaged");
+
     if (span_starts(text, "#")) {
         read_comment(report, text);
     } else if (!is_row(report, line)) {
@@ -274,7 +273,9 @@ static void read_line(struct span line, void *context)
         if (!report->layout.count)
             layout_from_row(&report->layout, line);
         struct report_row row;
-        if (!layout_cut(&report->layout, line, &row))
+        bool has_stray_symbol =
+            !layout_has(&report->layout, COLUMN_SYMBOL) && report_find_marker(line);
+        if (has_stray_symbol || !layout_cut(&report->layout, line, &row))
             input_fail(report->input, "the row is cut short, or does not have its table's columns");
         add_entries(report, &row);
     }
@@ -287,7 +288,7 @@ static void read_report(struct reading *reading, struct input *input)
                             .only_module = NO_SPAN,
                             .only_symbol = NO_SPAN};
     end_table(&report);
-    for (struct span line; input_line(input, &line);) {
+    for (struct span line; input_pasted_line(input, &line);) {
         if ((report.pasted = report_is_pasted(line)))
             report_unpaste(line, read_line, &report);
         else
