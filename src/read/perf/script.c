@@ -15,7 +15,7 @@ enum form {
 
 /* Callers recur, so a fixed table remembers the lines of recent ones. */
 enum {
-    RECENT_CALLERS = 1 << 17,
+    RECENT_CALLERS = 1 << 18,
     SYMBOL_MASK = (1 << 21) - 1,
     BATCH = 128
 };
@@ -278,7 +278,7 @@ static void read_script(struct reading *reading, struct input *input)
 {
     struct script script = {.tallies = {.reading = reading, .input = input}, .input = input};
     bool is_small = input_peek(input, INPUT_HEAD).length < INPUT_HEAD;
-    size_t recent = is_small ? RECENT_CALLERS / 256 : RECENT_CALLERS;
+    size_t recent = is_small ? RECENT_CALLERS / 512 : RECENT_CALLERS;
     script.recent_callers = POOL_ARRAY(input->pool, uint64_t, recent);
     script.recent_mask = recent - 1;
     while (read_batch(&script))
