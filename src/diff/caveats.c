@@ -31,8 +31,7 @@ static void note_method(comparison *c, const ovdiff_options *options)
     if (too_few)
         NOTE(c,
              "There are too few repeats for a rank test, which takes %zu a side here, so changes "
-             "under %g%% between "
-             "the medians are too close to call.",
+             "under %g%% between the medians are too close to call.",
              c->repeats_needed, c->threshold);
     if (once)
         NOTE(c,
@@ -68,13 +67,11 @@ static void note_basis(comparison *c)
              estimated ? ", estimated here from the rows" : "");
     if (c->cost == METRIC_MAX_TIME)
         NOTE(c, "Threads slept, so MAQAO's time overstates parallel functions and understates "
-                "serial ones. Changes are "
-                "explained by each function's slowest thread instead, with waiting left to the "
-                "remainder.");
+                "serial ones. Changes are explained by each function's slowest thread instead, "
+                "with waiting left to the remainder.");
     else if (c->threads_slept)
         NOTE(c, "Threads slept, so time overstates parallel functions and understates serial ones; "
-                "the slowest "
-                "thread's time is the better guide.");
+                "the slowest thread's time is the better guide.");
 }
 
 /* A cut can hide the largest change of all. */

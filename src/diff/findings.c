@@ -30,8 +30,7 @@ static void note_flipped_order(comparison *c)
     double profiled = run_figure(slower->run, FIGURE_PROFILED_TIME);
     NOTE(c,
          "%s has less profiled time than %s (%s against %s) but is the slower one: %s of its wall "
-         "time is "
-         "outside the profile, as when a program sleeps or waits for input and output.",
+         "time is outside the profile, as when a program sleeps or waits for input and output.",
          slower->name, faster->name, amount_text(c->pool, c, profiled, PLAIN),
          amount_text(c->pool, c, profiled + widest, PLAIN),
          amount_text(c->pool, c, slower->total - profiled, PLAIN));

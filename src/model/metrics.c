@@ -3,9 +3,9 @@
 #include "base/number.h"
 
 const struct metric_info metrics[METRIC_COUNT] = {
-    [METRIC_TIME] = {"time_s", "time", "Time (s)", MERGE_ADD, PARTS_TIME, false, 1,
-                     "time times inctimes timewrtwalltimes inctimewrtwalltimes "
-                     "inclusivetimewrtwalltimes"},
+    [METRIC_TIME] =
+        {"time_s", "time", "Time (s)", MERGE_ADD, PARTS_TIME, false, 1,
+         "time times inctimes timewrtwalltimes inctimewrtwalltimes inclusivetimewrtwalltimes"},
     [METRIC_COVERAGE] = {"coverage_pct", "coverage", "Coverage (%)", MERGE_ADD, PARTS_SHARE, false,
                          1, "coverage cov timep inctimep"},
     [METRIC_MAX_TIME] = {"max_time_s", "max_time", "Slowest thread (s)", MERGE_ADD, PARTS_LARGEST,
@@ -20,10 +20,9 @@ const struct metric_info metrics[METRIC_COUNT] = {
                                    "Deviation of coverage (%)", MERGE_HEAVIEST, PARTS_DROP, false,
                                    1,
                                    "deviationcoverage deviationcov covdeviation inccovdeviation"},
-    [METRIC_DEVIATION_TIME] = {"deviation_time_s", "deviation", "Deviation of time (s)",
-                               MERGE_HEAVIEST, PARTS_DROP, false, 1,
-                               "deviationtime deviationtps deviationwalltime timedeviation "
-                               "inctimedeviation"},
+    [METRIC_DEVIATION_TIME] =
+        {"deviation_time_s", "deviation", "Deviation of time (s)", MERGE_HEAVIEST, PARTS_DROP,
+         false, 1, "deviationtime deviationtps deviationwalltime timedeviation inctimedeviation"},
     [METRIC_EVENTS] = {"events", "events", "Events", MERGE_ADD, PARTS_ADD, true, 1, ""},
     [METRIC_SAMPLES] = {"samples", "samples", "Samples", MERGE_ADD, PARTS_ADD, true, 1, ""},
     [METRIC_INCLUSIVE] = {"inclusive_pct", "inclusive", "Inclusive (%)", MERGE_LARGEST, PARTS_SHARE,

@@ -15,30 +15,22 @@ static const struct {
      "GOMP_* gomp_* __kmp_* __kmpc_* kmp_* _INTERNAL*::__kmp_* _cray$mt_* omp_get_* omp_set_*"},
     {CATEGORY_MPI,
      "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte libpmix libpmi. "
-     "libpmi2 mca_ libmca_ "
-     "libhcoll hmca_ libucp. libuct. libuct_ libucs. libucm. libucc. libfabric libpsm2 "
-     "libpsm_infinipath libibverbs "
-     "libmlx5 libpami",
+     "libpmi2 mca_ libmca_ libhcoll hmca_ libucp. libuct. libuct_ libucs. libucm. libucc. "
+     "libfabric libpsm2 libpsm_infinipath libibverbs libmlx5 libpami",
      "MPI_* PMPI_* pmpi_* ompi_* opal_* mca_* hmca_* MPIR_* MPIC_* MPID_* MPIDI_* MPIDU_* ucp_* "
-     "uct_* ucs_* "
-     "fi_cq_* fi_send* fi_recv* fi_tsend* fi_trecv* fi_inject* ofi_* psm2_*"},
+     "uct_* ucs_* fi_cq_* fi_send* fi_recv* fi_tsend* fi_trecv* fi_inject* ofi_* psm2_*"},
     {CATEGORY_MATH,
      "libm. libmvec libimf libsvml libalm libamdlibm libnvcpumath libpgmath libcraymath "
-     "libquadmath libmkl_ "
-     "libblas libopenblas libblis liblapack libfftw3",
+     "libquadmath libmkl_ libblas libopenblas libblis liblapack libfftw3",
      "__ieee754_* __libm_* mkl_* dgemm dgemm_* sgemm_* zgemm_* _gfortran_matmul_* __svml_* "
-     "amd_opt_* amd_vr[sd]* bli_* "
-     "cblas_* fftw_*"},
+     "amd_opt_* amd_vr[sd]* bli_* cblas_* fftw_*"},
     {CATEGORY_MEMORY, "libtcmalloc libjemalloc libtbbmalloc libirc libintlc",
      "malloc calloc realloc free cfree sysmalloc malloc_consolidate unlink_chunk _int_malloc "
-     "_int_free* "
-     "_int_realloc memset memcpy memmove memcmp memchr __mem* _intel_fast_mem* __intel_*_rep_mem* "
-     "f90_dealloc* "
-     "f90_alloc*"},
+     "_int_free* _int_realloc memset memcpy memmove memcmp memchr __mem* _intel_fast_mem* "
+     "__intel_*_rep_mem* f90_dealloc* f90_alloc*"},
     {"io", "libhdf5 libnetcdf libpnetcdf libaio liburing",
      "_IO_* __libc_read __libc_write __GI___libc_read __GI___libc_write __vfprintf* __vfscanf* "
-     "__printf_fp* "
-     "_gfortran_st_* _gfortran_transfer_* H5[A-Z]* for_write_* for_read_*"},
+     "__printf_fp* _gfortran_st_* _gfortran_transfer_* H5[A-Z]* for_write_* for_read_*"},
     {"threads", "libpthread", "pthread_* __pthread_* ___pthread_* __lll_* __futex_* sched_yield"},
     {CATEGORY_KERNEL, "",
      "do_syscall_64 __x64_sys_* entry_SYSCALL_64* clear_page_erms clear_page_rep "
@@ -50,18 +42,14 @@ static const struct {
 
 static const char waiting[] =
     "gomp_barrier_wait* gomp_team_barrier_wait* GOMP_barrier gomp_mutex_lock_slow "
-    "gomp_sem_wait_slow "
-    "kmp_flag_*::wait kmp_flag_*done_check __kmp_wait_* __kmp_*barrier* __kmpc_barrier __kmp_yield "
-    "__kmp_suspend_* "
-    "__kmp_hardware_timestamp _INTERNAL*::__kmp_wait_* _INTERNAL*::__kmp_*barrier* "
-    "MPI_Wait* PMPI_Wait* MPI_Barrier PMPI_Barrier MPIR_Wait* MPIR_Barrier* "
-    "ompi_request_default_wait* "
-    "ompi_coll_base_barrier_* opal_progress ompi_mtl_ofi_progress* mca_*_progress* "
-    "hmca_*_progress* MPIDI_*progress* "
-    "ucp_worker_progress uct_*_progress* "
-    "sched_yield pthread_spin_lock pthread_cond_wait pthread_barrier_wait __lll_lock_wait* "
-    "__futex_abstimed_wait* "
-    "native_queued_spin_lock_slowpath mutex_spin_on_owner futex_wait* do_sched_yield";
+    "gomp_sem_wait_slow kmp_flag_*::wait kmp_flag_*done_check __kmp_wait_* __kmp_*barrier* "
+    "__kmpc_barrier __kmp_yield __kmp_suspend_* __kmp_hardware_timestamp _INTERNAL*::__kmp_wait_* "
+    "_INTERNAL*::__kmp_*barrier* MPI_Wait* PMPI_Wait* MPI_Barrier PMPI_Barrier MPIR_Wait* "
+    "MPIR_Barrier* ompi_request_default_wait* ompi_coll_base_barrier_* opal_progress "
+    "ompi_mtl_ofi_progress* mca_*_progress* hmca_*_progress* MPIDI_*progress* ucp_worker_progress "
+    "uct_*_progress* sched_yield pthread_spin_lock pthread_cond_wait pthread_barrier_wait "
+    "__lll_lock_wait* __futex_abstimed_wait* native_queued_spin_lock_slowpath mutex_spin_on_owner "
+    "futex_wait* do_sched_yield";
 
 struct pattern {
     const char *text, *category; /* no category: it tells waiting */

@@ -8,9 +8,9 @@ static const char string_functions[] =
     "wmemset wmemcmp wmemchr malloc calloc realloc free read write random random_r sched_yield "
     "clock_gettime";
 
-static const char math_functions[] = "sin cos tan sincos asin acos atan atan2 sinh cosh tanh exp "
-                                     "exp2 exp10 expm1 log log2 log10 log1p pow sqrt cbrt hypot "
-                                     "erf erfc fmod floor ceil rint nearbyint trunc round";
+static const char math_functions[] =
+    "sin cos tan sincos asin acos atan atan2 sinh cosh tanh exp exp2 exp10 expm1 log log2 log10 "
+    "log1p pow sqrt cbrt hypot erf erfc fmod floor ceil rint nearbyint trunc round";
 
 static const char *const prefixes[] = {
     "__intel_avx_rep_",
@@ -29,9 +29,9 @@ static const char *const prefixes[] = {
 };
 
 /* What the name of an implementation starts with. */
-static const char variants[] = "sse ssse avx evex erms fma c ia32 generic aarch64 neon simd asimd "
-                               "sve a64fx thunderx falkor kunpeng emag zva power ppc e7 ex l9 z0 "
-                               "h8 y8 finite";
+static const char variants[] =
+    "sse ssse avx evex erms fma c ia32 generic aarch64 neon simd asimd sve a64fx thunderx falkor "
+    "kunpeng emag zva power ppc e7 ex l9 z0 h8 y8 finite";
 
 bool libc_is_math(struct span name)
 {

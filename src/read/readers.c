@@ -25,9 +25,9 @@ static void read_file(struct reading *reading, struct input *input)
             return;
         }
     }
-    input_fail(input, "no profile found; expected a MAQAO Compare Functions table (a header row "
-                      "of Name, Module and metrics), a MAQAO page or CSV, a QaaS CSV, perf.data, "
-                      "perf script or perf report output, folded stacks, or ovdiff's JSON");
+    input_fail(input, "no profile found; expected a MAQAO Compare Functions table (a header row of "
+                      "Name, Module and metrics), a MAQAO page or CSV, a QaaS CSV, perf.data, perf "
+                      "script or perf report output, folded stacks, or ovdiff's JSON");
 }
 
 void read_input(struct reading *reading)

@@ -188,10 +188,10 @@ static void check_version(const struct saved *saved, const json_t *value)
 {
     double version = json_number_value(value);
     if (version > SAVED_FORMAT_VERSION)
-        input_fail(saved->input,
-                   "it is in format version %g, and ovdiff %s reads up to version %d; use a newer "
-                   "ovdiff",
-                   version, ovdiff_version(), SAVED_FORMAT_VERSION);
+        input_fail(
+            saved->input,
+            "it is in format version %g, and ovdiff %s reads up to version %d; use a newer ovdiff",
+            version, ovdiff_version(), SAVED_FORMAT_VERSION);
     if (version < 1)
         input_fail(saved->input, "\"version\" should be a number from 1 up");
 }

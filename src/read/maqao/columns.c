@@ -45,8 +45,8 @@ bool metric_columns_read(const struct metric_columns *columns, const struct inpu
         values->of[metric] = cell_number(input, style, cell, metrics[metric].is_count);
     }
     if (present && lacks_cost)
-        input_fail(input, "a run has figures in this row, but no time or coverage; "
-                          "has a cell been lost?");
+        input_fail(input,
+                   "a run has figures in this row, but no time or coverage; has a cell been lost?");
     return present;
 }
 

@@ -22,8 +22,8 @@ static void check_listed_run(struct index_page *page, struct span item)
     const run_list *runs = &page->reading->runs;
     if (page->listed >= runs->count || !span_is(span_trim(name), runs->at[page->listed].label))
         input_fail(page->input,
-                   "it lists '%.*s', which is not that run in the functions page "
-                   "beside it; the two are from different reports",
+                   "it lists '%.*s', which is not that run in the functions page beside it; the "
+                   "two are from different reports",
                    SPAN_BRIEF(item));
     page->listed++;
 }

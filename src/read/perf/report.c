@@ -56,10 +56,10 @@ static void tally_member(struct report *report, uint32_t member)
     struct entry sum = sum_of(report, member);
     double slack = 0.001 + share_rounding * (double)rows;
     if (sum.self > 101 + slack)
-        input_fail(report->input,
-                   "the shares of one table add up to %.0f%%; give perf report's whole output, "
-                   "without -q",
-                   sum.self);
+        input_fail(
+            report->input,
+            "the shares of one table add up to %.0f%%; give perf report's whole output, without -q",
+            sum.self);
     struct tally *tally =
         tallies_get(&report->tallies,
                     member < report->events.count ? span_of(report->events.at[member]) : NO_SPAN);
