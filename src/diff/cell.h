@@ -13,6 +13,8 @@ struct cell {
 struct cell cell_at(const comparison *c, const struct row *row, size_t run);
 /* The cell of the run whose entries start at `offset` in the row. */
 struct cell cell_from(const comparison *c, const struct row *row, size_t offset);
+/* With thousands of runs, each figure of a row is a cache miss; this starts the next ones early. */
+void cell_fetch_ahead(const comparison *c, const struct row *row, size_t offset);
 /* Merged over its symbols; the median over repeats. NaN if it is absent or was not measured. */
 double cell_value(struct cell cell, enum metric metric);
 struct cell cell_of_repeat(struct cell cell, size_t repeat);

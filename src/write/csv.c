@@ -87,6 +87,7 @@ void write_csv(struct output *out, const comparison *c)
     VEC_EACH (row, c->chosen) {
         for (size_t offset = 0; offset < (*row)->count;) {
             struct cell cell = cell_from(c, *row, offset);
+            cell_fetch_ahead(c, *row, offset);
             write_row(out, &line, c, *row, cell.entries->run);
             offset += cell.count;
         }

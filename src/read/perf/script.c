@@ -13,7 +13,7 @@ enum form {
     FORM_BARE
 };
 
-/* Callers recur, so a fixed table remembers the lines of recent ones. */
+/* Callers recur, so a bounded table remembers the lines of recent ones. */
 enum {
     RECENT_CALLERS = 1 << 18,
     SYMBOL_MASK = (1 << 21) - 1,
@@ -274,15 +274,24 @@ static bool read_batch(struct script *script)
     return count;
 }
 
+/* The table starts again, larger, as the input goes on, so that a short one pays for little. */
+static void size_recent_callers(struct script *script)
+{
+    struct pool *pool = script->input->pool;
+    size_t size = script->recent_callers ? script->recent_mask + 1 : 0;
+    if (size == RECENT_CALLERS || script->input->line < size)
+        return;
+    size = size ? 16 * size : RECENT_CALLERS / 256;
+    script->recent_callers = POOL_ARRAY(pool, uint64_t, size);
+    script->recent_mask = size - 1;
+}
+
 static void read_script(struct reading *reading, struct input *input)
 {
     struct script script = {.tallies = {.reading = reading, .input = input}, .input = input};
-    bool is_small = input_peek(input, INPUT_HEAD).length < INPUT_HEAD;
-    size_t recent = is_small ? RECENT_CALLERS / 512 : RECENT_CALLERS;
-    script.recent_callers = POOL_ARRAY(input->pool, uint64_t, recent);
-    script.recent_mask = recent - 1;
-    while (read_batch(&script))
-        ;
+    do
+        size_recent_callers(&script);
+    while (read_batch(&script));
     end_sample(&script);
     if (script.tallies.list.count && !script.has_symbols)
         input_fail(input, "the samples have no symbols; run perf script with -F +ip,+sym,+dso");
