@@ -3,11 +3,15 @@
 
 #include <stddef.h>
 
+#define KIBIBYTE ((size_t)1 << 10)
 #define MEBIBYTE ((size_t)1 << 20)
 
 #define LIMIT_LINE_MIB 64
 #define LIMIT_NAME_MIB 1
 #define LIMIT_PAGE_MIB 128
+#define LIMIT_MARKUP_NAMES_KIB 16
+#define LIMIT_MARKUP_ERRORS 500000
+#define LIMIT_ATTRIBUTES 256
 #define LIMIT_JSON_VALUE_MIB 4
 #define LIMIT_INPUT_MEMORY_MIB 400
 #define LIMIT_SYMBOLS 2000000

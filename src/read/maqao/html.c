@@ -27,7 +27,8 @@ struct walker {
     /* The event that libxml2 reports, and the failure that must not jump through it. */
     struct span data;
     const xmlChar **attributes;
-    bool failed, out_of_memory;
+    bool failed, out_of_memory, has_too_many_names;
+    size_t problems;
     ovdiff_error error;
     jmp_buf escape;
 };
@@ -155,6 +156,10 @@ static void open_element(struct pool *pool, void *context)
     struct span tag = walker->data;
     if (++walker->depth > LIMIT_NESTING)
         input_fail(walker->input, "elements nest deeper than the limit of %d", LIMIT_NESTING);
+    for (size_t count = 0; walker->attributes && walker->attributes[2 * count]; count++)
+        if (count == LIMIT_ATTRIBUTES)
+            input_fail(walker->input, "an element has more attributes than the limit of %d",
+                       LIMIT_ATTRIBUTES);
     if ((span_is(tag, "td") || span_is(tag, "th")) && walker->table_depth == 1) {
         start_cell(walker);
     } else if (span_is(tag, "tr") && walker->table_depth == 1) {
@@ -224,12 +229,19 @@ static void on_text(void *context, const xmlChar *text, int length)
         handle(context, add_text, (struct span){(const char *)text, (size_t)length});
 }
 
-/* Out of memory, libxml2 2.9 loops without end, and crashes if it is stopped from here. */
+/* The dictionary of names grows in large steps, so it gets twice the room that is promised. */
+static const size_t dictionary_limit = 2 * KIBIBYTE * LIMIT_MARKUP_NAMES_KIB;
+
+/* Out of room, libxml2 2.9 loops without end, and crashes if it is stopped from here. */
 static void note_problem(void *context, xmlErrorPtr problem)
 {
     struct walker *walker = context;
     walker->out_of_memory |= problem->code == XML_ERR_NO_MEMORY;
-    if (walker->out_of_memory && walker->parser)
+    if (!walker->parser)
+        return;
+    walker->has_too_many_names = xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
+    if (walker->out_of_memory || walker->has_too_many_names ||
+        ++walker->problems > LIMIT_MARKUP_ERRORS)
         longjmp(walker->escape, 1);
 }
 
@@ -242,6 +254,8 @@ static void parse(struct walker *walker)
     walker->parser->userData = walker;
     htmlCtxtUseOptions(walker->parser,
                        HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC);
+    /* The time of libxml2 2.9 grows with the square of the names, and of a tag's attributes. */
+    xmlDictSetLimit(walker->parser->dict, dictionary_limit);
     if (setjmp(walker->escape))
         return;
     xmlSwitchEncoding(walker->parser, XML_CHAR_ENCODING_UTF8);
@@ -260,7 +274,6 @@ static void walk(struct walker *walker, struct span page)
 #endif
         pool_fail_memory(pool);
     /* libxml2 prints its problems unless the thread has a handler. */
-
     xmlStructuredErrorFunc callers_handler = xmlStructuredError;
     void *callers_context = xmlStructuredErrorContext;
     xmlSetStructuredErrorFunc(walker, (xmlStructuredErrorFunc)note_problem);
@@ -271,6 +284,12 @@ static void walk(struct walker *walker, struct span page)
     xmlSetStructuredErrorFunc(callers_context, callers_handler);
     if (walker->failed)
         pool_raise(pool, &walker->error);
+    if (walker->problems > LIMIT_MARKUP_ERRORS)
+        input_fail(walker->input, "the markup has more errors than the limit of %d",
+                   LIMIT_MARKUP_ERRORS);
+    if (walker->has_too_many_names)
+        input_fail(walker->input, "the names of its tags and attributes pass the limit of %d KiB",
+                   LIMIT_MARKUP_NAMES_KIB);
     if (walker->out_of_memory || !walker->parser)
         pool_fail_memory(pool);
     if (walker->table_depth)
