@@ -124,7 +124,9 @@ core = static_library(
     '-Wno-overlength-strings',
     '-fno-math-errno',
     # Use glibc's iconv even where conda or Spack puts GNU libiconv's header first.
-    '-DLIBICONV_PLUG',
+    '-Dlibiconv=iconv',
+    '-Dlibiconv_open=iconv_open',
+    '-Dlibiconv_close=iconv_close',
   ],
   include_directories: includes,
   dependencies: dependencies,
