@@ -13,6 +13,7 @@ sources = files(
   'diff/cell.c',
   'diff/change.c',
   'diff/compare.c',
+  'diff/fastest.c',
   'diff/findings.c',
   'diff/gates.c',
   'diff/grouping.c',

@@ -27,5 +27,5 @@ flags=$(PKG_CONFIG_PATH=$(dirname "$(installed ovdiff.pc)") \
     pkg-config --define-variable=prefix="$prefix" --cflags --libs ovdiff)
 # shellcheck disable=SC2086
 ${CC:-cc} "$source/docs/example.c" $flags -o example
-LD_LIBRARY_PATH=$(dirname "$library") ./example "$source/data/tealeaf.txt" >printed
+LD_LIBRARY_PATH=$(dirname "$library")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} ./example "$source/data/tealeaf.txt" >printed
 grep 'aocc_default: 168.33 s, slower' printed

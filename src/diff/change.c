@@ -67,35 +67,6 @@ bool change_stands_out(const comparison *c, struct change change, enum metric me
     return metrics[metric].worse && fabs(change_pct(change)) >= c->threshold;
 }
 
-struct fastest row_fastest(const comparison *c, const struct row *row)
-{
-    struct fastest fastest = {0};
-    if (c->basis == BASIS_SHARE || !row->contributes || row->is_runtime || !(row->share >= HOT_PCT))
-        return fastest;
-    double least = INFINITY, next = INFINITY;
-    size_t winner = 0;
-    for (size_t offset = 0; offset < row->count;) {
-        struct cell cell = cell_from(c, row, offset);
-        const struct outcome *outcome = &c->outcomes[cell.entries->run];
-        double cost = outcome->failed ? ABSENT : cell_cost(c, cell);
-        /* A build that has next to nothing in a function may have inlined it, not sped it up. */
-        if (percent(cost, outcome->total) < row->share * NEXT_TO_NOTHING)
-            return fastest;
-        next = is_known(cost) ? fmin(next, fmax(least, cost)) : next;
-        if (cost < least) {
-            least = cost;
-            winner = cell.entries->run;
-        }
-        offset += cell.count;
-    }
-    if (isinf(next) || next == least)
-        return fastest;
-    fastest.outcome = &c->outcomes[winner];
-    fastest.is_clear = percent(next - least, next) >= c->threshold &&
-                       next - least > row_noise(c, least, next, winner);
-    return fastest;
-}
-
 double row_noise(const comparison *c, double first, double second, size_t run)
 {
     const struct outcome *outcome = &c->outcomes[run];

@@ -33,6 +33,16 @@ def test_repeats_find_a_change_under_the_threshold(tmp_path):
     assert compare(*inputs, "--threshold", "5").run("new")["verdict"] == "tie"
 
 
+def test_a_lead_within_the_spread_of_the_repeats_is_not_clear(tmp_path):
+    for name, solve, halos in (("old", 8, (1, 3, 2, 1.5, 2.5)), ("new", 9, (2.8, 1.8, 1, 3, 1.2))):
+        for index, halo in enumerate(halos):
+            rows = [("solve", solve + index / 100), ("halo", halo)]
+            experiment(tmp_path / f"{name}{index}", rows, wall=solve + halo + 0.1)
+    result = compare(f"old={tmp_path}/old*", f"new={tmp_path}/new*")
+    leads = {row["name"]: (row["fastest"], row["fastest_is_clear"]) for row in result["functions"]}
+    assert leads == {"solve": ("old", True), "halo": ("new", False)}
+
+
 def test_too_few_repeats_say_how_many_it_takes(tmp_path):
     result = compare(repeats(tmp_path, "old", 3), repeats(tmp_path, "new", 3, solve=8.2))
     assert result.run("new")["verdict"] == "tie" and "takes 4 a side" in result.notes
