@@ -1,5 +1,4 @@
-/* The measurements that the benchmark cannot make from Python. Each prints its figures on a line.
- */
+/* The measurements that Python cannot make well. Each prints its figures on a line. */
 #include <fcntl.h>
 #include <jansson.h>
 #include <libxml/HTMLparser.h>

@@ -29,6 +29,17 @@ static uint64_t name_key(const char *text)
     return be64toh(key);
 }
 
+static void take_name_keys(struct item *items, size_t count, size_t depth)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + 16 < count) {
+            __builtin_prefetch(items[i + 16].row);
+            __builtin_prefetch(items[i + 8].row->label + depth);
+        }
+        items[i].key = name_key(items[i].row->label + depth);
+    }
+}
+
 static void swap(struct item *a, struct item *b)
 {
     struct item first = *a;
@@ -72,8 +83,8 @@ static void sort(struct item *items, size_t count, size_t depth)
             qsort(items, count, sizeof *items, by_name);
             return;
         }
-        for (size_t i = 0; count > 1 && i < count; i++)
-            items[i].key = name_key(items[i].row->label + depth);
+        if (count > 1)
+            take_name_keys(items, count, depth);
         depth += sizeof pivot;
     }
 }
