@@ -196,12 +196,21 @@ static void add_text(struct pool *pool, void *context)
     walker->in_span = false;
 }
 
+/* The dictionary of names grows in large steps, so it gets twice the room that is promised. */
+static const size_t dictionary_limit = 2 * KIBIBYTE * LIMIT_MARKUP_NAMES_KIB;
+
+static bool is_past_a_limit(struct walker *walker)
+{
+    walker->has_too_many_names = xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
+    return walker->has_too_many_names || walker->problems > LIMIT_MARKUP_ERRORS;
+}
+
 static void handle(struct walker *walker, pool_work *step, struct span data)
 {
     walker->data = data;
     if (!walker->failed)
         walker->failed = !pool_try(walker->input->pool, step, walker, &walker->error);
-    if (walker->failed)
+    if (walker->failed || is_past_a_limit(walker))
         xmlStopParser(walker->parser);
 }
 
@@ -229,19 +238,13 @@ static void on_text(void *context, const xmlChar *text, int length)
         handle(context, add_text, (struct span){(const char *)text, (size_t)length});
 }
 
-/* The dictionary of names grows in large steps, so it gets twice the room that is promised. */
-static const size_t dictionary_limit = 2 * KIBIBYTE * LIMIT_MARKUP_NAMES_KIB;
-
 /* Out of room, libxml2 2.9 loops without end, and crashes if it is stopped from here. */
 static void note_problem(void *context, xmlErrorPtr problem)
 {
     struct walker *walker = context;
     walker->out_of_memory |= problem->code == XML_ERR_NO_MEMORY;
-    if (!walker->parser)
-        return;
-    walker->has_too_many_names = xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
-    if (walker->out_of_memory || walker->has_too_many_names ||
-        ++walker->problems > LIMIT_MARKUP_ERRORS)
+    walker->problems++;
+    if (walker->parser && (walker->out_of_memory || is_past_a_limit(walker)))
         longjmp(walker->escape, 1);
 }
 
