@@ -100,12 +100,6 @@ static inline bool span_starts(struct span span, const char *prefix)
            (span_first(span) == prefix[0] && span_is(span_head(span, strlen(prefix)), prefix));
 }
 
-static inline bool span_ends(struct span span, const char *suffix)
-{
-    size_t length = strlen(suffix);
-    return span.length >= length && !memcmp(span_end(span) - length, suffix, length);
-}
-
 /* The _like forms ignore letter case. */
 static inline bool span_starts_like(struct span span, const char *prefix)
 {
@@ -142,12 +136,23 @@ static inline bool span_strip_prefix(struct span *span, const char *prefix)
     return true;
 }
 
+static inline bool span_strip_tail(struct span *span, struct span tail)
+{
+    if (span->length < tail.length ||
+        !span_equal(span_from(*span, span->length - tail.length), tail))
+        return false;
+    span->length -= tail.length;
+    return true;
+}
+
 static inline bool span_strip_suffix(struct span *span, const char *suffix)
 {
-    if (!span_ends(*span, suffix))
-        return false;
-    span->length -= strlen(suffix);
-    return true;
+    return span_strip_tail(span, span_of(suffix));
+}
+
+static inline bool span_ends(struct span span, const char *suffix)
+{
+    return span_strip_suffix(&span, suffix);
 }
 
 static inline size_t span_strip_leading(struct span *span, bool (*matches)(char))

@@ -36,14 +36,7 @@ void cell_fetch_ahead(const comparison *c, const struct row *row, size_t offset)
     if (offset + 2 >= row->count)
         return;
     const struct entry *entry = &row->entries[offset + 2];
-    const struct profile *profile = c->runs[entry->run].repeats.at[entry->repeat];
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        const struct column *column = &profile->columns[metric];
-        if (column->hundredths)
-            __builtin_prefetch(&column->hundredths[entry->index]);
-        else if (column->wide)
-            __builtin_prefetch(&column->wide[entry->index]);
-    }
+    profile_fetch_row(c->runs[entry->run].repeats.at[entry->repeat], entry->index);
 }
 
 struct cell cell_at(const comparison *c, const struct row *row, size_t run)

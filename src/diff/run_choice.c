@@ -19,15 +19,6 @@ static struct span without_slash(const char *text)
     return span;
 }
 
-static bool strip_tail(struct span *whole, struct span tail)
-{
-    if (whole->length < tail.length ||
-        !span_equal(span_from(*whole, whole->length - tail.length), tail))
-        return false;
-    whole->length -= tail.length;
-    return true;
-}
-
 static bool is_called(const struct run *run, const char *wanted, enum closeness closeness)
 {
     struct span label = without_slash(run->label), text = without_slash(wanted);
@@ -35,7 +26,7 @@ static bool is_called(const struct run *run, const char *wanted, enum closeness 
     case BY_NAME:
         return span_is(text, run->name);
     case BY_PATH:
-        return strip_tail(&label, text) && (!label.length || span_last(label) == '/');
+        return span_strip_tail(&label, text) && (!label.length || span_last(label) == '/');
     case BY_LOOSE_NAME:
         return !strncasecmp(run->name, text.at, text.length) &&
                (!run->name[text.length] || run->name[text.length] == '.');

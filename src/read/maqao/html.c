@@ -27,7 +27,7 @@ struct walker {
     /* The event that libxml2 reports, and the failure that must not jump through it. */
     struct span data;
     const xmlChar **attributes;
-    bool failed, out_of_memory, has_too_many_names;
+    bool failed, out_of_memory;
     size_t problems;
     ovdiff_error error;
     jmp_buf escape;
@@ -199,10 +199,10 @@ static void add_text(struct pool *pool, void *context)
 /* The dictionary of names grows in large steps, so it gets twice the room that is promised. */
 static const size_t dictionary_limit = 2 * KIBIBYTE * LIMIT_MARKUP_NAMES_KIB;
 
-static bool is_past_a_limit(struct walker *walker)
+static bool is_past_a_limit(const struct walker *walker)
 {
-    walker->has_too_many_names = xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
-    return walker->has_too_many_names || walker->problems > LIMIT_MARKUP_ERRORS;
+    return walker->problems > LIMIT_MARKUP_ERRORS ||
+           xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
 }
 
 static void handle(struct walker *walker, pool_work *step, struct span data)
@@ -280,8 +280,10 @@ static void walk(struct walker *walker, struct span page)
     xmlStructuredErrorFunc callers_handler = xmlStructuredError;
     void *callers_context = xmlStructuredErrorContext;
     xmlSetStructuredErrorFunc(walker, (xmlStructuredErrorFunc)note_problem);
+    bool past_a_limit = false;
     if ((walker->parser = htmlCreateMemoryParserCtxt(page.at, (int)page.length))) {
         parse(walker);
+        past_a_limit = is_past_a_limit(walker);
         htmlFreeParserCtxt(walker->parser);
     }
     xmlSetStructuredErrorFunc(callers_context, callers_handler);
@@ -290,7 +292,7 @@ static void walk(struct walker *walker, struct span page)
     if (walker->problems > LIMIT_MARKUP_ERRORS)
         input_fail(walker->input, "the markup has more errors than the limit of %d",
                    LIMIT_MARKUP_ERRORS);
-    if (walker->has_too_many_names)
+    if (past_a_limit)
         input_fail(walker->input, "the names of its tags and attributes pass the limit of %d KiB",
                    LIMIT_MARKUP_NAMES_KIB);
     if (walker->out_of_memory || !walker->parser)
