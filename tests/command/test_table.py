@@ -62,6 +62,11 @@ def test_either_part_alone():
     assert by_source.contributions("aocc_default")["cg.cpp:83"] == 3.76
 
 
+def test_a_no_break_space_beside_a_title_does_not_hide_the_separator():
+    text = "Name ;Module;Time (s)\n;;a;b\nf;binary;1.00;2.00\n"
+    assert compare("-", stdin=text.replace(" ", "\u00a0")).values("total") == [1, 2]
+
+
 def test_any_subset_and_order_of_metrics():
     text = ("Name\tModule\tShoe size\tGFLOP/s\tTime (s)\nName\tModule" + "\ta\tb" * 3
             + "\nf\tbinary\t41\tlarge\t8.50\t4.25\t10.00\t20.00\n")

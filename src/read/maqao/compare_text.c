@@ -18,7 +18,7 @@ static bool recognises(struct span head)
 
 static void read_text(struct reading *reading, struct input *input)
 {
-    char separator = find_separator(input_peek(input, INPUT_HEAD));
+    char separator = find_separator(input_head(input));
     struct sheet *sheet = sheet_open(input, (char)(separator ? separator : '\t'), false);
     struct compare_table table;
     compare_table_start(&table, reading, input);

@@ -29,7 +29,7 @@ static struct span first_location(struct span ranges)
 
 void lprof_read(struct reading *reading, struct input *input, struct profile *profile)
 {
-    char separator = sheet_separator_after(input_peek(input, INPUT_HEAD), "function_name");
+    char separator = sheet_separator_after(input_head(input), "function_name");
     struct sheet *sheet = sheet_open(input, (char)(separator ? separator : ';'), false);
     struct cells row = sheet_header(sheet, "functionname");
     size_t name = cells_find(row, "functionname"), width = row.count;

@@ -51,7 +51,7 @@ static void read_build(struct reading *reading, const struct input *input,
 
 static void read_campaign(struct reading *reading, struct input *input)
 {
-    char separator = sheet_separator_after(input_peek(input, INPUT_HEAD), "compiler");
+    char separator = sheet_separator_after(input_head(input), "compiler");
     struct sheet *sheet = sheet_open(input, (char)(separator ? separator : ','), true);
     struct cells row = sheet_header(sheet, titles[OPTION]);
     size_t width = row.count, columns[COLUMN_COUNT], runs_before = reading->runs.count;
