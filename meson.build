@@ -59,7 +59,6 @@ libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m', required: false)
 dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, zstd, elfutils, libdl, libm, dependency('threads')]
 
-subdir('src/debuginfo')
 subdir('src')
 
 ovdiff = executable('ovdiff', command_sources, dependencies: core_dep, install: true)

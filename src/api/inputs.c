@@ -1,7 +1,7 @@
 /* ovdiff_read_inputs: files, bytes in memory and the caller's own profiles, side by side. */
 #include "api/own_profile.h"
+#include "assemble/read.h"
 #include "base/text.h"
-#include "read/read.h"
 
 struct request {
     const ovdiff_input *inputs;

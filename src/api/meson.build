@@ -1,4 +1,5 @@
 sources += files(
+  'compare.c',
   'file.c',
   'inputs.c',
   'own_profile.c',

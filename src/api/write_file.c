@@ -1,7 +1,7 @@
 /* ovdiff_write_file, which never destroys an input. */
 #include "api/file.h"
-#include "read/opened_files.h"
-#include "read/saved.h"
+#include "io/opened_files.h"
+#include "read/saved/saved.h"
 #include "write/write.h"
 
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
-debuginfo_sources = files('build_id.c', 'ranges.c', 'symbol_list.c')
+sources += files('build_id.c', 'ranges.c', 'symbol_list.c')
 if elfutils.found()
-  debuginfo_sources += files(
+  sources += files(
     'binary.c',
     'debug_info.c',
     'elf_file.c',
@@ -11,5 +11,5 @@ if elfutils.found()
     'unwind_rule.c',
   )
 else
-  debuginfo_sources += files('without_elfutils.c')
+  sources += files('without_elfutils.c')
 endif

@@ -5,7 +5,7 @@
 #include "read/others/others.h"
 #include "read/perf/perf.h"
 #include "read/refusals.h"
-#include "read/saved.h"
+#include "read/saved/saved.h"
 
 /* No reader claims another's files. A job's log may hold several formats, and the first wins. */
 static const struct reader *const readers[] = {

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "read/paths.h"
+#include "io/paths.h"
 
 #include <unistd.h>
 

@@ -1,10 +1,10 @@
 /* One input being read into a model of its own. This is all that a reader sees. */
 #pragma once
 
+#include "io/input.h"
 #include "model/runs.h"
 #include "options/options.h"
 #include "read/cache.h"
-#include "read/input.h"
 
 struct reading {
     struct pool *scratch;

@@ -1,6 +1,6 @@
 #include "read/refusals.h"
 
-#include "read/paths.h"
+#include "io/paths.h"
 
 #define UNPACK "unpack it, and give the report or profile inside"
 #define DECOMPRESS "only gzip is read, so pipe it through its decompressor"

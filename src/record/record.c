@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/signals.h"
 #include "base/text.h"
-#include "diff/pair.h"
+#include "compare/pair.h"
 #include "record/names.h"
 #include "record/perf.h"
 #include "record/runs.h"

@@ -1,7 +1,7 @@
 #include "record/runs.h"
 
+#include "assemble/read.h"
 #include "base/text.h"
-#include "read/read.h"
 #include "read/readers.h"
 
 static const char origin[] = "--record";

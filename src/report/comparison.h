@@ -1,9 +1,9 @@
 /* The finished comparison. Writers walk it, and decide nothing. */
 #pragma once
 
-#include "diff/history/history.h"
+#include "compare/history/history.h"
 #include "report/selection.h"
-#include "report/story.h"
+#include "report/sentences/story.h"
 
 struct ovdiff_comparison {
     struct pool *pool;

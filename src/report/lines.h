@@ -1,7 +1,7 @@
 /* Cuts a table down to the terms that people are shown, so that they still add up. */
 #pragma once
 
-#include "diff/diff.h"
+#include "compare/diff.h"
 
 /* Below this share of a run's total, a line is not worth showing unasked. */
 #define WORTH_SHOWING_PCT 0.5

@@ -1,8 +1,8 @@
 /* Figures as people read them, the same in sentences and in tables. */
 #pragma once
 
-#include "diff/evidence.h"
-#include "diff/pair.h"
+#include "compare/evidence.h"
+#include "compare/pair.h"
 
 enum sign {
     PLAIN,

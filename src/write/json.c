@@ -1,6 +1,6 @@
 /* ovdiff's own JSON, a row to a line. data/ovdiff.schema.json describes it. */
-#include "diff/spot_rows.h"
-#include "report/grid.h"
+#include "compare/spot_rows.h"
+#include "report/tables/grid.h"
 #include "write/json_contributions.h"
 #include "write/json_symbols.h"
 #include "write/paths/json_paths.h"

@@ -1,5 +1,5 @@
 /* GitHub-flavoured Markdown, for a pull request comment or a job summary. */
-#include "report/excerpt.h"
+#include "report/fit/excerpt.h"
 #include "report/paths/link_grids.h"
 #include "report/why/spot_grids.h"
 #include "write/output.h"

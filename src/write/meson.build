@@ -2,12 +2,22 @@ sources += files(
   'bencher.c',
   'csv.c',
   'github_benchmark.c',
+  'html/categories.c',
+  'html/flame.c',
+  'html/history_chart.c',
+  'html/markup.c',
+  'html/page.c',
+  'html/ranking.c',
+  'html/table_data.c',
+  'html/waterfalls.c',
   'json.c',
   'json_contributions.c',
   'json_symbols.c',
   'json_tree.c',
   'markdown.c',
   'output.c',
+  'paths/json_call_paths.c',
+  'paths/json_callers.c',
   'prometheus.c',
   'terminal.c',
   'terminal_layout.c',
@@ -15,4 +25,3 @@ sources += files(
   'write.c',
 )
 subdir('html')
-subdir('paths')

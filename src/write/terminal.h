@@ -1,7 +1,7 @@
 /* Lays out paragraphs and tables within a width, with colour if it is wanted. */
 #pragma once
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 #include "write/output.h"
 
 struct terminal;

@@ -1,7 +1,7 @@
 #include "write/terminal_layout.h"
 
 #include "base/text.h"
-#include "report/labels.h"
+#include "report/fit/labels.h"
 
 enum {
     COMFORTABLE_NAME = 28,

@@ -1,8 +1,8 @@
 /* Decides how wide each column of a table is in a terminal, and what its cells then read. */
 #pragma once
 
-#include "report/grid.h"
-#include "report/ruler.h"
+#include "report/fit/ruler.h"
+#include "report/tables/grid.h"
 
 #define COLUMN_GAP 2
 

@@ -192,7 +192,8 @@ def test_every_json_key_is_explained():
 
 def test_includes_point_one_way():
     rows = re.findall(r"(?m)^\| `src/(\w+)` \|.*\|(.*)\|$", PAGES["architecture.md"])
-    assert {name for name, _ in rows} == {path.parent.name for path in ROOT.glob("src/*/*.c")}
+    assert {name for name, _ in rows} == {path.name for path in ROOT.glob("src/*/")
+                                          if path.is_dir()}
     for name, allowed in rows:
         for path in (ROOT / "src" / name).rglob("*.[ch]"):
             included = set(re.findall(r'#include "(\w+)/', path.read_text()))

@@ -1,7 +1,7 @@
 /* Feeds bytes to the reader that OVDIFF_FUZZ names, then compares and writes whatever it accepts.
  */
+#include "assemble/collection.h"
 #include "fuzz.h"
-#include "read/collection.h"
 #include "read/readers.h"
 
 #include <math.h>

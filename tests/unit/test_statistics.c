@@ -2,7 +2,7 @@
  * The p-values are SciPy 1.10.1's: permutation_test over all arrangements of mannwhitneyu's
  * statistic, which is exact with ties too, and ttest_ind with equal_var=False.
  */
-#include "diff/statistics.h"
+#include "stats/statistics.h"
 #include "support.h"
 
 static const struct {

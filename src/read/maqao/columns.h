@@ -1,8 +1,8 @@
 /* What all of MAQAO's tables share: metric titles, cells of figures, and no total. */
 #pragma once
 
+#include "io/sheet.h"
 #include "model/profile.h"
-#include "read/sheet.h"
 
 /* The metric that a column title names, or NO_METRIC. */
 enum metric column_metric(struct span title);

@@ -1,11 +1,11 @@
 /* Finds the one report, or the experiments, in or below a directory. */
+#include "assemble/timings.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "io/paths.h"
 #include "read/maqao/experiment.h"
 #include "read/maqao/maqao.h"
 #include "read/maqao/pages.h"
-#include "read/paths.h"
-#include "read/timings.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

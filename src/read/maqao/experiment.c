@@ -1,10 +1,10 @@
 #include "read/maqao/experiment.h"
 
 #include "base/text.h"
+#include "io/paths.h"
 #include "read/maqao/lprof.h"
 #include "read/maqao/maqao.h"
 #include "read/maqao/totals.h"
-#include "read/paths.h"
 
 static const char profile_file[] = "lprof_functions.csv";
 

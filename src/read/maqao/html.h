@@ -1,7 +1,7 @@
 /* One of MAQAO's HTML pages as rows of cells, on libxml2. */
 #pragma once
 
-#include "read/sheet.h"
+#include "io/sheet.h"
 
 struct html_row {
     struct cells cells;

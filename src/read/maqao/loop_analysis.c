@@ -1,9 +1,9 @@
 #include "read/maqao/loop_analysis.h"
 
+#include "io/paths.h"
 #include "read/maqao/columns.h"
 #include "read/maqao/html.h"
 #include "read/maqao/loops.h"
-#include "read/paths.h"
 
 /* A CQA file has hundreds of columns, so its titles are compared exactly, which is quicker. */
 static const struct {

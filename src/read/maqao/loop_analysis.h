@@ -3,8 +3,8 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "io/sheet.h"
 #include "model/places.h"
-#include "read/sheet.h"
 
 struct analysed_loop {
     struct loop code;

@@ -1,5 +1,6 @@
 #include "read/maqao/pages.h"
 
+#include "io/paths.h"
 #include "read/maqao/compare_loops.h"
 #include "read/maqao/compare_table.h"
 #include "read/maqao/experiment.h"
@@ -7,7 +8,6 @@
 #include "read/maqao/index_page.h"
 #include "read/maqao/maqao.h"
 #include "read/maqao/single_page.h"
-#include "read/paths.h"
 
 /* Another page of the same report, or NULL. */
 static struct input *open_beside(const struct input *page, const char *file)

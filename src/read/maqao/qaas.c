@@ -1,8 +1,8 @@
 /* qaas_compilers.csv and qaas_multicore.csv: the wall time of every build that QaaS ran. */
 #include "base/limits.h"
 #include "base/text.h"
+#include "io/sheet.h"
 #include "read/maqao/maqao.h"
-#include "read/sheet.h"
 
 enum column_name {
     APPLICATION,

@@ -1,7 +1,7 @@
 #include "read/maqao/totals.h"
 
+#include "io/paths.h"
 #include "read/maqao/summary.h"
-#include "read/paths.h"
 
 struct totals {
     struct pool *pool;

@@ -1,7 +1,7 @@
 /* hyperfine --export-json: a run per command, and a repeat per time. */
-#include "read/json_stream.h"
+#include "assemble/timings.h"
+#include "io/json_stream.h"
 #include "read/others/others.h"
-#include "read/timings.h"
 
 struct hyperfine {
     struct reading *reading;

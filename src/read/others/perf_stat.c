@@ -1,6 +1,6 @@
 /* perf stat: a wall time per command. The blocks of one command are its repeats. */
+#include "assemble/timings.h"
 #include "read/others/others.h"
-#include "read/timings.h"
 
 struct block {
     const char *command; /* NULL between blocks */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
-#include "read/sheet.h"
+#include "io/sheet.h"
 
 /* Start one as {.input = input}. */
 struct tool_table {

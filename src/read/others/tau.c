@@ -1,9 +1,9 @@
 /* TAU's profile.NODE.CONTEXT.THREAD files: one thread each, and a directory of them for a run. */
+#include "assemble/sum.h"
+#include "io/paths.h"
 #include "read/others/others.h"
 #include "read/others/table.h"
 #include "read/others/tau_names.h"
-#include "read/paths.h"
-#include "read/sum.h"
 
 static const struct cost_meaning timed = {
     COSTS_SECONDS, "TAU time",

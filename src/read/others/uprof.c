@@ -1,9 +1,9 @@
 /* AMD uProf's report.csv: a few hottest functions, and the hottest processes for their total. */
 #include "base/limits.h"
+#include "io/paths.h"
 #include "read/others/costs.h"
 #include "read/others/others.h"
 #include "read/others/table.h"
-#include "read/paths.h"
 
 struct uprof {
     struct reading *reading;

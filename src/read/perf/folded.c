@@ -1,10 +1,10 @@
 /* Folded stacks: "root;caller;leaf WEIGHT". */
 #include "base/limits.h"
+#include "io/sheet.h"
 #include "read/perf/naming.h"
 #include "read/perf/perf.h"
 #include "read/perf/stack_order.h"
 #include "read/pieces.h"
-#include "read/sheet.h"
 #include "read/tally.h"
 
 struct folded {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "read/input.h"
+#include "io/input.h"
 #include "read/perf/script_line.h"
 
 struct line_batch {

@@ -3,7 +3,7 @@
 #include "read/perf/script_proof.h"
 
 #include "base/number.h"
-#include "read/input.h"
+#include "io/input.h"
 #include "read/perf/pasted.h"
 #include "read/perf/script_line.h"
 

@@ -1,5 +1,5 @@
 /* The header of perf.data, and the files that hold its records. */
-#include "read/paths.h"
+#include "io/paths.h"
 #include "read/recording/recording.h"
 
 #include <errno.h>

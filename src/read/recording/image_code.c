@@ -1,5 +1,5 @@
 /* Opens images. A binary or a kernel is read once for all inputs, and kept in their cache. */
-#include "read/opened_files.h"
+#include "io/opened_files.h"
 #include "read/recording/images.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* What the sampled code tells about its build, and about why some of it has no name. */
 #include "base/text.h"
-#include "read/paths.h"
+#include "io/paths.h"
 #include "read/recording/naming.h"
 
 /* Shares of the samples, in percent, from which a remark is worth its line. */

@@ -1,5 +1,5 @@
 /* perf.data. ovdiff reads it itself, but for the few forms that only perf can decode. */
-#include "read/paths.h"
+#include "io/paths.h"
 #include "read/perf/perf.h"
 #include "read/recording/count.h"
 #include "read/recording/describe.h"

@@ -1,8 +1,8 @@
 /* What a report says of a history, and its table. */
 #pragma once
 
-#include "diff/history/history.h"
-#include "report/grid.h"
+#include "compare/history/history.h"
+#include "report/tables/grid.h"
 
 /* `d` compares the newest point with the levels before it. */
 struct story history_story(struct pool *pool, const struct history *history, const struct diff *d,

@@ -1,6 +1,6 @@
 #include "report/page/outline.h"
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 
 enum {
     MOST_SPOTS = 40 /* of one function */

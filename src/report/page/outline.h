@@ -1,7 +1,7 @@
 /* The page's table as a tree: runtimes hold their functions, and functions their loops or lines. */
 #pragma once
 
-#include "diff/spot_rows.h"
+#include "compare/spot_rows.h"
 #include "report/comparison.h"
 
 struct branch {

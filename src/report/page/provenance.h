@@ -1,7 +1,7 @@
 /* What a report was made from: its inputs and its command. */
 #pragma once
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 
 /* Each input, and the runs that it gave. */
 struct grid inputs_grid(struct pool *pool, const comparison *c);

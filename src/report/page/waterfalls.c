@@ -1,6 +1,6 @@
 #include "report/page/waterfalls.h"
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 
 enum {
     MOST_WATERFALLS = 100

@@ -1,7 +1,7 @@
 #include "report/paths/caller_phrase.h"
 
-#include "diff/paths/main_caller.h"
-#include "report/labels.h"
+#include "compare/paths/main_caller.h"
+#include "report/fit/labels.h"
 
 const char *with_main_caller(struct pool *pool, const struct evidence *e, const struct table *table,
                              const struct row *row, size_t run, const char *detail)

@@ -1,7 +1,7 @@
 /* The words of an explanation that say through which caller a change comes. */
 #pragma once
 
-#include "diff/table.h"
+#include "compare/table.h"
 
 /* `detail`, which may be NULL, followed by "mostly through parse" if there is such a caller. */
 const char *with_main_caller(struct pool *pool, const struct evidence *e, const struct table *table,

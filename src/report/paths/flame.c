@@ -1,10 +1,10 @@
 #include "report/paths/flame.h"
 
-#include "diff/paths/frames.h"
-#include "diff/paths/path_costs.h"
-#include "diff/row_order.h"
+#include "compare/paths/frames.h"
+#include "compare/paths/path_costs.h"
+#include "compare/row_order.h"
+#include "match/functions/categories.h"
 #include "model/frames.h"
-#include "names/categories.h"
 
 /* These keep the page small, and quick to draw. */
 enum {

@@ -1,7 +1,7 @@
 /* The call paths that the flame graph shows, over matched functions, with a cost for each run. */
 #pragma once
 
-#include "diff/diff.h"
+#include "compare/diff.h"
 #include "report/paths/hot_tree.h"
 
 struct flame {

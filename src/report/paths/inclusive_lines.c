@@ -1,6 +1,6 @@
 #include "report/paths/inclusive_lines.h"
 
-#include "diff/paths/inclusive.h"
+#include "compare/paths/inclusive.h"
 #include "model/frames.h"
 #include "report/wording.h"
 

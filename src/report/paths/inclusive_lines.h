@@ -1,7 +1,7 @@
 /* How the table of --metric inclusive is ordered and titled. */
 #pragma once
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 
 /*
  * Whether the table shows costs in place of shares. The share of a function that did not change

@@ -1,7 +1,7 @@
 #include "report/paths/link_grids.h"
 
-#include "diff/paths/inclusive.h"
-#include "diff/paths/path_costs.h"
+#include "compare/paths/inclusive.h"
+#include "compare/paths/path_costs.h"
 #include "report/paths/inclusive_lines.h"
 #include "report/wording.h"
 

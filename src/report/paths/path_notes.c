@@ -1,8 +1,8 @@
 #include "report/paths/path_notes.h"
 
 #include "base/text.h"
-#include "diff/paths/broken.h"
-#include "diff/paths/path_costs.h"
+#include "compare/paths/broken.h"
+#include "compare/paths/path_costs.h"
 
 enum {
     MOST_RUNS_NAMED = 3

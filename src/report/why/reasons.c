@@ -1,7 +1,7 @@
 #include "report/why/reasons.h"
 
-#include "diff/spot_rows.h"
-#include "report/labels.h"
+#include "compare/spot_rows.h"
+#include "report/fit/labels.h"
 #include "report/why/loop_code.h"
 #include "report/wording.h"
 

@@ -1,7 +1,7 @@
 #include "report/why/spot_grids.h"
 
 #include "base/text.h"
-#include "diff/spot_rows.h"
+#include "compare/spot_rows.h"
 #include "report/why/source_text.h"
 #include "report/wording.h"
 

@@ -1,7 +1,7 @@
 /* What --function shows below a function: its loops or hot lines, and where it was inlined. */
 #pragma once
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 
 /* Each is empty where the comparison has nothing for it. */
 struct grid spots_grid(struct pool *pool, const comparison *c, const struct row *function);

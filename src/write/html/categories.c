@@ -1,6 +1,6 @@
 /* Each run's cost by category, as a stacked bar. Each category has a pattern as well as a colour.
  */
-#include "diff/breakdown.h"
+#include "compare/breakdown.h"
 #include "report/page/outline.h"
 #include "report/page/scale.h"
 #include "report/wording.h"

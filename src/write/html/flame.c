@@ -1,8 +1,8 @@
 #include "write/html/flame.h"
 
 #include "base/text.h"
-#include "diff/paths/path_costs.h"
-#include "report/labels.h"
+#include "compare/paths/path_costs.h"
+#include "report/fit/labels.h"
 #include "report/paths/flame.h"
 #include "report/wording.h"
 #include "write/html/markup.h"

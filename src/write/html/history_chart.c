@@ -2,7 +2,7 @@
  * A history's table, and a chart for each series. The drawing is SVG, 100 units each way, which
  * stretches to any size. Its text is HTML, which does not.
  */
-#include "report/labels.h"
+#include "report/fit/labels.h"
 #include "report/page/series_plots.h"
 #include "report/wording.h"
 #include "write/html/markup.h"

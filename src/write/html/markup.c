@@ -1,6 +1,6 @@
 #include "write/html/markup.h"
 
-#include "report/labels.h"
+#include "report/fit/labels.h"
 
 enum {
     LONGEST_UNBROKEN_WORD = 14,

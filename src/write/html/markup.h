@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "report/grid.h"
+#include "report/tables/grid.h"
 #include "write/output.h"
 
 /* In characters. Labels wrap, so these only keep a very long name from filling the page. */

@@ -1,18 +1,7 @@
-sources += files(
-  'categories.c',
-  'history_chart.c',
-  'flame.c',
-  'markup.c',
-  'page.c',
-  'ranking.c',
-  'table_data.c',
-  'waterfalls.c',
-)
-
 # The page's styles and scripts become C strings. A script may use those before it.
 asset_files = {
-  'flame_css': ['flame.css'],
-  'flame_js': ['flame.js'],
+  'flame_css': ['assets/flame.css'],
+  'flame_js': ['assets/flame.js'],
   'css': ['assets/base.css', 'assets/charts.css', 'assets/table.css', 'assets/print.css'],
   'js': [
     'assets/common.js',

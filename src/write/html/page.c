@@ -1,6 +1,6 @@
 /* One self-contained page, which makes no request. */
 #include "report/baselines.h"
-#include "report/labels.h"
+#include "report/fit/labels.h"
 #include "report/page/provenance.h"
 #include "write/html/assets.h"
 #include "write/html/flame.h"

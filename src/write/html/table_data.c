@@ -1,7 +1,7 @@
 #include "write/html/table_data.h"
 
 #include "base/text.h"
-#include "report/labels.h"
+#include "report/fit/labels.h"
 #include "report/wording.h"
 #include "write/html/markup.h"
 #include "write/json_tree.h"

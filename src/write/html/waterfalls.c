@@ -1,6 +1,6 @@
 /* A chart is a table whose cells hold shapes, so that its text keeps its size and wraps. */
 #include "report/page/waterfalls.h"
-#include "report/labels.h"
+#include "report/fit/labels.h"
 #include "report/wording.h"
 #include "write/html/markup.h"
 #include "write/html/sections.h"

@@ -1,7 +1,7 @@
 /* Call paths in ovdiff's JSON. */
 #pragma once
 
-#include "diff/paths/links.h"
+#include "compare/paths/links.h"
 #include "write/json_symbols.h"
 
 /* The callers of the chosen functions that are hot, or that --function names. */

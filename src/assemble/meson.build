@@ -1,0 +1,8 @@
+sources += files(
+  'arguments.c',
+  'collection.c',
+  'read.c',
+  'run_names.c',
+  'sum.c',
+  'timings.c',
+)

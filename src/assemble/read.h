@@ -1,0 +1,8 @@
+/* The forms of ovdiff_read that the rest of the library uses. */
+#pragma once
+
+#include "assemble/arguments.h"
+
+/* Like ovdiff_read, for inputs whose names and patterns are settled. They may be in memory. */
+ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
+                                const ovdiff_options *options, ovdiff_error *error);

@@ -1,0 +1,17 @@
+/* How each run's compiler and flags differ from its baseline's. */
+#pragma once
+
+#include "compare/evidence.h"
+
+struct build_change {
+    const char *compiler;       /* NULL if it is the same, or unknown */
+    string_list added, removed; /* flags, the most important first */
+};
+
+/* Beside the runs. */
+const struct build_change *compare_builds(struct pool *pool, const struct evidence *e);
+
+static inline bool build_differs(const struct build_change *build)
+{
+    return build->compiler || build->added.count || build->removed.count;
+}

@@ -1,0 +1,259 @@
+#include "compare/cell.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "compare/paths/inclusive.h"
+
+static uint32_t position(size_t run, size_t repeat)
+{
+    return (uint32_t)(run << 16) + (uint32_t)repeat;
+}
+
+/* How many of the references stand before a position. */
+static size_t count_before(const struct reference *references, size_t count, uint32_t wanted)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (position(references[middle].run, references[middle].repeat) < wanted)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+/* The cell of the run whose references start at `offset` in the row. */
+static struct cell cell_from(const struct evidence *e, const struct row *row, size_t offset)
+{
+    const struct reference *first = row->references + offset;
+    size_t count = 1;
+    while (offset + count < row->count && first[count].run == first->run)
+        count++;
+    return (struct cell){first, count, &e->lineup.runs[first->run], row->inclusive};
+}
+
+bool cell_next(const struct evidence *e, const struct row *row, struct cell *cell)
+{
+    size_t offset = cell->count ? (size_t)(cell->references - row->references) + cell->count : 0;
+    if (offset < row->count)
+        *cell = cell_from(e, row, offset);
+    return offset < row->count;
+}
+
+struct cell cell_at(const struct evidence *e, const struct row *row, size_t run)
+{
+    size_t offset = count_before(row->references, row->count, position(run, 0));
+    return offset < row->count && row->references[offset].run == run
+               ? cell_from(e, row, offset)
+               : (struct cell){row->references, 0, &e->lineup.runs[run], row->inclusive};
+}
+
+struct cell cell_of_repeat(struct cell cell, size_t repeat)
+{
+    if (!cell.count)
+        return cell;
+    size_t first =
+        count_before(cell.references, cell.count, position(cell.references->run, repeat));
+    size_t end =
+        count_before(cell.references, cell.count, position(cell.references->run, repeat + 1));
+    return (struct cell){cell.references + first, end - first, cell.run, NULL};
+}
+
+static double merge(const struct profile *profile, struct cell cell, enum metric metric)
+{
+    if (cell.count == 1)
+        return profile_value(profile, cell.references->index, metric);
+    enum merge_rule rule = metrics[metric].merge;
+    enum metric by = profile_has(profile, METRIC_TIME) ? METRIC_TIME : METRIC_COVERAGE;
+    double result = ABSENT, weighted = 0, weights = 0, heaviest = -1;
+    for (size_t i = 0; i < cell.count; i++) {
+        double value = profile_value(profile, cell.references[i].index, metric);
+        if (rule == MERGE_ADD || rule == MERGE_LARGEST) {
+            result = rule == MERGE_ADD ? add_known(result, value) : larger(result, value);
+        } else if (is_known(value)) {
+            double weight = or_zero(profile_value(profile, cell.references[i].index, by));
+            result = weight > heaviest    ? value
+                     : weight == heaviest ? larger(result, value)
+                                          : result;
+            heaviest = larger(heaviest, weight);
+            weighted += weight * value;
+            weights += weight;
+        }
+    }
+    if (rule == MERGE_WEIGHTED && weights > heaviest && weights > 0)
+        return round_ratio(weighted / weights);
+    return rule == MERGE_ADD ? round_noise(result, result) : result;
+}
+
+/* Whether a row that the profile lacks is zero in it, rather than unknown. */
+static bool lacking_is_zero(const struct profile *profile, enum metric metric)
+{
+    return (metrics[metric].merge == MERGE_ADD || metrics[metric].parts == PARTS_SHARE) &&
+           profile_has(profile, metric) && !profile->traits[TRAIT_CUT];
+}
+
+/* No fewer than the repeats that have a value. */
+static size_t most_values(struct cell cell, enum metric metric)
+{
+    return cell.count + (metric == METRIC_INCLUSIVE ? repeats_in_call_trees(cell) : 0);
+}
+
+/* A symbol that few repeats have is settled without a look at all of them. */
+static bool is_mostly_zero(struct cell cell, enum metric metric)
+{
+    size_t zeros = 0, enough = 2 * most_values(cell, metric) + 1;
+    for (size_t repeat = 0; repeat < cell.run->repeats.count && zeros < enough; repeat++)
+        zeros += lacking_is_zero(cell.run->repeats.at[repeat], metric);
+    return zeros == enough;
+}
+
+size_t cell_repeat_values(struct cell cell, enum metric metric, double *values)
+{
+    size_t count = 0;
+    for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++) {
+        const struct profile *profile = cell.run->repeats.at[repeat];
+        double value = cell_value_in_repeat(cell, repeat, metric);
+        if (!is_known(value) && !cell_of_repeat(cell, repeat).count &&
+            lacking_is_zero(profile, metric))
+            value = 0;
+        if (is_known(value))
+            values[count++] = value;
+    }
+    return count;
+}
+
+struct sample cell_typical_values(struct cell cell, enum metric metric, double *room)
+{
+    size_t count = cell_repeat_values(cell, metric, room);
+    median(room, count);
+    return sample_without_stray((struct sample){room, count});
+}
+
+/* Apart from cell_value, so that the common case does not set up so large a stack frame. */
+__attribute__((noinline)) static double median_of_repeats(struct cell cell, enum metric metric)
+{
+    double values[LIMIT_REPEATS];
+    return is_mostly_zero(cell, metric) ? 0
+                                        : median(values, cell_repeat_values(cell, metric, values));
+}
+
+double cell_value(struct cell cell, enum metric metric)
+{
+    if (!most_values(cell, metric))
+        return ABSENT;
+    return cell.run->repeats.count == 1 && metric != METRIC_INCLUSIVE
+               ? merge(cell.run->repeats.at[0], cell, metric)
+               : median_of_repeats(cell, metric);
+}
+
+double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric)
+{
+    struct cell own = cell_of_repeat(cell, repeat);
+    const struct profile *profile = cell.run->repeats.at[repeat];
+    double value = own.count ? merge(profile, own, metric) : ABSENT;
+    if (metric != METRIC_INCLUSIVE)
+        return value;
+    /* Its largest symbol and its own share are lower bounds, and a whole call tree is exact. */
+    if (own.count > 1 && is_known(value))
+        value = larger(value, fmin(100, or_zero(merge(profile, own, METRIC_COVERAGE))));
+    return larger(value, inclusive_share_in_tree(cell, repeat));
+}
+
+static uint32_t symbol_of(struct cell cell, size_t i)
+{
+    return cell.run->repeats.at[cell.references[i].repeat]->symbols.at[cell.references[i].index];
+}
+
+const struct symbol *reference_symbol(const struct evidence *e, const struct reference *reference)
+{
+    return &e->symbols->list.at[e->lineup.runs[reference->run]
+                                    .repeats.at[reference->repeat]
+                                    ->symbols.at[reference->index]];
+}
+
+double cell_waiting_pct(const struct evidence *e, struct cell cell)
+{
+    double waiting = 0, whole = 0;
+    for (size_t i = 0; i < cell.count; i++) {
+        const struct reference *reference = &cell.references[i];
+        double cost = or_zero(profile_value(cell.run->repeats.at[reference->repeat],
+                                            reference->index, e->basis.cost));
+        whole += cost;
+        waiting += function_of(e, symbol_of(cell, i))->is_waiting ? cost : 0;
+    }
+    return waiting > 0 ? round_places(100 * waiting / whole, 2) : ABSENT;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+int place_order(const struct symbols *symbols, const struct place *a, const struct place *b)
+{
+    if (!a || !b)
+        return ORDER(!a, !b);
+    int order = text_order(a->source, b->source);
+    order = order ? order : ORDER(a->call_count, b->call_count);
+    for (size_t i = 0; !order && i < a->call_count; i++) {
+        order = strcmp(symbols->list.at[a->calls[i].symbol].name,
+                       symbols->list.at[b->calls[i].symbol].name);
+        order = order ? order : text_order(a->calls[i].source, b->calls[i].source);
+    }
+    return order                ? order
+           : a->loop && b->loop ? ORDER(a->loop->id, b->loop->id)
+                                : ORDER(!a->loop, !b->loop);
+}
+
+static int heaviest_first(const void *first, const void *second, void *symbols)
+{
+    const struct symbol_cell *a = first, *b = second;
+    int order = ORDER(b->cost, a->cost);
+    order = order ? order : strcmp(a->symbol->name, b->symbol->name);
+    order = order ? order : text_order(a->module, b->module);
+    order = order ? order : text_order(a->symbol->source, b->symbol->source);
+    return order ? order : place_order(symbols, a->symbol->place, b->symbol->place);
+}
+
+static void split(struct pool *pool, const struct evidence *e, struct cell cell, bool by_place,
+                  struct symbol_cells *symbols)
+{
+    symbols->list.count = symbols->references.count = symbols->order.count = 0;
+    for (size_t i = 0; i < cell.count; i++) {
+        uint32_t symbol = symbol_of(cell, i);
+        VEC_PUSH(pool, symbols->order,
+                 (uint64_t)(by_place ? symbol : symbols_whole(e->symbols, symbol)) << 32 | i);
+    }
+    VEC_SORT(symbols->order, ascending);
+    VEC_RESERVE(pool, symbols->references, cell.count);
+    VEC_EACH (key, symbols->order) {
+        const struct symbol *symbol = &e->symbols->list.at[*key >> 32];
+        struct reference *reference = &symbols->references.at[symbols->references.count++];
+        *reference = cell.references[(uint32_t)*key];
+        if (!symbols->list.count || VEC_LAST(symbols->list).symbol != symbol)
+            VEC_PUSH(pool, symbols->list,
+                     (struct symbol_cell){symbol,
+                                          e->symbols->modules.at[symbol->module],
+                                          0,
+                                          {reference, 0, cell.run, NULL}});
+        VEC_LAST(symbols->list).cell.count++;
+    }
+    VEC_EACH (symbol, symbols->list)
+        symbol->cost = or_zero(cell_value(symbol->cell, e->basis.cost));
+    if (symbols->list.count > 1)
+        qsort_r(symbols->list.at, symbols->list.count, sizeof *symbols->list.at, heaviest_first,
+                (void *)e->symbols);
+}
+
+void cell_symbols(struct pool *pool, const struct evidence *e, struct cell cell,
+                  struct symbol_cells *symbols)
+{
+    split(pool, e, cell, false, symbols);
+}
+
+void cell_places(struct pool *pool, const struct evidence *e, struct cell cell,
+                 struct symbol_cells *places)
+{
+    split(pool, e, cell, true, places);
+}

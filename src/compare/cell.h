@@ -1,0 +1,60 @@
+/* The figures of a row in a run. They are merged when asked for, as storing all would not scale. */
+#pragma once
+
+#include "compare/row.h"
+
+/* Some rows of the profiles of one run. */
+struct cell {
+    const struct reference *references;
+    size_t count; /* 0 if the run lacks the row */
+    const struct run *run;
+    const struct inclusive_figures *inclusive; /* its row's; NULL for a part of a row */
+};
+
+struct cell cell_at(const struct evidence *e, const struct row *row, size_t run);
+/* Steps to the row's cell in the next run that has it. Start with a zeroed cell. */
+bool cell_next(const struct evidence *e, const struct row *row, struct cell *cell);
+
+static inline size_t cell_run(const struct evidence *e, struct cell cell)
+{
+    return (size_t)(cell.run - e->lineup.runs);
+}
+
+/* Merged over its symbols; the median over repeats. NaN if it is absent or was not measured. */
+double cell_value(struct cell cell, enum metric metric);
+struct cell cell_of_repeat(struct cell cell, size_t repeat);
+double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
+/* The value in each repeat that has one. A function that a repeat lacks drew no samples there. */
+size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);
+/* Those values in rising order, less a stray. `room` holds as many as the run has repeats. */
+struct sample cell_typical_values(struct cell cell, enum metric metric, double *room);
+
+/* The percentage of its cost that is waiting; NaN if none is. */
+double cell_waiting_pct(const struct evidence *e, struct cell cell);
+
+const struct symbol *reference_symbol(const struct evidence *e, const struct reference *reference);
+
+struct symbol_cell {
+    const struct symbol *symbol;
+    const char *module;
+    double cost;
+    struct cell cell;
+};
+
+/* Keeps its memory from one call to the next. Starts zeroed. */
+struct symbol_cells {
+    VEC(struct symbol_cell) list;
+    VEC(struct reference) references;
+    VEC(uint64_t) order;
+};
+
+/* By what they describe, as their indices depend on the order of the input. NULL comes last. */
+int place_order(const struct symbols *symbols, const struct place *a, const struct place *b);
+
+/* Splits a cell by symbol, heaviest first. */
+void cell_symbols(struct pool *pool, const struct evidence *e, struct cell cell,
+                  struct symbol_cells *symbols);
+
+/* The same, with each place of a symbol on its own. */
+void cell_places(struct pool *pool, const struct evidence *e, struct cell cell,
+                 struct symbol_cells *places);

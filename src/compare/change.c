@@ -1,0 +1,77 @@
+#include "compare/change.h"
+
+const char *const presence_names[] = {[PRESENT_NEW] = "new",
+                                      [PRESENT_GONE] = "gone",
+                                      [PRESENT_UNKNOWN] = "unknown",
+                                      [PRESENT_IN_NEITHER] = NULL};
+
+double cell_cost(const struct evidence *e, struct cell cell)
+{
+    if (cell.count)
+        return cell_value(cell, e->basis.cost);
+    return e->lineup.entrants[cell_run(e, cell)].is_cut ? ABSENT : 0;
+}
+
+bool name_may_be_lost(const struct evidence *e, const struct row *row, size_t run,
+                      struct cell other)
+{
+    if (!e->unnamed[run].count || !other.count || row->about->is_unresolved)
+        return false;
+    double more = unnamed_cost(&e->unnamed[run], row->about->module) -
+                  unnamed_cost(&e->unnamed[cell_run(e, other)], row->about->module);
+    return more > 0 && 10 * more >= cell_cost(e, other);
+}
+
+bool absence_is_certain(const struct evidence *e, const struct row *row, size_t run,
+                        struct cell other)
+{
+    return !e->lineup.entrants[run].is_cut && !name_may_be_lost(e, row, run, other);
+}
+
+bool metric_compares(const struct evidence *e, enum metric metric)
+{
+    return e->basis.kind != BASIS_SHARE || metrics[metric].unit == UNIT_PERCENT ||
+           metrics[metric].unit == UNIT_RATE || metric == METRIC_THREADS;
+}
+
+struct change cell_change(const struct evidence *e, const struct row *row, struct cell cell,
+                          struct cell base, enum metric metric)
+{
+    size_t run = cell_run(e, cell), baseline = cell_run(e, base);
+    struct change change = {PRESENT_IN_BOTH, cell_value(cell, metric), cell_value(base, metric),
+                            ABSENT,
+                            row->tests && row->tests[run].significant && metric == e->basis.cost};
+    if ((!cell.count && !absence_is_certain(e, row, run, base)) ||
+        (!base.count && !absence_is_certain(e, row, baseline, cell)))
+        change.presence = PRESENT_UNKNOWN;
+    else if (!cell.count || !base.count)
+        change.presence = cell.count ? PRESENT_NEW : base.count ? PRESENT_GONE : PRESENT_IN_NEITHER;
+    if (run == baseline || e->lineup.entrants[run].failed || e->lineup.entrants[baseline].failed ||
+        !metric_compares(e, metric) || change.presence == PRESENT_UNKNOWN)
+        return change;
+    if (change.presence == PRESENT_IN_BOTH)
+        change.delta = difference(change.value, change.baseline);
+    else if (metrics[metric].merge == MERGE_ADD && change.presence != PRESENT_IN_NEITHER)
+        change.delta = cell.count ? change.value : 0 - change.baseline;
+    return change;
+}
+
+struct change row_change(const struct evidence *e, const struct row *row, size_t run,
+                         enum metric metric)
+{
+    return cell_change(e, row, cell_at(e, row, run), cell_at(e, row, baseline_of(e, run)), metric);
+}
+
+double change_pct(struct change change)
+{
+    return change.presence == PRESENT_IN_BOTH ? percent(change.delta, change.baseline) : ABSENT;
+}
+
+double row_noise(const struct evidence *e, double first, double second, size_t run)
+{
+    const struct total *total = &e->totals[run];
+    /* The error of a count grows as its square root. */
+    double sampling =
+        total->value > 0 ? total->row_error * sqrt((first + second) / total->value) : 0;
+    return larger(2 * total->row_rounding, NORMAL_QUANTILE * sampling);
+}

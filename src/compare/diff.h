@@ -1,0 +1,20 @@
+/* All the figures of a comparison. It holds no sentence, and no choice of what to show. */
+#pragma once
+
+#include "compare/builds.h"
+#include "compare/campaigns.h"
+#include "compare/gates.h"
+
+struct diff {
+    const struct evidence *evidence;
+    struct ranking ranking;
+    campaign_list campaigns;
+    const struct table *functions; /* by function: gates and findings rest on this one */
+    const struct table *table;     /* in the chosen grouping */
+    const struct table *spots;     /* by loop if the input has loops, else by line, else NULL */
+    const struct build_change *builds;
+};
+
+/* `threshold_pct` is NaN for the default. */
+struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
+                      double threshold_pct);

@@ -1,0 +1,61 @@
+/* The best build for each hot function, since flags can be set per file. */
+#include "base/limits.h"
+#include "compare/table_steps.h"
+
+/* Every hot function has a lead to test, so each gets its part of the level (Bonferroni). */
+static bool repeats_disagree(const struct evidence *e, struct cell best, struct cell next,
+                             size_t tests)
+{
+    double first[LIMIT_REPEATS], second[LIMIT_REPEATS];
+    double p = welch_test(cell_typical_values(best, e->basis.cost, first),
+                          cell_typical_values(next, e->basis.cost, second));
+    return p * (double)tests > SIGNIFICANCE_LEVEL;
+}
+
+static void find_for_row(const struct evidence *e, struct row *row, size_t tests,
+                         double threshold_pct)
+{
+    struct contender {
+        struct cell cell;
+        double cost;
+    } best = {.cost = INFINITY}, next = best;
+    for (struct cell cell = {0}; cell_next(e, row, &cell);) {
+        size_t run = cell_run(e, cell);
+        double cost = e->lineup.entrants[run].failed ? ABSENT : cell_cost(e, cell);
+        /* A build that has next to nothing in a function may have inlined it, not sped it up. */
+        if (percent(cost, e->totals[run].value) < row->share * NEXT_TO_NOTHING)
+            return;
+        if (cost < best.cost) {
+            next = best;
+            best = (struct contender){cell, cost};
+        } else if (cost < next.cost) {
+            next = (struct contender){cell, cost};
+        }
+    }
+    double lead = next.cost - best.cost;
+    if (!next.cell.count || lead == 0)
+        return;
+    row->fastest = (uint32_t)cell_run(e, best.cell);
+    row->has_clear_lead = percent(lead, next.cost) >= threshold_pct &&
+                          lead > row_noise(e, best.cost, next.cost, row->fastest) &&
+                          !repeats_disagree(e, best.cell, next.cell, tests);
+}
+
+/* A wall time that only follows a function's share cannot tell which build runs it fastest. */
+static bool is_estimated(const struct evidence *e, size_t run)
+{
+    return e->basis.cost == METRIC_WALL_TIME &&
+           run_has_trait(&e->lineup.runs[run], TRAIT_WALL_APPORTIONED);
+}
+
+void find_fastest(const struct evidence *e, const row_list *hot, double threshold_pct)
+{
+    bool costs_compare = e->basis.kind != BASIS_SHARE && !e->lineup.by_namesake;
+    for (size_t run = 0; run < e->lineup.count; run++)
+        costs_compare &= e->lineup.entrants[run].failed ||
+                         (e->totals[run].parts == e->totals[e->lineup.baseline].parts &&
+                          !total_lost_many(&e->totals[run]) && !is_estimated(e, run));
+    VEC_EACH (row, *hot)
+        if (costs_compare && !(*row)->is_runtime)
+            find_for_row(e, *row, hot->count, threshold_pct);
+}

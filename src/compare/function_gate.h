@@ -1,0 +1,8 @@
+/* --fail-on-function, for one run against its baseline. */
+#pragma once
+
+#include "compare/objection.h"
+#include "compare/table.h"
+
+void check_functions(struct pool *pool, const struct evidence *e, const struct table *functions,
+                     size_t run, const ovdiff_options *options, objection_list *objections);

@@ -1,0 +1,252 @@
+/* Puts every measurement in its row, and in the term of the total that it contributes to. */
+#include "compare/table_steps.h"
+#include "match/functions/categories.h"
+
+static const struct function runtimes[] = {
+    [FOLD_OPENMP] = {.name = "OpenMP runtime", .category = CATEGORY_OPENMP},
+    [FOLD_MPI] = {.name = "MPI", .category = CATEGORY_MPI},
+};
+
+struct grouper {
+    const struct evidence *e;
+    enum grouping grouping;
+    struct pool *pool, *scratch;
+    VEC(struct function) groups; /* beside the rows, unless those are the functions themselves */
+    struct map groups_by_key;
+    VEC(struct row) rows;
+    uint32_t *row_of;  /* by symbol */
+    uint32_t *term_of; /* by symbol: a second row that only contributes, or NO_INDEX */
+};
+
+static enum fold fold_of(const struct evidence *e, const struct function *function)
+{
+    enum fold fold = !strcmp(function->category, CATEGORY_OPENMP) ? FOLD_OPENMP
+                     : !strcmp(function->category, CATEGORY_MPI)  ? FOLD_MPI
+                                                                  : FOLD_NONE;
+    /* The slowest threads' times do not add up with waiting, which is most of a runtime's. */
+    bool waits = function->is_waiting || fold != FOLD_NONE;
+    return e->basis.cost == METRIC_MAX_TIME && waits ? FOLD_WAITING : fold;
+}
+
+/* Some inputs have the lines of samples, but not those where functions start. */
+static const char *file_of(struct pool *pool, const struct place *place)
+{
+    struct span ranges = span_of(place ? place->source : NULL);
+    struct source_range range;
+    return source_range_take(&ranges, &range) ? pool_copy(pool, range.file.at, range.file.length)
+                                              : NULL;
+}
+
+static struct function describe_group(const struct grouper *grouper, size_t symbol)
+{
+    const struct evidence *e = grouper->e;
+    const struct symbol *raw = &e->symbols->list.at[symbol];
+    const struct function *function = function_of(e, symbol);
+    struct function group = {.module = e->functions.modules[raw->module],
+                             .category = function->category};
+    if (grouper->grouping == GROUP_SYMBOL) {
+        group.name = raw->name;
+        group.source = raw->source;
+        group.is_waiting = function->is_waiting;
+    } else if (grouper->grouping == GROUP_SOURCE) {
+        group.source = function->source ? function->source : file_of(grouper->pool, raw->place);
+        group.name = group.source ? group.source : "[no source]";
+    } else if (grouper->grouping == GROUP_MODULE) {
+        group.name = group.module->name ? group.module->name : "[no module]";
+    } else {
+        group.name = group.category;
+    }
+    return group;
+}
+
+static uint32_t find_group(struct grouper *grouper, size_t symbol)
+{
+    struct function group = describe_group(grouper, symbol);
+    struct span name = span_of(group.name);
+    bool by_symbol = grouper->grouping == GROUP_SYMBOL;
+    uint32_t first = *map_insert(grouper->scratch, &grouper->groups_by_key, key_text(name),
+                                 grouper->groups.count),
+             at = first;
+    if (by_symbol && first < grouper->groups.count &&
+        grouper->groups.at[first].module != group.module) {
+        at = *map_insert(grouper->scratch, &grouper->groups_by_key,
+                         key_numbered(name, (uintptr_t)group.module + 1), grouper->groups.count);
+        group.shares_name = grouper->groups.at[first].shares_name = true;
+    }
+    if (at == grouper->groups.count)
+        VEC_PUSH(grouper->pool, grouper->groups, group);
+    struct function *kept = &grouper->groups.at[at];
+    kept->module = kept->module == group.module ? kept->module : NULL;
+    kept->category =
+        kept->category && !strcmp(kept->category, group.category) ? kept->category : NULL;
+    if (group.source && (!kept->source || strverscmp(group.source, kept->source) < 0))
+        kept->source = group.source;
+    return at;
+}
+
+static const char *label_of(struct pool *pool, const struct function *about)
+{
+    const char *module = about->shares_name && about->module ? about->module->name : NULL;
+    return module && strcmp(module, about->name) != 0
+               ? pool_printf(pool, "%s (%s)", about->name, module)
+               : about->name;
+}
+
+static void add_row(struct grouper *grouper, const struct function *about, bool is_listed)
+{
+    struct pool *pool = grouper->pool;
+    VEC_PUSH(pool, grouper->rows,
+             (struct row){.about = about,
+                          .label = label_of(pool, about),
+                          .fastest = NO_INDEX,
+                          .is_listed = is_listed,
+                          .contributes = true});
+}
+
+static void make_listed_rows(struct grouper *grouper)
+{
+    const struct evidence *e = grouper->e;
+    bool by_function = grouper->grouping == GROUP_FUNCTION;
+    for (size_t i = 0; i < e->symbols->list.count; i++) {
+        uint32_t function = e->functions.of_symbol[i];
+        grouper->row_of[i] =
+            by_function || function == NO_INDEX ? function : find_group(grouper, i);
+    }
+    size_t count = by_function ? e->functions.list.count : grouper->groups.count;
+    VEC_RESERVE(grouper->pool, grouper->rows, count + COUNT_OF(runtimes));
+    for (size_t i = 0; i < count; i++)
+        add_row(grouper, by_function ? &e->functions.list.at[i] : &grouper->groups.at[i], true);
+}
+
+static void add_row_within(struct grouper *grouper, const struct function *function,
+                           const char *name, bool is_spot)
+{
+    struct function *about = POOL_NEW(grouper->pool, struct function);
+    *about = *function;
+    if (name)
+        *about = (struct function){.name = name,
+                                   .source = is_spot ? NULL : function->source,
+                                   .category = function->category,
+                                   .module = function->module,
+                                   .is_waiting = function->is_waiting};
+    add_row(grouper, about, true);
+    VEC_LAST(grouper->rows).within = function;
+    VEC_LAST(grouper->rows).is_spot = is_spot;
+}
+
+/* A row for each function, which holds what lies in none of its spots, and then the spots. */
+static void make_spot_rows(struct grouper *grouper, const struct spots *spots)
+{
+    const struct functions *functions = &grouper->e->functions;
+    bool *has_spots = POOL_ARRAY(grouper->scratch, bool, functions->list.count);
+    VEC_EACH (spot, spots->list)
+        has_spots[spot->function] = true;
+    VEC_EACH (function, functions->list) {
+        const char *label = label_of(grouper->pool, function);
+        add_row_within(grouper, function,
+                       has_spots[function - functions->list.at]
+                           ? pool_printf(grouper->pool, "rest of %s", label)
+                       : label != function->name ? label
+                                                 : NULL,
+                       false);
+    }
+    VEC_EACH (spot, spots->list)
+        add_row_within(grouper, &functions->list.at[spot->function], spot->name, true);
+    for (size_t i = 0; i < grouper->e->symbols->list.count; i++)
+        grouper->row_of[i] = spots->of_symbol[i] == NO_INDEX
+                                 ? functions->of_symbol[i]
+                                 : (uint32_t)functions->list.count + spots->of_symbol[i];
+}
+
+/* A row that holds runtime functions does not contribute; the rest of it does, as a row apart. */
+static void make_contributing_rows(struct grouper *grouper)
+{
+    const struct evidence *e = grouper->e;
+    uint32_t listed = (uint32_t)grouper->rows.count;
+    uint8_t *folds = POOL_ARRAY(grouper->scratch, uint8_t, e->symbols->list.count);
+    for (enum fold fold = FOLD_OPENMP; fold <= FOLD_MPI; fold++) {
+        add_row(grouper, &runtimes[fold], false);
+        VEC_LAST(grouper->rows).fold = (uint8_t)fold;
+        VEC_LAST(grouper->rows).is_runtime = true;
+    }
+    for (size_t i = 0; i < e->symbols->list.count; i++) {
+        if (grouper->row_of[i] != NO_INDEX &&
+            (folds[i] = (uint8_t)fold_of(e, function_of(e, i))) != FOLD_NONE) {
+            grouper->rows.at[grouper->row_of[i]].contributes = false;
+            grouper->rows.at[grouper->row_of[i]].fold = folds[i];
+        }
+    }
+    struct map rest_of = {0};
+    for (size_t i = 0; i < e->symbols->list.count; i++) {
+        uint32_t row = grouper->row_of[i], *term = &grouper->term_of[i];
+        *term = NO_INDEX;
+        if (row == NO_INDEX || folds[i] == FOLD_WAITING || grouper->rows.at[row].contributes)
+            continue;
+        *term = folds[i] != FOLD_NONE
+                    ? listed + folds[i] - FOLD_OPENMP
+                    : *map_insert(grouper->scratch, &rest_of, key_number(row), grouper->rows.count);
+        if (*term == grouper->rows.count)
+            add_row(grouper, grouper->rows.at[row].about, false);
+    }
+}
+
+/* With no `references`, it only counts. */
+static void place_references(const struct grouper *grouper, struct reference *references,
+                             uint32_t *cursors)
+{
+    const struct evidence *e = grouper->e;
+    for (size_t run = 0; run < e->lineup.count; run++) {
+        for (size_t repeat = 0; repeat < e->lineup.runs[run].repeats.count; repeat++) {
+            const id_list *symbols = &e->lineup.runs[run].repeats.at[repeat]->symbols;
+            for (uint32_t index = 0; index < symbols->count; index++) {
+                struct reference reference = {index, (uint16_t)run, (uint16_t)repeat};
+                const uint32_t rows[] = {grouper->row_of[symbols->at[index]],
+                                         grouper->term_of[symbols->at[index]]};
+                for (size_t i = 0; i < COUNT_OF(rows) && rows[i] != NO_INDEX; i++) {
+                    if (references)
+                        references[cursors[rows[i]]] = reference;
+                    cursors[rows[i]]++;
+                }
+            }
+        }
+    }
+}
+
+row_list group_rows(struct pool *pool, const struct evidence *e, enum grouping grouping,
+                    const struct spots *spots)
+{
+    struct pool *scratch = pool_child(pool);
+    struct grouper grouper = {.e = e,
+                              .grouping = grouping,
+                              .pool = pool,
+                              .scratch = scratch,
+                              .row_of = POOL_ARRAY(scratch, uint32_t, e->symbols->list.count),
+                              .term_of = POOL_ARRAY(scratch, uint32_t, e->symbols->list.count)};
+    if (grouping_has_spots(grouping))
+        make_spot_rows(&grouper, spots);
+    else
+        make_listed_rows(&grouper);
+    make_contributing_rows(&grouper);
+    uint32_t *cursors = POOL_ARRAY(scratch, uint32_t, grouper.rows.count);
+    place_references(&grouper, NULL, cursors);
+    size_t total = 0;
+    for (size_t i = 0; i < grouper.rows.count; i++)
+        total += cursors[i];
+    if (total >= NO_INDEX)
+        pool_fail_memory(pool);
+    struct reference *references = POOL_ARRAY(pool, struct reference, total);
+    row_list rows = {0};
+    VEC_RESERVE(pool, rows, grouper.rows.count);
+    uint32_t start = 0;
+    for (size_t i = 0; i < grouper.rows.count; i++) {
+        struct row *row = &grouper.rows.at[i];
+        row->count = cursors[i];
+        row->references = references + (cursors[i] = start);
+        start += row->count;
+        if (row->count)
+            rows.at[rows.count++] = row;
+    }
+    place_references(&grouper, references, cursors);
+    pool_free(scratch);
+    return rows;
+}

@@ -1,0 +1,87 @@
+#include "compare/moves.h"
+
+#include "match/functions/categories.h"
+
+/* A move is worth a word from this share of a run. */
+static const double least_share_pct = 3;
+/* Inlined code costs about what it did, or less. */
+static const double most_growth = 1.5;
+
+struct move_end {
+    const struct row *row;
+    double delta;
+};
+
+static bool is_candidate(const struct row *row)
+{
+    return !row->is_runtime && row->about->category &&
+           !strcmp(row->about->category, CATEGORY_APPLICATION) && row->about->name[0] != '[';
+}
+
+/* Where a cell has inline chains, they have undone the inlining already. */
+static bool has_chains(const struct evidence *e, struct cell cell)
+{
+    for (size_t i = 0; i < cell.count; i++) {
+        const struct place *place = reference_symbol(e, &cell.references[i])->place;
+        if (place && place->call_count)
+            return true;
+    }
+    return false;
+}
+
+bool could_have_moved(const struct evidence *e, struct move move, size_t run)
+{
+    return move.from != move.to && is_candidate(move.from) && is_candidate(move.to) &&
+           move.from->about->module == move.to->about->module &&
+           !(has_chains(e, cell_at(e, move.to, run)) ||
+             has_chains(e, cell_at(e, move.from, baseline_of(e, run))));
+}
+
+/* The other end may be a caller that both runs have: it changed by about as much, the other way. */
+static struct move with_partner(const struct evidence *e, const struct table *table, size_t run,
+                                struct move_end side)
+{
+    struct move best = {0};
+    double best_gap = fabs(side.delta) / 2;
+    VEC_EACH (row, table->hot) {
+        double gap = fabs(row_change(e, *row, run, e->basis.cost).delta + side.delta);
+        struct move move =
+            side.delta < 0 ? (struct move){side.row, *row} : (struct move){*row, side.row};
+        if (gap < best_gap && could_have_moved(e, move, run)) {
+            best = move;
+            best_gap = gap;
+        }
+    }
+    return best;
+}
+
+enum turnover turnover_of(const struct evidence *e, struct change change, size_t run)
+{
+    double before = percent(or_zero(change.baseline), e->totals[baseline_of(e, run)].value);
+    double after = percent(or_zero(change.value), e->totals[run].value);
+    if (!is_known(change.delta) || !(larger(before, after) > least_share_pct))
+        return STAYED;
+    return after < before * NEXT_TO_NOTHING && change.delta < 0   ? VANISHED
+           : before < after * NEXT_TO_NOTHING && change.delta > 0 ? APPEARED
+                                                                  : STAYED;
+}
+
+struct move find_move(const struct evidence *e, const struct table *table, size_t run)
+{
+    struct move_end gone = {0}, appeared = {0};
+    if (table->grouping != GROUP_FUNCTION || !is_compared(e, run))
+        return (struct move){0};
+    VEC_EACH (row, table->hot) {
+        struct change change = row_change(e, *row, run, e->basis.cost);
+        enum turnover turnover = turnover_of(e, change, run);
+        struct move_end *side = turnover == VANISHED ? &gone : &appeared;
+        if (turnover != STAYED && is_candidate(*row) && fabs(change.delta) > fabs(side->delta))
+            *side = (struct move_end){*row, change.delta};
+    }
+    struct move move = {gone.row, appeared.row};
+    if (move.from && move.to && appeared.delta <= most_growth * -gone.delta &&
+        could_have_moved(e, move, run))
+        return move;
+    move = gone.row ? with_partner(e, table, run, gone) : (struct move){0};
+    return move.from || !appeared.row ? move : with_partner(e, table, run, appeared);
+}

@@ -1,0 +1,16 @@
+/* What the rows of a table by loop or by line say beyond their cost. */
+#pragma once
+
+#include "compare/table.h"
+
+/* A loop or a line as one run has it. Of several loops in the machine code, the hottest speaks. */
+struct spot_view {
+    const char *source;      /* NULL if the run lacks it, or it has no lines */
+    const struct loop *loop; /* NULL for a line */
+};
+
+struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell);
+
+/* The rows of `table` that lie in a function, heaviest first. The rest of it is among them. */
+row_list spot_rows_of(struct pool *pool, const struct table *table,
+                      const struct function *function);

@@ -1,0 +1,43 @@
+#include "compare/paths/inclusive.h"
+#include "compare/table_steps.h"
+#include "match/loops/spots.h"
+
+const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
+                                       [REMAINDER_WAITING] = "waiting",
+                                       [REMAINDER_UNLISTED] = "unlisted",
+                                       [REMAINDER_REST] = "rest"};
+
+const struct table *table_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
+                               double threshold_pct)
+{
+    struct table *table = POOL_NEW(pool, struct table);
+    struct spots spots = {0};
+    if (grouping_has_spots(grouping))
+        spots = spots_match(pool, grouping == GROUP_LOOP ? SPOT_LOOP : SPOT_LINE, e->symbols,
+                            &e->functions, e->lineup.runs, e->lineup.count);
+    *table = attribute_changes(pool, e, group_rows(pool, e, grouping, &spots));
+    table->spots = spots;
+    table->grouping = grouping;
+    table->frames = index_frames(pool, e, table);
+    add_inclusive_figures(pool, table->frames);
+    table->has_tests = test_rows(pool, e, table);
+    find_fastest(e, &table->hot, threshold_pct);
+    return table;
+}
+
+struct remainder remainder_new(struct pool *pool, const struct evidence *e, const char *name,
+                               enum remainder_kind kind)
+{
+    return (struct remainder){name, kind, POOL_ARRAY(pool, double, e->lineup.count),
+                              POOL_ARRAY(pool, double, e->lineup.count)};
+}
+
+struct change term_change(const struct evidence *e, struct term term, size_t run,
+                          enum metric metric)
+{
+    if (term.row)
+        return row_change(e, term.row, run, metric);
+    double baseline = term.sum->baselines[run],
+           delta = is_compared(e, run) ? term.sum->deltas[run] : ABSENT;
+    return (struct change){PRESENT_IN_BOTH, baseline + or_zero(delta), baseline, delta, false};
+}

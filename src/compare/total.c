@@ -1,0 +1,119 @@
+#include "compare/total.h"
+
+/* All the work of the listed functions, over the profiled time. */
+static double overall_gflops(const struct profile *profile)
+{
+    double work = ABSENT, time = profile->figures[FIGURE_PROFILED_TIME];
+    for (size_t row = 0; profile_has(profile, METRIC_GFLOPS) && row < profile->symbols.count; row++)
+        work = add_known(work, profile_value(profile, row, METRIC_GFLOPS) *
+                                   profile_value(profile, row, METRIC_TIME));
+    return time > 0 ? round_places(work / time, 2) : ABSENT;
+}
+
+static double listed_pct(const struct profile *profile)
+{
+    return round_places(profile_sum(profile, METRIC_COVERAGE), 2);
+}
+
+static double median_over_repeats(const struct run *run, double (*figure)(const struct profile *),
+                                  double *values)
+{
+    size_t count = 0;
+    VEC_EACH (profile, run->repeats)
+        count += is_known(values[count] = figure(*profile));
+    return median(values, count);
+}
+
+struct total total_of_values(double *values, size_t count)
+{
+    double middle = median(values, count);
+    struct sample repeats = {values, count}, typical = sample_without_stray(repeats);
+    return (struct total){.value = middle,
+                          .lowest = values[0],
+                          .highest = values[count - 1],
+                          .repeats = repeats,
+                          .stray = typical.count == count     ? ABSENT
+                                   : typical.values == values ? values[count - 1]
+                                                              : values[0],
+                          .parts = 1};
+}
+
+static struct total total_of_figure(struct pool *pool, const struct run *run, enum figure figure)
+{
+    double *values = POOL_ARRAY(pool, double, run->repeats.count);
+    struct total total = total_of_values(values, run_figures(run, figure, values));
+    double samples = run_figure(run, FIGURE_SAMPLES);
+    if (figure == FIGURE_SPAN) /* It misses the gaps before the first sample and after the last. */
+        total.rounding = samples > 0 ? round_ratio(2 * total.value / samples) : 0;
+    else
+        total.rounding = or_zero(run_figure(
+            run, figure == FIGURE_WALL_TIME ? FIGURE_WALL_ROUNDING : FIGURE_PROFILED_ROUNDING));
+    return total;
+}
+
+/* How many times as many samples there would have been; NaN if that is not known. */
+static double loss_factor(const struct profile *profile)
+{
+    double lost = profile->figures[FIGURE_LOST_SAMPLES], samples = profile->figures[FIGURE_SAMPLES];
+    if (!is_known(samples))
+        samples = pow(100 / profile->figures[FIGURE_SAMPLING_ERROR], 2);
+    return profile->traits[TRAIT_UNDERCOUNTED] ? ABSENT
+           : !(lost > 0)                       ? 1
+           : samples > 0                       ? 1 + lost / samples
+                                               : ABSENT;
+}
+
+static const struct total *kept(struct pool *pool, struct total total)
+{
+    struct total *copy = POOL_NEW(pool, struct total);
+    *copy = total;
+    return copy;
+}
+
+static void add_doubts(struct pool *pool, const struct run *run, const struct basis *basis,
+                       struct total *total)
+{
+    double *completed = POOL_ARRAY(pool, double, run->repeats.count);
+    size_t count = 0;
+    bool any_lost = false;
+    VEC_EACH (profile, run->repeats) {
+        double factor = loss_factor(*profile);
+        total->is_lower_bound |= !is_known(factor);
+        any_lost |= factor > 1;
+        count += is_known(completed[count] = (*profile)->figures[basis->total] * larger(factor, 1));
+    }
+    if (any_lost) {
+        struct total with_lost = total_of_values(completed, count);
+        with_lost.sampling_error =
+            total->sampling_error * larger(1, with_lost.value / total->value);
+        total->with_lost = kept(pool, with_lost);
+    }
+    if (basis->heeds_spans && is_known(run_figure(run, FIGURE_SPAN)))
+        total->span = kept(pool, total_of_figure(pool, run, FIGURE_SPAN));
+    if (basis->kind == BASIS_EVENTS)
+        total->parts = larger(1, run_figure(run, FIGURE_PARTS));
+}
+
+struct total total_of(struct pool *pool, const struct run *run, const struct basis *basis)
+{
+    bool failed = run_failed(run);
+    double whole = failed ? ABSENT : 100;
+    struct total total = {
+        .value = whole, .lowest = whole, .highest = whole, .stray = ABSENT, .parts = 1};
+    if (!failed && basis->kind != BASIS_SHARE) {
+        total = total_of_figure(pool, run, basis->total);
+        total.row_rounding = or_zero(run_figure(run, FIGURE_ROW_ROUNDING));
+        total.row_error = or_zero(run_figure(run, FIGURE_SAMPLING_ERROR)) / 100 * total.value;
+        if (basis->kind != BASIS_WALL_TIME) {
+            total.sampling_error = total.row_error;
+            add_doubts(pool, run, basis, &total);
+        }
+    }
+    double *values = POOL_ARRAY(pool, double, run->repeats.count),
+           mean_part = run_figure(run, FIGURE_MEAN_PART);
+    total.gflops = failed ? ABSENT : median_over_repeats(run, overall_gflops, values);
+    total.listed_pct = median_over_repeats(run, listed_pct, values);
+    total.imbalance_pct =
+        round_places(fabs(percent(run_figure(run, FIGURE_LARGEST_PART) - mean_part, mean_part)), 2);
+    return total;
+}

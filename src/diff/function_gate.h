@@ -1,8 +1,0 @@
-/* --fail-on-function, for one run against its baseline. */
-#pragma once
-
-#include "diff/objection.h"
-#include "diff/table.h"
-
-void check_functions(struct pool *pool, const struct evidence *e, const struct table *functions,
-                     size_t run, const ovdiff_options *options, objection_list *objections);

@@ -1,1 +1,0 @@
-sources += files('change_points.c', 'history.c', 'series.c')

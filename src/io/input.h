@@ -1,0 +1,87 @@
+/* A file or pipe as a stream of UTF-8 lines, whether it came gzipped, in UTF-16 or with CRLF. */
+#pragma once
+
+#include "base/pool.h"
+#include "base/span.h"
+#include "io/byte_stream.h"
+
+#include <iconv.h>
+
+/* How much of an input is there to tell its format by. */
+#define INPUT_HEAD ((size_t)128 * 1024)
+
+struct input {
+    struct pool *pool; /* its own; for whatever lives as long as it is being read */
+    const char *path;
+    size_t line;       /* the number of the line last given out */
+    bool unterminated; /* that line was the last, and had no line end */
+    ovdiff_progress *progress;
+    void *progress_context;
+
+    int seekable; /* its descriptor, if it is a regular file that is read from its start as it is,
+                     not gzipped; else -1. Use pread or mmap on it. */
+
+    struct byte_stream stream;
+    struct utf16 *utf16;
+    char *buffer;
+    size_t start, end, capacity;
+    uint64_t bytes;
+    char newline;
+    bool ended;
+};
+
+struct input *input_open(struct pool *parent, const char *path);
+/* Reads a copy of the descriptor; `path` names it in errors. */
+struct input *input_open_descriptor(struct pool *parent, int descriptor, const char *path);
+/* Reads a copy of the bytes. */
+struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path);
+void input_close(struct input *input);
+
+/* Whether it can be read from any offset, as the next three functions require. */
+bool input_has_ranges(const struct input *input);
+/* Where the next line starts in the file. */
+uint64_t input_offset(const struct input *input);
+/* Has it give the file's bytes from `start` to `end`. The count of lines goes on. */
+void input_set_range(struct input *input, uint64_t start, uint64_t end);
+struct input *input_open_range(struct pool *parent, const struct input *whole, uint64_t start,
+                               uint64_t end);
+
+/* All that is buffered and unread: at least `wanted` bytes, unless the input ends sooner. */
+struct span input_peek(struct input *input, size_t wanted);
+/* Passes over bytes that input_peek showed. */
+void input_skip(struct input *input, size_t count);
+
+/* Gives the next line without its end, good until the next call. */
+bool input_line_refilling(struct input *input, struct span *line);
+
+static inline bool input_line_buffered(struct input *input, struct span *line)
+{
+    const char *start = input->buffer + input->start;
+    const char *end = memchr(start, input->newline, input->end - input->start);
+    if (!end)
+        return false;
+    *line = span_between(start, end > start && end[-1] == '\r' ? end - 1 : end);
+    input->start += (size_t)(end - start) + 1;
+    input->line++;
+    return true;
+}
+
+static inline bool input_line(struct input *input, struct span *line)
+{
+    return input_line_buffered(input, line) || input_line_refilling(input, line);
+}
+
+/* For text that people paste: no-break spaces, which browsers and mail put in, become spaces. */
+bool input_pasted_line(struct input *input, struct span *line);
+
+/* Does the same to a line that input_line gave. */
+struct span input_clean(struct input *input, struct span line);
+
+/* Fails with "PATH:LINE: ...", or with "PATH: ..." if input->line is 0. */
+noreturn void input_fail(const struct input *input, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* For telling formats apart: the first INPUT_HEAD bytes, with no-break spaces as spaces. */
+struct span input_head(struct input *input);
+
+/* Takes a line, with any line end, off the head of an input. */
+struct span head_take_line(struct span *head);

@@ -1,0 +1,8 @@
+sources += files(
+  'byte_stream.c',
+  'input.c',
+  'json_stream.c',
+  'opened_files.c',
+  'paths.c',
+  'sheet.c',
+)

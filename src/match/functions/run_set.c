@@ -1,0 +1,25 @@
+#include "match/functions/run_set.h"
+
+static int by_name(const void *a, const void *b)
+{
+    return strverscmp((*(const struct run *const *)a)->name, (*(const struct run *const *)b)->name);
+}
+
+run_order runs_by_name(struct pool *pool, const struct run_set *set)
+{
+    run_order order = {0};
+    for (size_t i = 0; i < set->count; i++)
+        VEC_PUSH(pool, order, &set->runs[i]);
+    VEC_SORT(order, by_name);
+    return order;
+}
+
+struct source_range first_range(const char *source)
+{
+    struct span ranges = span_of(source);
+    struct source_range range;
+    if (!source_range_take(&ranges, &range))
+        return (struct source_range){NO_SPAN, 0, 0};
+    range.file = span_base_name(range.file);
+    return range;
+}

@@ -1,9 +1,0 @@
-/* Matches the loops, or the lines, of all runs. */
-#pragma once
-
-#include "names/function.h"
-#include "names/spot.h"
-
-struct spots spots_match(struct pool *pool, enum spot_kind kind, const struct symbols *symbols,
-                         const struct functions *functions, const struct run *runs,
-                         size_t run_count);

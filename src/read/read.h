@@ -1,8 +1,0 @@
-/* The forms of ovdiff_read that the rest of the library uses. */
-#pragma once
-
-#include "read/arguments.h"
-
-/* Like ovdiff_read, for inputs whose names and patterns are settled. They may be in memory. */
-ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
-                                const ovdiff_options *options, ovdiff_error *error);

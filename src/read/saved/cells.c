@@ -1,0 +1,161 @@
+#include "read/saved/cells.h"
+
+/* An entry of "symbols". */
+struct listed_symbol {
+    uint32_t id;
+    bool has_places; /* which then hold its figures */
+};
+
+/* The two lists can come in either order, so their entries are held until the cell ends. */
+struct saved_cells {
+    struct reading *reading;
+    struct input *input;
+    json_t *symbols, *places;
+    VEC(struct listed_symbol) listed;
+    VEC(struct inlined_call) calls;
+};
+
+static void release(void *resource)
+{
+    struct saved_cells *cells = resource;
+    json_decref(cells->symbols);
+    json_decref(cells->places);
+}
+
+struct saved_cells *saved_cells_new(struct reading *reading, struct input *input)
+{
+    struct saved_cells *cells = POOL_NEW(input->pool, struct saved_cells);
+    pool_defer(input->pool, release, cells);
+    *cells = (struct saved_cells){
+        .reading = reading, .input = input, .symbols = json_array(), .places = json_array()};
+    if (!cells->symbols || !cells->places)
+        pool_fail_memory(input->pool);
+    return cells;
+}
+
+struct profile *saved_repeat(struct reading *reading, size_t run, size_t repeat)
+{
+    while (reading->runs.at[run].repeats.count <= repeat)
+        reading_add_repeat(reading, &reading->runs.at[run]);
+    return reading->runs.at[run].repeats.at[repeat];
+}
+
+static void add_row(const struct saved_cells *cells, const json_t *object, uint32_t symbol,
+                    size_t run, size_t repeat)
+{
+    if (json_is_null(object))
+        return;
+    struct values values;
+    /* The slowest threads of a symbol's loops can add up to more than its own. */
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        values.of[metric] = (json_array_size(cells->places)
+                                 ? saved_signed_number_at
+                                 : saved_number_at)(cells->input, object, metrics[metric].key);
+    profile_add_row(saved_repeat(cells->reading, run, repeat), symbol, &values);
+}
+
+static void add_rows(const struct saved_cells *cells, const json_t *object, uint32_t symbol,
+                     size_t run)
+{
+    const json_t *repeats = json_object_get(object, "repeats");
+    if (!repeats)
+        add_row(cells, object, symbol, run, 0);
+    for (size_t i = 0; i < json_array_size(repeats); i++)
+        add_row(cells, json_array_get(repeats, i), symbol, run, i);
+}
+
+static struct loop read_loop(const struct input *input, const json_t *object)
+{
+    struct loop loop = {.id = saved_signed_number_at(input, object, "id")};
+    for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
+        loop.features[feature] = saved_number_at(input, object, loop_features[feature].key);
+    return loop;
+}
+
+static const char *text_or_null(const struct input *input, const json_t *object, const char *key)
+{
+    struct span text = saved_text_at(input, object, key);
+    return text.length ? text.at : NULL;
+}
+
+uint32_t saved_place(struct saved_cells *cells, const json_t *object, uint32_t whole)
+{
+    const struct input *input = cells->input;
+    const json_t *inlined = json_object_get(object, "inlined"),
+                 *described = json_object_get(object, "loop");
+    cells->calls.count = 0;
+    for (size_t i = 0; i < json_array_size(inlined); i++) {
+        const json_t *call = json_array_get(inlined, i);
+        VEC_PUSH(input->pool, cells->calls,
+                 (struct inlined_call){saved_symbol(cells->reading, input, call),
+                                       text_or_null(input, call, "line")});
+    }
+    struct loop loop = described ? read_loop(input, described) : (struct loop){0};
+    struct place place = {.whole = whole,
+                          .source = text_or_null(input, object, "source"),
+                          .calls = cells->calls.at,
+                          .call_count = cells->calls.count,
+                          .loop = described ? &loop : NULL};
+    return place.source || place.call_count || place.loop
+               ? reading_place(cells->reading, input, &place)
+               : whole;
+}
+
+static void add_all_rows(struct saved_cells *cells, size_t run)
+{
+    cells->listed.count = 0;
+    for (size_t i = 0; i < json_array_size(cells->symbols); i++)
+        VEC_PUSH(cells->input->pool, cells->listed,
+                 (struct listed_symbol){
+                     saved_symbol(cells->reading, cells->input, json_array_get(cells->symbols, i)),
+                     false});
+    for (size_t i = 0; i < json_array_size(cells->places); i++) {
+        const json_t *object = json_array_get(cells->places, i);
+        double index = saved_number_at(cells->input, object, "symbol");
+        if (!(index < (double)cells->listed.count))
+            input_fail(cells->input, "a place's \"symbol\" should be an index into \"symbols\"");
+        struct listed_symbol *symbol = &cells->listed.at[(size_t)index];
+        symbol->has_places = true;
+        add_rows(cells, object, saved_place(cells, object, symbol->id), run);
+    }
+    for (size_t i = 0; i < cells->listed.count; i++)
+        if (!cells->listed.at[i].has_places)
+            add_rows(cells, json_array_get(cells->symbols, i), cells->listed.at[i].id, run);
+}
+
+struct holder {
+    struct pool *pool;
+    json_t *list;
+};
+
+static void hold(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    const struct holder *holder = context;
+    if (json_array_append(holder->list, json_stream_value(stream)))
+        pool_fail_memory(holder->pool);
+}
+
+static void read_member(struct json_stream *stream, const char *key, void *context)
+{
+    const struct saved_cells *cells = context;
+    struct holder holder = {cells->input->pool, !strcmp(key, "symbols")  ? cells->symbols
+                                                : !strcmp(key, "places") ? cells->places
+                                                                         : NULL};
+    if (holder.list)
+        json_stream_array(stream, hold, &holder);
+    else
+        json_stream_skip(stream);
+}
+
+bool saved_cells_read(struct saved_cells *cells, struct json_stream *stream, size_t run)
+{
+    json_array_clear(cells->symbols);
+    json_array_clear(cells->places);
+    json_stream_object(stream, read_member, cells);
+    if (!json_array_size(cells->symbols))
+        input_fail(cells->input, "a function has no \"symbols\" in the run %s",
+                   cells->reading->runs.at[run].label);
+    add_all_rows(cells, run);
+    return json_array_size(cells->places);
+}

@@ -1,0 +1,27 @@
+/* Cuts tables, lists and sentences down, for a format of limited size, and counts what it cut. */
+#pragma once
+
+#include "report/tables/grid.h"
+
+/* SIZE_MAX is no limit. */
+struct excerpt_limits {
+    size_t rows, columns; /* of each table */
+    size_t items;         /* of each list */
+    size_t label_width;
+    size_t sentence_bytes;
+};
+
+struct excerpt {
+    struct pool *pool;
+    struct excerpt_limits limits;
+    size_t rows_left_out, columns_left_out, items_left_out, sentences_cut;
+};
+
+/* Keeps the first and last rows and columns, and marks the gap; not the footnote. */
+struct grid excerpt_grid(struct excerpt *excerpt, const struct grid *grid);
+/* How many items of a list to show. */
+size_t excerpt_items(struct excerpt *excerpt, size_t count);
+const char *excerpt_sentence(struct excerpt *excerpt, const char *sentence);
+
+/* "12 table rows and 3 table columns"; NULL if nothing was left out. */
+const char *excerpt_omissions(const struct excerpt *excerpt);

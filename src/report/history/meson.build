@@ -1,1 +1,0 @@
-sources += files('grid.c', 'story.c')

@@ -1,0 +1,124 @@
+/* The verdict on campaigns in words: which builds changed, and whether the winner did. */
+#include "base/text.h"
+#include "report/sentences/story.h"
+#include "report/wording.h"
+
+enum {
+    MOST_NAMES = 4,
+    MOST_CAMPAIGNS = 3
+};
+
+static const char *build_of(const struct diff *d, uint32_t run)
+{
+    return d->evidence->lineup.runs[run].build;
+}
+
+static const char *names(struct pool *pool, const struct diff *d, const id_list *runs,
+                         bool with_changes)
+{
+    string_list list = {0};
+    VEC_EACH (run, *runs)
+        VEC_PUSH(pool, list,
+                 !with_changes
+                     ? build_of(d, *run)
+                     : pool_printf(pool, "%s (%s)", build_of(d, *run),
+                                   signed_change_text(pool, d->evidence,
+                                                      &d->ranking.outcomes[*run].change)));
+    return text_list(pool, &list, MOST_NAMES);
+}
+
+static id_list by_change(struct pool *pool, const struct diff *d, const id_list *runs)
+{
+    id_list sorted = {0};
+    VEC_EACH (run, *runs)
+        VEC_PUSH(pool, sorted, *run);
+    sort_most_changed_first(d, &sorted);
+    return sorted;
+}
+
+static void say_changed(struct text *text, const struct diff *d, const id_list *runs,
+                        const char *how)
+{
+    id_list sorted = by_change(text->pool, d, runs);
+    if (sorted.count == 1) {
+        const struct judgement *change = &d->ranking.outcomes[sorted.at[0]].change;
+        SAY(text, "%s is %s%s: %s.", build_of(d, sorted.at[0]), probably(change), how,
+            margin_text(text->pool, d->evidence, change));
+    } else if (sorted.count) {
+        SAY(text, "%s are %s%s.", names(text->pool, d, &sorted, true),
+            probably(&d->ranking.outcomes[sorted.at[0]].change), how);
+    }
+}
+
+static void say_alike(struct text *text, const struct diff *d, const struct campaign_change *change)
+{
+    struct pool *pool = text->pool;
+    id_list sorted = by_change(pool, d, change->slower.count ? &change->slower : &change->faster);
+    const char *least = change_text(pool, d->ranking.outcomes[VEC_LAST(sorted)].change.delta_pct),
+               *most = change_text(pool, d->ranking.outcomes[sorted.at[0]].change.delta_pct);
+    SAY(text,
+        "All %zu builds are %s alike (%s%s%s in %s). That points to the source or the machine, not "
+        "to a compiler.",
+        sorted.count, change->slower.count ? "slower" : "faster", least,
+        strcmp(least, most) ? " to " : "", strcmp(least, most) ? most : "",
+        d->evidence->basis.measure);
+}
+
+static void say_about(struct text *text, const struct diff *d, const id_list *runs,
+                      const char *of_one, const char *of_several)
+{
+    if (runs->count)
+        SAY(text, "%s %s.", names(text->pool, d, runs, false),
+            runs->count > 1 ? of_several : of_one);
+}
+
+void say_builds_changed(struct text *text, const struct diff *d,
+                        const struct campaign_change *change)
+{
+    if (change->moved_alike) {
+        say_alike(text, d, change);
+    } else {
+        say_changed(text, d, &change->slower, "slower");
+        say_changed(text, d, &change->faster, "faster");
+    }
+    if (change->unclear.count)
+        SAY(text, "It is unclear whether %s changed.",
+            names(text->pool, d, &change->unclear, true));
+    if (change->ties.count)
+        SAY(text, "No %sbuild has clearly changed.",
+            change->slower.count + change->faster.count + change->unclear.count ? "other " : "");
+    say_about(text, d, &change->newly_failed, "has newly failed", "have newly failed");
+    say_about(text, d, &change->mended, "works again", "work again");
+    say_about(text, d, &change->added, "is new", "are new");
+    say_about(text, d, &change->gone, "is gone", "are gone");
+}
+
+static void say_winner(struct text *text, const struct diff *d,
+                       const struct campaign_change *change)
+{
+    if (change->winner == NO_INDEX || change->former_winner == NO_INDEX)
+        return;
+    const char *winner = build_of(d, change->winner), *former = build_of(d, change->former_winner);
+    if (change->winner_changed)
+        SAY(text, "The winner has changed: %s comes first, where %s did.", winner, former);
+    else if (strcmp(winner, former) != 0)
+        SAY(text, "%s now comes first, but is too close to %s to call.", winner, former);
+    else
+        SAY(text, "%s still comes first.", winner);
+}
+
+const char *summarise_campaigns(struct pool *pool, const struct diff *d)
+{
+    struct text text = {.pool = pool};
+    size_t left_out = d->campaigns.count > MOST_CAMPAIGNS ? d->campaigns.count - MOST_CAMPAIGNS : 0;
+    for (size_t i = left_out; i < d->campaigns.count; i++) {
+        const struct campaign_change *change = &d->campaigns.at[i];
+        SAY(&text, "%s against %s:", change->name,
+            d->evidence->lineup.runs[d->evidence->lineup.baseline].campaign);
+        say_builds_changed(&text, d, change);
+        say_winner(&text, d, change);
+    }
+    if (left_out)
+        SAY(&text, "The table has %zu more; --history follows many campaigns over time.", left_out);
+    return text_string(&text);
+}

@@ -1,0 +1,28 @@
+#include "report/sentences/story.h"
+
+#include "report/paths/path_notes.h"
+
+struct story story_from(struct pool *pool, const char *summary, explanation_list changes,
+                        string_list notes)
+{
+    string_list sentences = {0};
+    VEC_EACH (explanation, changes) {
+        VEC_PUSH(pool, sentences, explanation->sentence);
+        VEC_EACH (reason, explanation->reasons)
+            VEC_PUSH(pool, sentences, *reason);
+    }
+    return (struct story){summary, changes, sentences, notes};
+}
+
+struct story story_tell(struct pool *pool, const struct diff *d)
+{
+    struct notes notes = {.pool = pool};
+    note_unclear(&notes, d);
+    note_findings(&notes, d);
+    note_imbalance(&notes, d);
+    note_paths(&notes, d);
+    note_caveats(&notes, d);
+    note_method(&notes, d);
+    note_basis(&notes, d);
+    return story_from(pool, summarise(pool, d), explain_changes(pool, d), notes.list);
+}

@@ -1,0 +1,60 @@
+/* The report's sentences. */
+#pragma once
+
+#include "base/text.h"
+#include "compare/diff.h"
+
+/* Where one run's change lies, and why. */
+struct explanation {
+    size_t run;
+    const char *sentence;
+    string_list reasons; /* a line or two to show under it */
+};
+
+typedef VEC(struct explanation) explanation_list;
+
+struct story {
+    const char *summary; /* the verdict */
+    explanation_list changes;
+    string_list explanations; /* their sentences, each followed by its reasons */
+    string_list notes;        /* what the figures hide, and what they rest on */
+};
+
+struct story story_tell(struct pool *pool, const struct diff *d);
+
+/* Why the gate did not pass, safe for a terminal; NULL if it did. */
+const char *gate_reason(struct pool *pool, const struct table *functions, const struct gate *gate);
+
+struct story story_from(struct pool *pool, const char *summary, explanation_list changes,
+                        string_list notes);
+
+/* The parts of a story, each with a file of its own. */
+const char *summarise(struct pool *pool, const struct diff *d);
+const char *summarise_campaigns(struct pool *pool, const struct diff *d);
+void sort_most_changed_first(const struct diff *d, id_list *runs);
+void say_builds_changed(struct text *text, const struct diff *d,
+                        const struct campaign_change *change);
+explanation_list explain_changes(struct pool *pool, const struct diff *d);
+/* Its sentence is NULL if the profiles do not show where the change lies. */
+struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run);
+
+/* Notes being gathered. */
+struct notes {
+    struct pool *pool;
+    string_list list;
+};
+
+#define NOTE(notes, ...)                                                                           \
+    VEC_PUSH((notes)->pool, (notes)->list, pool_printf((notes)->pool, __VA_ARGS__))
+
+/* Adds a sentence to a `struct text`. */
+#define SAY(text, ...)                                                                             \
+    (text_append(text, span_of((text)->bytes.count ? " " : "")), text_printf(text, __VA_ARGS__))
+
+void note_lost_samples(struct notes *notes, const struct evidence *e);
+void note_unclear(struct notes *notes, const struct diff *d);
+void note_imbalance(struct notes *notes, const struct diff *d);
+void note_method(struct notes *notes, const struct diff *d);
+void note_basis(struct notes *notes, const struct diff *d);
+void note_findings(struct notes *notes, const struct diff *d);
+void note_caveats(struct notes *notes, const struct diff *d);

@@ -1,0 +1,4 @@
+sources += files(
+  'change_points.c',
+  'statistics.c',
+)

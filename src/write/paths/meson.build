@@ -1,4 +1,0 @@
-sources += files(
-  'json_call_paths.c',
-  'json_callers.c',
-)
