@@ -44,6 +44,7 @@ const char *const fact_keys[FACT_COUNT] = {
     [FACT_DATE] = "date",
     [FACT_SOURCE_DIRECTORIES] = "source_directories",
     [FACT_INPUT] = "input",
+    [FACT_ROUND] = "round",
 };
 
 const char *const trait_keys[TRAIT_COUNT] = {

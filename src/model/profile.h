@@ -49,6 +49,11 @@ enum fact {
     FACT_DATE,
     FACT_SOURCE_DIRECTORIES, /* of its sampled source files, one a line */
     FACT_INPUT,              /* the file of one of several repeats */
+    /*
+     * Repeats of different runs that have the same round were measured together, and are compared
+     * in pairs. The text names the recording too, so that two recordings never share a round.
+     */
+    FACT_ROUND,
     FACT_COUNT
 };
 
