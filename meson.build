@@ -34,30 +34,25 @@ xxhash = dependency('libxxhash', version: '>= 0.8', include_type: 'system').part
   includes: true,
 )
 zstd = dependency('libzstd', version: '>= 1.4', include_type: 'system', default_options: built_in)
-# libdw is loaded when a recording needs it, so only its headers and its directory are used.
-if get_option('elfutils_prefix') != ''
-  elfutils = declare_dependency(compile_args: '-idirafter' + get_option('elfutils_prefix') / 'include')
-  elfutils_directory = get_option('elfutils_prefix') / 'lib'
+elfutils_prefix = get_option('elfutils_prefix')
+if elfutils_prefix != ''
+  # Its headers come last, since a conda prefix also holds those of other libraries.
+  elfutils = declare_dependency(
+    compile_args: '-idirafter' + elfutils_prefix / 'include',
+    link_args: [
+      elfutils_prefix / 'lib/libdw.so',
+      elfutils_prefix / 'lib/libelf.so',
+      '-Wl,-rpath,' + elfutils_prefix / 'lib',
+    ],
+  )
 else
   elfutils = dependency('libdw', version: '>= 0.171', required: get_option('elfutils'), include_type: 'system')
-  elfutils_directory = elfutils.found() ? elfutils.get_variable(pkgconfig: 'libdir') : ''
 endif
-if elfutils.found()
-  add_project_arguments('-DELFUTILS_DIRECTORY="@0@"'.format(elfutils_directory), language: 'c')
-  elfutils = elfutils.partial_dependency(compile_args: true, includes: true)
-  # Clang 14's leak check crashes on the thread-local data of a library that is loaded late.
-  if get_option('b_sanitize') not in ['none', '']
-    add_project_link_arguments(
-      '-Wl,--push-state,--no-as-needed,@0@,--pop-state'.format(elfutils_directory / 'libdw.so.1'),
-      language: 'c',
-    )
-  endif
-else
+if not elfutils.found()
   warning('Without elfutils (libdw), perf.data is read through perf, and inlining is not undone.')
 endif
-libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m', required: false)
-dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, zstd, elfutils, libdl, libm, dependency('threads')]
+dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, zstd, elfutils, libm, dependency('threads')]
 
 subdir('src')
 

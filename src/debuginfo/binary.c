@@ -12,11 +12,16 @@ struct binary {
     Dwarf_CFI *frames;             /* the rules of .eh_frame, or NULL */
 };
 
+bool binaries_can_be_read(void)
+{
+    return true;
+}
+
 static void release(void *resource)
 {
     struct binary *binary = resource;
     if (binary->frames)
-        binary->file->lib->dwarf_cfi_end(binary->frames);
+        dwarf_cfi_end(binary->frames);
 }
 
 static void read_segments(struct pool *pool, struct binary *binary)
@@ -24,8 +29,8 @@ static void read_segments(struct pool *pool, struct binary *binary)
     const struct elf_file *file = binary->file;
     size_t count = 0;
     GElf_Phdr segment;
-    file->lib->elf_getphdrnum(file->elf, &count);
-    for (int i = 0; (size_t)i < count && file->lib->gelf_getphdr(file->elf, i, &segment); i++)
+    elf_getphdrnum(file->elf, &count);
+    for (int i = 0; (size_t)i < count && gelf_getphdr(file->elf, i, &segment); i++)
         if (segment.p_type == PT_LOAD)
             VEC_PUSH(pool, binary->segments, segment);
 }
@@ -33,7 +38,7 @@ static void read_segments(struct pool *pool, struct binary *binary)
 /* Each tool leaves its name in .comment. gcc's is always there, from the start-up files. */
 static const char *read_compiler(struct pool *pool, const struct elf_file *file)
 {
-    struct span rest = elf_section_bytes(file, elf_section_named(file, ".comment"));
+    struct span rest = elf_section_bytes(elf_section_named(file, ".comment"));
     struct span compiler = NO_SPAN;
     while (rest.length) {
         struct span name = span_take(&rest, '\0');
@@ -44,16 +49,15 @@ static const char *read_compiler(struct pool *pool, const struct elf_file *file)
     return compiler.length ? pool_copy(pool, compiler.at, compiler.length) : NULL;
 }
 
-struct binary *binary_open(struct pool *pool, const struct elfutils *elfutils, const char *path,
-                           bool reads_debug_info)
+struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info)
 {
-    struct elf_file *file = elf_file_open(pool, elfutils, path);
+    struct elf_file *file = elf_file_open(pool, path);
     if (!file)
         return NULL;
     struct binary *binary = POOL_NEW(file->pool, struct binary);
     binary->file = file;
     pool_defer(file->pool, release, binary);
-    binary->frames = elfutils->dwarf_getcfi_elf(file->elf);
+    binary->frames = dwarf_getcfi_elf(file->elf);
     binary->compiler = read_compiler(pool, file);
     read_segments(pool, binary);
     struct elf_file *debug =
@@ -101,10 +105,9 @@ void binary_locate(struct binary *binary, uint64_t offset, struct code_location 
 
 bool binary_unwind_rule(struct binary *binary, uint64_t offset, struct unwind_rule *rule)
 {
-    const struct elfutils *lib = binary->file->lib;
     uint64_t address = 0;
     return find_address(binary, offset, &address) &&
-           (unwind_rule_find(lib, binary->frames, address, rule) ||
+           (unwind_rule_find(binary->frames, address, rule) ||
             (binary->debug_info &&
-             unwind_rule_find(lib, debug_info_frames(binary->debug_info), address, rule)));
+             unwind_rule_find(debug_info_frames(binary->debug_info), address, rule)));
 }

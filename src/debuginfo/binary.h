@@ -5,8 +5,8 @@
 #include "base/span.h"
 #include "debuginfo/files.h"
 
-/* NULL if elfutils is missing. Everything else here needs it. */
-const struct elfutils *elfutils_load(struct pool *pool);
+/* Returns false in a build without elfutils, where no binary can be found or opened. */
+bool binaries_can_be_read(void);
 
 /* In hexadecimal, and at most the 20 bytes that perf keeps. Empty if there is none. */
 struct build_id {
@@ -40,12 +40,10 @@ struct binary_search {
     bool has_changed;     /* there is another file at the recorded path */
 };
 
-struct binary_search binary_find(struct pool *pool, const struct elfutils *elfutils,
-                                 const struct binary_evidence *evidence);
+struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence);
 
 /* It lives as long as the pool, and is for one thread at a time. NULL if it is no ELF file. */
-struct binary *binary_open(struct pool *pool, const struct elfutils *elfutils, const char *path,
-                           bool reads_debug_info);
+struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info);
 bool binary_is_stripped(const struct binary *binary);
 
 /* A file's path, or NULL, and a line in it. */

@@ -7,7 +7,6 @@
 
 struct debug_info {
     struct pool *pool;
-    const struct elfutils *lib;
     Dwarf *dwarf;
     VEC(struct unit *) units;
     struct map units_by_handle;
@@ -17,7 +16,7 @@ struct debug_info {
 static void release(void *resource)
 {
     struct debug_info *info = resource;
-    info->lib->dwarf_end(info->dwarf);
+    dwarf_end(info->dwarf);
 }
 
 static uint32_t unit_index(struct debug_info *info, Dwarf_Die die, Dwarf_Die skeleton)
@@ -34,20 +33,19 @@ static uint32_t unit_index(struct debug_info *info, Dwarf_Die die, Dwarf_Die ske
 
 struct debug_info *debug_info_open(struct pool *pool, const struct elf_file *file)
 {
-    const struct elfutils *lib = file->lib;
     /* The file's pool ends this before it ends the file. */
     struct debug_info *info = POOL_NEW(file->pool, struct debug_info);
-    *info = (struct debug_info){.pool = pool, .lib = lib};
+    *info = (struct debug_info){.pool = pool};
     pool_defer(file->pool, release, info);
-    if (!(info->dwarf = lib->dwarf_begin_elf(file->elf, DWARF_C_READ, NULL)))
+    if (!(info->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL)))
         return NULL;
     Dwarf_CU *unit = NULL;
     Dwarf_Die die, split;
     /* Clang writes no .debug_aranges, so the units are asked one by one. */
-    for (uint8_t type; !lib->dwarf_get_units(info->dwarf, unit, &unit, NULL, &type, &die, &split);)
+    for (uint8_t type; !dwarf_get_units(info->dwarf, unit, &unit, NULL, &type, &die, &split);)
         if (type == DW_UT_compile || type == DW_UT_skeleton)
             die_add_ranges(
-                pool, lib, &die, &info->code,
+                pool, &die, &info->code,
                 unit_index(info, type == DW_UT_skeleton && split.addr ? split : die, die));
     ranges_sort(&info->code);
     return info;
@@ -55,16 +53,16 @@ struct debug_info *debug_info_open(struct pool *pool, const struct elf_file *fil
 
 Dwarf_CFI *debug_info_frames(struct debug_info *info)
 {
-    return info->lib->dwarf_getcfi(info->dwarf);
+    return dwarf_getcfi(info->dwarf);
 }
 
-static Dwarf_Die declaration_of(const struct elfutils *lib, Dwarf_Die die)
+static Dwarf_Die declaration_of(Dwarf_Die die)
 {
     Dwarf_Attribute reference;
     for (int i = 0; i < MOST_REFERENCES; i++)
-        if ((!lib->dwarf_attr(&die, DW_AT_abstract_origin, &reference) &&
-             !lib->dwarf_attr(&die, DW_AT_specification, &reference)) ||
-            !lib->dwarf_formref_die(&reference, &die))
+        if ((!dwarf_attr(&die, DW_AT_abstract_origin, &reference) &&
+             !dwarf_attr(&die, DW_AT_specification, &reference)) ||
+            !dwarf_formref_die(&reference, &die))
             break;
     return die;
 }
@@ -75,11 +73,11 @@ enum language {
     LANGUAGE_FORTRAN
 };
 
-static enum language language_of(const struct elfutils *lib, Dwarf_Die *unit)
+static enum language language_of(Dwarf_Die *unit)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word code = 0;
-    lib->dwarf_formudata(lib->dwarf_attr(unit, DW_AT_language, &attribute), &code);
+    dwarf_formudata(dwarf_attr(unit, DW_AT_language, &attribute), &code);
     if (code == DW_LANG_C_plus_plus || code == DW_LANG_C_plus_plus_03 ||
         code == DW_LANG_C_plus_plus_11 || code == DW_LANG_C_plus_plus_14)
         return LANGUAGE_CPP;
@@ -89,34 +87,32 @@ static enum language language_of(const struct elfutils *lib, Dwarf_Die *unit)
                : LANGUAGE_OTHER;
 }
 
-static const char *linkage_name(const struct elfutils *lib, Dwarf_Die *function)
+static const char *linkage_name(Dwarf_Die *function)
 {
-    const char *name = die_text(lib, function, DW_AT_linkage_name);
-    return name ? name : die_text(lib, function, DW_AT_MIPS_linkage_name);
+    const char *name = die_text(function, DW_AT_linkage_name);
+    return name ? name : die_text(function, DW_AT_MIPS_linkage_name);
 }
 
 /* gcc gives no linkage name to a C++ or Fortran function that other files cannot see. */
 static const char *name_of(struct debug_info *info, Dwarf_Die *function)
 {
-    const struct elfutils *lib = info->lib;
-    const char *name = linkage_name(lib, function);
+    const char *name = linkage_name(function);
     if (name)
         return name;
-    Dwarf_Die declaration = declaration_of(lib, *function), root;
-    enum language language = lib->dwarf_diecu(&declaration, &root, NULL, NULL)
-                                 ? language_of(lib, &root)
-                                 : LANGUAGE_OTHER;
+    Dwarf_Die declaration = declaration_of(*function), root;
+    enum language language =
+        dwarf_diecu(&declaration, &root, NULL, NULL) ? language_of(&root) : LANGUAGE_OTHER;
     if (language == LANGUAGE_OTHER)
-        return die_text(lib, function, DW_AT_name);
+        return die_text(function, DW_AT_name);
     uint32_t at = unit_index(info, root, root);
-    unit_walk(info->pool, lib, info->units.at[at]);
-    return unit_qualified_name(info->pool, lib, info->units.at[at], &declaration,
+    unit_walk(info->pool, info->units.at[at]);
+    return unit_qualified_name(info->pool, info->units.at[at], &declaration,
                                language == LANGUAGE_CPP);
 }
 
-static struct source_line declared_at(const struct elfutils *lib, Dwarf_Die *function)
+static struct source_line declared_at(Dwarf_Die *function)
 {
-    return die_line(lib, function, DW_AT_decl_file, DW_AT_decl_line);
+    return die_line(function, DW_AT_decl_file, DW_AT_decl_line);
 }
 
 static bool is_nameless_region(const char *name)
@@ -125,14 +121,13 @@ static bool is_nameless_region(const char *name)
 }
 
 /* A lambda, whose name starts with _ZZ, may end above the region, so it does not count. */
-static bool may_hold_region(const struct elfutils *lib, Dwarf_Die *die)
+static bool may_hold_region(Dwarf_Die *die)
 {
     Dwarf_Attribute artificial;
-    return lib->dwarf_tag(die) == DW_TAG_subprogram &&
-           !lib->dwarf_hasattr(die, DW_AT_declaration) &&
-           !lib->dwarf_attr_integrate(die, DW_AT_artificial, &artificial) &&
-           !is_nameless_region(die_text(lib, die, DW_AT_name)) &&
-           !span_starts(span_of(linkage_name(lib, die)), "_ZZ");
+    return dwarf_tag(die) == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration) &&
+           !dwarf_attr_integrate(die, DW_AT_artificial, &artificial) &&
+           !is_nameless_region(die_text(die, DW_AT_name)) &&
+           !span_starts(span_of(linkage_name(die)), "_ZZ");
 }
 
 /* The last function to start above a region. The instances of a template tie, and then none is. */
@@ -141,9 +136,9 @@ static struct source_frame find_region_parent(struct debug_info *info, const str
 {
     struct source_frame parent = {0};
     VEC_EACH (candidate, unit->declarations) {
-        if (!may_hold_region(info->lib, &candidate->die))
+        if (!may_hold_region(&candidate->die))
             continue;
-        struct source_line line = declared_at(info->lib, &candidate->die);
+        struct source_line line = declared_at(&candidate->die);
         if (!line.file || strcmp(line.file, region.file) != 0 || line.number > region.number ||
             line.number < parent.declared.number)
             continue;
@@ -156,11 +151,10 @@ static struct source_frame find_region_parent(struct debug_info *info, const str
 }
 
 /* After link-time optimisation, only the unit that declared a function has the user's flags. */
-static const char *producer_of(const struct elfutils *lib, Dwarf_Die function)
+static const char *producer_of(Dwarf_Die function)
 {
-    Dwarf_Die declaration = declaration_of(lib, function), root;
-    return lib->dwarf_diecu(&declaration, &root, NULL, NULL) ? die_text(lib, &root, DW_AT_producer)
-                                                             : NULL;
+    Dwarf_Die declaration = declaration_of(function), root;
+    return dwarf_diecu(&declaration, &root, NULL, NULL) ? die_text(&root, DW_AT_producer) : NULL;
 }
 
 static void describe(struct debug_info *info, struct unit *unit, struct scope *scope)
@@ -168,12 +162,12 @@ static void describe(struct debug_info *info, struct unit *unit, struct scope *s
     if (scope->is_described)
         return;
     scope->name = name_of(info, &scope->die);
-    scope->declared = declared_at(info->lib, &scope->die);
+    scope->declared = declared_at(&scope->die);
     /* gcc declares its OpenMP regions nowhere, but their code starts at the directive. */
     if (!scope->declared.file && scope->caller == NO_INDEX)
-        scope->declared = unit_first_line(info->lib, unit, scope->entry);
-    scope->producer = producer_of(info->lib, scope->die);
-    scope->called_at = die_line(info->lib, &scope->die, DW_AT_call_file, DW_AT_call_line);
+        scope->declared = unit_first_line(unit, scope->entry);
+    scope->producer = producer_of(scope->die);
+    scope->called_at = die_line(&scope->die, DW_AT_call_file, DW_AT_call_line);
     if (is_nameless_region(scope->name) && scope->declared.file)
         scope->region_parent = find_region_parent(info, unit, scope->declared);
     scope->is_described = true;
@@ -217,12 +211,12 @@ void debug_info_locate(struct debug_info *info, uint64_t address, struct code_lo
     if (!found)
         return;
     struct unit *unit = info->units.at[found->value];
-    unit_walk(info->pool, info->lib, unit);
-    const char *producer = die_text(info->lib, &unit->die, DW_AT_producer);
+    unit_walk(info->pool, unit);
+    const char *producer = die_text(&unit->die, DW_AT_producer);
     location->producer = producer ? producer : location->producer;
-    location->build_directory = die_text(info->lib, &unit->skeleton, DW_AT_comp_dir);
+    location->build_directory = die_text(&unit->skeleton, DW_AT_comp_dir);
     location->has_debug_info = true;
-    struct source_line line = unit_line(info->lib, unit, address);
+    struct source_line line = unit_line(unit, address);
     const struct range *innermost = ranges_find(&unit->code, address);
     if (innermost)
         add_frames(info, unit, innermost->value, line, location);

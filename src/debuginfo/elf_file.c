@@ -3,13 +3,20 @@
 #include "debuginfo/files.h"
 
 #include <link.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 #include <unistd.h>
+
+/* libelf must be told its version before any other call, and not by two threads at once. */
+static void start_libelf(void)
+{
+    elf_version(EV_CURRENT);
+}
 
 static void release(void *resource)
 {
     struct elf_file *file = resource;
-    file->lib->elf_end(file->elf);
+    elf_end(file->elf);
     if (file->descriptor >= 0)
         close(file->descriptor);
 }
@@ -21,40 +28,42 @@ static Elf *open_own_vdso(struct elf_file *file)
     if (!header)
         return NULL;
     size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-    return file->lib->elf_memory(memcpy(pool_alloc(file->pool, size, 1), header, size), size);
+    return elf_memory(memcpy(pool_alloc(file->pool, size, 1), header, size), size);
 }
 
-static struct elf_section section_of(const struct elf_file *file, Elf_Scn *handle)
+static struct elf_section section_of(Elf_Scn *handle)
 {
     struct elf_section section = {0};
-    if (file->lib->gelf_getshdr(handle, &section.header) && section.header.sh_type != SHT_NOBITS)
+    if (gelf_getshdr(handle, &section.header) && section.header.sh_type != SHT_NOBITS)
         section.handle = handle;
     return section;
 }
 
 static void read_build_id(struct elf_file *file)
 {
-    for (Elf_Scn *at = NULL; !file->id.digits[0] && (at = file->lib->elf_nextscn(file->elf, at));) {
-        struct elf_section section = section_of(file, at);
+    for (Elf_Scn *at = NULL; !file->id.digits[0] && (at = elf_nextscn(file->elf, at));) {
+        struct elf_section section = section_of(at);
         if (section.header.sh_type == SHT_NOTE)
-            file->id = build_id_in_notes(elf_section_bytes(file, section));
+            file->id = build_id_in_notes(elf_section_bytes(section));
     }
 }
 
-struct elf_file *elf_file_open(struct pool *parent, const struct elfutils *lib, const char *path)
+struct elf_file *elf_file_open(struct pool *parent, const char *path)
 {
     if (!path)
         return NULL;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_libelf);
     struct pool *pool = pool_child(parent);
     struct elf_file *file = POOL_NEW(pool, struct elf_file);
     *file = (struct elf_file){
-        .pool = pool, .lib = lib, .path = pool_copy(pool, path, strlen(path)), .descriptor = -1};
+        .pool = pool, .path = pool_copy(pool, path, strlen(path)), .descriptor = -1};
     pool_defer(pool, release, file);
     if (!strcmp(path, VDSO_PATH))
         file->elf = open_own_vdso(file);
     else if ((file->descriptor = open_regular_file(path)) >= 0)
-        file->elf = lib->elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
-    if (!file->elf || !lib->gelf_getehdr(file->elf, &file->header)) {
+        file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
+    if (!file->elf || !gelf_getehdr(file->elf, &file->header)) {
         pool_free(pool);
         return NULL;
     }
@@ -70,7 +79,7 @@ void elf_file_close(struct elf_file *file)
 
 void elf_file_let_go(struct elf_file *file)
 {
-    if (file && file->descriptor >= 0 && !file->lib->elf_cntl(file->elf, ELF_C_FDREAD)) {
+    if (file && file->descriptor >= 0 && !elf_cntl(file->elf, ELF_C_FDREAD)) {
         close(file->descriptor);
         file->descriptor = -1;
     }
@@ -78,29 +87,29 @@ void elf_file_let_go(struct elf_file *file)
 
 struct elf_section elf_section_at(const struct elf_file *file, size_t index)
 {
-    return section_of(file, file->lib->elf_getscn(file->elf, index));
+    return section_of(elf_getscn(file->elf, index));
 }
 
 struct elf_section elf_section_named(const struct elf_file *file, const char *name)
 {
     size_t names = 0;
-    file->lib->elf_getshdrstrndx(file->elf, &names);
-    for (Elf_Scn *at = NULL; (at = file->lib->elf_nextscn(file->elf, at));) {
-        struct elf_section section = section_of(file, at);
-        if (span_is(span_of(file->lib->elf_strptr(file->elf, names, section.header.sh_name)), name))
+    elf_getshdrstrndx(file->elf, &names);
+    for (Elf_Scn *at = NULL; (at = elf_nextscn(file->elf, at));) {
+        struct elf_section section = section_of(at);
+        if (span_is(span_of(elf_strptr(file->elf, names, section.header.sh_name)), name))
             return section;
     }
     return (struct elf_section){0};
 }
 
-Elf_Data *elf_section_data(const struct elf_file *file, struct elf_section section)
+Elf_Data *elf_section_data(struct elf_section section)
 {
-    return section.handle ? file->lib->elf_getdata(section.handle, NULL) : NULL;
+    return section.handle ? elf_getdata(section.handle, NULL) : NULL;
 }
 
-struct span elf_section_bytes(const struct elf_file *file, struct elf_section section)
+struct span elf_section_bytes(struct elf_section section)
 {
-    const Elf_Data *data = elf_section_data(file, section);
+    const Elf_Data *data = elf_section_data(section);
     return data && data->d_buf ? (struct span){data->d_buf, data->d_size} : NO_SPAN;
 }
 

@@ -47,13 +47,13 @@ bool elf_symbols_add(struct pool *pool, const struct elf_file *file, const char 
                      struct symbol_list *list)
 {
     struct elf_section section = elf_section_named(file, table);
-    Elf_Data *data = elf_section_data(file, section);
+    Elf_Data *data = elf_section_data(section);
     struct pool *scratch = pool_child(pool);
     VEC(struct candidate) candidates = {0};
     uint64_t thumb_bit = file->header.e_machine == EM_ARM, covered = 0;
     GElf_Sym symbol;
-    for (int i = 0; data && file->lib->gelf_getsym(data, i, &symbol); i++) {
-        const char *name = file->lib->elf_strptr(file->elf, section.header.sh_link, symbol.st_name);
+    for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+        const char *name = elf_strptr(file->elf, section.header.sh_link, symbol.st_name);
         if (names_code(file, &symbol, name))
             VEC_PUSH(scratch, candidates,
                      (struct candidate){symbol.st_value & ~thumb_bit, symbol.st_size, name,
@@ -79,15 +79,14 @@ static void add_slots(struct pool *pool, const struct elf_file *file, const char
 {
     struct elf_section relocations = elf_section_named(file, table);
     struct elf_section symbols = elf_section_at(file, relocations.header.sh_link);
-    Elf_Data *data = elf_section_data(file, relocations), *names = elf_section_data(file, symbols);
+    Elf_Data *data = elf_section_data(relocations), *names = elf_section_data(symbols);
     GElf_Rela relocation;
     GElf_Sym symbol;
-    for (int i = 0; data && names && file->lib->gelf_getrela(data, i, &relocation); i++) {
+    for (int i = 0; data && names && gelf_getrela(data, i, &relocation); i++) {
         int index = (int)GELF_R_SYM(relocation.r_info);
-        if (index && file->lib->gelf_getsym(names, index, &symbol))
-            symbol_list_add(
-                pool, slots, relocation.r_offset, relocation.r_offset + 1,
-                file->lib->elf_strptr(file->elf, symbols.header.sh_link, symbol.st_name));
+        if (index && gelf_getsym(names, index, &symbol))
+            symbol_list_add(pool, slots, relocation.r_offset, relocation.r_offset + 1,
+                            elf_strptr(file->elf, symbols.header.sh_link, symbol.st_name));
     }
 }
 
@@ -116,7 +115,7 @@ void elf_symbols_add_stubs(struct pool *pool, const struct elf_file *file, struc
     ranges_sort(&slots.ranges);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         struct elf_section section = elf_section_named(file, sections[i]);
-        struct span code = elf_section_bytes(file, section);
+        struct span code = elf_section_bytes(section);
         size_t size = section.header.sh_entsize == 8 ? 8 : 16;
         for (size_t at = 0; at < code.length; at += size) {
             uint64_t address = section.header.sh_addr + at;

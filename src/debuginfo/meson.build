@@ -5,7 +5,6 @@ if elfutils.found()
     'debug_info.c',
     'elf_file.c',
     'elf_symbols.c',
-    'elfutils.c',
     'search.c',
     'unit.c',
     'unwind_rule.c',

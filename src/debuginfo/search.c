@@ -33,10 +33,10 @@ static bool was_rebuilt_while_recording(const struct elf_file *file, const struc
 }
 
 /* Tells whether the search is over. */
-static bool try_path(struct pool *pool, const struct elfutils *lib, const char *path,
-                     const struct binary_evidence *evidence, struct binary_search *search)
+static bool try_path(struct pool *pool, const char *path, const struct binary_evidence *evidence,
+                     struct binary_search *search)
 {
-    struct elf_file *file = elf_file_open(pool, lib, path);
+    struct elf_file *file = elf_file_open(pool, path);
     if (!file)
         return false;
     struct stat status = {0};
@@ -58,18 +58,17 @@ static bool try_path(struct pool *pool, const struct elfutils *lib, const char *
     return is_same;
 }
 
-struct binary_search binary_find(struct pool *pool, const struct elfutils *elfutils,
-                                 const struct binary_evidence *evidence)
+struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence)
 {
     struct binary_search search = {0};
-    if (try_path(pool, elfutils, evidence->path, evidence, &search) || !evidence->id.digits[0])
+    if (try_path(pool, evidence->path, evidence, &search) || !evidence->id.digits[0])
         return search;
     struct span name = span_base_name(span_of(evidence->path));
     const char *const copies[] = {
         build_id_cached(pool, &evidence->id, strcmp(evidence->path, VDSO_PATH) ? "elf" : "vdso"),
         evidence->beside ? pool_printf(pool, "%s/%s", evidence->beside, name.at) : NULL};
     for (size_t i = 0; i < COUNT_OF(copies) && !search.path; i++)
-        try_path(pool, elfutils, copies[i], evidence, &search);
+        try_path(pool, copies[i], evidence, &search);
     return search;
 }
 
@@ -78,7 +77,7 @@ static bool has_checksum_of_link(const struct elf_file *candidate, struct span l
 {
     uint32_t wanted;
     size_t size = 0;
-    const char *bytes = candidate->lib->elf_rawfile(candidate->elf, &size);
+    const char *bytes = elf_rawfile(candidate->elf, &size);
     if (!bytes || link.length < sizeof wanted)
         return false;
     memcpy(&wanted, span_end(link) - sizeof wanted, sizeof wanted);
@@ -110,10 +109,10 @@ static string_list debug_file_paths(struct pool *pool, const struct elf_file *fi
 
 struct elf_file *elf_file_find_debug_file(struct pool *pool, const struct elf_file *file)
 {
-    struct span link = elf_section_bytes(file, elf_section_named(file, ".gnu_debuglink"));
+    struct span link = elf_section_bytes(elf_section_named(file, ".gnu_debuglink"));
     string_list paths = debug_file_paths(pool, file, link);
     VEC_EACH (path, paths) {
-        struct elf_file *candidate = elf_file_open(pool, file->lib, *path);
+        struct elf_file *candidate = elf_file_open(pool, *path);
         if (candidate && elf_section_named(candidate, ".symtab").handle &&
             (file->id.digits[0] ? build_id_equal(&candidate->id, &file->id)
                                 : has_checksum_of_link(candidate, link)))

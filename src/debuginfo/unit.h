@@ -1,7 +1,7 @@
 /* One compilation unit of DWARF. A DIE is one entry of its tree. */
 #pragma once
 
-#include "debuginfo/elfutils.h"
+#include "debuginfo/elf_file.h"
 #include "debuginfo/ranges.h"
 
 /* A function's code, or a call that was inlined into such code. */
@@ -31,19 +31,17 @@ struct unit {
 };
 
 /* Collects its scopes and declarations, once. */
-void unit_walk(struct pool *pool, const struct elfutils *lib, struct unit *unit);
+void unit_walk(struct pool *pool, struct unit *unit);
 /* "space::type::name", for a function declared in it. An outer function is named on request. */
-const char *unit_qualified_name(struct pool *pool, const struct elfutils *lib,
-                                const struct unit *unit, Dwarf_Die *function, bool names_functions);
+const char *unit_qualified_name(struct pool *pool, const struct unit *unit, Dwarf_Die *function,
+                                bool names_functions);
 /* The line of the code at an address. */
-struct source_line unit_line(const struct elfutils *lib, struct unit *unit, uint64_t address);
+struct source_line unit_line(struct unit *unit, uint64_t address);
 /* The line that code starts with, where several lines have its first address. */
-struct source_line unit_first_line(const struct elfutils *lib, struct unit *unit, uint64_t address);
+struct source_line unit_first_line(struct unit *unit, uint64_t address);
 
 /* Adds the code that a DIE covers, and returns its first address, or 0 if it has none. */
-uint64_t die_add_ranges(struct pool *pool, const struct elfutils *lib, Dwarf_Die *die,
-                        range_list *ranges, size_t value);
+uint64_t die_add_ranges(struct pool *pool, Dwarf_Die *die, range_list *ranges, size_t value);
 /* These two also look in the declaration that a DIE refers to. */
-const char *die_text(const struct elfutils *lib, Dwarf_Die *die, unsigned attribute);
-struct source_line die_line(const struct elfutils *lib, Dwarf_Die *die, unsigned file_attribute,
-                            unsigned line_attribute);
+const char *die_text(Dwarf_Die *die, unsigned attribute);
+struct source_line die_line(Dwarf_Die *die, unsigned file_attribute, unsigned line_attribute);

@@ -24,11 +24,11 @@ static bool read_expression(const Dwarf_Op *ops, size_t count, struct register_r
     return count;
 }
 
-static bool read_frame(const struct elfutils *lib, Dwarf_Frame *frame, struct register_rule *rule)
+static bool read_frame(Dwarf_Frame *frame, struct register_rule *rule)
 {
     Dwarf_Op *ops;
     size_t count;
-    if (lib->dwarf_frame_cfa(frame, &ops, &count))
+    if (dwarf_frame_cfa(frame, &ops, &count))
         return false;
     /* A stub's expression goes on to allow for a push that only its first call makes. */
     bool is_stub = count > 2 && ops[1].atom == DW_OP_breg0 + REGISTER_RETURN_ADDRESS;
@@ -36,12 +36,11 @@ static bool read_frame(const struct elfutils *lib, Dwarf_Frame *frame, struct re
 }
 
 /* Tells whether the register was saved. If not, the caller's is the same. */
-static bool read_register(const struct elfutils *lib, Dwarf_Frame *frame, uint8_t number,
-                          struct register_rule *rule)
+static bool read_register(Dwarf_Frame *frame, uint8_t number, struct register_rule *rule)
 {
     Dwarf_Op room[3], *ops;
     size_t count;
-    bool is_saved = !lib->dwarf_frame_register(frame, number, room, &ops, &count) && count &&
+    bool is_saved = !dwarf_frame_register(frame, number, room, &ops, &count) && count &&
                     read_expression(ops, count, rule) && !rule->is_in_memory;
     if (is_saved)
         rule->is_in_memory = true;
@@ -51,17 +50,16 @@ static bool read_register(const struct elfutils *lib, Dwarf_Frame *frame, uint8_
     return is_saved;
 }
 
-bool unwind_rule_find(const struct elfutils *lib, Dwarf_CFI *frames, uint64_t address,
-                      struct unwind_rule *rule)
+bool unwind_rule_find(Dwarf_CFI *frames, uint64_t address, struct unwind_rule *rule)
 {
     Dwarf_Frame *frame;
-    if (!frames || lib->dwarf_cfi_addrframe(frames, address, &frame))
+    if (!frames || dwarf_cfi_addrframe(frames, address, &frame))
         return false;
     for (int number = 0; number < REGISTER_RETURN_ADDRESS; number++)
-        read_register(lib, frame, (uint8_t)number, &rule->registers[number]);
-    bool found = read_frame(lib, frame, &rule->frame) &&
-                 read_register(lib, frame, REGISTER_RETURN_ADDRESS,
-                               &rule->registers[REGISTER_RETURN_ADDRESS]);
+        read_register(frame, (uint8_t)number, &rule->registers[number]);
+    bool found =
+        read_frame(frame, &rule->frame) &&
+        read_register(frame, REGISTER_RETURN_ADDRESS, &rule->registers[REGISTER_RETURN_ADDRESS]);
     free(frame);
     return found;
 }

@@ -1,7 +1,6 @@
 /* Call frame information, boiled down to rules that are quick to apply. */
 #pragma once
 
-#include "debuginfo/elfutils.h"
+#include "debuginfo/elf_file.h"
 
-bool unwind_rule_find(const struct elfutils *lib, Dwarf_CFI *frames, uint64_t address,
-                      struct unwind_rule *rule);
+bool unwind_rule_find(Dwarf_CFI *frames, uint64_t address, struct unwind_rule *rule);

@@ -1,23 +1,20 @@
 /* Stands in for the rest of this folder in a build without elfutils. */
 #include "debuginfo/binary.h"
 
-const struct elfutils *elfutils_load(struct pool *pool)
+bool binaries_can_be_read(void)
 {
-    (void)pool;
-    return NULL;
+    return false;
 }
 
-struct binary_search binary_find(struct pool *pool, const struct elfutils *elfutils,
-                                 const struct binary_evidence *evidence)
+struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence)
 {
-    (void)pool, (void)elfutils, (void)evidence;
+    (void)pool, (void)evidence;
     return (struct binary_search){0};
 }
 
-struct binary *binary_open(struct pool *pool, const struct elfutils *elfutils, const char *path,
-                           bool reads_debug_info)
+struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info)
 {
-    (void)pool, (void)elfutils, (void)path, (void)reads_debug_info;
+    (void)pool, (void)path, (void)reads_debug_info;
     return NULL;
 }
 

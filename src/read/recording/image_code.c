@@ -12,7 +12,6 @@
 
 /* What a piece of work in the cache is asked, and where its answer goes. */
 struct query {
-    const struct elfutils *elfutils;
     const char *path;
     bool reads_debug_info;
     uint64_t offset;
@@ -26,17 +25,6 @@ static void *use_cache(const struct images *images, const char *key, cache_work 
 {
     const struct recording *recording = images->recording;
     return cache_use(recording->reading->cache, recording->pool, key_string(key), work, query);
-}
-
-static void load_elfutils(struct pool *pool, void **value, void *context)
-{
-    (void)context;
-    *value = *value ? *value : (void *)elfutils_load(pool);
-}
-
-bool images_prepare(struct images *images)
-{
-    return (images->elfutils = use_cache(images, "elfutils", load_elfutils, NULL));
 }
 
 static bool is_this_system(const struct recording *recording)
@@ -72,7 +60,7 @@ static void open_binary(struct pool *pool, void **value, void *context)
 {
     const struct query *query = context;
     if (!*value)
-        *value = binary_open(pool, query->elfutils, query->path, query->reads_debug_info);
+        *value = binary_open(pool, query->path, query->reads_debug_info);
 }
 
 /* So that no output replaces it. */
@@ -86,13 +74,10 @@ static void note_as_read(struct pool *pool, const char *path)
 
 static enum image_state open_file(struct images *images, struct image *image)
 {
-    struct binary_search search =
-        binary_find(images->recording->pool, images->elfutils, &image->file);
+    struct binary_search search = binary_find(images->recording->pool, &image->file);
     if (!search.path)
         return search.has_changed ? IMAGE_CHANGED : IMAGE_MISSING;
-    struct query query = {.elfutils = images->elfutils,
-                          .path = search.path,
-                          .reads_debug_info = !is_c_library(image->module)};
+    struct query query = {.path = search.path, .reads_debug_info = !is_c_library(image->module)};
     const struct binary *binary = use_cache(images, search.identity, open_binary, &query);
     if (!binary)
         return IMAGE_MISSING;

@@ -38,7 +38,6 @@ struct image {
 /* Start it with `recording` set. */
 struct images {
     struct recording *recording;
-    const struct elfutils *elfutils;
     bool was_launched;
     double duration; /* of the recording, in seconds */
     VEC(struct image *) list;
@@ -54,8 +53,6 @@ void images_map(struct images *images, uint32_t process, struct span path,
 struct image *images_kernel(struct images *images);
 struct image *images_none(struct images *images);
 
-/* False if elfutils is missing. The two below need it. */
-bool images_prepare(struct images *images);
 void image_locate(struct images *images, struct image *image, uint64_t offset,
                   struct code_location *location);
 bool image_unwind_rule(struct images *images, struct image *image, uint64_t offset,

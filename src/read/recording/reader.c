@@ -26,7 +26,7 @@ static const char *reason_for_perf(struct survey *survey)
         return "it holds a hardware trace";
     if (count_wants_stacks(survey->recording) && has_foreign_stacks(survey))
         return "its stacks are of a kind that only perf decodes";
-    return images_prepare(&survey->images) ? NULL : "ovdiff lacks elfutils (libdw)";
+    return binaries_can_be_read() ? NULL : "ovdiff lacks elfutils (libdw)";
 }
 
 static void read_recording(struct reading *reading, struct input *input)
