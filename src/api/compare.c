@@ -11,8 +11,8 @@ static void compare(struct pool *pool, void *context)
 {
     struct request *request = context;
     const ovdiff_options *options = request->options;
-    struct lineup lineup = lineup_choose(pool, &request->profiles->runs, options);
-    const struct evidence *e = evidence_gather(pool, request->profiles->symbols, lineup, options);
+    struct plan plan = plan_choose(pool, &request->profiles->runs, options);
+    const struct evidence *e = evidence_gather(pool, request->profiles->symbols, plan, options);
     const struct history *history =
         options->history ? history_make(pool, e, options->grouping, options->threshold) : NULL;
     e = history ? history->newest : e;
@@ -21,7 +21,7 @@ static void compare(struct pool *pool, void *context)
     struct selection shown = select_rows(pool, &diff, options);
     request->result = POOL_NEW(pool, comparison);
     bool is_whole = shown.chosen.count == diff.table->rows.count &&
-                    lineup.count == request->profiles->runs.count && !options->sum &&
+                    plan.count == request->profiles->runs.count && !options->sum &&
                     !options->history;
     *request->result = (comparison){
         .pool = pool,

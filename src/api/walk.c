@@ -21,7 +21,7 @@ const char *ovdiff_unit(const ovdiff_comparison *c)
 size_t ovdiff_run_count(const ovdiff_comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    return e->lineup.count;
+    return e->plan.count;
 }
 
 const char *ovdiff_run_name(const ovdiff_comparison *c, size_t run)

@@ -40,7 +40,7 @@ static void weigh(const struct evidence *e, struct account *account, struct row 
     double share = 0;
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {
         size_t run = cell_run(e, cell);
-        if (e->lineup.entrants[run].failed)
+        if (e->plan.entries[run].failed)
             continue;
         double cost = cell_cost(e, cell), total = e->totals[run].value;
         row->weight = larger(row->weight, cost);
@@ -64,16 +64,16 @@ static void weigh(const struct evidence *e, struct account *account, struct row 
 static double time_outside_profile(const struct evidence *e, size_t run)
 {
     return or_zero(
-        difference(e->totals[run].value, covered_time(&e->lineup.runs[run], e->basis.cost)));
+        difference(e->totals[run].value, covered_time(&e->plan.runs[run], e->basis.cost)));
 }
 
 /* Only where every sample has its time do the gaps between them show that nothing ran. */
 static const char *name_of_outside(const struct evidence *e)
 {
     bool is_measured = e->basis.cost == METRIC_WALL_TIME, is_user_only = false;
-    for (size_t run = 0; run < e->lineup.count; run++) {
-        is_measured &= !run_has_trait(&e->lineup.runs[run], TRAIT_WALL_APPORTIONED);
-        is_user_only |= run_has_trait(&e->lineup.runs[run], TRAIT_USER_ONLY);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        is_measured &= !run_has_trait(&e->plan.runs[run], TRAIT_WALL_APPORTIONED);
+        is_user_only |= run_has_trait(&e->plan.runs[run], TRAIT_USER_ONLY);
     }
     return !is_measured   ? "outside the profile"
            : is_user_only ? "off the CPU or in the kernel"
@@ -83,7 +83,7 @@ static const char *name_of_outside(const struct evidence *e)
 static struct remainder outside_profile(struct pool *pool, const struct evidence *e)
 {
     struct remainder outside = remainder_new(pool, e, name_of_outside(e), REMAINDER_OUTSIDE);
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         size_t base = baseline_of(e, run);
         outside.baselines[run] = time_outside_profile(e, base);
         outside.deltas[run] = round_noise(time_outside_profile(e, run) - outside.baselines[run],
@@ -97,8 +97,8 @@ static struct remainder unexplained(struct pool *pool, const struct evidence *e,
                                     const struct account *account, const struct remainder *outside)
 {
     bool has_repeats = false;
-    for (size_t run = 0; run < e->lineup.count; run++)
-        has_repeats |= e->lineup.runs[run].repeats.count > 1;
+    for (size_t run = 0; run < e->plan.count; run++)
+        has_repeats |= e->plan.runs[run].repeats.count > 1;
     /* The medians of the functions need not add up to the median of the totals. */
     struct remainder rest =
         e->basis.cost == METRIC_MAX_TIME
@@ -106,7 +106,7 @@ static struct remainder unexplained(struct pool *pool, const struct evidence *e,
             : remainder_new(pool, e,
                             has_repeats ? "unlisted functions and noise" : "unlisted functions",
                             REMAINDER_UNLISTED);
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         double base = e->totals[baseline_of(e, run)].value;
         long double cost =
             account->costs[baseline_of(e, run)] + (outside ? outside->baselines[run] : 0);
@@ -120,7 +120,7 @@ static struct remainder unexplained(struct pool *pool, const struct evidence *e,
 
 struct table attribute_changes(struct pool *pool, const struct evidence *e, row_list rows)
 {
-    size_t count = e->lineup.count;
+    size_t count = e->plan.count;
     struct account account = {
         POOL_ARRAY(pool, long double, count), POOL_ARRAY(pool, long double, count),
         POOL_ARRAY(pool, struct movers, count), POOL_ARRAY(pool, id_list, count)};

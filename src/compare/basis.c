@@ -10,13 +10,13 @@ const char *const basis_names[] = {
 /* The runs that did not fail, the baseline first. */
 typedef VEC(const struct run *) sound_runs;
 
-static sound_runs list_sound_runs(struct pool *pool, const struct lineup *lineup)
+static sound_runs list_sound_runs(struct pool *pool, const struct plan *plan)
 {
     sound_runs runs = {0};
-    VEC_PUSH(pool, runs, &lineup->runs[lineup->baseline]);
-    for (size_t run = 0; run < lineup->count; run++)
-        if (!lineup->entrants[run].failed && run != lineup->baseline)
-            VEC_PUSH(pool, runs, &lineup->runs[run]);
+    VEC_PUSH(pool, runs, &plan->runs[plan->baseline]);
+    for (size_t run = 0; run < plan->count; run++)
+        if (!plan->entries[run].failed && run != plan->baseline)
+            VEC_PUSH(pool, runs, &plan->runs[run]);
     return runs;
 }
 
@@ -100,12 +100,12 @@ static struct basis choose_total(struct pool *pool, const sound_runs *runs, enum
     return basis;
 }
 
-struct basis basis_choose(struct pool *pool, const struct lineup *lineup, enum rank_by rank_by)
+struct basis basis_choose(struct pool *pool, const struct plan *plan, enum rank_by rank_by)
 {
-    sound_runs runs = list_sound_runs(pool, lineup);
+    sound_runs runs = list_sound_runs(pool, plan);
     struct basis basis = choose_total(pool, &runs, rank_by);
-    for (size_t run = 0; run < lineup->count; run++)
-        VEC_EACH (profile, lineup->runs[run].repeats)
+    for (size_t run = 0; run < plan->count; run++)
+        VEC_EACH (profile, plan->runs[run].repeats)
             for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
                 basis.has_metric[metric] |= profile_has(*profile, metric);
     basis.has_metric[METRIC_WALL_TIME] |=
@@ -116,7 +116,7 @@ struct basis basis_choose(struct pool *pool, const struct lineup *lineup, enum r
         VEC_EACH (profile, (*run)->repeats)
             all_have_maxima &= profile_has(*profile, METRIC_MAX_TIME) || !(*profile)->symbols.count;
     }
-    if (basis.threads_slept && all_have_maxima && lineup->count > 1 && basis.cost == METRIC_TIME)
+    if (basis.threads_slept && all_have_maxima && plan->count > 1 && basis.cost == METRIC_TIME)
         basis.cost = METRIC_MAX_TIME;
     return basis;
 }

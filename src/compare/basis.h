@@ -1,7 +1,7 @@
 /* What ranks the runs, and which metric of their functions explains the differences. */
 #pragma once
 
-#include "compare/lineup.h"
+#include "compare/plan.h"
 
 enum basis_kind {
     BASIS_WALL_TIME,
@@ -23,7 +23,7 @@ struct basis {
     bool has_metric[METRIC_COUNT];
 };
 
-struct basis basis_choose(struct pool *pool, const struct lineup *lineup, enum rank_by rank_by);
+struct basis basis_choose(struct pool *pool, const struct plan *plan, enum rank_by rank_by);
 
 /* The cost that adds up to a profile's total, which the slowest threads' times do not. */
 static inline enum metric additive_cost(const struct basis *basis)

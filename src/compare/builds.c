@@ -107,9 +107,8 @@ static struct build_change compare_build(struct pool *pool, const struct run *ru
 
 const struct build_change *compare_builds(struct pool *pool, const struct evidence *e)
 {
-    struct build_change *builds = POOL_ARRAY(pool, struct build_change, e->lineup.count);
-    for (size_t run = 0; run < e->lineup.count; run++)
-        builds[run] =
-            compare_build(pool, &e->lineup.runs[run], &e->lineup.runs[baseline_of(e, run)]);
+    struct build_change *builds = POOL_ARRAY(pool, struct build_change, e->plan.count);
+    for (size_t run = 0; run < e->plan.count; run++)
+        builds[run] = compare_build(pool, &e->plan.runs[run], &e->plan.runs[baseline_of(e, run)]);
     return builds;
 }

@@ -42,7 +42,7 @@ static struct campaign_change compare_one(struct pool *pool, const struct eviden
                                           id_list baselines)
 {
     struct campaign_change change = {
-        .name = e->lineup.runs[runs.at[0]].campaign,
+        .name = e->plan.runs[runs.at[0]].campaign,
         .winner = NO_INDEX,
         .former_winner = ranking->outcomes[baselines.at[0]].failed ? NO_INDEX : baselines.at[0]};
     struct map namesakes = {0};
@@ -70,11 +70,11 @@ campaign_list compare_campaigns(struct pool *pool, const struct evidence *e,
     campaign_list changes = {0};
     id_list baselines = {0};
     /* The ranking keeps each campaign's runs together, with the baseline's first. */
-    for (size_t start = 0, end; e->lineup.by_namesake && start < ranking->order.count;
+    for (size_t start = 0, end; plan_has_reference(&e->plan) && start < ranking->order.count;
          start = end) {
-        const uint32_t campaign = e->lineup.entrants[ranking->order.at[start]].campaign;
+        const uint32_t campaign = e->plan.entries[ranking->order.at[start]].group;
         for (end = start + 1; end < ranking->order.count &&
-                              e->lineup.entrants[ranking->order.at[end]].campaign == campaign;)
+                              e->plan.entries[ranking->order.at[end]].group == campaign;)
             end++;
         id_list runs = {ranking->order.at + start, end - start, 0};
         if (start)

@@ -17,7 +17,7 @@ struct campaign_change {
 
 typedef VEC(struct campaign_change) campaign_list;
 
-/* One for each campaign but the baseline's; none unless the lineup is by namesake. */
+/* One for each campaign but the baseline's; none unless the plan has a reference group. */
 campaign_list compare_campaigns(struct pool *pool, const struct evidence *e,
                                 const struct ranking *ranking);
 

@@ -30,7 +30,7 @@ static struct cell cell_from(const struct evidence *e, const struct row *row, si
     size_t count = 1;
     while (offset + count < row->count && first[count].run == first->run)
         count++;
-    return (struct cell){first, count, &e->lineup.runs[first->run], row->inclusive};
+    return (struct cell){first, count, &e->plan.runs[first->run], row->inclusive};
 }
 
 bool cell_next(const struct evidence *e, const struct row *row, struct cell *cell)
@@ -46,7 +46,7 @@ struct cell cell_at(const struct evidence *e, const struct row *row, size_t run)
     size_t offset = count_before(row->references, row->count, position(run, 0));
     return offset < row->count && row->references[offset].run == run
                ? cell_from(e, row, offset)
-               : (struct cell){row->references, 0, &e->lineup.runs[run], row->inclusive};
+               : (struct cell){row->references, 0, &e->plan.runs[run], row->inclusive};
 }
 
 struct cell cell_of_repeat(struct cell cell, size_t repeat)
@@ -167,7 +167,7 @@ static uint32_t symbol_of(struct cell cell, size_t i)
 
 const struct symbol *reference_symbol(const struct evidence *e, const struct reference *reference)
 {
-    return &e->symbols->list.at[e->lineup.runs[reference->run]
+    return &e->symbols->list.at[e->plan.runs[reference->run]
                                     .repeats.at[reference->repeat]
                                     ->symbols.at[reference->index]];
 }

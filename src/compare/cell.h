@@ -17,7 +17,7 @@ bool cell_next(const struct evidence *e, const struct row *row, struct cell *cel
 
 static inline size_t cell_run(const struct evidence *e, struct cell cell)
 {
-    return (size_t)(cell.run - e->lineup.runs);
+    return (size_t)(cell.run - e->plan.runs);
 }
 
 /* Merged over its symbols; the median over repeats. NaN if it is absent or was not measured. */

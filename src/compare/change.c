@@ -9,7 +9,7 @@ double cell_cost(const struct evidence *e, struct cell cell)
 {
     if (cell.count)
         return cell_value(cell, e->basis.cost);
-    return e->lineup.entrants[cell_run(e, cell)].is_cut ? ABSENT : 0;
+    return e->plan.entries[cell_run(e, cell)].is_truncated ? ABSENT : 0;
 }
 
 bool name_may_be_lost(const struct evidence *e, const struct row *row, size_t run,
@@ -25,7 +25,7 @@ bool name_may_be_lost(const struct evidence *e, const struct row *row, size_t ru
 bool absence_is_certain(const struct evidence *e, const struct row *row, size_t run,
                         struct cell other)
 {
-    return !e->lineup.entrants[run].is_cut && !name_may_be_lost(e, row, run, other);
+    return !e->plan.entries[run].is_truncated && !name_may_be_lost(e, row, run, other);
 }
 
 bool metric_compares(const struct evidence *e, enum metric metric)
@@ -46,7 +46,7 @@ struct change cell_change(const struct evidence *e, const struct row *row, struc
         change.presence = PRESENT_UNKNOWN;
     else if (!cell.count || !base.count)
         change.presence = cell.count ? PRESENT_NEW : base.count ? PRESENT_GONE : PRESENT_IN_NEITHER;
-    if (run == baseline || e->lineup.entrants[run].failed || e->lineup.entrants[baseline].failed ||
+    if (run == baseline || e->plan.entries[run].failed || e->plan.entries[baseline].failed ||
         !metric_compares(e, metric) || change.presence == PRESENT_UNKNOWN)
         return change;
     if (change.presence == PRESENT_IN_BOTH)

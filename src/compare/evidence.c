@@ -14,35 +14,35 @@ static int places_worth_showing(const struct total *totals, size_t count)
                : (int)fmin(9, 3 - floor(log10(shortest * 5)));
 }
 
-struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, struct lineup lineup)
+struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, struct plan plan)
 {
-    struct total *totals = POOL_ARRAY(pool, struct total, lineup.count);
-    for (size_t run = 0; run < lineup.count; run++)
-        totals[run] = total_of(pool, &lineup.runs[run], &e->basis);
+    struct total *totals = POOL_ARRAY(pool, struct total, plan.count);
+    for (size_t run = 0; run < plan.count; run++)
+        totals[run] = total_of(pool, &plan.runs[run], &e->basis);
     struct evidence *regrouped = POOL_NEW(pool, struct evidence);
     *regrouped = (struct evidence){
         .symbols = e->symbols,
-        .lineup = lineup,
+        .plan = plan,
         .basis = e->basis,
         .totals = totals,
         .wants_paths = e->wants_paths,
         .functions = e->functions,
-        .unnamed = find_unnamed(pool, &e->functions, lineup.runs, lineup.count, e->basis.cost),
-        .places = places_worth_showing(totals, lineup.count),
+        .unnamed = find_unnamed(pool, &e->functions, plan.runs, plan.count, e->basis.cost),
+        .places = places_worth_showing(totals, plan.count),
     };
     return regrouped;
 }
 
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,
-                                       struct lineup lineup, const ovdiff_options *options)
+                                       struct plan plan, const ovdiff_options *options)
 {
-    struct basis basis = basis_choose(pool, &lineup, options->rank_by);
+    struct basis basis = basis_choose(pool, &plan, options->rank_by);
     if (basis.cost == METRIC_WALL_TIME)
-        lineup.runs = with_wall_times(pool, lineup.runs, lineup.count, basis.total);
-    struct evidence matched = {
-        .symbols = symbols,
-        .basis = basis,
-        .wants_paths = options->keeps_paths,
-        .functions = functions_match(pool, symbols, lineup.runs, lineup.count, options)};
-    return evidence_regroup(pool, &matched, lineup);
+        plan.runs = with_wall_times(pool, plan.runs, plan.count, basis.total);
+    struct evidence matched = {.symbols = symbols,
+                               .basis = basis,
+                               .wants_paths = options->keeps_paths,
+                               .functions =
+                                   functions_match(pool, symbols, plan.runs, plan.count, options)};
+    return evidence_regroup(pool, &matched, plan);
 }

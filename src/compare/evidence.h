@@ -7,7 +7,7 @@
 
 struct evidence {
     const struct symbols *symbols;
-    struct lineup lineup;
+    struct plan plan;
     struct basis basis;
     const struct total *totals; /* beside the runs */
     struct functions functions;
@@ -17,32 +17,42 @@ struct evidence {
 };
 
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,
-                                       struct lineup lineup, const ovdiff_options *options);
+                                       struct plan plan, const ovdiff_options *options);
 
 /* The same basis and functions, for other runs made of the same profiles. */
-struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e,
-                                  struct lineup lineup);
+struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, struct plan plan);
 
 static inline size_t baseline_of(const struct evidence *e, size_t run)
 {
-    return e->lineup.entrants[run].baseline;
+    return e->plan.entries[run].baseline;
 }
 
 /* Whether the run has a delta: it has a baseline, and neither failed. */
 static inline bool is_compared(const struct evidence *e, size_t run)
 {
-    return run != baseline_of(e, run) && !e->lineup.entrants[run].failed &&
-           !e->lineup.entrants[baseline_of(e, run)].failed;
+    return run != baseline_of(e, run) && !e->plan.entries[run].failed &&
+           !e->plan.entries[baseline_of(e, run)].failed;
 }
 
-/* A build that failed in the baseline's campaign too is no news. */
+/* Whether the run is there only to be compared with, as yesterday's builds are. */
+static inline bool is_reference(const struct evidence *e, size_t run)
+{
+    return e->plan.groups.at[e->plan.entries[run].group].is_reference;
+}
+
+/* The name under which a report speaks of the run's baseline. */
+static inline const char *baseline_title(const struct evidence *e, size_t run)
+{
+    size_t baseline = baseline_of(e, run);
+    return is_reference(e, baseline) ? e->plan.title : e->plan.runs[baseline].name;
+}
+
+/* A build whose baseline failed too is no news. */
 static inline bool has_newly_failed(const struct evidence *e, size_t run)
 {
-    const struct entrant *entrant = &e->lineup.entrants[run];
-    if (!e->lineup.by_namesake || !entrant->failed)
-        return entrant->failed;
-    return entrant->campaign != BASELINE_CAMPAIGN &&
-           (entrant->baseline == run || !e->lineup.entrants[entrant->baseline].failed);
+    const struct plan_entry *entry = &e->plan.entries[run];
+    return entry->failed && !is_reference(e, run) &&
+           (entry->baseline == run || !e->plan.entries[entry->baseline].failed);
 }
 
 /* Its total less its baseline's. */

@@ -21,7 +21,7 @@ static void find_for_row(const struct evidence *e, struct row *row, size_t tests
     } best = {.cost = INFINITY}, next = best;
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {
         size_t run = cell_run(e, cell);
-        double cost = e->lineup.entrants[run].failed ? ABSENT : cell_cost(e, cell);
+        double cost = e->plan.entries[run].failed ? ABSENT : cell_cost(e, cell);
         /* A build that has next to nothing in a function may have inlined it, not sped it up. */
         if (percent(cost, e->totals[run].value) < row->share * NEXT_TO_NOTHING)
             return;
@@ -45,15 +45,15 @@ static void find_for_row(const struct evidence *e, struct row *row, size_t tests
 static bool is_estimated(const struct evidence *e, size_t run)
 {
     return e->basis.cost == METRIC_WALL_TIME &&
-           run_has_trait(&e->lineup.runs[run], TRAIT_WALL_APPORTIONED);
+           run_has_trait(&e->plan.runs[run], TRAIT_WALL_APPORTIONED);
 }
 
 void find_fastest(const struct evidence *e, const row_list *hot, double threshold_pct)
 {
-    bool costs_compare = e->basis.kind != BASIS_SHARE && !e->lineup.by_namesake;
-    for (size_t run = 0; run < e->lineup.count; run++)
-        costs_compare &= e->lineup.entrants[run].failed ||
-                         (e->totals[run].parts == e->totals[e->lineup.baseline].parts &&
+    bool costs_compare = e->basis.kind != BASIS_SHARE && plan_has_one_baseline(&e->plan);
+    for (size_t run = 0; run < e->plan.count; run++)
+        costs_compare &= e->plan.entries[run].failed ||
+                         (e->totals[run].parts == e->totals[e->plan.baseline].parts &&
                           !total_lost_many(&e->totals[run]) && !is_estimated(e, run));
     VEC_EACH (row, *hot)
         if (costs_compare && !(*row)->is_runtime)

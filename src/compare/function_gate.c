@@ -20,7 +20,7 @@ struct check {
 
 static void object(const struct check *check, struct objection objection)
 {
-    objection.run = check->e->lineup.runs[check->run].name;
+    objection.run = check->e->plan.runs[check->run].name;
     if (objection.kind == OBJECTION_FUNCTION_GREW && check->baseline_is_doubtful)
         objection.kind = OBJECTION_FUNCTION_UNCLEAR;
     VEC_PUSH(check->pool, *check->objections, objection);
@@ -29,7 +29,7 @@ static void object(const struct check *check, struct objection objection)
 /* The largest share that a function missing from a cut list can have. */
 static double most_unlisted_pct(const struct evidence *e, size_t run)
 {
-    return fmin(run_figure(&e->lineup.runs[run], FIGURE_CUT_BELOW),
+    return fmin(run_figure(&e->plan.runs[run], FIGURE_CUT_BELOW),
                 fmax(0, 100 - or_zero(e->totals[run].listed_pct)));
 }
 
@@ -72,7 +72,7 @@ static void check_against_limit(const struct check *check, const struct row *row
 {
     const struct evidence *e = check->e;
     double most =
-        e->lineup.entrants[check->baseline].is_cut
+        e->plan.entries[check->baseline].is_truncated
             ? e->totals[check->baseline].value * most_unlisted_pct(e, check->baseline) / 100
             : 0;
     most = fmax(most, unnamed_cost(&e->unnamed[check->baseline], row->about->module));
@@ -154,7 +154,7 @@ void check_functions(struct pool *pool, const struct evidence *e, const struct t
         loses_a_name(&check, baseline, run) || loses_a_name(&check, run, baseline);
     if (before->parts != after->parts || total_lost_many(after))
         object(&check, (struct objection){.kind = OBJECTION_COUNTS_DIFFER});
-    if (e->lineup.entrants[run].is_cut && most_unlisted_pct(e, run) > options->function_floor)
+    if (e->plan.entries[run].is_truncated && most_unlisted_pct(e, run) > options->function_floor)
         object(&check, (struct objection){.kind = OBJECTION_LIST_CUT});
     if (check.names_were_lost || program_is_unnamed(&e->unnamed[run]))
         object(&check, (struct objection){.kind = OBJECTION_UNNAMED});

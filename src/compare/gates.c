@@ -18,7 +18,7 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
     bool by_function = is_known(options->function_threshold), any_compared = false;
     if (!options->fail_on_regression && !by_function)
         return gate_from(objections);
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         const struct outcome *outcome = &ranking->outcomes[run];
         bool is_slower = outcome->change.verdict == VERDICT_SLOWER;
         if (has_newly_failed(e, run))
@@ -36,8 +36,8 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
     if (!any_compared || e->basis.kind == BASIS_SHARE ||
         (by_function && !functions->contributors.count))
         VEC_PUSH(pool, objections,
-                 (struct objection){.kind = e->lineup.count == 1 ? OBJECTION_ONE_RUN
-                                            : !any_compared      ? OBJECTION_NO_PAIR
+                 (struct objection){.kind = e->plan.count == 1 ? OBJECTION_ONE_RUN
+                                            : !any_compared    ? OBJECTION_NO_PAIR
                                             : e->basis.kind == BASIS_SHARE
                                                 ? OBJECTION_NOT_RANKED
                                                 : OBJECTION_NO_FUNCTIONS});

@@ -195,9 +195,9 @@ static void place_references(const struct grouper *grouper, struct reference *re
                              uint32_t *cursors)
 {
     const struct evidence *e = grouper->e;
-    for (size_t run = 0; run < e->lineup.count; run++) {
-        for (size_t repeat = 0; repeat < e->lineup.runs[run].repeats.count; repeat++) {
-            const id_list *symbols = &e->lineup.runs[run].repeats.at[repeat]->symbols;
+    for (size_t run = 0; run < e->plan.count; run++) {
+        for (size_t repeat = 0; repeat < e->plan.runs[run].repeats.count; repeat++) {
+            const id_list *symbols = &e->plan.runs[run].repeats.at[repeat]->symbols;
             for (uint32_t index = 0; index < symbols->count; index++) {
                 struct reference reference = {index, (uint16_t)run, (uint16_t)repeat};
                 const uint32_t rows[] = {grouper->row_of[symbols->at[index]],

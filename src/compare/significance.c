@@ -13,8 +13,8 @@ static struct function_test *test_of(struct pool *pool, const struct evidence *e
                                      size_t run)
 {
     if (!row->tests) {
-        row->tests = POOL_ARRAY(pool, struct function_test, e->lineup.count);
-        for (size_t i = 0; i < e->lineup.count; i++)
+        row->tests = POOL_ARRAY(pool, struct function_test, e->plan.count);
+        for (size_t i = 0; i < e->plan.count; i++)
             row->tests[i].p_value = ABSENT;
     }
     return &row->tests[run];
@@ -42,9 +42,9 @@ static void test_row(const struct evidence *e, struct trials *trials, struct row
 bool test_rows(struct pool *pool, const struct evidence *e, const struct table *table)
 {
     id_list repeated = {0};
-    for (uint32_t run = 0; run < e->lineup.count; run++)
-        if (is_compared(e, run) && e->lineup.runs[run].repeats.count > 1 &&
-            e->lineup.runs[baseline_of(e, run)].repeats.count > 1)
+    for (uint32_t run = 0; run < e->plan.count; run++)
+        if (is_compared(e, run) && e->plan.runs[run].repeats.count > 1 &&
+            e->plan.runs[baseline_of(e, run)].repeats.count > 1)
             VEC_PUSH(pool, repeated, run);
     if (!repeated.count)
         return false;

@@ -14,7 +14,7 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
     struct spots spots = {0};
     if (grouping_has_spots(grouping))
         spots = spots_match(pool, grouping == GROUP_LOOP ? SPOT_LOOP : SPOT_LINE, e->symbols,
-                            &e->functions, e->lineup.runs, e->lineup.count);
+                            &e->functions, e->plan.runs, e->plan.count);
     *table = attribute_changes(pool, e, group_rows(pool, e, grouping, &spots));
     table->spots = spots;
     table->grouping = grouping;
@@ -28,8 +28,8 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
 struct remainder remainder_new(struct pool *pool, const struct evidence *e, const char *name,
                                enum remainder_kind kind)
 {
-    return (struct remainder){name, kind, POOL_ARRAY(pool, double, e->lineup.count),
-                              POOL_ARRAY(pool, double, e->lineup.count)};
+    return (struct remainder){name, kind, POOL_ARRAY(pool, double, e->plan.count),
+                              POOL_ARRAY(pool, double, e->plan.count)};
 }
 
 struct change term_change(const struct evidence *e, struct term term, size_t run,

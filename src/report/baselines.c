@@ -8,26 +8,24 @@ enum {
 
 const char *baseline_name(const comparison *c)
 {
-    const struct lineup *lineup = &c->diff.evidence->lineup;
-    const struct run *run = &lineup->runs[lineup->baseline];
-    return lineup->by_namesake && run->campaign ? run->campaign : run->name;
+    return c->diff.evidence->plan.title;
 }
 
 /* Marks the choices from `first` on as affordable, if all so far are. */
-static void afford_all_or_none(const struct lineup *lineup, baseline_list *choices, size_t first)
+static void afford_all_or_none(const struct plan *plan, baseline_list *choices, size_t first)
 {
     size_t rows = 0;
-    for (size_t run = 0; run < lineup->count; run++)
-        VEC_EACH (profile, lineup->runs[run].repeats)
+    for (size_t run = 0; run < plan->count; run++)
+        VEC_EACH (profile, plan->runs[run].repeats)
             rows += (*profile)->symbols.count + (*profile)->calls.frames.count / FRAMES_PER_VISIT;
     for (size_t i = first; i < choices->count; i++)
         choices->at[i].is_affordable =
-            choices->count * lineup->count <= MOST_OUTCOMES && choices->count * rows <= MOST_VISITS;
+            choices->count * plan->count <= MOST_OUTCOMES && choices->count * rows <= MOST_VISITS;
 }
 
 baseline_list other_baselines(struct pool *pool, const comparison *c)
 {
-    const struct lineup *lineup = &c->diff.evidence->lineup;
+    const struct plan *plan = &c->diff.evidence->plan;
     baseline_list choices = {0};
     if (c->history)
         return choices;
@@ -35,11 +33,11 @@ baseline_list other_baselines(struct pool *pool, const comparison *c)
         if (campaign->winner != NO_INDEX)
             VEC_PUSH(pool, choices, (struct baseline_choice){campaign->name, NO_INDEX, false});
     size_t campaigns = choices.count;
-    afford_all_or_none(lineup, &choices, 0);
+    afford_all_or_none(plan, &choices, 0);
     VEC_EACH (run, c->diff.ranking.order)
-        if (!lineup->entrants[*run].failed && (lineup->by_namesake || *run != lineup->baseline))
-            VEC_PUSH(pool, choices, (struct baseline_choice){lineup->runs[*run].name, *run, false});
-    afford_all_or_none(lineup, &choices, campaigns);
+        if (!plan->entries[*run].failed && (!plan_has_one_baseline(plan) || *run != plan->baseline))
+            VEC_PUSH(pool, choices, (struct baseline_choice){plan->runs[*run].name, *run, false});
+    afford_all_or_none(plan, &choices, campaigns);
     return choices;
 }
 
@@ -63,9 +61,9 @@ comparison comparison_against(struct pool *pool, const comparison *c,
     /* Totals and matched functions do not depend on the baseline. */
     struct evidence *e = POOL_NEW(pool, struct evidence);
     *e = *c->diff.evidence;
-    e->lineup = choice->run == NO_INDEX
-                    ? lineup_by_namesake(pool, e->lineup.runs, e->lineup.count, choice->name)
-                    : lineup_against(pool, e->lineup.runs, e->lineup.count, choice->run);
+    e->plan = choice->run == NO_INDEX
+                  ? plan_against_campaign(pool, e->plan.runs, e->plan.count, choice->name)
+                  : plan_against(pool, e->plan.runs, e->plan.count, choice->run);
     comparison other = {.pool = pool, .profiles = c->profiles};
     other.diff = diff_make(pool, e, c->diff.table->grouping, c->diff.ranking.given_threshold);
     other.story = story_tell(pool, &other.diff);

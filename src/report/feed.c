@@ -55,11 +55,11 @@ static const char *lasting_name(struct pool *pool, const comparison *c, const st
 struct feed feed_names(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    struct feed feed = {POOL_ARRAY(pool, const char *, e->lineup.count),
+    struct feed feed = {POOL_ARRAY(pool, const char *, e->plan.count),
                         POOL_ARRAY(pool, const char *, c->shown.tracked.count)};
     struct map runs = {0}, functions = {0};
-    for (size_t run = 0; run < e->lineup.count; run++)
-        feed.runs[run] = unique(pool, &runs, fitted(pool, e->lineup.runs[run].name));
+    for (size_t run = 0; run < e->plan.count; run++)
+        feed.runs[run] = unique(pool, &runs, fitted(pool, e->plan.runs[run].name));
     for (size_t i = 0; i < c->shown.tracked.count; i++)
         feed.functions[i] =
             unique(pool, &functions, fitted(pool, lasting_name(pool, c, c->shown.tracked.at[i])));
@@ -84,7 +84,7 @@ series_list feed_series(struct pool *pool, const comparison *c)
     double *values = POOL_ARRAY(pool, double, LIMIT_REPEATS);
     series_list list = {0};
     struct map taken = {0};
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         const struct outcome *outcome = &c->diff.ranking.outcomes[run];
         bool repeated = outcome->run->repeats.count > 1;
         /* A file holds figures that are better in one direction only. */

@@ -51,7 +51,7 @@ line_list lines_pick(struct pool *pool, const struct evidence *e, const row_list
 static bool is_worth_showing(const struct evidence *e, const struct remainder *sum,
                              double least_pct)
 {
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         if (fabs(sum->baselines[run] + sum->deltas[run]) > e->totals[run].value * least_pct / 100)
             return true;
     return false;
@@ -86,7 +86,7 @@ void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines)
         if (is_worth_showing(e, remainder, 2 * WORTH_SHOWING_PCT))
             VEC_PUSH(pool, *lines, (struct line){.term.sum = remainder});
     struct remainder *rest = everything_else(pool, e);
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         settle_rest(e, rest, lines, run);
     if (!is_worth_showing(e, rest, 0.001))
         return;

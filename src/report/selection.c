@@ -102,7 +102,7 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     const struct evidence *e = d->evidence;
     enum grouping grouping = d->table->grouping;
     bool narrowed = options->filter || options->function;
-    bool folds = !narrowed && e->lineup.count > 1 && shown->metric != METRIC_INCLUSIVE &&
+    bool folds = !narrowed && e->plan.count > 1 && shown->metric != METRIC_INCLUSIVE &&
                  grouping != GROUP_SYMBOL && grouping != GROUP_MODULE;
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;
     size_t most = options->top   ? options->top

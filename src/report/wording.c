@@ -114,14 +114,14 @@ const char *measure_title(struct pool *pool, const struct evidence *e)
 {
     /* An event's name keeps its spelling. */
     bool is_event =
-        metric_is_count(e->basis.cost) && run_fact(&e->lineup.runs[e->lineup.baseline], FACT_EVENT);
+        metric_is_count(e->basis.cost) && run_fact(&e->plan.runs[e->plan.baseline], FACT_EVENT);
     return is_event ? e->basis.measure : capitalised(pool, e->basis.measure);
 }
 
 const char *metric_title(struct pool *pool, const struct evidence *e, enum metric metric)
 {
     if (metric == METRIC_TIME &&
-        is_known(run_figure(&e->lineup.runs[e->lineup.baseline], FIGURE_CPU_TIME)))
+        is_known(run_figure(&e->plan.runs[e->plan.baseline], FIGURE_CPU_TIME)))
         return "CPU time (s)";
     if (metric == METRIC_COVERAGE && e->basis.kind == BASIS_SHARE)
         return "Share (%)";

@@ -91,7 +91,7 @@ static void write_row(struct output *out, struct text *line, const comparison *c
     put_metrics(line, c, row, own, base, 0, FIRST_LATER_METRIC);
     bool tested = row && row->tests && is_known(row->tests[run].p_value);
     text_append(line, span_of(!tested ? "," : cost.significant ? ",true" : ",false"));
-    put_text(line, e->lineup.runs[baseline_of(e, run)].name);
+    put_text(line, e->plan.runs[baseline_of(e, run)].name);
     put_text(line, basis_names[e->basis.kind]);
     put_number(line, outcome->rank ? (double)outcome->rank : ABSENT, true);
     put_text(line, verdict_names[outcome->change.verdict]);
@@ -112,7 +112,7 @@ void write_csv(struct output *out, const comparison *c)
         }
     }
     /* A run with a total alone, as from a QaaS CSV, still has its row. */
-    for (size_t run = 0; run < e->lineup.count; run++)
-        if (!e->lineup.runs[run].repeats.at[0]->symbols.count)
+    for (size_t run = 0; run < e->plan.count; run++)
+        if (!e->plan.runs[run].repeats.at[0]->symbols.count)
             write_row(out, &line, c, NULL, run);
 }

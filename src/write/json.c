@@ -37,7 +37,7 @@ static void put_verdict(struct json_tree *tree, json_t *object, const comparison
     json_put_number(tree, object, "delta", ovdiff_run_delta(c, run));
     json_put_number(tree, object, "delta_pct", round_places(outcome->change.delta_pct, 4));
     if (is_compared(e, run) && e->basis.kind != BASIS_SHARE) {
-        json_put_text(tree, object, "baseline", e->lineup.runs[baseline_of(e, run)].name);
+        json_put_text(tree, object, "baseline", e->plan.runs[baseline_of(e, run)].name);
         json_offer_number(tree, object, "delta_pct_low",
                           round_places(outcome->change.interval_pct.low, 4));
         json_offer_number(tree, object, "delta_pct_high",
@@ -84,7 +84,7 @@ static void write_run(struct writer *w, size_t run)
     const struct outcome *outcome = &w->c->diff.ranking.outcomes[run];
     json_t *object = json_start(tree, json_object());
     json_put_text(tree, object, "name", outcome->name);
-    if (e->lineup.by_namesake) {
+    if (plan_has_reference(&e->plan)) {
         json_put_text(tree, object, "campaign", outcome->run->campaign);
         json_put_text(tree, object, "build", outcome->run->build);
         json_offer_text(tree, object, "status", build_status(w->c, run));
@@ -104,7 +104,7 @@ static void write_run(struct writer *w, size_t run)
     json_offer_number(tree, object, "listed_pct", outcome->total->listed_pct);
     const struct build_change *build = &w->c->diff.builds[run];
     if (build_differs(build) && run_fact(outcome->run, FACT_FLAGS) &&
-        run_fact(&e->lineup.runs[baseline_of(e, run)], FACT_FLAGS)) {
+        run_fact(&e->plan.runs[baseline_of(e, run)], FACT_FLAGS)) {
         json_put_texts(tree, object, "flags_added", &build->added);
         json_put_texts(tree, object, "flags_removed", &build->removed);
     }
@@ -143,12 +143,12 @@ static void put_absences(const struct writer *w, json_t *object, const struct ro
 {
     const struct evidence *e = w->c->diff.evidence;
     json_t *statuses = NULL;
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         if (!is_compared(e, run) || !cell_at(e, row, baseline_of(e, run)).count ||
             cell_at(e, row, run).count)
             continue;
         statuses = statuses ? statuses : json_put(w->tree, object, "status", json_object());
-        json_put_text(w->tree, statuses, e->lineup.runs[run].name,
+        json_put_text(w->tree, statuses, e->plan.runs[run].name,
                       presence_names[row_change(e, row, run, e->basis.cost).presence]);
     }
 }
@@ -171,7 +171,7 @@ static void write_row(struct writer *w, const struct row *row)
     json_put_text(tree, object, "category", row->about->category);
     json_put_text(tree, object, "source", row->about->source);
     if (row->fastest != NO_INDEX) {
-        json_put_text(tree, object, "fastest", e->lineup.runs[row->fastest].name);
+        json_put_text(tree, object, "fastest", e->plan.runs[row->fastest].name);
         json_put(tree, object, "fastest_is_clear", json_boolean(row->has_clear_lead));
     }
     if (row->about->is_waiting)
@@ -204,7 +204,7 @@ void write_json(struct output *out, const comparison *c)
     json_put_number(w.tree, head, "version", SAVED_FORMAT_VERSION);
     json_put(w.tree, head, "complete",
              json_boolean(c->shown.chosen.count == c->diff.table->rows.count));
-    json_put_text(w.tree, head, "baseline", e->lineup.runs[e->lineup.baseline].name);
+    json_put_text(w.tree, head, "baseline", e->plan.runs[e->plan.baseline].name);
     json_put_text(w.tree, head, "basis", basis_names[e->basis.kind]);
     json_put_text(w.tree, head, "unit", e->basis.unit);
     json_put_text(w.tree, head, "group_by", grouping_names[c->diff.table->grouping]);
@@ -213,7 +213,7 @@ void write_json(struct output *out, const comparison *c)
     output_text(out, "{");
     json_flush_members(w.tree);
     output_text(out, ",\n \"runs\":[");
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         write_run(&w, run);
     output_text(out, "],\n \"functions\":[");
     VEC_EACH (row, c->shown.chosen) {

@@ -41,14 +41,14 @@ static void write_runs(struct output *out, const comparison *c, const struct fee
                             "The change in total against the baseline.", false};
     struct family verdict = {out, "ovdiff_run_verdict",
                              "1 for the verdict that a run has, and 0 for the others.", false};
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         put_sample(&total, ovdiff_run_total(c, run),
                    (const char *[]){"run", feed->runs[run], "measure", e->basis.measure, NULL});
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         put_sample(&change, round_places(c->diff.ranking.outcomes[run].change.delta_pct, 4),
                    (const char *[]){"run", feed->runs[run], "baseline",
                                     feed->runs[baseline_of(e, run)], NULL});
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         for (enum verdict kind = VERDICT_FASTER;
              c->diff.ranking.outcomes[run].change.verdict >= VERDICT_FASTER &&
              kind <= VERDICT_UNCLEAR;
@@ -84,9 +84,9 @@ void write_prometheus(struct output *out, const comparison *c)
         struct family family = {out, family_name(out->pool, metric),
                                 pool_printf(out->pool, "%s of a function.", metrics[metric].title),
                                 false};
-        for (size_t run = 0; e->basis.has_metric[metric] && run < e->lineup.count; run++) {
+        for (size_t run = 0; e->basis.has_metric[metric] && run < e->plan.count; run++) {
             const char *event =
-                metric_is_count(metric) ? run_fact(&e->lineup.runs[run], FACT_EVENT) : NULL;
+                metric_is_count(metric) ? run_fact(&e->plan.runs[run], FACT_EVENT) : NULL;
             for (size_t i = 0; !c->diff.ranking.outcomes[run].failed && i < c->shown.tracked.count;
                  i++)
                 put_sample(&family, cell_value(cell_at(e, c->shown.tracked.at[i], run), metric),

@@ -24,7 +24,7 @@ static struct track track_of(struct pool *pool, const struct evidence *all, cons
     struct track track = {0};
     VEC_RESERVE(pool, track.points, points);
     for (uint32_t point = 0; point < points; point++) {
-        if (runs[point] == NO_INDEX || all->lineup.entrants[runs[point]].failed)
+        if (runs[point] == NO_INDEX || all->plan.entries[runs[point]].failed)
             continue;
         VEC_PUSH(pool, track.points, point);
         VEC_PUSH(pool, track.runs, runs[point]);
@@ -58,7 +58,7 @@ static struct step compare_levels(const struct request *request, const struct tr
     levels[STEP_AFTER] = level_run(pool, request->all, track->runs.at + start,
                                    at_most(end - start, LEVEL_POINTS), name);
     const struct evidence *e =
-        evidence_regroup(pool, request->all, lineup_against(pool, levels, 2, STEP_BEFORE));
+        evidence_regroup(pool, request->all, plan_against(pool, levels, 2, STEP_BEFORE));
     return (struct step){track->points.at[start],
                          diff_make(pool, e, request->grouping, request->threshold_pct)};
 }
@@ -144,7 +144,7 @@ static struct history_series follow(const struct request *request,
     find_steps(request, &track, &series);
     enter_level(request, runs, points, &series, newest);
     if (runs->runs[points - 1] != NO_INDEX) {
-        struct run run = request->all->lineup.runs[runs->runs[points - 1]];
+        struct run run = request->all->plan.runs[runs->runs[points - 1]];
         run.name = series.name;
         series.newest =
             enter(pool, newest, run, VEC_LAST(timeline->points), series.name, (struct scatter){0});
@@ -162,9 +162,9 @@ static const struct evidence *judge_newest(const struct request *request,
     const struct run *runs = newest->runs.at;
     struct evidence *e = evidence_regroup(
         pool, request->all,
-        has_level ? lineup_by_namesake(pool, runs, newest->runs.count, level_campaign)
-                  : lineup_unpaired(pool, runs, newest->runs.count));
-    struct total *totals = POOL_ARRAY(pool, struct total, e->lineup.count);
+        has_level ? plan_against_campaign(pool, runs, newest->runs.count, level_campaign)
+                  : plan_unpaired(pool, runs, newest->runs.count));
+    struct total *totals = POOL_ARRAY(pool, struct total, e->plan.count);
     for (size_t run = 0; run < newest->scatters.count; run++) {
         totals[run] = e->totals[run];
         totals[run].scatter = newest->scatters.at[run];
@@ -180,7 +180,7 @@ const struct history *history_make(struct pool *pool, const struct evidence *all
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "--history: the inputs have no total in common, so they make no series");
     struct request request = {pool, all, grouping, threshold_pct};
-    struct point_series timeline = point_series_of(pool, &all->lineup);
+    struct point_series timeline = point_series_of(pool, &all->plan);
     struct history *history = POOL_NEW(pool, struct history);
     struct newest newest = {0};
     history->points = timeline.points;

@@ -3,11 +3,11 @@
 #include "base/text.h"
 
 /* Inputs of one run form one series, which has their name if they agree on one. */
-static const char *name_for_lone_runs(const struct lineup *lineup, const bool *is_alone)
+static const char *name_for_lone_runs(const struct plan *plan, const bool *is_alone)
 {
     const char *name = NULL;
-    for (size_t run = 0; run < lineup->count; run++) {
-        const char *own = lineup->runs[run].build;
+    for (size_t run = 0; run < plan->count; run++) {
+        const char *own = plan->runs[run].build;
         if (is_alone[run] && (!own || (name && strcmp(name, own) != 0)))
             return "total";
         name = is_alone[run] ? own : name;
@@ -15,28 +15,28 @@ static const char *name_for_lone_runs(const struct lineup *lineup, const bool *i
     return name;
 }
 
-struct point_series point_series_of(struct pool *pool, const struct lineup *lineup)
+struct point_series point_series_of(struct pool *pool, const struct plan *plan)
 {
     struct point_series timeline = {0};
     struct map points = {0}, builds = {0}, series = {0};
-    uint32_t *point_of = POOL_ARRAY(pool, uint32_t, lineup->count),
-             *sizes = POOL_ARRAY(pool, uint32_t, lineup->count);
-    bool *is_alone = POOL_ARRAY(pool, bool, lineup->count);
-    for (size_t run = 0; run < lineup->count; run++) {
+    uint32_t *point_of = POOL_ARRAY(pool, uint32_t, plan->count),
+             *sizes = POOL_ARRAY(pool, uint32_t, plan->count);
+    bool *is_alone = POOL_ARRAY(pool, bool, plan->count);
+    for (size_t run = 0; run < plan->count; run++) {
         const char *point =
-            lineup->runs[run].campaign ? lineup->runs[run].campaign : lineup->runs[run].name;
+            plan->runs[run].campaign ? plan->runs[run].campaign : plan->runs[run].name;
         point_of[run] = *map_insert(pool, &points, key_string(point), timeline.points.count);
         if (!sizes[point_of[run]]++)
             VEC_PUSH(pool, timeline.points, point);
     }
-    for (size_t run = 0; run < lineup->count; run++)
+    for (size_t run = 0; run < plan->count; run++)
         if (sizes[point_of[run]] > 1)
-            map_add(pool, &builds, key_string(lineup->runs[run].build));
-    for (size_t run = 0; run < lineup->count; run++)
-        is_alone[run] = map_get(&builds, key_string(lineup->runs[run].build)) == NO_INDEX;
-    const char *lone_name = name_for_lone_runs(lineup, is_alone);
-    for (uint32_t run = 0; run < lineup->count; run++) {
-        const char *name = is_alone[run] ? lone_name : lineup->runs[run].build;
+            map_add(pool, &builds, key_string(plan->runs[run].build));
+    for (size_t run = 0; run < plan->count; run++)
+        is_alone[run] = map_get(&builds, key_string(plan->runs[run].build)) == NO_INDEX;
+    const char *lone_name = name_for_lone_runs(plan, is_alone);
+    for (uint32_t run = 0; run < plan->count; run++) {
+        const char *name = is_alone[run] ? lone_name : plan->runs[run].build;
         uint32_t at = *map_insert(pool, &series, key_string(name), timeline.series.count);
         if (at >= timeline.series.count) {
             uint32_t *runs = POOL_ARRAY(pool, uint32_t, timeline.points.count);
@@ -52,7 +52,7 @@ struct point_series point_series_of(struct pool *pool, const struct lineup *line
 /* The repeat with rows, if any has them, whose total is nearest the median. */
 static struct profile *typical_repeat(struct pool *pool, const struct evidence *e, uint32_t run)
 {
-    const struct run *point = &e->lineup.runs[run];
+    const struct run *point = &e->plan.runs[run];
     struct profile *best = point->repeats.at[0];
     double total = e->totals[run].value;
     VEC_EACH (profile, point->repeats)
@@ -69,7 +69,7 @@ static struct profile *typical_repeat(struct pool *pool, const struct evidence *
 struct run level_run(struct pool *pool, const struct evidence *e, const uint32_t *runs,
                      size_t count, const char *name)
 {
-    struct run level = {.name = name, .label = name, .origin = e->lineup.runs[runs[0]].origin};
+    struct run level = {.name = name, .label = name, .origin = e->plan.runs[runs[0]].origin};
     for (size_t i = 0; i < count; i++)
         VEC_PUSH(pool, level.repeats, typical_repeat(pool, e, runs[i]));
     return level;

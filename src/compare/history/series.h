@@ -13,7 +13,7 @@ struct point_series {
     VEC(struct series_runs) series;
 };
 
-struct point_series point_series_of(struct pool *pool, const struct lineup *lineup);
+struct point_series point_series_of(struct pool *pool, const struct plan *plan);
 
 /* One run whose repeats are a typical one from each of `runs`. */
 struct run level_run(struct pool *pool, const struct evidence *e, const uint32_t *runs,

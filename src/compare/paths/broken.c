@@ -105,12 +105,12 @@ const double *broken_stacks_pct(struct pool *pool, const struct evidence *e)
             e->functions.of_symbol[symbols_whole(e->symbols, symbol)];
     for (size_t function = 0; function < e->functions.list.count; function++)
         survey.marks[function] = mark_by_name(&e->functions.list.at[function]);
-    for (size_t run = 0; run < e->lineup.count; run++)
-        VEC_EACH (profile, e->lineup.runs[run].repeats)
+    for (size_t run = 0; run < e->plan.count; run++)
+        VEC_EACH (profile, e->plan.runs[run].repeats)
             mark_functions(&survey, &(*profile)->calls);
-    double *pct = POOL_ARRAY(pool, double, e->lineup.count);
-    for (size_t run = 0; run < e->lineup.count; run++)
-        pct[run] = run_has_paths(e, run) ? broken_pct(&survey, &e->lineup.runs[run]) : ABSENT;
+    double *pct = POOL_ARRAY(pool, double, e->plan.count);
+    for (size_t run = 0; run < e->plan.count; run++)
+        pct[run] = run_has_paths(e, run) ? broken_pct(&survey, &e->plan.runs[run]) : ABSENT;
     pool_free(scratch);
     return pct;
 }

@@ -2,10 +2,10 @@
 
 static const struct frame_rows no_rows = {NO_INDEX, NO_INDEX};
 
-static bool has_any_tree(const struct lineup *lineup)
+static bool has_any_tree(const struct plan *plan)
 {
-    for (size_t run = 0; run < lineup->count; run++)
-        VEC_EACH (profile, lineup->runs[run].repeats)
+    for (size_t run = 0; run < plan->count; run++)
+        VEC_EACH (profile, plan->runs[run].repeats)
             if ((*profile)->calls.paths.count)
                 return true;
     return false;
@@ -34,7 +34,7 @@ static void add_row(struct pool *pool, struct frame_index *index, struct row *ro
 const struct frame_index *index_frames(struct pool *pool, const struct evidence *e,
                                        const struct table *table)
 {
-    if (!has_any_tree(&e->lineup))
+    if (!has_any_tree(&e->plan))
         return NULL;
     size_t symbols = e->symbols->list.count;
     struct frame_index *index = POOL_NEW(pool, struct frame_index);

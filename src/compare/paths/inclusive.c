@@ -75,13 +75,13 @@ void add_inclusive_figures(struct pool *pool, const struct frame_index *index)
 {
     if (!index)
         return;
-    const struct lineup *lineup = &index->e->lineup;
+    const struct plan *plan = &index->e->plan;
     struct pool *scratch = pool_child(pool);
     struct counter counter = {.pool = pool,
                               .scratch = scratch,
                               .index = index,
                               .sums = POOL_ARRAY(scratch, struct row_sum, index->rows.count)};
-    for (const struct run *run = lineup->runs; run < lineup->runs + lineup->count; run++)
+    for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++)
         for (uint32_t repeat = 0; repeat < run->repeats.count; repeat++)
             if (run->repeats.at[repeat]->calls.paths.count)
                 count_profile(&counter, run, repeat);
@@ -173,8 +173,8 @@ struct change change_of_sides(const struct evidence *e, size_t run, struct side 
 static struct side inclusive_side(const struct evidence *e, const struct row *row, size_t run)
 {
     return (struct side){inclusive_cost(e, cell_at(e, row, run)),
-                         !e->lineup.entrants[run].is_cut &&
-                             profile_has(e->lineup.runs[run].repeats.at[0], METRIC_INCLUSIVE)};
+                         !e->plan.entries[run].is_truncated &&
+                             profile_has(e->plan.runs[run].repeats.at[0], METRIC_INCLUSIVE)};
 }
 
 struct change inclusive_change(const struct evidence *e, const struct row *row, size_t run)

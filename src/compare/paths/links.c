@@ -56,7 +56,7 @@ static void count_links(struct search *search, struct ledger *ledger, const stru
 static void add_run(struct pool *pool, struct search *search, size_t run, link_list *links)
 {
     const struct frame_index *index = search->index;
-    const struct run *own = &index->e->lineup.runs[run];
+    const struct run *own = &index->e->plan.runs[run];
     struct ledger ledger = {.pool = pool_child(pool)};
     for (size_t repeat = 0; repeat < own->repeats.count; repeat++)
         count_links(search, &ledger, own, repeat);
@@ -105,7 +105,7 @@ link_list find_links(struct pool *pool, const struct frame_index *index, const r
     for (size_t row = 0; row < index->rows.count; row++)
         search.is_subject[row] =
             map_get(&wanted, key_number((uintptr_t)index->rows.at[row])) != NO_INDEX;
-    for (size_t run = 0; run < index->e->lineup.count; run++)
+    for (size_t run = 0; run < index->e->plan.count; run++)
         if (run_has_paths(index->e, run))
             add_run(pool, &search, run, &links);
     pool_free(scratch);

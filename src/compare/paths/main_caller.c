@@ -149,10 +149,10 @@ const struct row *find_main_caller(struct pool *pool, const struct evidence *e,
     struct search search = {.pool = pool_child(pool),
                             .index = table->frames,
                             .row = row,
-                            .baseline_repeats = e->lineup.runs[baseline].repeats.count,
-                            .repeats = e->lineup.runs[run].repeats.count};
-    gather_tails(&search, &e->lineup.runs[baseline], 0);
-    gather_tails(&search, &e->lineup.runs[run], search.baseline_repeats);
+                            .baseline_repeats = e->plan.runs[baseline].repeats.count,
+                            .repeats = e->plan.runs[run].repeats.count};
+    gather_tails(&search, &e->plan.runs[baseline], 0);
+    gather_tails(&search, &e->plan.runs[run], search.baseline_repeats);
     const struct row *caller = climb(&search, change, run);
     pool_free(search.pool);
     return caller;

@@ -35,10 +35,10 @@ struct path_scale path_scale_of(const struct evidence *e, const struct profile *
 
 bool run_has_paths(const struct evidence *e, size_t run)
 {
-    VEC_EACH (profile, e->lineup.runs[run].repeats)
+    VEC_EACH (profile, e->plan.runs[run].repeats)
         if (!(*profile)->calls.paths.count)
             return false;
-    return !e->lineup.entrants[run].failed;
+    return !e->plan.entries[run].failed;
 }
 
 double run_pruned_pct(const struct run *run)

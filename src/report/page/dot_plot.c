@@ -10,7 +10,7 @@ static struct dot dot_of(const comparison *c, size_t run)
     const struct outcome *outcome = &c->diff.ranking.outcomes[run];
     double base = e->totals[baseline_of(e, run)].value, band = outcome->change.tie_band_pct;
     bool has_dot = is_compared(e, run) ||
-                   (outcome->change.verdict == VERDICT_BASELINE && !e->lineup.by_namesake);
+                   (outcome->change.verdict == VERDICT_BASELINE && plan_has_one_baseline(&e->plan));
     if (!has_dot)
         return (struct dot){outcome->change.verdict, ABSENT, ABSENT, ABSENT, {0, 0}};
     return (struct dot){.verdict = outcome->change.verdict,
@@ -35,7 +35,7 @@ static void add_ticks(struct pool *pool, struct dot_plot *plot)
 struct dot_plot dot_plot_make(struct pool *pool, const comparison *c)
 {
     const double margin = 1.2;
-    size_t count = c->diff.evidence->lineup.count;
+    size_t count = c->diff.evidence->plan.count;
     struct dot_plot plot = {.dots = POOL_ARRAY(pool, struct dot, count), .scale = {-0.5, 0.5}};
     for (size_t run = 0; run < count; run++) {
         struct dot dot = plot.dots[run] = dot_of(c, run);

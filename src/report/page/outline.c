@@ -63,7 +63,7 @@ static const struct remainder *total_term(struct pool *pool, const struct eviden
 {
     struct remainder *total = POOL_NEW(pool, struct remainder);
     *total = remainder_new(pool, e, "total", REMAINDER_REST);
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         total->baselines[run] = e->totals[baseline_of(e, run)].value;
         total->deltas[run] = total_delta(e, run);
     }
@@ -75,7 +75,7 @@ struct page_outline outline_make(struct pool *pool, const comparison *c)
     const struct evidence *e = c->diff.evidence;
     const struct table *table = c->diff.table;
     bool is_whole = c->shown.chosen.count == table->rows.count;
-    bool folds = is_whole && e->lineup.count > 1 && c->shown.metric != METRIC_INCLUSIVE &&
+    bool folds = is_whole && e->plan.count > 1 && c->shown.metric != METRIC_INCLUSIVE &&
                  (table->grouping == GROUP_FUNCTION || grouping_has_spots(table->grouping));
     struct builder builder = {.pool = pool, .d = &c->diff};
     builder.outline.adds_up = is_whole && (folds || e->basis.cost != METRIC_MAX_TIME);
@@ -112,12 +112,12 @@ double outline_least_weight(struct pool *pool, const struct page_outline *outlin
 id_list outline_columns(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    bool *is_placed = POOL_ARRAY(pool, bool, e->lineup.count);
+    bool *is_placed = POOL_ARRAY(pool, bool, e->plan.count);
     id_list columns = runs_in_detail(pool, c);
     VEC_EACH (run, columns)
         is_placed[*run] = true;
     VEC_EACH (run, c->diff.ranking.order)
-        if (!is_placed[*run] && !e->lineup.entrants[*run].failed)
+        if (!is_placed[*run] && !e->plan.entries[*run].failed)
             VEC_PUSH(pool, columns, *run);
     return columns;
 }

@@ -28,11 +28,11 @@ static const char *inputs_text(struct pool *pool, const struct run *run)
 struct grid inputs_grid(struct pool *pool, const comparison *c)
 {
     /* The runs of a history's comparison are levels, which no one input gave. */
-    struct lineup all = {.runs = c->profiles->runs.at, .count = c->profiles->runs.count};
-    const struct lineup *lineup = c->history ? &all : &c->diff.evidence->lineup;
+    struct plan all = {.runs = c->profiles->runs.at, .count = c->profiles->runs.count};
+    const struct plan *plan = c->history ? &all : &c->diff.evidence->plan;
     VEC(struct input_runs) inputs = {0};
     struct map by_path = {0};
-    for (const struct run *run = lineup->runs; run < lineup->runs + lineup->count; run++) {
+    for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++) {
         const char *path = inputs_text(pool, run);
         uint32_t index = *map_insert(pool, &by_path, key_string(path), inputs.count);
         VEC_EXTEND(pool, inputs, (size_t)index + 1);

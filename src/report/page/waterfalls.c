@@ -49,7 +49,7 @@ struct waterfalls waterfalls_of_runs(struct pool *pool, const comparison *c)
     const struct evidence *e = c->diff.evidence;
     struct waterfalls all = {0};
     id_list runs = {0};
-    for (uint32_t run = 0; run < e->lineup.count; run++)
+    for (uint32_t run = 0; run < e->plan.count; run++)
         if (is_compared(e, run))
             VEC_PUSH(pool, runs, run);
     sort_most_changed_first(&c->diff, &runs);
@@ -58,7 +58,7 @@ struct waterfalls waterfalls_of_runs(struct pool *pool, const comparison *c)
         if (has_room(&all, c))
             add_waterfall(
                 pool, &all,
-                (struct waterfall){.title = e->lineup.runs[*run].name,
+                (struct waterfall){.title = e->plan.runs[*run].name,
                                    .diff = &c->diff,
                                    .run = *run,
                                    .verdict = c->diff.ranking.outcomes[*run].change.verdict},

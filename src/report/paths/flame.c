@@ -133,10 +133,10 @@ struct flame flame_make(struct pool *pool, const struct diff *d)
         .chains = {.id_count = index->rows.count, .order = by_name, .context = &index->rows}};
     for (size_t row = 0; row < index->rows.count; row++)
         g.roles[row] = (uint8_t)role_of(index->rows.at[row]);
-    for (uint32_t run = 0; run < d->evidence->lineup.count; run++) {
+    for (uint32_t run = 0; run < d->evidence->plan.count; run++) {
         if (run_has_paths(d->evidence, run)) {
             VEC_PUSH(pool, flame.runs, run);
-            add_run(&g, &d->evidence->lineup.runs[run]);
+            add_run(&g, &d->evidence->plan.runs[run]);
         }
     }
     if (g.has_calls && flame.runs.count) {

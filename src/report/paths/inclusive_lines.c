@@ -50,9 +50,9 @@ double inclusive_prominence(const struct evidence *e, const struct row *row)
             continue;
         if (own != baseline_of(e, own))
             change = larger(change, telling_change(e, row, own));
-        for (size_t run = 0; own == baseline_of(e, own) && run < e->lineup.count; run++)
+        for (size_t run = 0; own == baseline_of(e, own) && run < e->plan.count; run++)
             if (baseline_of(e, run) == own)
                 change = larger(change, telling_change(e, row, run));
     }
-    return change + weight_of_size * size * larger(e->totals[e->lineup.baseline].value, 0);
+    return change + weight_of_size * size * larger(e->totals[e->plan.baseline].value, 0);
 }

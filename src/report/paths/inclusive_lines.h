@@ -9,7 +9,7 @@
  */
 static inline bool shows_inclusive_cost(const struct evidence *e, enum metric metric)
 {
-    return metric == METRIC_INCLUSIVE && e->lineup.count > 1 && e->basis.kind != BASIS_SHARE;
+    return metric == METRIC_INCLUSIVE && e->plan.count > 1 && e->basis.kind != BASIS_SHARE;
 }
 
 const char *inclusive_cost_title(struct pool *pool, const struct evidence *e);

@@ -20,8 +20,8 @@ typedef VEC(struct neighbour) neighbour_list;
 
 static double *absent_costs(struct pool *pool, const struct evidence *e)
 {
-    double *costs = POOL_ARRAY(pool, double, e->lineup.count);
-    for (size_t run = 0; run < e->lineup.count; run++)
+    double *costs = POOL_ARRAY(pool, double, e->plan.count);
+    for (size_t run = 0; run < e->plan.count; run++)
         costs[run] = ABSENT;
     return costs;
 }
@@ -65,9 +65,9 @@ static neighbour_list gather(struct pool *pool, const struct evidence *e, const 
 /* By run: whether it has all of its paths, so that a link which it lacks costs nothing. */
 static const bool *complete_runs(struct pool *pool, const struct evidence *e)
 {
-    bool *is_complete = POOL_ARRAY(pool, bool, e->lineup.count);
-    for (size_t run = 0; run < e->lineup.count; run++)
-        is_complete[run] = run_has_paths(e, run) && !(run_pruned_pct(&e->lineup.runs[run]) > 0);
+    bool *is_complete = POOL_ARRAY(pool, bool, e->plan.count);
+    for (size_t run = 0; run < e->plan.count; run++)
+        is_complete[run] = run_has_paths(e, run) && !(run_pruned_pct(&e->plan.runs[run]) > 0);
     return is_complete;
 }
 
@@ -98,7 +98,7 @@ static void add_neighbours(struct grid *grid, const comparison *c, const id_list
                      neighbour->row ? TONE_PLAIN : TONE_QUIET);
             add_costs(grid, c, runs, neighbour->costs, is_complete);
         }
-        for (size_t run = 0; i >= shown && run < e->lineup.count; run++)
+        for (size_t run = 0; i >= shown && run < e->plan.count; run++)
             rest[run] = add_known(rest[run], neighbour->costs[run]);
     }
     if (shown < neighbours->count) {
@@ -127,7 +127,7 @@ struct grid links_grid(struct pool *pool, const comparison *c, const struct row 
                             to_callers ? "caller" : "callee"),
                 ROLE_NAME);
     VEC_EACH (run, runs)
-        grid_column(&grid, e->lineup.runs[*run].name, ROLE_NUMBER);
+        grid_column(&grid, e->plan.runs[*run].name, ROLE_NUMBER);
     add_neighbours(&grid, c, &runs, &neighbours, to_callers ? "no caller" : "its own code");
     grid_add(&grid, "inclusive", TONE_STRONG);
     add_inclusive_costs(&grid, c, &runs, row);

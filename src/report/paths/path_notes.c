@@ -12,10 +12,10 @@ static void note_broken(struct notes *notes, const struct evidence *e)
 {
     const double *pct = broken_stacks_pct(notes->pool, e);
     string_list runs = {0};
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         if (pct[run] > 50)
             VEC_PUSH(notes->pool, runs,
-                     pool_printf(notes->pool, "%s (%.0f%%)", e->lineup.runs[run].name, pct[run]));
+                     pool_printf(notes->pool, "%s (%.0f%%)", e->plan.runs[run].name, pct[run]));
     if (runs.count)
         NOTE(notes,
              "Most stacks are broken in %s: they stop short of main, so callers are missing and "
@@ -27,12 +27,12 @@ static void note_broken(struct notes *notes, const struct evidence *e)
 static void note_pruned(struct notes *notes, const struct evidence *e)
 {
     string_list runs = {0};
-    for (size_t run = 0; run < e->lineup.count; run++) {
-        double pct = run_pruned_pct(&e->lineup.runs[run]);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        double pct = run_pruned_pct(&e->plan.runs[run]);
         if (pct > 0)
             VEC_PUSH(notes->pool, runs,
                      pool_printf(notes->pool, "%.*f%% of %s", pct < 1 ? 2 : 0, fmax(pct, 0.01),
-                                 e->lineup.runs[run].name));
+                                 e->plan.runs[run].name));
     }
     if (runs.count)
         NOTE(notes,
@@ -73,7 +73,7 @@ void note_paths(struct notes *notes, const struct diff *d)
 {
     const struct evidence *e = d->evidence;
     /* A comparison shows nothing inclusive unless it is asked to. */
-    if (!e->basis.has_metric[METRIC_INCLUSIVE] || (!e->wants_paths && e->lineup.count > 1))
+    if (!e->basis.has_metric[METRIC_INCLUSIVE] || (!e->wants_paths && e->plan.count > 1))
         return;
     if (d->functions->frames) {
         note_broken(notes, e);

@@ -10,7 +10,7 @@ enum {
 
 static const char *build_of(const struct diff *d, uint32_t run)
 {
-    return d->evidence->lineup.runs[run].build;
+    return d->evidence->plan.runs[run].build;
 }
 
 static const char *names(struct pool *pool, const struct diff *d, const id_list *runs,
@@ -113,8 +113,7 @@ const char *summarise_campaigns(struct pool *pool, const struct diff *d)
     size_t left_out = d->campaigns.count > MOST_CAMPAIGNS ? d->campaigns.count - MOST_CAMPAIGNS : 0;
     for (size_t i = left_out; i < d->campaigns.count; i++) {
         const struct campaign_change *change = &d->campaigns.at[i];
-        SAY(&text, "%s against %s:", change->name,
-            d->evidence->lineup.runs[d->evidence->lineup.baseline].campaign);
+        SAY(&text, "%s against %s:", change->name, d->evidence->plan.title);
         say_builds_changed(&text, d, change);
         say_winner(&text, d, change);
     }

@@ -57,8 +57,8 @@ static int largest_first(const void *a, const void *b)
 /* Where no list is cut, what the rows leave over is rounding, or the gap between medians. */
 static bool is_real(const struct evidence *e, const struct remainder *remainder, size_t run)
 {
-    return remainder->kind != REMAINDER_UNLISTED || e->lineup.entrants[run].is_cut ||
-           e->lineup.entrants[baseline_of(e, run)].is_cut;
+    return remainder->kind != REMAINDER_UNLISTED || e->plan.entries[run].is_truncated ||
+           e->plan.entries[baseline_of(e, run)].is_truncated;
 }
 
 /*
@@ -141,8 +141,7 @@ static struct explanation locate_change(struct pool *pool, const struct diff *d,
     bool has_second = causes.count > 1;
     size_t first =
         has_second && size_of(e, causes.at[1].term, run) > size_of(e, causes.at[0].term, run);
-    const char *name = e->lineup.runs[run].name,
-               *verb = total_delta(e, run) > 0 ? "loses" : "gains";
+    const char *name = e->plan.runs[run].name, *verb = total_delta(e, run) > 0 ? "loses" : "gains";
     const char *cause = describe_cause(pool, e, table, run, causes.at[first].term);
     if (size_of(e, causes.at[first].term, run) < main_cause * fabs(total_delta(e, run)))
         explanation.sentence =
@@ -171,7 +170,7 @@ struct explanation explain_change(struct pool *pool, const struct diff *d, size_
 /* How many reasons each of so many explanations has room for, on one screen. */
 static size_t reasons_for_each(const struct evidence *e, size_t changed)
 {
-    return changed == 1 ? 2 : changed <= most_explained || !e->lineup.by_namesake;
+    return changed == 1 ? 2 : changed <= most_explained || plan_has_one_baseline(&e->plan);
 }
 
 explanation_list explain_changes(struct pool *pool, const struct diff *d)
@@ -186,14 +185,15 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d)
     VEC_EACH (run, changed) {
         bool is_extreme =
             run == (total_delta(d->evidence, *run) > 0 ? &VEC_LAST(changed) : changed.at);
-        if (changed.count > most_explained && !is_extreme && !d->evidence->lineup.by_namesake)
+        if (changed.count > most_explained && !is_extreme &&
+            plan_has_one_baseline(&d->evidence->plan))
             continue;
         struct explanation explanation =
             explain(pool, d, *run, reasons_for_each(d->evidence, changed.count));
         if (explanation.sentence)
             VEC_PUSH(pool, explanations, explanation);
     }
-    if (d->ranking.order.count && !d->evidence->lineup.by_namesake) {
+    if (d->ranking.order.count && plan_has_one_baseline(&d->evidence->plan)) {
         size_t winner = d->ranking.order.at[0];
         const char *gain = remaining_gain(pool, d, winner);
         if (gain)

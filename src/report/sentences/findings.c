@@ -49,7 +49,7 @@ static void note_time_off_cpu(struct notes *notes, const struct diff *d)
         const struct judgement *change = &d->ranking.outcomes[*run].change;
         if ((change->verdict == VERDICT_FASTER || change->verdict == VERDICT_SLOWER) &&
             !change->by_rank_test && outside->deltas[*run] / change->delta > 0.5)
-            VEC_PUSH(notes->pool, runs, e->lineup.runs[*run].name);
+            VEC_PUSH(notes->pool, runs, e->plan.runs[*run].name);
     }
     if (runs.count)
         NOTE(notes,
@@ -68,7 +68,7 @@ static void note_moves(struct notes *notes, const struct diff *d)
     const struct evidence *e = d->evidence;
     struct pool *pool = notes->pool;
     struct move noted = {0};
-    for (size_t run = 0, count = 0; run < e->lineup.count && count < 2; run++) {
+    for (size_t run = 0, count = 0; run < e->plan.count && count < 2; run++) {
         struct move move = find_move(e, d->functions, run);
         if (!move.from || (move.from == noted.from && move.to == noted.to))
             continue;
@@ -76,8 +76,7 @@ static void note_moves(struct notes *notes, const struct diff *d)
         NOTE(notes,
              "In %s, %s has moved from %s (%s) to %s (%s). Inlining is the likely cause; %s counts "
              "them as one.",
-             e->lineup.runs[run].name,
-             metrics[e->basis.cost].unit == UNIT_SECONDS ? "time" : "cost",
+             e->plan.runs[run].name, metrics[e->basis.cost].unit == UNIT_SECONDS ? "time" : "cost",
              brief_label(pool, d->functions, move.from->label),
              amount_text(pool, e, row_change(e, move.from, run, e->basis.cost).delta, SIGNED),
              brief_label(pool, d->functions, move.to->label),
@@ -112,16 +111,16 @@ static const char *describe_difference(struct pool *pool, const struct evidence 
 {
     const char *base = NULL, *base_name = NULL;
     string_list others = {0};
-    for (size_t run = 0; run < e->lineup.count; run++) {
-        const struct run *baseline = &e->lineup.runs[baseline_of(e, run)];
+    for (size_t run = 0; run < e->plan.count; run++) {
+        const struct run *baseline = &e->plan.runs[baseline_of(e, run)];
         const char *own =
-            is_compared(e, run) ? setting_of(pool, &e->lineup.runs[run], setting) : NULL;
+            is_compared(e, run) ? setting_of(pool, &e->plan.runs[run], setting) : NULL;
         const char *before = own ? setting_of(pool, baseline, setting) : NULL;
         if (!before || !strcmp(own, before) || (base && strcmp(base, before) != 0))
             continue;
         base = before;
-        base_name = e->lineup.by_namesake ? baseline->campaign : baseline->name;
-        VEC_PUSH(pool, others, pool_printf(pool, "%s for %s", own, e->lineup.runs[run].name));
+        base_name = baseline_title(e, run);
+        VEC_PUSH(pool, others, pool_printf(pool, "%s for %s", own, e->plan.runs[run].name));
     }
     return base ? pool_printf(pool, "%s for %s, but %s", base, base_name,
                               text_list(pool, &others, 3))
@@ -151,7 +150,7 @@ void note_findings(struct notes *notes, const struct diff *d)
 {
     const struct evidence *e = d->evidence;
     if (e->basis.kind == BASIS_WALL_TIME && e->basis.cost != METRIC_WALL_TIME &&
-        !e->lineup.by_namesake)
+        plan_has_one_baseline(&e->plan))
         note_flipped_order(notes, d);
     if (e->basis.cost == METRIC_WALL_TIME)
         note_time_off_cpu(notes, d);

@@ -104,12 +104,12 @@ static void find_stragglers(struct pool *pool, const struct diff *d,
                             struct straggler worst[MOST_STRAGGLERS])
 {
     const struct evidence *e = d->evidence;
-    struct gauge *gauges = POOL_ARRAY(pool, struct gauge, e->lineup.count);
+    struct gauge *gauges = POOL_ARRAY(pool, struct gauge, e->plan.count);
     bool *suspects = POOL_ARRAY(pool, bool, e->functions.list.count);
     struct symbol_cells symbols = {0};
-    for (size_t run = 0; run < e->lineup.count; run++) {
-        gauges[run] = gauge_for(&e->lineup.runs[run]);
-        mark_suspects(e, e->lineup.runs[run].repeats.at[0], &gauges[run], suspects);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        gauges[run] = gauge_for(&e->plan.runs[run]);
+        mark_suspects(e, e->plan.runs[run].repeats.at[0], &gauges[run], suspects);
     }
     VEC_EACH (row, d->functions->rows) {
         const struct function *function = (*row)->about;
@@ -136,8 +136,8 @@ static void note_stragglers(struct notes *notes, const struct diff *d)
     struct text text = {.pool = pool};
     for (const struct straggler *at = worst; at < worst + MOST_STRAGGLERS && at->name; at++) {
         text_printf(&text, "%s%s%s%s ", at == worst ? "Imbalance: " : "; ",
-                    brief_label(pool, d->functions, at->name), e->lineup.count > 1 ? " in " : "",
-                    e->lineup.count > 1 ? e->lineup.runs[at->run].name : "");
+                    brief_label(pool, d->functions, at->name), e->plan.count > 1 ? " in " : "",
+                    e->plan.count > 1 ? e->plan.runs[at->run].name : "");
         if (at->is_part)
             text_printf(&text, "costs its largest part %.1f times the mean",
                         at->largest / at->mean);
@@ -156,8 +156,8 @@ static void note_stragglers(struct notes *notes, const struct diff *d)
 static void note_parts(struct notes *notes, const struct evidence *e)
 {
     struct pool *pool = notes->pool;
-    for (size_t run = 0; run < e->lineup.count && e->basis.kind != BASIS_SHARE; run++) {
-        const struct run *whole = &e->lineup.runs[run];
+    for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++) {
+        const struct run *whole = &e->plan.runs[run];
         if (run_figure(whole, FIGURE_PARTS) > 1 && is_known(e->totals[run].imbalance_pct))
             NOTE(notes,
                  "%s is the sum of %.0f parts, from %s to %s each: an imbalance of %.1f%%, the "

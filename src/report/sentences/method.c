@@ -10,7 +10,7 @@ enum {
 
 static const char *name_of(const struct evidence *e, size_t run)
 {
-    return e->lineup.runs[run].name;
+    return e->plan.runs[run].name;
 }
 
 static const char *error_name(const struct total *total)
@@ -65,13 +65,13 @@ void note_lost_samples(struct notes *notes, const struct evidence *e)
 {
     struct pool *pool = notes->pool;
     string_list losing = {0};
-    for (size_t run = 0; run < e->lineup.count; run++) {
+    for (size_t run = 0; run < e->plan.count; run++) {
         double lost = 0, kept = 0;
-        VEC_EACH (profile, e->lineup.runs[run].repeats) {
+        VEC_EACH (profile, e->plan.runs[run].repeats) {
             lost += or_zero((*profile)->figures[FIGURE_LOST_SAMPLES]);
             kept += (*profile)->symbols.count ? (*profile)->figures[FIGURE_SAMPLES] : 0;
         }
-        if (run_has_trait(&e->lineup.runs[run], TRAIT_UNDERCOUNTED))
+        if (run_has_trait(&e->plan.runs[run], TRAIT_UNDERCOUNTED))
             VEC_PUSH(pool, losing, pool_printf(pool, "%s lost samples", name_of(e, run)));
         else if (lost > 0)
             VEC_PUSH(pool, losing,
@@ -89,7 +89,7 @@ void note_lost_samples(struct notes *notes, const struct evidence *e)
 
 static const char *stray_name(struct pool *pool, const struct evidence *e, size_t run)
 {
-    const struct run *owner = &e->lineup.runs[run];
+    const struct run *owner = &e->plan.runs[run];
     size_t repeat = 0;
     while (owner->repeats.at[repeat]->figures[e->basis.total] != e->totals[run].stray)
         repeat++;
@@ -103,7 +103,7 @@ static const char *stray_name(struct pool *pool, const struct evidence *e, size_
 static void note_strays(struct notes *notes, const struct evidence *e)
 {
     string_list strays = {0};
-    for (size_t run = 0; run < e->lineup.count; run++)
+    for (size_t run = 0; run < e->plan.count; run++)
         if (is_known(e->totals[run].stray))
             VEC_PUSH(notes->pool, strays, stray_name(notes->pool, e, run));
     if (strays.count)
@@ -119,7 +119,7 @@ void note_method(struct notes *notes, const struct diff *d)
     struct pool *pool = notes->pool;
     size_t tested = 0, once = 0, too_few = 0, noisiest = 0;
     double most_noise_pct = d->ranking.threshold;
-    for (size_t run = 0; run < e->lineup.count && e->basis.kind != BASIS_SHARE; run++) {
+    for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++) {
         const struct judgement *change = &d->ranking.outcomes[run].change;
         const struct total *baseline = &e->totals[baseline_of(e, run)];
         if (!is_compared(e, run) || (change->doubt && !change->by_rank_test))
@@ -145,7 +145,7 @@ void note_method(struct notes *notes, const struct diff *d)
              "counts only from %g%% and where the repeats do not overlap.",
              d->ranking.repeats_needed, d->ranking.threshold);
     if (once && e->basis.kind == BASIS_EVENTS &&
-        run_figure(&e->lineup.runs[e->lineup.baseline], FIGURE_SAMPLING_ERROR) == 0)
+        run_figure(&e->plan.runs[e->plan.baseline], FIGURE_SAMPLING_ERROR) == 0)
         NOTE(notes,
              "The counts are exact, but changes under %g%% are taken as ties: see --threshold.",
              d->ranking.threshold);

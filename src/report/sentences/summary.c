@@ -39,13 +39,12 @@ static void announce_winner(const struct diff *d, const struct standings *standi
     id_list rivals = ranking_rivals(pool, e, &d->ranking, (size_t)(best - d->ranking.outcomes));
     string_list close = {0};
     VEC_EACH (run, rivals)
-        if (*run != e->lineup.baseline &&
-            d->ranking.outcomes[*run].change.verdict != VERDICT_UNCLEAR)
-            VEC_PUSH(pool, close, e->lineup.runs[*run].name);
+        if (*run != e->plan.baseline && d->ranking.outcomes[*run].change.verdict != VERDICT_UNCLEAR)
+            VEC_PUSH(pool, close, e->plan.runs[*run].name);
     bool beats_all =
-        !close.count && !standings->unclear && e->lineup.count - standings->failed.count > 2;
+        !close.count && !standings->unclear && e->plan.count - standings->failed.count > 2;
     SAY(text, "%s is %s%s %s: %s.", best->name, probably(&best->change),
-        beats_all ? "fastest, ahead of" : "faster than", e->lineup.runs[e->lineup.baseline].name,
+        beats_all ? "fastest, ahead of" : "faster than", e->plan.runs[e->plan.baseline].name,
         margin_text(pool, e, &best->change));
     if (close.count)
         SAY(text, "%s %s too close to it to call.", text_list(pool, &close, 3),
@@ -55,7 +54,7 @@ static void announce_winner(const struct diff *d, const struct standings *standi
 static void announce_no_winner(const struct evidence *e, const struct standings *standings,
                                struct text *text)
 {
-    const char *baseline = e->lineup.runs[e->lineup.baseline].name;
+    const char *baseline = e->plan.runs[e->plan.baseline].name;
     bool has_others = standings->slower || standings->unclear;
     if (standings->ties == 1 && !has_others)
         SAY(text, "%s and %s are too close to call: %s in %s.", standings->tie->name, baseline,
@@ -67,7 +66,7 @@ static void announce_no_winner(const struct evidence *e, const struct standings 
         SAY(text, "No run beats %s.", baseline);
     else if (!has_others)
         SAY(text, "%s: %s %s %s.", baseline,
-            amount_text(text->pool, e, e->totals[e->lineup.baseline].value, PLAIN),
+            amount_text(text->pool, e, e->totals[e->plan.baseline].value, PLAIN),
             metric_is_count(e->basis.cost) ? "in" : "of", e->basis.measure);
 }
 
@@ -78,7 +77,7 @@ static void announce_losers(const struct evidence *e, const struct standings *st
     const char *than =
         text->bytes.count && !standings->best
             ? ""
-            : pool_printf(text->pool, " than %s", e->lineup.runs[e->lineup.baseline].name);
+            : pool_printf(text->pool, " than %s", e->plan.runs[e->plan.baseline].name);
     if (standings->slower == 1)
         SAY(text, "%s is %sslower%s: %s.", worst->name, probably(&worst->change), than,
             margin_text(text->pool, e, &worst->change));
@@ -91,12 +90,12 @@ static void announce_losers(const struct evidence *e, const struct standings *st
 static void announce_unclear(const struct evidence *e, const struct standings *standings,
                              struct text *text)
 {
-    const char *baseline = e->lineup.runs[e->lineup.baseline].name;
+    const char *baseline = e->plan.runs[e->plan.baseline].name;
     const struct outcome *last = standings->unclear;
     if (standings->unclear_names.count == 1)
         SAY(text, "It is unclear how %s compares with %s: %s in %s, but %s.", last->name, baseline,
             signed_change_text(text->pool, e, &last->change), e->basis.measure,
-            doubt_text(text->pool, &last->change, &e->totals[e->lineup.baseline], last->total));
+            doubt_text(text->pool, &last->change, &e->totals[e->plan.baseline], last->total));
     else if (last)
         SAY(text, "It is unclear how %s compare with %s.",
             text_list(text->pool, &standings->unclear_names, 3), baseline);
@@ -104,21 +103,21 @@ static void announce_unclear(const struct evidence *e, const struct standings *s
 
 static void announce_shares(const struct evidence *e, struct text *text)
 {
-    const struct run *baseline = &e->lineup.runs[e->lineup.baseline];
+    const struct run *baseline = &e->plan.runs[e->plan.baseline];
     const char *unit = profile_unit(text->pool, baseline->repeats.at[0]);
-    for (size_t run = 0; run < e->lineup.count; run++) {
-        const char *other = e->lineup.entrants[run].failed
+    for (size_t run = 0; run < e->plan.count; run++) {
+        const char *other = e->plan.entries[run].failed
                                 ? unit
-                                : profile_unit(text->pool, e->lineup.runs[run].repeats.at[0]);
+                                : profile_unit(text->pool, e->plan.runs[run].repeats.at[0]);
         if (strcmp(unit, other) != 0) {
             SAY(text,
                 "These runs cannot be ranked: %s counts %s and %s counts %s, which are different "
                 "units. Only shares are compared.",
-                baseline->name, unit, e->lineup.runs[run].name, other);
+                baseline->name, unit, e->plan.runs[run].name, other);
             return;
         }
     }
-    if (e->lineup.count == 1)
+    if (e->plan.count == 1)
         SAY(text, "%s has shares but no total.", baseline->name);
     else
         SAY(text,

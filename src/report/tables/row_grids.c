@@ -10,7 +10,7 @@ static bool change_stands_out(const comparison *c, struct change change, enum me
     const struct evidence *e = c->diff.evidence;
     if (metric == e->basis.cost)
         return change.significant ||
-               fabs(change.delta) >= e->totals[e->lineup.baseline].value * HOT_PCT / 100;
+               fabs(change.delta) >= e->totals[e->plan.baseline].value * HOT_PCT / 100;
     return metrics[metric].worse && fabs(change_pct(change)) >= c->diff.ranking.threshold;
 }
 
@@ -107,7 +107,7 @@ static struct grid profile_grid(struct pool *pool, const comparison *c)
         VEC_EACH (metric, shown) {
             if (line->term.row || *metric == e->basis.cost)
                 add_value(&grid, c, *metric,
-                          term_change(e, line->term, e->lineup.baseline, *metric).baseline, false);
+                          term_change(e, line->term, e->plan.baseline, *metric).baseline, false);
             else
                 grid_add(&grid, NULL, TONE_PLAIN);
         }
@@ -139,15 +139,16 @@ static const char *footnote(struct pool *pool, const comparison *c, const id_lis
     const struct evidence *e = c->diff.evidence;
     struct text text = {.pool = pool};
     size_t hidden_runs = 0;
-    for (size_t run = 0; run < e->lineup.count; run++)
-        hidden_runs += is_compared(e, run) || (run == e->lineup.baseline && !e->lineup.by_namesake);
+    for (size_t run = 0; run < e->plan.count; run++)
+        hidden_runs +=
+            is_compared(e, run) || (run == e->plan.baseline && plan_has_one_baseline(&e->plan));
     hidden_runs -= runs->count;
     if (has_close_lead)
         text_printf(&text, " ~ marks a lead that is too close to call.");
     if (hidden_runs)
         text_printf(&text, " %zu runs %s are left out: see --runs and --all.", hidden_runs,
-                    e->lineup.by_namesake ? "that changed least"
-                                          : "between the fastest and the slowest");
+                    !plan_has_one_baseline(&e->plan) ? "that changed least"
+                                                     : "between the fastest and the slowest");
     if (c->shown.hidden_rows && !c->shown.lines_add_up)
         text_printf(&text, " %zu smaller %s left out: see --top and --all.", c->shown.hidden_rows,
                     c->shown.hidden_rows > 1 ? "rows are" : "row is");
@@ -171,7 +172,7 @@ struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *ru
     const struct evidence *e = c->diff.evidence;
     struct grid grid = {.pool = pool};
     bool has_close_lead = false;
-    if (e->lineup.count == 1) {
+    if (e->plan.count == 1) {
         grid = profile_grid(pool, c);
         grid.footnote = footnote(pool, c, runs, false);
         return grid;
@@ -183,11 +184,11 @@ struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *ru
                 pool_printf(pool, "%s%s",
                             is_inclusive ? inclusive_cost_title(pool, e)
                                          : metric_title(pool, e, c->shown.metric),
-                            e->lineup.by_namesake ? ", change" : ""),
+                            !plan_has_one_baseline(&e->plan) ? ", change" : ""),
                 ROLE_NAME);
     grid_column(&grid, "", ROLE_ASIDE);
     VEC_EACH (run, *runs)
-        grid_column(&grid, e->lineup.runs[*run].name, ROLE_NUMBER);
+        grid_column(&grid, e->plan.runs[*run].name, ROLE_NUMBER);
     grid_column(&grid, "Fastest", ROLE_ASIDE);
     VEC_EACH (line, c->shown.lines) {
         const struct row *row = line->term.row;
@@ -199,7 +200,7 @@ struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *ru
             add_line(&grid, c, runs, line, c->shown.metric);
         has_close_lead |= has_fastest && !row->has_clear_lead;
         grid_add(&grid,
-                 has_fastest ? pool_printf(pool, "%s%s", e->lineup.runs[row->fastest].name,
+                 has_fastest ? pool_printf(pool, "%s%s", e->plan.runs[row->fastest].name,
                                            row->has_clear_lead ? "" : " ~")
                              : NULL,
                  has_fastest && row->has_clear_lead ? TONE_PLAIN : TONE_QUIET);
@@ -230,7 +231,7 @@ struct grid detail_grid(struct pool *pool, const comparison *c, const struct row
     id_list runs = runs_in_detail(pool, c);
     grid_column(&grid, "", ROLE_NAME);
     VEC_EACH (run, runs)
-        grid_column(&grid, e->lineup.runs[*run].name, ROLE_NUMBER);
+        grid_column(&grid, e->plan.runs[*run].name, ROLE_NUMBER);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (!e->basis.has_metric[metric])
             continue;
@@ -238,7 +239,7 @@ struct grid detail_grid(struct pool *pool, const comparison *c, const struct row
         VEC_EACH (run, runs) {
             struct cell cell = cell_at(e, row, *run);
             add_value(&grid, c, metric, cell_value(cell, metric),
-                      !cell.count && e->lineup.entrants[*run].is_cut);
+                      !cell.count && e->plan.entries[*run].is_truncated);
         }
         if (runs.count > 1 && (metric == e->basis.cost || metric == c->shown.metric)) {
             grid_add(&grid, "  change", TONE_QUIET);

@@ -65,8 +65,8 @@ static void add_ranked(struct grid *grid, const comparison *c, const struct outc
     size_t repeats = outcome->total->repeats.count;
     size_t run = (size_t)(outcome - c->diff.ranking.outcomes);
     bool compared = is_compared(e, run);
-    bool is_before = e->lineup.by_namesake && e->lineup.entrants[run].campaign == BASELINE_CAMPAIGN;
-    bool has_before = is_before || (e->lineup.by_namesake && baseline_of(e, run) != run);
+    bool is_before = is_reference(e, run);
+    bool has_before = is_reference(e, baseline_of(e, run));
     grid_add(grid, outcome->rank && !is_before ? pool_printf(pool, "%zu", outcome->rank) : NULL,
              TONE_QUIET);
     grid_add(grid, outcome->name,
@@ -108,7 +108,7 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
     struct grid grid = {.pool = pool};
     if (c->history)
         return history_grid(pool, c);
-    if (e->lineup.count == 1 && e->lineup.runs[0].repeats.count == 1)
+    if (e->plan.count == 1 && e->plan.runs[0].repeats.count == 1)
         return grid;
     if (e->basis.kind == BASIS_SHARE) {
         add_unranked(&grid, c);
@@ -116,7 +116,7 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
     }
     grid_column(&grid, "#", ROLE_NUMBER);
     grid_column(&grid, "Run", ROLE_NAME);
-    grid_column(&grid, e->lineup.runs[e->lineup.baseline].campaign, ROLE_NUMBER);
+    grid_column(&grid, e->plan.title, ROLE_NUMBER);
     grid_column(&grid, measure_title(pool, e), ROLE_NUMBER);
     grid_column(&grid, "Spread", ROLE_NUMBER);
     grid_column(&grid, "Repeats", ROLE_NUMBER);
@@ -125,9 +125,8 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
     grid_column(&grid, "Verdict", ROLE_WORD);
     grid_column(&grid, "p", ROLE_NUMBER);
     grid_column(&grid,
-                is_known(run_figure(&e->lineup.runs[e->lineup.baseline], FIGURE_CPU_TIME))
-                    ? "CPU time"
-                    : "Profiled",
+                is_known(run_figure(&e->plan.runs[e->plan.baseline], FIGURE_CPU_TIME)) ? "CPU time"
+                                                                                       : "Profiled",
                 ROLE_NUMBER);
     grid_column(&grid, "GFLOP/s", ROLE_NUMBER);
     grid_column(&grid, "Build, against the baseline's", ROLE_PROSE);
@@ -142,15 +141,11 @@ struct grid builds_grid(struct pool *pool, const comparison *c, const id_list *r
     const struct evidence *e = c->diff.evidence;
     struct grid grid = {.pool = pool};
     grid_column(&grid, "Run", ROLE_NAME);
-    grid_column(&grid,
-                pool_printf(pool, "Build, against %s",
-                            brief_name(pool, e->lineup.by_namesake
-                                                 ? e->lineup.runs[e->lineup.baseline].campaign
-                                                 : e->lineup.runs[e->lineup.baseline].name)),
+    grid_column(&grid, pool_printf(pool, "Build, against %s", brief_name(pool, e->plan.title)),
                 ROLE_PROSE);
     VEC_EACH (run, *runs) {
         if (build_differs(&c->diff.builds[*run]) && c->diff.table->rows.count) {
-            grid_add(&grid, e->lineup.runs[*run].name, TONE_PLAIN);
+            grid_add(&grid, e->plan.runs[*run].name, TONE_PLAIN);
             grid_add(&grid, build_text(pool, &c->diff.builds[*run]), TONE_PLAIN);
         }
     }
@@ -180,8 +175,7 @@ struct grid symbols_grid(struct pool *pool, const comparison *c, const struct ro
     VEC_EACH (run, runs) {
         cell_symbols(pool, e, cell_at(e, row, *run), &symbols);
         VEC_EACH (symbol, symbols.list) {
-            grid_add(&grid, symbol == symbols.list.at ? e->lineup.runs[*run].name : NULL,
-                     TONE_PLAIN);
+            grid_add(&grid, symbol == symbols.list.at ? e->plan.runs[*run].name : NULL, TONE_PLAIN);
             grid_add(&grid, figure_text(pool, e, e->basis.cost, symbol->cost, PLAIN), TONE_PLAIN);
             grid_add(&grid, symbol->symbol->name, TONE_PLAIN);
         }

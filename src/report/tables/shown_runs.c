@@ -25,12 +25,12 @@ id_list runs_to_show(struct pool *pool, const comparison *c, size_t most)
     VEC_EACH (run, c->diff.ranking.order)
         if (is_compared(e, *run))
             VEC_PUSH(pool, others, *run);
-    if (e->lineup.by_namesake) {
+    if (!plan_has_one_baseline(&e->plan)) {
         sort_most_changed_first(&c->diff, &others);
         others.count = c->shown.shows_all || others.count < most ? others.count : most;
         return others;
     }
-    VEC_PUSH(pool, shown, (uint32_t)e->lineup.baseline);
+    VEC_PUSH(pool, shown, (uint32_t)e->plan.baseline);
     for (size_t i = 0; i < others.count; i++)
         if (c->shown.shows_all || others.count <= most || i < most - most / 2 ||
             i >= others.count - most / 2)
@@ -74,11 +74,9 @@ static bool is_gone(const comparison *c, size_t run)
 const char *build_status(const comparison *c, size_t run)
 {
     const struct evidence *e = c->diff.evidence;
-    if (!e->lineup.by_namesake || baseline_of(e, run) != run)
+    if (!plan_has_reference(&e->plan) || baseline_of(e, run) != run)
         return NULL;
-    return e->lineup.entrants[run].campaign != BASELINE_CAMPAIGN ? "new"
-           : is_gone(c, run)                                     ? "gone"
-                                                                 : NULL;
+    return !is_reference(e, run) ? "new" : is_gone(c, run) ? "gone" : NULL;
 }
 
 const char *verdict_word(const comparison *c, size_t run)
@@ -93,14 +91,14 @@ const char *verdict_word(const comparison *c, size_t run)
 id_list ranking_runs(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    if (!e->lineup.by_namesake || e->basis.kind == BASIS_SHARE)
+    if (e->basis.kind == BASIS_SHARE)
         return c->diff.ranking.order;
     id_list runs = {0};
     VEC_EACH (run, c->diff.ranking.order)
-        if (e->lineup.entrants[*run].campaign != BASELINE_CAMPAIGN)
+        if (!is_reference(e, *run))
             VEC_PUSH(pool, runs, *run);
     VEC_EACH (run, c->diff.ranking.order)
-        if (e->lineup.entrants[*run].campaign == BASELINE_CAMPAIGN && is_gone(c, *run))
+        if (is_reference(e, *run) && is_gone(c, *run))
             VEC_PUSH(pool, runs, *run);
     return runs;
 }

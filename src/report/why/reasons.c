@@ -114,7 +114,7 @@ static void say_spot(struct text *text, const struct subject *subject)
     if (is_loop && change.presence != PRESENT_IN_BOTH)
         text_printf(text, " (%s) has no match in %s.",
                     amount_text(pool, e, fabs(change.delta), PLAIN),
-                    e->lineup.runs[change.delta > 0 ? subject->baseline : subject->run].name);
+                    e->plan.runs[change.delta > 0 ? subject->baseline : subject->run].name);
     else
         text_printf(text, " %s from %s to %s.", change.delta > 0 ? "rose" : "fell",
                     amount_text(pool, e, or_zero(change.baseline), PLAIN),
@@ -146,8 +146,7 @@ static bool threads_differ(struct change threads, const struct run *run, const s
 static void say_code(struct text *text, const struct subject *subject)
 {
     const struct evidence *e = subject->d->evidence;
-    const struct run *run = &e->lineup.runs[subject->run],
-                     *base = &e->lineup.runs[subject->baseline];
+    const struct run *run = &e->plan.runs[subject->run], *base = &e->plan.runs[subject->baseline];
     struct change threads = row_change(e, subject->function, subject->run, METRIC_THREADS);
     const char *processor = run_fact(run, FACT_PROCESSOR), *other = run_fact(base, FACT_PROCESSOR);
     struct loop_change change = {.before = subject->before.loop,
@@ -169,8 +168,8 @@ static void say_code(struct text *text, const struct subject *subject)
 static void say_flags_score(struct text *text, const struct evidence *e, size_t run)
 {
     const double least_points = 25;
-    double before = run_figure(&e->lineup.runs[baseline_of(e, run)], FIGURE_FLAGS_SCORE),
-           after = run_figure(&e->lineup.runs[run], FIGURE_FLAGS_SCORE);
+    double before = run_figure(&e->plan.runs[baseline_of(e, run)], FIGURE_FLAGS_SCORE),
+           after = run_figure(&e->plan.runs[run], FIGURE_FLAGS_SCORE);
     if ((total_delta(e, run) < 0 ? after - before : before - after) >= least_points)
         text_printf(text, " The compilation score %s from %g%% to %g%%.",
                     after > before ? "rose" : "fell", round_places(before, 1),
@@ -205,7 +204,7 @@ string_list reasons_for_change(struct pool *pool, const struct diff *d, size_t r
         if (subject.before.loop && subject.after.loop)
             say_code(&text, &subject);
         if (!reasons.count && movers[i].delta * total_delta(e, run) > 0 &&
-            (e->lineup.count == 2 || run == d->ranking.order.at[0]))
+            (e->plan.count == 2 || run == d->ranking.order.at[0]))
             say_flags_score(&text, e, run);
         VEC_PUSH(pool, reasons, text_string(&text));
     }
@@ -235,7 +234,7 @@ const char *remaining_gain(struct pool *pool, const struct diff *d, size_t run)
         pool,
         "Fully vectorised, the hottest loop of %s (%s%s%s) could be up to %s times as "
         "fast, by MAQAO's estimate.",
-        e->lineup.runs[run].name, location ? location : "", location ? ", " : "",
+        e->plan.runs[run].name, location ? location : "", location ? ", " : "",
         amount_text(pool, e, cost, PLAIN),
         factor_text(pool, view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED]));
 }

@@ -54,7 +54,7 @@ static struct source_text text_of(const struct spots_view *view, const struct ro
     VEC_EACH (run, view->runs) {
         struct span source = span_of(spot_in(view, spot, *run).source);
         if (!text.lines.count && source_range_take(&source, range))
-            text = source_text_read(view->grid.pool, &view->c->diff.evidence->lineup.runs[*run],
+            text = source_text_read(view->grid.pool, &view->c->diff.evidence->plan.runs[*run],
                                     *range, MOST_LINES_OF_A_LOOP);
     }
     return text;
@@ -129,7 +129,7 @@ struct grid spots_grid(struct pool *pool, const comparison *c, const struct row 
                             by_line ? "line" : "loop"),
                 ROLE_NAME);
     VEC_EACH (run, view.runs)
-        grid_column(grid, e->lineup.runs[*run].name, ROLE_NUMBER);
+        grid_column(grid, e->plan.runs[*run].name, ROLE_NUMBER);
     grid_column(grid, "Source", ROLE_PROSE);
     VEC_EACH (spot, view.shown) {
         add_costs(&view, (*spot)->about->name, &(row_list){spot, 1, 1});
@@ -197,7 +197,7 @@ string_list inlining_sentences(struct pool *pool, const comparison *c, const str
         string_list hosts = hosts_of(pool, e, cell_at(e, function, *run));
         if (hosts.count)
             VEC_PUSH(pool, sentences,
-                     pool_printf(pool, "In %s it was inlined into %s.", e->lineup.runs[*run].name,
+                     pool_printf(pool, "In %s it was inlined into %s.", e->plan.runs[*run].name,
                                  text_list(pool, &hosts, MOST_HOSTS)));
     }
     return sentences;

@@ -62,7 +62,7 @@ void write_category_section(struct output *out, const comparison *c)
     output_text(out, "</p>\n<table class=\"bars\">\n");
     VEC_EACH (run, runs) {
         output_text(out, "<tr><th scope=\"row\">");
-        html_label(out, labels[*run], e->lineup.runs[*run].name);
+        html_label(out, labels[*run], e->plan.runs[*run].name);
         output_text(out, "</th>");
         put_stack(out, e, &breakdown, scale, *run);
         output_text(out, "</tr>\n");

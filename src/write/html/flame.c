@@ -58,7 +58,7 @@ static void write_head(struct output *out, struct json_tree *tree, const struct 
     json_put_number(tree, head, "first", (double)first_shown(e, flame));
     json_t *runs = json_put(tree, head, "runs", json_array());
     VEC_EACH (run, flame->runs) {
-        const struct run *own = &e->lineup.runs[*run];
+        const struct run *own = &e->plan.runs[*run];
         json_t *entry = json_put(tree, runs, NULL, json_object());
         json_put_text(tree, entry, "name", text_printable(out->pool, own->name));
         json_put_text(tree, entry, "key", own->name);

@@ -55,8 +55,8 @@ void html_label(struct output *out, const char *label, const char *name)
 const char **run_labels(struct pool *pool, const struct evidence *e, size_t width)
 {
     string_list names = {0};
-    for (size_t run = 0; run < e->lineup.count; run++)
-        VEC_PUSH(pool, names, e->lineup.runs[run].name);
+    for (size_t run = 0; run < e->plan.count; run++)
+        VEC_PUSH(pool, names, e->plan.runs[run].name);
     return labels_fit(pool, &names, width).at;
 }
 

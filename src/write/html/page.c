@@ -82,10 +82,10 @@ static const char *subject_of(struct pool *pool, const comparison *c)
     if (c->history)
         return pool_printf(pool, "A history of %s, up to %s", e->basis.measure,
                            VEC_LAST(c->history->points));
-    if (e->lineup.count == 1)
+    if (e->plan.count == 1)
         return pool_printf(pool, "Profile of %s", baseline_name(c));
-    return pool_printf(pool, "%zu runs by %s, %s %s", e->lineup.count, e->basis.measure,
-                       e->lineup.by_namesake ? "each against its namesake in" : "against",
+    return pool_printf(pool, "%zu runs by %s, %s %s", e->plan.count, e->basis.measure,
+                       plan_has_reference(&e->plan) ? "each against its namesake in" : "against",
                        baseline_name(c));
 }
 
@@ -127,7 +127,7 @@ static void write_other_views(struct output *out, const comparison *c,
 {
     size_t columns = 0;
     VEC_EACH (choice, *others)
-        columns += choice->is_affordable ? c->diff.evidence->lineup.count : 0;
+        columns += choice->is_affordable ? c->diff.evidence->plan.count : 0;
     if (!columns)
         return;
     double least_weight = outline_least_weight(out->pool, outline, MOST_EXTRA_CELLS / columns);

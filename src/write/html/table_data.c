@@ -63,8 +63,8 @@ static void write_headings(const struct table_writer *w, const comparison *c,
            *list = json_put(w->tree, root, "metrics", json_array()),
            *features = json_put(w->tree, root, "features", json_array());
     const char **labels = run_labels(w->out->pool, w->e, COLUMN_LABEL_WIDTH);
-    for (size_t run = 0; run < w->e->lineup.count; run++)
-        put_name(w, json_put(w->tree, runs, NULL, json_object()), w->e->lineup.runs[run].name,
+    for (size_t run = 0; run < w->e->plan.count; run++)
+        put_name(w, json_put(w->tree, runs, NULL, json_object()), w->e->plan.runs[run].name,
                  labels[run]);
     VEC_EACH (metric, w->metrics)
         put_metric(w, c, list, *metric);
@@ -79,7 +79,7 @@ static void write_headings(const struct table_writer *w, const comparison *c,
 static void put_values(const struct table_writer *w, json_t *root, const struct row *row)
 {
     json_t *runs = json_put(w->tree, root, "values", json_array());
-    for (size_t run = 0; run < w->e->lineup.count; run++) {
+    for (size_t run = 0; run < w->e->plan.count; run++) {
         struct cell cell = cell_at(w->e, row, run);
         json_t *values = json_put(w->tree, runs, NULL, cell.count ? json_array() : json_integer(0));
         for (size_t i = 0; cell.count && i < w->metrics.count; i++)
@@ -116,7 +116,7 @@ static void put_symbols(struct table_writer *w, json_t *root, const struct row *
 static void put_spot_facts(const struct table_writer *w, json_t *root, const struct branch *branch)
 {
     json_t *runs = json_put(w->tree, root, "facts", json_array());
-    for (size_t run = 0; run < w->e->lineup.count; run++) {
+    for (size_t run = 0; run < w->e->plan.count; run++) {
         struct spot_view view =
             spot_view(w->e, branch->table, cell_at(w->e, branch->term.row, run));
         json_t *facts = json_put(w->tree, runs, NULL, json_array());
@@ -222,7 +222,7 @@ void write_table_changes(struct output *out, const comparison *c,
         if (term.row && term.row->weight < least_weight)
             continue;
         json_t *changes = json_start(w.tree, json_array());
-        for (size_t run = 0; run < w.e->lineup.count; run++) {
+        for (size_t run = 0; run < w.e->plan.count; run++) {
             if (term.row)
                 put_row_change(&w, changes, term.row, run);
             else

@@ -44,7 +44,7 @@ static void close_line(const struct waterfall_writer *w, const char *amount)
 static void put_total(const struct waterfall_writer *w, size_t run, double position)
 {
     const struct evidence *e = w->labelled->evidence;
-    open_line(w, "strong", w->run_labels[run], e->lineup.runs[run].name);
+    open_line(w, "strong", w->run_labels[run], e->plan.runs[run].name);
     html_shape(w->out, "end", scale_place(w->scale, position), scale_place(w->scale, position));
     close_line(w, amount_text(w->out->pool, e, e->totals[run].value, PLAIN));
 }

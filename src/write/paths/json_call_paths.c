@@ -103,10 +103,10 @@ static void write_nodes(struct saver *saver, const struct call_tree *calls)
 
 static void write_trees(struct saver *saver)
 {
-    const struct lineup *lineup = &saver->w->e->lineup;
+    const struct plan *plan = &saver->w->e->plan;
     struct json_tree *tree = saver->w->tree;
     const char *separator = "\n  {";
-    for (const struct run *run = lineup->runs; run < lineup->runs + lineup->count; run++) {
+    for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++) {
         for (size_t repeat = 0; repeat < run->repeats.count; repeat++) {
             if (!run->repeats.at[repeat]->calls.paths.count)
                 continue;

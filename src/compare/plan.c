@@ -1,4 +1,4 @@
-#include "compare/lineup.h"
+#include "compare/plan.h"
 
 #include "base/text.h"
 
@@ -101,30 +101,44 @@ static size_t default_baseline(struct pool *pool, const struct run *runs, size_t
     return first;
 }
 
-static struct entrant entrant_for(const struct run *run, size_t baseline)
+/* A plan with no groups yet, in which no run is compared. */
+static struct plan plan_new(struct pool *pool, const struct run *runs, size_t count,
+                            struct plan_entry **entries)
 {
-    bool all_cut = true;
-    VEC_EACH (profile, run->repeats)
-        all_cut &= (*profile)->traits[TRAIT_CUT];
-    return (struct entrant){BASELINE_CAMPAIGN, (uint32_t)baseline, run_failed(run),
-                            all_cut || run_failed(run)};
+    *entries = POOL_ARRAY(pool, struct plan_entry, count);
+    for (uint32_t run = 0; run < count; run++) {
+        bool failed = run_failed(&runs[run]), all_truncated = true;
+        VEC_EACH (profile, runs[run].repeats)
+            all_truncated &= (*profile)->traits[TRAIT_CUT];
+        (*entries)[run] = (struct plan_entry){
+            .baseline = run, .failed = failed, .is_truncated = all_truncated || failed};
+    }
+    return (struct plan){.runs = runs, .entries = *entries, .count = count};
 }
 
-struct lineup lineup_against(struct pool *pool, const struct run *runs, size_t count,
-                             size_t baseline)
+struct plan plan_against(struct pool *pool, const struct run *runs, size_t count, size_t baseline)
 {
-    struct entrant *entrants = POOL_ARRAY(pool, struct entrant, count);
-    for (size_t i = 0; i < count; i++)
-        entrants[i] = entrant_for(&runs[i], baseline);
-    return (struct lineup){runs, entrants, count, baseline, false};
+    struct plan_entry *entries;
+    struct plan plan = plan_new(pool, runs, count, &entries);
+    for (size_t run = 0; run < count; run++)
+        entries[run].baseline = (uint32_t)baseline;
+    entries[baseline].is_baseline = true;
+    VEC_PUSH(pool, plan.groups, (struct run_group){0});
+    plan.baseline = baseline;
+    plan.title = runs[baseline].name;
+    return plan;
 }
 
-struct lineup lineup_unpaired(struct pool *pool, const struct run *runs, size_t count)
+struct plan plan_unpaired(struct pool *pool, const struct run *runs, size_t count)
 {
-    struct entrant *entrants = POOL_ARRAY(pool, struct entrant, count);
-    for (size_t i = 0; i < count; i++)
-        entrants[i] = entrant_for(&runs[i], i);
-    return (struct lineup){runs, entrants, count, default_baseline(pool, runs, count), false};
+    struct plan_entry *entries;
+    struct plan plan = plan_new(pool, runs, count, &entries);
+    for (size_t run = 0; run < count; run++)
+        entries[run].is_baseline = true;
+    VEC_PUSH(pool, plan.groups, (struct run_group){0});
+    plan.baseline = default_baseline(pool, runs, count);
+    plan.title = runs[plan.baseline].name;
+    return plan;
 }
 
 /* Whether every run is from a campaign, and some build is in two. */
@@ -160,30 +174,38 @@ static const char *named_campaign(struct pool *pool, const run_list *runs, const
     return NULL;
 }
 
-struct lineup lineup_by_namesake(struct pool *pool, const struct run *runs, size_t count,
-                                 const char *campaign)
+struct plan plan_against_campaign(struct pool *pool, const struct run *runs, size_t count,
+                                  const char *campaign)
 {
-    struct entrant *entrants = POOL_ARRAY(pool, struct entrant, count);
-    struct map campaigns = {0}, builds = {0};
-    map_insert(pool, &campaigns, key_string(campaign), BASELINE_CAMPAIGN);
-    size_t baseline = count;
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(runs[i].campaign, campaign) != 0)
+    struct plan_entry *entries;
+    struct plan plan = plan_new(pool, runs, count, &entries);
+    struct map groups = {0}, builds = {0};
+    map_insert(pool, &groups, key_string(campaign), 0);
+    VEC_PUSH(pool, plan.groups, (struct run_group){campaign, true});
+    plan.title = campaign;
+    plan.baseline = count;
+    for (size_t run = 0; run < count; run++) {
+        entries[run].group =
+            *map_insert(pool, &groups, key_string(runs[run].campaign), plan.groups.count);
+        if (entries[run].group == plan.groups.count)
+            VEC_PUSH(pool, plan.groups, (struct run_group){runs[run].campaign, false});
+        if (entries[run].group != 0)
             continue;
-        map_insert(pool, &builds, key_string(runs[i].build), i);
-        baseline = has_better_claim(runs, i, baseline, count) ? i : baseline;
+        entries[run].is_baseline = true;
+        map_insert(pool, &builds, key_string(runs[run].build), run);
+        if (has_better_claim(runs, run, plan.baseline, count))
+            plan.baseline = run;
     }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t namesake = map_get(&builds, key_string(runs[i].build));
-        entrants[i] = entrant_for(&runs[i], namesake == NO_INDEX ? i : namesake);
-        entrants[i].campaign =
-            *map_insert(pool, &campaigns, key_string(runs[i].campaign), campaigns.count);
-    }
-    if (baseline == count)
+    if (plan.baseline == count)
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "%s: it has no run that did not fail, so nothing can be compared with it",
                   campaign);
-    return (struct lineup){runs, entrants, count, baseline, true};
+    for (size_t run = 0; run < count; run++) {
+        uint32_t namesake = map_get(&builds, key_string(runs[run].build));
+        if (namesake != NO_INDEX)
+            entries[run].baseline = namesake;
+    }
+    return plan;
 }
 
 /* The first, unless a saved result was compared with another. */
@@ -212,7 +234,7 @@ static run_list filter_runs(struct pool *pool, const run_list *runs, const strin
     return chosen;
 }
 
-struct lineup lineup_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options)
+struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options)
 {
     if (options->history && options->baseline)
         pool_fail(pool, OVDIFF_ERROR_OPTION,
@@ -224,9 +246,9 @@ struct lineup lineup_choose(struct pool *pool, const run_list *runs, const ovdif
     run_list chosen = filter_runs(pool, runs, &options->runs, &named);
     if (named == SIZE_MAX && !options->history &&
         (campaign || are_campaigns(pool, chosen.at, chosen.count)))
-        return lineup_by_namesake(pool, chosen.at, chosen.count,
-                                  campaign ? campaign : default_campaign(&chosen));
-    return lineup_against(pool, chosen.at, chosen.count,
-                          named != SIZE_MAX ? named
-                                            : default_baseline(pool, chosen.at, chosen.count));
+        return plan_against_campaign(pool, chosen.at, chosen.count,
+                                     campaign ? campaign : default_campaign(&chosen));
+    return plan_against(pool, chosen.at, chosen.count,
+                        named != SIZE_MAX ? named
+                                          : default_baseline(pool, chosen.at, chosen.count));
 }

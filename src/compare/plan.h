@@ -1,0 +1,57 @@
+/*
+ * The plan says which run is compared with which, and under what title. A ranking, two campaigns
+ * and a history differ only in their plans, so later stages ask about groups and baselines.
+ */
+#pragma once
+
+#include "model/runs.h"
+#include "options/options.h"
+
+/* Runs that are ranked among themselves. */
+struct run_group {
+    const char *title; /* NULL for the only group of a plan */
+    /* A reference group, such as yesterday's campaign, only supplies the others' baselines. */
+    bool is_reference;
+};
+
+/* One run's part in the plan. */
+struct plan_entry {
+    uint32_t group;
+    uint32_t baseline; /* the run that it is compared with; itself if there is none */
+    bool is_baseline;  /* This tells a baseline from a new build, which has none. */
+    bool failed;
+    bool is_truncated; /* A function that it lacks is unknown, not absent. */
+};
+
+struct plan {
+    const struct run *runs;           /* in input order */
+    const struct plan_entry *entries; /* one for each run */
+    size_t count;
+    VEC(struct run_group) groups; /* A reference group comes first. */
+    size_t baseline;              /* Where there are several, this one speaks for them all. */
+    const char *title;            /* what the runs are compared with: a run, or a campaign */
+};
+
+/* The plan that the inputs and the options call for. */
+struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options);
+
+/* Compares all runs with one of them. */
+struct plan plan_against(struct pool *pool, const struct run *runs, size_t count, size_t baseline);
+
+/* Compares each run with the same build in `campaign`. */
+struct plan plan_against_campaign(struct pool *pool, const struct run *runs, size_t count,
+                                  const char *campaign);
+
+/* Compares no run with any other. */
+struct plan plan_unpaired(struct pool *pool, const struct run *runs, size_t count);
+
+static inline bool plan_has_reference(const struct plan *plan)
+{
+    return plan->groups.at[0].is_reference;
+}
+
+/* Whether all runs are ranked together, against one baseline. */
+static inline bool plan_has_one_baseline(const struct plan *plan)
+{
+    return plan->groups.count == 1 && !plan_has_reference(plan);
+}
