@@ -111,6 +111,9 @@ static size_t place_run(struct collection *collection, const struct run *incomin
                      .baseline_claim = collection->inputs ? CLAIM_NONE : incoming->baseline_claim,
                      .campaign = text_keep(pool, span_of(incoming->campaign)),
                      .build = text_keep(pool, span_of(incoming->build))});
+    VEC_EACH (parameter, incoming->parameters)
+        parameters_set(pool, &VEC_LAST(*runs).parameters, span_of(parameter->name),
+                       span_of(parameter->value));
     VEC_PUSH(collection->scratch, collection->sums,
              name && collection->sum ? sum_new(collection->scratch) : NULL);
     if (VEC_LAST(collection->sums))

@@ -1,6 +1,7 @@
 #include "model/runs.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 
 bool run_has_trait(const struct run *run, enum trait trait)
 {
@@ -36,6 +37,41 @@ double run_figure(const struct run *run, enum figure figure)
 {
     double values[LIMIT_REPEATS];
     return median(values, run_figures(run, figure, values));
+}
+
+void parameters_set(struct pool *pool, parameter_list *parameters, struct span name,
+                    struct span value)
+{
+    struct parameter added = {name.length ? text_keep(pool, name) : "",
+                              value.length ? text_keep(pool, value) : ""};
+    VEC_EACH (parameter, *parameters) {
+        if (!strcmp(parameter->name, added.name)) {
+            *parameter = added;
+            return;
+        }
+    }
+    if (parameters->count == LIMIT_PARAMETERS)
+        pool_fail(pool, OVDIFF_ERROR_INPUT, "a run has more parameters than the limit of %d",
+                  LIMIT_PARAMETERS);
+    VEC_PUSH(pool, *parameters, added);
+}
+
+const char *parameters_get(const parameter_list *parameters, const char *name)
+{
+    VEC_EACH (parameter, *parameters)
+        if (!strcmp(parameter->name, name))
+            return parameter->value;
+    return NULL;
+}
+
+const char *run_parameter(struct pool *pool, const struct run *run, const char *name)
+{
+    static const enum figure measured[] = {FIGURE_THREADS, FIGURE_PROCESSES};
+    const char *value = parameters_get(&run->parameters, name);
+    for (size_t i = 0; !value && i < COUNT_OF(measured); i++)
+        if (!strcmp(name, figure_keys[measured[i]]) && is_known(run_figure(run, measured[i])))
+            value = pool_printf(pool, "%.0f", run_figure(run, measured[i]));
+    return value;
 }
 
 void ovdiff_profiles_free(ovdiff_profiles *profiles)

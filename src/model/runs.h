@@ -15,6 +15,13 @@ enum baseline_claim {
     CLAIM_SAVED    /* it was the baseline of the saved result that it comes from */
 };
 
+/* A setting that a run was built or started with, such as cc=gcc. A value is always text. */
+struct parameter {
+    const char *name, *value;
+};
+
+typedef VEC(struct parameter) parameter_list;
+
 struct run {
     const char *name;
     const char *label;  /* as the input has it, or the input's path */
@@ -26,6 +33,7 @@ struct run {
     /* An input of several runs is a campaign. Both are NULL for a run that came alone. */
     const char *campaign; /* the input's NAME=, or the shortest tail of its path that is its own */
     const char *build;    /* the run's name within it */
+    parameter_list parameters; /* in the order in which they were given */
     VEC(struct profile *) repeats;
 };
 
@@ -45,3 +53,14 @@ const char *run_fact(const struct run *run, enum fact fact);
 size_t run_figures(const struct run *run, enum figure figure, double *values);
 /* The median over those repeats. */
 double run_figure(const struct run *run, enum figure figure);
+
+/* Copies a parameter into the list, where it replaces one of the same name. */
+void parameters_set(struct pool *pool, parameter_list *parameters, struct span name,
+                    struct span value);
+/* Returns the value of that name in the list, or NULL. */
+const char *parameters_get(const parameter_list *parameters, const char *name);
+/*
+ * Returns the value of a run's parameter, or NULL. "threads" and "processes" are also known where
+ * the input measured them.
+ */
+const char *run_parameter(struct pool *pool, const struct run *run, const char *name);

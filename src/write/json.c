@@ -89,6 +89,11 @@ static void write_run(struct writer *w, size_t run)
         json_put_text(tree, object, "build", outcome->run->build);
         json_offer_text(tree, object, "status", build_status(w->c, run));
     }
+    if (outcome->run->parameters.count) {
+        json_t *parameters = json_put(tree, object, "parameters", json_object());
+        VEC_EACH (parameter, outcome->run->parameters)
+            json_put_text(tree, parameters, parameter->name, parameter->value);
+    }
     put_verdict(tree, object, w->c, run);
     json_put_number(tree, object, figure_keys[FIGURE_WALL_TIME],
                     run_figure(outcome->run, FIGURE_WALL_TIME));

@@ -23,6 +23,7 @@ struct saved {
     const char *baseline;
     /* The entry of "runs" that is being read. */
     const char *name, *campaign, *build;
+    parameter_list parameters;
     VEC(struct profile *) measurements;
 };
 
@@ -64,6 +65,14 @@ static void read_measurement(struct json_stream *stream, const char *key, void *
     VEC_PUSH(saved->input->pool, saved->measurements, profile);
 }
 
+static void read_parameter(struct json_stream *stream, const char *key, void *context)
+{
+    struct saved *saved = context;
+    const char *name = pool_printf(saved->input->pool, "%s", key);
+    parameters_set(saved->reading->kept, &saved->parameters, span_of(name),
+                   saved_text(saved->input, json_stream_value(stream), name));
+}
+
 static void read_run_member(struct json_stream *stream, const char *key, void *context)
 {
     struct saved *saved = context;
@@ -74,6 +83,8 @@ static void read_run_member(struct json_stream *stream, const char *key, void *c
     if (text)
         *text = text_keep(saved->reading->kept,
                           saved_text(saved->input, json_stream_value(stream), key));
+    else if (!strcmp(key, "parameters"))
+        json_stream_object(stream, read_parameter, saved);
     else if (!strcmp(key, "measurements"))
         json_stream_array(stream, read_measurement, saved);
     else
@@ -85,6 +96,7 @@ static void read_run(struct json_stream *stream, const char *key, void *context)
     (void)key;
     struct saved *saved = context;
     saved->name = saved->campaign = saved->build = NULL;
+    saved->parameters = (parameter_list){0};
     saved->measurements.count = 0;
     json_stream_object(stream, read_run_member, saved);
     size_t run = find_run(saved, saved->name);
@@ -92,6 +104,7 @@ static void read_run(struct json_stream *stream, const char *key, void *context)
         input_fail(saved->input, "the run %s is listed twice, or has no \"measurements\"",
                    saved->name);
     saved->runs.at[run] = (struct saved_run){++saved->listed, saved->measurements.count};
+    saved->reading->runs.at[run].parameters = saved->parameters;
     if (saved->campaign && saved->build) {
         saved->reading->runs.at[run].campaign = saved->campaign;
         saved->reading->runs.at[run].build = saved->build;
