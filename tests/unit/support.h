@@ -27,6 +27,7 @@ char *written_as(const ovdiff_comparison *c, const char *format);
 int run_cases(TCase **cases, size_t count);
 
 void add_number_tests(TCase *tests);
+void add_secret_tests(TCase *tests);
 void add_name_tests(TCase *tests);
 void add_statistics_tests(TCase *tests);
 void add_library_tests(TCase *tests);

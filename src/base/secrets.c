@@ -1,0 +1,168 @@
+#include "base/secrets.h"
+
+#include "base/text.h"
+
+static bool is_letter(char c)
+{
+    return is_lower(c) || is_upper(c);
+}
+
+static bool is_not_letter(char c)
+{
+    return !is_letter(c);
+}
+
+static bool is_in_name(char c)
+{
+    return is_word(c) || c == '-' || c == '.';
+}
+
+static bool is_quote(char c)
+{
+    return c == '\'' || c == '"';
+}
+
+/* The words of API_KEY, api-key and apiKey are the same. */
+static struct span take_name_word(struct span *name)
+{
+    span_strip_leading(name, is_not_letter);
+    const char *start = name->at;
+    span_strip_leading(name, is_upper);
+    span_strip_leading(name, is_lower);
+    return span_between(start, name->at);
+}
+
+static bool ends_like_any(struct span word, const char *endings)
+{
+    for (struct span rest = span_of(endings), ending; (ending = span_take_word(&rest)).length;)
+        if (word.length >= ending.length &&
+            !strncasecmp(span_end(word) - ending.length, ending.at, ending.length))
+            return true;
+    return false;
+}
+
+bool secret_is_named(struct span name)
+{
+    struct span word, last = NO_SPAN;
+    for (; (word = take_name_word(&name)).length; last = word)
+        if (ends_like_any(word, "password passwd passphrase secret token credential credentials "
+                                "apikey authorization cookie"))
+            return true;
+    /* These words are innocent earlier in a name, as in --key-size. */
+    static const char *const last_words[] = {"key", "pass", "pwd", "pw", "auth", "pat", "sig"};
+    for (size_t i = 0; i < COUNT_OF(last_words); i++)
+        if (span_is_like(last, last_words[i]))
+            return true;
+    return false;
+}
+
+/*
+ * Takes one word as a shell would: its own quotes and backslashes keep it together. `outer` is the
+ * quote that the word itself stands in, or 0.
+ */
+static void take_shell_word(struct span *rest, char outer)
+{
+    size_t length = 0;
+    for (char inner = 0; length < rest->length; length++) {
+        char c = rest->at[length];
+        if (c == '\\' && inner != '\'')
+            length++;
+        else if (inner)
+            inner = (char)(c == inner ? 0 : inner);
+        else if (c == outer || is_blank(c) || (!outer && strchr(";|&)", c)))
+            break;
+        else if (is_quote(c))
+            inner = c;
+    }
+    *rest = span_from(*rest, length);
+}
+
+static void take_to_quote(struct span *rest, char quote)
+{
+    const char *end = span_find_char(*rest, quote);
+    *rest = span_from(*rest, end ? (size_t)(end - rest->at) : rest->length);
+}
+
+/*
+ * Finds the value that follows a name in NAME=VALUE, --name VALUE, "Name: VALUE" or {"name":VALUE}.
+ * `quote` is the one that the name stands in, or 0. The result is empty if there is no value.
+ */
+static struct span value_after(struct span name, struct span rest, char quote)
+{
+    bool is_option = span_first(name) == '-', opens_quote = quote && name.at[-1] == quote;
+    bool fills_quote = opens_quote && is_option;
+    if (span_strip_prefix(&rest, "\":") || span_strip_prefix(&rest, "\\\":")) {
+        span_strip_leading(&rest, is_blank);
+        fills_quote = false;
+        quote = '}';
+    } else if (opens_quote && span_strip_prefix(&rest, ":")) {
+        span_strip_leading(&rest, is_blank);
+        fills_quote = true;
+    } else if (!span_strip_prefix(&rest, "=")) {
+        if (!is_option || !span_strip_leading(&rest, is_blank) || span_first(rest) == '-')
+            return NO_SPAN;
+    }
+    const char *start = rest.at;
+    if (fills_quote)
+        take_to_quote(&rest, quote);
+    else
+        take_shell_word(&rest, quote);
+    return span_between(start, rest.at);
+}
+
+/* `rest` follows "://". Over HTTP, a user name with no password is usually a token. */
+static struct span password_in_url(struct span scheme, struct span rest)
+{
+    struct span authority = span_take_word(&rest);
+    authority = span_take(&authority, '/');
+    const char *at = span_find_last(authority, '@');
+    if (!at)
+        return NO_SPAN;
+    struct span user = span_between(authority.at, at);
+    const char *colon = span_find_char(user, ':');
+    if (colon)
+        return span_between(colon + 1, at);
+    return span_starts_like(scheme, "http") ? user : NO_SPAN;
+}
+
+/* `rest` follows a name, which stands in `quote`. */
+static struct span secret_after(struct span name, struct span rest, char quote)
+{
+    if (span_strip_prefix(&rest, "://"))
+        return password_in_url(name, rest);
+    if (secret_is_named(name))
+        return value_after(name, rest, quote);
+    if (!span_in(name, "-u --user"))
+        return NO_SPAN;
+    /* curl and its like take USER:PASSWORD. */
+    struct span login = value_after(name, rest, quote);
+    span_take(&login, ':');
+    return login;
+}
+
+const char *secrets_mask(struct pool *pool, struct span command)
+{
+    struct text masked = {.pool = pool};
+    const char *copied = command.at;
+    char quote = 0;
+    for (struct span rest = command; rest.length;) {
+        struct span name = {rest.at, 0};
+        name.length = span_strip_leading(&rest, is_in_name);
+        if (!name.length) {
+            char c = rest.at[0];
+            if (is_quote(c) && (!quote || c == quote))
+                quote = (char)(quote ? 0 : c);
+            rest = span_from(rest, 1);
+            continue;
+        }
+        struct span secret = secret_after(name, rest, quote);
+        if (!secret.length)
+            continue;
+        text_append(&masked, span_between(copied, secret.at));
+        text_append(&masked, span_of(SECRET_MASK));
+        copied = span_end(secret);
+        rest = span_between(copied, span_end(command));
+    }
+    text_append(&masked, span_between(copied, span_end(command)));
+    return text_string(&masked);
+}
