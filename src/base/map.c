@@ -24,7 +24,7 @@ static inline bool holds(const struct map_record *record, const struct key *key)
            span_equal((struct span){span_end(text), record->more_length}, key->more);
 }
 
-/* The key's slot, or the empty one where it belongs. */
+/* Returns the key's slot, or the empty one where it belongs. */
 static struct map_slot *probe(const struct map *map, const struct key *key, uint32_t hash)
 {
     for (size_t at = hash & map->mask;; at = (at + 1) & map->mask) {
@@ -34,7 +34,7 @@ static struct map_slot *probe(const struct map *map, const struct key *key, uint
     }
 }
 
-/* The first record with this hash, whatever its key; or NULL. */
+/* Returns the first record that has this hash, without comparing keys, or NULL. */
 static const struct map_record *likely_record(const struct map *map, uint32_t hash)
 {
     for (size_t at = hash & map->mask; map->slots[at].record; at = (at + 1) & map->mask)
@@ -64,10 +64,11 @@ void map_get_batch(const struct map *map, const struct key *keys, size_t count, 
             __builtin_prefetch((const char *)records[i] + CACHE_LINE);
         }
     }
-    for (size_t i = 0; i < count; i++)
-        values[i] = !records[i]                   ? NO_INDEX
-                    : holds(records[i], &keys[i]) ? records[i]->value
-                                                  : map_get(map, keys[i]);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = NO_INDEX;
+        if (records[i])
+            values[i] = holds(records[i], &keys[i]) ? records[i]->value : map_get(map, keys[i]);
+    }
 }
 
 void map_reserve(struct pool *pool, struct map *map, size_t count)
@@ -91,7 +92,7 @@ void map_reserve(struct pool *pool, struct map *map, size_t count)
     map->mask = size - 1;
 }
 
-/* Returns what the key's slot is to hold. */
+/* Appends a record for the key, and returns its position, counted from 1. */
 static uint32_t store(struct pool *pool, struct map *map, const struct key *key, size_t value)
 {
     size_t bytes = offsetof(struct map_record, bytes) + key->text.length + key->more.length;

@@ -9,7 +9,7 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* Up to two texts and a number. Make one with the key_ functions. */
+/* A key has up to two texts and a number. Make one with the key_ functions. */
 struct key {
     struct span text, more;
     uint64_t number;
@@ -45,10 +45,10 @@ static inline struct key key_pair(uint32_t first, uint32_t second)
     return key_number((uint64_t)first << 32 | second);
 }
 
-/* The bytes of an object that has no padding. */
+/* Uses the bytes of an object as a key. The object must have no padding. */
 #define KEY_BYTES(object) key_text((struct span){(const char *)&(object), sizeof(object)})
 
-/* A key as it is stored, with its value. The two texts follow it. */
+/* A record stores a key and its value. The key's two texts follow it in memory. */
 struct map_record {
     uint64_t number;
     uint32_t text_length, more_length, value;
@@ -72,7 +72,7 @@ static inline uint64_t hash_span(struct span text)
     return XXH3_64bits(text.at, text.length);
 }
 
-/* The value, or NO_INDEX. */
+/* Returns the key's value, or NO_INDEX if the key is not there. */
 uint32_t map_get(const struct map *map, struct key key);
 
 #define MAP_BATCH 128
@@ -82,13 +82,13 @@ uint32_t map_get(const struct map *map, struct key key);
  */
 void map_get_batch(const struct map *map, const struct key *keys, size_t count, uint32_t *values);
 
-/* The key's value, which is `fresh` if the key was not there. Good until the next insertion. */
+/* Finds the key's value, or adds it as `fresh`. The pointer is valid until the next insertion. */
 uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t fresh);
 
-/* For a map that is used as a set: adds the key, and tells whether it is new. */
+/* Adds a key to a map that is used as a set, and tells whether the key is new. */
 bool map_add(struct pool *pool, struct map *map, struct key key);
 
-/* `name` if it is not in `uses` yet, else with `joint` and a number: "gcc #2". Adds the result. */
+/* Numbers a name that `uses` has seen before, as in "gcc #2", where `joint` is " #". */
 const char *map_unique_name(struct pool *pool, struct map *uses, const char *name,
                             const char *joint);
 

@@ -2,7 +2,7 @@ sources += files(
   'map.c',
   'number.c',
   'pool.c',
-  'pool_failure.c',
+  'secrets.c',
   'signals.c',
   'text.c',
   'threads.c',

@@ -114,7 +114,7 @@ size_t number_format(char text[NUMBER_TEXT_SIZE], double value)
         return (size_t)snprintf(text, NUMBER_TEXT_SIZE,
                                 value == floor(value) && fabs(value) < 1e19 ? "%.0f" : "%.15g",
                                 value);
-    int places = hundredths % 100 == 0 ? 0 : hundredths % 10 == 0 ? 1 : 2;
+    int places = (hundredths % 100 != 0) + (hundredths % 10 != 0);
     char reversed[NUMBER_TEXT_SIZE];
     size_t count = 0, length = 0;
     for (uint64_t rest = hundredths / (uint64_t)power_of_ten(2 - places); rest || places >= 0;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define ABSENT ((double)NAN)
-/* Above any 64-bit count, and small enough that no sum or ratio overflows. */
+/* Numbers are kept in this range, which holds any 64-bit count, so no sum or ratio overflows. */
 #define LARGEST_NUMBER 1e20
 #define SMALLEST_NUMBER 1e-30
 
@@ -20,13 +20,13 @@ static inline double or_zero(double value)
     return is_known(value) ? value : 0;
 }
 
-/* The larger of two, or the one that is known. */
+/* Returns the larger number. If one of them is absent, it returns the other. */
 static inline double larger(double a, double b)
 {
     return a >= b || !is_known(b) ? a : b;
 }
 
-/* The sum of those that are known. */
+/* Adds the numbers that are known. The sum is absent only if both are. */
 static inline double add_known(double a, double b)
 {
     return is_known(a) ? a + or_zero(b) : b;
@@ -36,13 +36,13 @@ struct decimal {
     double value;
     int places; /* digits printed after the mark */
     char mark;  /* '.', ',' or 0 */
-    /* Like 1,234: the mark could be grouping thousands, and the value be 1000 times as large. */
+    /* In a number such as 1,234 the mark may group thousands, which makes it 1000 times larger. */
     bool doubtful;
 };
 
 /* Reads a number that is not negative, with either decimal mark, grouping or an exponent. */
 bool decimal_parse(struct span text, struct decimal *decimal);
-/* The same, where no grouping is expected. Returns ABSENT for anything else. */
+/* Returns the value that decimal_parse reads, or ABSENT if the text is no number. */
 double number_parse(struct span text);
 
 #define NUMBER_TEXT_SIZE 32
@@ -50,7 +50,7 @@ double number_parse(struct span text);
 size_t number_format(char text[NUMBER_TEXT_SIZE], double value);
 
 double round_places(double value, int places);
-/* For ratios: keeps about seven significant digits. */
+/* Rounds a ratio to about seven significant digits. */
 double round_ratio(double value);
 /* Removes the binary noise of adding or subtracting figures as large as `scale`. */
 double round_noise(double value, double scale);
@@ -60,11 +60,11 @@ static inline double difference(double a, double b)
     return round_noise(a - b, larger(fabs(a), fabs(b)));
 }
 
-/* 100 * part / whole, or ABSENT if the whole is nothing. */
+/* Returns ABSENT if the whole is zero or absent. */
 static inline double percent(double part, double whole)
 {
     return whole > 0 ? round_ratio(100 * part / whole) : ABSENT;
 }
 
-/* Sorts the values. ABSENT if there are none. */
+/* Sorts the values in place. Returns ABSENT if there are none. */
 double median(double *values, size_t count);

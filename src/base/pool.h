@@ -18,7 +18,7 @@ typedef void pool_work(struct pool *pool, void *context);
 
 /* Runs `work` in a new tree. Returns its root, or NULL with everything freed. */
 struct pool *pool_build(pool_work *work, void *context, ovdiff_error *error);
-/* The same, but frees the tree. */
+/* Runs `work` in a new tree, and frees that tree afterwards. */
 bool pool_run(pool_work *work, void *context, ovdiff_error *error);
 /* Runs `work`, in the C locale, in a pool that exists. */
 bool pool_try(struct pool *pool, pool_work *work, void *context, ovdiff_error *error);
@@ -33,25 +33,25 @@ noreturn void pool_fail_memory(struct pool *pool);
 noreturn void pool_raise(struct pool *pool, const ovdiff_error *error);
 
 struct pool *pool_child(struct pool *parent);
-/* An empty tree, for the caller to free. Only the failure to make it goes to `pool`. */
+/* Makes an empty tree, which the caller frees. If there is no memory for it, `pool` fails. */
 struct pool *pool_new_tree(struct pool *pool);
 void pool_adopt(struct pool *parent, struct pool *child);
 void pool_free(struct pool *pool);
 /* Makes the tree fail, naming `path`, once it holds more than one input may. */
 void pool_limit(struct pool *root, const char *path);
-/* The same for a tree that may hold only one of that many equal shares. */
+/* Sets a lower limit, for one of `shares` trees that read an input together. */
 void pool_limit_share(struct pool *root, const char *path, size_t shares);
-/* A pointer that the whole tree shares. It starts as NULL. */
+/* Returns the address of one pointer that the whole tree shares, and that starts as NULL. */
 void **pool_attachment(struct pool *pool);
 /* Calls `release` when the pool is freed. Defer first, then acquire: deferring can fail. */
 void pool_defer(struct pool *pool, void (*release)(void *), void *resource);
 
-/* Zeroed memory. */
+/* Returns zeroed memory. */
 void *pool_alloc(struct pool *pool, size_t count, size_t size);
 #define POOL_NEW(pool, type) ((type *)pool_alloc(pool, 1, sizeof(type)))
 #define POOL_ARRAY(pool, type, count) ((type *)pool_alloc(pool, count, sizeof(type)))
 
-/* Like realloc, for blocks that came from this function. Size 0 frees. */
+/* Works like realloc, on blocks that came from this function. A size of 0 frees the block. */
 void *pool_resize(struct pool *pool, void *memory, size_t count, size_t size);
 
 char *pool_copy(struct pool *pool, const char *text, size_t length);

@@ -13,7 +13,7 @@ struct span {
 };
 
 #define NO_SPAN ((struct span){"", 0})
-/* The arguments of "%.*s"; the second form is for quoting input in a message. */
+/* These give the arguments of "%.*s". SPAN_BRIEF keeps input short where a message quotes it. */
 #define SPAN_ARGS(span) (int)(span).length, (span).at
 #define SPAN_BRIEF(span) (int)((span).length < 80 ? (span).length : 80), (span).at
 
@@ -212,14 +212,13 @@ static inline struct span span_take_last_word(struct span *rest)
     return (struct span){span_end(*rest), length};
 }
 
-/* What follows the last '/'. */
 static inline struct span span_base_name(struct span path)
 {
     const char *slash = span_find_last(path, '/');
     return slash ? span_between(slash + 1, span_end(path)) : path;
 }
 
-/* Whether a list such as "one two three" holds the word. */
+/* Tells whether a list such as "one two three" holds the word. */
 static inline bool span_in(struct span word, const char *list)
 {
     if (!word.length || !word.at[0])

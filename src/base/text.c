@@ -52,8 +52,10 @@ const char *text_list(struct pool *pool, const string_list *items, size_t most)
 {
     struct text list = {.pool = pool};
     size_t shown = items->count < most ? items->count : most;
-    for (size_t i = 0; i < shown; i++)
-        text_printf(&list, "%s%s", !i ? "" : i + 1 == items->count ? " and " : ", ", items->at[i]);
+    for (size_t i = 0; i < shown; i++) {
+        const char *joint = i + 1 == items->count ? " and " : ", ";
+        text_printf(&list, "%s%s", i ? joint : "", items->at[i]);
+    }
     if (shown < items->count)
         text_printf(&list, " and %zu more", items->count - shown);
     return text_string(&list);

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "base/vec.h"
 
-/* Start one as {.pool = pool}. */
+/* An empty text is {.pool = pool}. */
 struct text {
     struct pool *pool;
     VEC(char) bytes;
@@ -13,19 +13,19 @@ struct text {
 
 void text_append(struct text *text, struct span more);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Good until the text changes. */
+/* The results of these two are valid until the text changes. */
 struct span text_span(const struct text *text);
 const char *text_string(const struct text *text);
 
-/* `text` itself where it is safe already, else an escaped copy. */
+/* Returns an escaped copy, or `text` itself if nothing in it needs escaping. */
 struct span text_escape(struct pool *pool, struct span text, enum escape escape);
-/* A copy that is valid UTF-8, or NULL for an empty text. */
+/* Returns a copy that is valid UTF-8, or NULL for an empty text. */
 const char *text_keep(struct pool *pool, struct span text);
-/* A string that can go to a terminal. */
+/* Escapes whatever a terminal would act on. */
 const char *text_printable(struct pool *pool, const char *text);
 
-/* "a, b and c", or "a, b and 5 more" past `most` items. */
+/* Joins items as "a, b and c", or as "a, b and 5 more" if there are more than `most`. */
 const char *text_list(struct pool *pool, const string_list *items, size_t most);
 
-/* strcmp, with NULL as the empty string. */
+/* Compares as strcmp does, and takes NULL for the empty string. */
 int text_order(const char *a, const char *b);

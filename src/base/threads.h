@@ -5,7 +5,7 @@
 
 #define MOST_THREADS 8
 
-/* How many are worth starting: the processors that this thread may use, up to MOST_THREADS. */
+/* Returns the number of processors that this thread may use, up to MOST_THREADS. */
 size_t threads_available(void);
 
 /*

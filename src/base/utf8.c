@@ -9,7 +9,7 @@ size_t utf8_decode(struct span text, uint32_t *code)
     *code = bytes[0];
     if (*code < 0x80)
         return 1;
-    size_t length = *code >= 0xf0 ? 4 : *code >= 0xe0 ? 3 : 2;
+    size_t length = 2 + (size_t)(*code >= 0xe0) + (size_t)(*code >= 0xf0);
     if (*code < 0xc0 || *code > 0xf4 || length > text.length)
         return 0;
     *code &= 0x7fU >> length;
@@ -28,7 +28,7 @@ static bool is_control(uint32_t code)
     return code < 0x20 || (code >= 0x7f && code < 0xa0) || reorders_text;
 }
 
-/* The length of the first character, or 0 if its first byte must be escaped. */
+/* Returns the length of the first character, or 0 if its first byte must be escaped. */
 static size_t safe_length(struct span text, enum escape escape)
 {
     uint32_t code;

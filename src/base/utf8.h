@@ -15,5 +15,5 @@ size_t utf8_decode(struct span text, uint32_t *code);
 
 bool utf8_needs_escape(struct span text, enum escape escape);
 
-/* Writes such bytes as \xNN, which keeps different names different. Cuts to fit `size`. */
+/* Writes unsafe bytes as \xNN, so that different names stay different. Truncates to `size`. */
 size_t utf8_escape(char *out, size_t size, struct span text, enum escape escape);

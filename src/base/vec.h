@@ -32,7 +32,7 @@
 #define VEC_SORT(vec, compare)                                                                     \
     ((vec).count > 1 ? qsort((vec).at, (vec).count, sizeof *(vec).at, compare) : (void)0)
 
-/* -1, 0 or 1, for comparison functions. */
+/* Gives -1, 0 or 1, as qsort's comparison functions must. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef VEC(const char *) string_list;

@@ -11,7 +11,7 @@ struct byte_stream {
     int descriptor; /* its own, or -1 */
     bool is_file;   /* a regular one, read from its start */
     bool is_roomy_pipe;
-    uint64_t offset, stop; /* a file is read from the one up to the other */
+    uint64_t offset, stop; /* the range of a file that is still to be read */
     bool started, in_member;
     unsigned char *packed; /* NULL unless it is gzipped */
     z_stream zlib;

@@ -7,7 +7,7 @@
 
 #include <iconv.h>
 
-/* How much of an input is there to tell its format by. */
+/* The format of an input is told from this many bytes at its start. */
 #define INPUT_HEAD ((size_t)128 * 1024)
 
 struct input {
@@ -18,8 +18,8 @@ struct input {
     ovdiff_progress *progress;
     void *progress_context;
 
-    int seekable; /* its descriptor, if it is a regular file that is read from its start as it is,
-                     not gzipped; else -1. Use pread or mmap on it. */
+    /* A regular file that is not gzipped can be mapped through this descriptor. Others have -1. */
+    int seekable;
 
     struct byte_stream stream;
     struct utf16 *utf16;
@@ -37,21 +37,21 @@ struct input *input_open_descriptor(struct pool *parent, int descriptor, const c
 struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path);
 void input_close(struct input *input);
 
-/* Whether it can be read from any offset, as the next three functions require. */
+/* Tells whether it can be read from any offset, as the next three functions require. */
 bool input_has_ranges(const struct input *input);
-/* Where the next line starts in the file. */
+/* Returns where the next line starts in the file. */
 uint64_t input_offset(const struct input *input);
-/* Has it give the file's bytes from `start` to `end`. The count of lines goes on. */
+/* Limits the input to the file's bytes from `start` to `end`. The line number is not reset. */
 void input_set_range(struct input *input, uint64_t start, uint64_t end);
 struct input *input_open_range(struct pool *parent, const struct input *whole, uint64_t start,
                                uint64_t end);
 
-/* All that is buffered and unread: at least `wanted` bytes, unless the input ends sooner. */
+/* Shows the unread part of the buffer: at least `wanted` bytes, unless the input ends sooner. */
 struct span input_peek(struct input *input, size_t wanted);
 /* Passes over bytes that input_peek showed. */
 void input_skip(struct input *input, size_t count);
 
-/* Gives the next line without its end, good until the next call. */
+/* These two are the slow and the fast path of input_line. */
 bool input_line_refilling(struct input *input, struct span *line);
 
 static inline bool input_line_buffered(struct input *input, struct span *line)
@@ -66,21 +66,22 @@ static inline bool input_line_buffered(struct input *input, struct span *line)
     return true;
 }
 
+/* Gives the next line without its line end. The line is valid until the next call. */
 static inline bool input_line(struct input *input, struct span *line)
 {
     return input_line_buffered(input, line) || input_line_refilling(input, line);
 }
 
-/* For text that people paste: no-break spaces, which browsers and mail put in, become spaces. */
+/* Gives the next line with plain spaces in place of the no-break ones that browsers paste. */
 bool input_pasted_line(struct input *input, struct span *line);
 
-/* Does the same to a line that input_line gave. */
+/* Replaces the no-break spaces in a line that input_line gave. */
 struct span input_clean(struct input *input, struct span line);
 
 /* Fails with "PATH:LINE: ...", or with "PATH: ..." if input->line is 0. */
 noreturn void input_fail(const struct input *input, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* For telling formats apart: the first INPUT_HEAD bytes, with no-break spaces as spaces. */
+/* Returns the first INPUT_HEAD bytes, with plain spaces, for telling formats apart. */
 struct span input_head(struct input *input);
 
 /* Takes a line, with any line end, off the head of an input. */

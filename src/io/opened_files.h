@@ -14,7 +14,7 @@ struct opened_files {
 
 /* Starts a list for the tree of `pool`. */
 struct opened_files *opened_files_start(struct pool *pool);
-/* The list of the tree, or NULL. That of profiles->pool has the files of all inputs. */
+/* Returns the list of the pool's tree, or NULL. For profiles->pool it has every input's files. */
 struct opened_files *opened_files_of(struct pool *pool);
 /* Adds a file to the list of the tree, if that has one. */
 void opened_files_note(struct pool *pool, int descriptor);

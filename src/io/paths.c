@@ -57,7 +57,9 @@ const char *path_named(struct pool *pool, const char *path)
 const char *path_parent(struct pool *pool, const char *path)
 {
     const char *named = path_named(pool, path), *slash = strrchr(named, '/');
-    return !slash ? "." : slash == named ? "/" : pool_copy(pool, named, (size_t)(slash - named));
+    if (!slash)
+        return ".";
+    return slash == named ? "/" : pool_copy(pool, named, (size_t)(slash - named));
 }
 
 const char *path_directory_of_file(struct pool *pool, const char *path)

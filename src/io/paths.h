@@ -8,13 +8,13 @@
 
 bool path_is_directory(const char *path);
 const char *path_join(struct pool *pool, const char *directory, const char *name);
-/* The path of a regular file in the directory, gzipped or not; NULL if it has none. */
+/* Returns the path of NAME or NAME.gz in the directory, or NULL if it has neither file. */
 const char *path_find(struct pool *pool, const char *directory, const char *name);
-/* The directory that holds a file or directory, as short as it was typed where that is possible. */
+/* Returns the directory that holds the path, spelt as the user typed it where possible. */
 const char *path_parent(struct pool *pool, const char *path);
-/* The directory of a regular file; NULL for a pipe. */
+/* Returns the directory of a regular file, or NULL for a pipe. */
 const char *path_directory_of_file(struct pool *pool, const char *path);
-/* The path with "." and ".." at its end resolved, so that its last component names it. */
+/* Resolves a path that ends in "." or "..", so that its last component is a real name. */
 const char *path_named(struct pool *pool, const char *path);
-/* The names in a directory, but hidden ones, with numbers in their natural order. */
+/* Lists a directory without its hidden files, and with run2 before run10. */
 string_list path_list(struct pool *pool, const char *directory);

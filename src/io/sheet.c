@@ -103,8 +103,8 @@ struct sheet *sheet_open(struct input *input, char separator, bool multiline)
 }
 
 /*
- * A cell points into its line while that has it unchanged: a copy costs as much as the parsing.
- * This runs inside libcsv, so it must not fail. Cells that find no room are only counted.
+ * Copying a cell costs as much as parsing it, so an unquoted cell points into its line. This runs
+ * inside libcsv and must not fail, so cells that do not fit are only counted, for a second pass.
  */
 static void on_cell(void *bytes, size_t length, void *context)
 {
@@ -206,7 +206,9 @@ struct cells sheet_header(struct sheet *sheet, const char *title)
     input_fail(sheet->input, "the header row is missing");
 }
 
-/* Decides on a number such as 1,234. A point is taken for decimal until the file shows otherwise.
+/*
+ * Decides whether the mark in a number such as 1,234 groups thousands. A point counts as a decimal
+ * point until the file shows otherwise.
  */
 static bool groups_thousands(const struct input *input, struct number_style *style,
                              struct span cell, char mark, bool is_count)
@@ -261,6 +263,6 @@ double cell_number(const struct input *input, struct number_style *style, struct
 double number_style_rounding(const struct number_style *style)
 {
     /* MAQAO computes in single precision, however many digits it prints. */
-    int places = style->places < 2 ? 2 : style->places > 6 ? 6 : style->places;
+    int places = (int)fmin(fmax(style->places, 2), 6);
     return round_places(0.5 * pow(10, -places), places + 1);
 }

@@ -3,7 +3,7 @@
 
 #include "io/input.h"
 
-/* Cells are trimmed. They are good until the next row is read. */
+/* Cells are trimmed. They are valid until the next row is read. */
 struct cells {
     const struct span *at;
     size_t count;
@@ -14,21 +14,21 @@ static inline struct span cell_text(struct cells cells, size_t index)
     return index < cells.count ? cells.at[index] : NO_SPAN;
 }
 
-/* The index of the first cell from `start` on that holds text, or the count. */
+/* Returns the index of the first cell from `start` on that holds text, or the count. */
 size_t cells_next_filled(struct cells cells, size_t start);
-/* The index of the cell that title_is finds, or the count. */
+/* Returns the index of the first cell that has one of the titles, or the count. */
 size_t cells_find(struct cells cells, const char *titles);
 
 /* Fails unless the row has `width` cells, or more of which the rest are empty. */
 void cells_check_width(const struct input *input, struct cells cells, size_t width);
 
 /*
- * Whether a title is in a list, whatever its case, spacing and punctuation. The list holds titles
- * reduced to lower-case letters and digits, with spaces between them.
+ * Tells whether a title is in a list, whatever its case, spacing and punctuation. The list holds
+ * titles reduced to lower-case letters and digits, with spaces between them.
  */
 bool title_is(struct span title, const char *titles);
 
-/* The separator that follows `title` in the first row that has it as a cell, or 0. */
+/* Returns the separator that follows `title` in the first row that has it as a cell, or 0. */
 char sheet_separator_after(struct span head, const char *title);
 
 struct sheet;
@@ -42,7 +42,7 @@ struct cells sheet_split(struct sheet *sheet, struct span line);
 /* Passes over rows up to the one that has the title, and fails if there is none. */
 struct cells sheet_header(struct sheet *sheet, const char *title);
 
-/* What the cells so far have shown about how a file writes numbers. Starts zeroed. */
+/* This remembers how the cells read so far write their numbers. It starts zeroed. */
 struct number_style {
     char mark;
     bool assumed_point; /* a number such as 1.234 was read while the mark was not known */
@@ -57,9 +57,11 @@ static inline bool cell_is_absent(struct span cell)
            (!is_digit(cell.at[0]) && (span_is_like(cell, "N/A") || span_is_like(cell, "#N/A")));
 }
 
-/* The number in a cell, or NaN for NA or an empty cell. Anything else fails. */
+/* Returns the number in a cell, or NaN for NA or an empty cell. Anything else fails. */
 double cell_number(const struct input *input, struct number_style *style, struct span cell,
                    bool is_count);
-/* Half of the last printed digit. Trailing zeros get dropped, so it assumes two decimals or more.
+/*
+ * Returns the largest error that printing can have caused: half of the last digit. It assumes at
+ * least two decimals, since spreadsheets drop trailing zeros.
  */
 double number_style_rounding(const struct number_style *style);
