@@ -234,6 +234,22 @@ OVDIFF_API const char *ovdiff_explanation(const ovdiff_comparison *comparison, s
 OVDIFF_API size_t ovdiff_note_count(const ovdiff_comparison *comparison);
 OVDIFF_API const char *ovdiff_note(const ovdiff_comparison *comparison, size_t index);
 
+/* The causes of the changes and the findings behind the notes, as values. */
+typedef struct ovdiff_finding ovdiff_finding;
+
+OVDIFF_API size_t ovdiff_cause_count(const ovdiff_comparison *comparison);
+OVDIFF_API const ovdiff_finding *ovdiff_cause_at(const ovdiff_comparison *comparison, size_t index);
+OVDIFF_API size_t ovdiff_finding_count(const ovdiff_comparison *comparison);
+OVDIFF_API const ovdiff_finding *ovdiff_finding_at(const ovdiff_comparison *comparison,
+                                                   size_t index);
+/* Such as "inlining" or "lost_samples". */
+OVDIFF_API const char *ovdiff_finding_kind(const ovdiff_finding *found);
+/* SIZE_MAX if it concerns the whole comparison. */
+OVDIFF_API size_t ovdiff_finding_run(const ovdiff_finding *found);
+/* A value by its key, such as "function" or "source". */
+OVDIFF_API const char *ovdiff_finding_text(const ovdiff_finding *found, const char *key);
+OVDIFF_API double ovdiff_finding_number(const ovdiff_finding *found, const char *key);
+
 /*
  * A history: with that option the inputs are points, and the runs of one name are a series. The
  * runs above are then each series' newest point and the level before it. Without it, counts are 0.

@@ -4,6 +4,7 @@ sources += files(
   'inputs.c',
   'own_profile.c',
   'walk.c',
+  'walk_findings.c',
   'walk_history.c',
   'write_file.c',
 )

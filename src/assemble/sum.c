@@ -94,6 +94,9 @@ static void add_totals(struct sum *sum, const struct profile *part, double size,
         else if (fact == FACT_HOST && !span_is(span_of(part->facts[fact]), totals->facts[fact]))
             totals->facts[fact] = NULL;
     }
+    VEC_EACH (remark, part->remarks)
+        if (!findings_have(&totals->remarks, remark->kind, NO_INDEX))
+            findings_add(totals->pool, &totals->remarks, remark);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         totals->traits[trait] |= part->traits[trait];
     sum->size += part_figure(part, FIGURE_PARTS, size) * part_figure(part, FIGURE_MEAN_PART, size);
@@ -206,6 +209,8 @@ void sum_finish(const struct sum *sum, struct profile *whole)
     memcpy(whole->traits, totals->traits, sizeof whole->traits);
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         profile_set_fact(whole, fact, span_of(totals->facts[fact]));
+    VEC_EACH (remark, totals->remarks)
+        findings_add(whole->pool, &whole->remarks, remark);
     if (!sum->unit)
         return;
     double *figures = whole->figures;

@@ -1,5 +1,7 @@
 #include "compare/diff.h"
 
+#include "compare/findings/findings.h"
+
 /* The finest grouping that the input allows, or GROUP_FUNCTION. */
 static enum grouping finest_grouping(const struct symbols *symbols)
 {
@@ -26,5 +28,6 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
     d.table = grouping == GROUP_FUNCTION ? d.functions
               : grouping == finest       ? d.spots
                                          : table_make(pool, e, grouping, d.ranking.threshold);
+    find_causes_and_notes(pool, &d);
     return d;
 }

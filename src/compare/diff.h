@@ -13,6 +13,7 @@ struct diff {
     const struct table *table;     /* in the chosen grouping */
     const struct table *spots;     /* by loop if the input has loops, else by line, else NULL */
     const struct build_change *builds;
+    finding_list causes, notes; /* why runs changed, and what else the reader should know */
 };
 
 /* `threshold_pct` is NaN for the default. */

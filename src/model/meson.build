@@ -1,5 +1,6 @@
 sources += files(
   'call_tree.c',
+  'finding.c',
   'metrics.c',
   'places.c',
   'profile.c',

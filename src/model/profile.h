@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/vec.h"
 #include "model/call_tree.h"
+#include "model/finding.h"
 #include "model/metrics.h"
 
 /* A figure is a number about the whole execution. It is NaN where the input has none. */
@@ -92,6 +93,7 @@ struct profile {
     double figures[FIGURE_COUNT];
     const char *facts[FACT_COUNT];
     bool traits[TRAIT_COUNT];
+    finding_list remarks; /* what its reader noticed about the input */
     /* One per row. A symbol may have several rows, and its places have rows that add to those. */
     id_list symbols;
     struct column columns[METRIC_COUNT];
@@ -147,6 +149,10 @@ void profile_set_events(struct profile *profile, double count, bool are_nanoseco
 
 /* A time that is not plausible leaves the date as it was. */
 void profile_set_date(struct profile *profile, double unix_seconds);
+
+/* Leaves a finding on the profile. Its sentence is a row in report/sentences/remarks.c. */
+#define ADD_REMARK(profile, kind, ...)                                                             \
+    findings_add((profile)->pool, &(profile)->remarks, FINDING(kind, NO_INDEX, __VA_ARGS__))
 
 void profile_add_remark(struct profile *profile, const char *sentence);
 

@@ -11,6 +11,8 @@ struct profile *profile_trimmed(struct pool *pool, const struct symbols *symbols
     memcpy(copy->traits, profile->traits, sizeof copy->traits);
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         profile_set_fact(copy, fact, span_of(profile->facts[fact]));
+    VEC_EACH (remark, profile->remarks)
+        findings_add(pool, &copy->remarks, remark);
     struct pool *scratch = pool_child(pool);
     struct map by_symbol = {0};
     double *shares = POOL_ARRAY(scratch, double, profile->symbols.count);

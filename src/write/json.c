@@ -13,6 +13,23 @@ struct writer {
     link_list callers;
 };
 
+/* `runs` names the run of each finding that has one. */
+static void put_findings(struct json_tree *tree, json_t *parent, const char *key,
+                         const finding_list *findings, const struct run *runs)
+{
+    json_t *list = json_put(tree, parent, key, json_array());
+    VEC_EACH (found, *findings) {
+        json_t *object = json_put(tree, list, NULL, json_object());
+        json_put_text(tree, object, "kind", found->kind);
+        if (runs && found->run != NO_INDEX)
+            json_put_text(tree, object, "run", runs[found->run].name);
+        FINDING_EACH_VALUE (value, found) {
+            json_offer_text(tree, object, value->key, value->text);
+            json_offer_number(tree, object, value->key, value->number);
+        }
+    }
+}
+
 static void put_measurement(struct json_tree *tree, json_t *list, const struct profile *profile,
                             bool is_repeat)
 {
@@ -25,6 +42,8 @@ static void put_measurement(struct json_tree *tree, json_t *list, const struct p
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         if (profile->traits[trait])
             json_put(tree, object, trait_keys[trait], json_true());
+    if (profile->remarks.count)
+        put_findings(tree, object, "remarks", &profile->remarks, NULL);
 }
 
 static void put_verdict(struct json_tree *tree, json_t *object, const comparison *c, size_t run)
@@ -228,6 +247,8 @@ void write_json(struct output *out, const comparison *c)
     json_t *tail = json_start(w.tree, json_object());
     json_put_texts(w.tree, tail, "explanations", &c->story.explanations);
     json_put_texts(w.tree, tail, "notes", &c->story.notes);
+    put_findings(w.tree, tail, "causes", &c->diff.causes, e->plan.runs);
+    put_findings(w.tree, tail, "findings", &c->diff.notes, e->plan.runs);
     output_text(out, "],\n ");
     json_flush_members(w.tree);
     if (c->history)

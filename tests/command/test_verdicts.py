@@ -169,7 +169,7 @@ def test_two_repeats_that_both_grew_fail_the_function_gate(tmp_path):
 ], ids=range(5))
 def test_inlining_is_named_only_where_it_could_be_the_cause(rows, is_move):
     result = compare("-", stdin=table(["old", "new"], [*rows, ("h", "binary", 40, 40)]))
-    assert ("Inlining" in result.notes) == is_move
+    assert ("inlining" in [cause["kind"] for cause in result["causes"]]) == is_move
 
 
 def test_a_saved_baseline_holds(tmp_path):

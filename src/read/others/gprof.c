@@ -98,11 +98,7 @@ static void doubt_start_up_code(struct profile *profile, double share)
     if (!(share >= too_much_pct))
         return;
 
-    profile_add_remark(
-        profile, pool_printf(profile->pool,
-                             "gprof charges %.0f%% to start-up code such as frame_dummy; that time "
-                             "belongs to functions whose symbols it skipped, such as clones.",
-                             share));
+    ADD_REMARK(profile, "gprof_start_up", number_value("share_pct", share));
 }
 
 static void read_gprof(struct reading *reading, struct input *input)

@@ -42,6 +42,24 @@ static size_t find_run(struct saved *saved, const char *name)
     return run;
 }
 
+static void read_remark(const struct input *input, json_t *object, struct profile *profile)
+{
+    finding remark = {.kind = json_string_value(json_object_get(object, "kind")), .run = NO_INDEX};
+    if (!remark.kind || !*remark.kind)
+        input_fail(input, "a remark should be an object with a \"kind\"");
+    size_t count = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        if (strcmp(key, "kind") != 0 && count < MOST_FINDING_VALUES)
+            remark.values[count++] = json_is_number(value)
+                                         ? number_value(key, json_number_value(value))
+                                         : text_value(key, json_string_value(value));
+    }
+    findings_add(profile->pool, &profile->remarks, &remark);
+}
+
 static void read_measurement(struct json_stream *stream, const char *key, void *context)
 {
     (void)key;
@@ -56,6 +74,9 @@ static void read_measurement(struct json_stream *stream, const char *key, void *
         profile_set_fact(profile, fact, saved_text_at(saved->input, object, fact_keys[fact]));
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         profile->traits[trait] = json_is_true(json_object_get(object, trait_keys[trait]));
+    const json_t *remarks = json_object_get(object, "remarks");
+    for (size_t i = 0; i < json_array_size(remarks); i++)
+        read_remark(saved->input, json_array_get(remarks, i), profile);
     const char *wanted = saved->reading->options->event, *event = profile->facts[FACT_EVENT];
     if (wanted && event && !event_matches(saved->input->pool, span_of(event), span_of(wanted)))
         input_fail(saved->input, "it was saved with the event %s, not %s", event, wanted);
@@ -115,6 +136,7 @@ static void read_run(struct json_stream *stream, const char *key, void *context)
         memcpy(profile->figures, read->figures, sizeof read->figures);
         memcpy(profile->facts, read->facts, sizeof read->facts);
         memcpy(profile->traits, read->traits, sizeof read->traits);
+        profile->remarks = read->remarks;
     }
 }
 

@@ -1,5 +1,6 @@
 /* A history in words: the newest point, and then the steps. */
 #include "report/history/history.h"
+#include "report/sentences/phrases.h"
 #include "report/wording.h"
 
 enum {
@@ -131,7 +132,7 @@ struct story history_story(struct pool *pool, const struct history *history, con
         struct explanation step = tell_event(pool, history, &events.at[i]);
         VEC_PUSH(pool, changes, step);
     }
-    struct notes notes = {.pool = pool};
+    struct notes notes = {pool, word_findings(pool, d, &(explanation_list){0})};
     note_history(&notes, history, d, events.count - told);
     note_lost_samples(&notes, d->evidence);
     note_findings(&notes, d);

@@ -1,43 +1,7 @@
 /* Notes on what the totals and the means hide. */
 #include "base/text.h"
-#include "compare/moves.h"
-#include "report/fit/labels.h"
 #include "report/sentences/story.h"
 #include "report/wording.h"
-
-/* The pair whose order by profiled time is most at odds with its order by wall time. */
-static void note_flipped_order(struct notes *notes, const struct diff *d)
-{
-    const struct evidence *e = d->evidence;
-    struct pool *pool = notes->pool;
-    const struct outcome *busiest = NULL, *faster = NULL, *slower = NULL;
-    double most = 0, widest = 0;
-    VEC_EACH (run, d->ranking.order) {
-        const struct outcome *outcome = &d->ranking.outcomes[*run];
-        double profiled = outcome->failed ? ABSENT : run_figure(outcome->run, FIGURE_PROFILED_TIME);
-        if (busiest && percent(most - profiled, most) >= d->ranking.threshold &&
-            most - profiled > widest &&
-            percent(outcome->total->value - busiest->total->value, busiest->total->value) >=
-                d->ranking.threshold) {
-            widest = most - profiled;
-            faster = busiest;
-            slower = outcome;
-        }
-        if (profiled > most) {
-            most = profiled;
-            busiest = outcome;
-        }
-    }
-    if (!slower)
-        return;
-    double profiled = run_figure(slower->run, FIGURE_PROFILED_TIME);
-    NOTE(notes,
-         "%s has less profiled time than %s (%s against %s) but is the slower one: %s of its wall "
-         "time is outside the profile, as when a program sleeps or waits for input and output.",
-         slower->name, faster->name, amount_text(pool, e, profiled, PLAIN),
-         amount_text(pool, e, profiled + widest, PLAIN),
-         amount_text(pool, e, slower->total->value - profiled, PLAIN));
-}
 
 /* A recording does not tell sleep from waiting for a core, but repeats would. */
 static void note_time_off_cpu(struct notes *notes, const struct diff *d)
@@ -56,37 +20,6 @@ static void note_time_off_cpu(struct notes *notes, const struct diff *d)
              "Most of the change in %s is time %s. That may be sleep, input and output, or other "
              "work on the machine: repeats on a quiet one would tell.",
              text_list(notes->pool, &runs, 3), outside->name);
-}
-
-static bool is_plain_name(const char *name)
-{
-    return span_all(span_of(name), is_word) && strlen(name) < 40;
-}
-
-static void note_moves(struct notes *notes, const struct diff *d)
-{
-    const struct evidence *e = d->evidence;
-    struct pool *pool = notes->pool;
-    struct move noted = {0};
-    for (size_t run = 0, count = 0; run < e->plan.count && count < 2; run++) {
-        struct move move = find_move(e, d->functions, run);
-        if (!move.from || (move.from == noted.from && move.to == noted.to))
-            continue;
-        const char *from = move.from->about->name, *to = move.to->about->name;
-        NOTE(notes,
-             "In %s, %s has moved from %s (%s) to %s (%s). Inlining is the likely cause; %s counts "
-             "them as one.",
-             e->plan.runs[run].name, metrics[e->basis.cost].unit == UNIT_SECONDS ? "time" : "cost",
-             brief_label(pool, d->functions, move.from->label),
-             amount_text(pool, e, row_change(e, move.from, run, e->basis.cost).delta, SIGNED),
-             brief_label(pool, d->functions, move.to->label),
-             amount_text(pool, e, row_change(e, move.to, run, e->basis.cost).delta, SIGNED),
-             is_plain_name(from) && is_plain_name(to)
-                 ? pool_printf(pool, "--alias '^%s$=%s'", to, from)
-                 : "an --alias");
-        noted = move;
-        count++;
-    }
 }
 
 /* Something about a run that is no part of its build. */
@@ -149,11 +82,7 @@ static void note_different_settings(struct notes *notes, const struct evidence *
 void note_findings(struct notes *notes, const struct diff *d)
 {
     const struct evidence *e = d->evidence;
-    if (e->basis.kind == BASIS_WALL_TIME && e->basis.cost != METRIC_WALL_TIME &&
-        plan_has_one_baseline(&e->plan))
-        note_flipped_order(notes, d);
     if (e->basis.cost == METRIC_WALL_TIME)
         note_time_off_cpu(notes, d);
     note_different_settings(notes, e);
-    note_moves(notes, d);
 }

@@ -1,6 +1,7 @@
 #include "report/sentences/story.h"
 
 #include "report/paths/path_notes.h"
+#include "report/sentences/phrases.h"
 
 struct story story_from(struct pool *pool, const char *summary, explanation_list changes,
                         string_list notes)
@@ -16,7 +17,8 @@ struct story story_from(struct pool *pool, const char *summary, explanation_list
 
 struct story story_tell(struct pool *pool, const struct diff *d)
 {
-    struct notes notes = {.pool = pool};
+    explanation_list changes = explain_changes(pool, d);
+    struct notes notes = {pool, word_findings(pool, d, &changes)};
     note_unclear(&notes, d);
     note_findings(&notes, d);
     note_imbalance(&notes, d);
@@ -24,5 +26,5 @@ struct story story_tell(struct pool *pool, const struct diff *d)
     note_caveats(&notes, d);
     note_method(&notes, d);
     note_basis(&notes, d);
-    return story_from(pool, summarise(pool, d), explain_changes(pool, d), notes.list);
+    return story_from(pool, summarise(pool, d), changes, notes.list);
 }

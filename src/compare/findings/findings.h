@@ -1,0 +1,19 @@
+/* Looks through a finished diff for the causes of its changes, and for what deserves a note. */
+#pragma once
+
+#include "compare/diff.h"
+
+/* Fills in d->causes and d->notes. */
+void find_causes_and_notes(struct pool *pool, struct diff *d);
+
+#define ADD_CAUSE(pool, d, ...) findings_add(pool, &(d)->causes, FINDING(__VA_ARGS__))
+#define ADD_NOTE(pool, d, ...) findings_add(pool, &(d)->notes, FINDING(__VA_ARGS__))
+
+/* Each finder is a row of the table in findings.c. */
+typedef void finder(struct pool *pool, struct diff *d);
+
+finder find_remarks;
+
+finder find_inlining;
+
+finder find_flipped_order;
