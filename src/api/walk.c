@@ -116,8 +116,8 @@ static void list_symbols(struct pool *pool, void *context)
     request->count = found.list.count;
     for (size_t i = 0; i < request->count && i < request->capacity; i++) {
         const struct symbol_cell *one = &found.list.at[i];
-        request->symbols[i] =
-            (ovdiff_symbol){one->symbol->name, one->module, one->symbol->source, one->cost};
+        request->symbols[i] = (ovdiff_symbol){one->symbol->name, one->module,
+                                              source_spelling(one->symbol->source), one->cost};
     }
 }
 

@@ -194,16 +194,17 @@ int place_order(const struct symbols *symbols, const struct place *a, const stru
 {
     if (!a || !b)
         return ORDER(!a, !b);
-    int order = text_order(a->source, b->source);
+    int order = source_order(a->source, b->source);
     order = order ? order : ORDER(a->call_count, b->call_count);
     for (size_t i = 0; !order && i < a->call_count; i++) {
         order = strcmp(symbols->list.at[a->calls[i].symbol].name,
                        symbols->list.at[b->calls[i].symbol].name);
-        order = order ? order : text_order(a->calls[i].source, b->calls[i].source);
+        order = order ? order : source_order(a->calls[i].source, b->calls[i].source);
     }
-    return order                ? order
-           : a->loop && b->loop ? ORDER(a->loop->id, b->loop->id)
-                                : ORDER(!a->loop, !b->loop);
+    if (order || !a->loop || !b->loop)
+        return order ? order : ORDER(!a->loop, !b->loop);
+    order = source_order(a->loop->lines, b->loop->lines);
+    return order ? order : ORDER(a->loop->id, b->loop->id);
 }
 
 static int heaviest_first(const void *first, const void *second, void *symbols)
@@ -212,7 +213,7 @@ static int heaviest_first(const void *first, const void *second, void *symbols)
     int order = ORDER(b->cost, a->cost);
     order = order ? order : strcmp(a->symbol->name, b->symbol->name);
     order = order ? order : text_order(a->module, b->module);
-    order = order ? order : text_order(a->symbol->source, b->symbol->source);
+    order = order ? order : source_order(a->symbol->source, b->symbol->source);
     return order ? order : place_order(symbols, a->symbol->place, b->symbol->place);
 }
 

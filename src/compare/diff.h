@@ -9,9 +9,10 @@ struct diff {
     const struct evidence *evidence;
     struct ranking ranking;
     campaign_list campaigns;
-    const struct table *functions; /* by function: gates and findings rest on this one */
-    const struct table *table;     /* in the chosen grouping */
-    const struct table *spots;     /* by loop if the input has loops, else by line, else NULL */
+    const struct table *functions;     /* by function: gates and findings rest on this one */
+    const struct table *table;         /* in the chosen grouping */
+    const struct table *loops, *lines; /* each is NULL if no input has any */
+    const struct table *spots;         /* by loop if the input has loops, else by line, else NULL */
     const struct build_change *builds;
     finding_list causes, notes; /* why runs changed, and what else the reader should know */
 };

@@ -31,10 +31,9 @@ static enum fold fold_of(const struct evidence *e, const struct function *functi
 /* Some inputs have the lines of samples, but not those where functions start. */
 static const char *file_of(struct pool *pool, const struct place *place)
 {
-    struct span ranges = span_of(place ? place->source : NULL);
-    struct source_range range;
-    return source_range_take(&ranges, &range) ? pool_copy(pool, range.file.at, range.file.length)
-                                              : NULL;
+    if (!place)
+        return NULL;
+    return text_keep(pool, source_start(place->loop ? place->loop->lines : place->source).file);
 }
 
 static struct function describe_group(const struct grouper *grouper, size_t symbol)
@@ -46,7 +45,7 @@ static struct function describe_group(const struct grouper *grouper, size_t symb
                              .category = function->category};
     if (grouper->grouping == GROUP_SYMBOL) {
         group.name = raw->name;
-        group.source = raw->source;
+        group.source = source_spelling(raw->source);
         group.is_waiting = function->is_waiting;
     } else if (grouper->grouping == GROUP_SOURCE) {
         group.source = function->source ? function->source : file_of(grouper->pool, raw->place);

@@ -1,10 +1,8 @@
 #include "compare/spot_rows.h"
 
-#include "base/text.h"
-
 struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell)
 {
-    struct spot_view view = {0};
+    struct spot_view view = {.source = NO_RANGE};
     double hottest = -1;
     for (size_t i = 0; i < cell.count; i++) {
         const struct reference *reference = &cell.references[i];
@@ -14,8 +12,8 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
                                             reference->index, METRIC_COVERAGE));
         if (table->spots.of_symbol[index] == NO_INDEX)
             continue;
-        if (cost > hottest ||
-            (cost == hottest && text_order(table->spots.source_of[index], view.source) < 0)) {
+        if (cost > hottest || (cost == hottest && source_range_order(table->spots.source_of[index],
+                                                                     view.source) < 0)) {
             hottest = cost;
             view = (struct spot_view){table->spots.source_of[index],
                                       table->grouping == GROUP_LOOP ? symbol->place->loop : NULL};

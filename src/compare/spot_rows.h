@@ -5,8 +5,8 @@
 
 /* A loop or a line as one run has it. Of several loops in the machine code, the hottest speaks. */
 struct spot_view {
-    const char *source;      /* NULL if the run lacks it, or it has no lines */
-    const struct loop *loop; /* NULL for a line */
+    struct source_range source; /* NO_RANGE if the run lacks it, or it has no lines */
+    const struct loop *loop;    /* NULL for a line */
 };
 
 struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell);

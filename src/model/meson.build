@@ -5,6 +5,7 @@ sources += files(
   'places.c',
   'profile.c',
   'runs.c',
+  'source.c',
   'symbols.c',
   'trim.c',
 )

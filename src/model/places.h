@@ -1,7 +1,7 @@
-/* A place is a part of one symbol's code: a line, a chain of inlined calls, or a loop. */
+/* A place is a part of one symbol's code: a line, with its inlined calls and its loop. */
 #pragma once
 
-#include "base/span.h"
+#include "model/source.h"
 
 /* What the compiler made of a loop, as a tool analysed it. Counts are for one pass through it. */
 enum loop_feature {
@@ -23,41 +23,35 @@ struct loop_feature_info {
 
 extern const struct loop_feature_info loop_features[LOOP_FEATURE_COUNT];
 
-/* An innermost loop of the machine code. One loop of the source may have become several. */
-struct loop {
-    double id;                           /* tells it from the others of its module in one build */
-    double features[LOOP_FEATURE_COUNT]; /* NaN where one is not known */
-};
-
 /* A call that the compiler replaced by the body of the function. */
 struct inlined_call {
-    uint32_t symbol;    /* the function that was called; it need not have a row */
-    const char *source; /* "file:line" within that function, or NULL */
+    uint32_t symbol;             /* the function that was called; it need not have a row */
+    const struct source *source; /* the line within that function, or NULL */
+};
+
+/* A loop of the machine code. One loop of the source may have become several. */
+struct loop {
+    double id; /* tells it from the others of its module in one build */
+    /* The inlined calls that lead to the function whose source has the loop, outermost first. */
+    const struct inlined_call *calls;
+    size_t call_count;
+    const struct source *lines; /* of its code in that function, inner loops included; or NULL */
+    const struct loop *parent;  /* the loop that it is nested in, or NULL */
+    /* It was found in the binary. Other loops are a profiler's, and have no lines within them. */
+    bool is_decoded;
+    double features[LOOP_FEATURE_COUNT]; /* NaN where one is not known */
 };
 
 struct place {
     uint32_t whole; /* the symbol that it is a part of, which has no place itself */
-    /*
-     * Where it is in the symbol's source, or NULL: "a.c:12", or ranges such as "a.c:12-15,b.h:3-3".
-     * If calls follow, it is the line of the first.
-     */
-    const char *source;
+    /* Its line in the symbol's source, or NULL. If calls follow, this is the line of the first. */
+    const struct source *source;
     const struct inlined_call *calls; /* outermost first */
     size_t call_count;
-    const struct loop *loop; /* or NULL */
+    const struct loop *loop; /* the innermost loop that holds it, or NULL */
 };
 
-/* Lines `first` to `last` of a file. */
-struct source_range {
-    struct span file;
-    uint32_t first, last;
-};
-
-/* Takes the next range off a place's source. Passes over pieces that name no line. */
-bool source_range_take(struct span *ranges, struct source_range *range);
-bool source_ranges_overlap(struct source_range a, struct source_range b);
-/* Code from a header was most likely inlined from another function. */
-bool source_file_is_header(struct span file);
-
-/* Whether it stands for all of a symbol outside its loops, and gives that symbol's ranges. */
+/* An extent stands for all of a symbol outside its loops. Its source is all the symbol's lines. */
 bool place_is_extent(const struct place *place);
+/* Whether it says on which line, or in which inlined call, its samples fell. */
+bool place_has_line(const struct place *place);

@@ -1,12 +1,10 @@
 #include "model/symbols.h"
 
-#include "base/text.h"
-
 struct symbols *symbols_new(struct pool *parent)
 {
     struct pool *pool = pool_child(parent);
     struct symbols *symbols = POOL_NEW(pool, struct symbols);
-    symbols->pool = pool;
+    symbols->pool = symbols->key.pool = pool;
     symbols_module(symbols, NO_SPAN);
     return symbols;
 }
@@ -20,13 +18,50 @@ uint32_t symbols_module(struct symbols *symbols, struct span name)
     return id;
 }
 
+const struct source *symbols_source(struct symbols *symbols, struct span spelling)
+{
+    if (!spelling.length)
+        return NULL;
+    struct pool *pool = symbols->pool;
+    size_t count = symbols->sources.count;
+    uint32_t at = *map_insert(pool, &symbols->sources_by_spelling, key_text(spelling), count);
+    if (at == count)
+        VEC_PUSH(pool, symbols->sources, source_parse(pool, text_keep(pool, spelling)));
+    return symbols->sources.at[at];
+}
+
+static struct text *empty_key(struct symbols *symbols)
+{
+    symbols->key.bytes.count = 0;
+    return &symbols->key;
+}
+
+const struct source *symbols_source_line(struct symbols *symbols, struct span path, uint32_t line)
+{
+    if (!path.length || !line)
+        return NULL;
+    struct text *spelling = empty_key(symbols);
+    text_printf(spelling, "%.*s:%u", SPAN_ARGS(span_base_name(path)), line);
+    return symbols_source(symbols, text_span(spelling));
+}
+
+const struct source *symbols_source_set(struct symbols *symbols, source_range_list *ranges)
+{
+    struct text *spelling = empty_key(symbols);
+    source_ranges_join(ranges, 0);
+    VEC_EACH (range, *ranges)
+        text_printf(spelling, "%s%.*s:%u-%u", range == ranges->at ? "" : ",",
+                    SPAN_ARGS(range->file), range->first, range->last);
+    return symbols_source(symbols, text_span(spelling));
+}
+
 uint32_t symbols_append(struct symbols *symbols, struct span name, uint32_t module,
                         struct span source)
 {
     struct pool *pool = symbols->pool;
     name = text_escape(pool, name, ESCAPE_INVALID);
     VEC_PUSH(pool, symbols->list,
-             (struct symbol){pool_copy(pool, name.at, name.length), text_keep(pool, source),
+             (struct symbol){pool_copy(pool, name.at, name.length), symbols_source(symbols, source),
                              (uint32_t)name.length, module, NULL});
     return (uint32_t)symbols->list.count - 1;
 }
@@ -43,7 +78,8 @@ uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module,
         const struct symbol *symbol = &symbols->list.at[symbols->indexed];
         if (!symbol->place)
             map_insert(pool, &symbols->by_identity,
-                       identity(symbol_name(symbol), symbol->module, span_of(symbol->source)),
+                       identity(symbol_name(symbol), symbol->module,
+                                span_of(source_spelling(symbol->source))),
                        symbols->indexed);
     }
     name = text_escape(pool, name, ESCAPE_INVALID);
@@ -54,54 +90,65 @@ uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module,
     return id;
 }
 
-static void spell(struct symbols *symbols, const void *bytes, size_t length)
+static void append_number(struct text *key, uint64_t number)
 {
-    VEC_RESERVE(symbols->pool, symbols->spelling, symbols->spelling.count + length);
-    memcpy(symbols->spelling.at + symbols->spelling.count, bytes, length);
-    symbols->spelling.count += length;
+    text_append(key, KEY_BYTES(number).text);
 }
 
-static void spell_text(struct symbols *symbols, const char *text)
+/* Starts the key of a loop or a place with the members that both have. */
+static struct text *start_key(struct symbols *symbols, const struct source *source,
+                              const struct inlined_call *calls, size_t count,
+                              const struct loop *loop)
 {
-    spell(symbols, span_of(text).at, span_of(text).length + 1);
-}
-
-static struct key place_identity(struct symbols *symbols, const struct place *place)
-{
-    symbols->spelling.count = 0;
-    spell_text(symbols, place->source);
-    for (size_t i = 0; i < place->call_count; i++) {
-        spell(symbols, &place->calls[i].symbol, sizeof place->calls[i].symbol);
-        spell_text(symbols, place->calls[i].source);
+    struct text *key = empty_key(symbols);
+    append_number(key, (uintptr_t)source);
+    append_number(key, (uintptr_t)loop);
+    for (size_t i = 0; i < count; i++) {
+        append_number(key, calls[i].symbol);
+        append_number(key, (uintptr_t)calls[i].source);
     }
-    struct span loop =
-        place->loop ? (struct span){(const char *)place->loop, sizeof *place->loop} : NO_SPAN;
-    return (struct key){{symbols->spelling.at, symbols->spelling.count}, loop, place->whole};
+    return key;
 }
 
-static const struct place *copy_place(struct pool *pool, const struct place *place)
+static const struct inlined_call *copy_calls(struct pool *pool, const struct inlined_call *calls,
+                                             size_t count)
 {
-    struct inlined_call *calls = POOL_ARRAY(pool, struct inlined_call, place->call_count);
-    for (size_t i = 0; i < place->call_count; i++)
-        calls[i] = (struct inlined_call){place->calls[i].symbol,
-                                         text_keep(pool, span_of(place->calls[i].source))};
-    struct loop *loop = place->loop ? POOL_NEW(pool, struct loop) : NULL;
-    if (loop)
-        *loop = *place->loop;
-    struct place *copy = POOL_NEW(pool, struct place);
-    *copy = (struct place){place->whole, text_keep(pool, span_of(place->source)), calls,
-                           place->call_count, loop};
-    return copy;
+    return count
+               ? memcpy(POOL_ARRAY(pool, struct inlined_call, count), calls, count * sizeof *calls)
+               : NULL;
+}
+
+const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *loop)
+{
+    struct pool *pool = symbols->pool;
+    struct text *key = start_key(symbols, loop->lines, loop->calls, loop->call_count, loop->parent);
+    text_append(key, KEY_BYTES(loop->id).text);
+    text_append(key, KEY_BYTES(loop->features).text);
+    uint32_t at = *map_insert(pool, &symbols->loops_by_identity,
+                              key_numbered(text_span(key), loop->is_decoded), symbols->loops.count);
+    if (at == symbols->loops.count) {
+        struct loop *copy = POOL_NEW(pool, struct loop);
+        *copy = *loop;
+        copy->calls = copy_calls(pool, loop->calls, loop->call_count);
+        VEC_PUSH(pool, symbols->loops, copy);
+    }
+    return symbols->loops.at[at];
 }
 
 uint32_t symbols_add_place(struct symbols *symbols, const struct place *place)
 {
-    uint32_t id = *map_insert(symbols->pool, &symbols->places_by_identity,
-                              place_identity(symbols, place), symbols->list.count);
+    struct pool *pool = symbols->pool;
+    struct text *key =
+        start_key(symbols, place->source, place->calls, place->call_count, place->loop);
+    uint32_t id = *map_insert(pool, &symbols->places_by_identity,
+                              key_numbered(text_span(key), place->whole), symbols->list.count);
     if (id == symbols->list.count) {
+        struct place *copy = POOL_NEW(pool, struct place);
+        *copy = *place;
+        copy->calls = copy_calls(pool, place->calls, place->call_count);
         struct symbol symbol = symbols->list.at[place->whole];
-        symbol.place = copy_place(symbols->pool, place);
-        VEC_PUSH(symbols->pool, symbols->list, symbol);
+        symbol.place = copy;
+        VEC_PUSH(pool, symbols->list, symbol);
     }
     return id;
 }
@@ -115,30 +162,77 @@ uint32_t *symbols_import_modules(struct symbols *symbols, const struct symbols *
     return modules;
 }
 
+struct import {
+    struct symbols *symbols;
+    struct pool *scratch;
+    uint32_t *ids;       /* by symbol of the other table */
+    struct map loop_ids; /* from the address of the other table's loop to an index in `loops` */
+    VEC(const struct loop *) loops;
+    VEC(struct inlined_call) calls;
+};
+
+static const struct source *import_source(const struct import *import, const struct source *source)
+{
+    return symbols_source(import->symbols, span_of(source_spelling(source)));
+}
+
+/* The result is good until the next call. */
+static const struct inlined_call *import_calls(struct import *import,
+                                               const struct inlined_call *calls, size_t count)
+{
+    import->calls.count = 0;
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(import->scratch, import->calls,
+                 (struct inlined_call){import->ids[calls[i].symbol],
+                                       import_source(import, calls[i].source)});
+    return import->calls.at;
+}
+
+static const struct loop *imported_loop(const struct import *import, const struct loop *loop)
+{
+    uint32_t at = map_get(&import->loop_ids, key_number((uintptr_t)loop));
+    return at < import->loops.count ? import->loops.at[at] : NULL;
+}
+
+static void import_loop(struct import *import, const struct loop *original)
+{
+    struct loop loop = *original;
+    loop.parent = imported_loop(import, loop.parent);
+    loop.lines = import_source(import, loop.lines);
+    loop.calls = import_calls(import, loop.calls, loop.call_count);
+    map_insert(import->scratch, &import->loop_ids, key_number((uintptr_t)original),
+               import->loops.count);
+    VEC_PUSH(import->scratch, import->loops, symbols_add_loop(import->symbols, &loop));
+}
+
+static uint32_t import_place(struct import *import, struct place place)
+{
+    place.whole = import->ids[place.whole];
+    place.source = import_source(import, place.source);
+    place.calls = import_calls(import, place.calls, place.call_count);
+    place.loop = imported_loop(import, place.loop);
+    return symbols_add_place(import->symbols, &place);
+}
+
 uint32_t *symbols_import(struct symbols *symbols, const struct symbols *others,
                          struct pool *scratch)
 {
     uint32_t *modules = symbols_import_modules(symbols, others, scratch);
-    uint32_t *imported = POOL_ARRAY(scratch, uint32_t, others->list.count);
-    VEC(struct inlined_call) calls = {0};
-    /* A place comes after the symbols that it refers to. */
-    for (size_t i = 0; i < others->list.count; i++) {
-        const struct symbol *symbol = &others->list.at[i];
-        if (!symbol->place) {
-            imported[i] = symbols_add(symbols, symbol_name(symbol), modules[symbol->module],
-                                      span_of(symbol->source));
-            continue;
-        }
-        struct place place = *symbol->place;
-        for (calls.count = 0; calls.count < place.call_count;) {
-            struct inlined_call call = place.calls[calls.count];
-            VEC_PUSH(scratch, calls, (struct inlined_call){imported[call.symbol], call.source});
-        }
-        place.whole = imported[place.whole];
-        place.calls = calls.at;
-        imported[i] = symbols_add_place(symbols, &place);
-    }
-    return imported;
+    struct import import = {.symbols = symbols,
+                            .scratch = scratch,
+                            .ids = POOL_ARRAY(scratch, uint32_t, others->list.count)};
+    /* Loops refer to symbols and to earlier loops, and places refer to both. */
+    VEC_EACH (symbol, others->list)
+        if (!symbol->place)
+            import.ids[symbol - others->list.at] =
+                symbols_add(symbols, symbol_name(symbol), modules[symbol->module],
+                            span_of(source_spelling(symbol->source)));
+    VEC_EACH (loop, others->loops)
+        import_loop(&import, *loop);
+    VEC_EACH (symbol, others->list)
+        if (symbol->place)
+            import.ids[symbol - others->list.at] = import_place(&import, *symbol->place);
+    return import.ids;
 }
 
 void symbols_seal(struct symbols *symbols)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/vec.h"
+#include "base/text.h"
 #include "model/places.h"
 
 #define NO_MODULE 0
@@ -10,7 +10,7 @@
 /* A place is listed as a copy of its symbol, with `place` set, so that it can have rows too. */
 struct symbol {
     const char *name;
-    const char *source; /* "file:line", or NULL */
+    const struct source *source; /* the line that it starts on, or NULL */
     uint32_t length;
     uint32_t module;
     const struct place *place; /* NULL for a whole symbol */
@@ -20,26 +20,39 @@ struct symbols {
     struct pool *pool;
     VEC(struct symbol) list;
     string_list modules; /* NULL at NO_MODULE */
-    struct map by_identity, modules_by_name, places_by_identity;
-    VEC(char) spelling; /* room to spell a place's identity in */
-    size_t indexed;     /* how many of the list are in by_identity */
+    VEC(const struct source *) sources;
+    VEC(const struct loop *) loops;
+    struct map by_identity, modules_by_name, places_by_identity, sources_by_spelling,
+        loops_by_identity;
+    struct text key; /* room to build the key of a source, a loop or a place in */
+    size_t indexed;  /* how many of the list are in by_identity */
 };
 
 struct symbols *symbols_new(struct pool *parent);
 uint32_t symbols_module(struct symbols *symbols, struct span name);
+
+/* Finds the source that is spelt so, or adds it. Returns NULL for an empty spelling. */
+const struct source *symbols_source(struct symbols *symbols, struct span spelling);
+/* Finds or adds one line of a file, without the file's directory. Returns NULL for line 0. */
+const struct source *symbols_source_line(struct symbols *symbols, struct span path, uint32_t line);
+/* Finds or adds a set of lines. It sorts and joins the ranges in place. */
+const struct source *symbols_source_set(struct symbols *symbols, source_range_list *ranges);
+
 /* Finds the symbol, or adds it. */
 uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module,
                      struct span source);
-/* Saves the search, for a table that has a row per symbol. One that is listed twice stays two. */
+/* Adds the symbol without a search, for formats that list each symbol once. */
 uint32_t symbols_append(struct symbols *symbols, struct span name, uint32_t module,
                         struct span source);
-/* Finds the place, or adds a copy of it. */
+/* Finds the loop, or adds a copy of it. Its sources and its parent must come from this table. */
+const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *loop);
+/* Finds the place, or adds a copy of it. Its sources and its loop must come from this table. */
 uint32_t symbols_add_place(struct symbols *symbols, const struct place *place);
 
 /* Adds all of `others`, and returns the index that each of them has here. */
 uint32_t *symbols_import(struct symbols *symbols, const struct symbols *others,
                          struct pool *scratch);
-/* The same for their modules alone. */
+/* Adds only their modules, and returns the index that each module has here. */
 uint32_t *symbols_import_modules(struct symbols *symbols, const struct symbols *others,
                                  struct pool *scratch);
 
@@ -50,7 +63,7 @@ static inline uint32_t symbols_whole(const struct symbols *symbols, uint32_t sym
     return place ? place->whole : symbol;
 }
 
-/* Frees what only adding needs. */
+/* Frees the indexes, once nothing more will be added. */
 void symbols_seal(struct symbols *symbols);
 
 static inline struct span symbol_name(const struct symbol *symbol)

@@ -177,9 +177,10 @@ static void put_absences(const struct writer *w, json_t *object, const struct ro
     }
 }
 
-static void put_spot(struct json_tree *tree, json_t *entry, struct spot_view spot)
+static void put_spot(const struct writer *w, json_t *entry, struct spot_view spot)
 {
-    json_offer_text(tree, entry, "source", spot.source);
+    struct json_tree *tree = w->tree;
+    json_offer_text(tree, entry, "source", source_range_spelling(w->out->pool, spot.source));
     for (enum loop_feature feature = 0; spot.loop && feature < LOOP_FEATURE_COUNT; feature++)
         json_offer_number(tree, entry, loop_features[feature].key, spot.loop->features[feature]);
 }
@@ -206,7 +207,7 @@ static void write_row(struct writer *w, const struct row *row)
         json_t *entry = json_put(tree, runs, cell.run->name, json_object());
         json_put_values(&w->symbols, entry, cell);
         if (row->is_spot)
-            put_spot(tree, entry, spot_view(e, w->c->diff.table, cell));
+            put_spot(w, entry, spot_view(e, w->c->diff.table, cell));
         if (grouping_is_coarse(w->c->diff.table->grouping))
             json_offer_number(tree, entry, "waiting_pct", cell_waiting_pct(e, cell));
         if (is_compared(e, cell.references->run))
@@ -254,5 +255,6 @@ void write_json(struct output *out, const comparison *c)
     if (c->history)
         json_write_history(out, w.tree, c);
     json_write_call_paths(out, &w.symbols, c);
+    json_write_loops(out, &w.symbols);
     output_text(out, "}\n");
 }

@@ -28,25 +28,71 @@ json_t *json_put_symbol(const struct symbol_writer *w, json_t *list, const struc
     json_t *entry = json_put(w->tree, list, NULL, json_object());
     json_put_text(w->tree, entry, "name", symbol->name);
     json_put_text(w->tree, entry, "module", w->e->symbols->modules.at[symbol->module]);
-    json_offer_text(w->tree, entry, "source", symbol->source);
+    json_offer_text(w->tree, entry, "source", source_spelling(symbol->source));
     return entry;
 }
 
-void json_describe_place(const struct symbol_writer *w, json_t *entry, const struct place *place)
+static void put_calls(const struct symbol_writer *w, json_t *entry,
+                      const struct inlined_call *calls, size_t count)
 {
-    json_offer_text(w->tree, entry, "source", place->source);
-    json_t *calls = place->call_count ? json_put(w->tree, entry, "inlined", json_array()) : NULL;
-    for (size_t i = 0; i < place->call_count; i++)
-        json_offer_text(w->tree,
-                        json_put_symbol(w, calls, &w->e->symbols->list.at[place->calls[i].symbol]),
-                        "line", place->calls[i].source);
-    if (!place->loop)
-        return;
-    json_t *loop = json_put(w->tree, entry, "loop", json_object());
-    json_offer_number(w->tree, loop, "id", place->loop->id);
+    json_t *list = count ? json_put(w->tree, entry, "inlined", json_array()) : NULL;
+    for (size_t i = 0; i < count; i++)
+        json_offer_text(w->tree, json_put_symbol(w, list, &w->e->symbols->list.at[calls[i].symbol]),
+                        "line", source_spelling(calls[i].source));
+}
+
+static void put_loop(const struct symbol_writer *w, json_t *object, const struct loop *loop)
+{
+    json_offer_number(w->tree, object, "id", loop->id);
     for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
-        json_offer_number(w->tree, loop, loop_features[feature].key,
-                          place->loop->features[feature]);
+        json_offer_number(w->tree, object, loop_features[feature].key, loop->features[feature]);
+}
+
+static uint32_t loop_index(const struct symbol_writer *w, const struct loop *loop)
+{
+    return map_get(&w->loop_indexes, key_number((uintptr_t)loop));
+}
+
+/* Adds the loop to those that "loops" will list, after the loops around it. */
+static uint32_t list_loop(struct symbol_writer *w, const struct loop *loop)
+{
+    while (loop_index(w, loop) == NO_INDEX) {
+        const struct loop *outer = loop;
+        while (outer->parent && loop_index(w, outer->parent) == NO_INDEX)
+            outer = outer->parent;
+        map_insert(w->pool, &w->loop_indexes, key_number((uintptr_t)outer), w->loops.count);
+        VEC_PUSH(w->pool, w->loops, outer);
+    }
+    return loop_index(w, loop);
+}
+
+void json_describe_place(struct symbol_writer *w, json_t *entry, const struct place *place)
+{
+    const struct loop *loop = place->loop;
+    bool is_whole_loop = loop && !loop->is_decoded;
+    json_offer_text(w->tree, entry, "source",
+                    source_spelling(is_whole_loop ? loop->lines : place->source));
+    put_calls(w, entry, place->calls, place->call_count);
+    if (is_whole_loop)
+        put_loop(w, json_put(w->tree, entry, "loop", json_object()), loop);
+    else if (loop)
+        json_put_number(w->tree, entry, "in_loop", list_loop(w, loop));
+}
+
+void json_write_loops(struct output *out, const struct symbol_writer *w)
+{
+    for (size_t i = 0; i < w->loops.count; i++) {
+        const struct loop *loop = w->loops.at[i];
+        json_t *entry = json_start(w->tree, json_object());
+        json_offer_text(w->tree, entry, "source", source_spelling(loop->lines));
+        put_calls(w, entry, loop->calls, loop->call_count);
+        if (loop->parent)
+            json_put_number(w->tree, entry, "parent", loop_index(w, loop->parent));
+        put_loop(w, entry, loop);
+        output_text(out, i ? ",\n  " : ",\n \"loops\":[\n  ");
+        json_flush(w->tree);
+    }
+    output_text(out, w->loops.count ? "]" : "");
 }
 
 /* What lies in none of the symbol's places is listed too, as a place with no description. */

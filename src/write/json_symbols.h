@@ -9,6 +9,8 @@ struct symbol_writer {
     struct json_tree *tree;
     const struct evidence *e;
     struct symbol_cells symbols, places;
+    VEC(const struct loop *) loops; /* the decoded loops that places have named so far */
+    struct map loop_indexes;
 };
 
 /* Each metric that the cell has. */
@@ -19,4 +21,6 @@ void json_put_symbols(struct symbol_writer *w, json_t *object, struct cell cell)
 
 /* Adds an object that names the symbol to an array, and returns it. */
 json_t *json_put_symbol(const struct symbol_writer *w, json_t *list, const struct symbol *symbol);
-void json_describe_place(const struct symbol_writer *w, json_t *entry, const struct place *place);
+void json_describe_place(struct symbol_writer *w, json_t *entry, const struct place *place);
+/* Writes the document's "loops". Call it after the last place has been described. */
+void json_write_loops(struct output *out, const struct symbol_writer *w);

@@ -40,6 +40,17 @@ def loops(symbol, *times_and_lines):
     return [loop(time, symbol, f"a.c:{lines}") for time, lines in pairs]
 
 
+def nest(lines, parent=None, *calls):
+    """A loop that was found in machine code, at lines of a.c such as "10-12,15-15"."""
+    return {"source": ",".join(f"a.c:{part}" for part in lines.split(",")), "parent": parent,
+            "inlined": chain(0, "", *calls)[3]["inlined"]}
+
+
+def within(machine_loop, time, *frames):
+    row = chain(time, *frames)
+    return *row[:3], row[3] | {"in_loop": machine_loop}
+
+
 def known(value):
     if isinstance(value, list):
         return [known(item) for item in value]
@@ -49,15 +60,25 @@ def known(value):
 
 
 def saved(runs):
+    listed = {}
+
+    def index(machine_loop):
+        if machine_loop and id(machine_loop) not in listed:
+            entry = machine_loop | {"parent": index(machine_loop["parent"]), "id": len(listed)}
+            listed[id(machine_loop)] = entry
+        return machine_loop and list(listed).index(id(machine_loop))
+
     functions, totals = [], {run: sum(row[2] for row in rows) for run, rows in runs.items()}
     for run, rows in runs.items():
         for name, start, time, place in rows:
+            place = place | {"in_loop": index(place.get("in_loop"))}
             cost = {"time_s": time, "coverage_pct": 100 * time / totals[run]}
             symbol = {"name": name, "module": "app", "source": start, **cost}
             functions.append({"name": name, "runs": {run: {
                 "symbols": [symbol], "places": [{"symbol": 0, **place, **cost}]}}})
     return json.dumps(known({
         "format": "ovdiff", "version": 1, "complete": True, "functions": functions,
+        "loops": list(listed.values()),
         "runs": [{"name": run, "measurements": [{"profiled_time_s": total}]}
                  for run, total in totals.items()]}))
 
@@ -255,6 +276,17 @@ def test_many_edited_builds_keep_each_loop_in_one_row():
     result = compare("-", "-g", "loop", stdin=saved(runs))
     assert [{int(cell["time_s"]) for cell in row["runs"].values()} for row in result["functions"]
             ] == [{4}, {3}, {2}, {1}]
+
+
+def test_one_input_has_both_loops_and_lines():
+    inner = nest("12-13", nest("11-15"))
+    a = [within(inner, 2, "f@a.c:10=12"), within(inner, 3, "f@a.c:10=13"), chain(1, "f@a.c:10=17")]
+    assert spots("loop", a=a) == {("f", "12-13")}
+    assert spots("line", a=a) == {("f", "12"), ("f", "13"), ("f", "17")}
+    first = compare("-", stdin=saved({"a": a}))
+    assert [(loop["source"], loop.get("parent")) for loop in first["loops"]] == [
+        ("a.c:11-15", None), ("a.c:12-13", 0)]
+    assert compare("-", stdin=json.dumps(first, sort_keys=True)) == first
 
 
 def test_lines_match_by_their_distance_from_the_start():

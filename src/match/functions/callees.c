@@ -86,7 +86,7 @@ static struct span bare_name(struct span stem)
 
 static struct key definition(const struct matcher *matcher, uint32_t symbol)
 {
-    return key_texts(span_of(matcher->symbols[symbol].source),
+    return key_texts(span_of(source_spelling(matcher->symbols[symbol].source)),
                      bare_name(matcher->members[symbol].spelling.stem));
 }
 
@@ -94,7 +94,7 @@ static struct key definition(const struct matcher *matcher, uint32_t symbol)
 static struct key instance(struct pool *pool, const struct matcher *matcher, uint32_t symbol)
 {
     struct span words = essential_words(pool, matcher->members[symbol].spelling.stem);
-    return (struct key){span_of(matcher->symbols[symbol].source), words, 1};
+    return (struct key){span_of(source_spelling(matcher->symbols[symbol].source)), words, 1};
 }
 
 static void claim(struct matcher *matcher, struct map *owners, struct key key, uint32_t symbol)

@@ -4,8 +4,9 @@
 #include "match/functions/modules.h"
 
 struct function {
-    const char *name;   /* short, and as long as it takes to tell overloads apart */
-    const char *source; /* or NULL */
+    const char *name;           /* short, and as long as it takes to tell overloads apart */
+    const char *source;         /* the position that reports show, or NULL */
+    const struct source *start; /* the line that it starts on, or NULL */
     const char *category;
     const struct module *module;
     const char *parameters; /* those that the name leaves out; not NUL-terminated */

@@ -78,10 +78,11 @@ static void locate(struct matcher *matcher)
     uint32_t *best = POOL_ARRAY(matcher->scratch, uint32_t, functions->list.count);
     VEC_EACH (symbol, matcher->whole) {
         uint32_t at = functions->of_symbol[*symbol];
-        const char *source = matcher->symbols[*symbol].source;
+        const struct source *source = matcher->symbols[*symbol].source;
         if (source &&
             (!functions->list.at[at].source || locates_better(matcher, *symbol, best[at]))) {
-            functions->list.at[at].source = source;
+            functions->list.at[at].source = source->spelling;
+            functions->list.at[at].start = source;
             best[at] = *symbol;
         }
     }

@@ -57,7 +57,7 @@ static uint32_t find_holder(struct charger *charger, const struct place *place, 
                             size_t end)
 {
     line_set all = {0};
-    line_set_add(charger->pool, &all, &charger->files, place->source);
+    line_set_add(charger->pool, &all, &charger->files, ranges_of(place));
     line_set_tidy(&all);
     line_set own = line_set_without_headers(charger->pool, &all);
     const struct guest *holder = NULL;

@@ -127,7 +127,8 @@ void join_lambdas(struct matcher *matcher)
         pattern.bytes.count = 0;
         blank_lambdas(matcher->members[*symbol].spelling.stem, &pattern, &numbers);
         blank_lambdas(matcher->members[*symbol].spelling.parameters, &pattern, &numbers);
-        struct key key = key_texts(text_span(&pattern), span_of(matcher->symbols[*symbol].source));
+        struct key key =
+            key_numbered(text_span(&pattern), (uintptr_t)matcher->symbols[*symbol].source);
         uint32_t at = *map_insert(pool, &by_pattern, key, groups.count);
         VEC_EXTEND(pool, groups, (size_t)at + 1);
         VEC_PUSH(pool, groups.at[at].users[style],

@@ -70,5 +70,5 @@ bool member_outweighs(const struct matcher *matcher, uint32_t symbol, uint32_t o
     const struct symbol *symbols = matcher->symbols;
     int order = ORDER(matcher->members[symbol].weight, matcher->members[other].weight);
     order = order ? order : strcmp(symbols[other].name, symbols[symbol].name);
-    return (order ? order : text_order(symbols[other].source, symbols[symbol].source)) > 0;
+    return (order ? order : source_order(symbols[other].source, symbols[symbol].source)) > 0;
 }

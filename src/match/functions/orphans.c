@@ -14,10 +14,10 @@ static void adopt(struct matcher *matcher, uint32_t orphan, uint32_t parent)
 
 /* Whether the call is to a function that starts before the region and runs on into it. */
 static bool encloses(const struct matcher *matcher, const struct inlined_call *call,
-                     const char *region_source)
+                     const struct source *region_source)
 {
-    struct source_range start = first_range(matcher->symbols[call->symbol].source);
-    struct source_range region = first_range(region_source), line = first_range(call->source);
+    struct source_range start = source_start(matcher->symbols[call->symbol].source);
+    struct source_range region = source_start(region_source), line = source_start(call->source);
     return start.first && span_equal(start.file, region.file) && start.first <= region.first &&
            (!line.first || (span_equal(line.file, region.file) && line.first >= region.first));
 }
@@ -37,10 +37,10 @@ static void adopt_by_chain(struct matcher *matcher)
 /* The body of a region, which Clang calls _debug__, starts on the line after its directive. */
 static const char *directive_source(struct pool *pool, const struct symbol *region)
 {
-    struct source_range start = first_range(region->source);
+    struct source_range start = source_start(region->source);
     return strstr(region->name, "_debug__") && start.first > 1
                ? pool_printf(pool, "%.*s:%u", SPAN_ARGS(start.file), start.first - 1)
-               : region->source;
+               : region->source->spelling;
 }
 
 /* The symbol at each source line, or NO_INDEX where several functions start on it. */
@@ -51,8 +51,9 @@ static struct map index_by_source(const struct matcher *matcher)
         const struct spelling *spelling = &matcher->members[*symbol].spelling;
         if (!matcher->symbols[*symbol].source || spelling->is_orphan)
             continue;
-        uint32_t *owner = map_insert(matcher->scratch, &by_source,
-                                     key_string(matcher->symbols[*symbol].source), *symbol);
+        uint32_t *owner =
+            map_insert(matcher->scratch, &by_source,
+                       key_string(matcher->symbols[*symbol].source->spelling), *symbol);
         if (*owner != NO_INDEX && !spelling_is_same(&matcher->members[*owner].spelling, spelling))
             *owner = NO_INDEX;
     }

@@ -13,13 +13,3 @@ run_order runs_by_name(struct pool *pool, const struct run_set *set)
     VEC_SORT(order, by_name);
     return order;
 }
-
-struct source_range first_range(const char *source)
-{
-    struct span ranges = span_of(source);
-    struct source_range range;
-    if (!source_range_take(&ranges, &range))
-        return (struct source_range){NO_SPAN, 0, 0};
-    range.file = span_base_name(range.file);
-    return range;
-}

@@ -20,6 +20,3 @@ typedef VEC(const struct run *) run_order;
 
 /* Rules that take one run after another use this order, so that the inputs' order cannot matter. */
 run_order runs_by_name(struct pool *pool, const struct run_set *set);
-
-/* The first range of a source, in a file named without its directory. Line 0 if there is none. */
-struct source_range first_range(const char *source);

@@ -20,7 +20,7 @@ static bool some_run_has_pair(struct matcher *matcher, uint32_t first, pair_test
 
 static struct span file_of(const struct symbol *symbol)
 {
-    struct span source = span_of(symbol->source);
+    struct span source = span_of(source_spelling(symbol->source));
     return span_base_name(span_take(&source, ':'));
 }
 

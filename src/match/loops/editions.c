@@ -33,7 +33,8 @@ static struct edition edition_of_run(struct pool *pool, const struct symbols *sy
             outline->share += row_share(*profile, row) / (double)run->repeats.count;
             outline->is_whole |= !symbols->list.at[index].place->loop;
             if (map_add(pool, &seen, key_number(index)))
-                line_set_add(pool, &outline->lines, files, symbols->list.at[index].place->source);
+                line_set_add(pool, &outline->lines, files,
+                             ranges_of(symbols->list.at[index].place));
         }
     }
     map_clear(pool, &seen);

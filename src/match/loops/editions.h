@@ -25,11 +25,17 @@ struct edition {
 
 typedef VEC(struct edition) edition_list;
 
-/* Whether it has source ranges: a loop, or the rest of a symbol. */
+/* Returns the lines of a profiler's loop or of an extent, or else NULL. */
+static inline const struct source *ranges_of(const struct place *place)
+{
+    if (place->loop)
+        return place->loop->is_decoded ? NULL : place->loop->lines;
+    return place_is_extent(place) ? place->source : NULL;
+}
+
 static inline bool has_ranges(const struct symbol *symbol)
 {
-    return symbol->place && symbol->place->source &&
-           (symbol->place->loop || place_is_extent(symbol->place));
+    return symbol->place && ranges_of(symbol->place);
 }
 
 /* A run may be in several, or in none if it has no ranges. `files` numbers the files of the

@@ -17,10 +17,10 @@ uint32_t line_run_file(const struct line_run *run)
     return (uint32_t)(run->first >> FILE_SHIFT) - 1;
 }
 
-void line_set_add(struct pool *pool, line_set *set, struct map *files, const char *source)
+void line_set_add(struct pool *pool, line_set *set, struct map *files, const struct source *source)
 {
-    struct source_range range;
-    for (struct span ranges = span_of(source); source_range_take(&ranges, &range);) {
+    for (size_t i = 0; i < source->count; i++) {
+        struct source_range range = source->ranges[i];
         uint32_t file = *map_insert(pool, files, key_text(range.file), files->count);
         if (range.first <= range.last)
             VEC_PUSH(pool, *set,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/vec.h"
+#include "model/source.h"
 
 struct line_run {
     uint64_t first, last;
@@ -15,7 +15,7 @@ uint32_t line_run_file(const struct line_run *run);
 typedef VEC(struct line_run) line_set;
 
 /* Adds the ranges of a place's source. `files` numbers the files. */
-void line_set_add(struct pool *pool, line_set *set, struct map *files, const char *source);
+void line_set_add(struct pool *pool, line_set *set, struct map *files, const struct source *source);
 void line_set_tidy(line_set *set);
 /* A copy without the lines in headers, unless it has no others. */
 line_set line_set_without_headers(struct pool *pool, const line_set *set);

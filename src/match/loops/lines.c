@@ -7,9 +7,9 @@
  * at different lines, those are one start that edits have moved.
  */
 struct start_group {
-    const char *earliest; /* the start that the lines of all are counted from */
+    const struct source *earliest; /* the start that the lines of all are counted from */
     const struct profile *profile;
-    const char *start; /* in that profile */
+    const struct source *start; /* in that profile */
     bool is_ambiguous;
 };
 
@@ -34,16 +34,16 @@ static struct inlined_call frame_of_line(const struct line_matcher *matcher, uin
 {
     const uint32_t *of_symbol = matcher->functions->of_symbol;
     const struct place *place = matcher->symbols[index].place;
-    if (!place || place->loop || place_is_extent(place))
+    if (!place || !place_has_line(place))
         return (struct inlined_call){index, NULL};
     size_t depth = place->call_count;
     while (depth && of_symbol[place->calls[depth - 1].symbol] != of_symbol[index])
         depth--;
     struct inlined_call frame =
         depth ? place->calls[depth - 1] : (struct inlined_call){place->whole, place->source};
-    struct span own_file = first_range(matcher->symbols[frame.symbol].source).file;
+    struct span own_file = source_start(matcher->symbols[frame.symbol].source).file;
     for (; depth < place->call_count; depth++)
-        if (is_own_code(first_range(place->calls[depth].source), own_file))
+        if (is_own_code(source_start(place->calls[depth].source), own_file))
             frame = place->calls[depth];
     return frame;
 }
@@ -51,8 +51,8 @@ static struct inlined_call frame_of_line(const struct line_matcher *matcher, uin
 /* A line of a macro or an included file does not move with the function. */
 static bool follows_start(const struct line_matcher *matcher, struct inlined_call frame)
 {
-    struct source_range line = first_range(frame.source);
-    struct source_range start = first_range(matcher->symbols[frame.symbol].source);
+    struct source_range line = source_start(frame.source);
+    struct source_range start = source_start(matcher->symbols[frame.symbol].source);
     return start.first && line.first >= start.first && span_equal(line.file, start.file);
 }
 
@@ -81,14 +81,14 @@ static const uint32_t *groups_of(struct line_matcher *matcher, uint32_t symbol)
 
 static void note_start(struct line_matcher *matcher, const struct profile *profile, uint32_t symbol)
 {
-    const char *start = matcher->symbols[symbol].source;
+    const struct source *start = matcher->symbols[symbol].source;
     const uint32_t *groups = groups_of(matcher, symbol);
     for (size_t i = 0; i < 2; i++) {
         struct start_group *group = &matcher->groups.at[groups[i] - 1];
-        group->is_ambiguous |= group->profile == profile && strcmp(group->start, start) != 0;
+        group->is_ambiguous |= group->profile == profile && group->start != start;
         group->profile = profile;
         group->start = start;
-        if (!group->earliest || strverscmp(start, group->earliest) < 0)
+        if (!group->earliest || strverscmp(start->spelling, group->earliest->spelling) < 0)
             group->earliest = start;
     }
 }
@@ -105,14 +105,14 @@ static void note_starts(struct line_matcher *matcher, const struct profile *prof
 /* Where the line would be if its function had not moved. */
 static struct source_range unmoved_line(struct line_matcher *matcher, struct inlined_call frame)
 {
-    struct source_range line = first_range(frame.source);
+    struct source_range line = source_start(frame.source);
     for (size_t i = 0; i < 2 && follows_start(matcher, frame); i++) {
         const struct start_group *group =
             &matcher->groups.at[groups_of(matcher, frame.symbol)[i] - 1];
         if (group->is_ambiguous)
             continue;
-        struct source_range unmoved = first_range(group->earliest);
-        unmoved.first += line.first - first_range(matcher->symbols[frame.symbol].source).first;
+        struct source_range unmoved = source_start(group->earliest);
+        unmoved.first += line.first - source_start(matcher->symbols[frame.symbol].source).first;
         return unmoved;
     }
     return line;
@@ -134,7 +134,7 @@ static void assign_lines(struct pool *pool, struct line_matcher *matcher,
         if (spot == spots->list.count)
             VEC_PUSH(pool, spots->list, (struct spot){.function = function});
         spots->of_symbol[*index] = spot;
-        spots->source_of[*index] = frame.source;
+        spots->source_of[*index] = source_start(frame.source);
     }
 }
 

@@ -35,20 +35,10 @@ static void pair_with(struct loop_matcher *matcher, const source_loop_list *earl
     pool_free(pool);
 }
 
-static const char *range_text(struct pool *pool, struct source_range lines)
-{
-    if (!lines.first)
-        return NULL;
-    return lines.first == lines.last
-               ? pool_printf(pool, "%.*s:%u", SPAN_ARGS(lines.file), lines.first)
-               : pool_printf(pool, "%.*s:%u-%u", SPAN_ARGS(lines.file), lines.first, lines.last);
-}
-
 /* Gives the loop's places their spot, which is a new one if the loop found no partner. */
 static void settle(struct loop_matcher *matcher, struct source_loop *loop)
 {
     struct spots *spots = matcher->spots;
-    const char *source = NULL;
     VEC_EACH (place, loop->places) {
         if (spots->of_symbol[*place] != NO_INDEX)
             continue;
@@ -57,9 +47,8 @@ static void settle(struct loop_matcher *matcher, struct source_loop *loop)
             VEC_PUSH(matcher->pool, spots->list, (struct spot){.function = loop->function});
             VEC_PUSH(matcher->scratch, matcher->last_run, matcher->runs.count);
         }
-        source = source ? source : range_text(matcher->pool, loop->lines);
         spots->of_symbol[*place] = loop->spot;
-        spots->source_of[*place] = source;
+        spots->source_of[*place] = loop->lines;
     }
 }
 

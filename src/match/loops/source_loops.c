@@ -5,21 +5,13 @@ enum {
     LARGEST_GAP = 10
 };
 
-typedef VEC(struct source_range) range_list;
-
-static int by_position(const void *first, const void *second)
+static int by_position(const void *a, const void *b)
 {
-    const struct source_range *a = first, *b = second;
-    size_t shorter = a->file.length < b->file.length ? a->file.length : b->file.length;
-    int order = memcmp(a->file.at, b->file.at, shorter);
-    order = order ? order : ORDER(a->file.length, b->file.length);
-    return order                  ? order
-           : a->first != b->first ? ORDER(a->first, b->first)
-                                  : ORDER(a->last, b->last);
+    return source_range_order(*(const struct source_range *)a, *(const struct source_range *)b);
 }
 
 /* One range for the neighbours that start at `*at`. Lone lines at its ends are hoisted code. */
-static struct source_range take_cluster(const range_list *ranges, size_t *at, uint32_t *last)
+static struct source_range take_cluster(const source_range_list *ranges, size_t *at, uint32_t *last)
 {
     struct source_range all = ranges->at[*at], wide = {all.file, 0, 0};
     for (; *at < ranges->count; ++*at) {
@@ -41,13 +33,13 @@ static bool is_likelier(struct source_range range, struct source_range other)
 }
 
 /* The loop's own lines are the first after its function's start. The others were inlined in it. */
-static struct source_range own_lines(struct pool *pool, range_list *ranges, const char *source,
-                                     struct source_range start)
+static struct source_range own_lines(struct pool *pool, source_range_list *ranges,
+                                     const struct source *source, struct source_range start)
 {
     struct source_range range, best = {NO_SPAN, 0, 0};
     ranges->count = 0;
-    for (struct span rest = span_of(source); source_range_take(&rest, &range);)
-        VEC_PUSH(pool, *ranges, range);
+    for (size_t i = 0; source && i < source->count; i++)
+        VEC_PUSH(pool, *ranges, source->ranges[i]);
     VEC_SORT(*ranges, by_position);
     for (size_t at = 0; at < ranges->count;) {
         uint32_t last;
@@ -64,7 +56,7 @@ static source_loop_list list_machine_loops(struct pool *pool, const struct symbo
 {
     source_loop_list loops = {0};
     VEC_RESERVE(pool, loops, 1);
-    range_list ranges = {0};
+    source_range_list ranges = {0};
     struct map by_place = {0};
     VEC_EACH (profile, run->repeats) {
         for (size_t row = 0; row < (*profile)->symbols.count; row++) {
@@ -75,11 +67,12 @@ static source_loop_list list_machine_loops(struct pool *pool, const struct symbo
             uint32_t at = *map_insert(pool, &by_place, key_number(index), loops.count);
             if (at == loops.count) {
                 bool was_inlined = function != functions->of_symbol[symbol->place->whole];
-                const char *start =
-                    was_inlined ? functions->list.at[function].source : symbol->source;
+                const struct source *start =
+                    was_inlined ? functions->list.at[function].start : symbol->source;
                 struct source_loop loop = {
                     .function = function,
-                    .lines = own_lines(pool, &ranges, symbol->place->source, first_range(start)),
+                    .lines =
+                        own_lines(pool, &ranges, symbol->place->loop->lines, source_start(start)),
                     .spot = NO_INDEX};
                 VEC_PUSH(pool, loop.places, index);
                 VEC_PUSH(pool, loops, loop);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/vec.h"
+#include "model/source.h"
 
 enum spot_kind {
     SPOT_LOOP,
@@ -19,5 +19,6 @@ struct spots {
     VEC(struct spot) list;
     uint32_t *of_symbol; /* NO_INDEX for the rest of its function */
     /* The loop's range, or the line, as in that run. */
-    const char **source_of; /* NULL for the rest of a function, and for a loop with no lines */
+    struct source_range
+        *source_of; /* line 0 for the rest of a function, and for a loop with no lines */
 };

@@ -4,14 +4,15 @@
 #include "match/loops/loops.h"
 
 /* A spot takes the name that it has in the first run that has it. */
-static void name_by_source(const struct run_set *set, struct spots *spots)
+static void name_by_source(struct pool *pool, const struct run_set *set, struct spots *spots)
 {
     for (const struct run *run = set->runs; run < set->runs + set->count; run++) {
         VEC_EACH (profile, run->repeats) {
             VEC_EACH (symbol, (*profile)->symbols) {
                 uint32_t spot = spots->of_symbol[*symbol];
                 if (spot != NO_INDEX && !spots->list.at[spot].name)
-                    spots->list.at[spot].name = spots->source_of[*symbol];
+                    spots->list.at[spot].name =
+                        source_range_spelling(pool, spots->source_of[*symbol]);
             }
         }
     }
@@ -45,13 +46,13 @@ struct spots spots_match(struct pool *pool, enum spot_kind kind, const struct sy
     struct run_set set = {symbols, runs, run_count};
     size_t count = symbols->list.count;
     struct spots spots = {.of_symbol = POOL_ARRAY(pool, uint32_t, count),
-                          .source_of = POOL_ARRAY(pool, const char *, count)};
+                          .source_of = POOL_ARRAY(pool, struct source_range, count)};
     memset(spots.of_symbol, 0xff, count * sizeof *spots.of_symbol);
     if (kind == SPOT_LOOP)
         match_loops(pool, scratch, &set, functions, &spots);
     else
         match_lines(pool, scratch, &set, functions, &spots);
-    name_by_source(&set, &spots);
+    name_by_source(pool, &set, &spots);
     make_names_unique(pool, scratch, functions, &spots);
     pool_free(scratch);
     return spots;

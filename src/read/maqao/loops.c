@@ -50,9 +50,8 @@ void loop_carve(struct reading *reading, const struct input *input, struct profi
     for (size_t i = 0; i < COUNT_OF(shares); i++)
         if (loop.values.of[shares[i]] > left.of[shares[i]])
             loop.values.of[shares[i]] = left.of[shares[i]];
-    struct place place = {.whole = whole, .loop = &loop.code};
-    if (loop.ranges.length)
-        place.source = pool_copy(input->pool, loop.ranges.at, loop.ranges.length);
+    loop.code.lines = symbols_source(reading->symbols, loop.ranges);
+    struct place place = {.whole = whole, .loop = symbols_add_loop(reading->symbols, &loop.code)};
     profile_carve(profile, row, reading_place(reading, input, &place), &loop.values);
 }
 
@@ -64,7 +63,6 @@ uint32_t function_with_ranges(struct reading *reading, const struct input *input
         reading_symbol(reading, input, name, module, own_code_start(input->pool, ranges));
     if (!ranges.length || !(coverage >= least_pct))
         return symbol;
-    struct place extent = {.whole = symbol,
-                           .source = pool_copy(input->pool, ranges.at, ranges.length)};
+    struct place extent = {.whole = symbol, .source = symbols_source(reading->symbols, ranges)};
     return place_is_extent(&extent) ? reading_place(reading, input, &extent) : symbol;
 }

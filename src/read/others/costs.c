@@ -33,9 +33,9 @@ uint32_t costs_line(struct costs *costs, uint32_t symbol, struct span file, doub
     const struct input *input = costs->tallies.input;
     if (!file.length || !(line >= 1 && line <= UINT32_MAX))
         return symbol;
-    struct place place = {.whole = symbol,
-                          .source = pool_printf(input->pool, "%.*s:%u",
-                                                SPAN_ARGS(span_base_name(file)), (uint32_t)line)};
+    struct place place = {
+        .whole = symbol,
+        .source = symbols_source_line(costs->tallies.reading->symbols, file, (uint32_t)line)};
     return reading_place(costs->tallies.reading, input, &place);
 }
 

@@ -157,8 +157,10 @@ static uint32_t place_of(struct report *report, struct report_row *row)
     struct span line = perf_source_line(row->cells[COLUMN_SOURCE_LINE]);
     if (!line.length)
         return symbol;
-    return reading_place(report->tallies.reading, report->input,
-                         &(struct place){.whole = symbol, .source = keep(report, line).at});
+    return reading_place(
+        report->tallies.reading, report->input,
+        &(struct place){.whole = symbol,
+                        .source = symbols_source(report->tallies.reading->symbols, line)});
 }
 
 static void add_entries(struct report *report, struct report_row *row)

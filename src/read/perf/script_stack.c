@@ -46,9 +46,9 @@ static void place_leaf(struct stack *stack, struct span source)
     uint32_t *leaf = &stack->frames.at[0];
     if (!source.length || stack->reading->symbols->list.at[*leaf].place)
         return;
-    size_t start = hold(stack, source);
-    *leaf = reading_place(stack->reading, stack->input,
-                          &(struct place){.whole = *leaf, .source = held(stack, start)});
+    *leaf = reading_place(
+        stack->reading, stack->input,
+        &(struct place){.whole = *leaf, .source = symbols_source(stack->reading->symbols, source)});
 }
 
 /* The lines of callers are left out: they would only split the call tree. */
@@ -75,9 +75,9 @@ static uint32_t symbol_of(struct stack *stack, struct span name, struct span mod
     return symbol;
 }
 
-static const char *source_of(const struct stack *stack, const struct held_frame *frame)
+static const struct source *source_of(const struct stack *stack, const struct held_frame *frame)
 {
-    return *held(stack, frame->source) ? held(stack, frame->source) : NULL;
+    return symbols_source(stack->reading->symbols, span_of(held(stack, frame->source)));
 }
 
 void stack_settle(struct stack *stack)

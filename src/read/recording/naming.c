@@ -15,11 +15,6 @@ struct recent_address {
 
 #define RECENT_BITS 14
 
-/* A file's base name has at most 255 bytes. */
-struct line_text {
-    char text[280];
-};
-
 static struct image_addresses *addresses_of(struct naming *naming, const struct image *image)
 {
     if (image->index >= naming->by_image.count)
@@ -27,37 +22,31 @@ static struct image_addresses *addresses_of(struct naming *naming, const struct 
     return &naming->by_image.at[image->index];
 }
 
-static const char *spell(struct line_text *room, struct source_line line)
+static const struct source *source_of(const struct recording *recording, struct source_line line)
 {
-    if (!line.file)
-        return NULL;
-    snprintf(room->text, sizeof room->text, "%.255s:%u", span_base_name(span_of(line.file)).at,
-             line.number);
-    return room->text;
+    return symbols_source_line(recording->reading->symbols, span_of(line.file), line.number);
 }
 
 static uint32_t symbol_of(const struct recording *recording, const struct image *image,
                           const struct source_frame *frame)
 {
-    struct line_text source;
     return reading_symbol(recording->reading, recording->input,
                           span_of(frame->name ? frame->name : "[unknown]"), span_of(image->module),
-                          span_of(spell(&source, frame->declared)));
+                          span_of(source_spelling(source_of(recording, frame->declared))));
 }
 
 static uint32_t place_of(const struct recording *recording, const struct image *image,
                          const struct code_location *location, bool has_lines)
 {
     struct inlined_call calls[MOST_SOURCE_FRAMES];
-    struct line_text lines[MOST_SOURCE_FRAMES];
     const struct source_frame *frames = location->frames;
     struct place place = {.whole = symbol_of(recording, image, &frames[0]),
-                          .source = has_lines ? spell(&lines[0], frames[0].at) : NULL,
+                          .source = has_lines ? source_of(recording, frames[0].at) : NULL,
                           .calls = calls};
     for (size_t i = 1; i < location->frame_count; i++)
         calls[place.call_count++] =
             (struct inlined_call){symbol_of(recording, image, &frames[i]),
-                                  has_lines ? spell(&lines[i], frames[i].at) : NULL};
+                                  has_lines ? source_of(recording, frames[i].at) : NULL};
     return place.source || place.call_count
                ? reading_place(recording->reading, recording->input, &place)
                : place.whole;

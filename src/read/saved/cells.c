@@ -1,5 +1,7 @@
 #include "read/saved/cells.h"
 
+#include "base/limits.h"
+
 /* An entry of "symbols". */
 struct listed_symbol {
     uint32_t id;
@@ -13,6 +15,9 @@ struct saved_cells {
     json_t *symbols, *places;
     VEC(struct listed_symbol) listed;
     VEC(struct inlined_call) calls;
+    /* A place can name an entry of "loops" before it is read, so an entry exists from then on. */
+    VEC(struct loop *) loops;
+    size_t loops_read;
 };
 
 static void release(void *resource)
@@ -64,40 +69,94 @@ static void add_rows(const struct saved_cells *cells, const json_t *object, uint
         add_row(cells, json_array_get(repeats, i), symbol, run, i);
 }
 
-static struct loop read_loop(const struct input *input, const json_t *object)
+static const struct source *read_source(const struct saved_cells *cells, const json_t *object,
+                                        const char *key)
 {
-    struct loop loop = {.id = saved_signed_number_at(input, object, "id")};
+    return symbols_source(cells->reading->symbols, saved_text_at(cells->input, object, key));
+}
+
+static struct loop read_loop(const struct saved_cells *cells, const json_t *object)
+{
+    struct loop loop = {.id = saved_signed_number_at(cells->input, object, "id")};
     for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
-        loop.features[feature] = saved_number_at(input, object, loop_features[feature].key);
+        loop.features[feature] = saved_number_at(cells->input, object, loop_features[feature].key);
     return loop;
 }
 
-static const char *text_or_null(const struct input *input, const json_t *object, const char *key)
+/* Fills `cells->calls` from the object's "inlined". */
+static void read_calls(struct saved_cells *cells, const json_t *object)
 {
-    struct span text = saved_text_at(input, object, key);
-    return text.length ? text.at : NULL;
+    const json_t *inlined = json_object_get(object, "inlined");
+    cells->calls.count = 0;
+    for (size_t i = 0; i < json_array_size(inlined); i++) {
+        const json_t *call = json_array_get(inlined, i);
+        VEC_PUSH(cells->input->pool, cells->calls,
+                 (struct inlined_call){saved_symbol(cells->reading, cells->input, call),
+                                       read_source(cells, call, "line")});
+    }
+}
+
+/* Returns the entry of "loops" at an index, or NULL if the index is absent. */
+static struct loop *listed_loop(struct saved_cells *cells, double index)
+{
+    if (!is_known(index))
+        return NULL;
+    if (index >= LIMIT_SYMBOLS)
+        input_fail(cells->input, "there are more loops than the limit of %d", LIMIT_SYMBOLS);
+    VEC_EXTEND(cells->input->pool, cells->loops, (size_t)index + 1);
+    struct loop **loop = &cells->loops.at[(size_t)index];
+    if (!*loop)
+        *loop = POOL_NEW(cells->reading->symbols->pool, struct loop);
+    return *loop;
+}
+
+void saved_loop_read(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    struct saved_cells *cells = context;
+    struct symbols *symbols = cells->reading->symbols;
+    const json_t *object = json_stream_value(stream);
+    double index = (double)cells->loops_read++,
+           parent = saved_number_at(cells->input, object, "parent");
+    if (parent >= index)
+        input_fail(cells->input, "a loop's \"parent\" should be the index of an earlier loop");
+    struct loop *loop = listed_loop(cells, index);
+    *loop = read_loop(cells, object);
+    read_calls(cells, object);
+    struct inlined_call *calls = POOL_ARRAY(symbols->pool, struct inlined_call, cells->calls.count);
+    VEC_EACH (call, cells->calls)
+        calls[loop->call_count++] = *call;
+    loop->calls = calls;
+    loop->lines = read_source(cells, object, "source");
+    loop->parent = listed_loop(cells, parent);
+    loop->is_decoded = true;
+    VEC_PUSH(symbols->pool, symbols->loops, loop);
+}
+
+void saved_loops_check(const struct saved_cells *cells)
+{
+    if (cells->loops.count > cells->loops_read)
+        input_fail(cells->input, "a place's \"in_loop\" should be an index into \"loops\"");
 }
 
 uint32_t saved_place(struct saved_cells *cells, const json_t *object, uint32_t whole)
 {
-    const struct input *input = cells->input;
-    const json_t *inlined = json_object_get(object, "inlined"),
-                 *described = json_object_get(object, "loop");
-    cells->calls.count = 0;
-    for (size_t i = 0; i < json_array_size(inlined); i++) {
-        const json_t *call = json_array_get(inlined, i);
-        VEC_PUSH(input->pool, cells->calls,
-                 (struct inlined_call){saved_symbol(cells->reading, input, call),
-                                       text_or_null(input, call, "line")});
-    }
-    struct loop loop = described ? read_loop(input, described) : (struct loop){0};
+    read_calls(cells, object);
     struct place place = {.whole = whole,
-                          .source = text_or_null(input, object, "source"),
+                          .source = read_source(cells, object, "source"),
                           .calls = cells->calls.at,
                           .call_count = cells->calls.count,
-                          .loop = described ? &loop : NULL};
+                          .loop =
+                              listed_loop(cells, saved_number_at(cells->input, object, "in_loop"))};
+    /* A profiler's loop is described in its place, whose "source" is then the loop's lines. */
+    if (json_object_get(object, "loop")) {
+        struct loop loop = read_loop(cells, json_object_get(object, "loop"));
+        loop.lines = place.source;
+        place.source = NULL;
+        place.loop = symbols_add_loop(cells->reading->symbols, &loop);
+    }
     return place.source || place.call_count || place.loop
-               ? reading_place(cells->reading, input, &place)
+               ? reading_place(cells->reading, cells->input, &place)
                : whole;
 }
 

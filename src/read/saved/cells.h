@@ -15,3 +15,8 @@ struct profile *saved_repeat(struct reading *reading, size_t run, size_t repeat)
 
 /* The place of `whole` that the object describes, or `whole` if it describes none. */
 uint32_t saved_place(struct saved_cells *cells, const json_t *object, uint32_t whole);
+
+/* Reads the next entry of "loops". Its context is a struct saved_cells. */
+void saved_loop_read(struct json_stream *stream, const char *key, void *context);
+/* Fails if a place has named a loop that the whole document does not list. */
+void saved_loops_check(const struct saved_cells *cells);

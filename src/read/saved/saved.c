@@ -188,6 +188,8 @@ static void read_member(struct json_stream *stream, const char *key, void *conte
         saved->complete = json_stream_value(stream) == json_true();
     } else if (!strcmp(key, "runs")) {
         json_stream_array(stream, read_run, saved);
+    } else if (!strcmp(key, "loops")) {
+        json_stream_array(stream, saved_loop_read, saved->cells);
     } else if (!strcmp(key, "call_paths")) {
         saved->paths = saved_paths_read(saved->reading, saved->input, saved->cells, stream);
     } else if (!strcmp(key, "functions")) {
@@ -220,6 +222,7 @@ static void read_saved(struct reading *reading, struct input *input)
         input_fail(input, "this JSON is not ovdiff's: expected \"format\": \"ovdiff\", with a "
                           "\"version\", \"runs\" and \"functions\"");
     json_stream_end(stream);
+    saved_loops_check(saved.cells);
     saved_paths_attach(saved.paths, &saved.runs_by_name);
     struct run *ordered = POOL_ARRAY(input->pool, struct run, saved.runs.count);
     for (size_t i = 0; i < saved.runs.count; i++) {

@@ -70,10 +70,10 @@ static const char *lines_text(struct pool *pool, struct source_range range, bool
 }
 
 /* "a.c:12-15", or both places if they do not overlap, so that a wrong match can be seen. */
-static const char *location_text(struct pool *pool, struct span before, struct span after)
+static const char *location_text(struct pool *pool, struct source_range old,
+                                 struct source_range now)
 {
-    struct source_range old, now;
-    bool has_old = source_range_take(&before, &old), has_now = source_range_take(&after, &now);
+    bool has_old = old.first, has_now = now.first;
     if (!has_old || !has_now)
         return has_old || has_now ? lines_text(pool, has_old ? old : now, true) : NULL;
     if (source_ranges_overlap(old, now)) {
@@ -102,8 +102,7 @@ static void say_spot(struct text *text, const struct subject *subject)
     struct pool *pool = text->pool;
     const struct evidence *e = subject->d->evidence;
     struct change change = subject->of_spot;
-    const char *location =
-        location_text(pool, span_of(subject->before.source), span_of(subject->after.source));
+    const char *location = location_text(pool, subject->before.source, subject->after.source);
     bool is_loop = subject->spot->is_spot && subject->d->spots->grouping == GROUP_LOOP;
     if (!subject->spot->is_spot)
         text_printf(text, "the code outside its innermost loops");
@@ -229,7 +228,7 @@ const char *remaining_gain(struct pool *pool, const struct diff *d, size_t run)
     struct spot_view view = spot_view(e, d->spots, hottest);
     if (!view.loop || !(view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED] >= least_speedup))
         return NULL;
-    const char *location = location_text(pool, NO_SPAN, span_of(view.source));
+    const char *location = location_text(pool, NO_RANGE, view.source);
     return pool_printf(
         pool,
         "Fully vectorised, the hottest loop of %s (%s%s%s) could be up to %s times as "

@@ -52,8 +52,10 @@ static struct source_text text_of(const struct spots_view *view, const struct ro
 {
     struct source_text text = {0};
     VEC_EACH (run, view->runs) {
-        struct span source = span_of(spot_in(view, spot, *run).source);
-        if (!text.lines.count && source_range_take(&source, range))
+        if (text.lines.count)
+            break;
+        *range = spot_in(view, spot, *run).source;
+        if (range->first)
             text = source_text_read(view->grid.pool, &view->c->diff.evidence->plan.runs[*run],
                                     *range, MOST_LINES_OF_A_LOOP);
     }
@@ -101,7 +103,8 @@ static void add_details(struct spots_view *view, const struct row *spot, bool wi
     const char **texts = POOL_ARRAY(pool, const char *, view->runs.count);
     struct span name = span_of(spot->about->name), first_word = span_take_word(&name);
     for (size_t i = 0; i < view->runs.count; i++) {
-        const char *source = spot_in(view, spot, view->runs.at[i]).source;
+        const char *source =
+            source_range_spelling(pool, spot_in(view, spot, view->runs.at[i]).source);
         texts[i] = source && !span_is(first_word, source) ? source : NULL;
     }
     add_detail(view, "At", texts);

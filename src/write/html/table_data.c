@@ -120,7 +120,7 @@ static void put_spot_facts(const struct table_writer *w, json_t *root, const str
         struct spot_view view =
             spot_view(w->e, branch->table, cell_at(w->e, branch->term.row, run));
         json_t *facts = json_put(w->tree, runs, NULL, json_array());
-        put_text(w, facts, NULL, view.source);
+        put_text(w, facts, NULL, source_range_spelling(w->out->pool, view.source));
         for (size_t i = 0; view.loop && i < LOOP_FEATURE_COUNT; i++)
             json_put_number(w->tree, facts, NULL, view.loop->features[i]);
     }

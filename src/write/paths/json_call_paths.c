@@ -27,7 +27,7 @@ static int by_description(uint32_t first, uint32_t second, const void *context)
     int order = strcmp(a->name, b->name);
     order =
         order ? order : text_order(symbols->modules.at[a->module], symbols->modules.at[b->module]);
-    order = order ? order : text_order(a->source, b->source);
+    order = order ? order : source_order(a->source, b->source);
     return order ? order : place_order(symbols, a->place, b->place);
 }
 
@@ -123,7 +123,7 @@ static void write_trees(struct saver *saver)
     }
 }
 
-void json_write_call_paths(struct output *out, const struct symbol_writer *w, const comparison *c)
+void json_write_call_paths(struct output *out, struct symbol_writer *w, const comparison *c)
 {
     if (!c->diff.functions->frames || c->shown.chosen.count != c->diff.table->rows.count)
         return;

@@ -11,4 +11,4 @@ void json_put_callers(struct json_tree *tree, json_t *entry, const link_list *ca
                       const struct row *row, size_t run);
 
 /* Writes a comma and the member "call_paths", if the rows are complete and a run has paths. */
-void json_write_call_paths(struct output *out, const struct symbol_writer *w, const comparison *c);
+void json_write_call_paths(struct output *out, struct symbol_writer *w, const comparison *c);

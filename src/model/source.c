@@ -1,0 +1,110 @@
+#include "model/source.h"
+
+#include "base/text.h"
+
+static bool take_line_number(struct span *text, uint32_t *line)
+{
+    const size_t most_digits = 9;
+    const char *digits = text->at;
+    size_t count = span_strip_leading(text, is_digit);
+    *line = 0;
+    for (size_t i = 0; i < count && i < most_digits; i++)
+        *line = 10 * *line + (uint32_t)(digits[i] - '0');
+    return count && count <= most_digits;
+}
+
+bool source_range_take(struct span *spelling, struct source_range *range)
+{
+    while (spelling->length) {
+        struct span piece = span_take(spelling, ',');
+        const char *colon = span_find_last(piece, ':');
+        struct span lines = colon ? span_between(colon + 1, span_end(piece)) : NO_SPAN;
+        if (!take_line_number(&lines, &range->first))
+            continue;
+        if (!span_strip_prefix(&lines, "-") || !take_line_number(&lines, &range->last) ||
+            range->last < range->first)
+            range->last = range->first;
+        range->file = span_trim(span_between(piece.at, colon));
+        return true;
+    }
+    return false;
+}
+
+struct source *source_parse(struct pool *pool, const char *spelling)
+{
+    struct source_range range;
+    size_t count = 0;
+    for (struct span rest = span_of(spelling); source_range_take(&rest, &range);)
+        count++;
+    struct source *source = pool_alloc(pool, 1, sizeof *source + count * sizeof range);
+    const char *colon = strrchr(spelling, ':');
+    source->spelling = spelling;
+    source->is_set = colon && strchr(colon, '-');
+    for (struct span rest = span_of(spelling); source_range_take(&rest, &range);)
+        source->ranges[source->count++] = range;
+    return source;
+}
+
+struct source_range source_start(const struct source *source)
+{
+    if (!source || !source->count)
+        return NO_RANGE;
+    struct source_range range = source->ranges[0];
+    range.file = span_base_name(range.file);
+    return range;
+}
+
+int source_order(const struct source *a, const struct source *b)
+{
+    return text_order(source_spelling(a), source_spelling(b));
+}
+
+const char *source_range_spelling(struct pool *pool, struct source_range range)
+{
+    if (!range.first)
+        return NULL;
+    if (range.first == range.last)
+        return pool_printf(pool, "%.*s:%u", SPAN_ARGS(range.file), range.first);
+    return pool_printf(pool, "%.*s:%u-%u", SPAN_ARGS(range.file), range.first, range.last);
+}
+
+int source_range_order(struct source_range a, struct source_range b)
+{
+    size_t shorter = a.file.length < b.file.length ? a.file.length : b.file.length;
+    int order = shorter ? memcmp(a.file.at, b.file.at, shorter) : 0;
+    order = order ? order : ORDER(a.file.length, b.file.length);
+    order = order ? order : ORDER(a.first, b.first);
+    return order ? order : ORDER(a.last, b.last);
+}
+
+static int by_position(const void *a, const void *b)
+{
+    return source_range_order(*(const struct source_range *)a, *(const struct source_range *)b);
+}
+
+void source_ranges_join(source_range_list *ranges, uint32_t gap)
+{
+    VEC_SORT(*ranges, by_position);
+    size_t kept = 0;
+    VEC_EACH (range, *ranges) {
+        struct source_range *last = kept ? &ranges->at[kept - 1] : NULL;
+        if (!last || !span_equal(last->file, range->file) ||
+            range->first > (uint64_t)last->last + gap + 1)
+            ranges->at[kept++] = *range;
+        else if (range->last > last->last)
+            last->last = range->last;
+    }
+    ranges->count = kept;
+}
+
+bool source_ranges_overlap(struct source_range a, struct source_range b)
+{
+    return a.first <= b.last && b.first <= a.last && span_equal(a.file, b.file);
+}
+
+bool source_file_is_header(struct span file)
+{
+    file = span_base_name(file);
+    const char *dot = span_find_last(file, '.');
+    return !dot || span_in(span_between(dot + 1, span_end(file)), "h hh hpp hxx tcc inc");
+}
