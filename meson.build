@@ -25,6 +25,12 @@ if not libiberty.found()
   demangle_header = 'demangle.h'
 endif
 
+# Zydis installs no pkg-config file. This header came with version 4.
+zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: false)
+if not zydis.found()
+  zydis = subproject('zydis', default_options: built_in).get_variable('zydis_dep')
+endif
+
 jansson = dependency('jansson', version: '>= 2.11', include_type: 'system', default_options: built_in)
 zlib = dependency('zlib', include_type: 'system', default_options: built_in)
 libxml2 = dependency('libxml-2.0', include_type: 'system', default_options: built_in)
@@ -52,7 +58,7 @@ if not elfutils.found()
   warning('Without elfutils (libdw), perf.data is read through perf, and inlining is not undone.')
 endif
 libm = cc.find_library('m', required: false)
-dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, zstd, elfutils, libm, dependency('threads')]
+dependencies = [libcsv, libiberty, jansson, zlib, libxml2, xxhash, zstd, zydis, elfutils, libm, dependency('threads')]
 
 subdir('src')
 

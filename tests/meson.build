@@ -9,6 +9,7 @@ test(
       'unit/main.c',
       'unit/support.c',
       'unit/test_change_points.c',
+      'unit/test_code.c',
       'unit/test_library.c',
       'unit/test_names.c',
       'unit/test_numbers.c',

@@ -9,7 +9,7 @@ int main(void)
         {"numbers", add_number_tests},        {"names", add_name_tests},
         {"statistics", add_statistics_tests}, {"library", add_library_tests},
         {"properties", add_property_tests},   {"change points", add_change_point_tests},
-        {"secrets", add_secret_tests},
+        {"machine code", add_code_tests},     {"secrets", add_secret_tests},
     };
     TCase *all[COUNT_OF(cases)];
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -32,4 +32,5 @@ void add_name_tests(TCase *tests);
 void add_statistics_tests(TCase *tests);
 void add_library_tests(TCase *tests);
 void add_property_tests(TCase *tests);
+void add_code_tests(TCase *tests);
 void add_change_point_tests(TCase *tests);
