@@ -1,6 +1,7 @@
 #include "assemble/run_names.h"
 
 #include "base/map.h"
+#include "base/secrets.h"
 
 /* Deeper than this, paths are not shortened. */
 enum {
@@ -54,7 +55,7 @@ static void shorten(struct pool *pool, struct run *runs, size_t count)
     const size_t *depths = distinguishing_depths(pool, labels, count);
     for (size_t i = 0; i < count; i++) {
         struct span name = runs[i].name_is_final ? span_of(labels[i]) : tail(labels[i], depths[i]);
-        runs[i].name = pool_copy(pool, name.at, name.length);
+        runs[i].name = secrets_mask(pool, name);
     }
 }
 

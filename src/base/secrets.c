@@ -90,14 +90,14 @@ static void take_to_quote(struct span *rest, char quote)
 static struct span value_after(struct span name, struct span rest, char quote)
 {
     bool is_option = span_first(name) == '-', opens_quote = quote && name.at[-1] == quote;
-    bool fills_quote = opens_quote && is_option;
+    /* In 'TOKEN=a b' the value may be both words, and it is safer to mask too much. */
+    bool fills_quote = opens_quote;
     if (span_strip_prefix(&rest, "\":") || span_strip_prefix(&rest, "\\\":")) {
         span_strip_leading(&rest, is_blank);
         fills_quote = false;
         quote = '}';
     } else if (opens_quote && span_strip_prefix(&rest, ":")) {
         span_strip_leading(&rest, is_blank);
-        fills_quote = true;
     } else if (!span_strip_prefix(&rest, "=")) {
         if (!is_option || !span_strip_leading(&rest, is_blank) || span_first(rest) == '-')
             return NO_SPAN;

@@ -1,5 +1,6 @@
 #include "model/profile.h"
 
+#include "base/secrets.h"
 #include "base/text.h"
 
 #include <time.h>
@@ -184,6 +185,8 @@ struct profile *profile_with_metric(struct pool *pool, const struct profile *pro
 void profile_set_fact(struct profile *profile, enum fact fact, struct span text)
 {
     text = span_trim(text);
+    if (fact == FACT_COMMAND || fact == FACT_FLAGS)
+        text = span_of(secrets_mask(profile->pool, text));
     if (text.length)
         profile->facts[fact] = text_keep(profile->pool, text);
 }

@@ -1,6 +1,7 @@
 #include "options/options.h"
 
 #include "base/number.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "options/rules_file.h"
 
@@ -46,6 +47,13 @@ static void add_text(const struct setting *setting)
 {
     struct pool *pool = setting->options->pool;
     VEC_PUSH(pool, *(string_list *)setting->field, text_keep(pool, span_of(setting->value)));
+}
+
+static void add_argument(const struct setting *setting)
+{
+    struct setting masked = *setting;
+    masked.value = secrets_mask(setting->options->pool, span_of(setting->value));
+    add_text(&masked);
 }
 
 static void set_count(const struct setting *setting)
@@ -183,7 +191,7 @@ static const struct {
 } option_table[] = {
     {"alias", add_rule, offsetof(ovdiff_options, aliases)},
     {"all", set_switch, offsetof(ovdiff_options, all)},
-    {"argument", add_text, offsetof(ovdiff_options, arguments)},
+    {"argument", add_argument, offsetof(ovdiff_options, arguments)},
     {"baseline", set_text, offsetof(ovdiff_options, baseline)},
     {"call-paths", set_switch, offsetof(ovdiff_options, keeps_paths)},
     {"category", add_rule, offsetof(ovdiff_options, categories)},

@@ -1,6 +1,7 @@
 #include "record/names.h"
 
 #include "base/map.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 /* A name of up to this many bytes keeps the start that all share, such as the program. */
@@ -86,7 +87,7 @@ static void derive(struct pool *pool, const char *const *commands, size_t count,
 {
     struct span *parts = POOL_ARRAY(pool, struct span, count);
     for (size_t i = 0; i < count; i++)
-        parts[i] = span_trim(span_of(commands[i]));
+        parts[i] = span_trim(span_of(secrets_mask(pool, span_of(commands[i]))));
     bool alike = all_alike(parts, count), any_long = false;
     while (!alike && drop_shared_last_word(parts, count))
         ;

@@ -45,6 +45,7 @@ class Recording:
 
     def __init__(self, *events):
         self.events, self.records, self.build_ids = events or [Event()], [], {}
+        self.command = ["./app", "two words"]
 
     def add(self, kind, body, time, misc=0, process=PROCESS):
         stamp = struct.pack("<II", process, process) + words(START + int(time * MILLISECOND), 1)
@@ -100,7 +101,7 @@ class Recording:
             for index, event in enumerate(self.events))
         ids = b"".join(record(0, bytes(4) + bytes.fromhex(digits).ljust(24, b"\0") + padded(path))
                        for path, digits in self.build_ids.items())
-        arguments = ["perf", "record", "-o", "app", "./app", "two words"]
+        arguments = ["perf", "record", "-o", "app", *self.command]
         return {2: ids, 3: sized("node7"), 8: sized("Model 9"),
                 11: struct.pack("<I", len(arguments)) + b"".join(map(sized, arguments)), 12: names,
                 29: words(1, 1_700_000_000 * 10**9, START), 200: b"from a later perf"}
