@@ -51,9 +51,9 @@ static void add_row(const struct saved_cells *cells, const json_t *object, uint3
     if (json_is_null(object))
         return;
     struct values values;
-    /* The slowest threads of a symbol's loops can add up to more than its own. */
+    /* What a symbol's loops leave of it is negative where their figures add up to more. */
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-        values.of[metric] = (json_array_size(cells->places)
+        values.of[metric] = (metrics[metric].merge == MERGE_ADD
                                  ? saved_signed_number_at
                                  : saved_number_at)(cells->input, object, metrics[metric].key);
     profile_add_row(saved_repeat(cells->reading, run, repeat), symbol, &values);

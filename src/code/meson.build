@@ -1,0 +1,4 @@
+sources += files(
+  'control_flow.c',
+  'decoder.c',
+)
