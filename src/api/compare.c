@@ -32,8 +32,7 @@ static void compare(struct pool *pool, void *context)
         .shown = shown,
         .story =
             history ? history_story(pool, history, &diff, options->all) : story_tell(pool, &diff),
-        .gate = gate.result,
-        .gate_reason = gate_reason(pool, diff.functions, &gate),
+        .gate = gate_tell(pool, &diff, &gate, options),
     };
 }
 

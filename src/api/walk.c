@@ -179,6 +179,6 @@ const char *ovdiff_note(const ovdiff_comparison *c, size_t index)
 ovdiff_gate_result ovdiff_gate(const ovdiff_comparison *c, const char **reason)
 {
     if (reason)
-        *reason = c->gate_reason;
-    return c->gate;
+        *reason = c->gate.reason;
+    return c->gate.result;
 }

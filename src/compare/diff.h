@@ -3,6 +3,8 @@
 
 #include "compare/builds.h"
 #include "compare/campaigns.h"
+#include "compare/findings/lead.h"
+#include "compare/findings/main_terms.h"
 #include "compare/gates.h"
 
 struct diff {
@@ -14,8 +16,16 @@ struct diff {
     const struct table *loops, *lines; /* each is NULL if no input has any */
     const struct table *spots;         /* by loop if the input has loops, else by line, else NULL */
     const struct build_change *builds;
+    const struct lead *leads;            /* one for each run */
+    const struct main_terms *main_terms; /* one for each run, from explained_table */
     finding_list causes, notes; /* why runs changed, and what else the reader should know */
 };
+
+/* A change is explained in the chosen grouping, but by whole functions at the finest. */
+static inline const struct table *explained_table(const struct diff *d)
+{
+    return grouping_has_spots(d->table->grouping) ? d->functions : d->table;
+}
 
 /* `threshold_pct` is NaN for the default. */
 struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping,

@@ -13,8 +13,7 @@ struct ovdiff_comparison {
     struct diff diff;              /* of a history: the newest point against the levels before it */
     struct selection shown;
     struct story story;
-    ovdiff_gate_result gate;
-    const char *gate_reason; /* NULL if it passed */
+    struct gate_story gate;
 };
 
 typedef struct ovdiff_comparison comparison;

@@ -81,7 +81,7 @@ static row_list rows_called(struct pool *pool, const struct diff *d, const row_l
 
 static row_list find_detailed(struct pool *pool, const struct diff *d, const char *name)
 {
-    const struct table *table = grouping_has_spots(d->table->grouping) ? d->functions : d->table;
+    const struct table *table = explained_table(d);
     row_list detailed = rows_called(pool, d, &table->rows, name);
     if (!detailed.count)
         detailed = rows_called(pool, d, &table->contributors, name);

@@ -57,42 +57,49 @@ const char *signed_change_text(struct pool *pool, const struct evidence *e,
                                        : amount_text(pool, e, change->delta, SIGNED);
 }
 
-const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change)
+static const char *percent_text(struct pool *pool, double pct)
 {
-    double pct = fabs(change->delta_pct), factor = 1 + change->delta_pct / 100;
-    bool is_plural = metric_is_count(e->basis.cost) && span_ends(span_of(e->basis.measure), "s");
-    const char *size = !is_known(pct) ? amount_text(pool, e, fabs(change->delta), PLAIN)
-                                      : pool_printf(pool, "%.*f%%", pct < 0.1 ? 2 : 1, pct);
+    return pool_printf(pool, "%.*f%%", fabs(pct) < 0.1 ? 2 : 1, fabs(pct));
+}
+
+/* An interval need not be symmetric, so its longer side is given. */
+static const char *half_width_text(struct pool *pool, const struct judgement *change)
+{
+    double half_width = fmax(change->interval_pct.high - change->delta_pct,
+                             change->delta_pct - change->interval_pct.low);
+    return isfinite(half_width) ? pool_printf(pool, " (±%s)", percent_text(pool, half_width)) : "";
+}
+
+const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change,
+                        const char *other)
+{
+    double factor = 1 + change->delta_pct / 100;
     if (factor >= 2)
-        return pool_printf(pool, "%.1f times the %s", factor, e->basis.measure);
-    return pool_printf(
-        pool, "%s %s %s%s", size,
-        change->delta > 0 ? "more"
-        : is_plural       ? "fewer"
-                          : "less",
-        e->basis.measure,
-        factor <= 0.5 && factor > 0 ? pool_printf(pool, " (%.1f times as fast)", 1 / factor) : "");
+        return pool_printf(pool, "%.1f times the %s%s%s", factor, e->basis.measure,
+                           other ? " of " : "", other ? other : "");
+    const char *size = is_known(change->delta_pct)
+                           ? percent_text(pool, change->delta_pct)
+                           : amount_text(pool, e, fabs(change->delta), PLAIN);
+    bool is_plural = metric_is_count(e->basis.cost) && span_ends(span_of(e->basis.measure), "s");
+    const char *less = is_plural ? "fewer" : "less";
+    const char *aside = factor <= 0.5 && factor > 0
+                            ? pool_printf(pool, " (%.1f times as fast)", 1 / factor)
+                            : half_width_text(pool, change);
+    return pool_printf(pool, "%s %s %s%s%s%s", size, change->delta > 0 ? "more" : less,
+                       e->basis.measure, other ? " than " : "", other ? other : "", aside);
+}
+
+const char *brief_margin_text(struct pool *pool, const struct judgement *gain, const char *other)
+{
+    double factor = 1 + gain->delta_pct / 100;
+    if (factor <= 0.5 && factor > 0)
+        return pool_printf(pool, "%.1f times as fast as %s", 1 / factor, other);
+    return pool_printf(pool, "%s less than %s", percent_text(pool, gain->delta_pct), other);
 }
 
 const char *probably(const struct judgement *change)
 {
     return change->is_probable ? "probably " : "";
-}
-
-const char *doubt_text(struct pool *pool, const struct judgement *change,
-                       const struct total *baseline, const struct total *run)
-{
-    static const char *const texts[] = {
-        [DOUBT_NONE] = "",
-        [DOUBT_REPEATS] = "the repeats do not bear that out",
-        [DOUBT_NOISE] = "that is within the error of the measurement",
-        [DOUBT_LOST_SAMPLES] = "samples were lost",
-        [DOUBT_PARTS] = "they add up different numbers of parts",
-    };
-    return change->doubt != DOUBT_SPANS ? texts[change->doubt]
-                                        : pool_printf(pool, "its samples span %s against %s",
-                                                      seconds_text(pool, run->span->value),
-                                                      seconds_text(pool, baseline->span->value));
 }
 
 const char *seconds_text(struct pool *pool, double seconds)

@@ -20,14 +20,13 @@ const char *change_text(struct pool *pool, double pct);
 /* The same for a judgement, or its amount where the baseline is nothing. */
 const char *signed_change_text(struct pool *pool, const struct evidence *e,
                                const struct judgement *change);
-/* "6.0% more profiled time" */
-const char *margin_text(struct pool *pool, const struct evidence *e,
-                        const struct judgement *change);
+/* "6.0% more wall time (±0.4%)", with "than OTHER" unless that is NULL. */
+const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change,
+                        const char *other);
+/* A second gain in one sentence: "18.0% less than OTHER", or "2.9 times as fast as OTHER". */
+const char *brief_margin_text(struct pool *pool, const struct judgement *gain, const char *other);
 /* "probably " or "" */
 const char *probably(const struct judgement *change);
-/* Why a verdict is unclear, to follow "but". */
-const char *doubt_text(struct pool *pool, const struct judgement *change,
-                       const struct total *baseline, const struct total *run);
 /* In seconds, whatever the comparison's unit. */
 const char *seconds_text(struct pool *pool, double seconds);
 /* A figure in the unit of a run's own total, which need not be the one that ranks it. */

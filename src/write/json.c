@@ -218,6 +218,16 @@ static void write_row(struct writer *w, const struct row *row)
     json_flush(tree);
 }
 
+static void put_gate(struct json_tree *tree, json_t *parent, const struct gate_story *gate)
+{
+    static const char *const results[] = {[OVDIFF_GATE_PASSED] = "passed",
+                                          [OVDIFF_GATE_FAILED] = "failed",
+                                          [OVDIFF_GATE_UNDECIDED] = "unclear"};
+    json_t *object = json_put(tree, parent, "gate", json_object());
+    json_put_text(tree, object, "result", results[gate->result]);
+    json_put_texts(tree, object, "reasons", &gate->reasons);
+}
+
 void write_json(struct output *out, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
@@ -235,6 +245,8 @@ void write_json(struct output *out, const comparison *c)
     json_put_text(w.tree, head, "group_by", grouping_names[c->diff.table->grouping]);
     json_put_text(w.tree, head, "explained_by", metrics[e->basis.cost].key);
     json_put_text(w.tree, head, "summary", c->story.summary);
+    if (c->gate.was_asked)
+        put_gate(w.tree, head, &c->gate);
     output_text(out, "{");
     json_flush_members(w.tree);
     output_text(out, ",\n \"runs\":[");

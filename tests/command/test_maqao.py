@@ -46,7 +46,7 @@ def test_single_page_counts_no_loop():
     result = compare(FIXTURES / "single")
     assert [(row["name"], row["time_s"]) for row in result.symbols("run_0")] == [
         ("operator+", 9), ("main", 0.7)]
-    assert "97.0%" in result.notes
+    assert "97% of run_0" in result.notes
 
 
 def test_a_function_with_no_name_is_an_error():

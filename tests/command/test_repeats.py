@@ -46,7 +46,7 @@ def test_a_lead_within_the_spread_of_the_repeats_is_not_clear(tmp_path):
 
 def test_too_few_repeats_say_how_many_it_takes(tmp_path):
     result = compare(repeats(tmp_path, "old", 3), repeats(tmp_path, "new", 3, solve=8.2))
-    assert result.run("new")["verdict"] == "tie" and "takes 4 a side" in result.notes
+    assert result.run("new")["verdict"] == "tie" and "Give 4 repeats" in result.notes
 
 
 def test_more_runs_make_the_test_stricter(tmp_path):
@@ -73,7 +73,7 @@ def times(*rows):
     ("--fail-on-regression", times(("f", 100, 103)), 0, ""),
     ("--fail-on-regression", times(("f", 100, 50)), 0, ""),
     ("--fail-on-regression", (FIXTURES / "qaas_compilers.csv").read_text(), 1, "icx_1 failed"),
-    ("--fail-on-regression -r old", times(("f", 1, 1)), 2, "only one run"),
+    ("--fail-on-regression -r old", times(("f", 1, 1)), 2, "only one build"),
     ("--fail-on-regression", "Name\tCoverage (%)\n\ta\tb\nf\t90\t80\n", 2, "cannot be ranked"),
     ("--fail-on-function 20", times(("f", 90, 87), ("g", 10, 13)), 1, "g grew by 30.0% in new"),
     ("--fail-on-function 20", times(("f", 99, 99), ("g", 0.2, 0.6)), 0, ""),
@@ -112,7 +112,7 @@ def test_cut_json_does_not_pass_for_whole(tmp_path, cut):
     output(TEALEAF, "-r", "icx_9", "-o", tmp_path / "all.json")
     result = compare(f"cut={tmp_path}/cut.json", f"all={tmp_path}/all.json")
     assert result.function("cg_calc_p")["runs"]["all"]["status"] == "unknown"
-    assert "The list was cut" in result.notes and result.contributions("all") == {}
+    assert "is cut short" in result.notes and result.contributions("all") == {}
 
 
 def test_version_1_opens_and_a_newer_one_is_named():

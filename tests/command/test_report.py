@@ -120,7 +120,7 @@ def test_verdict_of_one_run_each(time, options, verdict, words):
 
 def test_a_large_change_within_rounding_is_unclear():
     result = compare("-", stdin=table(["old", "new"], [("f", "binary", 0.02, 0.03)]))
-    assert result.run("new")["verdict"] == "unclear" and "Rounding error" in result.notes
+    assert result.run("new")["verdict"] == "unclear" and "Rounding or sampling" in result.notes
 
 
 def test_absent_is_not_zero():

@@ -110,4 +110,4 @@ def test_a_file_with_no_table_says_what_was_expected():
 def test_a_table_cut_between_rows_says_what_it_covers():
     result = compare("-", stdin="".join(SMALL.splitlines(True)[:4]))
     assert result.values("total") == [10, 12]
-    assert "cover only 80.0% of old and 75.0% of new" in result.notes
+    assert "cover only 80% of old and 75% of new" in result.notes

@@ -62,7 +62,7 @@ def test_a_stray_is_named(tmp_path):
 
 def test_an_unclear_verdict_says_what_would_settle_it(tmp_path):
     result = compare(*pair(tmp_path, [700, 900, 1000, 1300, 1500], [800, 1100, 1250, 1400, 1600]))
-    assert result["summary"].startswith("It is unclear") and "Record 10 or more" in result.notes
+    assert result["summary"].startswith("It is unclear") and "measure 10 or more" in result.notes
     assert (result.run("new")["doubt"], result["explanations"]) == ("repeats", [])
 
 
@@ -151,7 +151,7 @@ def test_the_function_gate_passes_only_what_it_saw(tmp_path, old, new, status, r
 def test_a_function_without_its_name_is_unknown(tmp_path):
     result = compare(*texts(tmp_path, samples(400), samples(400, name="[unknown]")))
     assert result.function("solve")["status"] == {"new": "unknown"}
-    assert "100% of new (in app) has no name" in result.notes
+    assert "100% of new (mostly in app) has no function names" in result.notes
 
 
 def test_two_repeats_that_both_grew_fail_the_function_gate(tmp_path):
@@ -271,4 +271,5 @@ def test_a_change_behind_lost_names_is_not_put_on_other_functions(tmp_path):
     old = samples(1600) + samples(400, name="halo")
     new = samples(800, name="[unknown]") + samples(200, name="halo")
     (sentence,) = compare(*texts(tmp_path, old, new), "--rank-by", "cpu")["explanations"]
-    assert sentence.startswith("new gains most in functions that have no name in one run (-8.00 s)")
+    assert sentence.startswith(
+        "new gains most in functions that have no name in one build (-8.00 s)")

@@ -42,7 +42,12 @@ START_TEST(walks_tealeaf)
     ck_assert_str_eq(ovdiff_unit(c), "s");
     ck_assert_uint_eq(ovdiff_series_count(c), 0);
     ck_assert_ptr_nonnull(strstr(ovdiff_summary(c), "aocc_default is probably slower"));
-    ck_assert_ptr_nonnull(strstr(ovdiff_note(c, ovdiff_note_count(c) - 1), "is not wall time"));
+    ck_assert_ptr_nonnull(strstr(ovdiff_note(c, 0), "was measured once"));
+    const ovdiff_finding *found = ovdiff_finding_at(c, 0);
+    ck_assert_str_eq(ovdiff_finding_kind(found), "not_wall_time");
+    ck_assert_str_eq(ovdiff_finding_text(found, "measure"), "profiled time");
+    ck_assert_double_eq(ovdiff_finding_number(found, "runs_with_wall_time"), 0);
+    ck_assert_uint_eq(ovdiff_finding_run(found), SIZE_MAX);
     ck_assert_str_eq(ovdiff_function_module(c, function), "binary");
     ck_assert_double_eq(ovdiff_function_value(c, function, run, "gflops"), 615.44);
     ck_assert_double_nan(ovdiff_function_value(c, function, run, "samples"));

@@ -51,3 +51,16 @@ void find_flipped_order(struct pool *pool, struct diff *d)
              number_value("cost", profiled), number_value("other_cost", profiled + widest),
              number_value("outside_cost", difference(e->totals[slower].value, profiled)));
 }
+
+/* A recording does not tell sleep from waiting for a core, but repeats would. */
+void find_time_off_cpu(struct pool *pool, struct diff *d)
+{
+    const struct evidence *e = d->evidence;
+    for (size_t run = 0; run < e->plan.count && e->basis.cost == METRIC_WALL_TIME; run++) {
+        const struct judgement *change = &d->ranking.outcomes[run].change;
+        double delta = d->functions->remainders.at[0].deltas[run];
+        if ((change->verdict == VERDICT_FASTER || change->verdict == VERDICT_SLOWER) &&
+            !change->by_rank_test && delta / change->delta > 0.5)
+            ADD_NOTE(pool, d, "change_off_cpu", run, number_value("delta", delta));
+    }
+}

@@ -3,10 +3,24 @@
 void find_causes_and_notes(struct pool *pool, struct diff *d)
 {
     static finder *const finders[] = {
+        /* These look at the inputs. */
         find_remarks,
+        find_different_settings,
+        find_missing_names,
+        find_short_lists,
+        find_missing_spots,
+        find_limits_of_basis,
+        /* These look at the verdicts. */
+        find_lost_samples,
+        find_doubts,
+        find_too_few_repeats,
+        /* These look at the changes. */
+        find_time_off_cpu,
         find_inlining,
         find_flipped_order,
     };
+    d->leads = find_leads(pool, d->evidence, &d->ranking);
+    d->main_terms = find_main_terms(pool, d->evidence, explained_table(d));
     for (size_t i = 0; i < COUNT_OF(finders); i++)
         finders[i](pool, d);
 }

@@ -12,8 +12,9 @@ void find_causes_and_notes(struct pool *pool, struct diff *d);
 /* Each finder is a row of the table in findings.c. */
 typedef void finder(struct pool *pool, struct diff *d);
 
-finder find_remarks;
+finder find_remarks, find_different_settings, find_missing_names, find_short_lists,
+    find_missing_spots, find_limits_of_basis;
 
-finder find_inlining;
+finder find_lost_samples, find_doubts, find_too_few_repeats;
 
-finder find_flipped_order;
+finder find_inlining, find_flipped_order, find_time_off_cpu;

@@ -132,10 +132,13 @@ struct story history_story(struct pool *pool, const struct history *history, con
         struct explanation step = tell_event(pool, history, &events.at[i]);
         VEC_PUSH(pool, changes, step);
     }
-    struct notes notes = {pool, word_findings(pool, d, &(explanation_list){0})};
+    /* A level's "repeats" are earlier points, so the notes on repeats do not apply. */
+    struct diff of_points = *d;
+    of_points.notes = (finding_list){0};
+    VEC_EACH (found, d->notes)
+        if (!span_in(span_of(found->kind), "outlier repeats_vary few_repeats measured_once"))
+            VEC_PUSH(pool, of_points.notes, *found);
+    struct notes notes = {pool, word_findings(pool, &of_points, &changes)};
     note_history(&notes, history, d, events.count - told);
-    note_lost_samples(&notes, d->evidence);
-    note_findings(&notes, d);
-    note_basis(&notes, d);
     return story_from(pool, summarise_history(pool, history, d, &events), changes, notes.list);
 }

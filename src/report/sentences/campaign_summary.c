@@ -43,7 +43,7 @@ static void say_changed(struct text *text, const struct diff *d, const id_list *
     if (sorted.count == 1) {
         const struct judgement *change = &d->ranking.outcomes[sorted.at[0]].change;
         SAY(text, "%s is %s%s: %s.", build_of(d, sorted.at[0]), probably(change), how,
-            margin_text(text->pool, d->evidence, change));
+            margin_text(text->pool, d->evidence, change, NULL));
     } else if (sorted.count) {
         SAY(text, "%s are %s%s.", names(text->pool, d, &sorted, true),
             probably(&d->ranking.outcomes[sorted.at[0]].change), how);

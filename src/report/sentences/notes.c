@@ -1,15 +1,145 @@
 /* The sentences for the notes that compare/findings/ finds. */
 #include "report/sentences/phrases.h"
+#include "report/wording.h"
+
+static const char *choose_lost_samples(struct pool *pool, const struct diff *d,
+                                       const finding *found)
+{
+    (void)found;
+    return pool_printf(pool,
+                       "Samples were lost in {list}, so %s. Record again at a lower frequency, or "
+                       "with a larger buffer.",
+                       d->evidence->basis.kind == BASIS_WALL_TIME
+                           ? "the functions' shares are less sure"
+                           : "the total is too low");
+}
+
+static const char *choose_repeats_vary(struct pool *pool, const struct diff *d,
+                                       const finding *found)
+{
+    (void)found;
+    return pool_printf(pool,
+                       "To settle {list}, measure {repeats_needed} or more repeats of each build, "
+                       "in turns and on a quiet machine.%s",
+                       d->evidence->basis.cost == METRIC_WALL_TIME
+                           ? " On a busy one, --rank-by cpu is steadier."
+                           : "");
+}
+
+static const char *choose_not_wall_time(struct pool *pool, const struct diff *d,
+                                        const finding *found)
+{
+    const struct evidence *e = d->evidence;
+    const char *caveat = run_fact(&e->plan.runs[e->plan.baseline], FACT_CAVEAT);
+    const char *estimated =
+        finding_number(found, "estimated") > 0 ? ", estimated from the rows," : "";
+    bool is_plain = e->basis.kind == BASIS_PROFILED_TIME &&
+                    !run_fact(&e->plan.runs[e->plan.baseline], FACT_MEASURE);
+    if (caveat && !is_plain)
+        return pool_printf(pool, "%s%s", caveat,
+                           *estimated ? " The total is estimated from the rows." : "");
+    if (!caveat || finding_number(found, "runs_with_wall_time") > 0)
+        caveat = "";
+    return pool_printf(pool, "%s%s is not wall time.%s%s",
+                       metric_is_count(e->basis.cost) ? "The count" : measure_title(pool, e),
+                       estimated, *caveat ? " " : "", caveat);
+}
 
 const struct phrase note_phrases[] = {
     /* What the builds printed. */
 
     /* Scaling. */
 
+    /* What weakens a verdict. */
+    {.kind = "remark", .sentence = "{text}"},
+    {.kind = "baseline_failed", .sentence = "{list} failed, so the baseline is {baseline}."},
+    {.kind = "lost_samples", .choose = choose_lost_samples, .item = "{run}[ ({share_pct})]"},
+    {.kind = "repeats_vary", .choose = choose_repeats_vary},
+    {.kind = "within_error",
+     .sentence = "Rounding or sampling alone could explain the change in {list}. Give the program "
+                 "more work, or repeat it.",
+     .item = "{run} (up to {error_cost})"},
+    {.kind = "imprecise_tie",
+     .sentence = "Rounding or sampling could hide a change of up to {list}. Give the program more "
+                 "work, or repeat it.",
+     .item = "{error_pct} in {run}"},
+    {.kind = "different_parts",
+     .sentence = "The sums have different numbers of parts: {before} for {baseline}, but {list}. "
+                 "Give every part of each.",
+     .item = "{after} for {run}"},
+    {.kind = "spans_disagree",
+     .sentence = "For {list}, elapsed time and CPU work give different verdicts, as sleep or more "
+                 "threads would make them. Choose with --rank-by wall or --rank-by cpu."},
+    {.kind = "outlier",
+     .sentence = "{One repeat is an outlier|Some repeats are outliers}: {list}.",
+     .item = "repeat {repeat} of {run} ([{input}: ]{cost} against a median of {median_cost})"},
+
     /* What the totals hide. */
     {.kind = "flipped_order",
      .sentence = "{run} has less profiled time than {other_run} ({cost} against {other_cost}) but "
                  "is the slower one: {outside_cost} of its wall time is outside the profile, as "
                  "when a program sleeps or waits for input and output."},
+    {.kind = "change_off_cpu",
+     .sentence = "Most of the change in {list} is time that was not sampled: sleep, input and "
+                 "output, or other work on the machine. Repeat it on a quiet machine."},
+    {.kind = "different_machine",
+     .sentence = "The builds ran on different machines: {before} for {baseline}, but {list}.",
+     .item = "{after} for {run}"},
+    {.kind = "different_processor",
+     .sentence = "The builds ran on different processors: {before} for {baseline}, but {list}.",
+     .item = "{after} for {run}"},
+    {.kind = "different_processes",
+     .sentence =
+         "The builds also differ in the number of processes: {before} for {baseline}, but {list}.",
+     .item = "{after} for {run}"},
+    {.kind = "different_threads",
+     .sentence =
+         "The builds also differ in the number of threads: {before} for {baseline}, but {list}.",
+     .item = "{after} for {run}"},
+
+    /* What the inputs lack. */
+    {.kind = "no_loops",
+     .sentence = "The input has no loops for {list}, so {its|their} rows are whole functions."},
+    {.kind = "no_lines",
+     .sentence =
+         "The input has no source lines for {list}, so {its|their} rows are whole functions."},
+    {.kind = "other_events",
+     .sentence = "{list} also {has|have} {events}, which --event can choose."},
+    {.kind = "missing_names",
+     .sentence = "{list} {has|have} no function names. Profile a program that has its symbols.",
+     .item = "{share_pct} of {run}[ (mostly in {module})]"},
+    {.kind = "truncated",
+     .sentence = "The list of functions is cut short, and covers only {list}. A function that it "
+                 "lacks shows as ?, not as gone.",
+     .item = "{listed_pct} of {run}"},
+    {.kind = "hidden_function",
+     .sentence = "The largest such function is {function}: {other_cost} in {other_run}, and not "
+                 "listed for {run}."},
+    {.kind = "partly_listed",
+     .sentence = "The listed functions cover only {list}.",
+     .item = "{listed_pct} of {run}"},
+
+    /* What the figures are. */
+    {.kind = "measured_once",
+     .sentence = "Each build was measured once, so changes under {threshold_pct} are too close to "
+                 "call. Give {repeats_needed} repeats of each to be sure."},
+    {.kind = "few_repeats",
+     .sentence = "With so few repeats, changes under {threshold_pct} are too close to call. Give "
+                 "{repeats_needed} repeats of each build to be sure."},
+    {.kind = "exact_counts",
+     .sentence = "The counts are exact, but changes under {threshold_pct} count as ties. "
+                 "--threshold sets that limit."},
+    {.kind = "ranked_by_span",
+     .sentence =
+         "A span runs from the first sample to the last, and misses any sleep at either end."},
+    {.kind = "wall_time_apportioned",
+     .sentence = "The functions' wall times in {list} are estimated from their shares, which "
+                 "understates serial code in a parallel program."},
+    {.kind = "threads_slept",
+     .sentence =
+         "Threads slept, so these times overstate parallel functions and understate serial ones."},
+    {.kind = "no_wall_time",
+     .sentence = "{list} {has|have} no wall time, so the builds are not ranked by it."},
+    {.kind = "not_wall_time", .choose = choose_not_wall_time},
     {0},
 };

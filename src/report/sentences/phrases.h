@@ -6,6 +6,8 @@
  *   {one|many}         the first if that list has one item, else the second
  *   {KEY}              the finding's value of that key, in a form that follows from how KEY ends:
  *                      function, _pct, _s, cost, delta (the last two in the comparison's unit)
+ *
+ * A part in square brackets is left out if the finding lacks one of its values.
  */
 #pragma once
 
@@ -15,7 +17,7 @@ struct phrase {
     const char *kind;
     const char *sentence;
     const char *item; /* NULL for "{run}" */
-    /* Chooses the sentence, where that depends on the values. */
+    /* Chooses the sentence, where that depends on the values. NULL leaves it unsaid. */
     const char *(*choose)(struct pool *pool, const struct diff *d, const finding *found);
 };
 

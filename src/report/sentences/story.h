@@ -22,8 +22,17 @@ struct story {
 
 struct story story_tell(struct pool *pool, const struct diff *d);
 
-/* Why the gate did not pass, safe for a terminal; NULL if it did. */
-const char *gate_reason(struct pool *pool, const struct table *functions, const struct gate *gate);
+/* The gate's result in words. */
+struct gate_story {
+    bool was_asked;
+    ovdiff_gate_result result;
+    string_list reasons;  /* why it did not pass */
+    const char *reason;   /* the first few in one text, safe for a terminal; NULL if it passed */
+    const char *sentence; /* "The gate failed: new is slower." */
+};
+
+struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
+                            const ovdiff_options *options);
 
 struct story story_from(struct pool *pool, const char *summary, explanation_list changes,
                         string_list notes);
@@ -51,10 +60,4 @@ struct notes {
 #define SAY(text, ...)                                                                             \
     (text_append(text, span_of((text)->bytes.count ? " " : "")), text_printf(text, __VA_ARGS__))
 
-void note_lost_samples(struct notes *notes, const struct evidence *e);
-void note_unclear(struct notes *notes, const struct diff *d);
 void note_imbalance(struct notes *notes, const struct diff *d);
-void note_method(struct notes *notes, const struct diff *d);
-void note_basis(struct notes *notes, const struct diff *d);
-void note_findings(struct notes *notes, const struct diff *d);
-void note_caveats(struct notes *notes, const struct diff *d);

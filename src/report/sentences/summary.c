@@ -1,117 +1,167 @@
 /* The verdict in words. */
-#include "base/text.h"
 #include "report/sentences/story.h"
 #include "report/wording.h"
 
-struct standings {
-    const struct outcome *best, *worst;  /* of those with the verdicts faster and slower */
-    const struct outcome *tie, *unclear; /* the last of each */
-    size_t slower, ties;
-    string_list failed, unclear_names;
+enum {
+    MOST_NAMES = 3
 };
 
-static struct standings survey(struct pool *pool, const struct diff *d)
+/* Returns the runs that have a verdict, fastest first. */
+static id_list runs_with(struct pool *pool, const struct diff *d, enum verdict verdict)
 {
-    struct standings standings = {0};
-    VEC_EACH (run, d->ranking.order) {
-        const struct outcome *outcome = &d->ranking.outcomes[*run];
-        enum verdict verdict = outcome->change.verdict;
-        standings.best = verdict == VERDICT_FASTER && !standings.best ? outcome : standings.best;
-        standings.worst = verdict == VERDICT_SLOWER ? outcome : standings.worst;
-        standings.tie = verdict == VERDICT_TIE ? outcome : standings.tie;
-        standings.unclear = verdict == VERDICT_UNCLEAR ? outcome : standings.unclear;
-        standings.slower += verdict == VERDICT_SLOWER;
-        standings.ties += verdict == VERDICT_TIE;
-        if (outcome->failed)
-            VEC_PUSH(pool, standings.failed, outcome->name);
-        if (verdict == VERDICT_UNCLEAR)
-            VEC_PUSH(pool, standings.unclear_names, outcome->name);
-    }
-    return standings;
+    id_list runs = {0};
+    VEC_EACH (run, d->ranking.order)
+        if (d->ranking.outcomes[*run].change.verdict == verdict)
+            VEC_PUSH(pool, runs, *run);
+    return runs;
 }
 
-static void announce_winner(const struct diff *d, const struct standings *standings,
-                            struct text *text)
+static const char *names_of(struct pool *pool, const struct diff *d, const id_list *runs)
+{
+    string_list names = {0};
+    VEC_EACH (run, *runs)
+        VEC_PUSH(pool, names, d->ranking.outcomes[*run].name);
+    return text_list(pool, &names, MOST_NAMES);
+}
+
+static const char *baseline_name(const struct diff *d, size_t run)
+{
+    return d->ranking.outcomes[baseline_of(d->evidence, run)].name;
+}
+
+static void say_change(struct text *text, const struct diff *d, size_t run)
+{
+    const struct outcome *outcome = &d->ranking.outcomes[run];
+    SAY(text, "%s is %s%s than %s: %s.", outcome->name, probably(&outcome->change),
+        verdict_names[outcome->change.verdict], baseline_name(d, run),
+        margin_text(text->pool, d->evidence, &outcome->change, NULL));
+}
+
+/* `run` is the fastest of those that beat the baseline. */
+static void say_winner(struct text *text, const struct diff *d, uint32_t run)
 {
     const struct evidence *e = d->evidence;
     struct pool *pool = text->pool;
-    const struct outcome *best = standings->best;
-    id_list rivals = ranking_rivals(pool, e, &d->ranking, (size_t)(best - d->ranking.outcomes));
-    string_list close = {0};
-    VEC_EACH (run, rivals)
-        if (*run != e->plan.baseline && d->ranking.outcomes[*run].change.verdict != VERDICT_UNCLEAR)
-            VEC_PUSH(pool, close, e->plan.runs[*run].name);
-    bool beats_all =
-        !close.count && !standings->unclear && e->plan.count - standings->failed.count > 2;
-    SAY(text, "%s is %s%s %s: %s.", best->name, probably(&best->change),
-        beats_all ? "fastest, ahead of" : "faster than", e->plan.runs[e->plan.baseline].name,
-        margin_text(pool, e, &best->change));
-    if (close.count)
-        SAY(text, "%s %s too close to it to call.", text_list(pool, &close, 3),
-            close.count > 1 ? "are" : "is");
+    const struct outcome *best = &d->ranking.outcomes[run];
+    const struct lead *lead = &d->leads[run];
+    bool has_third = d->ranking.order.count - runs_with(pool, d, VERDICT_FAILED).count > 2;
+    id_list leaders = {0};
+    VEC_PUSH(pool, leaders, run);
+    VEC_EACH (rival, lead->rivals)
+        if (*rival != baseline_of(e, run))
+            VEC_PUSH(pool, leaders, *rival);
+    if (leaders.count > 1) {
+        SAY(text, "%s are too close to call for first place.", names_of(pool, d, &leaders));
+        say_change(text, d, run);
+    } else if (lead->runner_up == NO_INDEX || !has_third) {
+        say_change(text, d, run);
+    } else if (lead->runner_up == baseline_of(e, run)) {
+        SAY(text, "%s is %sfastest: %s.", best->name, probably(&best->change),
+            margin_text(pool, e, &best->change, baseline_name(d, run)));
+    } else {
+        SAY(text, "%s is %sfastest: %s, and %s.", best->name, probably(&lead->margin),
+            margin_text(pool, e, &lead->margin, d->ranking.outcomes[lead->runner_up].name),
+            brief_margin_text(pool, &best->change, baseline_name(d, run)));
+    }
 }
 
-static void announce_no_winner(const struct evidence *e, const struct standings *standings,
-                               struct text *text)
+static void say_no_winner(struct text *text, const struct diff *d, size_t slower, size_t unclear)
 {
-    const char *baseline = e->plan.runs[e->plan.baseline].name;
-    bool has_others = standings->slower || standings->unclear;
-    if (standings->ties == 1 && !has_others)
-        SAY(text, "%s and %s are too close to call: %s in %s.", standings->tie->name, baseline,
-            signed_change_text(text->pool, e, &standings->tie->change), e->basis.measure);
-    else if (standings->ties)
-        SAY(text, "No run clearly beats %s%s%s.", baseline, has_others ? "" : " in ",
-            has_others ? "" : e->basis.measure);
-    else if (standings->slower > 1 && !standings->unclear)
-        SAY(text, "No run beats %s.", baseline);
-    else if (!has_others)
-        SAY(text, "%s: %s %s %s.", baseline,
-            amount_text(text->pool, e, e->totals[e->plan.baseline].value, PLAIN),
+    const struct evidence *e = d->evidence;
+    struct pool *pool = text->pool;
+    const struct outcome *baseline = &d->ranking.outcomes[e->plan.baseline];
+    id_list ties = runs_with(pool, d, VERDICT_TIE);
+    if (ties.count == 1 && !slower && !unclear) {
+        const struct outcome *tie = &d->ranking.outcomes[ties.at[0]];
+        SAY(text, "%s and %s are too close to call: %s in %s.", tie->name, baseline->name,
+            signed_change_text(pool, e, &tie->change), e->basis.measure);
+    } else if (ties.count && !slower && !unclear) {
+        SAY(text, "No build clearly beats %s in %s.", baseline->name, e->basis.measure);
+    } else if (ties.count) {
+        SAY(text, "No build clearly beats %s.", baseline->name);
+    } else if (slower > 1 && !unclear) {
+        SAY(text, "%s is fastest.", baseline->name);
+    } else if (!slower && !unclear) {
+        SAY(text, "%s: %s %s %s.", baseline->name,
+            amount_text(pool, e, baseline->total->value, PLAIN),
             metric_is_count(e->basis.cost) ? "in" : "of", e->basis.measure);
+    }
 }
 
-static void announce_losers(const struct evidence *e, const struct standings *standings,
-                            struct text *text)
+static void say_slower(struct text *text, const struct diff *d, const id_list *runs)
 {
-    const struct outcome *worst = standings->worst;
-    const char *than =
-        text->bytes.count && !standings->best
-            ? ""
-            : pool_printf(text->pool, " than %s", e->plan.runs[e->plan.baseline].name);
-    if (standings->slower == 1)
-        SAY(text, "%s is %sslower%s: %s.", worst->name, probably(&worst->change), than,
-            margin_text(text->pool, e, &worst->change));
-    else if (worst)
-        SAY(text, "%zu runs are %sslower%s, %s most of all: %s.", standings->slower,
-            probably(&worst->change), than, worst->name,
-            margin_text(text->pool, e, &worst->change));
+    struct pool *pool = text->pool;
+    string_list items = {0};
+    for (size_t i = runs->count; i--;) {
+        const struct outcome *outcome = &d->ranking.outcomes[runs->at[i]];
+        VEC_PUSH(pool, items,
+                 pool_printf(pool, "%s (%s)", outcome->name,
+                             signed_change_text(pool, d->evidence, &outcome->change)));
+    }
+    if (runs->count == 1)
+        say_change(text, d, runs->at[0]);
+    else if (runs->count)
+        SAY(text, "%s are %sslower than %s in %s.", text_list(pool, &items, MOST_NAMES),
+            probably(&d->ranking.outcomes[VEC_LAST(*runs)].change), baseline_name(d, runs->at[0]),
+            d->evidence->basis.measure);
 }
 
-static void announce_unclear(const struct evidence *e, const struct standings *standings,
-                             struct text *text)
+/* The text follows "but". */
+static const char *doubt_text(struct pool *pool, const struct diff *d, size_t run)
 {
-    const char *baseline = e->plan.runs[e->plan.baseline].name;
-    const struct outcome *last = standings->unclear;
-    if (standings->unclear_names.count == 1)
-        SAY(text, "It is unclear how %s compares with %s: %s in %s, but %s.", last->name, baseline,
-            signed_change_text(text->pool, e, &last->change), e->basis.measure,
-            doubt_text(text->pool, &last->change, &e->totals[e->plan.baseline], last->total));
-    else if (last)
-        SAY(text, "It is unclear how %s compare with %s.",
-            text_list(text->pool, &standings->unclear_names, 3), baseline);
+    static const char *const texts[] = {
+        [DOUBT_NONE] = "",
+        [DOUBT_REPEATS] = "the repeats vary too much",
+        [DOUBT_NOISE] = "that is within the error of the measurement",
+        [DOUBT_LOST_SAMPLES] = "samples were lost",
+        [DOUBT_PARTS] = "they add up different numbers of parts",
+    };
+    const struct evidence *e = d->evidence;
+    enum doubt doubt = d->ranking.outcomes[run].change.doubt;
+    if (doubt != DOUBT_SPANS)
+        return texts[doubt];
+    return pool_printf(pool, "its samples span %s against %s",
+                       seconds_text(pool, e->totals[run].span->value),
+                       seconds_text(pool, e->totals[baseline_of(e, run)].span->value));
 }
 
-static void announce_shares(const struct evidence *e, struct text *text)
+static void say_unclear(struct text *text, const struct diff *d, const id_list *runs)
+{
+    if (!runs->count)
+        return;
+    size_t run = runs->at[0];
+    if (runs->count > 1)
+        SAY(text, "It is unclear how %s compare with %s.", names_of(text->pool, d, runs),
+            baseline_name(d, run));
+    else
+        SAY(text, "It is unclear how %s compares with %s: %s in %s, but %s.",
+            d->ranking.outcomes[run].name, baseline_name(d, run),
+            signed_change_text(text->pool, d->evidence, &d->ranking.outcomes[run].change),
+            d->evidence->basis.measure, doubt_text(text->pool, d, run));
+}
+
+static void say_ranked(struct text *text, const struct diff *d)
+{
+    id_list faster = runs_with(text->pool, d, VERDICT_FASTER);
+    id_list slower = runs_with(text->pool, d, VERDICT_SLOWER);
+    id_list unclear = runs_with(text->pool, d, VERDICT_UNCLEAR);
+    if (faster.count)
+        say_winner(text, d, faster.at[0]);
+    else
+        say_no_winner(text, d, slower.count, unclear.count);
+    say_slower(text, d, &slower);
+    say_unclear(text, d, &unclear);
+}
+
+static void say_unranked(struct text *text, const struct evidence *e)
 {
     const struct run *baseline = &e->plan.runs[e->plan.baseline];
     const char *unit = profile_unit(text->pool, baseline->repeats.at[0]);
     for (size_t run = 0; run < e->plan.count; run++) {
-        const char *other = e->plan.entries[run].failed
-                                ? unit
-                                : profile_unit(text->pool, e->plan.runs[run].repeats.at[0]);
-        if (strcmp(unit, other) != 0) {
+        const char *other = profile_unit(text->pool, e->plan.runs[run].repeats.at[0]);
+        if (!e->plan.entries[run].failed && strcmp(unit, other) != 0) {
             SAY(text,
-                "These runs cannot be ranked: %s counts %s and %s counts %s, which are different "
+                "These builds cannot be ranked: %s counts %s and %s counts %s, which are different "
                 "units. Only shares are compared.",
                 baseline->name, unit, e->plan.runs[run].name, other);
             return;
@@ -120,8 +170,8 @@ static void announce_shares(const struct evidence *e, struct text *text)
     if (e->plan.count == 1)
         SAY(text, "%s has shares but no total.", baseline->name);
     else
-        SAY(text,
-            "These runs cannot be ranked: they have no total in common. Only shares are compared.");
+        SAY(text, "These builds cannot be ranked: they have no total in common. Only shares are "
+                  "compared.");
 }
 
 const char *summarise(struct pool *pool, const struct diff *d)
@@ -130,18 +180,12 @@ const char *summarise(struct pool *pool, const struct diff *d)
     if (d->campaigns.count && e->basis.kind != BASIS_SHARE)
         return summarise_campaigns(pool, d);
     struct text text = {.pool = pool};
-    struct standings standings = survey(pool, d);
-    if (e->basis.kind == BASIS_SHARE) {
-        announce_shares(e, &text);
-    } else {
-        if (standings.best)
-            announce_winner(d, &standings, &text);
-        else
-            announce_no_winner(e, &standings, &text);
-        announce_losers(e, &standings, &text);
-        announce_unclear(e, &standings, &text);
-    }
-    if (standings.failed.count)
-        SAY(&text, "%s failed.", text_list(pool, &standings.failed, 4));
+    if (e->basis.kind == BASIS_SHARE)
+        say_unranked(&text, e);
+    else
+        say_ranked(&text, d);
+    id_list failed = runs_with(pool, d, VERDICT_FAILED);
+    if (failed.count)
+        SAY(&text, "%s failed.", names_of(pool, d, &failed));
     return text_string(&text);
 }

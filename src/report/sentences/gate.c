@@ -3,6 +3,10 @@
 #include "report/fit/labels.h"
 #include "report/sentences/story.h"
 
+enum {
+    MOST_REASONS = 6
+};
+
 static const char *describe_growth(struct pool *pool, const struct table *functions,
                                    const struct objection *objection)
 {
@@ -10,9 +14,11 @@ static const char *describe_growth(struct pool *pool, const struct table *functi
     if (objection->kind == OBJECTION_FUNCTION_UNSEEN)
         return pool_printf(pool, "the baseline of %s does not show what %s cost", objection->run,
                            function);
-    const char *doubt = objection->kind == OBJECTION_FUNCTION_UNCLEAR ? " (which is not confirmed)"
-                        : objection->kind == OBJECTION_FUNCTION_MOVED ? " (which may be inlining)"
-                                                                      : "";
+    const char *doubt = "";
+    if (objection->kind == OBJECTION_FUNCTION_UNCLEAR)
+        doubt = " (which is not confirmed)";
+    else if (objection->kind == OBJECTION_FUNCTION_MOVED)
+        doubt = " (which may be inlining)";
     return is_known(objection->growth_pct)
                ? pool_printf(pool, "%s grew by %s%.1f%% in %s%s", function,
                              objection->is_least_growth ? "at least " : "", objection->growth_pct,
@@ -28,10 +34,10 @@ static const char *describe(struct pool *pool, const struct table *functions,
     } texts[] = {
         [OBJECTION_FAILED] = {"", " failed"},
         [OBJECTION_SLOWER] = {"", " is slower"},
-        [OBJECTION_ONE_RUN] = {"there is only one run", ""},
-        [OBJECTION_NO_PAIR] = {"no run has an earlier result to be compared with", ""},
-        [OBJECTION_NOT_RANKED] = {"the runs cannot be ranked", ""},
-        [OBJECTION_NO_FUNCTIONS] = {"the runs list no functions", ""},
+        [OBJECTION_ONE_RUN] = {"there is only one build", ""},
+        [OBJECTION_NO_PAIR] = {"no build has an earlier result to be compared with", ""},
+        [OBJECTION_NOT_RANKED] = {"the builds cannot be ranked", ""},
+        [OBJECTION_NO_FUNCTIONS] = {"the profiles list no functions", ""},
         [OBJECTION_UNCLEAR] = {"it is unclear whether ", " is slower"},
         [OBJECTION_COUNTS_DIFFER] = {"the counts of ", " do not compare with its baseline's"},
         [OBJECTION_LIST_CUT] = {"", " does not list every function over the floor"},
@@ -43,11 +49,21 @@ static const char *describe(struct pool *pool, const struct table *functions,
                              objection->run ? objection->run : "", texts[objection->kind].after);
 }
 
-const char *gate_reason(struct pool *pool, const struct table *functions, const struct gate *gate)
+struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
+                            const ovdiff_options *options)
 {
-    string_list reasons = {0};
+    struct gate_story story = {.was_asked = options->fail_on_regression ||
+                                            is_known(options->function_threshold),
+                               .result = gate->result,
+                               .sentence = "The gate passed."};
+    bool failed = gate->result == OVDIFF_GATE_FAILED;
     VEC_EACH (objection, gate->objections)
-        if (gate->result != OVDIFF_GATE_FAILED || objection->kind < FIRST_UNDECIDED)
-            VEC_PUSH(pool, reasons, describe(pool, functions, objection));
-    return reasons.count ? text_printable(pool, text_list(pool, &reasons, 6)) : NULL;
+        if (!failed || objection->kind < FIRST_UNDECIDED)
+            VEC_PUSH(pool, story.reasons, describe(pool, d->functions, objection));
+    if (story.reasons.count) {
+        story.reason = text_printable(pool, text_list(pool, &story.reasons, MOST_REASONS));
+        story.sentence = pool_printf(pool, "The gate %s: %s.", failed ? "failed" : "cannot decide",
+                                     story.reason);
+    }
+    return story;
 }

@@ -1,0 +1,21 @@
+#include "compare/findings/lead.h"
+
+const struct lead *find_leads(struct pool *pool, const struct evidence *e,
+                              const struct ranking *ranking)
+{
+    struct lead *leads = POOL_ARRAY(pool, struct lead, e->plan.count);
+    const struct plan_entry *entries = e->plan.entries;
+    const id_list *order = &ranking->order;
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t run = order->at[i], next = i + 1 < order->count ? order->at[i + 1] : run;
+        bool is_first = !i || entries[order->at[i - 1]].group != entries[run].group;
+        leads[run].runner_up = NO_INDEX;
+        if (is_first && next != run && entries[next].group == entries[run].group &&
+            ranking->outcomes[next].rank)
+            leads[run] = (struct lead){
+                next,
+                pair_judge_alone(pool, &e->totals[next], &e->totals[run], ranking->given_threshold),
+                ranking_rivals(pool, e, ranking, run)};
+    }
+    return leads;
+}
