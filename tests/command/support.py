@@ -32,6 +32,9 @@ def run(*arguments, stdin=None, cwd=None, env=None):
 def output(*arguments, **options):
     done = run(*arguments, **options)
     assert (done.returncode, done.stderr) == (0, "")
+    files = [Path(options.get("cwd") or ".", name)
+             for option, name in zip(arguments, arguments[1:]) if option == "-o"]
+    assert done.stdout or (files and all(file.stat().st_size for file in files)), "no output"
     return done.stdout
 
 
