@@ -1,6 +1,7 @@
 #include "io/json_stream.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 
 #include <errno.h>
 
@@ -8,6 +9,7 @@ struct json_stream {
     struct input *input;
     json_t *value;
     size_t depth;
+    VEC(struct text) keys; /* the key that is being read at each depth */
 };
 
 static void release(void *stream)
@@ -48,6 +50,12 @@ static void expect(struct input *input, char wanted)
         input_fail(input, "the JSON is damaged: expected '%c'", wanted);
 }
 
+static void check_size(const struct input *input, size_t length)
+{
+    if (length >= LIMIT_JSON_VALUE_MIB * MEBIBYTE)
+        input_fail(input, "a JSON value is larger than the limit of %d MiB", LIMIT_JSON_VALUE_MIB);
+}
+
 static json_t *parse(struct input *input, json_error_t *problem)
 {
     for (size_t wanted = INPUT_HEAD / 2;; wanted *= 4) {
@@ -66,9 +74,7 @@ static json_t *parse(struct input *input, json_error_t *problem)
             return value;
         if (text.length < wanted)
             input_fail(input, "the JSON is cut short");
-        if (text.length >= LIMIT_JSON_VALUE_MIB * MEBIBYTE)
-            input_fail(input, "a JSON value is larger than the limit of %d MiB",
-                       LIMIT_JSON_VALUE_MIB);
+        check_size(input, text.length);
     }
 }
 
@@ -90,6 +96,33 @@ json_t *json_stream_value(struct json_stream *stream)
     return stream->value;
 }
 
+/* Returns the length of the string that starts the text, or 0 if it does not end within it. */
+static size_t string_length(struct span text)
+{
+    for (size_t at = 1; at < text.length; at += 1 + (text.at[at] == '\\'))
+        if (text.at[at] == '"')
+            return at + 1;
+    return 0;
+}
+
+/* Most keys are plain words. Starting jansson for each would take longer than all the values. */
+static struct span take_key(struct json_stream *stream)
+{
+    struct input *input = stream->input;
+    if (peek(input) == '"') {
+        struct span text = input_peek(input, 1), rest = span_from(text, 1);
+        size_t length = span_strip_leading(&rest, is_word);
+        if (span_first(rest) == '"') {
+            input_skip(input, length + 2);
+            return (struct span){text.at + 1, length};
+        }
+    }
+    const char *key = json_string_value(json_stream_value(stream));
+    if (!key)
+        input_fail(input, "the JSON is damaged: expected a key");
+    return span_of(key);
+}
+
 static void walk(struct json_stream *stream, const char brackets[2], json_stream_handler *handler,
                  void *context)
 {
@@ -97,21 +130,21 @@ static void walk(struct json_stream *stream, const char brackets[2], json_stream
     expect(input, brackets[0]);
     if (accept(input, brackets[1]))
         return;
-    if (++stream->depth > LIMIT_NESTING)
-        input_fail(input, "the JSON nests deeper than the limit of %d", LIMIT_NESTING);
-    struct pool *keys = brackets[0] == '{' ? pool_child(input->pool) : NULL;
+    size_t depth = stream->depth++;
+    VEC_EXTEND(input->pool, stream->keys, depth + 1);
     do {
-        const char *key = keys ? json_string_value(json_stream_value(stream)) : NULL;
-        if (keys && !key)
-            input_fail(input, "the JSON is damaged: expected a key");
-        if (keys) {
-            key = pool_copy(keys, key, strlen(key));
+        const char *key = NULL;
+        if (brackets[0] == '{') {
+            struct text *kept = &stream->keys.at[depth];
+            kept->pool = input->pool;
+            kept->bytes.count = 0;
+            text_append(kept, take_key(stream));
+            key = text_string(kept);
             expect(input, ':');
         }
         handler(stream, key, context);
     } while (accept(input, ','));
     expect(input, brackets[1]);
-    pool_free(keys);
     stream->depth--;
 }
 
@@ -125,20 +158,50 @@ void json_stream_array(struct json_stream *stream, json_stream_handler *handler,
     walk(stream, "[]", handler, context);
 }
 
-static void skip_member(struct json_stream *stream, const char *key, void *context)
+static void skip_string(struct input *input)
 {
-    (void)key;
-    (void)context;
-    json_stream_skip(stream);
+    size_t length;
+    for (size_t wanted = 1; !(length = string_length(input_peek(input, wanted)));) {
+        size_t buffered = input_peek(input, 0).length;
+        if (buffered < wanted)
+            input_fail(input, "the JSON is cut short");
+        check_size(input, buffered);
+        wanted = 2 * buffered;
+    }
+    input_skip(input, length);
 }
 
+static bool is_plain(char c)
+{
+    return !(c == '"' || c == ',' || c == '\n' || c == '[' || c == ']' || c == '{' || c == '}');
+}
+
+/* Most of a saved result is figures that a reader works out again, so they are not parsed. */
 void json_stream_skip(struct json_stream *stream)
 {
-    char next = peek(stream->input);
-    if (next == '{' || next == '[')
-        walk(stream, next == '{' ? "{}" : "[]", skip_member, NULL);
-    else
-        json_stream_value(stream);
+    struct input *input = stream->input;
+    if (peek(input) && !is_plain(peek(input)) && !strchr("\"[{", peek(input)))
+        input_fail(input, "the JSON is damaged: expected a value");
+    for (size_t depth = 0;;) {
+        struct span text = input_peek(input, 1);
+        if (!text.length)
+            input_fail(input, "the JSON is cut short");
+        input_skip(input, span_strip_leading(&text, is_plain));
+        char next = span_first(text);
+        bool closes = next == ']' || next == '}', opens = next == '[' || next == '{';
+        if (!depth && (closes || next == ',' || next == '\n'))
+            return;
+        if (next == '"')
+            skip_string(input);
+        else
+            input_skip(input, text.length > 0);
+        input->line += next == '\n';
+        depth = depth + opens - closes;
+        if (depth > LIMIT_NESTING)
+            input_fail(input, "the JSON nests deeper than the limit of %d", LIMIT_NESTING);
+        if (!depth && (closes || next == '"'))
+            return;
+    }
 }
 
 void json_stream_end(struct json_stream *stream)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from support import FIXTURES, TEALEAF, compare, experiment, run, script, write
+from support import FIXTURES, TEALEAF, compare, error, experiment, run, script, write
 
 GROUPINGS = ["function", "symbol", "source", "module", "category", "loop", "line"]
 GATES = ["--fail-on-regression", "--fail-on-function", "20"]
@@ -94,3 +94,12 @@ def measured(saved):
 def test_what_an_earlier_release_wrote_opens_whole(path):
     saved = measured(json.loads(path.read_text()))
     assert saved and measured(compare(path)) == approx(saved)
+
+
+@pytest.mark.parametrize("unknown", ['"a]}\\"\\\\"', '[{"x": [1, "]"]},\n null]', "-1.5e3\n", "{}",
+                                     '"' + "x" * 400_000 + '"'], ids=range(5))
+def test_keys_of_a_later_release_are_passed_over(unknown):
+    saved = (FIXTURES / "version-1.json").read_text()
+    later = saved.replace('"runs":', f'"l\\u0061ter": {unknown}, "runs":')
+    assert compare("-", stdin=later) == compare("-", stdin=saved)
+    assert f"stdin:{later.count(chr(10)) + 1}: text follows" in error("-", stdin=later + "x")
