@@ -13,6 +13,7 @@ test(
       'unit/test_library.c',
       'unit/test_names.c',
       'unit/test_numbers.c',
+      'unit/test_precision.c',
       'unit/test_properties.c',
       'unit/test_secrets.c',
       'unit/test_statistics.c',

@@ -108,26 +108,20 @@ static bool is_mostly_zero(struct cell cell, enum metric metric)
     return zeros == enough;
 }
 
+double cell_value_or_zero(struct cell cell, size_t repeat, enum metric metric)
+{
+    double value = cell_value_in_repeat(cell, repeat, metric);
+    bool is_zero = !is_known(value) && !cell_of_repeat(cell, repeat).count &&
+                   lacking_is_zero(cell.run->repeats.at[repeat], metric);
+    return is_zero ? 0 : value;
+}
+
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values)
 {
     size_t count = 0;
-    for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++) {
-        const struct profile *profile = cell.run->repeats.at[repeat];
-        double value = cell_value_in_repeat(cell, repeat, metric);
-        if (!is_known(value) && !cell_of_repeat(cell, repeat).count &&
-            lacking_is_zero(profile, metric))
-            value = 0;
-        if (is_known(value))
-            values[count++] = value;
-    }
+    for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++)
+        count += is_known(values[count] = cell_value_or_zero(cell, repeat, metric));
     return count;
-}
-
-struct sample cell_typical_values(struct cell cell, enum metric metric, double *room)
-{
-    size_t count = cell_repeat_values(cell, metric, room);
-    median(room, count);
-    return sample_without_stray((struct sample){room, count});
 }
 
 /* Apart from cell_value, so that the common case does not set up so large a stack frame. */

@@ -24,10 +24,10 @@ static inline size_t cell_run(const struct evidence *e, struct cell cell)
 double cell_value(struct cell cell, enum metric metric);
 struct cell cell_of_repeat(struct cell cell, size_t repeat);
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
-/* The value in each repeat that has one. A function that a repeat lacks drew no samples there. */
+/* The same, but a function that a whole profile lacks drew no samples there, and is 0. */
+double cell_value_or_zero(struct cell cell, size_t repeat, enum metric metric);
+/* Puts that value of every repeat that has one in `values`, and returns how many did. */
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);
-/* Those values in rising order, less a stray. `room` holds as many as the run has repeats. */
-struct sample cell_typical_values(struct cell cell, enum metric metric, double *room);
 
 /* The percentage of its cost that is waiting; NaN if none is. */
 double cell_waiting_pct(const struct evidence *e, struct cell cell);

@@ -75,3 +75,44 @@ double row_noise(const struct evidence *e, double first, double second, size_t r
         total->value > 0 ? total->row_error * sqrt((first + second) / total->value) : 0;
     return larger(2 * total->row_rounding, NORMAL_QUANTILE * sampling);
 }
+
+struct repeated_cost {
+    struct sample by_repeat;
+    double mean, sampling_variance; /* The variance is that of the mean. */
+};
+
+static struct repeated_cost repeated_cost(struct pool *pool, const struct evidence *e,
+                                          struct cell cell)
+{
+    const struct total *total = &e->totals[cell_run(e, cell)];
+    double *values = POOL_ARRAY(pool, double, cell.run->repeats.count), sum = 0, count = 0;
+    for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++) {
+        values[repeat] = cell_value_or_zero(cell, repeat, e->basis.cost);
+        sum += or_zero(values[repeat]);
+        count += is_known(values[repeat]);
+    }
+    double mean = fmax(sum / count, 0),
+           variance = total->value > 0 ? pow(total->row_error, 2) * mean / total->value : 0;
+    return (struct repeated_cost){{values, cell.run->repeats.count}, mean, variance / count};
+}
+
+struct estimate estimate_cost_change(struct pool *parent, const struct evidence *e,
+                                     struct cell base, struct cell cell)
+{
+    if (base.run->repeats.count < LEAST_FOR_INTERVAL ||
+        cell.run->repeats.count < LEAST_FOR_INTERVAL)
+        return (struct estimate){.difference = ABSENT};
+    struct pool *pool = pool_child(parent);
+    struct repeated_cost before = repeated_cost(pool, e, base),
+                         after = repeated_cost(pool, e, cell);
+    index_pairs rounds = shared_rounds(pool, base.run, cell.run);
+    /* A small function often has no sample at all, so costs are not compared as logarithms. */
+    struct estimate estimate =
+        estimate_difference(pool, before.by_repeat, after.by_repeat, &rounds,
+                            LEAST_OUTLIER_GAP * fmax(before.mean, after.mean));
+    pool_free(pool);
+    estimate.least_half_width =
+        fmax(e->totals[cell_run(e, base)].row_rounding + e->totals[cell_run(e, cell)].row_rounding,
+             NORMAL_QUANTILE * sqrt(before.sampling_variance + after.sampling_variance));
+    return estimate;
+}

@@ -1,18 +1,16 @@
 /* The best build for each hot function, since flags can be set per file. */
-#include "base/limits.h"
 #include "compare/table_steps.h"
 
 /* Every hot function has a lead to test, so each gets its part of the level (Bonferroni). */
-static bool repeats_disagree(const struct evidence *e, struct cell best, struct cell next,
-                             size_t tests)
+static bool repeats_disagree(struct pool *pool, const struct evidence *e, struct cell best,
+                             struct cell next, size_t tests)
 {
-    double first[LIMIT_REPEATS], second[LIMIT_REPEATS];
-    double p = welch_test(cell_typical_values(best, e->basis.cost, first),
-                          cell_typical_values(next, e->basis.cost, second));
-    return p * (double)tests > SIGNIFICANCE_LEVEL;
+    struct estimate lead = estimate_cost_change(pool, e, best, next);
+    return is_known(lead.difference) &&
+           (lead.difference < 0 || estimate_p_value(&lead) * (double)tests > SIGNIFICANCE_LEVEL);
 }
 
-static void find_for_row(const struct evidence *e, struct row *row, size_t tests,
+static void find_for_row(struct pool *pool, const struct evidence *e, struct row *row, size_t tests,
                          double threshold_pct)
 {
     struct contender {
@@ -38,7 +36,7 @@ static void find_for_row(const struct evidence *e, struct row *row, size_t tests
     row->fastest = (uint32_t)cell_run(e, best.cell);
     row->has_clear_lead = percent(lead, next.cost) >= threshold_pct &&
                           lead > row_noise(e, best.cost, next.cost, row->fastest) &&
-                          !repeats_disagree(e, best.cell, next.cell, tests);
+                          !repeats_disagree(pool, e, best.cell, next.cell, tests);
 }
 
 /* A wall time that only follows a function's share cannot tell which build runs it fastest. */
@@ -48,7 +46,8 @@ static bool is_estimated(const struct evidence *e, size_t run)
            run_has_trait(&e->plan.runs[run], TRAIT_WALL_APPORTIONED);
 }
 
-void find_fastest(const struct evidence *e, const row_list *hot, double threshold_pct)
+void find_fastest(struct pool *pool, const struct evidence *e, const row_list *hot,
+                  double threshold_pct)
 {
     bool costs_compare = e->basis.kind != BASIS_SHARE && plan_has_one_baseline(&e->plan);
     for (size_t run = 0; run < e->plan.count; run++)
@@ -57,5 +56,5 @@ void find_fastest(const struct evidence *e, const row_list *hot, double threshol
                           !total_lost_many(&e->totals[run]) && !is_estimated(e, run));
     VEC_EACH (row, *hot)
         if (costs_compare && !(*row)->is_runtime)
-            find_for_row(e, *row, hot->count, threshold_pct);
+            find_for_row(pool, e, *row, hot->count, threshold_pct);
 }

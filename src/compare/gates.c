@@ -20,11 +20,17 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
         return gate_from(objections);
     for (size_t run = 0; run < e->plan.count; run++) {
         const struct outcome *outcome = &ranking->outcomes[run];
-        bool is_slower = outcome->change.verdict == VERDICT_SLOWER;
+        const struct judgement *change = &outcome->change;
+        bool is_slower = change->verdict == VERDICT_SLOWER && !change->may_be_chance;
+        /* Among many runs some look slower by chance, and those pass if a tie that wide would. */
+        bool may_be_slower =
+            change->may_be_slower ||
+            (change->may_be_chance &&
+             change->interval_pct.high > larger(SMALL_CHANGE_PCT, change->tie_pct));
         if (has_newly_failed(e, run))
             VEC_PUSH(pool, objections,
                      (struct objection){.kind = OBJECTION_FAILED, .run = outcome->name});
-        if (options->fail_on_regression && (is_slower || outcome->change.may_be_slower))
+        if (options->fail_on_regression && (is_slower || may_be_slower))
             VEC_PUSH(pool, objections,
                      (struct objection){.kind = is_slower ? OBJECTION_SLOWER : OBJECTION_UNCLEAR,
                                         .run = outcome->name});

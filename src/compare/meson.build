@@ -29,6 +29,7 @@ sources += files(
   'paths/main_caller.c',
   'paths/path_costs.c',
   'plan.c',
+  'precision.c',
   'ranking.c',
   'row_order.c',
   'significance.c',

@@ -13,12 +13,13 @@ enum objection_kind {
     OBJECTION_NOT_RANKED,
     OBJECTION_NO_FUNCTIONS,
     OBJECTION_UNCLEAR,
-    OBJECTION_COUNTS_DIFFER,    /* lost samples, or different numbers of parts */
-    OBJECTION_LIST_CUT,         /* a function that is not listed could be over the floor */
-    OBJECTION_UNNAMED,          /* so could one that has no name */
-    OBJECTION_FUNCTION_UNSEEN,  /* the baseline's list does not have it */
-    OBJECTION_FUNCTION_UNCLEAR, /* its growth could be noise */
-    OBJECTION_FUNCTION_MOVED    /* or could be inlining */
+    OBJECTION_COUNTS_DIFFER,      /* lost samples, or different numbers of parts */
+    OBJECTION_LIST_CUT,           /* a function that is not listed could be over the floor */
+    OBJECTION_UNNAMED,            /* so could one that has no name */
+    OBJECTION_FUNCTION_UNSEEN,    /* the baseline's list does not have it */
+    OBJECTION_FUNCTION_UNCLEAR,   /* its growth could be noise */
+    OBJECTION_FUNCTION_IMPRECISE, /* It seems within its allowance, but may be well past it. */
+    OBJECTION_FUNCTION_MOVED      /* or could be inlining */
 };
 
 #define FIRST_UNDECIDED OBJECTION_ONE_RUN

@@ -12,76 +12,75 @@ const char *const doubt_names[] = {
     [DOUBT_PARTS] = "parts", [DOUBT_SPANS] = "spans",
 };
 
-/* Of two repeats that differ by this factor, either could be the stray. */
-static const double wide_apart = 1.2;
+const char *const rule_names[] = {
+    [RULE_THRESHOLD] = "threshold", [RULE_INTERVAL] = "interval", [RULE_HISTORY] = "history"};
 
-static bool can_test(size_t first, size_t second, struct standard standard)
+static double small_pct(double threshold_pct)
 {
-    /* A hair above the level, for a floor that is exactly on it. */
-    return rank_test_floor(first, second) <=
-           SIGNIFICANCE_LEVEL * (1 + 1e-9) / fmax(1, standard.comparisons);
-}
-
-size_t repeats_needed(struct standard standard)
-{
-    size_t count = 1;
-    while (!can_test(count, count, standard))
-        count++;
-    return count;
-}
-
-static struct standard alone(struct standard standard)
-{
-    return (struct standard){standard.threshold_pct, 1};
-}
-
-static double small_pct(struct standard standard)
-{
-    return larger(SMALL_CHANGE_PCT, standard.threshold_pct);
+    return larger(SMALL_CHANGE_PCT, threshold_pct);
 }
 
 static double change_between(double before, double after)
 {
-    return before > 0  ? percent(difference(after, before), before)
-           : after > 0 ? (double)INFINITY
-                       : 0;
+    if (before > 0)
+        return percent(difference(after, before), before);
+    return after > 0 ? (double)INFINITY : 0;
 }
 
-/* The repeats of two runs, with strays set aside. */
-struct typical {
-    struct sample baseline, run;
+/* Noise multiplies a time, so totals are compared as logarithms, unless some repeat is 0. */
+struct scale {
+    bool is_logarithmic;
+    double unit;
 };
 
-/* Noise only ever adds time, so a repeat that is far too fast gives way to a large change alone. */
-static struct sample typical_repeats(const struct total *total, bool change_is_large)
+static struct sample rescaled(struct pool *pool, struct sample sample, struct scale scale)
 {
-    return total->stray > total->value || change_is_large ? sample_without_stray(total->repeats)
-                                                          : total->repeats;
+    double *values = POOL_ARRAY(pool, double, sample.count);
+    for (size_t i = 0; i < sample.count; i++)
+        values[i] = scale.is_logarithmic ? log(sample.values[i]) : sample.values[i] / scale.unit;
+    return (struct sample){values, sample.count};
 }
 
-static struct typical without_strays(const struct total *baseline, const struct total *run)
+static double scaled_to_pct(double change, struct scale scale)
 {
-    bool is_large = fabs(change_between(baseline->value, run->value)) >= SMALL_CHANGE_PCT;
-    return (struct typical){typical_repeats(baseline, is_large), typical_repeats(run, is_large)};
+    return round_ratio(
+        100 * (scale.is_logarithmic ? expm1(fmin(change, log(LARGEST_NUMBER))) : fmax(change, -1)));
 }
 
-/* With and without the strays, so that one neither hides a change nor takes evidence away. */
-static double smallest_p_value(struct pool *pool, const struct total *baseline,
-                               const struct total *run)
+static double relative_rounding(const struct total *total, struct scale scale)
 {
-    struct typical typical = without_strays(baseline, run);
-    double p = rank_test(pool, run->repeats, baseline->repeats);
-    if (typical.run.count + typical.baseline.count < run->repeats.count + baseline->repeats.count)
-        p = fmin(p, rank_test(pool, typical.run, typical.baseline));
-    return round_ratio(p);
+    return total->rounding / (scale.is_logarithmic ? total->value : scale.unit);
 }
 
-double pair_p_value(struct pool *pool, const struct total *baseline, const struct total *run,
-                    struct standard standard)
+struct estimated_change estimate_change(struct pool *parent, const struct total *baseline,
+                                        const struct total *run)
 {
-    return can_test(run->repeats.count, baseline->repeats.count, standard)
-               ? smallest_p_value(pool, baseline, run)
-               : ABSENT;
+    struct estimated_change change = {
+        .pct = percent(difference(run->value, baseline->value), baseline->value),
+        .interval_pct = {ABSENT, ABSENT},
+        .p_value = ABSENT};
+    if (!is_known(change.pct) || baseline->repeats.count < LEAST_FOR_INTERVAL ||
+        run->repeats.count < LEAST_FOR_INTERVAL)
+        return change;
+    struct pool *pool = pool_child(parent);
+    struct scale scale = {baseline->lowest > 0 && run->lowest > 0, baseline->value};
+    index_pairs rounds = shared_rounds(pool, baseline->run, run->run);
+    struct estimate estimate =
+        estimate_difference(pool, rescaled(pool, baseline->by_repeat, scale),
+                            rescaled(pool, run->by_repeat, scale), &rounds, LEAST_OUTLIER_GAP);
+    pool_free(pool);
+    /* Repeats measure the sampling error, but all of them can be rounded the same way. */
+    estimate.least_half_width = relative_rounding(baseline, scale) + relative_rounding(run, scale);
+    double half_width = estimate_half_width(&estimate), p_value = estimate_p_value(&estimate);
+    change.interval_pct = (struct interval){scaled_to_pct(estimate.difference - half_width, scale),
+                                            scaled_to_pct(estimate.difference + half_width, scale)};
+    change.p_value = p_value < SMALLEST_NUMBER ? 0 : round_ratio(p_value);
+    change.pairs = estimate.pairs;
+    /* The change of the medians agrees with the totals shown, so it stays unless it misleads. */
+    if (estimate.pairs || change.pct < change.interval_pct.low ||
+        change.pct > change.interval_pct.high)
+        change.pct = scaled_to_pct(estimate.difference, scale);
+    return change;
 }
 
 struct judgement judgement_without_change(enum verdict verdict, double delta, double delta_pct)
@@ -95,140 +94,109 @@ struct judgement judgement_without_change(enum verdict verdict, double delta, do
                               .adjusted_p_value = ABSENT};
 }
 
-/* The smallest and the largest change, in percent, between any two repeats. */
-static struct interval extremes(struct typical typical)
-{
-    struct sample before = typical.baseline, after = typical.run;
-    return (struct interval){change_between(before.values[before.count - 1], after.values[0]),
-                             change_between(before.values[0], after.values[after.count - 1])};
-}
-
-static bool has_two_wide_apart(const struct total *total)
-{
-    return total->repeats.count == 2 && total->highest > wide_apart * total->lowest;
-}
-
-/* Whether the repeats bear a change out. It does not depend on how many runs are compared. */
-static bool repeats_agree(struct pool *pool, const struct total *baseline, const struct total *run,
-                          struct standard standard)
-{
-    struct typical typical = without_strays(baseline, run);
-    if (can_test(run->repeats.count, baseline->repeats.count, alone(standard)) &&
-        smallest_p_value(pool, baseline, run) <= SIGNIFICANCE_LEVEL)
-        return true;
-    if (can_test(typical.run.count, typical.baseline.count, alone(standard)))
-        return false;
-    struct interval range = extremes(typical);
-    double margin = has_two_wide_apart(baseline) || has_two_wide_apart(run)
-                        ? threshold_or_default(standard.threshold_pct)
-                        : 0;
-    return range.low > margin || range.high < -margin;
-}
-
-static double noise_of(const struct total *baseline, const struct total *run,
-                       struct standard standard)
-{
-    double noise = run->rounding + baseline->rounding;
-    /* Enough repeats measure the sampling error along with all other noise. */
-    if (!can_test(run->repeats.count, baseline->repeats.count, alone(standard)))
-        noise += NORMAL_QUANTILE *
-                 hypot(run->sampling_error / sqrt((double)run->repeats.count),
-                       baseline->sampling_error / sqrt((double)baseline->repeats.count));
-    return round_ratio(noise);
-}
-
-static struct interval interval_of(struct pool *pool, const struct total *baseline,
-                                   const struct total *run, double delta_pct)
-{
-    struct typical typical = without_strays(baseline, run);
-    struct interval ratio = ratio_interval(pool, typical.baseline, typical.run);
-    if (!is_known(ratio.low))
-        return ratio;
-    /* The change is between medians, which the interval is not centred on. */
-    return (struct interval){fmin(delta_pct, round_places(100 * (ratio.low - 1), 6)),
-                             fmax(delta_pct, round_places(100 * (ratio.high - 1), 6))};
-}
+struct question {
+    const struct total *baseline, *run;
+    double threshold_pct;
+    size_t comparisons;
+};
 
 static void put_in_doubt(struct judgement *j, enum doubt doubt, bool may_be_slower)
 {
     j->may_be_slower |= may_be_slower;
     j->verdict = VERDICT_UNCLEAR;
     j->doubt = doubt;
-    j->is_probable = false;
+    j->is_probable = j->may_be_chance = false;
 }
 
-/* A change that was not confirmed is a tie if it is small. */
-static void settle_unconfirmed(struct judgement *j, const struct total *baseline,
-                               const struct total *run, struct standard standard)
+static void judge_by_interval(struct judgement *j, struct question q,
+                              struct estimated_change change)
 {
-    double small = small_pct(standard), pct = change_between(baseline->value, run->value);
-    struct interval range = extremes(without_strays(baseline, run));
-    /* A baseline that is mostly error can hide a slowdown of any size. */
-    bool baseline_is_void =
-        baseline->value > 0 && NORMAL_QUANTILE * baseline->sampling_error >= baseline->value;
-    j->verdict = VERDICT_TIE;
-    if ((has_two_wide_apart(baseline) || has_two_wide_apart(run)) &&
-        fmax(range.high, -range.low) >= small)
-        put_in_doubt(j, DOUBT_REPEATS, range.high >= small);
-    else if (fabs(pct) >= small)
-        put_in_doubt(j, fabs(j->delta) <= j->noise ? DOUBT_NOISE : DOUBT_REPEATS,
-                     pct > 0 || baseline_is_void);
+    struct interval interval = change.interval_pct;
+    double small = small_pct(q.threshold_pct);
+    j->rule = RULE_INTERVAL;
+    j->delta_pct = change.pct;
+    j->interval_pct = interval;
+    j->pairs = change.pairs;
+    j->p_value = change.p_value;
+    /* This is Bonferroni's correction. */
+    j->adjusted_p_value = round_ratio(fmin(1, change.p_value * (double)q.comparisons));
+    j->tie_pct = threshold_or_least(q.threshold_pct);
+    if ((interval.low > 0 || interval.high < 0) && fabs(change.pct) >= j->tie_pct) {
+        j->verdict = change.pct > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+        j->may_be_chance = j->adjusted_p_value > SIGNIFICANCE_LEVEL;
+    } else if (interval.low < -small || interval.high > small) {
+        bool is_rounding = percent(j->noise, q.baseline->value) >= small;
+        put_in_doubt(j, is_rounding ? DOUBT_NOISE : DOUBT_REPEATS, interval.high > small);
+    }
+}
+
+/* Of just two repeats that differ by a fifth, either could be an outlier. */
+static bool has_two_far_apart(const struct total *total)
+{
+    return total->repeats.count == 2 && total->highest > 1.2 * total->lowest;
+}
+
+/* With too few repeats for an interval, a change must be large and they must not overlap. */
+static void judge_by_threshold(struct judgement *j, struct question q)
+{
+    struct sample before = q.baseline->typical, after = q.run->typical;
+    double least = change_between(before.values[before.count - 1], after.values[0]),
+           most = change_between(before.values[0], after.values[after.count - 1]),
+           pct = change_between(q.baseline->value, q.run->value),
+           small = small_pct(q.threshold_pct);
+    double sampling = hypot(q.run->sampling_error / sqrt((double)q.run->repeats.count),
+                            q.baseline->sampling_error / sqrt((double)q.baseline->repeats.count));
+    j->noise = round_ratio(j->noise + NORMAL_QUANTILE * sampling);
+    j->tie_pct = threshold_or_default(q.threshold_pct);
+    bool is_erratic = has_two_far_apart(q.baseline) || has_two_far_apart(q.run),
+         is_past_noise = fabs(j->delta) > j->noise;
+    double margin = is_erratic ? j->tie_pct : 0;
+    if (is_past_noise && fabs(pct) >= j->tie_pct && (least > margin || most < -margin)) {
+        j->verdict = j->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+        j->is_probable = fabs(pct) <= SMALL_CHANGE_PCT;
+    } else if (is_erratic && fmax(most, -least) >= small) {
+        put_in_doubt(j, DOUBT_REPEATS, most >= small);
+    } else if (fabs(pct) >= small) {
+        /* A baseline that is mostly sampling error can hide a slowdown of any size. */
+        bool is_mostly_error = NORMAL_QUANTILE * q.baseline->sampling_error >= q.baseline->value;
+        put_in_doubt(j, is_past_noise ? DOUBT_REPEATS : DOUBT_NOISE, pct > 0 || is_mostly_error);
+    }
 }
 
 /* One more point of a series is a change if it lies outside the prediction interval. */
-static struct judgement judge_against_level(const struct total *level, const struct total *run,
-                                            struct standard standard)
+static void judge_by_history(struct judgement *j, struct question q)
 {
-    double delta = difference(run->value, level->value),
-           pct = change_between(level->value, run->value);
-    struct judgement j = judgement_without_change(VERDICT_TIE, delta, percent(delta, level->value));
+    const struct total *level = q.baseline;
+    double size = fabs(change_between(level->value, q.run->value));
     /* The level is a median, whose variance is pi/2 times that of a mean. */
-    double error = level->scatter.deviation * sqrt(1 + M_PI_2 / (double)level->repeats.count);
-    double reach = error * student_quantile(SIGNIFICANCE_LEVEL / fmax(1, standard.comparisons),
-                                            level->scatter.freedom);
-    j.by_history = true;
-    j.tie_pct = level_threshold(standard.threshold_pct);
-    j.noise = round_ratio(
-        fmax(level->value * fabs(expm1(fmin(delta < 0 ? -reach : reach, log(LARGEST_NUMBER)))),
-             run->rounding + level->rounding));
-    j.tie_band_pct = fmax(j.tie_pct, fmin(small_pct(standard), percent(j.noise, level->value)));
-    if (fabs(delta) > j.noise && fabs(pct) >= j.tie_pct)
-        j.verdict = delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
-    else if (fabs(pct) >= small_pct(standard))
-        put_in_doubt(&j, DOUBT_NOISE, delta > 0);
-    return j;
+    double error = level->scatter.deviation * sqrt(1 + M_PI_2 / (double)level->repeats.count),
+           half_width = error * student_quantile(SIGNIFICANCE_LEVEL / (double)q.comparisons,
+                                                 level->scatter.freedom);
+    double bound = fmin(j->delta < 0 ? -half_width : half_width, log(LARGEST_NUMBER));
+    j->rule = RULE_HISTORY;
+    j->tie_pct = threshold_or_least(q.threshold_pct);
+    j->noise = round_ratio(fmax(j->noise, level->value * fabs(expm1(bound))));
+    if (fabs(j->delta) > j->noise && size >= j->tie_pct)
+        j->verdict = j->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+    else if (size >= small_pct(q.threshold_pct))
+        put_in_doubt(j, DOUBT_NOISE, j->delta > 0);
 }
 
-/* Takes the totals as they stand. */
-static struct judgement judge_totals(struct pool *pool, const struct total *baseline,
-                                     const struct total *run, struct standard standard,
-                                     double adjusted_p_value)
+/* Judges the totals as they stand, whatever may be missing from them. */
+static struct judgement judge_totals(struct pool *pool, struct question q)
 {
-    if (baseline->scatter.freedom > 0)
-        return judge_against_level(baseline, run, standard);
-    struct judgement j = {.delta = difference(run->value, baseline->value),
-                          .p_value = pair_p_value(pool, baseline, run, standard),
-                          .noise = noise_of(baseline, run, standard)};
-    j.delta_pct = percent(j.delta, baseline->value);
-    j.interval_pct = interval_of(pool, baseline, run, j.delta_pct);
-    j.by_rank_test = is_known(j.p_value);
-    j.adjusted_p_value = j.by_rank_test ? adjusted_p_value : ABSENT;
-    j.tie_pct =
-        j.by_rank_test ? standard.threshold_pct : threshold_or_default(standard.threshold_pct);
-    j.tie_band_pct = is_known(j.tie_pct)
-                         ? larger(j.tie_pct, fmin(small_pct(standard),
-                                                  or_zero(percent(j.noise, baseline->value))))
-                         : 0;
-    double size = fabs(change_between(baseline->value, run->value));
-    bool passes_test = j.adjusted_p_value <= SIGNIFICANCE_LEVEL && !(size < standard.threshold_pct);
-    bool passes_threshold = size >= threshold_or_default(standard.threshold_pct) &&
-                            repeats_agree(pool, baseline, run, standard);
-    if (fabs(j.delta) > j.noise && (passes_test || passes_threshold)) {
-        j.verdict = j.delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
-        j.is_probable = !passes_test && size <= SMALL_CHANGE_PCT;
-    } else {
-        settle_unconfirmed(&j, baseline, run, standard);
-    }
+    double base = q.baseline->value, delta = difference(q.run->value, base);
+    struct judgement j = judgement_without_change(VERDICT_TIE, delta, percent(delta, base));
+    struct estimated_change change = estimate_change(pool, q.baseline, q.run);
+    j.noise = round_ratio(q.run->rounding + q.baseline->rounding);
+    if (q.baseline->scatter.freedom > 0)
+        judge_by_history(&j, q);
+    else if (is_known(change.p_value))
+        judge_by_interval(&j, q, change);
+    else
+        judge_by_threshold(&j, q);
+    j.tie_band_pct =
+        fmax(j.tie_pct, fmin(small_pct(q.threshold_pct), or_zero(percent(j.noise, base))));
     return j;
 }
 
@@ -238,37 +206,34 @@ static bool suggests_slower(const struct judgement *j)
 }
 
 /* A count with lost samples is a lower bound, so a verdict must hold for the full count too. */
-static void heed_lost_samples(struct pool *pool, struct judgement *j, const struct total *baseline,
-                              const struct total *run, struct standard standard)
+static void heed_lost_samples(struct pool *pool, struct judgement *j, struct question q)
 {
     bool was_slower = suggests_slower(j);
-    if (baseline->with_lost || run->with_lost) {
-        struct total before = *(baseline->with_lost ? baseline->with_lost : baseline);
-        const struct total *after = run->with_lost ? run->with_lost : run;
-        before.scatter = baseline->scatter;
-        double p = fmin(1, pair_p_value(pool, &before, after, standard) *
-                               larger(1, j->adjusted_p_value / j->p_value));
-        struct judgement full = judge_totals(pool, &before, after, standard, p);
-        if (full.verdict != j->verdict &&
-            fmax(fabs(full.delta_pct), fabs(j->delta_pct)) < small_pct(standard)) {
+    if (q.baseline->with_lost || q.run->with_lost) {
+        struct total before = *(q.baseline->with_lost ? q.baseline->with_lost : q.baseline);
+        before.scatter = q.baseline->scatter;
+        struct judgement full = judge_totals(
+            pool, (struct question){&before, q.run->with_lost ? q.run->with_lost : q.run,
+                                    q.threshold_pct, q.comparisons});
+        bool is_small = fmax(fabs(full.delta_pct), fabs(j->delta_pct)) < small_pct(q.threshold_pct);
+        /* An interval that excludes zero cannot be a tie, and one that is wide cannot either. */
+        if (full.verdict != j->verdict && is_small && j->rule != RULE_INTERVAL) {
             j->verdict = VERDICT_TIE;
             j->is_probable = false;
         } else if (full.verdict != j->verdict || full.verdict == VERDICT_UNCLEAR) {
             put_in_doubt(j, DOUBT_LOST_SAMPLES, was_slower || suggests_slower(&full));
         }
     }
-    if ((run->is_lower_bound && j->verdict != VERDICT_SLOWER) ||
-        (baseline->is_lower_bound && j->verdict != VERDICT_FASTER))
-        put_in_doubt(j, DOUBT_LOST_SAMPLES, was_slower || run->is_lower_bound);
+    if ((q.run->is_lower_bound && j->verdict != VERDICT_SLOWER) ||
+        (q.baseline->is_lower_bound && j->verdict != VERDICT_FASTER))
+        put_in_doubt(j, DOUBT_LOST_SAMPLES, was_slower || q.run->is_lower_bound);
 }
 
 /* A span misses sleep at either end, so it can only cast doubt, and only if it differs widely. */
-static void heed_spans(struct pool *pool, struct judgement *j, const struct total *baseline,
-                       const struct total *run, struct standard standard)
+static void heed_spans(struct pool *pool, struct judgement *j, struct question q)
 {
-    enum verdict by_span =
-        judge_totals(pool, baseline, run, (struct standard){small_pct(standard), 1}, ABSENT)
-            .verdict;
+    struct question spans = {q.baseline->span, q.run->span, small_pct(q.threshold_pct), 1};
+    enum verdict by_span = judge_totals(pool, spans).verdict;
     if ((by_span != VERDICT_FASTER && by_span != VERDICT_SLOWER) || by_span == j->verdict)
         return;
     bool leans_alike = (by_span == VERDICT_SLOWER) == (j->delta > 0);
@@ -278,21 +243,14 @@ static void heed_spans(struct pool *pool, struct judgement *j, const struct tota
 }
 
 struct judgement pair_judge(struct pool *pool, const struct total *baseline,
-                            const struct total *run, struct standard standard,
-                            double adjusted_p_value)
+                            const struct total *run, double threshold_pct, size_t comparisons)
 {
-    struct judgement j = judge_totals(pool, baseline, run, standard, adjusted_p_value);
-    heed_lost_samples(pool, &j, baseline, run, standard);
+    struct question q = {baseline, run, threshold_pct, comparisons};
+    struct judgement j = judge_totals(pool, q);
+    heed_lost_samples(pool, &j, q);
     if (baseline->span && run->span)
-        heed_spans(pool, &j, baseline->span, run->span, standard);
+        heed_spans(pool, &j, q);
     if (baseline->parts != run->parts)
         put_in_doubt(&j, DOUBT_PARTS, true);
     return j;
-}
-
-struct judgement pair_judge_alone(struct pool *pool, const struct total *baseline,
-                                  const struct total *run, double threshold_pct)
-{
-    struct standard standard = {threshold_pct, 1};
-    return pair_judge(pool, baseline, run, standard, pair_p_value(pool, baseline, run, standard));
 }

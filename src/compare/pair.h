@@ -1,10 +1,10 @@
-/* Compares two runs' totals. It knows nothing of any other run. */
+/* Judges one run's total against another's. It knows nothing of any third run. */
 #pragma once
 
 #include "compare/total.h"
 
 enum verdict {
-    VERDICT_NONE, /* the runs cannot be ranked */
+    VERDICT_NONE, /* The runs cannot be ranked. */
     VERDICT_BASELINE,
     VERDICT_FASTER,
     VERDICT_SLOWER,
@@ -16,64 +16,75 @@ enum verdict {
 /* Why a verdict is unclear. */
 enum doubt {
     DOUBT_NONE,
-    DOUBT_REPEATS, /* they overlap, or two of them disagree */
-    DOUBT_NOISE,   /* rounding or sampling could explain the change */
+    DOUBT_REPEATS, /* The repeats vary too much. */
+    DOUBT_NOISE,   /* Rounding or sampling could explain the change. */
     DOUBT_LOST_SAMPLES,
-    DOUBT_PARTS, /* the counts add different numbers of parts */
-    DOUBT_SPANS  /* the spans of the samples give another verdict */
+    DOUBT_PARTS, /* The counts add different numbers of parts. */
+    DOUBT_SPANS  /* The spans of the samples give another verdict. */
 };
 
-extern const char *const verdict_names[], *const doubt_names[];
+/* The rule that a verdict comes from. */
+enum verdict_rule {
+    RULE_THRESHOLD, /* There are too few repeats for an interval. */
+    RULE_INTERVAL,
+    RULE_HISTORY
+};
 
+extern const char *const verdict_names[], *const doubt_names[], *const rule_names[];
+
+/* Without --threshold, a change must reach the first where noise is unknown, else the second. */
 #define DEFAULT_THRESHOLD_PCT 5.0
-/* Up to this, one measurement shows a change only probably, and one that is not shown is a tie. */
+#define LEAST_CHANGE_PCT 1.0
+/* A tie rules out any larger change, and one measurement shows a smaller one only probably. */
 #define SMALL_CHANGE_PCT 10.0
-
-/* How strict to be. */
-struct standard {
-    double threshold_pct; /* NaN unless the user gave one */
-    double comparisons;   /* how many share the significance level */
-};
 
 static inline double threshold_or_default(double threshold_pct)
 {
     return is_known(threshold_pct) ? threshold_pct : DEFAULT_THRESHOLD_PCT;
 }
 
-/* Where a history knows its own noise, only a change too small to matter needs a threshold. */
-static inline double level_threshold(double threshold_pct)
+static inline double threshold_or_least(double threshold_pct)
 {
-    return is_known(threshold_pct) ? threshold_pct : 1;
+    return is_known(threshold_pct) ? threshold_pct : LEAST_CHANGE_PCT;
 }
+
+/* The change from one total to another, in percent. */
+struct estimated_change {
+    double pct;
+    struct interval interval_pct; /* It is NaN where there are too few repeats. */
+    double p_value;
+    size_t pairs; /* This many rounds were compared in pairs. */
+};
+
+struct estimated_change estimate_change(struct pool *parent, const struct total *baseline,
+                                        const struct total *run);
 
 struct judgement {
     enum verdict verdict;
     enum doubt doubt;
-    bool may_be_slower; /* it is unclear, and could be a regression */
-    bool is_probable, by_rank_test, by_history;
-    double delta, delta_pct;
-    struct interval interval_pct; /* the 95% interval of delta_pct; NaN without repeats */
-    double noise;                 /* how much of the delta rounding or sampling could explain */
-    double tie_pct;               /* the threshold in force; NaN if none is */
-    double tie_band_pct;          /* a smaller change is a tie; 0 where the repeats alone decide */
+    enum verdict_rule rule;
+    bool may_be_slower; /* The verdict is unclear, and a regression is not ruled out. */
+    bool is_probable;   /* The change is small, and rests on the threshold alone. */
+    bool may_be_chance; /* The change does not hold up to the correction for the number of runs. */
+    double delta;       /* This is the difference of the totals, which are medians. */
+    double delta_pct;   /* With repeats this is the estimate, which pairs of rounds may sharpen. */
+    struct interval interval_pct;
+    size_t pairs;
     double p_value, adjusted_p_value;
+    double noise;        /* Rounding or sampling could explain this much of the delta. */
+    double tie_pct;      /* This is the threshold in force. */
+    double tie_band_pct; /* This is the same, widened by the noise. */
 };
 
-/* The rank test's p-value, or NaN where it has too few repeats to reach the level. */
-double pair_p_value(struct pool *pool, const struct total *baseline, const struct total *run,
-                    struct standard standard);
-
-/* `adjusted_p_value` is that of pair_p_value, corrected for the other comparisons. */
+/* `threshold_pct` is NaN unless the user gave one. `comparisons` counts this one too. */
 struct judgement pair_judge(struct pool *pool, const struct total *baseline,
-                            const struct total *run, struct standard standard,
-                            double adjusted_p_value);
+                            const struct total *run, double threshold_pct, size_t comparisons);
 
-/* The same, where no other comparison is made. */
-struct judgement pair_judge_alone(struct pool *pool, const struct total *baseline,
-                                  const struct total *run, double threshold_pct);
+static inline struct judgement pair_judge_alone(struct pool *pool, const struct total *baseline,
+                                                const struct total *run, double threshold_pct)
+{
+    return pair_judge(pool, baseline, run, threshold_pct, 1);
+}
 
-/* For a run that is not compared. */
+/* Makes the judgement of a run that is not compared. */
 struct judgement judgement_without_change(enum verdict verdict, double delta, double delta_pct);
-
-/* How many repeats a side the rank test takes. */
-size_t repeats_needed(struct standard standard);

@@ -5,53 +5,35 @@ static bool is_judged(const struct evidence *e, size_t run)
     return is_compared(e, run) && e->basis.kind != BASIS_SHARE;
 }
 
-/*
- * For each run that is judged, in their order. Gains and losses step down apart, each as if the
- * others had not passed, so that one run's gain never decides whether another's loss counts.
- */
-static const double *adjusted_p_values(struct pool *pool, const struct evidence *e,
-                                       struct standard standard)
-{
-    double *gains = POOL_ARRAY(pool, double, e->plan.count),
-           *losses = POOL_ARRAY(pool, double, e->plan.count);
-    size_t count = 0;
-    for (size_t run = 0; run < e->plan.count; run++) {
-        if (!is_judged(e, run))
-            continue;
-        double p =
-            fmin(1, pair_p_value(pool, &e->totals[baseline_of(e, run)], &e->totals[run], standard));
-        losses[count] = total_delta(e, run) > 0 ? p : 1;
-        gains[count++] = total_delta(e, run) > 0 ? 1 : p;
-    }
-    adjust_holm(pool, gains, count);
-    adjust_holm(pool, losses, count);
-    for (size_t i = 0; i < count; i++)
-        gains[i] = fmin(gains[i], losses[i]);
-    return gains;
-}
-
 static struct judgement unjudged(const struct evidence *e, size_t run)
 {
     const struct plan_entry *entry = &e->plan.entries[run];
-    bool is_ranked = e->basis.kind != BASIS_SHARE, is_baseline = entry->is_baseline;
-    double delta = is_baseline || is_compared(e, run) ? total_delta(e, run) : ABSENT;
-    return judgement_without_change(
-        entry->failed              ? VERDICT_FAILED
-        : is_ranked && is_baseline ? VERDICT_BASELINE
-                                   : VERDICT_NONE,
-        delta, is_ranked ? percent(delta, e->totals[entry->baseline].value) : ABSENT);
+    bool is_ranked = e->basis.kind != BASIS_SHARE;
+    double delta = entry->is_baseline || is_compared(e, run) ? total_delta(e, run) : ABSENT;
+    enum verdict verdict = is_ranked && entry->is_baseline ? VERDICT_BASELINE : VERDICT_NONE;
+    return judgement_without_change(entry->failed ? VERDICT_FAILED : verdict, delta,
+                                    is_ranked ? percent(delta, e->totals[entry->baseline].value)
+                                              : ABSENT);
 }
 
-static int fastest_first(const void *first, const void *second, void *context)
+static int lowest_total_first(const void *first, const void *second, void *context)
 {
     const struct evidence *e = context;
     uint32_t i = *(const uint32_t *)first, j = *(const uint32_t *)second;
     const struct plan_entry *a = &e->plan.entries[i], *b = &e->plan.entries[j];
     int order = ORDER(a->group, b->group);
-    order = order                    ? order
-            : a->failed || b->failed ? ORDER(a->failed, b->failed)
-                                     : ORDER(e->totals[i].value, e->totals[j].value);
+    order = order ? order : ORDER(a->failed, b->failed);
+    if (!order && !a->failed)
+        order = ORDER(e->totals[i].value, e->totals[j].value);
     return order ? order : ORDER(i, j);
+}
+
+/* The change knows better than the medians, which may come from different rounds. */
+static bool overtakes(struct pool *pool, const struct evidence *e, size_t run, size_t ahead)
+{
+    return e->plan.entries[run].group == e->plan.entries[ahead].group &&
+           !e->plan.entries[run].failed &&
+           estimate_change(pool, &e->totals[ahead], &e->totals[run]).pct < 0;
 }
 
 static id_list rank(struct pool *pool, const struct evidence *e, struct outcome *outcomes)
@@ -60,12 +42,20 @@ static id_list rank(struct pool *pool, const struct evidence *e, struct outcome 
     for (uint32_t run = 0; run < e->plan.count; run++)
         VEC_PUSH(pool, order, run);
     if (order.count > 1)
-        qsort_r(order.at, order.count, sizeof *order.at, fastest_first, (void *)e);
+        qsort_r(order.at, order.count, sizeof *order.at, lowest_total_first, (void *)e);
+    for (size_t i = 1; i < order.count; i++) {
+        uint32_t run = order.at[i];
+        size_t place = i;
+        for (; place > 0 && overtakes(pool, e, run, order.at[place - 1]); place--)
+            order.at[place] = order.at[place - 1];
+        order.at[place] = run;
+    }
     for (size_t i = 0, start = 0; i < order.count && e->basis.kind != BASIS_SHARE; i++) {
         uint32_t run = order.at[i];
         if (e->plan.entries[run].group != e->plan.entries[order.at[start]].group)
             start = i;
-        bool is_level = i > start && e->totals[order.at[i - 1]].value == e->totals[run].value;
+        bool is_level = i > start && e->totals[order.at[i - 1]].value == e->totals[run].value &&
+                        !overtakes(pool, e, order.at[i - 1], run);
         if (!outcomes[run].failed)
             outcomes[run].rank = is_level ? outcomes[order.at[i - 1]].rank : i - start + 1;
     }
@@ -74,10 +64,9 @@ static id_list rank(struct pool *pool, const struct evidence *e, struct outcome 
 
 struct ranking ranking_make(struct pool *pool, const struct evidence *e, double threshold_pct)
 {
-    struct standard standard = {threshold_pct, 0};
+    size_t comparisons = 0;
     for (size_t run = 0; run < e->plan.count; run++)
-        standard.comparisons += is_judged(e, run);
-    const double *adjusted = adjusted_p_values(pool, e, standard);
+        comparisons += is_judged(e, run);
     struct outcome *outcomes = POOL_ARRAY(pool, struct outcome, e->plan.count);
     for (size_t run = 0; run < e->plan.count; run++)
         outcomes[run] = (struct outcome){
@@ -85,12 +74,11 @@ struct ranking ranking_make(struct pool *pool, const struct evidence *e, double 
             .name = e->plan.runs[run].name,
             .total = &e->totals[run],
             .failed = e->plan.entries[run].failed,
-            .change = is_judged(e, run)
-                          ? pair_judge(pool, &e->totals[baseline_of(e, run)], &e->totals[run],
-                                       standard, round_ratio(*adjusted++))
-                          : unjudged(e, run)};
+            .change = is_judged(e, run) ? pair_judge(pool, &e->totals[baseline_of(e, run)],
+                                                     &e->totals[run], threshold_pct, comparisons)
+                                        : unjudged(e, run)};
     return (struct ranking){outcomes, rank(pool, e, outcomes), threshold_pct,
-                            threshold_or_default(threshold_pct), repeats_needed(standard)};
+                            threshold_or_default(threshold_pct)};
 }
 
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,

@@ -19,7 +19,6 @@ struct ranking {
     id_list order;                  /* all runs, by campaign: fastest first, failed ones last */
     double given_threshold;         /* in percent; NaN if the user gave none */
     double threshold;               /* that, or the default */
-    size_t repeats_needed;          /* on each side, for the rank test */
 };
 
 /* The runs of its campaign that a run is not clearly faster than, fastest first. */

@@ -1,12 +1,11 @@
 /* Marks the hot functions whose change stands out from their repeats. */
-#include "base/limits.h"
+#include "compare/pair.h"
 #include "compare/table_steps.h"
 
 struct trials {
     struct pool *pool;
     VEC(double) p_values;
-    VEC(struct function_test *) tests; /* NULL where the change is within rounding */
-    double *baseline, *other;
+    VEC(struct function_test *) tests; /* An entry is NULL where the change is too small. */
 };
 
 static struct function_test *test_of(struct pool *pool, const struct evidence *e, struct row *row,
@@ -28,15 +27,15 @@ static void test_row(const struct evidence *e, struct trials *trials, struct row
     if (!(larger(percent(base_cost, e->totals[baseline].value),
                  percent(cost, e->totals[run].value)) >= HOT_PCT))
         return;
-    double p = welch_test(cell_typical_values(base, e->basis.cost, trials->baseline),
-                          cell_typical_values(cell, e->basis.cost, trials->other));
-    if (!is_known(p))
+    struct estimate estimate = estimate_cost_change(trials->pool, e, base, cell);
+    if (!is_known(estimate.difference))
         return;
+    double p = estimate_p_value(&estimate);
     struct function_test *test = test_of(trials->pool, e, row, run);
     test->p_value = p < SMALLEST_NUMBER ? 0 : round_ratio(p);
-    bool past_rounding = fabs(difference(cost, base_cost)) > 2 * e->totals[run].row_rounding;
+    bool is_large = 100 * fabs(estimate.difference) >= LEAST_CHANGE_PCT * or_zero(base_cost);
     VEC_PUSH(trials->pool, trials->p_values, p);
-    VEC_PUSH(trials->pool, trials->tests, past_rounding ? test : NULL);
+    VEC_PUSH(trials->pool, trials->tests, is_large ? test : NULL);
 }
 
 bool test_rows(struct pool *pool, const struct evidence *e, const struct table *table)
@@ -48,9 +47,7 @@ bool test_rows(struct pool *pool, const struct evidence *e, const struct table *
             VEC_PUSH(pool, repeated, run);
     if (!repeated.count)
         return false;
-    struct trials trials = {.pool = pool,
-                            .baseline = POOL_ARRAY(pool, double, LIMIT_REPEATS),
-                            .other = POOL_ARRAY(pool, double, LIMIT_REPEATS)};
+    struct trials trials = {.pool = pool};
     VEC_EACH (row, table->hot)
         VEC_EACH (run, repeated)
             test_row(e, &trials, *row, *run);

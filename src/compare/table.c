@@ -21,7 +21,7 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
     table->frames = index_frames(pool, e, table);
     add_inclusive_figures(pool, table->frames);
     table->has_tests = test_rows(pool, e, table);
-    find_fastest(e, &table->hot, threshold_pct);
+    find_fastest(pool, e, &table->hot, threshold_pct);
     return table;
 }
 

@@ -14,4 +14,5 @@ struct table attribute_changes(struct pool *pool, const struct evidence *e, row_
 bool test_rows(struct pool *pool, const struct evidence *e, const struct table *table);
 
 /* Gives each hot row its fastest run. */
-void find_fastest(const struct evidence *e, const row_list *hot, double threshold_pct);
+void find_fastest(struct pool *pool, const struct evidence *e, const row_list *hot,
+                  double threshold_pct);

@@ -24,24 +24,35 @@ static double median_over_repeats(const struct run *run, double (*figure)(const 
     return median(values, count);
 }
 
-struct total total_of_values(double *values, size_t count)
+/* Makes a total with no error of its own, from one value for each repeat. It keeps the values. */
+static struct total total_of_values(struct pool *pool, const struct run *run, const double *values)
 {
-    double middle = median(values, count);
-    struct sample repeats = {values, count}, typical = sample_without_stray(repeats);
-    return (struct total){.value = middle,
-                          .lowest = values[0],
-                          .highest = values[count - 1],
+    double *sorted = POOL_ARRAY(pool, double, run->repeats.count);
+    size_t count = 0;
+    for (size_t i = 0; i < run->repeats.count; i++)
+        if (is_known(values[i]))
+            sorted[count++] = values[i];
+    double middle = median(sorted, count);
+    struct sample repeats = {sorted, count},
+                  typical = sample_without_outlier(repeats, LEAST_OUTLIER_GAP * middle);
+    double dropped = sorted[typical.values == sorted ? count - 1 : 0];
+    return (struct total){.run = run,
+                          .value = middle,
+                          .lowest = sorted[0],
+                          .highest = sorted[count - 1],
                           .repeats = repeats,
-                          .stray = typical.count == count     ? ABSENT
-                                   : typical.values == values ? values[count - 1]
-                                                              : values[0],
+                          .typical = typical,
+                          .by_repeat = {values, run->repeats.count},
+                          .outlier = typical.count < count ? dropped : ABSENT,
                           .parts = 1};
 }
 
 static struct total total_of_figure(struct pool *pool, const struct run *run, enum figure figure)
 {
     double *values = POOL_ARRAY(pool, double, run->repeats.count);
-    struct total total = total_of_values(values, run_figures(run, figure, values));
+    for (size_t i = 0; i < run->repeats.count; i++)
+        values[i] = run->repeats.at[i]->figures[figure];
+    struct total total = total_of_values(pool, run, values);
     double samples = run_figure(run, FIGURE_SAMPLES);
     if (figure == FIGURE_SPAN) /* It misses the gaps before the first sample and after the last. */
         total.rounding = samples > 0 ? round_ratio(2 * total.value / samples) : 0;
@@ -80,10 +91,10 @@ static void add_doubts(struct pool *pool, const struct run *run, const struct ba
         double factor = loss_factor(*profile);
         total->is_lower_bound |= !is_known(factor);
         any_lost |= factor > 1;
-        count += is_known(completed[count] = (*profile)->figures[basis->total] * larger(factor, 1));
+        completed[count++] = (*profile)->figures[basis->total] * larger(factor, 1);
     }
     if (any_lost) {
-        struct total with_lost = total_of_values(completed, count);
+        struct total with_lost = total_of_values(pool, run, completed);
         with_lost.sampling_error =
             total->sampling_error * larger(1, with_lost.value / total->value);
         total->with_lost = kept(pool, with_lost);
@@ -98,8 +109,12 @@ struct total total_of(struct pool *pool, const struct run *run, const struct bas
 {
     bool failed = run_failed(run);
     double whole = failed ? ABSENT : 100;
-    struct total total = {
-        .value = whole, .lowest = whole, .highest = whole, .stray = ABSENT, .parts = 1};
+    struct total total = {.run = run,
+                          .value = whole,
+                          .lowest = whole,
+                          .highest = whole,
+                          .outlier = ABSENT,
+                          .parts = 1};
     if (!failed && basis->kind != BASIS_SHARE) {
         total = total_of_figure(pool, run, basis->total);
         total.row_rounding = or_zero(run_figure(run, FIGURE_ROW_ROUNDING));
@@ -116,4 +131,24 @@ struct total total_of(struct pool *pool, const struct run *run, const struct bas
     total.imbalance_pct =
         round_places(fabs(percent(run_figure(run, FIGURE_LARGEST_PART) - mean_part, mean_part)), 2);
     return total;
+}
+
+index_pairs shared_rounds(struct pool *pool, const struct run *before, const struct run *after)
+{
+    struct map unpaired = {0};
+    for (size_t i = 0; i < before->repeats.count; i++)
+        if (before->repeats.at[i]->facts[FACT_ROUND])
+            map_insert(pool, &unpaired, key_string(before->repeats.at[i]->facts[FACT_ROUND]), i);
+    index_pairs pairs = {0};
+    for (uint32_t i = 0; unpaired.count && i < after->repeats.count; i++) {
+        const char *round = after->repeats.at[i]->facts[FACT_ROUND];
+        uint32_t *partner = round ? map_insert(pool, &unpaired, key_string(round), NO_INDEX) : NULL;
+        if (partner && *partner != NO_INDEX) {
+            VEC_PUSH(pool, pairs, (struct index_pair){*partner, i});
+            /* A round that was given twice is still one measurement. */
+            *partner = NO_INDEX;
+        }
+    }
+    map_clear(pool, &unpaired);
+    return pairs;
 }

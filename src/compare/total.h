@@ -4,33 +4,40 @@
 #include "compare/basis.h"
 #include "stats/statistics.h"
 
-struct total {
-    double value;           /* the median of the repeats; 100 under BASIS_SHARE; NaN if it failed */
-    double lowest, highest; /* their range */
-    struct sample repeats;  /* in rising order */
-    double stray;           /* the one repeat that lies far from the others, or NaN */
-    double rounding, sampling_error; /* 0 if there is none */
-    double row_rounding, row_error;  /* the same for a row; its error is that of one this large */
+/* A repeat within this fraction of its neighbour is never an outlier, however steady the rest. */
+#define LEAST_OUTLIER_GAP 0.03
 
-    /* For a level of a history, whose repeats are points: that of the series, in logarithms. */
+struct total {
+    const struct run *run;
+    double value; /* This is the median of the repeats: 100 under BASIS_SHARE, NaN if it failed. */
+    double lowest, highest;
+    struct sample repeats;   /* These are the known values, in rising order. */
+    struct sample typical;   /* These are the same, less the outlier. */
+    struct sample by_repeat; /* These follow the run's repeats, with NaN where one has no value. */
+    double outlier;          /* It is NaN unless one repeat lies far from the others. */
+
+    /* Each error is 0 if there is none. `row_error` is that of a row as large as the total. */
+    double rounding, sampling_error, row_rounding, row_error;
+
+    /* A level of a history has the scatter of its series, in logarithms. */
     struct scatter scatter;
 
-    /* What can put a count in doubt. None of it applies to the clock. */
-    const struct total *with_lost; /* had no sample been lost; NULL if none was */
-    bool is_lower_bound;           /* samples were lost, and how many is not known */
-    const struct total *span;      /* from its first sample to its last; NULL if not known */
-    double parts;                  /* how many were added; 1 unless it is a sum of counts */
+    /* These can put a count in doubt. None of them applies to a time on the clock. */
+    const struct total *with_lost; /* the total had no sample been lost; NULL if none was */
+    bool is_lower_bound;           /* Samples were lost, and how many is not known. */
+    const struct total *span;      /* the time from the first sample to the last, or NULL */
+    double parts;                  /* It is 1 unless several counts were added. */
 
     double gflops, listed_pct;
-    double imbalance_pct; /* of a sum: how far its largest part is above the mean */
+    double imbalance_pct; /* The largest part of a sum lies this far above the mean. */
 };
 
 struct total total_of(struct pool *pool, const struct run *run, const struct basis *basis);
 
-/* A total with no error of its own. It sorts the values, and keeps them. */
-struct total total_of_values(double *values, size_t count);
+/* Returns the repeats of two runs that were measured in the same round. */
+index_pairs shared_rounds(struct pool *pool, const struct run *before, const struct run *after);
 
-/* The percentage of its samples that were lost, where that is known. */
+/* Returns the percentage of its samples that were lost, or 0 if that is not known. */
 static inline double total_lost_pct(const struct total *total)
 {
     return total->with_lost
@@ -38,7 +45,7 @@ static inline double total_lost_pct(const struct total *total)
                : 0;
 }
 
-/* Whether so many were lost that its rows' counts mislead. */
+/* Tells whether so many samples were lost that its rows' counts mislead. */
 static inline bool total_lost_many(const struct total *total)
 {
     return total->is_lower_bound || total_lost_pct(total) >= 5;

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/signals.h"
 #include "base/text.h"
-#include "compare/pair.h"
 #include "record/names.h"
 #include "record/perf.h"
 #include "record/runs.h"
@@ -157,9 +156,7 @@ static void prepare(struct session *session)
         session->commands[i] =
             (struct recorded){.name = names[i], .command = request->commands[i], .seconds = ABSENT};
     recorded_check(pool, session->commands, request->count, options);
-    struct standard standard = {options->threshold, fmax((double)request->count - 1, 1)};
-    /* One more than the test needs, in case one strays. */
-    session->repeats = options->repeats ? options->repeats : repeats_needed(standard) + 1;
+    session->repeats = options->repeats ? options->repeats : 5;
     session->held = signals_hold(pool);
     session->store = store_open(pool, options->keep, names, request->count);
     session->perf =

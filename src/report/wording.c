@@ -85,8 +85,10 @@ const char *margin_text(struct pool *pool, const struct evidence *e, const struc
     const char *aside = factor <= 0.5 && factor > 0
                             ? pool_printf(pool, " (%.1f times as fast)", 1 / factor)
                             : half_width_text(pool, change);
-    return pool_printf(pool, "%s %s %s%s%s%s", size, change->delta > 0 ? "more" : less,
-                       e->basis.measure, other ? " than " : "", other ? other : "", aside);
+    return pool_printf(
+        pool, "%s %s %s%s%s%s", size,
+        (is_known(change->delta_pct) ? change->delta_pct : change->delta) > 0 ? "more" : less,
+        e->basis.measure, other ? " than " : "", other ? other : "", aside);
 }
 
 const char *brief_margin_text(struct pool *pool, const struct judgement *gain, const char *other)
@@ -99,7 +101,7 @@ const char *brief_margin_text(struct pool *pool, const struct judgement *gain, c
 
 const char *probably(const struct judgement *change)
 {
-    return change->is_probable ? "probably " : "";
+    return change->is_probable || change->may_be_chance ? "probably " : "";
 }
 
 const char *seconds_text(struct pool *pool, double seconds)

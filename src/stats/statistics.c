@@ -1,104 +1,15 @@
 #include "stats/statistics.h"
 
 #include "base/number.h"
-#include "base/vec.h"
 
-/* The exact distribution takes time as the square of (all values) x (the smaller side). */
-enum {
-    LARGEST_EXACT = 5000
-};
-
-struct indexed {
-    double value;
-    size_t index;
-};
-
-static int by_value(const void *a, const void *b)
-{
-    return ORDER(((const struct indexed *)a)->value, ((const struct indexed *)b)->value);
-}
-
-/* The values of both samples, in order. Those of `a` have the first indices. */
-static struct indexed *sorted(struct pool *pool, struct sample a, struct sample b)
-{
-    struct indexed *items = POOL_ARRAY(pool, struct indexed, a.count + b.count);
-    for (size_t i = 0; i < a.count + b.count; i++)
-        items[i] = (struct indexed){i < a.count ? a.values[i] : b.values[i - a.count], i};
-    qsort(items, a.count + b.count, sizeof *items, by_value);
-    return items;
-}
-
-/* Counts the ways of choosing `chosen` of the ranks by their sum, and takes the nearer tail. */
-static double exact_tail(struct pool *pool, const size_t *ranks, size_t count, size_t chosen,
-                         size_t observed)
-{
-    size_t width = 2 * count * chosen + 1;
-    double *ways = POOL_ARRAY(pool, double, (chosen + 1) * width);
-    ways[0] = 1;
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = i < chosen ? i + 1 : chosen; k > 0 && k + (count - 1 - i) >= chosen; k--)
-            for (size_t sum = k * (k - 1); sum <= (k - 1) * ranks[i]; sum++)
-                ways[k * width + sum + ranks[i]] += ways[(k - 1) * width + sum];
-    double below = 0, above = 0, all = 0;
-    for (size_t sum = 0; sum < width; sum++) {
-        double these = ways[chosen * width + sum];
-        below += sum <= observed ? these : 0;
-        above += sum >= observed ? these : 0;
-        all += these;
-    }
-    return fmin(below, above) / all;
-}
-
-static double normal_tail(const size_t *ranks, size_t count, size_t chosen, size_t observed)
-{
-    double n = (double)count, k = (double)chosen, squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += pow((double)ranks[i] - (n + 1), 2);
-    double deviation = sqrt(k * (n - k) / (n * (n - 1)) * squares);
-    return deviation > 0
-               ? erfc((fabs((double)observed - k * (n + 1)) - 1) / deviation / M_SQRT2) / 2
-               : 1;
-}
-
-double rank_test(struct pool *parent, struct sample a, struct sample b)
-{
-    if (a.count > b.count)
-        return rank_test(parent, b, a);
-    struct pool *pool = pool_child(parent);
-    size_t count = a.count + b.count, observed = 0;
-    const struct indexed *items = sorted(pool, a, b);
-    /* Ranks are doubled, so that the mean rank of a tie is whole. */
-    size_t *ranks = POOL_ARRAY(pool, size_t, count);
-    for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && items[end].value == items[first].value;)
-            end++;
-        for (size_t i = first; i < end; i++) {
-            ranks[i] = first + 1 + end;
-            observed += items[i].index < a.count ? ranks[i] : 0;
-        }
-    }
-    double tail = count * a.count <= LARGEST_EXACT
-                      ? exact_tail(pool, ranks, count, a.count, observed)
-                      : normal_tail(ranks, count, a.count, observed);
-    pool_free(pool);
-    return fmin(1, 2 * tail);
-}
-
-double rank_test_floor(size_t a, size_t b)
-{
-    double p = 2;
-    for (size_t i = 1; i <= a; i++)
-        p *= (double)i / (double)(b + i);
-    return p;
-}
-
+/* Plain lgamma sets a global, which a library may not do. */
 static double log_gamma(double x)
 {
     int sign;
     return lgamma_r(x, &sign);
 }
 
-/* The regularised incomplete beta function, by its continued fraction (DLMF 8.17.22). */
+/* Evaluates the regularised incomplete beta function by its continued fraction (DLMF 8.17.22). */
 static double incomplete_beta(double x, double a, double b)
 {
     if (x <= 0)
@@ -106,7 +17,8 @@ static double incomplete_beta(double x, double a, double b)
     if (x > (a + 1) / (a + b + 2))
         return 1 - incomplete_beta(1 - x, b, a);
     double fraction = 1;
-    for (int step = 400; step > 0; step--) {
+    /* The fraction needs more terms as the square root of its parameters grows. */
+    for (int step = 40 + (int)(4 * sqrt(a + b)); step > 0; step--) {
         double m = floor(step / 2.0);
         double term = step % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
                                : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
@@ -116,158 +28,144 @@ static double incomplete_beta(double x, double a, double b)
            (a * fraction);
 }
 
-struct estimate {
-    double mean, variance; /* of the mean */
-};
-
-static struct estimate estimate(struct sample sample)
+double student_tails(double t, double degrees_of_freedom)
 {
-    double n = (double)sample.count, offset = 0, squares = 0;
-    for (size_t i = 0; i < sample.count; i++)
-        offset += (sample.values[i] - sample.values[0]) / n;
-    double mean = sample.values[0] + offset;
-    for (size_t i = 0; i < sample.count; i++)
-        squares += pow(sample.values[i] - mean, 2);
-    return (struct estimate){mean, squares / (n - 1) / n};
+    return incomplete_beta(degrees_of_freedom / (degrees_of_freedom + t * t),
+                           degrees_of_freedom / 2, 0.5);
 }
 
-/* Welch and Satterthwaite's degrees of freedom. */
-static double freedom_of(struct estimate first, size_t a, struct estimate second, size_t b)
+double student_quantile(double chance, double degrees_of_freedom)
 {
-    double variance = first.variance + second.variance;
-    return 1 / (pow(first.variance / variance, 2) / (double)(a - 1) +
-                pow(second.variance / variance, 2) / (double)(b - 1));
-}
-
-double student_tails(double t, double freedom)
-{
-    return incomplete_beta(freedom / (freedom + t * t), freedom / 2, 0.5);
-}
-
-double welch_test(struct sample a, struct sample b)
-{
-    if (a.count < 2 || b.count < 2)
-        return ABSENT;
-    struct estimate first = estimate(a), second = estimate(b);
-    double variance = first.variance + second.variance;
-    if (!(variance > 0))
-        return first.mean == second.mean ? ABSENT : 0;
-    return student_tails((first.mean - second.mean) / sqrt(variance),
-                         freedom_of(first, a.count, second, b.count));
-}
-
-struct sample sample_without_stray(struct sample sorted)
-{
-    if (sorted.count < 3)
-        return sorted;
-    const double *values = sorted.values;
-    size_t last = sorted.count - 1;
-    double low_gap = values[1] - values[0], high_gap = values[last] - values[last - 1];
-    struct sample others = {high_gap >= low_gap ? values : values + 1, last};
-    /* A few values are often close by chance, so among those a stray must lie further out. */
-    double least = fmax(3 * (others.values[last - 1] - others.values[0]),
-                        values[last / 2] * (sorted.count < 5 ? 0.2 : 0.1));
-    return fmax(low_gap, high_gap) > least ? others : sorted;
-}
-
-/* The smallest x from `low` to `high` at which a rising predicate holds. */
-static double bisect(double low, double high, bool (*holds)(double x, const void *context),
-                     const void *context)
-{
-    for (int step = 0; step < 60; step++) {
+    /* One degree of freedom is the widest case, and even there the tails hold less than 1/t. */
+    double low = 0, high = 1 / chance;
+    while (high - low > 1e-9 * high) {
         double middle = (low + high) / 2;
-        *(holds(middle, context) ? &high : &low) = middle;
+        *(student_tails(middle, degrees_of_freedom) <= chance ? &high : &low) = middle;
     }
     return high;
 }
 
-struct tail {
-    double chance, freedom;
+struct moments {
+    double count, mean, variance;
 };
 
-static bool is_in_tail(double t, const void *context)
+static struct moments moments_of(struct sample sample)
 {
-    const struct tail *tail = context;
-    return student_tails(t, tail->freedom) <= tail->chance;
+    /* Summing offsets from the first value gives equal values a variance of exactly 0. */
+    double count = (double)sample.count, offset = 0, squares = 0;
+    for (size_t i = 0; i < sample.count; i++)
+        offset += (sample.values[i] - sample.values[0]) / count;
+    double mean = sample.values[0] + offset;
+    for (size_t i = 0; i < sample.count; i++)
+        squares += pow(sample.values[i] - mean, 2);
+    return (struct moments){count, mean, squares / (count - 1)};
 }
 
-double student_quantile(double chance, double freedom)
+struct sample sample_without_outlier(struct sample sorted, double least_gap)
 {
-    /* With one degree of freedom, the widest case, the tails hold less than 1/t. */
-    return bisect(0, 1 / chance, is_in_tail, &(struct tail){chance, freedom});
+    if (sorted.count < LEAST_FOR_INTERVAL)
+        return sorted;
+    const double *values = sorted.values;
+    size_t last = sorted.count - 1;
+    double low_gap = values[1] - values[0], high_gap = values[last] - values[last - 1],
+           gap = fmax(low_gap, high_gap);
+    if (gap <= least_gap)
+        return sorted;
+    bool is_high = high_gap >= low_gap;
+    struct sample others = {is_high ? values : values + 1, last};
+    struct moments rest = moments_of(others);
+    double t =
+        (values[is_high ? last : 0] - rest.mean) / sqrt(rest.variance * (1 + 1 / rest.count));
+    /* Dropping the ordinary tail of the noise would narrow intervals, so a near value needs more
+     * proof. */
+    double level = gap > 5 * least_gap ? SIGNIFICANCE_LEVEL : 0.001;
+    return student_tails(t, rest.count - 1) * (double)sorted.count < level ? others : sorted;
 }
 
-static struct interval welch_interval(struct sample a, struct sample b)
-{
-    struct estimate first = estimate(a), second = estimate(b);
-    double error = sqrt(first.variance + second.variance),
-           freedom = freedom_of(first, a.count, second, b.count);
-    double reach = error > 0 ? error * student_quantile(SIGNIFICANCE_LEVEL, freedom) : 0;
-    return (struct interval){second.mean - first.mean - reach, second.mean - first.mean + reach};
-}
-
-struct differences {
-    struct sample a, b;
-    size_t wanted;
-};
-
-/* Counts the differences b - a up to x without listing them, as there can be 10^8. */
-static bool has_enough_below(double x, const void *context)
-{
-    const struct differences *all = context;
-    size_t count = 0;
-    for (size_t i = 0, below = 0; i < all->a.count; i++, count += below)
-        while (below < all->b.count && all->b.values[below] - all->a.values[i] <= x)
-            below++;
-    return count >= all->wanted;
-}
-
-static struct interval hodges_lehmann_interval(struct sample a, struct sample b)
-{
-    double pairs = (double)(a.count * b.count);
-    double outside = floor(
-        pairs / 2 - NORMAL_QUANTILE * sqrt(pairs * (double)(a.count + b.count + 1) / 12) - 0.5);
-    struct differences low = {a, b, (size_t)fmax(0, outside) + 1},
-                       high = {a, b, a.count * b.count + 1 - low.wanted};
-    double least = b.values[0] - a.values[a.count - 1], most = b.values[b.count - 1] - a.values[0];
-    return (struct interval){bisect(least, most, has_enough_below, &low),
-                             bisect(least, most, has_enough_below, &high)};
-}
-
-static struct sample logarithms(struct pool *pool, struct sample sample)
+/* Returns the values that are not NaN, in rising order. */
+static struct sample known_values(struct pool *pool, struct sample sample)
 {
     double *values = POOL_ARRAY(pool, double, sample.count);
+    size_t count = 0;
     for (size_t i = 0; i < sample.count; i++)
-        values[i] = log(sample.values[i]);
-    return (struct sample){values, sample.count};
+        if (is_known(sample.values[i]))
+            values[count++] = sample.values[i];
+    median(values, count);
+    return (struct sample){values, count};
 }
 
-struct interval ratio_interval(struct pool *pool, struct sample a, struct sample b)
+static struct estimate paired(struct sample differences, double least_outlier_gap)
 {
-    if (a.count < 2 || b.count < 2 || !(a.values[0] > 0 && b.values[0] > 0))
-        return (struct interval){ABSENT, ABSENT};
-    bool by_ranks = rank_test_floor(a.count, b.count) <= SIGNIFICANCE_LEVEL;
-    struct interval shift = (by_ranks ? hodges_lehmann_interval
-                                      : welch_interval)(logarithms(pool, a), logarithms(pool, b));
-    return (struct interval){exp(shift.low), exp(shift.high)};
+    struct moments kept = moments_of(sample_without_outlier(differences, least_outlier_gap));
+    return (struct estimate){.difference = kept.mean,
+                             .standard_error = sqrt(kept.variance / kept.count),
+                             .degrees_of_freedom = kept.count - 1,
+                             .pairs = differences.count};
 }
 
-void adjust_holm(struct pool *pool, double *p_values, size_t count)
+static struct estimate welch(struct sample before, struct sample after, double least_outlier_gap)
 {
-    const struct indexed *items =
-        sorted(pool, (struct sample){p_values, count}, (struct sample){0});
-    double adjusted = 0;
-    for (size_t i = 0; i < count; i++)
-        p_values[items[i].index] = adjusted =
-            fmax(adjusted, fmin(1, items[i].value * (double)(count - i)));
+    struct moments a = moments_of(sample_without_outlier(before, least_outlier_gap)),
+                   b = moments_of(sample_without_outlier(after, least_outlier_gap));
+    double variance = a.variance / a.count + b.variance / b.count,
+           share = variance > 0 ? a.variance / a.count / variance : 0.5;
+    return (struct estimate){.difference = b.mean - a.mean,
+                             .standard_error = sqrt(variance),
+                             .degrees_of_freedom = 1 / (pow(share, 2) / (a.count - 1) +
+                                                        pow(1 - share, 2) / (b.count - 1))};
+}
+
+struct estimate estimate_difference(struct pool *parent, struct sample before, struct sample after,
+                                    const index_pairs *pairs, double least_outlier_gap)
+{
+    struct pool *pool = pool_child(parent);
+    double *by_pair = POOL_ARRAY(pool, double, pairs->count);
+    for (size_t i = 0; i < pairs->count; i++)
+        by_pair[i] = after.values[pairs->at[i].after] - before.values[pairs->at[i].before];
+    struct sample differences = known_values(pool, (struct sample){by_pair, pairs->count});
+    before = known_values(pool, before);
+    after = known_values(pool, after);
+    size_t fewer = before.count < after.count ? before.count : after.count;
+    struct estimate estimate = {.difference = ABSENT};
+    if (differences.count >= LEAST_FOR_INTERVAL && 2 * differences.count > fewer)
+        estimate = paired(differences, least_outlier_gap);
+    else if (fewer >= LEAST_FOR_INTERVAL)
+        estimate = welch(before, after, least_outlier_gap);
+    pool_free(pool);
+    return estimate;
+}
+
+double estimate_half_width(const struct estimate *estimate)
+{
+    return fmax(estimate->least_half_width,
+                estimate->standard_error *
+                    student_quantile(SIGNIFICANCE_LEVEL, estimate->degrees_of_freedom));
+}
+
+double estimate_p_value(const struct estimate *estimate)
+{
+    double size = fabs(estimate->difference);
+    if (size == 0)
+        return 1;
+    /* An error of 0 makes its statistic infinite, and so its p-value 0. */
+    return fmax(student_tails(size / estimate->standard_error, estimate->degrees_of_freedom),
+                erfc(NORMAL_QUANTILE * size / estimate->least_half_width / M_SQRT2));
+}
+
+static int smallest_first(const void *a, const void *b)
+{
+    return ORDER(**(double *const *)a, **(double *const *)b);
 }
 
 void adjust_benjamini_hochberg(struct pool *pool, double *p_values, size_t count)
 {
-    const struct indexed *items =
-        sorted(pool, (struct sample){p_values, count}, (struct sample){0});
+    VEC(double *) order = {0};
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(pool, order, &p_values[i]);
+    VEC_SORT(order, smallest_first);
     double adjusted = 1;
-    for (size_t i = count; i > 0; i--)
-        p_values[items[i - 1].index] = adjusted =
-            fmin(adjusted, items[i - 1].value * (double)count / (double)i);
+    for (size_t rank = count; rank > 0; rank--) {
+        double *p = order.at[rank - 1];
+        *p = adjusted = fmin(adjusted, *p * (double)count / (double)rank);
+    }
 }

@@ -62,11 +62,11 @@ static void put_verdict(struct json_tree *tree, json_t *object, const comparison
         json_offer_number(tree, object, "delta_pct_high",
                           round_places(outcome->change.interval_pct.high, 4));
         json_offer_text(tree, object, "doubt", doubt_names[outcome->change.doubt]);
-        json_put_text(tree, object, "decided_by",
-                      outcome->change.by_history     ? "history"
-                      : outcome->change.by_rank_test ? "rank_test"
-                                                     : "threshold");
-        json_put(tree, object, "probable", json_boolean(outcome->change.is_probable));
+        json_put_text(tree, object, "decided_by", rule_names[outcome->change.rule]);
+        if (outcome->change.pairs)
+            json_put_number(tree, object, "paired_rounds", (double)outcome->change.pairs);
+        json_put(tree, object, "probable",
+                 json_boolean(outcome->change.is_probable || outcome->change.may_be_chance));
         json_offer_number(tree, object, "threshold_pct", outcome->change.tie_pct);
         json_put_number(tree, object, "noise", outcome->change.noise);
         json_offer_number(tree, object, "p_value", outcome->change.p_value);
@@ -75,7 +75,7 @@ static void put_verdict(struct json_tree *tree, json_t *object, const comparison
     if (outcome->rank && outcome->run->repeats.count > 1) {
         json_put_number(tree, object, "min_total", outcome->total->lowest);
         json_put_number(tree, object, "max_total", outcome->total->highest);
-        json_offer_number(tree, object, "stray_total", outcome->total->stray);
+        json_offer_number(tree, object, "stray_total", outcome->total->outlier);
     }
 }
 

@@ -25,8 +25,8 @@ def test_repeats_find_a_change_under_the_threshold(tmp_path):
     inputs = repeats(tmp_path, "old", 5), repeats(tmp_path, "new", 5, solve=8.2)
     result = compare(*inputs)
     new = result.run("new")
-    assert (new["verdict"], new["decided_by"], new["repeats"]) == ("slower", "rank_test", 5)
-    assert new["p_value"] == pytest.approx(2 / 252)
+    assert (new["verdict"], new["decided_by"], new["repeats"]) == ("slower", "interval", 5)
+    assert new["p_value"] < 0.001 and 1 < new["delta_pct_low"] < 2 < new["delta_pct_high"] < 3
     assert new["min_total"] < new["total"] < new["max_total"]
     marks = {row["name"]: row["runs"]["new"]["significant"] for row in result["functions"]}
     assert marks == {"solve": True, "halo": False}
@@ -45,13 +45,13 @@ def test_a_lead_within_the_spread_of_the_repeats_is_not_clear(tmp_path):
 
 
 def test_too_few_repeats_say_how_many_it_takes(tmp_path):
-    result = compare(repeats(tmp_path, "old", 3), repeats(tmp_path, "new", 3, solve=8.2))
-    assert result.run("new")["verdict"] == "tie" and "Give 4 repeats" in result.notes
+    result = compare(repeats(tmp_path, "old", 2), repeats(tmp_path, "new", 2, solve=8.2))
+    assert result.run("new")["verdict"] == "tie" and "6 repeats" in result.notes
 
 
 def test_more_runs_make_the_test_stricter(tmp_path):
-    result = compare(*[repeats(tmp_path, name, 5, 8 + i) for i, name in enumerate("abcd")])
-    assert result.run("b")["adjusted_p_value"] == pytest.approx(3 * 2 / 252)
+    entry = compare(*[repeats(tmp_path, name, 5, 8 + i) for i, name in enumerate("abcd")]).run("b")
+    assert entry["adjusted_p_value"] / entry["p_value"] == pytest.approx(3, rel=1e-5)
 
 
 def test_a_function_missing_from_a_repeat_drew_no_samples(tmp_path):
@@ -103,7 +103,7 @@ def test_saved_repeats_survive_a_tool_that_sorts_keys(tmp_path):
 def test_last_nights_json_is_a_baseline(tmp_path):
     output(repeats(tmp_path, "old", 5), "-o", tmp_path / "last.json")
     result = compare(f"last={tmp_path}/last.json", repeats(tmp_path, "new", 5, 9))
-    assert (result["baseline"], result.run("new")["decided_by"]) == ("last", "rank_test")
+    assert (result["baseline"], result.run("new")["decided_by"]) == ("last", "interval")
 
 
 @pytest.mark.parametrize("cut", [["--top", "2"], ["--filter", "calc_[uw]"]])

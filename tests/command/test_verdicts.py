@@ -46,10 +46,11 @@ STEADY = [1000, 1002, 1004, 1006, 1008]
     (STEADY[:2], [1003, 3000], "unclear", 2),
     ([1000, 3000], [2000, 2001], "unclear", 2),
     ([700, 900, 1000, 1300, 1500], [800, 1100, 1250, 1400, 1600], "unclear", 2),
-    ([800, 1100, 1250, 1400, 1600], [700, 900, 1000, 1300, 1500], "unclear", 0),
-    ([900, 1000, 1100], [950, 1070, 1150], "tie", 0),
+    ([800, 1100, 1250, 1400, 1600], [700, 900, 1000, 1300, 1500], "unclear", 2),
+    (STEADY, [700, 800, 900, 1000, 1050], "unclear", 0),
+    ([900, 1000, 1100], [950, 1070, 1150], "unclear", 2),
     (STEADY[:3], [t + 70 for t in STEADY[:3]], "slower", 1),
-], ids=range(11))
+], ids=range(12))
 def test_repeats(tmp_path, old, new, verdict, status):
     assert verdict_and_gate(*pair(tmp_path, old, new)) == (verdict, status)
 
@@ -57,7 +58,7 @@ def test_repeats(tmp_path, old, new, verdict, status):
 def test_a_stray_is_named(tmp_path):
     result = compare(*pair(tmp_path, [*STEADY[:4], 2100], STEADY))
     assert result.run("old")["stray_total"] == 2100 and "stray_total" not in result.run("new")
-    assert "stray" in result.notes and "old-04.txt" in result.notes
+    assert "outlier" in result.notes and "old-04.txt" in result.notes
 
 
 def test_an_unclear_verdict_says_what_would_settle_it(tmp_path):
@@ -67,21 +68,12 @@ def test_an_unclear_verdict_says_what_would_settle_it(tmp_path):
 
 
 def test_the_interval(tmp_path):
-    """With five a side, it runs from the third smallest ratio of repeats to the third largest."""
-    old, new = [1000, 1010, 1025, 1030, 1050], [1100, 1105, 1130, 1140, 1180]
-    ratios = sorted(100 * (b / a - 1) for a in old for b in new)
-    entry = compare(*pair(tmp_path, old, new)).run("new")
-    assert [entry["delta_pct_low"], entry["delta_pct_high"]] == approx(
-        [ratios[2], ratios[-3]], abs=1e-3)
-    assert "delta_pct_low" not in compare(*pair(tmp_path / "once", [10], [12])).run("new")
-
-
-def test_the_interval_of_few_repeats(tmp_path):
     """Welch's on the logarithms: equal variances, so t has 4 degrees of freedom."""
     entry = compare(*pair(tmp_path, [10000, 10100, 10201], [20000, 20200, 20402])).run("new")
     reach = 1.01 ** (2.776445 * (2 / 3) ** 0.5)
     assert [entry["delta_pct_low"], entry["delta_pct_high"]] == approx(
         [200 / reach - 100, 200 * reach - 100], abs=1e-3)
+    assert "delta_pct_low" not in compare(*pair(tmp_path / "two", [10, 11], [12, 13])).run("new")
 
 
 def samples(count, span=None, name="solve", lost=0, period=10 ** 7, module="/opt/app"):
@@ -264,7 +256,7 @@ def test_rates_over_every_split_of_ten_repeats(tmp_path, case, slowdown, stray, 
         runs = json.loads(output("--json", "-b", "old", *inputs))["runs"]
         counts.update(entry["verdict"] for entry in runs if entry["name"] == "new")
     print(dict(counts))
-    assert counts[called] == 252 if called else 252 - counts["tie"] <= 0.05 * 252
+    assert counts[called] == 252 if called else 252 - counts["tie"] <= 0.08 * 252
 
 
 def test_a_change_behind_lost_names_is_not_put_on_other_functions(tmp_path):

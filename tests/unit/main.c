@@ -6,10 +6,15 @@ int main(void)
         const char *name;
         void (*add)(TCase *tests);
     } cases[] = {
-        {"numbers", add_number_tests},        {"names", add_name_tests},
-        {"statistics", add_statistics_tests}, {"library", add_library_tests},
-        {"properties", add_property_tests},   {"change points", add_change_point_tests},
-        {"machine code", add_code_tests},     {"secrets", add_secret_tests},
+        {"numbers", add_number_tests},
+        {"names", add_name_tests},
+        {"statistics", add_statistics_tests},
+        {"precision", add_precision_tests},
+        {"library", add_library_tests},
+        {"properties", add_property_tests},
+        {"change points", add_change_point_tests},
+        {"machine code", add_code_tests},
+        {"secrets", add_secret_tests},
     };
     TCase *all[COUNT_OF(cases)];
     for (size_t i = 0; i < COUNT_OF(cases); i++)

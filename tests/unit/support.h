@@ -30,6 +30,7 @@ void add_number_tests(TCase *tests);
 void add_secret_tests(TCase *tests);
 void add_name_tests(TCase *tests);
 void add_statistics_tests(TCase *tests);
+void add_precision_tests(TCase *tests);
 void add_library_tests(TCase *tests);
 void add_property_tests(TCase *tests);
 void add_code_tests(TCase *tests);

@@ -1,5 +1,6 @@
 /* Finds what weakens a verdict, and what would settle it. */
 #include "compare/findings/findings.h"
+#include "compare/precision.h"
 
 /* Beyond this change, the noise of a single measurement no longer matters to the verdict. */
 static const double beyond_noise_pct = 25;
@@ -27,10 +28,9 @@ static void find_doubt(struct pool *pool, struct diff *d, size_t run)
     const struct total *before = &e->totals[baseline_of(e, run)], *after = &e->totals[run];
     const struct judgement *change = &d->ranking.outcomes[run].change;
     double fewest = fmin((double)before->repeats.count, (double)after->repeats.count);
-    double needed = (double)d->ranking.repeats_needed;
     if (change->doubt == DOUBT_REPEATS)
         ADD_NOTE(pool, d, "repeats_vary", run,
-                 number_value("repeats_needed", fewest < needed ? needed + 1 : 2 * fewest));
+                 number_value("repeats_needed", fmax(2 * fewest, LEAST_ROUNDS)));
     else if (change->doubt == DOUBT_NOISE)
         ADD_NOTE(pool, d, "within_error", run, number_value("error_cost", change->noise));
     else if (change->doubt == DOUBT_PARTS)
@@ -38,6 +38,12 @@ static void find_doubt(struct pool *pool, struct diff *d, size_t run)
                  number_value("after", after->parts));
     else if (change->doubt == DOUBT_SPANS)
         ADD_NOTE(pool, d, "spans_disagree", run, NO_VALUES);
+
+    if (change->may_be_chance)
+        ADD_NOTE(pool, d, "may_be_chance", run, NO_VALUES);
+    /* A reader who divides the totals would notice a gap of one percentage point. */
+    if (fabs(change->delta_pct - percent(change->delta, before->value)) >= 1)
+        ADD_NOTE(pool, d, "medians_differ", run, NO_VALUES);
 
     double error_pct = percent(change->noise, before->value);
     if (change->verdict == VERDICT_TIE && error_pct > d->ranking.threshold)
@@ -50,10 +56,10 @@ static void find_outlier(struct pool *pool, struct diff *d, size_t run)
     const struct run *owner = &e->plan.runs[run];
     for (size_t repeat = 0; repeat < owner->repeats.count; repeat++) {
         const struct profile *profile = owner->repeats.at[repeat];
-        if (profile->figures[e->basis.total] == e->totals[run].stray)
+        if (profile->figures[e->basis.total] == e->totals[run].outlier)
             ADD_NOTE(pool, d, "outlier", run, number_value("repeat", (double)repeat + 1),
                      text_value("input", profile->facts[FACT_INPUT]),
-                     number_value("cost", e->totals[run].stray),
+                     number_value("cost", e->totals[run].outlier),
                      number_value("median_cost", e->totals[run].value));
     }
 }
@@ -70,7 +76,7 @@ void find_doubts(struct pool *pool, struct diff *d)
 
 static bool is_close(const struct judgement *change)
 {
-    return !change->by_rank_test && !change->by_history && !change->doubt &&
+    return change->rule == RULE_THRESHOLD && !change->doubt &&
            fabs(change->delta_pct) < beyond_noise_pct;
 }
 
@@ -89,7 +95,7 @@ void find_too_few_repeats(struct pool *pool, struct diff *d)
     if (!is_in_doubt)
         return;
     struct finding_value threshold = number_value("threshold_pct", d->ranking.threshold);
-    struct finding_value needed = number_value("repeats_needed", (double)d->ranking.repeats_needed);
+    struct finding_value needed = number_value("repeats_needed", LEAST_ROUNDS);
     if (has_repeats)
         ADD_NOTE(pool, d, "few_repeats", NO_INDEX, threshold, needed);
     else if (e->basis.kind == BASIS_EVENTS &&

@@ -74,7 +74,7 @@ static void find_steps(const struct request *request, const struct track *track,
                            i + 1 < starts.count ? starts.at[i + 1] : track->runs.count);
         const struct judgement *change = step_change(&step);
         if (fabs(change->delta) > change->noise &&
-            !(fabs(change->delta_pct) < level_threshold(request->threshold_pct)))
+            !(fabs(change->delta_pct) < threshold_or_least(request->threshold_pct)))
             VEC_PUSH(request->pool, series->steps, step);
     }
 }

@@ -105,8 +105,8 @@ static void note_history(struct notes *notes, const struct history *history, con
     VEC_EACH (series, history->series) {
         if (series->newest == NO_INDEX || !is_compared(d->evidence, series->newest))
             continue;
-        any_judged |= d->ranking.outcomes[series->newest].change.by_history;
-        if (!d->ranking.outcomes[series->newest].change.by_history)
+        any_judged |= d->ranking.outcomes[series->newest].change.rule == RULE_HISTORY;
+        if (d->ranking.outcomes[series->newest].change.rule != RULE_HISTORY)
             VEC_PUSH(notes->pool, short_ones, series->name);
     }
     if (untold)

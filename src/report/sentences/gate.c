@@ -14,6 +14,9 @@ static const char *describe_growth(struct pool *pool, const struct table *functi
     if (objection->kind == OBJECTION_FUNCTION_UNSEEN)
         return pool_printf(pool, "the baseline of %s does not show what %s cost", objection->run,
                            function);
+    if (objection->kind == OBJECTION_FUNCTION_IMPRECISE)
+        return pool_printf(pool, "the repeats of %s do not rule out that %s grew too much",
+                           objection->run, function);
     const char *doubt = "";
     if (objection->kind == OBJECTION_FUNCTION_UNCLEAR)
         doubt = " (which is not confirmed)";

@@ -55,6 +55,12 @@ const struct phrase note_phrases[] = {
     {.kind = "baseline_failed", .sentence = "{list} failed, so the baseline is {baseline}."},
     {.kind = "lost_samples", .choose = choose_lost_samples, .item = "{run}[ ({share_pct})]"},
     {.kind = "repeats_vary", .choose = choose_repeats_vary},
+    {.kind = "may_be_chance",
+     .sentence = "Among so many builds the change in {list} could be chance, so it decides neither "
+                 "the winner nor a gate. More repeats would settle it."},
+    {.kind = "medians_differ",
+     .sentence = "For {list}, trust the change over the totals: it weighs every repeat, and they "
+                 "are only medians."},
     {.kind = "within_error",
      .sentence = "Rounding or sampling alone could explain the change in {list}. Give the program "
                  "more work, or repeat it.",

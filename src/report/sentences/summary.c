@@ -6,12 +6,18 @@ enum {
     MOST_NAMES = 3
 };
 
+/* The headline names only a change that holds up to the correction for the number of runs. */
+static enum verdict headline_verdict(const struct judgement *change)
+{
+    return change->may_be_chance ? VERDICT_TIE : change->verdict;
+}
+
 /* Returns the runs that have a verdict, fastest first. */
 static id_list runs_with(struct pool *pool, const struct diff *d, enum verdict verdict)
 {
     id_list runs = {0};
     VEC_EACH (run, d->ranking.order)
-        if (d->ranking.outcomes[*run].change.verdict == verdict)
+        if (headline_verdict(&d->ranking.outcomes[*run].change) == verdict)
             VEC_PUSH(pool, runs, *run);
     return runs;
 }
@@ -65,6 +71,28 @@ static void say_winner(struct text *text, const struct diff *d, uint32_t run)
     }
 }
 
+/* Says what the ties rule out. The limits are rounded outwards, so that the sentence stays true. */
+static void say_limits(struct text *text, const struct diff *d, const id_list *ties)
+{
+    double slower = 0, faster = 0;
+    VEC_EACH (run, *ties) {
+        struct interval pct = d->ranking.outcomes[*run].change.interval_pct;
+        if (!is_known(pct.low))
+            return;
+        slower = fmax(slower, ceil(10 * pct.high) / 10);
+        faster = fmax(faster, ceil(-10 * pct.low) / 10);
+    }
+    string_list limits = {0};
+    if (slower > 0)
+        VEC_PUSH(text->pool, limits, pool_printf(text->pool, "%.1f%% slower", slower));
+    if (faster > 0)
+        VEC_PUSH(text->pool, limits, pool_printf(text->pool, "%.1f%% faster", faster));
+    if (limits.count)
+        SAY(text, "%s %s no more than %s%s%s.", names_of(text->pool, d, ties),
+            ties->count > 1 ? "are" : "is", limits.at[0], limits.count > 1 ? " or " : "",
+            limits.count > 1 ? limits.at[1] : "");
+}
+
 static void say_no_winner(struct text *text, const struct diff *d, size_t slower, size_t unclear)
 {
     const struct evidence *e = d->evidence;
@@ -86,6 +114,7 @@ static void say_no_winner(struct text *text, const struct diff *d, size_t slower
             amount_text(pool, e, baseline->total->value, PLAIN),
             metric_is_count(e->basis.cost) ? "in" : "of", e->basis.measure);
     }
+    say_limits(text, d, &ties);
 }
 
 static void say_slower(struct text *text, const struct diff *d, const id_list *runs)

@@ -16,9 +16,11 @@ static const char *amount_if_known(struct pool *pool, const comparison *c, doubl
 
 static const char *interval_text(struct pool *pool, struct interval pct)
 {
-    return is_known(pct.low) ? pool_printf(pool, "%+.1f%% to %+.1f%%", round_places(pct.low, 1),
-                                           round_places(pct.high, 1))
-                             : NULL;
+    /* An end that is rounded to zero would hide on which side of zero it lies. */
+    int places = fmin(fabs(pct.low), fabs(pct.high)) < 0.05 ? 2 : 1;
+    return is_known(pct.low)
+               ? pool_printf(pool, "%+.*f%% to %+.*f%%", places, pct.low, places, pct.high)
+               : NULL;
 }
 
 /* Beside the wall time, the profile's own: in seconds, as runs may count different things. */
@@ -91,9 +93,8 @@ static void add_ranked(struct grid *grid, const comparison *c, const struct outc
     grid_add(grid, interval_text(pool, outcome->change.interval_pct), TONE_QUIET);
     grid_add(grid, verdict_word(c, run), verdict_tone(outcome));
     grid_add(grid,
-             outcome->change.adjusted_p_value < 0.0005
-                 ? "<0.001"
-                 : known_text(pool, outcome->change.adjusted_p_value, 3),
+             outcome->change.p_value < 0.0005 ? "<0.001"
+                                              : known_text(pool, outcome->change.p_value, 3),
              TONE_QUIET);
     grid_add(grid, own_time_text(pool, e, outcome), TONE_QUIET);
     grid_add(grid, known_text(pool, outcome->total->gflops, outcome->total->gflops < 10 ? 2 : 0),

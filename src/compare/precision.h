@@ -1,0 +1,21 @@
+/* The stopping rule: it tells a recording which builds need more rounds. */
+#pragma once
+
+#include "compare/pair.h"
+
+/* No build is settled before this round, as fewer say too little about the noise. */
+#define LEAST_ROUNDS 6
+
+struct progress {
+    bool is_settled; /* The build may sit out the next round, though not always the one after. */
+    /* These are against its baseline. They are NaN for a baseline, and while they are unknown. */
+    double delta_pct;
+    struct interval interval_pct;
+};
+
+/*
+ * Returns an entry for each run of `so_far`, in its order. The rows of the profiles matter only
+ * under --fail-on-function. A run that has failed, or that --runs leaves out, is settled.
+ */
+const struct progress *precision_check(struct pool *pool, const ovdiff_profiles *so_far,
+                                       const ovdiff_options *options, double precision_pct);
