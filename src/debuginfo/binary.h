@@ -1,4 +1,4 @@
-/* A program or library: finding the one that was recorded, and what lies at an offset in it. */
+/* Finds the program or library that was recorded, and tells what lies at an address in it. */
 #pragma once
 
 #include "base/pool.h"
@@ -8,17 +8,17 @@
 /* Returns false in a build without elfutils, where no binary can be found or opened. */
 bool binaries_can_be_read(void);
 
-/* In hexadecimal, and at most the 20 bytes that perf keeps. Empty if there is none. */
+/* The digits are hexadecimal, for at most the 20 bytes that perf keeps. An absent ID is empty. */
 struct build_id {
     char digits[41];
 };
 
 struct build_id build_id_of(struct span bytes);
-/* Older perf pads a short one with zeroes. */
+/* Ignores trailing zeroes, with which older versions of perf pad a short ID. */
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
-/* Finds it among ELF notes, such as those of /sys/kernel/notes. */
+/* Finds the ID among ELF notes, such as those of /sys/kernel/notes. */
 struct build_id build_id_in_notes(struct span notes);
-/* A file that perf keeps for a build in its cache, such as "elf". NULL if there is no cache. */
+/* Returns the path under which perf would cache a build's file, such as "elf", or NULL. */
 const char *build_id_cached(struct pool *pool, const struct build_id *id, const char *name);
 
 #define VDSO_PATH "[vdso]"
@@ -27,26 +27,28 @@ const char *build_id_cached(struct pool *pool, const struct build_id *id, const 
 struct binary_evidence {
     const char *path;
     struct build_id id;
-    uint64_t inode, generation; /* 0 if not known */
-    double recorded_at;         /* in seconds since 1970; the file cannot be newer */
-    double duration;            /* of the recording, in seconds */
-    const char *beside;         /* a directory that it may have been copied to, or NULL */
-    bool is_same_kernel;        /* as the one that is running, so their vDSOs are equal */
+    uint64_t inode, generation;      /* They are 0 if they are not known. */
+    double recorded_at;              /* The file cannot be newer than this Unix time. */
+    double duration;                 /* The recording took this many seconds. */
+    const char *recording_directory; /* The user may have copied the file here. It may be NULL. */
+    bool is_same_kernel;             /* The recorded kernel is the one that is running. */
 };
 
 struct binary_search {
-    const char *path;     /* of the same binary, or NULL */
-    const char *identity; /* equal for two paths only if they are one unchanged file */
-    bool has_changed;     /* there is another file at the recorded path */
+    const char *path;     /* It is NULL if the recorded binary is nowhere to be found. */
+    const char *identity; /* Two paths have the same one only if they are one unchanged file. */
+    bool has_changed;     /* A different file is now at the recorded path. */
 };
 
 struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence);
 
-/* It lives as long as the pool, and is for one thread at a time. NULL if it is no ELF file. */
+/* Returns NULL for a file that is not ELF. Only one thread may use a binary at a time. */
 struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info);
 bool binary_is_stripped(const struct binary *binary);
+/* Turns an offset in the file into the address that the linker chose, or 0 if it is not loaded. */
+uint64_t binary_address(const struct binary *binary, uint64_t offset);
 
-/* A file's path, or NULL, and a line in it. */
+/* The file is NULL where the line is not known. */
 struct source_line {
     const char *file;
     unsigned number;
@@ -59,46 +61,60 @@ struct source_frame {
 
 #define MOST_SOURCE_FRAMES 128
 
-/* Its texts live as long as the binary. */
-struct code_location {
-    /* The symbol, then the calls that were inlined into it. None if it has no symbol. */
-    struct source_frame frames[MOST_SOURCE_FRAMES];
-    size_t frame_count;
-    const char *producer;        /* the compiler and its flags, or NULL */
-    const char *build_directory; /* what relative paths start from, or NULL */
-    bool has_debug_info;
+/* How much the debug information says about an address. */
+enum debug_state {
+    DEBUG_INFO_ABSENT,
+    DEBUG_INFO_COMPRESSED, /* libdw cannot unpack it, as it cannot zstd before elfutils 0.189. */
+    DEBUG_INFO_DAMAGED,
+    DEBUG_INFO_LACKS_DWO,   /* The file that -gsplit-dwarf wrote is gone. */
+    DEBUG_INFO_SHORT_NAMES, /* Inlined C++ functions lack their scopes and parameters. */
+    DEBUG_INFO_WHOLE,
+    DEBUG_STATE_COUNT
 };
 
-/* For code that has at most a name. */
+/* Its texts live as long as the binary. */
+struct code_location {
+    /* The symbol comes first, then the calls inlined into it. Code with no symbol has no frames. */
+    struct source_frame frames[MOST_SOURCE_FRAMES];
+    size_t frame_count;
+    const char *producer;        /* This is the compiler with its flags, or NULL. */
+    const char *build_directory; /* Relative paths start here. It may be NULL. */
+    enum debug_state debug_state;
+    /* On POWER, the function has a stack frame here, but has not saved its return address. */
+    bool has_unlinked_frame;
+};
+
+/* Describes code that has at most a name. */
 static inline void code_location_start(struct code_location *location, const char *name)
 {
     location->frames[0] = (struct source_frame){.name = name};
     location->frame_count = name ? 1 : 0;
     location->producer = location->build_directory = NULL;
-    location->has_debug_info = false;
+    location->debug_state = DEBUG_INFO_ABSENT;
+    location->has_unlinked_frame = false;
 }
 
-void binary_locate(struct binary *binary, uint64_t offset, struct code_location *location);
+void binary_locate(struct binary *binary, uint64_t address, struct code_location *location);
 
 /* The registers of x86-64, as DWARF numbers them. */
 enum {
     REGISTER_STACK_POINTER = 7,
     REGISTER_RETURN_ADDRESS = 16,
     REGISTER_COUNT,
-    REGISTER_FRAME = REGISTER_COUNT /* stands for the caller's stack pointer */
+    REGISTER_FRAME = REGISTER_COUNT /* This is no register, but the caller's stack pointer. */
 };
 
-/* A register plus an offset, or what memory holds there. */
+/* A value is a register plus an offset, or what memory holds at that address. */
 struct register_rule {
     int32_t offset;
     uint8_t base;
     bool is_in_memory;
 };
 
-/* How to get the caller's registers. */
+/* Says how to get the caller's registers. */
 struct unwind_rule {
     struct register_rule frame, registers[REGISTER_COUNT];
 };
 
-/* False for the outermost frame, and where the rule is not known. */
-bool binary_unwind_rule(struct binary *binary, uint64_t offset, struct unwind_rule *rule);
+/* Returns false in the outermost frame, and where the binary has no rule. */
+bool binary_unwind_rule(struct binary *binary, uint64_t address, struct unwind_rule *rule);

@@ -1,7 +1,7 @@
 #include "debuginfo/elf_file.h"
 
-#include "debuginfo/files.h"
-
+#include <elfutils/libdw.h>
+#include <errno.h>
 #include <link.h>
 #include <pthread.h>
 #include <sys/auxv.h>
@@ -11,6 +11,21 @@
 static void start_libelf(void)
 {
     elf_version(EV_CURRENT);
+}
+
+/*
+ * elfutils does not publish its error codes, so the messages are compared. A later error may have
+ * replaced the one about memory, and then errno tells. errno alone would not do, since malloc may
+ * set it and still succeed.
+ */
+void elfutils_check_memory(struct pool *pool)
+{
+    bool lacked_memory = errno == ENOMEM;
+    int elf_error = elf_errno(), dwarf_error = dwarf_errno();
+    if ((elf_error && (lacked_memory || !strcmp(elf_errmsg(elf_error), "out of memory"))) ||
+        (dwarf_error && (lacked_memory || !strcmp(dwarf_errmsg(dwarf_error), "out of memory"))))
+        pool_fail_memory(pool);
+    errno = 0;
 }
 
 static void release(void *resource)
@@ -59,16 +74,19 @@ struct elf_file *elf_file_open(struct pool *parent, const char *path)
     *file = (struct elf_file){
         .pool = pool, .path = pool_copy(pool, path, strlen(path)), .descriptor = -1};
     pool_defer(pool, release, file);
+    errno = 0;
     if (!strcmp(path, VDSO_PATH))
         file->elf = open_own_vdso(file);
     else if ((file->descriptor = open_regular_file(path)) >= 0)
         file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
-    if (!file->elf || !gelf_getehdr(file->elf, &file->header)) {
-        pool_free(pool);
-        return NULL;
-    }
-    read_build_id(file);
-    return file;
+    bool is_elf = file->elf && gelf_getehdr(file->elf, &file->header);
+    if (is_elf)
+        read_build_id(file);
+    elfutils_check_memory(pool);
+    if (is_elf)
+        return file;
+    pool_free(pool);
+    return NULL;
 }
 
 void elf_file_close(struct elf_file *file)
@@ -77,7 +95,7 @@ void elf_file_close(struct elf_file *file)
         pool_free(file->pool);
 }
 
-void elf_file_let_go(struct elf_file *file)
+void elf_file_close_descriptor(struct elf_file *file)
 {
     if (file && file->descriptor >= 0 && !elf_cntl(file->elf, ELF_C_FDREAD)) {
         close(file->descriptor);
@@ -113,8 +131,9 @@ struct span elf_section_bytes(struct elf_section section)
     return data && data->d_buf ? (struct span){data->d_buf, data->d_size} : NO_SPAN;
 }
 
-bool elf_file_has_debug_info(const struct elf_file *file)
+struct elf_section elf_debug_section(const struct elf_file *file, const char *name)
 {
-    return elf_section_named(file, ".debug_info").handle ||
-           elf_section_named(file, ".zdebug_info").handle;
+    struct elf_section plain = elf_section_named(file, pool_printf(file->pool, ".debug_%s", name));
+    return plain.handle ? plain
+                        : elf_section_named(file, pool_printf(file->pool, ".zdebug_%s", name));
 }

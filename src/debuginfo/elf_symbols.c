@@ -1,4 +1,5 @@
-#include "debuginfo/elf_symbols.h"
+/* Lists the functions that an ELF file names. */
+#include "debuginfo/elf_file.h"
 
 struct candidate {
     uint64_t start, size;
@@ -7,6 +8,7 @@ struct candidate {
     uint8_t binding;
 };
 
+/* Of several names for one address, the best is the one that perf would show. */
 static int best_first(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
@@ -73,7 +75,7 @@ bool elf_symbols_add(struct pool *pool, const struct elf_file *file, const char 
     return data;
 }
 
-/* The symbols whose addresses the loader fills in, by the slot that each goes to. */
+/* Lists the imported symbols, each at the slot where the loader writes its address. */
 static void add_slots(struct pool *pool, const struct elf_file *file, const char *table,
                       struct symbol_list *slots)
 {

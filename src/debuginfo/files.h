@@ -1,10 +1,10 @@
-/* For files that a recording names, which may be anything by now. */
+/* Opens the files that a recording names, which may have become anything since. */
 #pragma once
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
-/* -1 for anything else, since to open a device or a pipe can block, or do something. */
+/* Returns -1 for anything else, since opening a device or a pipe can block or have effects. */
 static inline int open_regular_file(const char *path)
 {
     struct stat status;
@@ -13,7 +13,7 @@ static inline int open_regular_file(const char *path)
                : -1;
 }
 
-/* In seconds since 1970. */
+/* Returns a Unix time. */
 static inline double file_modified_at(const struct stat *status)
 {
     return (double)status->st_mtim.tv_sec + (double)status->st_mtim.tv_nsec / 1e9;

@@ -9,9 +9,9 @@ void ranges_add(struct pool *pool, range_list *ranges, uint64_t start, uint64_t 
 static int outer_first(const void *left, const void *right)
 {
     const struct range *a = left, *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start)
-           : a->end != b->end   ? ORDER(b->end, a->end)
-                                : ORDER(a->value, b->value);
+    int order = ORDER(a->start, b->start);
+    order = order ? order : ORDER(b->end, a->end);
+    return order ? order : ORDER(a->value, b->value);
 }
 
 /* Goes back from `at` to the first range that ends after the address. */
@@ -24,6 +24,7 @@ static uint32_t reaching(const range_list *ranges, uint32_t at, uint64_t address
 
 void ranges_sort(range_list *ranges)
 {
+    /* A kernel's symbols come sorted, and sorting them again would slow down a short job. */
     size_t sorted = 1;
     while (sorted < ranges->count && outer_first(&ranges->at[sorted - 1], &ranges->at[sorted]) <= 0)
         sorted++;
@@ -37,9 +38,9 @@ void ranges_sort(range_list *ranges)
     }
 }
 
-static const struct range *find_before(const range_list *ranges, size_t end, uint64_t address)
+const struct range *ranges_find_before(const range_list *ranges, size_t limit, uint64_t address)
 {
-    uint32_t at = reaching(ranges, (uint32_t)end - 1, address);
+    uint32_t at = reaching(ranges, (uint32_t)limit - 1, address);
     return at == NO_INDEX ? NULL : &ranges->at[at];
 }
 
@@ -53,17 +54,5 @@ const struct range *ranges_find(const range_list *ranges, uint64_t address)
         else
             high = middle;
     }
-    return find_before(ranges, low, address);
-}
-
-const struct range *ranges_find_before(const range_list *ranges, const struct range *limit,
-                                       uint64_t address)
-{
-    return find_before(ranges, (size_t)(limit - ranges->at), address);
-}
-
-const struct range *ranges_find_outside(const range_list *ranges, const struct range *found,
-                                        uint64_t address)
-{
-    return find_before(ranges, found->first_equal, address);
+    return ranges_find_before(ranges, low, address);
 }

@@ -1,9 +1,7 @@
-/* Looks on this machine, and nowhere else, for the very file that was recorded. */
-#include "base/vec.h"
+/* Searches this machine, and never the network, for the very file that was recorded. */
 #include "debuginfo/elf_file.h"
 
 #include <inttypes.h>
-
 #include <linux/fs.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -23,7 +21,8 @@ static bool is_same_inode(const struct elf_file *file, const struct stat *status
     return !evidence->inode || evidence->inode == status->st_ino;
 }
 
-/* perf reads build IDs when it finishes, so a file that was rebuilt meanwhile lends it its own. */
+/* perf reads build IDs when it finishes, so it may note that of a file that was rebuilt meanwhile.
+ */
 static bool was_rebuilt_while_recording(const struct elf_file *file, const struct stat *status,
                                         const struct binary_evidence *evidence)
 {
@@ -32,7 +31,18 @@ static bool was_rebuilt_while_recording(const struct elf_file *file, const struc
            !is_same_inode(file, status, evidence);
 }
 
-/* Tells whether the search is over. */
+static bool is_recorded_file(const struct elf_file *file, const struct stat *status,
+                             const struct binary_evidence *evidence)
+{
+    if (evidence->id.digits[0])
+        return build_id_equal(&file->id, &evidence->id);
+    if (!strcmp(file->path, VDSO_PATH))
+        return evidence->is_same_kernel;
+    return is_same_inode(file, status, evidence) &&
+           file_modified_at(status) <= evidence->recorded_at;
+}
+
+/* Returns whether the search is over. */
 static bool try_path(struct pool *pool, const char *path, const struct binary_evidence *evidence,
                      struct binary_search *search)
 {
@@ -40,11 +50,8 @@ static bool try_path(struct pool *pool, const char *path, const struct binary_ev
     if (!file)
         return false;
     struct stat status = {0};
-    bool is_vdso = file->descriptor < 0 || fstat(file->descriptor, &status);
-    bool is_same = evidence->id.digits[0] ? build_id_equal(&file->id, &evidence->id)
-                   : is_vdso              ? evidence->is_same_kernel
-                                          : is_same_inode(file, &status, evidence) &&
-                                   file_modified_at(&status) <= evidence->recorded_at;
+    fstat(file->descriptor, &status);
+    bool is_same = is_recorded_file(file, &status, evidence);
     bool id_misleads =
         is_same && path == evidence->path && was_rebuilt_while_recording(file, &status, evidence);
     elf_file_close(file);
@@ -64,15 +71,16 @@ struct binary_search binary_find(struct pool *pool, const struct binary_evidence
     if (try_path(pool, evidence->path, evidence, &search) || !evidence->id.digits[0])
         return search;
     struct span name = span_base_name(span_of(evidence->path));
+    const char *directory = evidence->recording_directory;
     const char *const copies[] = {
         build_id_cached(pool, &evidence->id, strcmp(evidence->path, VDSO_PATH) ? "elf" : "vdso"),
-        evidence->beside ? pool_printf(pool, "%s/%s", evidence->beside, name.at) : NULL};
+        directory ? pool_printf(pool, "%s/%s", directory, name.at) : NULL};
     for (size_t i = 0; i < COUNT_OF(copies) && !search.path; i++)
         try_path(pool, copies[i], evidence, &search);
     return search;
 }
 
-/* The link is a file's name and, in its last four bytes, that file's checksum. */
+/* A debug link holds a file's name and, in its last four bytes, that file's checksum. */
 static bool has_checksum_of_link(const struct elf_file *candidate, struct span link)
 {
     uint32_t wanted;
@@ -84,7 +92,7 @@ static bool has_checksum_of_link(const struct elf_file *candidate, struct span l
     return crc32_z(0, (const Bytef *)bytes, size) == wanted;
 }
 
-/* Where gdb looks for it, and where perf and debuginfod's clients leave their copies. */
+/* Lists where gdb looks for a debug file, and where perf and debuginfod's clients keep copies. */
 static string_list debug_file_paths(struct pool *pool, const struct elf_file *file,
                                     struct span link)
 {

@@ -46,7 +46,7 @@ static char *read_whole(struct pool *pool, const char *path)
     return text.at;
 }
 
-/* Ends the line in place. NULL where no whole line is left. */
+/* Ends the next line in place and returns it, or returns NULL if no whole line is left. */
 static char *take_line(char **rest)
 {
     char *line = *rest, *end = strchr(line, '\n');

@@ -1,21 +1,21 @@
-/* Names by address, and the two text formats that list them. */
+/* Names by address. The kernel and just-in-time compilers list theirs in text files. */
 #pragma once
 
 #include "debuginfo/ranges.h"
 
 struct symbol_list {
-    range_list ranges; /* a value is an index of `names` */
+    range_list ranges; /* A range's value is an index of `names`. */
     string_list names;
 };
 
 void symbol_list_add(struct pool *pool, struct symbol_list *list, uint64_t start, uint64_t end,
                      const char *name);
-/* NULL if there is none. */
+/* Returns NULL if no symbol holds the address. */
 const char *symbol_list_find(const struct symbol_list *list, uint64_t address);
 
 struct kernel_symbols {
-    struct symbol_list list; /* a module's name is followed by a tab and "[module]" */
-    uint64_t text, stext;    /* where _text and _stext are; 0 if addresses are hidden */
+    struct symbol_list list; /* A name in a module is followed by a tab and "[module]". */
+    uint64_t text, stext;    /* The addresses of _text and _stext are 0 if they are hidden. */
 };
 
 /* Both give an empty list if the file cannot be read. */

@@ -24,14 +24,20 @@ bool binary_is_stripped(const struct binary *binary)
     return false;
 }
 
-void binary_locate(struct binary *binary, uint64_t offset, struct code_location *location)
+uint64_t binary_address(const struct binary *binary, uint64_t offset)
 {
-    (void)binary, (void)offset;
+    (void)binary;
+    return offset;
+}
+
+void binary_locate(struct binary *binary, uint64_t address, struct code_location *location)
+{
+    (void)binary, (void)address;
     code_location_start(location, NULL);
 }
 
-bool binary_unwind_rule(struct binary *binary, uint64_t offset, struct unwind_rule *rule)
+bool binary_unwind_rule(struct binary *binary, uint64_t address, struct unwind_rule *rule)
 {
-    (void)binary, (void)offset, (void)rule;
+    (void)binary, (void)address, (void)rule;
     return false;
 }

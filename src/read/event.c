@@ -34,14 +34,18 @@ static struct event_name split(struct span name)
     rest = parts.base;
     if (span_strip_suffix(&rest, "/") && span_find_char(rest, '/')) {
         struct span first = span_take(&rest, '/');
-        if (span_is(first, "cpu") || span_starts(first, "cpu_") || span_starts(first, "armv")) {
+        /* Cores have many names, so any PMU that is followed by an event's name may be one. */
+        bool is_known_core =
+            span_is(first, "cpu") || span_starts(first, "cpu_") || span_starts(first, "armv");
+        struct span terms = rest, term = span_take(&terms, ',');
+        if (only_sets_up_sampling(rest)) {
+            parts.base = first;
+        } else if (is_known_core || !span_find_char(term, '=')) {
             /* Newer perf puts the modifiers inside: cpu_core/cycles:P/. */
             struct span inner = span_take(&rest, ':');
             parts.core_type = span_is(first, "cpu") ? NO_SPAN : first;
             parts.modifiers = rest.length ? rest : parts.modifiers;
             parts.base = span_find(inner, "event=") ? inner : span_take(&inner, ',');
-        } else if (only_sets_up_sampling(rest)) {
-            parts.base = first;
         }
     }
     if (span_is(parts.base, "cpu-cycles") || span_is(parts.base, "cpu_cycles"))

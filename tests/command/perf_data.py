@@ -3,6 +3,7 @@
 import struct
 
 IP, TID, TIME, READ, CALLCHAIN, ID, PERIOD, IDENTIFIER = 1, 2, 4, 16, 32, 64, 256, 1 << 16
+REGISTERS = 1 << 12
 FREQUENCY, ENABLE_ON_EXEC, SAMPLE_ID_ALL = 1 << 10, 1 << 12, 1 << 18
 KERNEL, USER = 1, 2
 START = 10**12
@@ -29,11 +30,11 @@ def record(kind, body, misc=0):
 
 class Event:
     def __init__(self, name="cpu-clock", kind=1, config=0, period=MILLISECOND, size=128,
-                 fields=PERIOD, flags=ENABLE_ON_EXEC, read_format=0):
+                 fields=PERIOD, flags=ENABLE_ON_EXEC, read_format=0, registers=0):
         self.name, self.period, self.fields = name, period, fields
         self.attributes = (struct.pack("<II", kind, size) + words(
             config, period, fields | IDENTIFIER | IP | TID | TIME, read_format,
-            flags | SAMPLE_ID_ALL)).ljust(size, b"\0")
+            flags | SAMPLE_ID_ALL, 0, 0, 0, 0, registers))[:size].ljust(size, b"\0")
 
 
 def cycles(name="cycles", **settings):
@@ -45,6 +46,7 @@ class Recording:
 
     def __init__(self, *events):
         self.events, self.records, self.build_ids = events or [Event()], [], {}
+        self.architecture = "x86_64"
         self.command = ["./app", "two words"]
 
     def add(self, kind, body, time, misc=0, process=PROCESS):
@@ -102,7 +104,7 @@ class Recording:
         ids = b"".join(record(0, bytes(4) + bytes.fromhex(digits).ljust(24, b"\0") + padded(path))
                        for path, digits in self.build_ids.items())
         arguments = ["perf", "record", "-o", "app", *self.command]
-        return {2: ids, 3: sized("node7"), 8: sized("Model 9"),
+        return {2: ids, 3: sized("node7"), 6: sized(self.architecture), 8: sized("Model 9"),
                 11: struct.pack("<I", len(arguments)) + b"".join(map(sized, arguments)), 12: names,
                 29: words(1, 1_700_000_000 * 10**9, START), 200: b"from a later perf"}
 

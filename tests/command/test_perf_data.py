@@ -3,13 +3,14 @@
 import gzip
 import os
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from perf_data import (CALLCHAIN, CODE, ENABLE_ON_EXEC, FREQUENCY, KERNEL, MILLISECOND, PERIOD,
-                       PROCESS, READ, Event, Recording, cycles, record, words)
-from support import compare, error, write
+                       PROCESS, READ, REGISTERS, Event, Recording, cycles, record, words)
+from support import compare, error, need, write
 
 KERNEL_TEXT = 0xffffffff81000000
 
@@ -89,9 +90,11 @@ def test_cycles_tell_running_from_sleeping(gigahertz):
     assert by_module(result, "wall_time_s") == {"app": pytest.approx(4, rel=0.01)}
 
 
-def test_the_core_types_of_a_hybrid_cpu_add_up():
-    recording = launched(cycles("cpu_atom/cycles/P", config=10 << 32, period=2 * MILLISECOND),
-                         cycles("cpu_core/cycles/P", config=4 << 32, period=3 * MILLISECOND),
+@pytest.mark.parametrize("small, large", [("cpu_atom", "cpu_core"), ("little", "big"),
+                                          ("apple_icestorm_pmu", "apple_firestorm_pmu")])
+def test_the_core_types_of_a_hybrid_cpu_add_up(small, large):
+    recording = launched(cycles(f"{small}/cycles/P", config=10 << 32, period=2 * MILLISECOND),
+                         cycles(f"{large}/cycles/P", config=4 << 32, period=3 * MILLISECOND),
                          Event("dummy:u", config=9))
     recording.run(0, 100, event=0).run(0, 100, event=1, thread=PROCESS + 1).exit(100)
     figures, result = read(recording.file())
@@ -252,3 +255,90 @@ def test_a_hardware_trace_goes_through_perf_without_its_configuration(tmp_path):
     result = compare(path, env=environment)
     assert (by_name(result), by_module(result)) == ({"f": 1}, {"null": 1})
     assert result.values("wall_time_s") == [0.15] and "inlining is not undone" in result.notes
+
+
+def test_sleep_is_slower_and_off_the_cpu(tmp_path):
+    result = compare(write(tmp_path / "old", simple().file()),
+                     write(tmp_path / "new", launched().run(1510, 1610).exit(1650).file()))
+    assert result.run("new")["verdict"] == "slower"
+    assert result.run("new")["contributions"][0]["name"] == "off the CPU"
+    assert result.run("new")["contributions"][0]["delta"] == pytest.approx(1.5)
+
+
+def test_three_events_on_a_hybrid_cpu_do_not_take_turns():
+    events = [cycles(f"{core}/{name}/", config=config | number << 32, period=3 * MILLISECOND)
+              for config, name in enumerate(["cycles", "instructions", "cache-references"])
+              for number, core in enumerate(["cpu_atom", "cpu_core"])]
+    _, result = read(simple(*events).file())
+    assert by_module(result, "wall_time_s") == {"app": pytest.approx(0.1, rel=0.02)}
+
+
+@pytest.mark.parametrize("was_forked_here", [True, False])
+def test_a_later_piece_of_switched_output_has_no_wall_time(was_forked_here):
+    child = PROCESS + 1
+    recording = Recording().map("/gone/app", time=-1000).run(0, 500)
+    if was_forked_here:
+        recording.fork(10, child)
+    recording.exec(11, child).map("/gone/sleep", 12, child).exit(20, child)
+    figures, _ = read(recording.file())
+    assert (figures.get("wall_time_s"), figures["span_s"]) == (None, 0.499)
+
+
+def test_a_setuid_program_is_not_taken_for_a_fast_one(tmp_path):
+    child = PROCESS + 1
+    plain = write(tmp_path / "plain", simple().file())
+    started = launched().run(0, 1).fork(1, child).exec(2, child).exit(2.01, child).exit(150)
+    result = compare(plain, write(tmp_path / "started", started.file()), "--rank-by", "cpu")
+    assert result.run("started")["verdict"] == "unclear" and "setuid" in result.notes
+    assert result.values("wall_time_s") == [0.15, 0.15]
+    result = compare(plain, write(tmp_path / "direct", Recording().exec().exit(0.01).file()))
+    assert result.run("direct")["verdict"] == "unclear" and "setuid" in result.notes
+    assert result.values("wall_time_s") == [0.15, None]
+
+
+USER_CONTEXT = 2**64 - 512
+LINKED_PROGRAMS = {
+    "aarch64": "nop",
+    "ppc64le": "nop\n.cfi_def_cfa_offset 400\nnop\n.cfi_offset 65, 16",
+}
+
+
+@pytest.fixture(scope="module")
+def linked_programs(tmp_path_factory):
+    """Each has four functions of 256 bytes. On POWER they make a frame, then save the link."""
+    need("clang", "ld.lld")
+    directory = tmp_path_factory.mktemp("linked")
+    for architecture, prologue in LINKED_PROGRAMS.items():
+        source = "".join(f".type {name},@function\n{name}:\n.cfi_startproc\n{prologue}\n"
+                         f"nop\n.p2align 8\n.cfi_endproc\n.size {name},256\n"
+                         for name in ("leaf", "caller", "main", "stale"))
+        subprocess.run(["clang", f"--target={architecture}-linux-gnu", "-fuse-ld=lld", "-nostdlib",
+                        "-static", "-Wl,-e0,--image-base=0,-Ttext=0x10000", "-x", "assembler", "-",
+                        "-o", directory / architecture], input=source.encode(), check=True)
+    return directory
+
+
+LEAF, CALLER, MAIN, STALE = (CODE + 256 * index + 12 for index in range(4))
+
+
+@pytest.mark.parametrize("architecture, link, chain", [
+    ("aarch64", CALLER, [LEAF, MAIN]),
+    ("aarch64", CALLER, [LEAF, CALLER, MAIN]),
+    ("aarch64", LEAF, [LEAF, CALLER, MAIN]),
+    ("aarch64", 42, [LEAF, CALLER, MAIN]),
+    ("ppc64le", None, [CODE, CALLER, MAIN]),
+    ("ppc64le", None, [CODE + 4, CALLER, STALE, MAIN]),
+    ("ppc64le", None, [LEAF, CALLER, CALLER, MAIN]),
+    ("ppc64le", None, [LEAF, LEAF, CALLER, MAIN]),
+], ids=["no frame", "frame", "after a call", "used for data", "POWER no frame",
+        "POWER link not saved", "POWER frame", "POWER after a call"])
+def test_the_link_register_names_a_caller_only_where_it_holds_one(linked_programs, architecture,
+                                                                  link, chain):
+    event = Event(fields=PERIOD | CALLCHAIN | (REGISTERS if link else 0), registers=1 << 30)
+    recording = Recording(event).exec().map(linked_programs / architecture, offset=CODE)
+    recording.architecture = architecture
+    tail = words(len(chain) + 1, USER_CONTEXT, *chain) + (words(2, link) if link else b"")
+    _, result = read(recording.run(0, 5, chain[0], tail=tail).exit(5).file(), "--inclusive")
+    paths = result["call_paths"]
+    assert [paths["frames"][node[1]]["name"] for node in paths["trees"][0]["nodes"]] == [
+        "main", "caller", "leaf"]

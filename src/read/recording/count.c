@@ -1,17 +1,17 @@
-#include "read/recording/count.h"
-
+/* The second walk over the records charges each sample to its place. */
 #include "read/event.h"
 #include "read/recording/stacks.h"
+#include "read/recording/survey.h"
 #include "read/tally.h"
 
 /* Beyond this share, missing samples would pass for time off the CPU. */
 #define NEGLIGIBLE_LOSS 0.01
-/* More events than a processor has counters take turns, and the pauses would pass for it too. */
+/* With more events than counters, the events take turns, and their pauses would pass for it too. */
 #define FEWEST_HARDWARE_COUNTERS 4
 
 struct event_count {
-    struct tally *tally;       /* NULL for an event that repeats another */
-    VEC(struct amount) by_hit; /* without stacks, samples add up here before they are tallied */
+    struct tally *tally;       /* It is NULL for an event that repeats another. */
+    VEC(struct amount) by_hit; /* Samples without stacks add up here, and are tallied at the end. */
 };
 
 struct counter {
@@ -23,29 +23,27 @@ struct counter {
     struct event_count *by_event;
 };
 
-bool count_wants_stacks(const struct recording *recording)
-{
-    return recording->reading->options->inclusive || recording->reading->options->keeps_paths;
-}
-
 static bool can_share_wall_time(const struct survey *survey)
 {
-    return survey_has_wall_time(survey) && !survey->is_throttled && !survey->is_overwritten &&
+    return survey->has_wall_time && !survey->is_throttled && !survey->is_overwritten &&
            survey->lost_samples <= NEGLIGIBLE_LOSS * survey->samples;
 }
 
-static bool may_take_turns(const struct recording *recording, const struct event *event)
+/* Each type of core has counters of its own, so the events of one family count once. */
+static bool may_take_turns(const struct recording *recording)
 {
-    size_t counters = 0;
-    VEC_EACH (other, recording->events)
-        counters += (*other)->type != PERF_TYPE_SOFTWARE && (*other)->type != PERF_TYPE_TRACEPOINT;
-    return !event->is_clock && counters > FEWEST_HARDWARE_COUNTERS;
+    struct map families = {0};
+    VEC_EACH (event, recording->events)
+        if ((*event)->type != PERF_TYPE_SOFTWARE && (*event)->type != PERF_TYPE_TRACEPOINT)
+            map_add(recording->pool, &families, key_string((*event)->family));
+    return families.count > FEWEST_HARDWARE_COUNTERS;
 }
 
 static void open_tallies(struct counter *counter)
 {
     const struct survey *survey = counter->survey;
     const struct recording *recording = survey->recording;
+    bool takes_turns = may_take_turns(recording);
     counter->by_event = POOL_ARRAY(recording->pool, struct event_count, recording->events.count);
     VEC_EACH (entry, recording->events) {
         const struct event *event = *entry;
@@ -56,8 +54,8 @@ static void open_tallies(struct counter *counter)
         tally->rows_have_samples = true;
         tally->rows_have_wall_time = survey->timelines.at[event->index] &&
                                      can_share_wall_time(survey) &&
-                                     !may_take_turns(recording, event);
-        tally->has_stacks = count_wants_stacks(recording) && event_has_stacks(event);
+                                     (event->is_clock || !takes_turns);
+        tally->has_stacks = recording_wants_stacks(recording) && event_has_stacks(event);
         counter->by_event[event->index].tally = tally;
     }
 }
@@ -117,7 +115,7 @@ static const struct event *wanted_clock(const struct survey *survey)
     return NULL;
 }
 
-/* A command that only waits has no samples, but it has a wall time, all of it off the CPU. */
+/* A command that only sleeps has no samples, and neither has one that perf may not follow. */
 static struct profile *add_idle_run(const struct recording *recording, const struct event *event)
 {
     struct profile *profile = reading_add_run(recording->reading, NO_SPAN);
@@ -139,8 +137,9 @@ static struct profile *add_idle_run(const struct recording *recording, const str
 struct profile *count_samples(struct survey *survey)
 {
     struct recording *recording = survey->recording;
-    const struct event *idle =
-        survey->samples == 0 && can_share_wall_time(survey) ? wanted_clock(survey) : NULL;
+    bool is_idle =
+        survey->samples == 0 && (can_share_wall_time(survey) || survey->unsampled_program);
+    const struct event *idle = is_idle ? wanted_clock(survey) : NULL;
     if (idle)
         return add_idle_run(recording, idle);
     struct counter counter = {
@@ -149,8 +148,7 @@ struct profile *count_samples(struct survey *survey)
         .tallies = {.reading = recording->reading, .input = recording->input}};
     counter.sampler =
         (struct sampler){.recording = recording, .visit = add_sample, .context = &counter};
-    counter.stack =
-        (struct sample_stack){.processes = &survey->processes, .naming = &counter.naming};
+    counter.stack = stack_new(&survey->processes, &counter.naming);
     open_tallies(&counter);
     recording_each_record(recording, add_record, &counter);
     for (size_t i = 0; i < recording->events.count; i++)

@@ -1,4 +1,4 @@
-/* The header of perf.data, and the files that hold its records. */
+/* Opens perf.data, and finds its header and the files that hold its records. */
 #include "io/paths.h"
 #include "read/recording/recording.h"
 
@@ -23,7 +23,7 @@ struct file_header {
     uint64_t features[FEATURE_COUNT / 64];
 };
 
-void recording_fail_cut(const struct recording *recording)
+void recording_fail_truncated(const struct recording *recording)
 {
     input_fail(recording->input, "the recording is cut short");
 }
@@ -43,7 +43,7 @@ void recording_read_bytes(const struct recording *recording, int descriptor, uin
         if (count < 0 && errno != EINTR)
             input_fail(recording->input, "%s", strerror(errno));
         if (!count)
-            recording_fail_cut(recording);
+            recording_fail_truncated(recording);
         done += count > 0 ? (size_t)count : 0;
     }
 }
@@ -51,7 +51,7 @@ void recording_read_bytes(const struct recording *recording, int descriptor, uin
 static void check_within(const struct recording *recording, struct section section)
 {
     if (section.offset > recording->size || section.size > recording->size - section.offset)
-        recording_fail_cut(recording);
+        recording_fail_truncated(recording);
 }
 
 static struct span read_section(const struct recording *recording, struct section section)
@@ -133,9 +133,7 @@ static void read_features(struct recording *recording, const struct file_header 
         if (!(header->features[feature / 64] >> feature % 64 & 1))
             continue;
         struct section section = take_section(&(struct fields){read_section(recording, entry), 0});
-        check_within(recording, section);
-        if (recording_uses_feature(feature))
-            recording_add_feature(recording, feature, read_section(recording, section));
+        recording_add_feature(recording, feature, read_section(recording, section));
         entry.offset += entry.size;
     }
 }

@@ -10,40 +10,44 @@ enum image_kind {
     IMAGE_KERNEL,
     IMAGE_KERNEL_MODULE,
     IMAGE_JIT,
-    IMAGE_NONE /* for addresses outside every mapping */
+    IMAGE_NONE /* It stands for the addresses outside every mapping. */
 };
 
-/* Why some of an image's code may have no name. */
+/* The state says why some of an image's code may have no name. */
 enum image_state {
     IMAGE_UNOPENED,
     IMAGE_NAMED,
     IMAGE_STRIPPED,
     IMAGE_MISSING,
-    IMAGE_CHANGED,
-    IMAGE_STATE_COUNT
+    IMAGE_CHANGED
 };
 
 struct image {
     enum image_kind kind;
     enum image_state state;
     uint32_t index;
-    const char *module; /* its name in the report */
+    const char *module;
     struct binary_evidence file;
-    bool shares_path; /* with a different file, as when a program is rebuilt while perf records */
-    const char *binary_key;            /* in the cache, if it is a file that was found */
-    const struct symbol_list *symbols; /* if it is no file */
-    uint64_t shift;                    /* from a recorded address to one of `symbols` */
+    bool shares_path; /* Another file had its path, as when a program is rebuilt while perf runs. */
+    const char *found_path, *binary_key; /* A file that was found is in the cache under this key. */
+    const struct symbol_list *symbols;   /* An image that is no file is named from this list. */
+    uint64_t shift; /* Adding it to a recorded address gives one of `symbols`. */
 };
 
-/* Start it with `recording` set. */
+struct code_address {
+    struct image *image;
+    uint64_t offset;
+};
+
+/* The caller sets `recording` and zeroes the rest. */
 struct images {
     struct recording *recording;
     bool was_launched;
-    double duration; /* of the recording, in seconds */
+    double duration; /* The recording took this many seconds. */
     VEC(struct image *) list;
     struct map by_identity, by_path;
     struct image *kernel, *none;
-    uint64_t kernel_start; /* where _text was, or _stext; 0 if it was hidden */
+    uint64_t kernel_start; /* This is where _text or _stext was, or 0 if that was hidden. */
     bool starts_at_stext;
 };
 
@@ -53,7 +57,12 @@ void images_map(struct images *images, uint32_t process, struct span path,
 struct image *images_kernel(struct images *images);
 struct image *images_none(struct images *images);
 
-void image_locate(struct images *images, struct image *image, uint64_t offset,
+void image_locate(struct images *images, struct code_address address,
                   struct code_location *location);
-bool image_unwind_rule(struct images *images, struct image *image, uint64_t offset,
+bool image_unwind_rule(struct images *images, struct code_address address,
                        struct unwind_rule *rule);
+/*
+ * Runs `work` on the image's struct binary, which all inputs share, while no other thread uses it.
+ * Returns false if the image is no file, or was not found.
+ */
+bool image_use_binary(struct images *images, struct image *image, cache_work *work, void *context);

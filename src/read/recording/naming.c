@@ -9,7 +9,7 @@ struct image_addresses {
 /* Hot addresses recur, and a table in which each has one slot answers faster than a map. */
 struct recent_address {
     uint64_t offset;
-    uint32_t image; /* its index plus one */
+    uint32_t image; /* This is the image's index plus one, so that a zeroed slot is empty. */
     uint32_t answer;
 };
 
@@ -60,7 +60,7 @@ static uint32_t find_hit(struct naming *naming, struct code_address address)
     if (at < naming->hits.count)
         return at;
     struct code_location location;
-    image_locate(naming->images, address.image, address.offset, &location);
+    image_locate(naming->images, address, &location);
     const struct source_frame *innermost =
         &location.frames[location.frame_count ? location.frame_count - 1 : 0];
     struct hit hit = {.symbol = place_of(recording, address.image, &location, true),
@@ -69,7 +69,8 @@ static uint32_t find_hit(struct naming *naming, struct code_address address)
                       .build_directory = location.build_directory,
                       .source_files = {location.frames[0].at.file, innermost->at.file},
                       .is_named = location.frame_count > 0,
-                      .has_debug_info = location.has_debug_info};
+                      .has_unlinked_frame = location.has_unlinked_frame,
+                      .debug_state = location.debug_state};
     VEC_PUSH(recording->pool, naming->hits, hit);
     return at;
 }
@@ -81,7 +82,7 @@ static uint32_t find_caller(struct naming *naming, struct code_address address)
                                   key_number(address.offset), NO_INDEX);
     if (*symbol == NO_INDEX) {
         struct code_location location;
-        image_locate(naming->images, address.image, address.offset, &location);
+        image_locate(naming->images, address, &location);
         *symbol = place_of(recording, address.image, &location, false);
     }
     return *symbol;
@@ -120,8 +121,7 @@ const struct unwind_rule *naming_unwind_rule(struct naming *naming, struct code_
     size_t count = known->rules.count;
     uint32_t *at = map_insert(pool, &known->rules, key_number(address.offset), NO_INDEX);
     struct unwind_rule rule;
-    if (known->rules.count > count &&
-        image_unwind_rule(naming->images, address.image, address.offset, &rule)) {
+    if (known->rules.count > count && image_unwind_rule(naming->images, address, &rule)) {
         VEC_PUSH(pool, known->rule_list, rule);
         *at = (uint32_t)known->rule_list.count - 1;
     }

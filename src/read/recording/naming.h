@@ -3,22 +3,18 @@
 
 #include "read/recording/images.h"
 
-struct code_address {
-    struct image *image;
-    uint64_t offset;
-};
-
 /* An address that was sampled. */
 struct hit {
-    uint32_t symbol; /* or place */
+    uint32_t symbol; /* It is a place if the line or an inlined call is known. */
     const struct image *image;
     const char *producer, *build_directory;
-    const char *source_files[2]; /* of its outermost and innermost frames */
-    bool is_named, has_debug_info;
-    double samples; /* for the caller to count */
+    const char *source_files[2]; /* These are the files of its outermost and innermost frames. */
+    enum debug_state debug_state;
+    bool is_named, has_unlinked_frame;
+    double samples; /* The caller counts these. */
 };
 
-/* Start it with `images` set. */
+/* The caller sets `images` and zeroes the rest. */
 struct naming {
     struct images *images;
     VEC(struct hit) hits;
@@ -26,12 +22,12 @@ struct naming {
     struct recent_address *recent_hits, *recent_callers;
 };
 
-/* The index of the address's hit, whose place has the line and the inlined calls. */
+/* Returns the index of the address's hit, whose place has the line and the inlined calls. */
 uint32_t naming_hit(struct naming *naming, struct code_address address);
-/* For a frame of a stack: a place with the inlined calls, and no lines. */
+/* Returns the place of a calling frame, which has the inlined calls but no lines. */
 uint32_t naming_caller(struct naming *naming, struct code_address address);
-/* NULL if the frame cannot be unwound. Good until the next call. */
+/* Returns NULL if the frame cannot be unwound. The rule is valid until the next call. */
 const struct unwind_rule *naming_unwind_rule(struct naming *naming, struct code_address address);
 
-/* Gives the build and sources of the hottest code, and says why much has no name or no lines. */
+/* Tells the profile how the hottest code was built, and why some code has no name or no lines. */
 void naming_describe(const struct naming *naming, struct profile *profile);

@@ -1,8 +1,7 @@
-#include "read/recording/perf_script.h"
-
+/* Runs perf script, for the few recordings that only perf can decode. */
 #include "base/text.h"
 #include "read/perf/perf.h"
-#include "read/recording/count.h"
+#include "read/recording/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The descriptor under which perf finds the recording, which may be a copy without a name. */
+/* perf gets the recording as this descriptor, since it may be a copy without a name. */
 #define RECORDING_DESCRIPTOR 3
 #define RECORDING_PATH "/proc/self/fd/3"
 
@@ -67,7 +66,7 @@ static void start(struct perf_process *perf)
         "period,event,ip,sym,dso",
         "-i",
         pool_printf(input->pool, "%s", recording->is_split ? recording->directory : RECORDING_PATH),
-        count_wants_stacks(recording) ? NULL : "--hide-call-graph",
+        recording_wants_stacks(recording) ? NULL : "--hide-call-graph",
         NULL};
     if ((perf->messages = memfd_create("perf-messages", MFD_CLOEXEC)) < 0 ||
         pipe2(perf->output, O_CLOEXEC))
@@ -132,9 +131,6 @@ struct profile *read_through_perf(struct recording *recording, const char *reaso
     if (!read_all)
         pool_raise(pool, &error);
     struct profile *profile = VEC_LAST(VEC_LAST(recording->reading->runs).repeats);
-    profile_add_remark(profile, pool_printf(pool,
-                                            "perf script read the recording, since %s. So "
-                                            "inlining is not undone, and there are no lines.",
-                                            reason));
+    ADD_REMARK(profile, "read_through_perf", text_value("reason", reason));
     return profile;
 }

@@ -16,10 +16,10 @@ static void apply(struct processes *processes, const struct memory_change *chang
 {
     struct pool *pool = processes->pool;
     uint32_t parent = change->kind == CHANGE_FORK
-                          ? map_get(&processes->newest_space, key_number(change->parent))
+                          ? map_get(&processes->newest_space_by_process, key_number(change->parent))
                           : NO_INDEX;
-    uint32_t *at =
-        map_insert(pool, &processes->newest_space, key_number(change->process), NO_INDEX);
+    uint32_t *at = map_insert(pool, &processes->newest_space_by_process,
+                              key_number(change->process), NO_INDEX);
     if (change->kind != CHANGE_MAP || *at == NO_INDEX) {
         VEC_PUSH(
             pool, processes->spaces,
@@ -32,7 +32,7 @@ static void apply(struct processes *processes, const struct memory_change *chang
                change->mapping.end, (size_t)(change - processes->changes.at));
 }
 
-void processes_settle(struct processes *processes)
+void processes_replay(struct processes *processes)
 {
     VEC_SORT(processes->changes, by_time);
     VEC_EACH (change, processes->changes)
@@ -44,7 +44,7 @@ void processes_settle(struct processes *processes)
 const struct address_space *processes_space(const struct processes *processes, uint32_t process,
                                             uint64_t time)
 {
-    uint32_t at = map_get(&processes->newest_space, key_number(process));
+    uint32_t at = map_get(&processes->newest_space_by_process, key_number(process));
     while (at != NO_INDEX && processes->spaces.at[at].since > time)
         at = processes->spaces.at[at].earlier;
     return at == NO_INDEX ? NULL : &processes->spaces.at[at];
@@ -54,14 +54,13 @@ const struct address_space *processes_space(const struct processes *processes, u
  * A JIT may map one range again and again. Equal ranges lie together in the order of time, so this
  * finds the first of them that was mapped after `time`, as `last` was.
  */
-static const struct range *first_after(const struct processes *processes,
-                                       const range_list *mappings, const struct range *last,
-                                       uint64_t time)
+static size_t first_after(const struct processes *processes, const range_list *mappings,
+                          const struct range *last, uint64_t time)
 {
-    const struct range *low = &mappings->at[last->first_equal], *high = last;
+    size_t low = last->first_equal, high = (size_t)(last - mappings->at);
     while (low < high) {
-        const struct range *middle = low + (high - low) / 2;
-        if (processes->changes.at[middle->value].time > time)
+        size_t middle = low + (high - low) / 2;
+        if (processes->changes.at[mappings->at[middle].value].time > time)
             high = middle;
         else
             low = middle + 1;
@@ -82,7 +81,7 @@ static const struct memory_change *latest_mapping(const struct processes *proces
             continue;
         }
         latest = latest && latest > change ? latest : change;
-        range = ranges_find_outside(mappings, range, address);
+        range = ranges_find_before(mappings, range->first_equal, address);
     }
     return latest;
 }

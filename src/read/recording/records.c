@@ -1,18 +1,18 @@
-/* Cuts the data of perf.data into records, and unpacks those that perf record -z compressed. */
+/* Splits the data of perf.data into records, and unpacks those that perf record -z compressed. */
 #include "base/limits.h"
 #include "read/recording/recording.h"
 
 #include <sys/stat.h>
 #include <zstd.h>
 
-/* Several times the largest record, and small enough to stay in the processor's cache. */
+/* The buffer holds several of the largest records, and still fits in the processor's cache. */
 #define BUFFER_SIZE (256 * KIBIBYTE)
 
-/* Bytes that arrive in pieces which need not end where a record does. */
+/* Bytes arrive in pieces, and a piece may end in the middle of a record. */
 struct stream {
     char *buffer;
     size_t length;
-    uint64_t to_skip; /* what is left of a payload that follows its record */
+    uint64_t to_skip; /* This much is left of a payload that follows its record. */
 };
 
 struct walk {
@@ -35,9 +35,9 @@ static void unpack(struct walk *walk, const struct record *record);
 static uint64_t payload_after(const struct record *record)
 {
     struct fields fields = {record->body, false};
-    return record->type == RECORD_HARDWARE_TRACE ? fields_u64(&fields)
-           : record->type == RECORD_TRACING_DATA ? fields_u32(&fields)
-                                                 : 0;
+    if (record->type == RECORD_HARDWARE_TRACE)
+        return fields_u64(&fields);
+    return record->type == RECORD_TRACING_DATA ? fields_u32(&fields) : 0;
 }
 
 /* Visits the whole records in the buffer, and keeps the rest. */
@@ -115,7 +115,7 @@ static void walk_file(struct walk *walk, int descriptor, uint64_t offset, uint64
             input->progress(input->path, walk->bytes_read += count, input->progress_context);
     }
     if (stream->length || stream->to_skip || walk->unpacked.length)
-        recording_fail_cut(walk->recording);
+        recording_fail_truncated(walk->recording);
 }
 
 void recording_each_record(struct recording *recording, record_visitor *visit, void *context)

@@ -1,6 +1,6 @@
 #include "read/recording/samples.h"
 
-/* Flags that old kernel headers lack. */
+/* Old kernel headers lack these flags. */
 enum {
     READ_LOST = 1 << 4,
     BRANCHES_HAVE_INDEX = 1 << 17,
@@ -10,7 +10,7 @@ enum {
 #define NANOSECONDS 1000000000
 #define WORD sizeof(uint64_t)
 
-/* For guessing how long some cycles took, in cycles per nanosecond. */
+/* The processor's speed, in cycles per nanosecond, is estimated from these. */
 #define USUAL_SPEED 3.0
 #define LOWEST_SPEED 0.5
 /* A gap between samples that is this much longer than expected holds time off the CPU. */
@@ -44,10 +44,10 @@ static const struct event *event_of_sample(const struct recording *recording, st
         return recording->events.count ? recording->events.at[0] : NULL;
     uint64_t type = recording->events.at[0]->sample_type;
     uint64_t before = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR;
-    return recording_event(recording, type & PERF_SAMPLE_IDENTIFIER ? word_at(body, 0)
-                                      : type & PERF_SAMPLE_ID
-                                          ? word_at(body, count_flags(type & before))
-                                          : 0);
+    if (type & PERF_SAMPLE_IDENTIFIER)
+        return recording_event(recording, word_at(body, 0));
+    return recording_event(recording,
+                           type & PERF_SAMPLE_ID ? word_at(body, count_flags(type & before)) : 0);
 }
 
 uint64_t sampler_time_of(const struct sampler *sampler, const struct record *record)
@@ -68,7 +68,7 @@ uint64_t sampler_time_of(const struct sampler *sampler, const struct record *rec
                : 0;
 }
 
-/* The values of a group's counters, or of one. Each starts with its value. */
+/* A sample may hold the counters of its group. Each starts with its value, and has its ID later. */
 struct counters {
     struct span bytes;
     size_t words_each, id_at;
@@ -102,8 +102,17 @@ static void take_user_state(struct fields *fields, struct perf_sample *sample)
     struct span registers = fields_take(fields, abi ? count_flags(event->user_registers) : 0, WORD);
     if (abi == PERF_SAMPLE_REGS_ABI_64)
         sample->user_registers = registers;
-    struct span room = fields_take(fields, fields_u64(fields), 1);
+    struct span room =
+        fields_take(fields, fields_u64_if(fields, event->sample_type & PERF_SAMPLE_STACK_USER), 1);
     sample->user_stack = span_head(room, fields_u64_if(fields, room.length));
+}
+
+/* Returns 0 where the period varies. The kernel turns a clock's frequency into a fixed period. */
+static uint64_t fixed_period(const struct event *event)
+{
+    if (!event->has_frequency)
+        return event->period;
+    return event->is_clock && event->period ? NANOSECONDS / event->period : 0;
 }
 
 static struct counters decode(struct fields *fields, struct perf_sample *sample)
@@ -122,17 +131,13 @@ static struct counters decode(struct fields *fields, struct perf_sample *sample)
     fields_u64_if(fields, type & PERF_SAMPLE_ID);
     fields_u64_if(fields, type & PERF_SAMPLE_STREAM_ID);
     fields_u64_if(fields, type & PERF_SAMPLE_CPU);
-    /* The kernel turns a clock's frequency into a fixed period. */
-    sample->period = type & PERF_SAMPLE_PERIOD          ? fields_u64(fields)
-                     : !event->has_frequency            ? event->period
-                     : event->is_clock && event->period ? NANOSECONDS / event->period
-                                                        : 0;
+    sample->period = type & PERF_SAMPLE_PERIOD ? fields_u64(fields) : fixed_period(event);
     struct counters counters = {NO_SPAN, 0, 0};
     if (type & PERF_SAMPLE_READ)
         counters = take_counters(fields, event->read_format);
     sample->callchain =
         fields_take(fields, fields_u64_if(fields, type & PERF_SAMPLE_CALLCHAIN), WORD);
-    if (type & PERF_SAMPLE_STACK_USER)
+    if (type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER))
         take_user_state(fields, sample);
     return counters;
 }
@@ -149,9 +154,9 @@ static uint64_t exchange(struct sampler *sampler, struct key key, uint64_t value
 }
 
 /*
- * Cycles ran for all of the gap since the thread's last sample, unless that is too long for the
- * processor's speed. Pauses only ever make that speed look lower, so its estimate rises quickly
- * and falls slowly.
+ * Estimates how long a sample's cycles took. That is the gap since the thread's last sample, unless
+ * the gap is too long for the processor's speed. A pause can only make that speed look lower, so
+ * the estimate of it rises quickly and falls slowly.
  */
 static double time_of_cycles(struct sampler *sampler, const struct perf_sample *sample)
 {
@@ -171,11 +176,11 @@ static double time_of_cycles(struct sampler *sampler, const struct perf_sample *
 static void visit(struct sampler *sampler, struct perf_sample *sample)
 {
     const struct event *event = sample->event;
-    double running = event->is_clock           ? (double)sample->period
-                     : !event->counts_cycles   ? 0
-                     : event_has_period(event) ? time_of_cycles(sampler, sample)
-                     : event->period           ? NANOSECONDS / (double)event->period
-                                               : 0;
+    double running = event->is_clock ? (double)sample->period : 0;
+    if (event->counts_cycles && event_has_period(event))
+        running = time_of_cycles(sampler, sample);
+    else if (event->counts_cycles && event->period)
+        running = NANOSECONDS / (double)event->period;
     sample->running = running < (double)sample->time ? (uint64_t)running : sample->time;
     sampler->visit(sampler->context, sample);
 }
@@ -210,7 +215,7 @@ void sampler_take(struct sampler *sampler, const struct record *record)
     sample.process = sample.thread = 0;
     sample.user_registers = sample.user_stack = NO_SPAN;
     if (!sample.event) {
-        sampler->strays++;
+        sampler->samples_without_event++;
         return;
     }
     struct fields fields = {record->body, false};

@@ -1,72 +1,28 @@
 #include "read/recording/survey.h"
 
-#include "read/event.h"
-
-/* Flags of a record that old kernel headers lack. */
+/* Old kernel headers lack these flags of a record. */
 enum {
-    MISC_IS_EXEC = 1 << 13,      /* of a name: it changed at an exec */
-    MISC_IS_MADE_UP = 1 << 13,   /* of a fork: it happened before perf came */
-    MISC_HAS_BUILD_ID = 1 << 14, /* of a mapping */
-    MISC_WAS_FILTERED = 1 << 15  /* of lost samples: the user asked to drop them */
+    MISC_IS_EXEC = 1 << 13,      /* A thread's name changed because of an exec. */
+    MISC_IS_MADE_UP = 1 << 13,   /* A fork happened before perf attached. */
+    MISC_HAS_BUILD_ID = 1 << 14, /* A mapping has a build ID in place of an inode. */
+    MISC_WAS_FILTERED = 1 << 15  /* Samples were lost because the user asked to drop them. */
 };
 
 /* The kernel lets a throttled event run again at its next tick, at most this much later. */
 #define LONGEST_THROTTLE 10000000
 #define NEGLIGIBLE_THROTTLING 0.01
 
-/* A thread counts from this many samples, and this share of the busiest one's. */
-#define FEWEST_SAMPLES_OF_WORK 8
-#define LEAST_SHARE_OF_WORK 0.01
-
-struct thread {
-    uint32_t process, id;
-    double samples;
-};
-
 struct surveyor {
     struct survey *survey;
     struct pool *pool;
     struct sampler sampler;
-    struct map timelines_by_family, threads_by_id, ended_processes, throttles_by_stream;
+    struct map timelines_by_family, exited_processes, throttles_by_stream;
     VEC(uint64_t) throttled_since;
-    VEC(struct thread) threads;
-    struct thread *last_thread;
-    uint32_t command_process;
+
+    bool was_launched; /* perf started the command, and did not attach to it. */
     double running, throttled;
-    double lost_in_buffers, lost_by_events; /* perf may report one loss in both ways */
+    double lost_in_buffers, lost_by_events; /* perf may report one loss in both ways. */
 };
-
-static void count_thread(struct surveyor *surveyor, const struct perf_sample *sample)
-{
-    struct thread *thread = surveyor->last_thread;
-    if (!thread || thread->id != sample->thread || thread->process != sample->process) {
-        uint32_t at =
-            *map_insert(surveyor->pool, &surveyor->threads_by_id,
-                        key_pair(sample->process, sample->thread), surveyor->threads.count);
-        if (at == surveyor->threads.count)
-            VEC_PUSH(surveyor->pool, surveyor->threads,
-                     (struct thread){sample->process, sample->thread, 0});
-        thread = surveyor->last_thread = &surveyor->threads.at[at];
-    }
-    thread->samples++;
-}
-
-/* A shell that starts the program draws a sample in some runs and not in others. */
-static void count_working_threads(struct surveyor *surveyor)
-{
-    double most = 0;
-    VEC_EACH (thread, surveyor->threads)
-        most = larger(most, thread->samples);
-    double enough = fmin(most, larger(FEWEST_SAMPLES_OF_WORK, LEAST_SHARE_OF_WORK * most));
-    struct map processes = {0};
-    VEC_EACH (thread, surveyor->threads) {
-        if (thread->samples < enough)
-            continue;
-        surveyor->survey->thread_count++;
-        surveyor->survey->process_count +=
-            map_add(surveyor->pool, &processes, key_number(thread->process));
-    }
-}
 
 /* The core types of a hybrid CPU share a timeline. */
 static void add_timelines(struct surveyor *surveyor)
@@ -77,9 +33,8 @@ static void add_timelines(struct surveyor *surveyor)
         const struct event *event = survey->recording->events.at[survey->timelines.count];
         struct timeline *timeline = NULL;
         if (event_follows_time(event) && !event_is_repeat(survey->recording, event)) {
-            struct key family = key_string(event_family(pool, span_of(event->name)));
-            uint32_t first =
-                *map_insert(pool, &surveyor->timelines_by_family, family, event->index);
+            uint32_t first = *map_insert(pool, &surveyor->timelines_by_family,
+                                         key_string(event->family), event->index);
             timeline = first == event->index ? POOL_NEW(pool, struct timeline)
                                              : survey->timelines.at[first];
         }
@@ -93,11 +48,10 @@ static void add_sample(void *context, const struct perf_sample *sample)
     struct survey *survey = surveyor->survey;
     if (sample->event->index >= survey->timelines.count)
         add_timelines(surveyor);
-    count_thread(surveyor, sample);
-    if (survey->samples++ == 0 || sample->time < survey->sampled.start)
+    threads_add_sample(&survey->threads, sample->process, sample->thread, sample->time);
+    if (survey->samples++ == 0)
         survey->sampled.start = sample->time;
-    if (sample->time > survey->sampled.end)
-        survey->sampled.end = sample->time;
+    time_range_include(&survey->sampled, sample->time);
     surveyor->running += (double)sample->running;
     struct timeline *timeline = survey->timelines.at[sample->event->index];
     if (timeline)
@@ -138,20 +92,14 @@ static void add_mapping(struct survey *survey, const struct record *record, stru
     processes_add(&survey->processes, change);
 }
 
-static void add_exec(struct surveyor *surveyor, struct fields *fields, uint64_t time)
+static void add_exec(struct survey *survey, struct fields *fields, uint64_t time)
 {
-    struct survey *survey = surveyor->survey;
-    uint32_t process = fields_u32(fields);
+    struct memory_change change = {
+        .kind = CHANGE_EXEC, .process = fields_u32(fields), .time = time};
     fields_u32(fields); /* thread */
-    processes_add(&survey->processes,
-                  (struct memory_change){.kind = CHANGE_EXEC, .process = process, .time = time});
-
-    if (survey->command && survey->life.start <= time)
-        return;
     struct span name = fields_text(fields);
-    survey->command = pool_copy(surveyor->pool, name.at, name.length);
-    survey->life.start = time;
-    surveyor->command_process = process;
+    change.program = pool_copy(survey->recording->pool, name.at, name.length);
+    processes_add(&survey->processes, change);
 }
 
 static void add_fork_or_exit(struct surveyor *surveyor, const struct record *record,
@@ -162,7 +110,7 @@ static void add_fork_or_exit(struct surveyor *surveyor, const struct record *rec
     if (record->type == PERF_RECORD_EXIT) {
         survey->life.end = time > survey->life.end ? time : survey->life.end;
         if (thread == process)
-            map_add(surveyor->pool, &surveyor->ended_processes, key_number(process));
+            map_add(surveyor->pool, &surveyor->exited_processes, key_number(process));
     } else if (process != parent && !(record->misc & MISC_IS_MADE_UP)) {
         processes_add(&survey->processes,
                       (struct memory_change){
@@ -188,14 +136,15 @@ static void add_throttle(struct surveyor *surveyor, const struct record *record,
 }
 
 /* Under --delay only perf's own dummy event starts at the exec, and the samples miss the start. */
-static void note_events(struct survey *survey)
+static void note_events(struct surveyor *surveyor)
 {
+    struct survey *survey = surveyor->survey;
     survey->has_times = true;
     VEC_EACH (entry, survey->recording->events) {
         const struct event *event = *entry;
         if (event->type == PERF_TYPE_SOFTWARE && event->config == PERF_COUNT_SW_DUMMY)
             continue;
-        survey->was_launched |= event->starts_at_exec;
+        surveyor->was_launched |= event->starts_at_exec;
         survey->is_overwritten |= event->overwrites;
         survey->has_times &= event->sample_type & PERF_SAMPLE_TIME && event->stamps_all_records;
     }
@@ -210,7 +159,7 @@ static void add_other_record(struct surveyor *surveyor, const struct record *rec
     if (type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2)
         add_mapping(survey, record, &fields, time);
     else if (type == PERF_RECORD_COMM && record->misc & MISC_IS_EXEC)
-        add_exec(surveyor, &fields, time);
+        add_exec(survey, &fields, time);
     else if (type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT)
         add_fork_or_exit(surveyor, record, &fields, time);
     else if (type == PERF_RECORD_THROTTLE || type == PERF_RECORD_UNTHROTTLE)
@@ -224,8 +173,6 @@ static void add_other_record(struct surveyor *surveyor, const struct record *rec
     recording_check(survey->recording, &fields, "a record");
     survey->has_hardware_trace |= type == RECORD_HARDWARE_TRACE;
     survey->has_deferred_stacks |= type == RECORD_DEFERRED_CALLCHAIN;
-    if (type == RECORD_ATTRIBUTES)
-        note_events(survey);
 }
 
 static void add_record(void *context, const struct record *record)
@@ -236,26 +183,75 @@ static void add_record(void *context, const struct record *record)
         add_other_record(surveyor, record);
 }
 
+/*
+ * Returns the exec that started the command. No process can have been seen before it: a later piece
+ * of perf record --switch-output starts with a running command, and holds only its children's
+ * execs.
+ */
+static const struct memory_change *find_start(const struct surveyor *surveyor)
+{
+    VEC_EACH (change, surveyor->survey->processes.changes)
+        if (change->process != KERNEL_PROCESS)
+            return surveyor->was_launched && change->kind == CHANGE_EXEC ? change : NULL;
+    return NULL;
+}
+
+static bool has_exited(const struct surveyor *surveyor, uint32_t process)
+{
+    return map_get(&surveyor->exited_processes, key_number(process)) != NO_INDEX;
+}
+
+/*
+ * The kernel detaches perf from a process that execs a setuid or setgid program, and reports that
+ * as an exit. Any other exec maps its program before the process can exit.
+ */
+static bool was_detached(const struct surveyor *surveyor, const struct memory_change *exec)
+{
+    const struct survey *survey = surveyor->survey;
+    const struct address_space *space =
+        processes_space(&survey->processes, exec->process, exec->time);
+    return !space->mappings.count && space->until == UINT64_MAX &&
+           has_exited(surveyor, exec->process) && survey->lost_samples == 0;
+}
+
+static void follow_command(const struct surveyor *surveyor)
+{
+    struct survey *survey = surveyor->survey;
+    const struct memory_change *start = find_start(surveyor);
+    bool has_ended = start && has_exited(surveyor, start->process);
+    VEC_EACH (change, survey->processes.changes) {
+        if (start && change->kind == CHANGE_EXEC && was_detached(surveyor, change)) {
+            survey->unsampled_program = change->program;
+            has_ended &= change->process != start->process;
+        }
+    }
+    if (!start)
+        return;
+    survey->command = start->program;
+    survey->life.start = start->time;
+    survey->has_wall_time = has_ended && survey->has_times && survey->life.end > start->time;
+    survey->stopped_early = !has_exited(surveyor, start->process) && survey->lost_samples == 0 &&
+                            !survey->is_overwritten;
+    if (survey->stopped_early && survey->recording->is_pipe)
+        input_fail(survey->recording->input, "the recording is cut short: its command never exits");
+}
+
 static void finish(struct surveyor *surveyor)
 {
     struct survey *survey = surveyor->survey;
+    note_events(surveyor);
     add_timelines(surveyor);
-    processes_settle(&survey->processes);
-    survey->images.was_launched = survey->was_launched;
-    count_working_threads(surveyor);
+    processes_replay(&survey->processes);
+    threads_find_workers(&survey->threads, &survey->processes);
     survey->lost_samples = larger(surveyor->lost_in_buffers, surveyor->lost_by_events) +
-                           (double)surveyor->sampler.strays;
+                           (double)surveyor->sampler.samples_without_event;
     double sampled =
         larger(surveyor->running, (double)(survey->sampled.end - survey->sampled.start));
     survey->is_throttled = surveyor->throttled > NEGLIGIBLE_THROTTLING * sampled;
-    survey->has_ended =
-        survey->command &&
-        map_get(&surveyor->ended_processes, key_number(surveyor->command_process)) != NO_INDEX;
+    follow_command(surveyor);
+    survey->images.was_launched = survey->command;
     survey->images.duration =
-        interval_seconds(survey_has_wall_time(survey) ? survey->life : survey->sampled);
-    if (survey->recording->is_pipe && survey->was_launched && !survey->has_ended &&
-        survey->lost_samples == 0 && !survey->is_overwritten)
-        input_fail(survey->recording->input, "the recording is cut short: its command never exits");
+        interval_seconds(survey->has_wall_time ? survey->life : survey->sampled);
 }
 
 struct survey *survey_take(struct recording *recording)
@@ -263,11 +259,10 @@ struct survey *survey_take(struct recording *recording)
     struct pool *pool = recording->pool;
     struct survey *survey = POOL_NEW(pool, struct survey);
     survey->recording = survey->images.recording = recording;
-    survey->processes.pool = pool;
+    survey->processes.pool = survey->threads.pool = pool;
     struct surveyor surveyor = {.survey = survey, .pool = pool};
     surveyor.sampler =
         (struct sampler){.recording = recording, .visit = add_sample, .context = &surveyor};
-    note_events(survey);
     recording_each_record(recording, add_record, &surveyor);
     finish(&surveyor);
     return survey;

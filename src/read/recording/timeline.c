@@ -49,8 +49,7 @@ static bool fits(const struct timeline *timeline, struct time_range ran)
                MOST_SLICES;
 }
 
-/* Adds at least as many slices as there are, so that going backwards costs no more than forwards.
- */
+/* At least doubles the slices, so that samples in reverse order take no quadratic time. */
 static void extend_backwards(struct pool *pool, struct timeline *timeline, uint64_t slice)
 {
     size_t count = timeline->running.count, added = timeline->first - slice;

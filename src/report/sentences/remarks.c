@@ -1,10 +1,59 @@
 /* The sentences for what readers notice about an input. */
 #include "report/sentences/phrases.h"
 
+static const char *choose_unnamed_samples(struct pool *pool, const struct diff *d,
+                                          const finding *found)
+{
+    static const char *const endings[][2] = {
+        {"no_symbol", "{file} has no symbol there"},
+        {"stripped", "{file} is stripped. Record a build that is not"},
+        {"missing", "{file} is missing, or cannot be read. Copy it beside the recording"},
+        {"changed", "{file} has changed since it was recorded. Record it again"},
+        {"kernel", "the recorded kernel's symbols cannot be read"},
+        {"unmapped", "it lies in no file that the recording knows"}};
+    size_t at = 0;
+    (void)d;
+    while (at + 1 < COUNT_OF(endings) &&
+           !span_is(span_of(finding_text(found, "reason")), endings[at][0]))
+        at++;
+    return pool_printf(pool, "{list} {has|have} no function names, as %s.", endings[at][1]);
+}
+
 const struct phrase remark_phrases[] = {
     /* Recording a command. */
 
     /* perf.data. */
+    {.kind = "setuid",
+     .sentence = "perf may not follow {program}, which is setuid or setgid, so its work is missing "
+                 "from {list}. Record a copy of it without that bit."},
+    {.kind = "throttled",
+     .sentence = "The kernel throttled the sampling of {list}, so samples are missing. Record with "
+                 "a lower -F."},
+    {.kind = "overwritten",
+     .sentence = "perf kept only the latest samples of {list}. Record without --overwrite."},
+    {.kind = "stopped_early",
+     .sentence = "perf stopped before the command ended in {list}, so samples are missing."},
+    {.kind = "read_through_perf",
+     .sentence = "perf script read {list}, since {reason}. So inlining is not undone, and there "
+                 "are no lines."},
+    {.kind = "unnamed_samples", .item = "{share_pct} of {run}", .choose = choose_unnamed_samples},
+    {.kind = "no_debug_info",
+     .sentence = "{list} {has|have} no debug information. Compile with -g to undo inlining and to "
+                 "see lines."},
+    {.kind = "compressed_debug_info",
+     .sentence =
+         "The debug information of {list} cannot be unpacked, so inlining is not undone. zstd "
+         "needs elfutils 0.189; objcopy --decompress-debug-sections unpacks it for any."},
+    {.kind = "damaged_debug_info",
+     .sentence = "The debug information of {list} is damaged, so lines and inlined functions are "
+                 "missing. Build the program again."},
+    {.kind = "missing_dwo",
+     .sentence = "The .dwo files of {list} are missing, so inlining is not undone. Keep them, or "
+                 "compile without -gsplit-dwarf."},
+    {.kind = "line_tables_only",
+     .sentence =
+         "{list} {was|were} compiled with -gline-tables-only, which drops the full names of "
+         "inlined functions, so their time may stay in their callers. Compile with plain -g."},
 
     /* perf's text. */
 

@@ -3,7 +3,7 @@
 #include "io/paths.h"
 #include "read/recording/naming.h"
 
-/* Shares of the samples, in percent, from which a remark is worth its line. */
+/* A remark is worth its line from these percentages of the samples. */
 #define MANY_UNNAMED 5
 #define MANY_WITHOUT_DEBUG_INFO 20
 
@@ -25,10 +25,20 @@ static bool may_be_users_code(const struct hit *hit)
     return hit->image->kind == IMAGE_FILE && !is_system_file(hit->image);
 }
 
-/* A library with no debug information is more often a vendor's. */
+static bool has_debug_info(const struct hit *hit)
+{
+    return hit->debug_state != DEBUG_INFO_ABSENT;
+}
+
+static bool is_library(const struct image *image)
+{
+    return strstr(image->module, ".so");
+}
+
+/* A library without debug information is more often a vendor's than the user's. */
 static bool is_users_code(const struct hit *hit)
 {
-    return may_be_users_code(hit) && (hit->has_debug_info || !strstr(hit->image->module, ".so"));
+    return may_be_users_code(hit) && (has_debug_info(hit) || !is_library(hit->image));
 }
 
 static bool is_machine_flag(struct span flag)
@@ -60,7 +70,7 @@ static const char *hottest_producer(struct pool *pool, const struct naming *nami
     const char *hottest = NULL;
     double most = 0;
     VEC_EACH (hit, naming->hits) {
-        if (!hit->producer || (users_only ? !is_users_code(hit) : !hit->has_debug_info))
+        if (!hit->producer || (users_only ? !is_users_code(hit) : !has_debug_info(hit)))
             continue;
         uint32_t at = *map_insert(pool, &by_text, key_string(hit->producer), samples.count);
         VEC_EXTEND(pool, samples, (size_t)at + 1);
@@ -94,7 +104,7 @@ static int hottest_first(const void *left, const void *right)
     return a->samples != b->samples ? ORDER(b->samples, a->samples) : strcmp(a->path, b->path);
 }
 
-/* NULL for the system's headers, and where it is not known. */
+/* Returns NULL for the system's headers, and for a relative path with nothing to start from. */
 static const char *directory_of(struct pool *pool, const char *file, const char *build_directory)
 {
     if (*file != '/' && build_directory)
@@ -133,56 +143,58 @@ static void list_source_directories(struct pool *pool, const struct naming *nami
     profile_set_fact(profile, FACT_SOURCE_DIRECTORIES, text_span(&list));
 }
 
-static const char *why_unnamed(struct pool *pool, const struct image *image)
+static const char *why_unnamed(const struct image *image)
 {
-    static const char *const of_file[IMAGE_STATE_COUNT] = {
-        [IMAGE_NAMED] = "has no symbol for them",
-        [IMAGE_STRIPPED] = "is stripped",
-        [IMAGE_MISSING] = "is missing, or cannot be read",
-        [IMAGE_CHANGED] = "has changed since it was recorded"};
+    static const char *const of_file[] = {[IMAGE_NAMED] = "no_symbol",
+                                          [IMAGE_STRIPPED] = "stripped",
+                                          [IMAGE_MISSING] = "missing",
+                                          [IMAGE_CHANGED] = "changed"};
     if (image->kind == IMAGE_NONE)
-        return "they lie in no file that the recording knows";
-    if (image->kind == IMAGE_KERNEL || image->kind == IMAGE_KERNEL_MODULE)
-        return "the symbols of the kernel that was recorded cannot be read";
-    return pool_printf(pool, "%s %s", image->file.path, of_file[image->state]);
+        return "unmapped";
+    bool is_kernel = image->kind == IMAGE_KERNEL || image->kind == IMAGE_KERNEL_MODULE;
+    return is_kernel ? "kernel" : of_file[image->state];
 }
 
-/* Names the image with the most unnamed samples, which may be one of many. */
-static void explain_unnamed(struct pool *pool, const struct naming *naming, double all,
-                            struct profile *profile)
+/* Blames the image with the most unnamed samples. Installed libraries are stripped as a rule. */
+static void remark_on_unnamed(struct pool *pool, const struct naming *naming, double all,
+                              struct profile *profile)
 {
-    double *by_image = POOL_ARRAY(pool, double, naming->images->list.count), unnamed = 0;
+    double *by_image = POOL_ARRAY(pool, double, naming->images->list.count);
     const struct image *worst = NULL;
     VEC_EACH (hit, naming->hits) {
-        if (hit->is_named)
+        if (hit->is_named || (hit->image->state == IMAGE_STRIPPED && is_library(hit->image)))
             continue;
-        unnamed += hit->samples;
         by_image[hit->image->index] += hit->samples;
         if (!worst || by_image[hit->image->index] > by_image[worst->index])
             worst = hit->image;
     }
-    if (worst && percent(unnamed, all) >= MANY_UNNAMED)
-        profile_add_remark(
-            profile,
-            pool_printf(pool, "%.0f%% of the samples have no name%s: %s.", percent(unnamed, all),
-                        by_image[worst->index] < 0.9 * unnamed ? ". For the largest part" : "",
-                        why_unnamed(pool, worst)));
+    if (worst && percent(by_image[worst->index], all) >= MANY_UNNAMED)
+        ADD_REMARK(
+            profile, "unnamed_samples", text_value("reason", why_unnamed(worst)),
+            text_value("file", worst->file.path),
+            number_value("share_pct", round_places(percent(by_image[worst->index], all), 2)));
 }
 
-static void advise_debug_info(const struct naming *naming, double all, struct profile *profile)
+static void remark_on_debug_info(const struct naming *naming, double all, struct profile *profile)
 {
-    double in_programs = 0, in_libraries = 0;
-    bool has_some = false;
-    VEC_EACH (hit, naming->hits) {
-        if (!hit->is_named || !may_be_users_code(hit))
-            continue;
-        has_some |= hit->has_debug_info;
-        if (!hit->has_debug_info)
-            *(is_users_code(hit) ? &in_programs : &in_libraries) += hit->samples;
-    }
-    if (percent(in_programs + (has_some ? 0 : in_libraries), all) >= MANY_WITHOUT_DEBUG_INFO)
-        profile_add_remark(profile, "The program has no debug information. Compile it with -g to "
-                                    "undo inlining and to see lines.");
+    static const char *const kinds[DEBUG_INFO_WHOLE] = {
+        [DEBUG_INFO_ABSENT] = "no_debug_info",
+        [DEBUG_INFO_COMPRESSED] = "compressed_debug_info",
+        [DEBUG_INFO_DAMAGED] = "damaged_debug_info",
+        [DEBUG_INFO_LACKS_DWO] = "missing_dwo",
+        [DEBUG_INFO_SHORT_NAMES] = "line_tables_only"};
+    double samples[DEBUG_STATE_COUNT] = {0}, in_plain_libraries = 0;
+    VEC_EACH (hit, naming->hits)
+        if (hit->is_named && may_be_users_code(hit))
+            *(is_users_code(hit) ? &samples[hit->debug_state] : &in_plain_libraries) +=
+                hit->samples;
+    /* If nothing at all was compiled with -g, the libraries may well be the user's own. */
+    if (samples[DEBUG_INFO_WHOLE] == 0)
+        samples[DEBUG_INFO_ABSENT] += in_plain_libraries;
+    for (enum debug_state state = 0; state < DEBUG_INFO_WHOLE; state++)
+        if (percent(samples[state], all) >=
+            (state == DEBUG_INFO_ABSENT ? MANY_WITHOUT_DEBUG_INFO : MANY_UNNAMED))
+            ADD_REMARK(profile, kinds[state], NO_VALUES);
 }
 
 void naming_describe(const struct naming *naming, struct profile *profile)
@@ -193,6 +205,6 @@ void naming_describe(const struct naming *naming, struct profile *profile)
         all += hit->samples;
     describe_build(pool, naming, profile);
     list_source_directories(pool, naming, profile);
-    explain_unnamed(pool, naming, all, profile);
-    advise_debug_info(naming, all, profile);
+    remark_on_unnamed(pool, naming, all, profile);
+    remark_on_debug_info(naming, all, profile);
 }

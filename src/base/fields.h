@@ -1,4 +1,4 @@
-/* Takes binary fields off the front of some bytes. Past their end it gives zeroes, and says so. */
+/* Takes binary fields off the front of some bytes. Past the end it gives zeroes and sets a flag. */
 #pragma once
 
 #include "base/span.h"
@@ -27,33 +27,32 @@ static inline void fields_copy(struct fields *fields, void *into, size_t size)
         memcpy(into, bytes.at, size);
 }
 
-static inline uint64_t fields_u64(struct fields *fields)
-{
-    uint64_t value = 0;
-    fields_copy(fields, &value, sizeof value);
-    return value;
-}
+#define FIELDS_DEFINE_READER(name, type)                                                           \
+    static inline type name(struct fields *fields)                                                 \
+    {                                                                                              \
+        type value = 0;                                                                            \
+        fields_copy(fields, &value, sizeof value);                                                 \
+        return value;                                                                              \
+    }
 
-static inline uint32_t fields_u32(struct fields *fields)
-{
-    uint32_t value = 0;
-    fields_copy(fields, &value, sizeof value);
-    return value;
-}
+FIELDS_DEFINE_READER(fields_u8, uint8_t)
+FIELDS_DEFINE_READER(fields_u16, uint16_t)
+FIELDS_DEFINE_READER(fields_u32, uint32_t)
+FIELDS_DEFINE_READER(fields_u64, uint64_t)
 
-/* For a field that is there only if a flag says so. */
+/* Takes a field that is there only if a flag says so. */
 static inline uint64_t fields_u64_if(struct fields *fields, uint64_t flag)
 {
     return flag ? fields_u64(fields) : 0;
 }
 
-/* The rest, up to a NUL. */
+/* Takes a text that ends at a NUL, or with the bytes. */
 static inline struct span fields_text(struct fields *fields)
 {
     return span_take(&fields->rest, '\0');
 }
 
-/* A length, and a text padded to it. */
+/* Takes a length, and then a text that is padded to that length. */
 static inline struct span fields_sized_text(struct fields *fields)
 {
     struct span text = fields_take(fields, fields_u32(fields), 1);
