@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void free_matches(void *matches)
@@ -11,11 +12,20 @@ static void free_matches(void *matches)
     globfree(matches);
 }
 
-/* Otherwise glob takes a directory that it has no memory to open for an empty one. */
+/* Without this, glob takes a directory that it has no memory to open for an empty one. */
 static int stop_without_memory(const char *path, int cause)
 {
     (void)path;
     return cause == ENOMEM;
+}
+
+/* Valgrind's --separate-threads leaves an empty file next to those that end in -01, -02, ... */
+static bool is_placeholder(struct pool *pool, const glob_t *matches, size_t at)
+{
+    const char *path = matches->gl_pathv[at];
+    struct stat status;
+    return matches->gl_pathc > 1 && !stat(path, &status) && !status.st_size &&
+           !access(pool_printf(pool, "%s-01", path), F_OK);
 }
 
 static void add_matches(struct pool *pool, argument_list *arguments, struct argument pattern)
@@ -29,8 +39,9 @@ static void add_matches(struct pool *pool, argument_list *arguments, struct argu
         pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: no such file, and none matches it as a pattern",
                   pattern.path);
     for (size_t i = 0; i < matches->gl_pathc; i++)
-        VEC_PUSH(pool, *arguments,
-                 (struct argument){.name = pattern.name, .path = matches->gl_pathv[i]});
+        if (!is_placeholder(pool, matches, i))
+            VEC_PUSH(pool, *arguments,
+                     (struct argument){.name = pattern.name, .path = matches->gl_pathv[i]});
 }
 
 argument_list arguments_expand(struct pool *pool, const char *const *texts, size_t count)

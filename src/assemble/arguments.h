@@ -1,4 +1,4 @@
-/* [NAME=]INPUT */
+/* The inputs as the user gives them: [NAME=]INPUT, where a named one may be a pattern. */
 #pragma once
 
 #include "base/span.h"
@@ -7,10 +7,10 @@
 struct reading;
 
 struct argument {
-    const char *name; /* NULL if none was given */
+    const char *name; /* It is NULL if none was given. */
     const char *path;
-    struct span bytes; /* if `at` is not NULL, the input itself, which `path` only names */
-    /* If not NULL, it fills the reading in place of a reader, on any thread. */
+    struct span bytes; /* If `at` is set, this is the input, and `path` only names it. */
+    /* If this is set, it fills the reading in place of a reader, on any thread. */
     void (*read)(struct reading *reading, const void *context);
     const void *context;
 };

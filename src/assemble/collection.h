@@ -6,7 +6,8 @@
 
 struct collection;
 
-struct collection *collection_new(ovdiff_profiles *profiles, struct pool *scratch, bool sum);
+struct collection *collection_new(ovdiff_profiles *profiles, struct pool *scratch,
+                                  const ovdiff_options *options);
 /* Records the files of an input. Fails if an earlier input of that NAME= had the same ones. */
 void collection_add_files(struct collection *collection, const struct opened_files *files,
                           const char *path, const char *name);

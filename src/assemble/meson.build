@@ -1,8 +1,9 @@
 sources += files(
   'arguments.c',
   'collection.c',
+  'command_names.c',
   'read.c',
   'run_names.c',
-  'sum.c',
   'timings.c',
+  'trim.c',
 )

@@ -1,4 +1,4 @@
-/* ovdiff_read: reads a few inputs at a time, each on a thread and in a pool tree of its own. */
+/* Reads a few inputs at a time, each on a thread and in a pool tree of its own. */
 #include "assemble/read.h"
 
 #include "assemble/collection.h"
@@ -11,12 +11,12 @@
 struct job {
     const struct argument *argument;
     struct reading reading;
-    struct pool *tree; /* NULL if reading failed */
+    struct pool *tree; /* It is NULL if reading failed. */
     ovdiff_error error;
 };
 
 struct request {
-    const char *const *inputs; /* NULL if the arguments are given */
+    const char *const *inputs; /* These are NULL if the caller has `arguments` already. */
     const struct argument *arguments;
     size_t count;
     const ovdiff_options *options;
@@ -56,6 +56,7 @@ static void read_side_by_side(const struct request *request, struct pool *scratc
                                            .path = arguments[i].path,
                                            .bytes = arguments[i].bytes,
                                            .cache = request->cache,
+                                           .is_summed = request->options->sum && arguments[i].name,
                                            .threads = threads / count,
                                            .reports_progress = i == 0}};
     threads_run(run_job, jobs, count, sizeof *jobs);
@@ -90,7 +91,7 @@ static void read_all(struct pool *pool, void *context)
     opened_files_start(pool);
     request->profiles = POOL_NEW(pool, ovdiff_profiles);
     request->profiles->pool = pool;
-    request->collection = collection_new(request->profiles, scratch, request->options->sum);
+    request->collection = collection_new(request->profiles, scratch, request->options);
     request->cache = cache_new(scratch);
     /* libxml2 must be set up before threads use it. */
     if (request->count > 1)

@@ -3,6 +3,6 @@
 
 #include "assemble/arguments.h"
 
-/* Like ovdiff_read, for inputs whose names and patterns are settled. They may be in memory. */
+/* Works like ovdiff_read, on inputs whose names and patterns are settled or that are in memory. */
 ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
                                 const ovdiff_options *options, ovdiff_error *error);

@@ -1,9 +1,10 @@
+/* Names runs by the paths of their inputs. */
 #include "assemble/run_names.h"
 
 #include "base/map.h"
 #include "base/secrets.h"
 
-/* Deeper than this, paths are not shortened. */
+/* A path that only differs further up than this is not shortened. */
 enum {
     DEEPEST_TAIL = 64
 };
@@ -23,7 +24,7 @@ static struct span tail(const char *path, size_t components)
     return span_from(whole, rest.length + 1);
 }
 
-/* For each path, the fewest last components that no different path shares. */
+/* Returns, for each path, the fewest last components that no different path shares. */
 static size_t *distinguishing_depths(struct pool *pool, const char **paths, size_t count)
 {
     size_t *depths = POOL_ARRAY(pool, size_t, count), open = count;
@@ -47,59 +48,66 @@ static size_t *distinguishing_depths(struct pool *pool, const char **paths, size
     return depths;
 }
 
-static void shorten(struct pool *pool, struct run *runs, size_t count)
+static void name_by_labels(struct pool *pool, run_list *runs)
 {
-    const char **labels = POOL_ARRAY(pool, const char *, count);
-    for (size_t i = 0; i < count; i++)
-        labels[i] = runs[i].label;
-    const size_t *depths = distinguishing_depths(pool, labels, count);
-    for (size_t i = 0; i < count; i++) {
-        struct span name = runs[i].name_is_final ? span_of(labels[i]) : tail(labels[i], depths[i]);
-        runs[i].name = secrets_mask(pool, name);
+    const char **labels = POOL_ARRAY(pool, const char *, runs->count);
+    for (size_t i = 0; i < runs->count; i++)
+        labels[i] = runs->at[i].label;
+    const size_t *depths = distinguishing_depths(pool, labels, runs->count);
+    for (size_t i = 0; i < runs->count; i++) {
+        struct run *run = &runs->at[i];
+        struct span name = span_of(run->label);
+        run->name =
+            secrets_mask(pool, run->naming == NAMED_BY_PATH ? tail(name.at, depths[i]) : name);
     }
 }
 
-static void number_duplicates(struct pool *pool, struct run *runs, size_t count)
+static void number_duplicates(struct pool *pool, run_list *runs)
 {
     struct map uses = {0};
-    for (size_t i = 0; i < count; i++)
-        runs[i].name = map_unique_name(pool, &uses, runs[i].name, " #");
+    VEC_EACH (run, *runs)
+        run->name = map_unique_name(pool, &uses, run->name, " #");
 }
 
-void run_names_shorten(struct pool *pool, struct run *runs, size_t count)
+void run_names_within_input(struct pool *pool, run_list *runs)
 {
-    shorten(pool, runs, count);
-    number_duplicates(pool, runs, count);
+    name_by_labels(pool, runs);
+    parameter_list *lists = POOL_ARRAY(pool, parameter_list, runs->count);
+    size_t count = 0;
+    VEC_EACH (run, *runs)
+        if (run->naming == NAMED_BY_PARAMETERS)
+            lists[count++] = run->parameters;
+    const char **names = count ? run_names_of_parameters(pool, lists, count) : NULL;
+    VEC_EACH (run, *runs)
+        if (run->naming == NAMED_BY_PARAMETERS)
+            run->name = *names++;
+    number_duplicates(pool, runs);
 }
 
-/* A tail of several components differs from the others in its first. */
-static struct span telling_part(struct span tail)
+/* Returns the first component of a tail, which is the one in which it differs from the others. */
+static struct span first_component(struct span tail)
 {
     return span_starts(tail, "/") ? tail : span_take(&tail, '/');
 }
 
 const char **run_names_of_inputs(struct pool *pool, const string_list *paths)
 {
-    struct run *inputs = POOL_ARRAY(pool, struct run, paths->count);
-    for (size_t i = 0; i < paths->count; i++)
-        inputs[i].label = paths->at[i];
-    shorten(pool, inputs, paths->count);
-    struct map uses = {0};
-    for (size_t i = 0; i < paths->count; i++)
-        ++*map_insert(pool, &uses, key_text(telling_part(span_of(inputs[i].name))), 0);
-    for (size_t i = 0; i < paths->count; i++) {
-        struct span part = telling_part(span_of(inputs[i].name));
-        if (map_get(&uses, key_text(part)) == 1)
-            inputs[i].name = pool_copy(pool, part.at, part.length);
-    }
-    number_duplicates(pool, inputs, paths->count);
+    const size_t *depths = distinguishing_depths(pool, paths->at, paths->count);
     const char **names = POOL_ARRAY(pool, const char *, paths->count);
+    struct map components = {0}, uses = {0};
     for (size_t i = 0; i < paths->count; i++)
-        names[i] = inputs[i].name;
+        ++*map_insert(pool, &components, key_text(first_component(tail(paths->at[i], depths[i]))),
+                      0);
+    for (size_t i = 0; i < paths->count; i++) {
+        struct span name = tail(paths->at[i], depths[i]);
+        if (map_get(&components, key_text(first_component(name))) == 1)
+            name = first_component(name);
+        names[i] = map_unique_name(pool, &uses, secrets_mask(pool, name), " #");
+    }
     return names;
 }
 
-static void prefix_with_files(struct pool *pool, run_list *runs)
+static void prefix_shared_names(struct pool *pool, run_list *runs)
 {
     struct map owners = {0};
     const char **origins = POOL_ARRAY(pool, const char *, runs->count);
@@ -112,10 +120,10 @@ static void prefix_with_files(struct pool *pool, run_list *runs)
     const size_t *depths = distinguishing_depths(pool, origins, runs->count);
     for (size_t i = 0; i < runs->count; i++) {
         struct run *run = &runs->at[i];
-        if (run->given || map_get(&owners, key_string(run->name)) != NO_INDEX ||
+        if (run->naming == NAMED_BY_USER || map_get(&owners, key_string(run->name)) != NO_INDEX ||
             !strcmp(run->label, run->origin))
             continue;
-        struct span file = telling_part(tail(run->origin, depths[i]));
+        struct span file = first_component(tail(run->origin, depths[i]));
         run->name = pool_printf(pool, "%.*s/%s", SPAN_ARGS(file), run->name);
     }
 }
@@ -128,12 +136,14 @@ static enum baseline_claim claim_of(const struct run *run)
         return CLAIM_BY_NAME;
     return span_is(tail(run->label, 1), reference) ? CLAIM_BY_PATH : CLAIM_NONE;
 }
-
 void run_names_settle(struct pool *pool, run_list *runs)
 {
-    shorten(pool, runs->at, runs->count);
-    prefix_with_files(pool, runs);
-    number_duplicates(pool, runs->at, runs->count);
+    name_by_labels(pool, runs);
+    VEC_EACH (run, *runs)
+        if (run->naming == NAMED_BY_PARAMETERS)
+            run->name = run->build;
+    prefix_shared_names(pool, runs);
+    number_duplicates(pool, runs);
     VEC_EACH (run, *runs)
         if (!run->baseline_claim)
             run->baseline_claim = claim_of(run);

@@ -1,11 +1,12 @@
-/* Timings are runs that have a wall time and no functions: QaaS's, hyperfine's and perf stat's. */
+/* Timings are runs that have wall times and no functions: QaaS's, hyperfine's and perf stat's. */
 #pragma once
 
-#include "read/reading.h"
+#include "model/runs.h"
 
-/* Adds a time to a command's timing, or to a new one if `run` is NULL. Returns its profile. */
-struct profile *timing_add(struct reading *reading, struct run *run, struct span command,
-                           double seconds);
-
-/* Gives each profiled run the wall times of the timing of its name, which leaves the list. */
+/*
+ * Gives each profiled run the wall times of the timing that has its name. No timing is lost: it
+ * joins a run, stays a run of its own, or is named in a remark as left out.
+ */
 void timings_join(struct pool *scratch, run_list *runs);
+/* Labels a timing that is all of its input as a profile would be, unless its command says more. */
+void timings_name_lone(struct pool *scratch, run_list *runs);

@@ -147,7 +147,7 @@ static bool are_campaigns(struct pool *pool, const struct run *runs, size_t coun
     struct map builds = {0};
     bool share_a_build = false;
     for (size_t i = 0; i < count; i++) {
-        if (!runs[i].campaign || !runs[i].build)
+        if (runs[i].is_alone || !runs[i].build)
             return false;
         share_a_build |=
             strcmp(runs[*map_insert(pool, &builds, key_string(runs[i].build), i)].campaign,

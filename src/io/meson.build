@@ -5,4 +5,5 @@ sources += files(
   'opened_files.c',
   'paths.c',
   'sheet.c',
+  'tool_table.c',
 )

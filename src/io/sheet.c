@@ -61,11 +61,6 @@ static bool is_padding(char c)
     return c == ' ' || c == '"';
 }
 
-static bool is_separator(char c)
-{
-    return c == '\t' || c == ',' || c == ';' || c == '|';
-}
-
 char sheet_separator_after(struct span head, const char *title)
 {
     for (size_t at = 0; at < head.length; at++) {

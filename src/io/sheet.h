@@ -9,6 +9,11 @@ struct cells {
     size_t count;
 };
 
+static inline bool is_separator(char c)
+{
+    return c == '\t' || c == ',' || c == ';' || c == '|';
+}
+
 static inline struct span cell_text(struct cells cells, size_t index)
 {
     return index < cells.count ? cells.at[index] : NO_SPAN;

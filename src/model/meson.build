@@ -6,6 +6,6 @@ sources += files(
   'profile.c',
   'runs.c',
   'source.c',
+  'sum.c',
   'symbols.c',
-  'trim.c',
 )

@@ -16,6 +16,15 @@ bool run_failed(const struct run *run)
     return run_has_trait(run, TRAIT_FAILED);
 }
 
+const char *run_left_out(const struct run *run)
+{
+    VEC_EACH (profile, run->repeats)
+        VEC_EACH (remark, (*profile)->remarks)
+            if (finding_text(remark, LEFT_OUT_KEY))
+                return finding_text(remark, LEFT_OUT_KEY);
+    return NULL;
+}
+
 const char *run_fact(const struct run *run, enum fact fact)
 {
     VEC_EACH (profile, run->repeats)

@@ -4,15 +4,15 @@
 #include "model/profile.h"
 #include "model/symbols.h"
 
-/* The version of the JSON form of these runs, which later releases must still read. */
+/* This is the version of the JSON form of runs, which later releases must still read. */
 #define SAVED_FORMAT_VERSION 1
 
 /* Why a run should be the baseline, where the user names none. The strongest claim wins. */
 enum baseline_claim {
     CLAIM_NONE,
-    CLAIM_BY_PATH, /* its path ends in the name that a tool gives its reference build */
-    CLAIM_BY_NAME, /* it has that name */
-    CLAIM_SAVED    /* it was the baseline of the saved result that it comes from */
+    CLAIM_BY_PATH, /* Its path ends in the name that QaaS gives its reference build. */
+    CLAIM_BY_NAME, /* It has that name. */
+    CLAIM_SAVED    /* It was the baseline of the saved result that it comes from. */
 };
 
 /* A setting that a run was built or started with, such as cc=gcc. A value is always text. */
@@ -22,18 +22,29 @@ struct parameter {
 
 typedef VEC(struct parameter) parameter_list;
 
+/* A sweep of several commands has this parameter too, so that no two runs have the same values. */
+#define COMMAND_PARAMETER "command"
+
+/* How a run's name is made. assemble/run_names.c applies it. */
+enum run_naming {
+    NAMED_BY_PATH,       /* The label is a path, of which the name is the shortest useful tail. */
+    NAMED_BY_LABEL,      /* The input named the run. */
+    NAMED_BY_PARAMETERS, /* The run is a point of a scan, and the values that differ name it. */
+    NAMED_BY_USER        /* The input had a NAME=, which is also the run's campaign. */
+};
+
+/* A reader sets `label`, `naming` and what follows it. The other names come from assemble/. */
 struct run {
-    const char *name;
-    const char *label;  /* as the input has it, or the input's path */
-    const char *origin; /* the input's path */
-    const char *given;  /* the NAME= of its input, or NULL */
-    bool name_is_final; /* not a path that may be shortened */
-    bool is_timing;     /* it has a wall time and no rows, and may only describe another run */
+    const char *name;     /* It is unique, and reports show it. */
+    const char *origin;   /* This is the path of its input. */
+    const char *campaign; /* This is the short name of its input. */
+    const char *build;    /* Its name within the input is NULL if only a path names it. */
+    bool is_alone;        /* Its input held no other run, and named no campaign. */
+    const char *label;    /* This is what the input calls it, or else the input's path. */
+    enum run_naming naming;
+    bool is_timing; /* It has wall times and no rows, which may belong to a profiled run. */
     enum baseline_claim baseline_claim;
-    /* An input of several runs is a campaign. Both are NULL for a run that came alone. */
-    const char *campaign; /* the input's NAME=, or the shortest tail of its path that is its own */
-    const char *build;    /* the run's name within it */
-    parameter_list parameters; /* in the order in which they were given */
+    parameter_list parameters;
     VEC(struct profile *) repeats;
 };
 
@@ -45,13 +56,18 @@ struct ovdiff_profiles {
     run_list runs;
 };
 
+/* A remark with this key names runs that the inputs hold and the comparison does not. */
+#define LEFT_OUT_KEY "left_out"
+
 bool run_failed(const struct run *run);
 bool run_has_trait(const struct run *run, enum trait trait);
-/* From the first repeat that has it. */
+/* Returns the names of the runs that a remark on this one says were left out, or NULL. */
+const char *run_left_out(const struct run *run);
+/* Returns the fact from the first repeat that has it, or NULL. */
 const char *run_fact(const struct run *run, enum fact fact);
 /* Puts the figure of every repeat that has it in `values`, and returns how many did. */
 size_t run_figures(const struct run *run, enum figure figure, double *values);
-/* The median over those repeats. */
+/* Returns the median over those repeats. */
 double run_figure(const struct run *run, enum figure figure);
 
 /* Copies a parameter into the list, where it replaces one of the same name. */

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 #include "read/maqao/maqao.h"
-#include "read/others/others.h"
-#include "read/perf/perf.h"
 #include "read/refusals.h"
 #include "read/saved/saved.h"
 
@@ -37,7 +35,7 @@ static const char *reader_names(struct pool *pool)
     return text_list(pool, &names, names.count);
 }
 
-/* The reader that the options name, or NULL if they leave the choice to the content. */
+/* Returns the reader that the options name, or NULL if they leave the choice to the content. */
 static const struct reader *named_reader(const struct reading *reading)
 {
     const char *name = reading->options->input_format;
@@ -49,36 +47,28 @@ static const struct reader *named_reader(const struct reading *reading)
     return reader;
 }
 
-/* Rows that overlap, such as a function and its loops, would leave a negative remainder. */
-static void check_total(const struct reading *reading, const struct run *run,
-                        const struct profile *profile)
-{
-    const double well_over = 1.1, share_rounding_pct = 0.005;
-    double rows = (double)profile->symbols.count;
-    double total = profile->figures[FIGURE_PROFILED_TIME];
-    double rounding_pct =
-        larger(share_rounding_pct, percent(profile->figures[FIGURE_ROW_ROUNDING], total));
-    double listed_pct = profile_sum(profile, METRIC_COVERAGE);
-    if (listed_pct - rows * rounding_pct > 100 * well_over)
-        pool_fail(reading->scratch, OVDIFF_ERROR_INPUT,
-                  "%s: the rows%s%s add up to %.0f%% of the total, so some are counted twice or "
-                  "include their callees",
-                  reading->path, reading->runs.count > 1 ? " of " : "",
-                  reading->runs.count > 1 ? run->label : "", listed_pct);
-}
-
 static void check_totals(const struct reading *reading)
 {
-    VEC_EACH (run, reading->runs)
-        VEC_EACH (profile, run->repeats)
-            check_total(reading, run, *profile);
+    const double least_rounding_pct = 0.005;
+    VEC_EACH (run, reading->runs) {
+        VEC_EACH (repeat, run->repeats) {
+            const double *figures = (*repeat)->figures;
+            double rounding_pct =
+                percent(figures[FIGURE_ROW_ROUNDING], figures[FIGURE_PROFILED_TIME]);
+            reading_check_shares(reading, profile_sum(*repeat, METRIC_COVERAGE),
+                                 larger(rounding_pct, least_rounding_pct) *
+                                     (double)(*repeat)->symbols.count);
+        }
+    }
 }
 
 static const struct reader *recognised_reader(struct input *input, struct span head)
 {
     /* An archive or a program may hold text that a reader would take for its own. */
     bool is_binary = span_find_char(head, '\0') && !perf_data_reader.recognises(head);
-    /* Keys come in any order, so ovdiff's reader tries any JSON that is not known to be another's.
+    /*
+     * The keys of JSON come in any order, so ovdiff's reader tries whatever is not known to be
+     * another tool's.
      */
     bool is_other_json = saved_reader.recognises(head) && !span_find(head, "\"ovdiff\"");
     if (is_binary || is_other_json)

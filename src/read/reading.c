@@ -1,6 +1,7 @@
 #include "read/reading.h"
 
 #include "base/limits.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "io/paths.h"
 
@@ -43,6 +44,23 @@ struct profile *reading_add_run(struct reading *reading, struct span label)
     return reading_add_repeat(reading, &VEC_LAST(reading->runs));
 }
 
+struct profile *reading_add_timing(struct reading *reading, struct run *run, struct span command,
+                                   double seconds)
+{
+    if (run) {
+        reading_add_repeat(reading, run);
+    } else {
+        reading_add_run(reading, span_of(secrets_mask(reading->scratch, command)));
+        run = &VEC_LAST(reading->runs);
+        run->is_timing = true;
+        run->naming = NAMED_BY_LABEL;
+    }
+    struct profile *profile = VEC_LAST(run->repeats);
+    profile->figures[FIGURE_WALL_TIME] = round_places(seconds, 12);
+    profile->traits[TRAIT_CUT] = true;
+    return profile;
+}
+
 static uint32_t within_limit(const struct input *input, uint32_t symbol)
 {
     if (symbol >= LIMIT_SYMBOLS)
@@ -67,6 +85,17 @@ uint32_t reading_symbol(struct reading *reading, const struct input *input, stru
     uint32_t symbol = (reading->lists_symbols_once ? symbols_append : symbols_add)(
         symbols, name, symbols_module(symbols, module), source);
     return within_limit(input, symbol);
+}
+
+bool reading_check_shares(const struct reading *reading, double listed_pct, double rounding_pct)
+{
+    const double well_over_pct = 110, binary_noise_pct = 0.001;
+    if (listed_pct - rounding_pct > well_over_pct)
+        pool_fail(reading->scratch, OVDIFF_ERROR_INPUT,
+                  "%s: its rows add up to %.0f%% of the total, so some are counted twice or "
+                  "include their callees",
+                  reading->path, listed_pct);
+    return listed_pct + rounding_pct + binary_noise_pct < 100;
 }
 
 struct input *reading_watch(const struct reading *reading, struct input *input)

@@ -10,7 +10,7 @@
 #define PLAIN_STAT "give its usual output, without -x, -j or -I"
 #define FOLDED "give folded stacks"
 
-/* The first row counts whose start and texts the input all has. */
+/* An input is of the first kind whose start and texts it all has. */
 static const struct {
     const char *start, *texts[2];
     const char *what, *advice;
@@ -62,6 +62,14 @@ static const struct {
     {"",
      {"Hardware Event Count:"},
      "VTune's report of hardware events",
+     "give the output of vtune -report hotspots"},
+    {"",
+     {"Source Line", "CPU Time"},
+     "VTune's view of source code",
+     "give the output of vtune -report hotspots -group-by function,source-line"},
+    {"",
+     {"Assembly", "CPU Time"},
+     "VTune's view of machine code",
      "give the output of vtune -report hotspots"},
     {"",
      {"CPU Time:Effective Time"},

@@ -1,6 +1,5 @@
 sources += files(
   'child.c',
-  'names.c',
   'perf.c',
   'record.c',
   'runs.c',

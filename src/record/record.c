@@ -1,9 +1,9 @@
 /* ovdiff_record: warms the commands up, runs them in turns under perf, and reads the recordings. */
+#include "assemble/run_names.h"
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/signals.h"
 #include "base/text.h"
-#include "record/names.h"
 #include "record/perf.h"
 #include "record/runs.h"
 #include "record/store.h"
@@ -150,7 +150,8 @@ static void prepare(struct session *session)
     struct pool *pool = session->pool;
     const struct request *request = session->request;
     const ovdiff_options *options = request->options;
-    const char **names = record_names(pool, request->commands, request->count, options->names);
+    const char **names =
+        run_names_of_commands(pool, request->commands, request->count, options->names);
     session->commands = POOL_ARRAY(pool, struct recorded, request->count);
     for (size_t i = 0; i < request->count; i++)
         session->commands[i] =

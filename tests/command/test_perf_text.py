@@ -114,10 +114,11 @@ def test_absurd_samples_are_named():
     assert "absurd" not in compare("-", stdin=flat(["knead"] * 300, periods=periods)).notes
     periods[41] = 10 ** 9
     notes = compare("-", stdin=flat(["knead"] * 300, periods=periods)).notes
-    assert "One absurd sample" in notes
-    assert "line 42, in knead, with a period of 1000000000" in notes
+    assert "absurd period. The largest is on line 42, in knead" in notes
     periods[7] = 10 ** 8
-    assert "2 absurd samples" in compare("-", stdin=flat(["knead"] * 300, periods=periods)).notes
+    result = compare("-", stdin=flat(["knead"] * 300, periods=periods))
+    (remark,) = result["runs"][0]["measurements"][0]["remarks"]
+    assert (remark["samples"], remark["period"], remark["usual_period"]) == (2, 10 ** 9, 1000)
 
 
 def test_the_small_first_periods_of_frequency_mode_are_not_absurd():
@@ -128,9 +129,9 @@ def test_the_small_first_periods_of_frequency_mode_are_not_absurd():
 @pytest.mark.parametrize("head, rows, bound", [
     ("", [("app", 60), ("app", 5)], 5.005),
     ("", [("app", 60), ("tool", 5)], 10.01),
-    ("", [("app", 60), ("app", 38)], 2.011),
-    ("", [("app", 5), ("app", 60)], 35.011),
-    ("# dso: app\n", [("app", 60), ("app", 5)], 35.011),
+    ("", [("app", 60), ("app", 38)], 2.01),
+    ("", [("app", 5), ("app", 60)], 35.01),
+    ("# dso: app\n", [("app", 60), ("app", 5)], 35.01),
     ("", [("app", 60), ("app", 40)], None),
 ])
 def test_a_cut_report_bounds_what_it_leaves_out(head, rows, bound):

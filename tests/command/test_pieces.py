@@ -42,7 +42,7 @@ CASES = {
     "script": (samples, "", '"samples":8000'),
     "source lines": (with_sources, "", "a.c:7"),
     "lost": (samples, "app 1 104.000000: PERF_RECORD_LOST lost 77\n", '"lost_samples":77'),
-    "absurd": (samples, SAMPLE.format(104, 10 ** 12, "cycles"), "absurd sample"),
+    "absurd": (samples, SAMPLE.format(104, 10 ** 12, "cycles"), "absurd period"),
     "another event": (samples, SAMPLE.format(104, 5, "faults"), "faults"),
     "no period": (samples, SAMPLE.format(104, "", "cycles"), "others have none"),
     "damaged": (samples, "f+0x10 (/opt/app)\n", "damaged"),

@@ -251,7 +251,7 @@ def test_perf_stat_has_a_run_per_command_and_the_error_of_a_mean():
     result = compare(OTHERS / "perf-stat-blocks.txt")
     assert result.values("name") == ["./old in/mesh", "./new in/mesh"]
     assert result.values("total") == [2.003, 2.504]
-    assert result["runs"][0]["measurements"][0]["wall_rounding_s"] == approx(2.78 * 0.002)
+    assert result["runs"][0]["measurements"][0]["wall_rounding_s"] == approx(0.00555289)
     assert compare("-", stdin=stat("./app", 1, 3, 2)).values("repeats") == [3]
 
 
@@ -295,7 +295,7 @@ def test_perf_stat_joins_by_file_or_name(profiles, tmp_path):
 def test_timings_for_some_runs_do_not_mix_with_a_profilers_wall_time(tmp_path):
     inputs = [write(tmp_path / name, text("vtune-summary.txt")) for name in ("old", "other")]
     result = compare(*inputs, HYPERFINE)
-    assert result.values("wall_time_s") == [5.25, 5.25] and "do not cover" in result.notes
+    assert result.values("wall_time_s") == [5.25, 5.25] and "are left out" in result.notes
 
 
 def test_a_timing_that_fits_two_profiles_is_refused(profiles, tmp_path):

@@ -1,7 +1,7 @@
 /* Compare Functions as text: exported, copied from a browser, or saved by a spreadsheet. */
+#include "read/common/pieces.h"
 #include "read/maqao/compare_table.h"
 #include "read/maqao/maqao.h"
-#include "read/pieces.h"
 
 /* Many tools have a Name column. MAQAO's comes first, and one of its metrics follows. */
 static bool has_titles(struct span line, char separator)

@@ -1,5 +1,4 @@
 /* Finds the one report, or the experiments, in or below a directory. */
-#include "assemble/timings.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/paths.h"
@@ -108,10 +107,8 @@ static void read_found(struct reading *reading, const struct search *search)
         else
             maqao_page_reader.read(reading, input_open(pool, page_find(pool, *report)));
     }
-    VEC_EACH (campaign, search->campaigns) {
+    VEC_EACH (campaign, search->campaigns)
         qaas_reader.read(reading, input_open(pool, *campaign));
-        timings_join(pool, &reading->runs);
-    }
 }
 
 void maqao_read_directory(struct reading *reading, const char *directory)
@@ -132,8 +129,6 @@ void maqao_read_directory(struct reading *reading, const char *directory)
         refuse_several(pool, directory, &search.reports);
     read_found(reading, &search);
     if (aside.count)
-        profile_add_remark(reading->runs.at[0].repeats.at[0],
-                           pool_printf(pool,
-                                       "QaaS's multicore runs are left out; give %s for them.",
-                                       text_list(pool, &aside, 2)));
+        ADD_REMARK(reading->runs.at[0].repeats.at[0], "multicore_left_out",
+                   text_value(LEFT_OUT_KEY, text_list(pool, &aside, 2)));
 }

@@ -1,9 +1,7 @@
-/* The readers of what MAQAO ONE View and QaaS write. */
+/* The search for what MAQAO ONE View and QaaS have written to a directory. */
 #pragma once
 
-#include "read/reading.h"
-
-extern const struct reader compare_text_reader, maqao_page_reader, lprof_reader, qaas_reader;
+#include "read/readers.h"
 
 /* Reads the one report, or all the experiments, in or below a directory. */
 void maqao_read_directory(struct reading *reading, const char *directory);

@@ -1,11 +1,11 @@
 /* Folded stacks: "root;caller;leaf WEIGHT". */
 #include "base/limits.h"
 #include "io/sheet.h"
+#include "read/common/pieces.h"
+#include "read/common/tally.h"
 #include "read/perf/naming.h"
-#include "read/perf/perf.h"
 #include "read/perf/stack_order.h"
-#include "read/pieces.h"
-#include "read/tally.h"
+#include "read/readers.h"
 
 struct folded {
     struct input *input;
@@ -154,6 +154,13 @@ static void read_folded(struct reading *reading, struct input *input)
     stack_order_check(reading, tallies_finish(&folded->tallies), "fold them with the root first");
 }
 
+/* A name that has spaces shows itself by its brackets or its scope. */
+static bool is_function_name(struct span text)
+{
+    bool is_code = span_find(text, "::") || span_ends(text, ")") || span_ends(text, ">");
+    return !is_known(number_parse(span_take_word(&text))) && (is_code || !text.length);
+}
+
 /* With no magic to go by, it takes mostly real stacks, or nothing but "name WEIGHT" lines. */
 static bool recognises(struct span head)
 {
@@ -171,7 +178,7 @@ static bool recognises(struct span head)
         lines += head.length || has_weight || !lines;
         weighed += has_weight;
         stacks += is_stack;
-        plain += has_weight && !is_known(number_parse(span_take_word(&line))) && !line.length;
+        plain += has_weight && is_function_name(line);
     }
 
     return weighed && (plain == lines || (2 * weighed >= lines && 4 * stacks >= weighed));

@@ -2,8 +2,8 @@
 #include "read/perf/losses.h"
 #include "read/perf/naming.h"
 #include "read/perf/pasted.h"
-#include "read/perf/perf.h"
 #include "read/perf/report_table.h"
+#include "read/readers.h"
 
 /* A level of a hierarchy. */
 struct level {

@@ -58,15 +58,12 @@ static void tally_member(const struct report_table *table, struct tallies *talli
 {
     size_t members = table->layout.members, rows = table->entries.count / members;
     struct report_entry sum = sum_of(table, member);
-    double slack = 0.001 + share_rounding * (double)rows;
-    if (sum.self > 101 + slack)
-        input_fail(
-            tallies->input,
-            "the shares of one table add up to %.0f%%; give perf report's whole output, without -q",
-            sum.self);
+    double slack = share_rounding * (double)rows;
+
     struct tally *tally = tallies_get(
         tallies, member < table->events.count ? span_of(table->events.at[member]) : NO_SPAN);
-    bool cut = sum.self + slack < 100, alone = members == 1 && is_known(table->event_count);
+    bool cut = reading_check_shares(tallies->reading, sum.self, slack);
+    bool alone = members == 1 && is_known(table->event_count);
     /* The counts in a group's header add all of its events together. */
     double scale = cut ? 100 / sum.self : 1;
     double total = alone ? table->event_count : nearbyint(sum.period * scale);

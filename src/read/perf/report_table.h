@@ -1,8 +1,8 @@
 /* The rows of one table of a perf report, and how they become a tally for each of its events. */
 #pragma once
 
+#include "read/common/tally.h"
 #include "read/perf/report_columns.h"
-#include "read/tally.h"
 
 /* What a row says about one member of the event group. Shares are percentages. */
 struct report_entry {

@@ -1,8 +1,8 @@
 /* perf script: a record per sample. Streamed, in memory that grows with the symbols alone. */
-#include "read/perf/perf.h"
+#include "read/common/pieces.h"
 #include "read/perf/script_parser.h"
 #include "read/perf/script_proof.h"
-#include "read/pieces.h"
+#include "read/readers.h"
 
 static bool shapes_equal(const struct shape *a, const struct shape *b)
 {

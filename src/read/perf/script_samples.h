@@ -1,10 +1,10 @@
 /* Counts the samples of perf script's text. */
 #pragma once
 
+#include "read/common/tally.h"
 #include "read/perf/losses.h"
 #include "read/perf/script_stack.h"
 #include "read/perf/timestamps.h"
-#include "read/tally.h"
 
 struct samples {
     struct tallies tallies;

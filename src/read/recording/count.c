@@ -1,8 +1,8 @@
 /* The second walk over the records charges each sample to its place. */
+#include "read/common/tally.h"
 #include "read/event.h"
 #include "read/recording/stacks.h"
 #include "read/recording/survey.h"
-#include "read/tally.h"
 
 /* Beyond this share, missing samples would pass for time off the CPU. */
 #define NEGLIGIBLE_LOSS 0.01

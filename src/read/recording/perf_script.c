@@ -1,6 +1,6 @@
 /* Runs perf script, for the few recordings that only perf can decode. */
 #include "base/text.h"
-#include "read/perf/perf.h"
+#include "read/readers.h"
 #include "read/recording/recording.h"
 
 #include <errno.h>

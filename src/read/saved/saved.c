@@ -36,7 +36,7 @@ static size_t find_run(struct saved *saved, const char *name)
         *map_insert(reading->scratch, &saved->runs_by_name, key_string(name), saved->runs.count);
     if (run == saved->runs.count) {
         reading_add_run(reading, span_of(name));
-        VEC_LAST(reading->runs).name_is_final = true;
+        VEC_LAST(reading->runs).naming = NAMED_BY_LABEL;
         VEC_PUSH(reading->scratch, saved->runs, (struct saved_run){0});
     }
     return run;

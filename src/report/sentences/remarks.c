@@ -56,10 +56,31 @@ const struct phrase remark_phrases[] = {
          "inlined functions, so their time may stay in their callers. Compile with plain -g."},
 
     /* perf's text. */
+    {.kind = "absurd_periods",
+     .sentence = "In {run}, {share_pct} of the total is in samples with an absurd period. The "
+                 "largest is on line {line}, in {function}, with {period} where the others average "
+                 "{usual_period}. Record it again."},
 
     /* MAQAO, and timings. */
+    {.kind = "timings_left_out",
+     .sentence = "The timings of {left_out} are left out, since nothing times every repeat of "
+                 "{untimed}. Time every build, or give the timings alone."},
+    {.kind = "fastest_left_out",
+     .sentence = "QaaS's fastest build, {build} ({wall_time_s}), has no profile here."},
+    {.kind = "builds_left_out",
+     .sentence = "Builds with no profile are left out: {left_out}. Give "
+                 "qaas_compilers.csv alone to rank them all."},
+    {.kind = "multicore_left_out",
+     .sentence = "QaaS's multicore runs are left out. Give {left_out} for them."},
 
     /* Other profilers. */
+    {.kind = "nsys_truncated_names",
+     .sentence =
+         "nsys shortened long kernel names in {list}, so kernels that start alike are added "
+         "up. Use nsys stats --format csv to keep them whole."},
+    {.kind = "uprof_truncated_total",
+     .sentence = "uProf did not list every process or module of {list}, so the total is a lower "
+                 "bound. Report with a larger --cutoff."},
     {.kind = "gprof_start_up",
      .sentence = "gprof charges {list} to start-up code such as frame_dummy. That time belongs to "
                  "functions whose symbols it skipped, such as clones.",

@@ -1,0 +1,221 @@
+#include "model/sum.h"
+
+#include "base/map.h"
+
+struct sum_row {
+    uint32_t symbol;
+    struct values values;
+    /* The first row of a symbol and its places holds the largest part of them all. */
+    uint32_t first_row;
+    size_t last_part;
+    double in_last_part;
+};
+
+struct sum {
+    struct profile *totals; /* It has no rows. */
+    const char *unit;
+    double weight, size, variance, smallest;
+    VEC(struct sum_row) rows;
+    struct map by_symbol;
+    const struct symbols *symbols;
+    struct map first_rows; /* Its keys are whole symbols. */
+    size_t parts_added;
+    bool keeps_paths;
+    bool lacks_a_bound; /* Some part is truncated at an unknown share. */
+};
+
+/* Counts add. Times of parts that ran side by side do not: the run lasts as long as the longest. */
+static const bool figure_adds[FIGURE_COUNT] = {
+    [FIGURE_CPU_TIME] = true,     [FIGURE_EVENTS] = true,  [FIGURE_SAMPLES] = true,
+    [FIGURE_LOST_SAMPLES] = true, [FIGURE_THREADS] = true, [FIGURE_PROCESSES] = true,
+    [FIGURE_PARTS] = true,
+};
+
+struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps_paths)
+{
+    struct sum *sum = POOL_NEW(pool, struct sum);
+    sum->totals = profile_new(pool);
+    sum->smallest = INFINITY;
+    sum->symbols = symbols;
+    sum->keeps_paths = keeps_paths;
+    return sum;
+}
+
+/* A part may be a sum itself; otherwise it is its own smallest, mean and largest part. */
+static double part_figure(const struct profile *part, enum figure figure, double size)
+{
+    if (figure < FIGURE_PARTS || is_known(part->figures[figure]))
+        return part->figures[figure];
+    return figure == FIGURE_PARTS ? 1 : size;
+}
+
+static void add_tree(struct sum *sum, const struct profile *part, double weight)
+{
+    struct profile *totals = sum->totals;
+    double own = call_tree_sum(&part->calls).weight;
+    if (own > 0)
+        call_tree_absorb(totals->pool, &totals->calls, &part->calls, NULL, weight / own,
+                         sum->keeps_paths);
+    else
+        call_tree_drop(totals->pool, &totals->calls);
+}
+
+static void add_totals(struct sum *sum, const struct profile *part, double size, bool first)
+{
+    struct profile *totals = sum->totals;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        double value = part_figure(part, figure, size), *total = &totals->figures[figure];
+        if (figure == FIGURE_LOST_SAMPLES)
+            *total = add_known(*total, value);
+        else if (figure == FIGURE_CUT_BELOW)
+            *total = larger(*total, value);
+        else if (first || !is_known(value))
+            *total = value;
+        else if (is_known(*total))
+            *total = figure_adds[figure] ? *total + value : larger(*total, value);
+    }
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
+        if (first || (fact == FACT_REMARK && !totals->facts[fact]))
+            profile_set_fact(totals, fact, span_of(part->facts[fact]));
+        else if (fact == FACT_HOST && !span_is(span_of(part->facts[fact]), totals->facts[fact]))
+            totals->facts[fact] = NULL;
+    }
+    VEC_EACH (remark, part->remarks)
+        if (!findings_have(&totals->remarks, remark->kind, NO_INDEX))
+            findings_add(totals->pool, &totals->remarks, remark);
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        totals->traits[trait] |= part->traits[trait];
+    sum->size += part_figure(part, FIGURE_PARTS, size) * part_figure(part, FIGURE_MEAN_PART, size);
+    sum->smallest = fmin(sum->smallest, part_figure(part, FIGURE_SMALLEST_PART, size));
+    sum->variance += pow(part->figures[FIGURE_SAMPLING_ERROR] * size, 2);
+}
+
+static void count_for_largest_part(const struct sum *sum, struct sum_row *first, double events)
+{
+    first->in_last_part = events + (first->last_part == sum->parts_added ? first->in_last_part : 0);
+    first->last_part = sum->parts_added;
+    double *largest = &first->values.of[METRIC_MAX_PART_EVENTS];
+    *largest = larger(*largest, first->in_last_part);
+}
+
+static void add_row(struct sum *sum, const struct profile *part, size_t row, double size,
+                    double weight)
+{
+    struct pool *pool = sum->totals->pool;
+    uint32_t symbol = part->symbols.at[row];
+    uint32_t at = *map_insert(pool, &sum->by_symbol, key_number(symbol), sum->rows.count);
+    if (at == sum->rows.count) {
+        uint32_t whole = symbols_whole(sum->symbols, symbol);
+        uint32_t first_row = *map_insert(pool, &sum->first_rows, key_number(whole), at);
+        VEC_PUSH(pool, sum->rows, (struct sum_row){.symbol = symbol, .first_row = first_row});
+        values_clear(&sum->rows.at[at].values);
+    }
+    struct values own = profile_row(part, row);
+    double events = own.of[METRIC_MAX_PART_EVENTS];
+    if (!is_known(events))
+        events = own.of[profile_has(part, METRIC_EVENTS) ? METRIC_EVENTS : METRIC_SAMPLES];
+    if (is_known(events))
+        count_for_largest_part(sum, &sum->rows.at[sum->rows.at[at].first_row], events);
+    own.of[METRIC_MAX_PART_EVENTS] = is_known(events) ? 0 : ABSENT;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        double value = own.of[metric], *total = &sum->rows.at[at].values.of[metric];
+        const double factors[] = {
+            [PARTS_ADD] = 1,
+            [PARTS_LARGEST] = 1,
+            [PARTS_SHARE] = weight,
+            [PARTS_TIME] = size > 0 ? weight / size : 0,
+            [PARTS_RATE] = own.of[METRIC_TIME],
+            [PARTS_MEAN] = part_figure(part, FIGURE_PARTS, size),
+            [PARTS_DROP] = ABSENT,
+        };
+        value *= factors[metrics[metric].parts];
+        *total = metrics[metric].parts == PARTS_LARGEST ? larger(*total, value)
+                                                        : add_known(*total, value);
+    }
+}
+
+void sum_add(struct sum *sum, const struct profile *part, const char *origin)
+{
+    struct pool *pool = sum->totals->pool;
+    const char *unit = profile_unit(part->pool, part);
+    struct measure measure = profile_measure(part);
+    if (part->traits[TRAIT_FAILED]) {
+        sum->totals->traits[TRAIT_FAILED] = true;
+        return;
+    }
+    if (measure.total == FIGURE_COUNT)
+        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it has shares but no total, so it cannot be added",
+                  origin);
+    if (sum->unit && strcmp(unit, sum->unit) != 0)
+        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it counts %s, but the parts before it count %s",
+                  origin, unit, sum->unit);
+    double size = part->figures[measure.total];
+    add_totals(sum, part, size, !sum->unit);
+    if (!sum->unit)
+        sum->unit = pool_printf(pool, "%s", unit);
+    /* MAQAO's time is per thread, so a part with more threads stands for more samples. */
+    double threads = larger(part->figures[FIGURE_THREADS], part_figure(part, FIGURE_PARTS, size));
+    double weight = figure_adds[measure.total]
+                        ? size
+                        : part_figure(part, FIGURE_MEAN_PART, size) * larger(threads, 1);
+    sum->weight += weight;
+    sum->parts_added++;
+    sum->lacks_a_bound |= part->traits[TRAIT_CUT] && !is_known(part->figures[FIGURE_CUT_BELOW]);
+    add_tree(sum, part, weight);
+    for (size_t row = 0; row < part->symbols.count; row++)
+        add_row(sum, part, row, size, weight);
+}
+
+static void finish_row(const struct sum *sum, const struct sum_row *row, struct profile *whole)
+{
+    double size = whole->figures[profile_measure(whole).total];
+    double per_weight = sum->weight > 0 ? 1 / sum->weight : 0;
+    double time = row->values.of[METRIC_TIME] * per_weight * size;
+    struct values values = row->values;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        double *value = &values.of[metric];
+        if (metrics[metric].parts == PARTS_SHARE)
+            *value = round_ratio(*value * per_weight);
+        else if (metrics[metric].parts == PARTS_TIME)
+            *value = round_ratio(time);
+        else if (metrics[metric].parts == PARTS_RATE)
+            *value = time > 0 ? round_ratio(*value / time) : ABSENT;
+        else if (metrics[metric].parts == PARTS_MEAN)
+            *value = round_ratio(*value / whole->figures[FIGURE_PARTS]);
+        else if (metrics[metric].parts == PARTS_ADD)
+            *value = round_noise(*value, *value);
+    }
+    profile_derive_from_counts(whole, &values);
+    profile_add_row(whole, row->symbol, &values);
+}
+
+void sum_finish(const struct sum *sum, struct profile *whole)
+{
+    const struct profile *totals = sum->totals;
+    memcpy(whole->traits, totals->traits, sizeof whole->traits);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        profile_set_fact(whole, fact, span_of(totals->facts[fact]));
+    VEC_EACH (remark, totals->remarks)
+        findings_add(whole->pool, &whole->remarks, remark);
+    if (!sum->unit)
+        return;
+    double *figures = whole->figures;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        figures[figure] = figure_adds[figure]
+                              ? round_noise(totals->figures[figure], totals->figures[figure])
+                              : totals->figures[figure];
+    if (is_known(figures[FIGURE_CPU_TIME]))
+        profile_set_events(whole, figures[FIGURE_EVENTS], true);
+    if (profile_measure(whole).total == FIGURE_COUNT)
+        pool_fail(whole->pool, OVDIFF_ERROR_INPUT,
+                  "some parts have wall time alone and others profiled time alone");
+    figures[FIGURE_SMALLEST_PART] = sum->smallest;
+    figures[FIGURE_MEAN_PART] = round_ratio(sum->size / larger(figures[FIGURE_PARTS], 1));
+    figures[FIGURE_SAMPLING_ERROR] = percent(sqrt(sum->variance) / 100, sum->size);
+    if (sum->lacks_a_bound)
+        figures[FIGURE_CUT_BELOW] = ABSENT;
+    VEC_EACH (row, sum->rows)
+        finish_row(sum, row, whole);
+    call_tree_absorb(whole->pool, &whole->calls, &totals->calls, NULL, 1, true);
+    call_tree_seal(whole->pool, &whole->calls);
+}

@@ -1,0 +1,138 @@
+#include "read/common/costs.h"
+
+/* The tools print shares with one decimal or more. */
+static const double share_rounding_pct = 0.05;
+
+/* A tally counts CPU time in nanoseconds. */
+static double weight_of(const struct costs *costs, double cost)
+{
+    return costs->meaning.kind == COSTS_CPU_SECONDS ? nearbyint(1e9 * cost) : cost;
+}
+
+struct costs *costs_new(struct reading *reading, const struct input *input,
+                        struct cost_meaning meaning)
+{
+    struct costs *costs = POOL_NEW(input->pool, struct costs);
+    *costs = (struct costs){.tallies = {.reading = reading, .input = input}, .meaning = meaning};
+    costs->smallest = costs->total = costs->rounding = costs->period = ABSENT;
+    costs->tally = tallies_get(&costs->tallies, NO_SPAN);
+    costs->tally->kind = meaning.kind == COSTS_SECONDS ? WEIGHS_SECONDS : WEIGHS_EVENTS;
+    return costs;
+}
+
+uint32_t costs_symbol(struct costs *costs, struct span name, struct span module, struct span source)
+{
+    return reading_symbol(costs->tallies.reading, costs->tallies.input, name,
+                          span_base_name(module), source);
+}
+
+uint32_t costs_line(struct costs *costs, uint32_t symbol, struct span file, double line)
+{
+    const struct input *input = costs->tallies.input;
+    if (!file.length || !(line >= 1 && line <= UINT32_MAX))
+        return symbol;
+    struct place place = {
+        .whole = symbol,
+        .source = symbols_source_line(costs->tallies.reading->symbols, file, (uint32_t)line)};
+    return reading_place(costs->tallies.reading, input, &place);
+}
+
+static void count_row(struct costs *costs, double cost)
+{
+    if (!is_known(cost))
+        input_fail(costs->tallies.input, "the row has no cost");
+    costs->rows++;
+    costs->listed += cost;
+    costs->smallest = fmin(costs->smallest, cost);
+}
+
+void costs_add(struct costs *costs, uint32_t symbol, double cost)
+{
+    count_row(costs, cost);
+    struct pool *pool = costs->tallies.input->pool;
+    struct tally *tally = costs->tally;
+    tally->stacks++;
+    tally->weight += weight_of(costs, cost);
+    tally_frame(pool, tally, symbols_whole(costs->tallies.reading->symbols, symbol), 0);
+    struct tally_row *row = tally_frame(pool, tally, symbol, 0);
+    row->weight += weight_of(costs, cost);
+    row->inclusive = larger(row->inclusive, row->weight);
+}
+
+void costs_add_stack(struct costs *costs, const uint32_t *frames, size_t count, double cost)
+{
+    count_row(costs, cost);
+    costs->tally->has_stacks = true;
+    tally_add(&costs->tallies, costs->tally, frames, count,
+              (struct amount){.weight = weight_of(costs, cost)});
+}
+
+void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost)
+{
+    costs->tally->has_stacks = true;
+    costs->tally->stacks++;
+    struct tally_row *row = tally_frame(costs->tallies.input->pool, costs->tally, symbol, 0);
+    row->inclusive = larger(row->inclusive, weight_of(costs, cost));
+}
+
+void costs_add_path(struct costs *costs, const uint32_t *frames, size_t count, double cost)
+{
+    const struct reading *reading = costs->tallies.reading;
+    call_tree_count(reading->kept, &costs->tally->calls,
+                    (struct call_path){frames, count, weight_of(costs, cost), 0, false},
+                    reading->options->keeps_paths);
+}
+
+void costs_drop_paths(struct costs *costs)
+{
+    call_tree_drop(costs->tallies.reading->kept, &costs->tally->calls);
+}
+
+/* A list may end before the functions do. The tool's total or its shares then show it. */
+static void settle_total(struct costs *costs)
+{
+    struct tally *tally = costs->tally;
+    double rows = (double)costs->rows;
+    if (!is_known(costs->total) && costs->listed_pct > 0 &&
+        reading_check_shares(costs->tallies.reading, costs->listed_pct,
+                             share_rounding_pct * rows)) {
+        costs->total = round_ratio(100 * costs->listed / costs->listed_pct);
+        tally->estimated = true;
+    }
+    if (!is_known(costs->total))
+        return;
+    tally->weight = weight_of(costs, costs->total);
+    tally->cut = difference(costs->total, costs->listed) > or_zero(costs->rounding) * (rows + 1);
+}
+
+static void describe(const struct costs *costs, struct profile *profile)
+{
+    profile_set_fact(profile, costs->meaning.kind == COSTS_SECONDS ? FACT_MEASURE : FACT_UNIT,
+                     span_of(costs->meaning.name));
+    profile->facts[FACT_CAVEAT] = costs->meaning.caveat;
+    if (costs->meaning.kind != COSTS_EVENTS)
+        profile->figures[FIGURE_ROW_ROUNDING] = costs->rounding;
+    if (costs->meaning.kind == COSTS_SECONDS)
+        profile->figures[FIGURE_PROFILED_ROUNDING] = costs->rounding;
+    if (costs->tally->cut)
+        profile->figures[FIGURE_CUT_BELOW] = percent(costs->smallest, costs->total);
+}
+
+struct profile *costs_finish(struct costs *costs)
+{
+    struct tally *tally = costs->tally;
+    const struct input *input = costs->tallies.input;
+    if (!costs->rows)
+        input_fail(input, "the table has a header but no rows");
+    settle_total(costs);
+    if (tally->weight <= 0)
+        pool_fail(input->pool, OVDIFF_ERROR_INPUT,
+                  "%s: every cost in it is zero; profile a longer run", input->path);
+    tally->samples = ABSENT;
+    tally->variance = tally->weight * weight_of(costs, costs->period);
+    if (costs->meaning.kind == COSTS_CPU_SECONDS)
+        tally->event = "cpu-clock";
+    struct profile *profile = tally_finish(costs->tallies.reading, tally);
+    describe(costs, profile);
+    return profile;
+}

@@ -1,0 +1,135 @@
+/* Reads hyperfine --export-json, which has a run for each command and a repeat for each time. */
+#include "base/text.h"
+#include "io/json_stream.h"
+#include "read/readers.h"
+
+struct hyperfine {
+    struct reading *reading;
+    struct input *input;
+};
+
+static void read_parameters(const struct hyperfine *hyperfine, json_t *object, struct run *run)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach(object, name, value)
+    {
+        if (!json_is_string(value))
+            input_fail(hyperfine->input, "the parameter '%.80s' should be a string", name);
+        parameters_set(hyperfine->reading->kept, &run->parameters, span_of(name),
+                       span_of(json_string_value(value)));
+        run->naming = NAMED_BY_PARAMETERS;
+    }
+}
+
+static void read_result(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    const struct hyperfine *hyperfine = context;
+    struct reading *reading = hyperfine->reading;
+    const json_t *result = json_stream_value(stream);
+    const json_t *times = json_object_get(result, "times");
+    const json_t *exit_codes = json_object_get(result, "exit_codes");
+    struct span command = span_of(json_string_value(json_object_get(result, "command")));
+    if (!command.length || !json_array_size(times))
+        input_fail(hyperfine->input, "a result lacks its \"command\" or its \"times\"");
+    for (size_t i = 0; i < json_array_size(times); i++) {
+        const json_t *time = json_array_get(times, i), *exit_code = json_array_get(exit_codes, i);
+        double seconds = json_number_value(time);
+        if (!json_is_number(time) || seconds < 0 || seconds > LARGEST_NUMBER)
+            input_fail(hyperfine->input, "a time of '%.*s' is not a number of seconds",
+                       SPAN_BRIEF(command));
+        struct profile *profile =
+            reading_add_timing(reading, i ? &VEC_LAST(reading->runs) : NULL, command, seconds);
+        /* The code is null for a command that a signal ended. */
+        profile->traits[TRAIT_FAILED] =
+            exit_code && (!json_is_number(exit_code) || json_number_value(exit_code) != 0);
+    }
+    read_parameters(hyperfine, json_object_get(result, "parameters"), &VEC_LAST(reading->runs));
+}
+
+/* Returns the command with {NAME} where it has a parameter's value, much as the user typed it. */
+static const char *template_of(struct pool *pool, const struct run *run)
+{
+    struct text template = {.pool = pool};
+    for (struct span rest = span_of(run->label); rest.length;) {
+        const struct parameter *found = NULL;
+        VEC_EACH (parameter, run->parameters)
+            if (!found && *parameter->value && span_strip_prefix(&rest, parameter->value))
+                found = parameter;
+        if (found) {
+            text_printf(&template, "{%s}", found->name);
+        } else {
+            text_append(&template, span_head(rest, 1));
+            rest = span_from(rest, 1);
+        }
+    }
+    return text_string(&template);
+}
+
+/*
+ * A scan of several commands runs them in turn with each set of values, but does not record which
+ * is which. So the nth result that has some values belongs to the nth command.
+ */
+static void tell_commands_apart(struct reading *reading)
+{
+    struct pool *pool = reading->scratch;
+    struct map uses = {0};
+    id_list commands = {0};
+    VEC(const struct run *) last_runs = {0};
+    VEC_EACH (run, reading->runs) {
+        if (!run->parameters.count || parameters_get(&run->parameters, COMMAND_PARAMETER))
+            return;
+        struct text values = {.pool = pool};
+        VEC_EACH (parameter, run->parameters)
+            text_printf(&values, "%s\n", parameter->value);
+        uint32_t command = (*map_insert(pool, &uses, key_text(text_span(&values)), 0))++;
+        VEC_PUSH(pool, commands, command);
+        VEC_EXTEND(pool, last_runs, (size_t)command + 1);
+        last_runs.at[command] = run;
+    }
+    if (last_runs.count < 2)
+        return;
+    /* The last values are the least likely to stand in a command by chance, as a 1 often does. */
+    string_list templates = {0};
+    VEC_EACH (run, last_runs)
+        VEC_PUSH(pool, templates, template_of(pool, *run));
+    for (size_t i = 0; i < commands.count; i++) {
+        struct run *run = &reading->runs.at[i];
+        parameter_list own = run->parameters;
+        run->parameters = (parameter_list){0};
+        parameters_set(reading->kept, &run->parameters, span_of(COMMAND_PARAMETER),
+                       span_of(templates.at[commands.at[i]]));
+        VEC_EACH (parameter, own)
+            VEC_PUSH(reading->kept, run->parameters, *parameter);
+    }
+}
+
+static void read_member(struct json_stream *stream, const char *key, void *context)
+{
+    if (!strcmp(key, "results"))
+        json_stream_array(stream, read_result, context);
+    else
+        json_stream_skip(stream);
+}
+
+static void read_hyperfine(struct reading *reading, struct input *input)
+{
+    struct json_stream *stream = json_stream_open(input);
+    json_stream_object(stream, read_member, &(struct hyperfine){reading, input});
+    json_stream_end(stream);
+    if (!reading->runs.count)
+        input_fail(input, "it has no \"results\"");
+    tell_commands_apart(reading);
+}
+
+static bool recognises(struct span head)
+{
+    return span_starts(span_trim(head), "{") && span_find(head, "\"results\"") &&
+           span_find(head, "\"command\"") &&
+           (span_find(head, "\"stddev\"") || span_find(head, "\"times\"")) &&
+           !span_find(head, "\"explained_by\"");
+}
+
+const struct reader hyperfine_reader = {
+    .name = "hyperfine", .recognises = recognises, .read = read_hyperfine};
