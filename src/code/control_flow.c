@@ -94,8 +94,7 @@ static bool add_direct_edges(struct graph *graph)
             add_edge(graph, i, instruction_at(flow, at->target));
         has_computed_jump |= at->flow == FLOW_JUMP && !at->target;
         bool goes_on = at->flow == FLOW_NEXT || at->flow == FLOW_CALL || at->flow == FLOW_BRANCH;
-        if (goes_on && i + 1 < flow->instructions.count &&
-            at[1].address == at->address + at->length)
+        if (goes_on && i + 1 < flow->instructions.count)
             add_edge(graph, i, i + 1);
     }
     return has_computed_jump;
@@ -247,6 +246,7 @@ static void fill_cycles(struct pool *pool, const struct graph *graph)
         if (flow->cycle_of[i] != NO_INDEX && !flow->instructions.at[i].is_padding)
             VEC_PUSH(pool, flow->cycles.at[flow->cycle_of[i]].own, i);
     }
+    uint32_t last_inside = NO_INDEX;
     VEC_EACH (edge, graph->edges) {
         const struct node *to = &graph->nodes.at[edge->to];
         if (edge->from >= count || flow->cycle_of[edge->from] == NO_INDEX)
@@ -256,8 +256,12 @@ static void fill_cycles(struct pool *pool, const struct graph *graph)
         bool goes_back =
             edge->to < count && flow->instructions.at[edge->to].address == cycle->header;
         bool is_listed = cycle->ends.count && VEC_LAST(cycle->ends) == edge->from;
-        if (!is_listed && (goes_back || !lies_in(flow, to->cycle, flow->cycle_of[edge->from])))
+        bool stays = lies_in(flow, to->cycle, flow->cycle_of[edge->from]);
+        if (!is_listed && (goes_back || !stays))
             VEC_PUSH(pool, cycle->ends, edge->from);
+        /* The two edges of a branch are neighbours in the list. */
+        cycle->has_forks |= stays && (edge->from == last_inside || edge->to >= count);
+        last_inside = stays ? edge->from : last_inside;
     }
 }
 
@@ -265,19 +269,14 @@ bool control_flow_find(struct pool *pool, const struct function_code *code,
                        struct control_flow *flow)
 {
     *flow = (struct control_flow){0};
-    bool is_cold_first = code->cold.address < code->body.address;
-    if (!code->body.bytes.length ||
-        code->body.bytes.length + code->cold.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE ||
-        !decode_range(pool, is_cold_first ? code->cold : code->body, flow) ||
-        !decode_range(pool, is_cold_first ? code->body : code->cold, flow))
+    if (!code->body.bytes.length || code->body.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE ||
+        !decode_range(pool, code->body, flow))
         return false;
     struct graph graph = {.pool = pool_child(pool), .code = code, .flow = flow};
     VEC_EXTEND(graph.pool, graph.nodes, flow->instructions.count);
     if (add_direct_edges(&graph))
         add_table_edges(&graph);
-    uint32_t entry = instruction_at(flow, code->body.address);
-    search_from(&graph, entry == NO_INDEX ? 0 : entry);
-    /* No jump leads to an exception's handler, but it may have loops too. */
+    /* The search starts at the entry, and again at code that no jump leads to, such as handlers. */
     for (uint32_t i = 0; i < graph.nodes.count; i++) {
         search_from(&graph, i);
         graph.nodes.at[i].cycle = NO_INDEX;

@@ -15,7 +15,7 @@ struct code_range {
 };
 
 struct function_code {
-    struct code_range body, cold; /* the compiler may move code that rarely runs into `cold` */
+    struct code_range body;
     /* These two ask about the rest of the program: its jump tables, and the functions called. */
     struct span (*bytes_at)(void *program, uint64_t address);
     bool (*never_returns)(void *program, uint64_t callee);
@@ -29,6 +29,7 @@ struct cycle {
     id_list own;     /* without padding, and without the instructions of inner loops */
     id_list ends;    /* those of its own that go back to the header or leave the loop */
     bool has_inner_loops;
+    bool has_forks;      /* a pass can take more than one way through it */
     bool is_interpreter; /* it jumps through a large table, so a pass runs little of its code */
 };
 

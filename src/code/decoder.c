@@ -78,7 +78,7 @@ const char *instruction_text(struct pool *pool, const struct instruction *instru
     if (instruction->target)
         return ZydisMnemonicGetString(decoded.instruction.mnemonic);
     ZydisFormatter formatter;
-    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_ATT);
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
     for (size_t i = 0; i < COUNT_OF(style); i++)
         ZydisFormatterSetProperty(&formatter, style[i].name, style[i].value);
     char text[LONGEST_TEXT] = "";
@@ -129,8 +129,7 @@ static void classify(const struct decoded *decoded, struct operation *operation)
     } floating[] = {{OPERATION_ADD, "add sub hadd hsub"},
                     {OPERATION_FMA, "fmadd fmsub fnmadd fnmsub"},
                     {OPERATION_DIVIDE, "div"},
-                    {OPERATION_SQUARE_ROOT, "sqrt"},
-                    {OPERATION_OTHER_FLOATING, "mul min max rcp rsqrt round rndscale"}};
+                    {OPERATION_OTHER_FLOATING, "mul min max sqrt rcp rsqrt round rndscale"}};
     struct span name = span_of(ZydisMnemonicGetString(decoded->instruction.mnemonic));
     span_strip_prefix(&name, "v");
     /* A suffix such as "pd" or "ss" says packed or scalar, then double, single or half. */

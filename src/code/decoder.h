@@ -27,7 +27,7 @@ struct instruction {
 /* Decodes the first instruction of `bytes`, which lie at `address`. Returns false if it is none. */
 bool instruction_decode(struct span bytes, uint64_t address, struct instruction *instruction);
 
-/* Spells it in AT&T syntax. A jump or call is spelt without its target, which is only an address.
+/* Spells it in Intel syntax. A jump or call is spelt without its target, which is only an address.
  */
 const char *instruction_text(struct pool *pool, const struct instruction *instruction);
 
@@ -41,10 +41,9 @@ enum {
 
 enum operation_kind {
     OPERATION_OTHER,
-    OPERATION_ADD, /* this and the next four work on floating-point numbers */
+    OPERATION_ADD, /* this and the next three work on floating-point numbers */
     OPERATION_FMA,
     OPERATION_DIVIDE,
-    OPERATION_SQUARE_ROOT,
     OPERATION_OTHER_FLOATING,
     OPERATION_INTEGER_DIVIDE,
     OPERATION_PACKED_INTEGER,

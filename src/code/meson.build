@@ -1,4 +1,5 @@
 sources += files(
   'control_flow.c',
   'decoder.c',
+  'features.c',
 )

@@ -6,6 +6,7 @@
 #include "compare/findings/lead.h"
 #include "compare/findings/main_terms.h"
 #include "compare/gates.h"
+#include "compare/why/reason.h"
 
 struct diff {
     const struct evidence *evidence;
@@ -18,6 +19,8 @@ struct diff {
     const struct build_change *builds;
     const struct lead *leads;            /* one for each run */
     const struct main_terms *main_terms; /* one for each run, from explained_table */
+    reason_list *reasons; /* for each run: the loops or lines that hold its largest changes */
+    struct vector_headroom headroom;
     finding_list causes, notes; /* why runs changed, and what else the reader should know */
 };
 

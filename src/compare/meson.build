@@ -38,4 +38,7 @@ sources += files(
   'total.c',
   'unnamed.c',
   'wall_time.c',
+  'why/call_causes.c',
+  'why/code_causes.c',
+  'why/reasons.c',
 )

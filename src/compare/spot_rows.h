@@ -3,10 +3,11 @@
 
 #include "compare/table.h"
 
-/* A loop or a line as one run has it. Of several loops in the machine code, the hottest speaks. */
+/* A loop or a line as one run has it. Of a loop's versions, the one that did most work is given. */
 struct spot_view {
     struct source_range source; /* NO_RANGE if the run lacks it, or it has no lines */
     const struct loop *loop;    /* NULL for a line */
+    bool is_nest; /* It includes inner loops, because another build has unrolled them. */
 };
 
 struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell);

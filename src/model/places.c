@@ -9,6 +9,15 @@ const struct loop_feature_info loop_features[LOOP_FEATURE_COUNT] = {
     [LOOP_DIVISIONS] = {"divisions", "Divisions"},
     [LOOP_UNROLL_FACTOR] = {"unroll_factor", "Iterations a pass"},
     [LOOP_SPEEDUP_IF_VECTORIZED] = {"speedup_if_vectorized", "Speed-up if vectorised"},
+    [LOOP_VECTOR_BITS] = {"vector_bits", "Vector width (bits)"},
+    [LOOP_PACKED] = {"packed_pct", "Arithmetic in vectors (%)"},
+    [LOOP_ELEMENTS] = {"elements", "Elements a pass"},
+    [LOOP_FMAS] = {"fmas", "FMA instructions"},
+    [LOOP_GATHERS] = {"gathers", "Gathers and scatters"},
+    [LOOP_LANE_ADDITIONS] = {"lane_additions", "Lanes added one by one"},
+    [LOOP_VECTOR_VERSION_BITS] = {"vector_version_bits", "Idle vector version (bits)"},
+    [LOOP_INNERMOST] = {"innermost", NULL},
+    [LOOP_FINGERPRINT] = {"fingerprint", NULL},
 };
 
 bool place_is_extent(const struct place *place)

@@ -13,6 +13,17 @@ enum loop_feature {
     LOOP_DIVISIONS,
     LOOP_UNROLL_FACTOR,
     LOOP_SPEEDUP_IF_VECTORIZED,
+    LOOP_PROFILER_FEATURES, /* The features from here on are known only if a loop was decoded. */
+    LOOP_VECTOR_BITS = LOOP_PROFILER_FEATURES, /* 0 if it is not vectorised */
+    LOOP_PACKED,   /* percent of its floating-point operations that vector instructions do */
+    LOOP_ELEMENTS, /* of its arrays, where they all advance alike */
+    LOOP_FMAS,
+    LOOP_GATHERS,                         /* and scatters */
+    LOOP_LANE_ADDITIONS,                  /* scalar additions that sum the lanes of its vectors */
+    LOOP_VECTOR_VERSION_BITS,             /* of the widest other version of a scalar loop */
+    LOOP_SHOWN_FEATURES,                  /* The features from here on are of no use to a reader. */
+    LOOP_INNERMOST = LOOP_SHOWN_FEATURES, /* 1 or 0 */
+    LOOP_FINGERPRINT, /* equal for the same instructions, apart from registers and numbers */
     LOOP_FEATURE_COUNT
 };
 
@@ -29,6 +40,13 @@ struct inlined_call {
     const struct source *source; /* the line within that function, or NULL */
 };
 
+struct listed_instruction {
+    uint32_t line; /* in the function whose source has the loop; 0 if it is not known */
+    const char *text;
+};
+
+typedef VEC(struct listed_instruction) loop_listing;
+
 /* A loop of the machine code. One loop of the source may have become several. */
 struct loop {
     double id; /* tells it from the others of its module in one build */
@@ -40,6 +58,8 @@ struct loop {
     /* It was found in the binary. Other loops are a profiler's, and have no lines within them. */
     bool is_decoded;
     double features[LOOP_FEATURE_COUNT]; /* NaN where one is not known */
+    string_list callees;  /* the symbols that a decoded loop calls, without its inner loops */
+    loop_listing listing; /* its own instructions, if it is one of the hottest in a recording */
 };
 
 struct place {

@@ -118,20 +118,38 @@ static const struct inlined_call *copy_calls(struct pool *pool, const struct inl
                : NULL;
 }
 
+static loop_listing copy_listing(struct pool *pool, const loop_listing *listing)
+{
+    loop_listing copy = {0};
+    VEC_EACH (instruction, *listing)
+        VEC_PUSH(pool, copy,
+                 (struct listed_instruction){instruction->line,
+                                             text_keep(pool, span_of(instruction->text))});
+    return copy;
+}
+
 const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *loop)
 {
     struct pool *pool = symbols->pool;
     struct text *key = start_key(symbols, loop->lines, loop->calls, loop->call_count, loop->parent);
     text_append(key, KEY_BYTES(loop->id).text);
     text_append(key, KEY_BYTES(loop->features).text);
+    VEC_EACH (callee, loop->callees)
+        text_printf(key, "%s ", *callee);
     uint32_t at = *map_insert(pool, &symbols->loops_by_identity,
                               key_numbered(text_span(key), loop->is_decoded), symbols->loops.count);
     if (at == symbols->loops.count) {
         struct loop *copy = POOL_NEW(pool, struct loop);
         *copy = *loop;
         copy->calls = copy_calls(pool, loop->calls, loop->call_count);
+        copy->callees = (string_list){0};
+        VEC_EACH (callee, loop->callees)
+            VEC_PUSH(pool, copy->callees, text_keep(pool, span_of(*callee)));
+        copy->listing = (loop_listing){0};
         VEC_PUSH(pool, symbols->loops, copy);
     }
+    if (!symbols->loops.at[at]->listing.count)
+        symbols->loops.at[at]->listing = copy_listing(pool, &loop->listing);
     return symbols->loops.at[at];
 }
 

@@ -21,7 +21,7 @@ struct symbols {
     VEC(struct symbol) list;
     string_list modules; /* NULL at NO_MODULE */
     VEC(const struct source *) sources;
-    VEC(const struct loop *) loops;
+    VEC(struct loop *) loops;
     struct map by_identity, modules_by_name, places_by_identity, sources_by_spelling,
         loops_by_identity;
     struct text key; /* room to build the key of a source, a loop or a place in */
@@ -44,7 +44,10 @@ uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module,
 /* Adds the symbol without a search, for formats that list each symbol once. */
 uint32_t symbols_append(struct symbols *symbols, struct span name, uint32_t module,
                         struct span source);
-/* Finds the loop, or adds a copy of it. Its sources and its parent must come from this table. */
+/*
+ * Finds the loop, or adds a copy of it. Its sources and its parent must come from this table. A
+ * loop that was added without a listing gets this one's.
+ */
 const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *loop);
 /* Finds the place, or adds a copy of it. Its sources and its loop must come from this table. */
 uint32_t symbols_add_place(struct symbols *symbols, const struct place *place);

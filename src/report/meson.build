@@ -35,7 +35,6 @@ sources += files(
   'tables/row_grids.c',
   'tables/run_grids.c',
   'tables/shown_runs.c',
-  'why/loop_code.c',
   'why/reasons.c',
   'why/source_text.c',
   'why/spot_grids.c',

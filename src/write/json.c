@@ -181,7 +181,7 @@ static void put_spot(const struct writer *w, json_t *entry, struct spot_view spo
 {
     struct json_tree *tree = w->tree;
     json_offer_text(tree, entry, "source", source_range_spelling(w->out->pool, spot.source));
-    for (enum loop_feature feature = 0; spot.loop && feature < LOOP_FEATURE_COUNT; feature++)
+    for (enum loop_feature feature = 0; spot.loop && feature < LOOP_SHOWN_FEATURES; feature++)
         json_offer_number(tree, entry, loop_features[feature].key, spot.loop->features[feature]);
 }
 

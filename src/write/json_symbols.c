@@ -48,6 +48,19 @@ static void put_loop(const struct symbol_writer *w, json_t *object, const struct
         json_offer_number(w->tree, object, loop_features[feature].key, loop->features[feature]);
 }
 
+static void put_code(const struct symbol_writer *w, json_t *entry, const struct loop *loop)
+{
+    json_t *callees = loop->callees.count ? json_put(w->tree, entry, "calls", json_array()) : NULL;
+    VEC_EACH (callee, loop->callees)
+        json_put_text(w->tree, callees, NULL, *callee);
+    json_t *code = loop->listing.count ? json_put(w->tree, entry, "code", json_array()) : NULL;
+    VEC_EACH (instruction, loop->listing) {
+        json_t *pair = json_put(w->tree, code, NULL, json_array());
+        json_put_number(w->tree, pair, NULL, instruction->line);
+        json_put_text(w->tree, pair, NULL, instruction->text);
+    }
+}
+
 static uint32_t loop_index(const struct symbol_writer *w, const struct loop *loop)
 {
     return map_get(&w->loop_indexes, key_number((uintptr_t)loop));
@@ -89,6 +102,7 @@ void json_write_loops(struct output *out, const struct symbol_writer *w)
         if (loop->parent)
             json_put_number(w->tree, entry, "parent", loop_index(w, loop->parent));
         put_loop(w, entry, loop);
+        put_code(w, entry, loop);
         output_text(out, i ? ",\n  " : ",\n \"loops\":[\n  ");
         json_flush(w->tree);
     }

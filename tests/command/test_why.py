@@ -136,8 +136,8 @@ def test_perf_names_the_line_that_was_made_slower(tmp_path):
     (["csv-2.21.1-openmp/baseline_report", "csv-2.21.1-openmp/optimisation_report"],
      ["--alias", "^main$=kernel"], [
         "its loop at driver.c:17-18 (now driver_opti.c:22-23) fell from 184.67 s to 1.71 s. It was "
-        "scalar and is now fully vectorised. MAQAO expected a factor of 4 from vectorising, not "
-        "108. The compilation score rose from 37.5% to 100%."]),
+        "scalar and is now fully vectorised. The profiler expected a factor of 4 from "
+        "vectorising, not 108. The compilation score rose from 37.5% to 100%."]),
     (["csv-2026-fortran"], [], [
         "resid takes 0.29 s more: its loop at mg.f90:609 (now 612) rose from 1.88 s to 2.18 s. "
         "Both builds vectorise it fully, so vectorisation is not the cause. At 16%, the change is "

@@ -5,7 +5,6 @@
 
 enum {
     BODY = 0x1000,
-    COLD = 0x800,
     TABLE = 0x2000,
     ABORT = 0x3000
 };
@@ -13,7 +12,7 @@ enum {
 #define BYTES(text) ((struct span){text, sizeof(text) - 1})
 
 struct example {
-    struct span body, cold, table;
+    struct span body, table;
     bool is_decoded;
     struct control_flow flow;
 };
@@ -35,8 +34,7 @@ static bool is_abort(void *program, uint64_t callee)
 static void find_flow(struct pool *pool, void *context)
 {
     struct example *example = context;
-    struct function_code code = {
-        {BODY, example->body}, {COLD, example->cold}, table_bytes, is_abort, example};
+    struct function_code code = {{BODY, example->body}, table_bytes, is_abort, example};
     example->is_decoded = control_flow_find(pool, &code, &example->flow);
 }
 
@@ -95,17 +93,6 @@ START_TEST(a_call_that_never_returns_closes_no_loop)
 }
 END_TEST
 
-START_TEST(a_loop_runs_through_the_cold_part)
-{
-    /* start: jmp cold. In the cold part: dec %ecx; jmp start */
-    struct example example = analysed((struct example){
-        .body = BYTES("\xe9\xfb\xf7\xff\xff"), .cold = BYTES("\xff\xc9\xe9\xf9\x07\x00\x00")});
-    ck_assert_uint_eq(example.flow.cycles.count, 1);
-    ck_assert_uint_eq(example.flow.cycles.at[0].header, BODY);
-    ck_assert_uint_eq(example.flow.cycles.at[0].own.count, 3);
-}
-END_TEST
-
 START_TEST(a_loop_runs_through_a_jump_table)
 {
     /*
@@ -149,7 +136,7 @@ static const struct {
     {"\xf3\x0f\x58\xc1", OPERATION_ADD, 0},               /* addss %xmm1, %xmm0 */
     {"\x62\xf1\xfd\x48\x58\xc1", OPERATION_ADD, 512},     /* vaddpd %zmm1, %zmm0, %zmm0 */
     {"\xc4\xe2\x7d\xb8\xc1", OPERATION_FMA, 256},         /* vfmadd231ps %ymm1, %ymm0, %ymm0 */
-    {"\x66\x0f\x51\xc1", OPERATION_SQUARE_ROOT, 128},     /* sqrtpd %xmm1, %xmm0 */
+    {"\x66\x0f\x51\xc1", OPERATION_OTHER_FLOATING, 128},  /* sqrtpd %xmm1, %xmm0 */
     {"\x48\xf7\xf9", OPERATION_INTEGER_DIVIDE, 0},        /* idiv %rcx */
     {"\x66\x0f\xef\xc1", OPERATION_PACKED_INTEGER, 128},  /* pxor %xmm1, %xmm0 */
     {"\x66\x0f\xef\xc0", OPERATION_OTHER, 128},           /* pxor %xmm0, %xmm0 */
@@ -172,7 +159,6 @@ void add_code_tests(TCase *tests)
     tcase_add_test(tests, a_backward_jump_need_not_be_a_loop);
     tcase_add_test(tests, a_loop_may_have_two_entries);
     tcase_add_test(tests, a_call_that_never_returns_closes_no_loop);
-    tcase_add_test(tests, a_loop_runs_through_the_cold_part);
     tcase_add_test(tests, a_loop_runs_through_a_jump_table);
     tcase_add_test(tests, code_that_does_not_decode_has_no_loops);
     tcase_add_test(tests, a_huge_function_is_bounded);

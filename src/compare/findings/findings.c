@@ -16,6 +16,8 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
         find_too_few_repeats,
         /* These look at the changes. */
         find_time_off_cpu,
+        find_reasons,
+        find_vector_headroom,
         find_inlining,
         find_flipped_order,
     };

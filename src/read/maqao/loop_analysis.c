@@ -8,7 +8,7 @@
 /* A CQA file has hundreds of columns, so its titles are compared exactly, which is quicker. */
 static const struct {
     const char *in_cqa_file, *in_tables;
-} feature_titles[LOOP_FEATURE_COUNT] = {
+} feature_titles[LOOP_PROFILER_FEATURES] = {
     [LOOP_VECTORIZATION] = {"packed ratio all", "vectorizationratio vectratio"},
     [LOOP_VECTOR_LENGTH] = {"vec eff ratio all", "vectorlengthuse vectorizationefficiency"},
     [LOOP_INSTRUCTIONS] = {"nb instructions", ""},
@@ -22,7 +22,7 @@ static const struct {
 struct feature_columns feature_columns_find(struct cells titles)
 {
     struct feature_columns columns;
-    for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
+    for (enum loop_feature feature = 0; feature < LOOP_PROFILER_FEATURES; feature++)
         columns.of[feature] = cells_find(titles, feature_titles[feature].in_tables);
     return columns;
 }
@@ -30,7 +30,7 @@ struct feature_columns feature_columns_find(struct cells titles)
 void feature_columns_read(const struct feature_columns *columns, const struct input *input,
                           struct number_style *style, struct cells row, struct loop *loop)
 {
-    for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++) {
+    for (enum loop_feature feature = 0; feature < LOOP_PROFILER_FEATURES; feature++) {
         double value = maqao_number(input, style, cell_text(row, columns->of[feature]));
         if (is_known(value))
             loop->features[feature] = value;
@@ -157,7 +157,7 @@ static const struct cqa_header *read_cqa_header(struct loop_analysis *analysis, 
     struct cqa_header *header = analysis->cqa_header = POOL_NEW(analysis->pool, struct cqa_header);
     header->line = pool_copy(analysis->pool, line.at, line.length);
     struct cells titles = sheet_header(sheet, "pathid");
-    for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
+    for (enum loop_feature feature = 0; feature < LOOP_PROFILER_FEATURES; feature++)
         header->features.of[feature] = cqa_column(titles, feature_titles[feature].in_cqa_file);
     header->path = cqa_column(titles, "path ID");
     header->cycles = cqa_column(titles, "cycles L1");

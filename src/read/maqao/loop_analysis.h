@@ -37,7 +37,7 @@ void loop_analysis_deepen(struct loop_analysis *analysis, struct span module, do
 
 /* Where a table of loops has each feature; past its last column for one that it lacks. */
 struct feature_columns {
-    size_t of[LOOP_FEATURE_COUNT];
+    size_t of[LOOP_PROFILER_FEATURES];
 };
 
 struct feature_columns feature_columns_find(struct cells titles);

@@ -110,6 +110,29 @@ static struct loop *listed_loop(struct saved_cells *cells, double index)
     return *loop;
 }
 
+static const char *code_text(const struct saved_cells *cells, const json_t *text)
+{
+    if (!json_string_length(text) || !*json_string_value(text))
+        input_fail(cells->input, "a loop's \"calls\" and \"code\" should hold texts");
+    return text_keep(cells->reading->symbols->pool, span_of(json_string_value(text)));
+}
+
+static void read_code(const struct saved_cells *cells, const json_t *object, struct loop *loop)
+{
+    struct pool *pool = cells->reading->symbols->pool;
+    const json_t *callees = json_object_get(object, "calls"),
+                 *code = json_object_get(object, "code");
+    for (size_t i = 0; i < json_array_size(callees); i++)
+        VEC_PUSH(pool, loop->callees, code_text(cells, json_array_get(callees, i)));
+    for (size_t i = 0; i < json_array_size(code); i++) {
+        const json_t *pair = json_array_get(code, i);
+        double line = json_number_value(json_array_get(pair, 0));
+        VEC_PUSH(pool, loop->listing,
+                 (struct listed_instruction){line > 0 && line < UINT32_MAX ? (uint32_t)line : 0,
+                                             code_text(cells, json_array_get(pair, 1))});
+    }
+}
+
 void saved_loop_read(struct json_stream *stream, const char *key, void *context)
 {
     (void)key;
@@ -130,6 +153,7 @@ void saved_loop_read(struct json_stream *stream, const char *key, void *context)
     loop->lines = read_source(cells, object, "source");
     loop->parent = listed_loop(cells, parent);
     loop->is_decoded = true;
+    read_code(cells, object, loop);
     VEC_PUSH(symbols->pool, symbols->loops, loop);
 }
 

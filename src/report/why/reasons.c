@@ -1,239 +1,355 @@
 #include "report/why/reasons.h"
 
-#include "compare/spot_rows.h"
+#include "base/text.h"
 #include "report/fit/labels.h"
-#include "report/why/loop_code.h"
 #include "report/wording.h"
 
-/* A function's change is large from these parts of the baseline's total and of the run's change. */
-static const double least_of_total = 0.02, least_of_change = 0.1;
-/* A spot holds a change if it has this part of it. Far more shows that cost moved between spots. */
-static const double least_held = 0.5, most_held = 2;
-
-/* One function's change in one run. */
-struct subject {
+/* One cause while it is being worded. */
+struct wording {
+    struct pool *pool;
     const struct diff *d;
-    size_t run, baseline;
-    const struct row *function, *spot;
-    struct change of_function, of_spot;
-    struct spot_view before, after;
+    const struct reason *reason;
+    const finding *cause;
+    double before, after; /* These are the cause's values of those names. */
+    bool is_gain;
+    const struct loop *faster, *slower;
+    const char *faster_name, *slower_name;
 };
 
-static bool is_large(const struct evidence *e, struct mover mover, size_t run)
+/* Gives "4", "6.7" or "108". */
+static const char *factor_text(struct pool *pool, double factor)
 {
-    struct change change = row_change(e, mover.row, run, e->basis.cost);
-    double size = fabs(mover.delta);
-    if (mover.row->tests && is_known(mover.row->tests[run].p_value) && !change.significant &&
-        size < 0.5 * fabs(total_delta(e, run)))
-        return false;
-    return size >= least_of_total * e->totals[baseline_of(e, run)].value &&
-           size >= least_of_change * fabs(total_delta(e, run)) &&
-           size > row_noise(e, or_zero(change.value), or_zero(change.baseline), run);
+    return pool_printf(pool, "%g", round_places(factor, factor < 10));
 }
 
-/* Finds the loop, the line or the rest of the function that holds its change. */
-static bool find_spot(struct pool *pool, struct subject *subject)
+static double vectorised_pct(const struct loop *loop)
 {
-    const struct evidence *e = subject->d->evidence;
-    const struct table *spots = subject->d->spots;
-    /* A run that lacks the function has no line of it to show, which is no gap in its data. */
-    bool by_line = spots->grouping == GROUP_LINE;
-    bool before_has_spots = by_line && subject->of_function.presence == PRESENT_NEW;
-    bool after_has_spots = by_line && subject->of_function.presence == PRESENT_GONE;
-    double held = 0;
-    row_list rows = spot_rows_of(pool, spots, subject->function->about);
-    VEC_EACH (row, rows) {
-        struct change change = row_change(e, *row, subject->run, e->basis.cost);
-        before_has_spots |= (*row)->is_spot && is_known(change.baseline);
-        after_has_spots |= (*row)->is_spot && is_known(change.value);
-        if (change.delta / subject->of_function.delta > held) {
-            held = change.delta / subject->of_function.delta;
-            subject->spot = *row;
-            subject->of_spot = change;
-        }
+    return loop->features[loop->is_decoded ? LOOP_PACKED : LOOP_VECTORIZATION];
+}
+
+static bool is_fully_vectorised(const struct loop *loop)
+{
+    return vectorised_pct(loop) >= 99.5;
+}
+
+static const char *vectorisation_text(struct pool *pool, const struct loop *loop)
+{
+    if (vectorised_pct(loop) < 1)
+        return "scalar";
+    double bits = loop->features[LOOP_VECTOR_BITS];
+    return pool_printf(
+        pool, "%s vectorised%s",
+        is_fully_vectorised(loop) ? "fully" : pool_printf(pool, "%.0f%%", vectorised_pct(loop)),
+        bits > 0 ? pool_printf(pool, " at %.0f bits", bits) : "");
+}
+
+static const char *pass_unit(const struct loop *loop)
+{
+    return loop->is_decoded ? "elements" : "iterations";
+}
+
+static const char *callee_of(const struct wording *w)
+{
+    return brief_label(w->pool, w->d->functions, finding_text(w->cause, "callee"));
+}
+
+static const char *word_vectorisation(const struct wording *w)
+{
+    const struct loop *now = w->reason->after.loop;
+    double pass = now->features[now->is_decoded ? LOOP_ELEMENTS : LOOP_UNROLL_FACTOR];
+    bool tells_pass = w->is_gain && pass >= 2 && pass == floor(pass);
+    return pool_printf(
+        w->pool, "was %s and is now %s%s", vectorisation_text(w->pool, w->reason->before.loop),
+        vectorisation_text(w->pool, now),
+        tells_pass ? pool_printf(w->pool, ", %.0f %s a pass", pass, pass_unit(now)) : "");
+}
+
+static const char *word_expectation(const struct wording *w)
+{
+    double expected = finding_number(w->cause, "expected_speedup");
+    if (!is_known(expected))
+        return NULL;
+    return pool_printf(w->pool, "The profiler expected a factor of %s from vectorising, not %s.",
+                       factor_text(w->pool, expected),
+                       factor_text(w->pool, reason_factor(w->reason)));
+}
+
+static const char *word_scalar_version(const struct wording *w)
+{
+    return pool_printf(w->pool,
+                       w->is_gain ? "ran as scalar code and now runs in %.0f-bit vectors"
+                                  : "ran in %.0f-bit vectors and now runs as scalar code",
+                       w->faster->features[LOOP_VECTOR_BITS]);
+}
+
+static const char *word_idle_version(const struct wording *w)
+{
+    return pool_printf(w->pool,
+                       "In %s its %.0f-bit version hardly runs: the arrays may overlap, or the "
+                       "loop may be too short for it.",
+                       w->slower_name, w->slower->features[LOOP_VECTOR_VERSION_BITS]);
+}
+
+static const char *word_width(const struct wording *w)
+{
+    return pool_printf(w->pool,
+                       w->faster->is_decoded
+                           ? "now uses %.0f-bit vectors, against %.0f"
+                           : "now uses %.0f%% of the vector width, against %.0f%%",
+                       w->after, w->before);
+}
+
+static const char *word_instructions(const struct wording *w)
+{
+    return pool_printf(w->pool, "now has %.0f instructions against %.0f", w->after, w->before);
+}
+
+static const char *word_stack(const struct wording *w)
+{
+    bool follows_count =
+        w->cause > w->reason->causes.at && finding_is(w->cause - 1, "instructions");
+    return pool_printf(w->pool, "%s%.0f stack reference%s against %.0f",
+                       follows_count ? "" : "now has ", w->after, w->after == 1 ? "" : "s",
+                       w->before);
+}
+
+static const char *word_unrolling(const struct wording *w)
+{
+    return pool_printf(w->pool, "went from %.0f to %.0f %s a pass", w->before, w->after,
+                       pass_unit(w->faster));
+}
+
+static const char *word_call(const struct wording *w)
+{
+    struct span how = span_of(finding_text(w->cause, "how"));
+    const char *callee = callee_of(w), *variant = finding_text(w->cause, "vector_callee");
+    if (variant) {
+        const char *vector =
+            pool_printf(w->pool, "%s for %.0f at a time", brief_name(w->pool, variant),
+                        finding_number(w->cause, "lanes"));
+        const char *scalar = pool_printf(w->pool, "%s for each element", callee);
+        return pool_printf(w->pool, "called %s and now calls %s", w->is_gain ? scalar : vector,
+                           w->is_gain ? vector : scalar);
     }
-    if (!subject->spot || !before_has_spots || !after_has_spots || held < least_held ||
-        held > most_held)
-        return false;
-    subject->before = spot_view(e, spots, cell_at(e, subject->spot, subject->baseline));
-    subject->after = spot_view(e, spots, cell_at(e, subject->spot, subject->run));
-    /* The slowest threads of the loops differ, so what they leave is no time of the rest. */
-    return subject->spot->is_spot || (!by_line && e->basis.cost != METRIC_MAX_TIME);
+    if (span_is(how, "inlined"))
+        return pool_printf(w->pool,
+                           w->is_gain ? "called %s, which is now inlined"
+                                      : "now calls %s, which was inlined",
+                           callee);
+    if (span_is(how, "removed"))
+        return pool_printf(w->pool, w->is_gain ? "no longer calls %s" : "now calls %s", callee);
+    return NULL;
 }
 
-static const char *lines_text(struct pool *pool, struct source_range range, bool with_file)
+static const char *word_call_in_place(const struct wording *w)
 {
-    const char *lines = range.last > range.first
-                            ? pool_printf(pool, "%u-%u", range.first, range.last)
-                            : pool_printf(pool, "%u", range.first);
-    return with_file ? pool_printf(pool, "%.*s:%s", SPAN_BRIEF(range.file), lines) : lines;
+    double delta = finding_number(w->cause, "callee_delta");
+    if (!is_known(delta))
+        return NULL;
+    return pool_printf(w->pool, "A call seems to take its place, as %s spends %s more in %s.",
+                       w->faster_name, amount_text(w->pool, w->d->evidence, fabs(delta), PLAIN),
+                       callee_of(w));
 }
 
-/* "a.c:12-15", or both places if they do not overlap, so that a wrong match can be seen. */
+static const char *word_same_code(const struct wording *w)
+{
+    const char *suspects = w->faster->is_decoded
+                               ? ", so look to memory, the amount of work, alignment, or noise"
+                               : ", so look to memory, the amount of work, or noise";
+    return pool_printf(w->pool, "Its %s in both builds (%s)%s.",
+                       w->faster->is_decoded ? "instructions are the same" : "code is alike",
+                       vectorisation_text(w->pool, w->reason->after.loop),
+                       w->reason->is_other_setting ? "" : suspects);
+}
+
+static const char *word_threads(const struct wording *w)
+{
+    return pool_printf(w->pool, "It runs on %.0f thread%s, against %.0f.", w->after,
+                       w->after == 1 ? "" : "s", w->before);
+}
+
+static const char *word_score(const struct wording *w)
+{
+    return pool_printf(w->pool, "The compilation score %s from %g%% to %g%%.",
+                       w->after > w->before ? "rose" : "fell", round_places(w->before, 1),
+                       round_places(w->after, 1));
+}
+
+/* The clauses of a reason's causes share one sentence, after "It". Their sentences follow that. */
+static const struct cause_words {
+    const char *kind;
+    const char *(*clause)(const struct wording *), *(*sentence)(const struct wording *);
+    const char *gain, *loss; /* These are the clause, where it holds no value. */
+} cause_words[] = {
+    {"vectorization", .clause = word_vectorisation, .sentence = word_expectation},
+    {"scalar_version", .clause = word_scalar_version, .sentence = word_idle_version},
+    {"reduction_order",
+     .gain = "added the lanes of its vectors one by one and now adds them at once",
+     .loss = "added whole vectors and now adds their lanes one by one"},
+    {"vector_width", .clause = word_width},
+    {"full_unrolling", .gain = "now has its inner loop fully unrolled",
+     .loss = "no longer has its inner loop fully unrolled"},
+    {"instructions", .clause = word_instructions},
+    {"stack_accesses", .clause = word_stack},
+    {"division", .gain = "no longer divides", .loss = "now divides"},
+    {"gather", .gain = "no longer uses vector gathers or scatters",
+     .loss = "now uses vector gathers or scatters, which can be slower than scalar code"},
+    {"fma", .gain = "now uses FMA", .loss = "no longer uses FMA"},
+    {"unrolling", .clause = word_unrolling},
+    {"call", .clause = word_call, .sentence = word_call_in_place},
+    {"same_code", .sentence = word_same_code},
+    {"threads", .sentence = word_threads},
+    {"compilation_score", .sentence = word_score},
+};
+
+static void word_cause(struct wording *w, string_list *clauses, struct text *sentences)
+{
+    w->before = finding_number(w->cause, "before");
+    w->after = finding_number(w->cause, "after");
+    for (size_t i = 0; i < COUNT_OF(cause_words); i++) {
+        const struct cause_words *words = &cause_words[i];
+        if (!finding_is(w->cause, words->kind))
+            continue;
+        const char *fixed = w->is_gain ? words->gain : words->loss;
+        const char *clause = words->clause ? words->clause(w) : fixed;
+        const char *sentence = words->sentence ? words->sentence(w) : NULL;
+        if (clause)
+            VEC_PUSH(w->pool, *clauses, clause);
+        if (sentence)
+            text_printf(sentences, " %s", sentence);
+    }
+}
+
+static void say_alike_vectors(struct text *text, const struct loop *before,
+                              const struct loop *after)
+{
+    const double mostly_scalar_pct = 30;
+    if (vectorised_pct(before) < 1 && vectorised_pct(after) < 1)
+        text_printf(text, " It is scalar in both builds.");
+    else if (vectorised_pct(before) < mostly_scalar_pct &&
+             vectorised_pct(after) < mostly_scalar_pct)
+        text_printf(text, " It is mostly scalar in both builds (%.0f%% and %.0f%% vectorised).",
+                    vectorised_pct(before), vectorised_pct(after));
+    else
+        text_printf(text, " Both builds vectorise it %s, so vectorisation is not the cause.",
+                    is_fully_vectorised(before) && is_fully_vectorised(after) ? "fully" : "alike");
+}
+
+static void say_causes(struct text *text, const struct diff *d, const struct reason *reason)
+{
+    const struct evidence *e = d->evidence;
+    const char *name = e->plan.runs[reason->run].name, *baseline = baseline_title(e, reason->run);
+    bool is_gain = reason_is_gain(reason);
+    struct wording w = {.pool = text->pool,
+                        .d = d,
+                        .reason = reason,
+                        .is_gain = is_gain,
+                        .faster = is_gain ? reason->after.loop : reason->before.loop,
+                        .slower = is_gain ? reason->before.loop : reason->after.loop,
+                        .faster_name = is_gain ? name : baseline,
+                        .slower_name = is_gain ? baseline : name};
+    string_list clauses = {0};
+    struct text sentences = {.pool = text->pool};
+    VEC_EACH (cause, reason->causes) {
+        w.cause = cause;
+        word_cause(&w, &clauses, &sentences);
+    }
+    if (reason->has_alike_vectors)
+        say_alike_vectors(text, reason->before.loop, reason->after.loop);
+    VEC_EACH (clause, clauses) {
+        const char *joint = clause == &VEC_LAST(clauses) ? ", and" : ",";
+        text_printf(text, "%s %s", clause == clauses.at ? " It" : joint, *clause);
+    }
+    if (clauses.count)
+        text_printf(text, reason->is_partial ? ", too little to be the whole cause." : ".");
+    if (reason->is_near_noise)
+        text_printf(text, " At %.0f%%, the change is close to the noise of a single run.",
+                    fabs(change_pct(reason->of_spot)));
+    text_append(text, text_span(&sentences));
+}
+
+/* Gives "a.c:12-15", or both places if they do not overlap, so that a wrong match can be seen. */
 static const char *location_text(struct pool *pool, struct source_range old,
                                  struct source_range now)
 {
-    bool has_old = old.first, has_now = now.first;
-    if (!has_old || !has_now)
-        return has_old || has_now ? lines_text(pool, has_old ? old : now, true) : NULL;
+    if (!old.first || !now.first)
+        return source_range_spelling(pool, old.first ? old : now);
     if (source_ranges_overlap(old, now)) {
         now.first = old.first < now.first ? old.first : now.first;
         now.last = old.last > now.last ? old.last : now.last;
-        return lines_text(pool, now, true);
+        return source_range_spelling(pool, now);
     }
-    return pool_printf(pool, "%s (now %s)", lines_text(pool, old, true),
-                       lines_text(pool, now, !span_equal(old.file, now.file)));
+    size_t repeated = span_equal(old.file, now.file) ? now.file.length + strlen(":") : 0;
+    return pool_printf(pool, "%s (now %s)", source_range_spelling(pool, old),
+                       source_range_spelling(pool, now) + repeated);
 }
 
-static void say_function(struct text *text, const struct subject *subject)
+static void say_function(struct text *text, const struct diff *d, const struct reason *reason)
 {
-    const struct evidence *e = subject->d->evidence;
-    double delta = subject->of_function.delta;
-    const char *name = brief_label(text->pool, subject->d->functions, subject->function->label);
-    const char *amount = amount_text(text->pool, e, fabs(delta), PLAIN);
-    text_printf(text, "%s %s %s %s%s: ", name,
-                metrics[e->basis.cost].unit == UNIT_SECONDS ? "takes" : "costs", amount,
-                delta > 0 ? "more" : "less",
+    const struct evidence *e = d->evidence;
+    double delta = reason->of_function.delta;
+    text_printf(text,
+                "%s %s %s %s%s: ", brief_label(text->pool, d->functions, reason->function->label),
+                metrics[e->basis.cost].unit == UNIT_SECONDS ? "takes" : "costs",
+                amount_text(text->pool, e, fabs(delta), PLAIN), delta > 0 ? "more" : "less",
                 e->basis.cost == METRIC_MAX_TIME ? " on its slowest thread" : "");
 }
 
-static void say_spot(struct text *text, const struct subject *subject)
+static void say_place(struct text *text, const struct diff *d, const struct reason *reason)
+{
+    const char *location = location_text(text->pool, reason->before.source, reason->after.source);
+    if (reason->place == OUTSIDE_LOOPS) {
+        text_printf(text, "the code outside its %sloops", d->lines ? "" : "innermost ");
+    } else if (reason->place == IN_LINE) {
+        text_printf(text, "%s", location ? location : "one line");
+    } else {
+        text_printf(text, "%s loop%s%s", reason->callee == reason->function ? "the" : "its",
+                    location ? " at " : "", location ? location : "");
+        if (reason->callee)
+            text_printf(text, ", with %s,",
+                        brief_label(text->pool, d->functions, reason->callee->label));
+    }
+}
+
+static void say_change(struct text *text, const struct evidence *e, const struct reason *reason)
 {
     struct pool *pool = text->pool;
-    const struct evidence *e = subject->d->evidence;
-    struct change change = subject->of_spot;
-    const char *location = location_text(pool, subject->before.source, subject->after.source);
-    bool is_loop = subject->spot->is_spot && subject->d->spots->grouping == GROUP_LOOP;
-    if (!subject->spot->is_spot)
-        text_printf(text, "the code outside its innermost loops");
-    else if (is_loop)
-        text_printf(text, "its %s%s", location ? "loop at " : "loop", location ? location : "");
-    else
-        text_printf(text, "%s", location ? location : "one line");
-    if (is_loop && change.presence != PRESENT_IN_BOTH)
-        text_printf(text, " (%s) has no match in %s.",
-                    amount_text(pool, e, fabs(change.delta), PLAIN),
-                    e->plan.runs[change.delta > 0 ? subject->baseline : subject->run].name);
+    struct change change = reason->of_spot;
+    if (reason->place == IN_LOOP && change.presence != PRESENT_IN_BOTH)
+        text_printf(
+            text, " (%s) has no match in %s.", amount_text(pool, e, fabs(change.delta), PLAIN),
+            e->plan.runs[change.delta > 0 ? baseline_of(e, reason->run) : reason->run].name);
     else
         text_printf(text, " %s from %s to %s.", change.delta > 0 ? "rose" : "fell",
                     amount_text(pool, e, or_zero(change.baseline), PLAIN),
                     amount_text(pool, e, or_zero(change.value), PLAIN));
 }
 
-/* Over real repeats, a loop's time varied by up to 14%, and by 25% if it had under 5% of the run.
- */
-static bool is_clear(const struct subject *subject)
-{
-    const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
-    struct change change = subject->of_spot;
-    return change.significant ||
-           percent(fabs(change.delta), fmin(change.value, change.baseline)) >=
-               (subject->spot->share >= large_share_pct ? noise_pct : small_loop_noise_pct) ||
-           fmin(change.value, change.baseline) <= 0;
-}
-
-/* One stray sample adds a thread to a function's count, so a small difference means nothing. */
-static bool threads_differ(struct change threads, const struct run *run, const struct run *baseline)
-{
-    const double clear_factor = 3;
-    return fabs(threads.delta) > 0 &&
-           (fabs(run_figure(run, FIGURE_THREADS) - run_figure(baseline, FIGURE_THREADS)) > 0 ||
-            fmax(threads.value, threads.baseline) >=
-                clear_factor * fmin(threads.value, threads.baseline));
-}
-
-static void say_code(struct text *text, const struct subject *subject)
-{
-    const struct evidence *e = subject->d->evidence;
-    const struct run *run = &e->plan.runs[subject->run], *base = &e->plan.runs[subject->baseline];
-    struct change threads = row_change(e, subject->function, subject->run, METRIC_THREADS);
-    const char *processor = run_fact(run, FACT_PROCESSOR), *other = run_fact(base, FACT_PROCESSOR);
-    struct loop_change change = {.before = subject->before.loop,
-                                 .after = subject->after.loop,
-                                 .speedup = subject->of_spot.baseline / subject->of_spot.value,
-                                 .is_clear = is_clear(subject),
-                                 .same_processor =
-                                     !processor || !other || !strcmp(processor, other),
-                                 .same_threads = !threads_differ(threads, run, base)};
-    bool is_alike = describe_loop_code(text, &change);
-    if (change.is_clear && !change.same_threads && threads.delta * subject->of_spot.delta < 0)
-        text_printf(text, " It runs on %.0f thread%s, against %.0f.", threads.value,
-                    threads.value == 1 ? "" : "s", threads.baseline);
-    if (!change.is_clear && !is_alike && run->repeats.count == 1 && base->repeats.count == 1)
-        text_printf(text, " At %.0f%%, the change is close to the noise of a single run.",
-                    fabs(change_pct(subject->of_spot)));
-}
-
-static void say_flags_score(struct text *text, const struct evidence *e, size_t run)
-{
-    const double least_points = 25;
-    double before = run_figure(&e->plan.runs[baseline_of(e, run)], FIGURE_FLAGS_SCORE),
-           after = run_figure(&e->plan.runs[run], FIGURE_FLAGS_SCORE);
-    if ((total_delta(e, run) < 0 ? after - before : before - after) >= least_points)
-        text_printf(text, " The compilation score %s from %g%% to %g%%.",
-                    after > before ? "rose" : "fell", round_places(before, 1),
-                    round_places(after, 1));
-}
-
-static int largest_first(const void *a, const void *b)
-{
-    return ORDER(fabs(((const struct mover *)b)->delta), fabs(((const struct mover *)a)->delta));
-}
-
 string_list reasons_for_change(struct pool *pool, const struct diff *d, size_t run, size_t most)
 {
-    const struct evidence *e = d->evidence;
-    const struct movers *both = &d->functions->movers[run];
-    struct mover movers[] = {both->gains[0], both->gains[1], both->losses[0], both->losses[1]};
-    qsort(movers, COUNT_OF(movers), sizeof *movers, largest_first);
-    string_list reasons = {0};
-    for (size_t i = 0; d->spots && i < COUNT_OF(movers) && reasons.count < most; i++) {
-        if (!movers[i].row || !is_large(e, movers[i], run))
-            continue;
-        struct subject subject = {.d = d,
-                                  .run = run,
-                                  .baseline = baseline_of(e, run),
-                                  .function = movers[i].row,
-                                  .of_function = row_change(e, movers[i].row, run, e->basis.cost)};
-        if (!find_spot(pool, &subject))
-            continue;
+    string_list paragraphs = {0};
+    VEC_EACH (reason, d->reasons[run]) {
+        if (paragraphs.count == most)
+            break;
         struct text text = {.pool = pool};
-        say_function(&text, &subject);
-        say_spot(&text, &subject);
-        if (subject.before.loop && subject.after.loop)
-            say_code(&text, &subject);
-        if (!reasons.count && movers[i].delta * total_delta(e, run) > 0 &&
-            (e->plan.count == 2 || run == d->ranking.order.at[0]))
-            say_flags_score(&text, e, run);
-        VEC_PUSH(pool, reasons, text_string(&text));
+        say_function(&text, d, reason);
+        say_place(&text, d, reason);
+        say_change(&text, d->evidence, reason);
+        say_causes(&text, d, reason);
+        VEC_PUSH(pool, paragraphs, text_string(&text));
     }
-    return reasons;
+    return paragraphs;
 }
 
 const char *remaining_gain(struct pool *pool, const struct diff *d, size_t run)
 {
-    const double least_share = 0.05, least_speedup = 1.2;
-    const struct evidence *e = d->evidence;
-    if (!d->spots || d->spots->grouping != GROUP_LOOP)
+    if (d->headroom.speedup == 0 || d->headroom.run != run)
         return NULL;
-    struct cell hottest = {0};
-    double cost = least_share * e->totals[run].value;
-    VEC_EACH (row, d->spots->hot) {
-        struct cell cell = cell_at(e, *row, run);
-        if ((*row)->is_spot && cell_value(cell, e->basis.cost) > cost) {
-            cost = cell_value(cell, e->basis.cost);
-            hottest = cell;
-        }
-    }
-    struct spot_view view = spot_view(e, d->spots, hottest);
-    if (!view.loop || !(view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED] >= least_speedup))
-        return NULL;
-    const char *location = location_text(pool, NO_RANGE, view.source);
-    return pool_printf(
-        pool,
-        "Fully vectorised, the hottest loop of %s (%s%s%s) could be up to %s times as "
-        "fast, by MAQAO's estimate.",
-        e->plan.runs[run].name, location ? location : "", location ? ", " : "",
-        amount_text(pool, e, cost, PLAIN),
-        factor_text(pool, view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED]));
+    const char *source = source_range_spelling(pool, d->headroom.source);
+    return pool_printf(pool,
+                       "Fully vectorised, the hottest loop of %s (%s%s%s) could be up to %s "
+                       "times as fast, by the profiler's estimate.",
+                       d->evidence->plan.runs[run].name, source ? source : "", source ? ", " : "",
+                       amount_text(pool, d->evidence, d->headroom.cost, PLAIN),
+                       factor_text(pool, d->headroom.speedup));
 }

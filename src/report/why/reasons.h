@@ -1,11 +1,10 @@
-/* Says why a run changed: the loop or line that holds a function's change, and its code. */
+/* Words the reasons that compare/why/ has found. */
 #pragma once
 
 #include "compare/diff.h"
 
-/* A short paragraph for each of up to `most` of the functions that changed most. */
+/* Returns a short paragraph for each of the run's first `most` reasons. */
 string_list reasons_for_change(struct pool *pool, const struct diff *d, size_t run, size_t most);
 
-/* What vectorising the run's hottest loop could still gain, or NULL if that is little or unknown.
- */
+/* Says what vectorising the run's hottest loop could still gain. It is NULL if that is little. */
 const char *remaining_gain(struct pool *pool, const struct diff *d, size_t run);

@@ -108,7 +108,7 @@ static void add_details(struct spots_view *view, const struct row *spot, bool wi
         texts[i] = source && !span_is(first_word, source) ? source : NULL;
     }
     add_detail(view, "At", texts);
-    for (enum loop_feature feature = 0; with_features && feature < LOOP_FEATURE_COUNT; feature++) {
+    for (enum loop_feature feature = 0; with_features && feature < LOOP_SHOWN_FEATURES; feature++) {
         for (size_t i = 0; i < view->runs.count; i++) {
             const struct loop *loop = spot_in(view, spot, view->runs.at[i]).loop;
             double value = loop ? loop->features[feature] : ABSENT;

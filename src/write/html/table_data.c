@@ -68,7 +68,7 @@ static void write_headings(const struct table_writer *w, const comparison *c,
                  labels[run]);
     VEC_EACH (metric, w->metrics)
         put_metric(w, c, list, *metric);
-    for (size_t i = 0; i < LOOP_FEATURE_COUNT; i++)
+    for (size_t i = 0; i < LOOP_SHOWN_FEATURES; i++)
         put_text(w, features, NULL, loop_features[i].title);
     json_put_number(w->tree, root, "vectorization", LOOP_VECTORIZATION);
     put_text(w, root, "spot", c->diff.spots ? grouping_names[c->diff.spots->grouping] : NULL);
@@ -121,7 +121,7 @@ static void put_spot_facts(const struct table_writer *w, json_t *root, const str
             spot_view(w->e, branch->table, cell_at(w->e, branch->term.row, run));
         json_t *facts = json_put(w->tree, runs, NULL, json_array());
         put_text(w, facts, NULL, source_range_spelling(w->out->pool, view.source));
-        for (size_t i = 0; view.loop && i < LOOP_FEATURE_COUNT; i++)
+        for (size_t i = 0; view.loop && i < LOOP_SHOWN_FEATURES; i++)
             json_put_number(w->tree, facts, NULL, view.loop->features[i]);
     }
 }

@@ -1,0 +1,62 @@
+/* A reason traces a function's change to one loop or line, and to differences in that code. */
+#pragma once
+
+#include "compare/spot_rows.h"
+#include "model/finding.h"
+
+enum reason_place {
+    IN_LOOP,
+    IN_LINE,
+    OUTSIDE_LOOPS
+};
+
+struct reason {
+    size_t run;
+    const struct row *function;
+    struct change of_function;
+    enum reason_place place;
+    const struct row *spot;
+    struct change of_spot;
+    struct spot_view before, after;
+    const struct row *callee; /* If it is set, `of_spot` includes its cost. */
+    finding_list causes;
+    bool has_alike_vectors; /* Both builds vectorise the loop alike, so that is not the cause. */
+    bool is_partial;        /* The time changed more than the causes can explain. */
+    bool is_near_noise;     /* Two single runs can differ by as much. */
+    bool is_other_setting;  /* The processor or the number of threads differs. */
+};
+
+typedef VEC(struct reason) reason_list;
+
+/* What a profiler expects from fully vectorising the hottest loop of the fastest run. */
+struct vector_headroom {
+    size_t run;
+    struct source_range source;
+    double cost, speedup; /* The speed-up is 0 if it is small or not known. */
+};
+
+/* Adds a cause with the reason's function and source. The values that follow its kind are its own.
+ */
+#define ADD_REASON_CAUSE(pool, reason, kind, ...)                                                  \
+    findings_add(pool, &(reason)->causes,                                                          \
+                 FINDING(kind, (reason)->run, text_value("function", (reason)->function->label),   \
+                         text_value("source", reason_source(pool, reason)), __VA_ARGS__))
+
+/* Spells where the loop or line is in the reason's run, or else in its baseline. It may be NULL. */
+static inline const char *reason_source(struct pool *pool, const struct reason *reason)
+{
+    return source_range_spelling(pool, reason->after.source.first ? reason->after.source
+                                                                  : reason->before.source);
+}
+
+static inline bool reason_is_gain(const struct reason *reason)
+{
+    return reason->of_spot.delta < 0;
+}
+
+/* Returns the slower build's time in the loop over the faster one's. */
+static inline double reason_factor(const struct reason *reason)
+{
+    double before = reason->of_spot.baseline, after = reason->of_spot.value;
+    return reason_is_gain(reason) ? before / after : after / before;
+}
