@@ -26,6 +26,7 @@ def run(*arguments, stdin=None, cwd=None, env=None):
         capture_output=True, cwd=cwd, env=environment | (env or {}), timeout=120,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert done.returncode or done.stdout or "-o" in arguments, "it passed and printed nothing"
     return done
 
 

@@ -1,11 +1,11 @@
 """Where -o writes, and what it must never harm."""
 
+import fcntl
 import gzip
 import os
 import shutil
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -89,32 +89,22 @@ def test_the_output_is_checked_before_the_work(tmp_path, name, cause):
     assert f"cannot write: {cause}" in error("missing", "-o", name, cwd=tmp_path)
 
 
-def stop_while_writing(directory, big, **options):
-    """Starts ovdiff, and returns it stopped at a moment when its temporary file exists."""
-    for _ in range(20):
-        write(directory / "out.json", "old")
-        child = subprocess.Popen([OVDIFF, big, "-o", directory / "out.json"], **options)
-        while child.poll() is None and len(os.listdir(directory)) == 1:
-            time.sleep(0.001)
-        child.send_signal(signal.SIGSTOP)
-        if child.returncode is None:
-            os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
-        if any(path.stat().st_size < big.stat().st_size for path in directory.glob(".*")):
-            return child
-        child.send_signal(signal.SIGCONT)
-        child.wait()
-    pytest.fail("ovdiff was never caught writing")
-
-
 @pytest.mark.parametrize("number, action", [
     (signal.SIGINT, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_DFL),
     (signal.SIGHUP, signal.SIG_DFL), (signal.SIGHUP, signal.SIG_IGN)])
 def test_a_signal_leaves_nothing_behind(tmp_path, number, action):
-    big = write(tmp_path / "big", "".join(f"main;{'f' * 200}{i} 1\n" for i in range(30000)))
-    child = stop_while_writing(tmp_path / "out", big,
-                               preexec_fn=lambda: signal.signal(number, action))
-    child.send_signal(number)
-    child.send_signal(signal.SIGCONT)
-    assert child.wait() == (0 if action == signal.SIG_IGN else -number)
+    big = write(tmp_path / "big", "".join(f"main;{'f' * 200}{i} 1\n" for i in range(3000)))
+    target = write(tmp_path / "out" / "out.json", "old")
+    directory = os.open(target.parent, os.O_RDONLY)
+
+    def signal_at_the_first_write():
+        signal.signal(number, action)
+        fcntl.fcntl(directory, fcntl.F_SETSIG, number)
+        fcntl.fcntl(directory, fcntl.F_NOTIFY, fcntl.DN_MODIFY)
+
+    done = subprocess.run([OVDIFF, big, "-o", target], preexec_fn=signal_at_the_first_write,
+                          pass_fds=[directory], capture_output=True)
+    os.close(directory)
+    assert done.returncode == (0 if action == signal.SIG_IGN else -number)
     assert os.listdir(tmp_path / "out") == ["out.json"]
     assert ((tmp_path / "out" / "out.json").read_text() == "old") == (action == signal.SIG_DFL)

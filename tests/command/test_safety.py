@@ -102,3 +102,4 @@ def test_a_closed_pipe_ends_quietly():
     done = subprocess.run([OVDIFF, TEALEAF, "--json"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+    assert output(TEALEAF, "--json").startswith("{")
