@@ -3,11 +3,13 @@
 #include "compare/table_steps.h"
 #include "compare/wall_time.h"
 
-/* What the rows explain of each run. Very many terms would show binary noise in plain doubles. */
+/* What the rows explain of one run. Very many terms would show binary noise in plain doubles. */
 struct account {
-    long double *costs, *deltas;
+    long double cost, delta;
+    /* These are the costs of rows that one side has and the other does not show, but may have. */
+    long double unseen_in_run, unseen_in_baseline;
+    id_list compared_runs; /* This run is the baseline of these. */
     struct movers *movers;
-    id_list *compared_with; /* for each run, the runs whose baseline it is */
 };
 
 static void consider_mover(struct mover movers[2], const struct row *row, double delta)
@@ -22,122 +24,156 @@ static void consider_mover(struct mover movers[2], const struct row *row, double
     }
 }
 
-static void record_delta(struct account *account, struct row *row, size_t run, double delta)
+static void record_delta(struct account *account, struct row *row, double delta)
 {
-    if (!(fabs(delta) > 0))
+    if (or_zero(delta) == 0)
         return;
-    row->swing = (float)larger(row->swing, fabs(delta));
+    row->largest_change = (float)larger(row->largest_change, fabs(delta));
     if (!row->contributes)
         return;
-    account->deltas[run] += delta;
-    struct movers *movers = &account->movers[run];
-    consider_mover(delta > 0 ? movers->losses : movers->gains, row, delta);
+    account->delta += delta;
+    consider_mover(delta > 0 ? account->movers->losses : account->movers->gains, row, delta);
 }
 
 /* Visits only the runs that have the row, or whose baseline has it: there may be thousands more. */
-static void weigh(const struct evidence *e, struct account *account, struct row *row)
+static void weigh(const struct evidence *e, struct account *accounts, struct row *row)
 {
     double share = 0;
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {
-        size_t run = cell_run(e, cell);
+        size_t run = cell_run(e, cell), baseline = baseline_of(e, run);
         if (e->plan.entries[run].failed)
             continue;
-        double cost = cell_cost(e, cell), total = e->totals[run].value;
+        double cost = cell_cost(e, cell), total = e->totals[run].value,
+               contribution = row->contributes ? or_zero(cost) : 0;
         row->weight = larger(row->weight, cost);
         if (100 * cost > share * total && total > 0)
             share = 100 * cost / total;
-        account->costs[run] += row->contributes ? or_zero(cost) : 0;
-        if (is_compared(e, run) && !cell_at(e, row, baseline_of(e, run)).count)
-            record_delta(account, row, run,
-                         absence_is_certain(e, row, baseline_of(e, run), cell) ? cost : ABSENT);
-        VEC_EACH (other, account->compared_with[run]) {
+        accounts[run].cost += contribution;
+        if (is_compared(e, run) && !cell_at(e, row, baseline).count) {
+            if (absence_is_certain(e, row, baseline, cell))
+                record_delta(&accounts[run], row, cost);
+            else
+                accounts[run].unseen_in_baseline += contribution;
+        }
+        VEC_EACH (other, accounts[run].compared_runs) {
             struct cell own = cell_at(e, row, *other);
-            record_delta(account, row, *other,
-                         own.count                                  ? cell_cost(e, own) - cost
-                         : absence_is_certain(e, row, *other, cell) ? -cost
-                                                                    : ABSENT);
+            if (own.count || absence_is_certain(e, row, *other, cell))
+                record_delta(&accounts[*other], row, cell_cost(e, own) - cost);
+            else
+                accounts[*other].unseen_in_run += contribution;
         }
     }
     row->share = (float)share;
 }
 
+static bool has_outside(const struct evidence *e)
+{
+    return e->basis.kind == BASIS_WALL_TIME && e->basis.cost != METRIC_MAX_TIME;
+}
+
 static double time_outside_profile(const struct evidence *e, size_t run)
 {
+    if (!has_outside(e))
+        return 0;
     return or_zero(
         difference(e->totals[run].value, covered_time(&e->plan.runs[run], e->basis.cost)));
 }
 
 /* Only where every sample has its time do the gaps between them show that nothing ran. */
-static const char *name_of_outside(const struct evidence *e)
+static enum term_name name_of_outside(const struct evidence *e)
 {
-    bool is_measured = e->basis.cost == METRIC_WALL_TIME, is_user_only = false;
+    bool is_user_only = false;
     for (size_t run = 0; run < e->plan.count; run++) {
-        is_measured &= !run_has_trait(&e->plan.runs[run], TRAIT_WALL_APPORTIONED);
+        if (e->basis.cost != METRIC_WALL_TIME ||
+            run_has_trait(&e->plan.runs[run], TRAIT_WALL_APPORTIONED))
+            return NAME_OUTSIDE_PROFILE;
         is_user_only |= run_has_trait(&e->plan.runs[run], TRAIT_USER_ONLY);
     }
-    return !is_measured   ? "outside the profile"
-           : is_user_only ? "off the CPU or in the kernel"
-                          : "off the CPU";
+    return is_user_only ? NAME_OFF_CPU_OR_KERNEL : NAME_OFF_CPU;
 }
 
-static struct remainder outside_profile(struct pool *pool, const struct evidence *e)
+static struct remainder new_unlisted(struct pool *pool, const struct evidence *e)
 {
-    struct remainder outside = remainder_new(pool, e, name_of_outside(e), REMAINDER_OUTSIDE);
-    for (size_t run = 0; run < e->plan.count; run++) {
-        size_t base = baseline_of(e, run);
-        outside.baselines[run] = time_outside_profile(e, base);
-        outside.deltas[run] = round_noise(time_outside_profile(e, run) - outside.baselines[run],
-                                          e->totals[base].value);
-    }
-    return outside;
-}
-
-/* What the rows and `outside`, which may be NULL, leave unexplained. */
-static struct remainder unexplained(struct pool *pool, const struct evidence *e,
-                                    const struct account *account, const struct remainder *outside)
-{
+    if (e->basis.cost == METRIC_MAX_TIME)
+        return remainder_new(pool, e, term_names[NAME_WAITING], REMAINDER_WAITING);
+    /* The medians of the functions need not add up to the median of the totals. */
     bool has_repeats = false;
     for (size_t run = 0; run < e->plan.count; run++)
         has_repeats |= e->plan.runs[run].repeats.count > 1;
-    /* The medians of the functions need not add up to the median of the totals. */
-    struct remainder rest =
-        e->basis.cost == METRIC_MAX_TIME
-            ? remainder_new(pool, e, "waiting and the rest", REMAINDER_WAITING)
-            : remainder_new(pool, e,
-                            has_repeats ? "unlisted functions and noise" : "unlisted functions",
-                            REMAINDER_UNLISTED);
+    return remainder_new(pool, e, term_names[has_repeats ? NAME_UNLISTED_AND_NOISE : NAME_UNLISTED],
+                         REMAINDER_UNLISTED);
+}
+
+/*
+ * A row that one side does not show belongs to that side's unlisted cost, if there is room for it.
+ * If there is not, as when only its name was lost, the remainder would turn negative or show the
+ * row's cost again, so such rows become terms of their own.
+ */
+static bool unseen_rows_fit(const struct evidence *e, const struct account *accounts,
+                            const double *unlisted)
+{
     for (size_t run = 0; run < e->plan.count; run++) {
-        double base = e->totals[baseline_of(e, run)].value;
-        long double cost =
-            account->costs[baseline_of(e, run)] + (outside ? outside->baselines[run] : 0);
-        long double delta = account->deltas[run] + (outside ? outside->deltas[run] : 0);
-        rest.baselines[run] = round_noise((double)(base - cost), base);
-        rest.deltas[run] =
-            round_noise((double)(total_delta(e, run) - delta), larger(base, e->totals[run].value));
+        size_t base = baseline_of(e, run);
+        double slack = larger(e->totals[run].value, e->totals[base].value) / 1000;
+        if (accounts[run].unseen_in_run > fmax(unlisted[run], 0) + slack ||
+            accounts[run].unseen_in_baseline > fmax(unlisted[base], 0) + slack)
+            return false;
     }
-    return rest;
+    return true;
+}
+
+/* Returns whether the rows that one side does not show are terms of their own. */
+static bool add_remainders(struct pool *pool, const struct evidence *e,
+                           const struct account *accounts, struct table *table)
+{
+    double *outside_costs = POOL_ARRAY(pool, double, e->plan.count),
+           *unlisted_costs = POOL_ARRAY(pool, double, e->plan.count);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        outside_costs[run] = time_outside_profile(e, run);
+        unlisted_costs[run] =
+            (double)(e->totals[run].value - outside_costs[run] - accounts[run].cost);
+    }
+    bool counts_unseen = !unseen_rows_fit(e, accounts, unlisted_costs);
+    struct remainder outside =
+                         remainder_new(pool, e, term_names[name_of_outside(e)], REMAINDER_OUTSIDE),
+                     unlisted = new_unlisted(pool, e);
+    table->unattributed = new_unlisted(pool, e);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        size_t base = baseline_of(e, run);
+        double total = e->totals[base].value, scale = larger(total, e->totals[run].value);
+        outside.baselines[run] = outside_costs[base];
+        outside.deltas[run] = round_noise(outside_costs[run] - outside_costs[base], total);
+        long double left = total_delta(e, run) - (accounts[run].delta + outside.deltas[run]);
+        table->unattributed.deltas[run] = round_noise((double)left, scale);
+        if (counts_unseen)
+            left -= accounts[run].unseen_in_baseline - accounts[run].unseen_in_run;
+        unlisted.baselines[run] = round_noise(unlisted_costs[base], total);
+        unlisted.deltas[run] = round_noise((double)left, scale);
+    }
+    if (has_outside(e))
+        VEC_PUSH(pool, table->remainders, outside);
+    VEC_PUSH(pool, table->remainders, unlisted);
+    return counts_unseen;
 }
 
 struct table attribute_changes(struct pool *pool, const struct evidence *e, row_list rows)
 {
-    size_t count = e->plan.count;
-    struct account account = {
-        POOL_ARRAY(pool, long double, count), POOL_ARRAY(pool, long double, count),
-        POOL_ARRAY(pool, struct movers, count), POOL_ARRAY(pool, id_list, count)};
-    for (uint32_t run = 0; run < count; run++)
+    /* The listed rows are filtered in place: the write index never passes the read index. */
+    struct table table = {.rows = {rows.at, 0, rows.capacity},
+                          .movers = POOL_ARRAY(pool, struct movers, e->plan.count)};
+    struct account *accounts = POOL_ARRAY(pool, struct account, e->plan.count);
+    for (uint32_t run = 0; run < e->plan.count; run++) {
+        accounts[run].movers = &table.movers[run];
         if (is_compared(e, run))
-            VEC_PUSH(pool, account.compared_with[baseline_of(e, run)], run);
+            VEC_PUSH(pool, accounts[baseline_of(e, run)].compared_runs, run);
+    }
     VEC_EACH (row, rows)
-        weigh(e, &account, *row);
-    /* The listed rows take the place of all rows, which they never outrun. */
-    struct table table = {.rows = {rows.at, 0, rows.capacity}, .movers = account.movers};
-    if (e->basis.kind == BASIS_WALL_TIME && e->basis.cost != METRIC_MAX_TIME)
-        VEC_PUSH(pool, table.remainders, outside_profile(pool, e));
-    struct remainder rest = unexplained(pool, e, &account, table.remainders.at);
-    VEC_PUSH(pool, table.remainders, rest);
+        weigh(e, accounts, *row);
+    bool counts_unseen = add_remainders(pool, e, accounts, &table);
     rows_sort_heaviest_first(&rows);
     VEC_RESERVE(pool, table.contributors, rows.count);
     VEC_EACH (row, rows) {
+        (*row)->counts_if_unseen = counts_unseen;
         if ((*row)->is_listed)
             VEC_PUSH(pool, table.rows, *row);
         if ((*row)->contributes)

@@ -132,13 +132,18 @@ __attribute__((noinline)) static double median_of_repeats(struct cell cell, enum
                                         : median(values, cell_repeat_values(cell, metric, values));
 }
 
-double cell_value(struct cell cell, enum metric metric)
+double cell_signed_value(struct cell cell, enum metric metric)
 {
     if (!most_values(cell, metric))
         return ABSENT;
     return cell.run->repeats.count == 1 && metric != METRIC_INCLUSIVE
                ? merge(cell.run->repeats.at[0], cell, metric)
                : median_of_repeats(cell, metric);
+}
+
+double cell_value(struct cell cell, enum metric metric)
+{
+    return cost_or_absent(cell_signed_value(cell, metric));
 }
 
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric)
@@ -235,7 +240,7 @@ static void split(struct pool *pool, const struct evidence *e, struct cell cell,
         VEC_LAST(symbols->list).cell.count++;
     }
     VEC_EACH (symbol, symbols->list)
-        symbol->cost = or_zero(cell_value(symbol->cell, e->basis.cost));
+        symbol->cost = or_zero(cell_signed_value(symbol->cell, e->basis.cost));
     if (symbols->list.count > 1)
         qsort_r(symbols->list.at, symbols->list.count, sizeof *symbols->list.at, heaviest_first,
                 (void *)e->symbols);

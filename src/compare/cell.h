@@ -22,6 +22,15 @@ static inline size_t cell_run(const struct evidence *e, struct cell cell)
 
 /* Merged over its symbols; the median over repeats. NaN if it is absent or was not measured. */
 double cell_value(struct cell cell, enum metric metric);
+/* The same, but negative where a function's loops have taken more than its slowest thread had. */
+double cell_signed_value(struct cell cell, enum metric metric);
+
+/* Medians and slowest threads do not add, so what they leave can be negative, which is no cost. */
+static inline double cost_or_absent(double cost)
+{
+    return cost < 0 ? ABSENT : cost;
+}
+
 struct cell cell_of_repeat(struct cell cell, size_t repeat);
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
 /* The same, but a function that a whole profile lacks drew no samples there, and is 0. */

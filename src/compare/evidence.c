@@ -33,6 +33,16 @@ struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, s
     return regrouped;
 }
 
+/* Returns the run that has the best claim to be the baseline, if it failed, and else NULL. */
+static const struct run *find_failed_baseline(const struct plan *plan)
+{
+    const struct run *first = plan->runs;
+    for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++)
+        if (run->baseline_claim > first->baseline_claim)
+            first = run;
+    return plan_has_one_baseline(plan) && run_failed(first) ? first : NULL;
+}
+
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,
                                        struct plan plan, const ovdiff_options *options)
 {
@@ -44,5 +54,7 @@ const struct evidence *evidence_gather(struct pool *pool, const struct symbols *
                                .wants_paths = options->keeps_paths,
                                .functions =
                                    functions_match(pool, symbols, plan.runs, plan.count, options)};
-    return evidence_regroup(pool, &matched, plan);
+    struct evidence *e = evidence_regroup(pool, &matched, plan);
+    e->failed_baseline = options->baseline ? NULL : find_failed_baseline(&e->plan);
+    return e;
 }

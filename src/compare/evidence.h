@@ -8,6 +8,8 @@
 struct evidence {
     const struct symbols *symbols;
     struct plan plan;
+    /* This run would have been the baseline had it not failed. It is NULL if there is none. */
+    const struct run *failed_baseline;
     struct basis basis;
     const struct total *totals; /* beside the runs */
     struct functions functions;
@@ -21,6 +23,12 @@ const struct evidence *evidence_gather(struct pool *pool, const struct symbols *
 
 /* The same basis and functions, for other runs made of the same profiles. */
 struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, struct plan plan);
+
+/* Runs that have no total in common are compared by their shares, and not ranked. */
+static inline bool is_ranked(const struct evidence *e)
+{
+    return e->basis.kind != BASIS_SHARE;
+}
 
 static inline size_t baseline_of(const struct evidence *e, size_t run)
 {
@@ -51,7 +59,7 @@ static inline const char *baseline_title(const struct evidence *e, size_t run)
 static inline bool has_newly_failed(const struct evidence *e, size_t run)
 {
     const struct plan_entry *entry = &e->plan.entries[run];
-    return entry->failed && !is_reference(e, run) &&
+    return entry->failed && !is_reference(e, run) && &e->plan.runs[run] != e->failed_baseline &&
            (entry->baseline == run || !e->plan.entries[entry->baseline].failed);
 }
 

@@ -49,7 +49,7 @@ static bool is_estimated(const struct evidence *e, size_t run)
 void find_fastest(struct pool *pool, const struct evidence *e, const row_list *hot,
                   double threshold_pct)
 {
-    bool costs_compare = e->basis.kind != BASIS_SHARE && plan_has_one_baseline(&e->plan);
+    bool costs_compare = is_ranked(e) && plan_has_one_baseline(&e->plan);
     for (size_t run = 0; run < e->plan.count; run++)
         costs_compare &= e->plan.entries[run].failed ||
                          (e->totals[run].parts == e->totals[e->plan.baseline].parts &&

@@ -246,7 +246,7 @@ void check_functions(struct pool *pool, const struct evidence *e, const struct t
     if (before->parts != after->parts || total_lost_many(after))
         object(&check, (struct objection){.kind = OBJECTION_COUNTS_DIFFER});
     if (e->plan.entries[run].is_truncated && most_unlisted_pct(e, run) > options->function_floor)
-        object(&check, (struct objection){.kind = OBJECTION_LIST_CUT});
+        object(&check, (struct objection){.kind = OBJECTION_LIST_TRUNCATED});
     if (check.names_were_lost || program_is_unnamed(&e->unnamed[run]))
         object(&check, (struct objection){.kind = OBJECTION_UNNAMED});
     VEC_EACH (row, check.watched)

@@ -1,8 +1,7 @@
 /* --fail-on-function, for one run against its baseline. */
 #pragma once
 
-#include "compare/objection.h"
-#include "compare/table.h"
+#include "compare/gates.h"
 
 void check_functions(struct pool *pool, const struct evidence *e, const struct table *functions,
                      size_t run, const ovdiff_options *options, objection_list *objections);

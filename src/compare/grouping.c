@@ -2,9 +2,8 @@
 #include "compare/table_steps.h"
 #include "match/functions/categories.h"
 
-static const struct function runtimes[] = {
-    [FOLD_OPENMP] = {.name = "OpenMP runtime", .category = CATEGORY_OPENMP},
-    [FOLD_MPI] = {.name = "MPI", .category = CATEGORY_MPI},
+enum {
+    RUNTIME_COUNT = FOLD_MPI - FOLD_OPENMP + 1
 };
 
 struct grouper {
@@ -20,12 +19,14 @@ struct grouper {
 
 static enum fold fold_of(const struct evidence *e, const struct function *function)
 {
-    enum fold fold = !strcmp(function->category, CATEGORY_OPENMP) ? FOLD_OPENMP
-                     : !strcmp(function->category, CATEGORY_MPI)  ? FOLD_MPI
-                                                                  : FOLD_NONE;
+    bool is_openmp = !strcmp(function->category, CATEGORY_OPENMP),
+         is_mpi = !strcmp(function->category, CATEGORY_MPI);
     /* The slowest threads' times do not add up with waiting, which is most of a runtime's. */
-    bool waits = function->is_waiting || fold != FOLD_NONE;
-    return e->basis.cost == METRIC_MAX_TIME && waits ? FOLD_WAITING : fold;
+    if (e->basis.cost == METRIC_MAX_TIME && (function->is_waiting || is_openmp || is_mpi))
+        return FOLD_WAITING;
+    if (is_openmp)
+        return FOLD_OPENMP;
+    return is_mpi ? FOLD_MPI : FOLD_NONE;
 }
 
 /* Some inputs have the lines of samples, but not those where functions start. */
@@ -49,9 +50,9 @@ static struct function describe_group(const struct grouper *grouper, size_t symb
         group.is_waiting = function->is_waiting;
     } else if (grouper->grouping == GROUP_SOURCE) {
         group.source = function->source ? function->source : file_of(grouper->pool, raw->place);
-        group.name = group.source ? group.source : "[no source]";
+        group.name = group.source ? group.source : term_names[NAME_NO_SOURCE];
     } else if (grouper->grouping == GROUP_MODULE) {
-        group.name = group.module->name ? group.module->name : "[no module]";
+        group.name = group.module->name ? group.module->name : term_names[NAME_NO_MODULE];
     } else {
         group.name = group.category;
     }
@@ -112,7 +113,7 @@ static void make_listed_rows(struct grouper *grouper)
             by_function || function == NO_INDEX ? function : find_group(grouper, i);
     }
     size_t count = by_function ? e->functions.list.count : grouper->groups.count;
-    VEC_RESERVE(grouper->pool, grouper->rows, count + COUNT_OF(runtimes));
+    VEC_RESERVE(grouper->pool, grouper->rows, count + RUNTIME_COUNT);
     for (size_t i = 0; i < count; i++)
         add_row(grouper, by_function ? &e->functions.list.at[i] : &grouper->groups.at[i], true);
 }
@@ -142,12 +143,10 @@ static void make_spot_rows(struct grouper *grouper, const struct spots *spots)
         has_spots[spot->function] = true;
     VEC_EACH (function, functions->list) {
         const char *label = label_of(grouper->pool, function);
-        add_row_within(grouper, function,
-                       has_spots[function - functions->list.at]
-                           ? pool_printf(grouper->pool, "rest of %s", label)
-                       : label != function->name ? label
-                                                 : NULL,
-                       false);
+        const char *name = label == function->name ? NULL : label;
+        if (has_spots[function - functions->list.at])
+            name = pool_printf(grouper->pool, "%s %s", term_names[NAME_REST_OF], label);
+        add_row_within(grouper, function, name, false);
     }
     VEC_EACH (spot, spots->list)
         add_row_within(grouper, &functions->list.at[spot->function], spot->name, true);
@@ -164,7 +163,10 @@ static void make_contributing_rows(struct grouper *grouper)
     uint32_t listed = (uint32_t)grouper->rows.count;
     uint8_t *folds = POOL_ARRAY(grouper->scratch, uint8_t, e->symbols->list.count);
     for (enum fold fold = FOLD_OPENMP; fold <= FOLD_MPI; fold++) {
-        add_row(grouper, &runtimes[fold], false);
+        struct function *runtime = POOL_NEW(grouper->pool, struct function);
+        runtime->name = term_names[fold == FOLD_MPI ? NAME_MPI : NAME_OPENMP];
+        runtime->category = fold == FOLD_MPI ? CATEGORY_MPI : CATEGORY_OPENMP;
+        add_row(grouper, runtime, false);
         VEC_LAST(grouper->rows).fold = (uint8_t)fold;
         VEC_LAST(grouper->rows).is_runtime = true;
     }

@@ -2,18 +2,18 @@
 
 static bool is_judged(const struct evidence *e, size_t run)
 {
-    return is_compared(e, run) && e->basis.kind != BASIS_SHARE;
+    return is_compared(e, run) && is_ranked(e);
 }
 
 static struct judgement unjudged(const struct evidence *e, size_t run)
 {
     const struct plan_entry *entry = &e->plan.entries[run];
-    bool is_ranked = e->basis.kind != BASIS_SHARE;
+
     double delta = entry->is_baseline || is_compared(e, run) ? total_delta(e, run) : ABSENT;
-    enum verdict verdict = is_ranked && entry->is_baseline ? VERDICT_BASELINE : VERDICT_NONE;
+    enum verdict verdict = is_ranked(e) && entry->is_baseline ? VERDICT_BASELINE : VERDICT_NONE;
     return judgement_without_change(entry->failed ? VERDICT_FAILED : verdict, delta,
-                                    is_ranked ? percent(delta, e->totals[entry->baseline].value)
-                                              : ABSENT);
+                                    is_ranked(e) ? percent(delta, e->totals[entry->baseline].value)
+                                                 : ABSENT);
 }
 
 static int lowest_total_first(const void *first, const void *second, void *context)
@@ -50,7 +50,7 @@ static id_list rank(struct pool *pool, const struct evidence *e, struct outcome 
             order.at[place] = order.at[place - 1];
         order.at[place] = run;
     }
-    for (size_t i = 0, start = 0; i < order.count && e->basis.kind != BASIS_SHARE; i++) {
+    for (size_t i = 0, start = 0; i < order.count && is_ranked(e); i++) {
         uint32_t run = order.at[i];
         if (e->plan.entries[run].group != e->plan.entries[order.at[start]].group)
             start = i;

@@ -36,16 +36,17 @@ struct row {
     struct inclusive_figures *inclusive; /* what the call trees say of it, or NULL */
     struct function_test *tests;         /* one per run; NULL if none was made */
     double weight;                       /* its largest cost in any run */
-    float swing;                         /* its largest change, either way */
+    float largest_change;                /* its largest change, either way */
     float share;                         /* its largest percentage of a run's total */
     uint32_t count;
-    uint32_t fastest;    /* for a hot function, the run in which it costs least; else NO_INDEX */
-    bool has_clear_lead; /* that run's lead over the next is more than a tie */
-    bool is_listed;      /* a row of the grouping */
-    bool contributes;    /* a term of each change in total */
-    bool is_spot;        /* a loop or a line, not the rest of a function */
-    bool is_runtime;     /* the sum of a runtime's functions */
-    uint8_t fold;        /* what takes its place if it does not contribute; a runtime's own kind */
+    uint32_t fastest;      /* for a hot function, the run in which it costs least; else NO_INDEX */
+    bool has_clear_lead;   /* that run's lead over the next is more than a tie */
+    bool is_listed;        /* a row of the grouping */
+    bool contributes;      /* a term of each change in total */
+    bool counts_if_unseen; /* It is a term even where one side may only have failed to show it. */
+    bool is_spot;          /* a loop or a line, not the rest of a function */
+    bool is_runtime;       /* the sum of a runtime's functions */
+    uint8_t fold; /* what takes its place if it does not contribute; a runtime's own kind */
 };
 
 typedef VEC(struct row *) row_list;

@@ -7,6 +7,20 @@ const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
                                        [REMAINDER_UNLISTED] = "unlisted",
                                        [REMAINDER_REST] = "rest"};
 
+const char *const term_names[] = {
+    [NAME_OUTSIDE_PROFILE] = "outside the profile",
+    [NAME_OFF_CPU] = "off the CPU",
+    [NAME_OFF_CPU_OR_KERNEL] = "off the CPU or in the kernel",
+    [NAME_WAITING] = "waiting and the rest",
+    [NAME_UNLISTED] = "unlisted functions",
+    [NAME_UNLISTED_AND_NOISE] = "unlisted functions and noise",
+    [NAME_OPENMP] = "OpenMP runtime",
+    [NAME_MPI] = "MPI",
+    [NAME_NO_SOURCE] = "[no source]",
+    [NAME_NO_MODULE] = "[no module]",
+    [NAME_REST_OF] = "rest of",
+};
+
 const struct table *table_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
                                double threshold_pct)
 {
@@ -35,9 +49,16 @@ struct remainder remainder_new(struct pool *pool, const struct evidence *e, cons
 struct change term_change(const struct evidence *e, struct term term, size_t run,
                           enum metric metric)
 {
-    if (term.row)
-        return row_change(e, term.row, run, metric);
+    if (term.row) {
+        struct change change = row_change(e, term.row, run, metric);
+        if (change.presence == PRESENT_UNKNOWN && term.row->counts_if_unseen &&
+            metric == e->basis.cost && is_compared(e, run) &&
+            is_known(change.value) != is_known(change.baseline))
+            change.delta = or_zero(change.value) - or_zero(change.baseline);
+        return change;
+    }
     double baseline = term.sum->baselines[run],
            delta = is_compared(e, run) ? term.sum->deltas[run] : ABSENT;
-    return (struct change){PRESENT_IN_BOTH, baseline + or_zero(delta), baseline, delta, false};
+    return (struct change){PRESENT_IN_BOTH, cost_or_absent(difference(baseline, -or_zero(delta))),
+                           cost_or_absent(baseline), delta, false};
 }

@@ -47,6 +47,8 @@ struct table {
     row_list rows, contributors; /* heaviest first */
     row_list hot;                /* the contributors that are hot in some run */
     VEC(struct remainder) remainders;
+    /* Its deltas are the last remainder's, with those of all rows that one side does not show. */
+    struct remainder unattributed;
     const struct frame_index *frames; /* NULL if no run has a call tree */
     struct movers *movers;            /* beside the runs */
     bool has_tests;

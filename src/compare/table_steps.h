@@ -3,6 +3,23 @@
 
 #include "compare/table.h"
 
+/* The rows and terms that are no functions have these names, which are part of the JSON format. */
+enum term_name {
+    NAME_OUTSIDE_PROFILE,
+    NAME_OFF_CPU,
+    NAME_OFF_CPU_OR_KERNEL,
+    NAME_WAITING,
+    NAME_UNLISTED,
+    NAME_UNLISTED_AND_NOISE,
+    NAME_OPENMP,
+    NAME_MPI,
+    NAME_NO_SOURCE,
+    NAME_NO_MODULE,
+    NAME_REST_OF
+};
+
+extern const char *const term_names[];
+
 /* Returns every row: those of the grouping and those that exist only to contribute. */
 row_list group_rows(struct pool *pool, const struct evidence *e, enum grouping grouping,
                     const struct spots *spots);

@@ -28,7 +28,7 @@ line_list lines_pick(struct pool *pool, const struct evidence *e, const row_list
         if (by_prominence || rows->at[i]->share >= least_pct || i < 3)
             VEC_PUSH(pool, candidates,
                      (struct candidate){i, by_prominence ? inclusive_prominence(e, rows->at[i])
-                                                         : rows->at[i]->swing});
+                                                         : rows->at[i]->largest_change});
     bool *picked = POOL_ARRAY(pool, bool, rows->count);
     struct candidate *heaviest = POOL_ARRAY(pool, struct candidate, candidates.count);
     for (size_t i = 0; i < candidates.count; i++)

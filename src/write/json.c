@@ -240,6 +240,8 @@ void write_json(struct output *out, const comparison *c)
     json_put(w.tree, head, "complete",
              json_boolean(c->shown.chosen.count == c->diff.table->rows.count));
     json_put_text(w.tree, head, "baseline", e->plan.runs[e->plan.baseline].name);
+    if (e->failed_baseline)
+        json_put_text(w.tree, head, "failed_baseline", e->failed_baseline->name);
     json_put_text(w.tree, head, "basis", basis_names[e->basis.kind]);
     json_put_text(w.tree, head, "unit", e->basis.unit);
     json_put_text(w.tree, head, "group_by", grouping_names[c->diff.table->grouping]);

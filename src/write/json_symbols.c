@@ -9,7 +9,10 @@ void json_put_values(const struct symbol_writer *w, json_t *object, struct cell 
 
 static void put_figures(const struct symbol_writer *w, json_t *entry, struct cell cell)
 {
-    json_put_values(w, entry, cell);
+    /* The parts of a symbol keep their sign, so that they add up to it when they are read back. */
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (w->e->basis.has_metric[metric])
+            json_offer_number(w->tree, entry, metrics[metric].key, cell_signed_value(cell, metric));
     if (cell.run->repeats.count == 1)
         return;
     json_t *repeats = json_put(w->tree, entry, "repeats", json_array());

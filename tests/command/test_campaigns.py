@@ -58,7 +58,10 @@ def test_unlike_changes_do_not_point_to_the_machine(tmp_path):
 
 def test_new_and_gone_builds_have_no_change(tmp_path):
     inputs = nights(tmp_path, {"gcc": 100, "icx": 90, "nvc": 500})
-    result = compare(*inputs, GATE)
+    done = run(*inputs, GATE)
+    assert done.returncode == 2 and "nvc is new, and has no baseline" in done.stderr
+    assert run(*inputs, GATE, "--runs", "gcc,icx").returncode == 0
+    result = compare(*inputs)
     assert [result.run("nvc")[key] for key in ("status", "verdict", "delta")] == ["new", None, None]
     assert result.run("aocc")["status"] == "gone"
 

@@ -32,9 +32,9 @@ void find_remarks(struct pool *pool, struct diff *d)
         if (run_fact(own, FACT_OTHER_EVENTS))
             ADD_NOTE(pool, d, "other_events", run,
                      text_value("events", run_fact(own, FACT_OTHER_EVENTS)));
-        if (run_failed(own) && plan_has_one_baseline(plan) &&
-            own->baseline_claim > plan->runs[plan->baseline].baseline_claim)
-            ADD_NOTE(pool, d, "baseline_failed", run, NO_VALUES);
+        if (own == d->evidence->failed_baseline)
+            ADD_NOTE(pool, d, plan->count == 2 ? "baseline_mended" : "baseline_failed", run,
+                     NO_VALUES);
     }
 }
 

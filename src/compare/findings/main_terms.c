@@ -45,7 +45,7 @@ static bool stands_out(const struct evidence *e, const struct row *row, size_t r
 static const struct remainder *nameless_term(struct pool *pool, const struct evidence *e,
                                              const struct table *table, size_t run)
 {
-    const struct remainder *unlisted = &VEC_LAST(table->remainders);
+    const struct remainder *unlisted = &table->unattributed;
     double unnamed =
         unnamed_cost(&e->unnamed[run], NULL) - unnamed_cost(&e->unnamed[baseline_of(e, run)], NULL);
     if (unnamed == 0 || unlisted->kind != REMAINDER_UNLISTED ||
@@ -84,10 +84,14 @@ static candidate_list list_candidates(struct pool *pool, const struct evidence *
             VEC_PUSH(pool, candidates,
                      (struct candidate){{.row = movers[i].row},
                                         direction * net_delta(e, movers[i], move, run)});
-    VEC_EACH (remainder, table->remainders)
+    VEC_EACH (listed, table->remainders) {
+        /* A row that one side does not show is no cause, so it stays with the unlisted cost. */
+        const struct remainder *remainder =
+            listed->kind == table->unattributed.kind ? &table->unattributed : listed;
         if (is_real(e, remainder, run) && !(nameless && remainder->kind == REMAINDER_UNLISTED))
             VEC_PUSH(pool, candidates,
                      (struct candidate){{.sum = remainder}, direction * remainder->deltas[run]});
+    }
     VEC_SORT(candidates, largest_first);
     return candidates;
 }

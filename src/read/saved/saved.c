@@ -20,7 +20,7 @@ struct saved {
     struct map runs_by_name;
     VEC(struct saved_run) runs;
     size_t listed;
-    const char *baseline;
+    const char *baseline, *failed_baseline;
     /* The entry of "runs" that is being read. */
     const char *name, *campaign, *build;
     parameter_list parameters;
@@ -184,6 +184,9 @@ static void read_member(struct json_stream *stream, const char *key, void *conte
     } else if (!strcmp(key, "baseline")) {
         saved->baseline =
             text_keep(saved->input->pool, saved_text(saved->input, json_stream_value(stream), key));
+    } else if (!strcmp(key, "failed_baseline")) {
+        saved->failed_baseline =
+            text_keep(saved->input->pool, saved_text(saved->input, json_stream_value(stream), key));
     } else if (!strcmp(key, "complete")) {
         saved->complete = json_stream_value(stream) == json_true();
     } else if (!strcmp(key, "runs")) {
@@ -232,7 +235,8 @@ static void read_saved(struct reading *reading, struct input *input)
         VEC_EACH (profile, run->repeats)
             finish_profile(&saved, *profile);
         /* A run that was saved alone was not chosen over any other. */
-        if (saved.listed > 1 && !text_order(run->label, saved.baseline))
+        if (saved.listed > 1 &&
+            !text_order(run->label, saved.failed_baseline ? saved.failed_baseline : saved.baseline))
             run->baseline_claim = CLAIM_SAVED;
         ordered[saved.runs.at[i].position - 1] = *run;
     }

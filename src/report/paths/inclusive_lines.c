@@ -41,7 +41,7 @@ static bool only_passes_changes_on(const struct row *row)
 /* Visits only the runs that have the row, or whose baseline has it: there may be thousands more. */
 double inclusive_prominence(const struct evidence *e, const struct row *row)
 {
-    double change = row->swing, size = 0;
+    double change = row->largest_change, size = 0;
     bool by_own_change = only_passes_changes_on(row);
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {
         size_t own = cell_run(e, cell);

@@ -52,6 +52,9 @@ const struct phrase note_phrases[] = {
 
     /* What weakens a verdict. */
     {.kind = "remark", .sentence = "{text}"},
+    {.kind = "baseline_mended",
+     .sentence = "{baseline} works where {run} failed. There is nothing to compare it with, and "
+                 "that is no regression."},
     {.kind = "baseline_failed", .sentence = "{list} failed, so the baseline is {baseline}."},
     {.kind = "lost_samples", .choose = choose_lost_samples, .item = "{run}[ ({share_pct})]"},
     {.kind = "repeats_vary", .choose = choose_repeats_vary},

@@ -50,8 +50,9 @@ void write_ranking_section(struct output *out, const comparison *c)
     if (!grid_rows(&ranking))
         return;
     struct ranking_chart chart = {dot_plot_make(out->pool, c), ranking_runs(out->pool, c)};
-    bool is_ranked = e->basis.kind != BASIS_SHARE, has_chart = is_ranked && e->plan.count > 1;
-    output_printf(out, "<section id=\"ranking\">\n<h2>%s</h2>\n", is_ranked ? "Ranking" : "Runs");
+    bool has_chart = is_ranked(e) && e->plan.count > 1;
+    output_printf(out, "<section id=\"ranking\">\n<h2>%s</h2>\n",
+                  is_ranked(e) ? "Ranking" : "Runs");
     html_grid(out, &ranking, has_chart ? &(struct chart_column){put_chart_cell, &chart} : NULL);
     if (has_chart)
         output_printf(
