@@ -1,4 +1,5 @@
 sources += files(
+  'busiest.c',
   'call_tree.c',
   'finding.c',
   'metrics.c',

@@ -209,6 +209,15 @@ double profile_sum(const struct profile *profile, enum metric metric)
     return round_noise(sum, sum);
 }
 
+double profile_active_time(const struct profile *profile)
+{
+    const double *figures = profile->figures;
+    double mean_thread = figures[FIGURE_ACTIVITY] / 100 * figures[FIGURE_WALL_TIME];
+    if (is_known(figures[FIGURE_CPU_TIME]))
+        return figures[FIGURE_CPU_TIME];
+    return mean_thread * figures[FIGURE_THREADS];
+}
+
 struct measure profile_measure(const struct profile *profile)
 {
     static const struct measure by_preference[] = {

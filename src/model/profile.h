@@ -133,6 +133,9 @@ struct values profile_row(const struct profile *profile, size_t row);
 
 double profile_sum(const struct profile *profile, enum metric metric);
 
+/* Returns the seconds for which its threads ran, summed over them, or NaN if that is not known. */
+double profile_active_time(const struct profile *profile);
+
 /* What a profile adds up to, and the metric of its rows that does so. */
 struct measure {
     enum figure total; /* FIGURE_COUNT if the profile has shares alone */

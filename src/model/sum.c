@@ -1,14 +1,10 @@
 #include "model/sum.h"
 
-#include "base/map.h"
+#include "model/busiest.h"
 
 struct sum_row {
     uint32_t symbol;
     struct values values;
-    /* The first row of a symbol and its places holds the largest part of them all. */
-    uint32_t first_row;
-    size_t last_part;
-    double in_last_part;
 };
 
 struct sum {
@@ -17,9 +13,9 @@ struct sum {
     double weight, size, variance, smallest;
     VEC(struct sum_row) rows;
     struct map by_symbol;
-    const struct symbols *symbols;
-    struct map first_rows; /* Its keys are whole symbols. */
-    size_t parts_added;
+    struct busiest *by_time,
+        *by_count;      /* They find the part with the busiest thread, and the largest. */
+    double active_time; /* This is the time for which threads ran, summed over all of them. */
     bool keeps_paths;
     bool lacks_a_bound; /* Some part is truncated at an unknown share. */
 };
@@ -36,7 +32,8 @@ struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps
     struct sum *sum = POOL_NEW(pool, struct sum);
     sum->totals = profile_new(pool);
     sum->smallest = INFINITY;
-    sum->symbols = symbols;
+    sum->by_time = busiest_new(sum->totals->pool, symbols);
+    sum->by_count = busiest_new(sum->totals->pool, symbols);
     sum->keeps_paths = keeps_paths;
     return sum;
 }
@@ -87,15 +84,8 @@ static void add_totals(struct sum *sum, const struct profile *part, double size,
         totals->traits[trait] |= part->traits[trait];
     sum->size += part_figure(part, FIGURE_PARTS, size) * part_figure(part, FIGURE_MEAN_PART, size);
     sum->smallest = fmin(sum->smallest, part_figure(part, FIGURE_SMALLEST_PART, size));
+    sum->active_time += profile_active_time(part);
     sum->variance += pow(part->figures[FIGURE_SAMPLING_ERROR] * size, 2);
-}
-
-static void count_for_largest_part(const struct sum *sum, struct sum_row *first, double events)
-{
-    first->in_last_part = events + (first->last_part == sum->parts_added ? first->in_last_part : 0);
-    first->last_part = sum->parts_added;
-    double *largest = &first->values.of[METRIC_MAX_PART_EVENTS];
-    *largest = larger(*largest, first->in_last_part);
 }
 
 static void add_row(struct sum *sum, const struct profile *part, size_t row, double size,
@@ -105,32 +95,27 @@ static void add_row(struct sum *sum, const struct profile *part, size_t row, dou
     uint32_t symbol = part->symbols.at[row];
     uint32_t at = *map_insert(pool, &sum->by_symbol, key_number(symbol), sum->rows.count);
     if (at == sum->rows.count) {
-        uint32_t whole = symbols_whole(sum->symbols, symbol);
-        uint32_t first_row = *map_insert(pool, &sum->first_rows, key_number(whole), at);
-        VEC_PUSH(pool, sum->rows, (struct sum_row){.symbol = symbol, .first_row = first_row});
+        VEC_PUSH(pool, sum->rows, (struct sum_row){.symbol = symbol});
         values_clear(&sum->rows.at[at].values);
     }
     struct values own = profile_row(part, row);
     double events = own.of[METRIC_MAX_PART_EVENTS];
     if (!is_known(events))
         events = own.of[profile_has(part, METRIC_EVENTS) ? METRIC_EVENTS : METRIC_SAMPLES];
-    if (is_known(events))
-        count_for_largest_part(sum, &sum->rows.at[sum->rows.at[at].first_row], events);
-    own.of[METRIC_MAX_PART_EVENTS] = is_known(events) ? 0 : ABSENT;
+    busiest_add(sum->by_count, symbol, events);
+    busiest_add(sum->by_time, symbol, own.of[METRIC_MAX_TIME]);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         double value = own.of[metric], *total = &sum->rows.at[at].values.of[metric];
         const double factors[] = {
             [PARTS_ADD] = 1,
-            [PARTS_LARGEST] = 1,
+            [PARTS_LARGEST] = ABSENT,
             [PARTS_SHARE] = weight,
             [PARTS_TIME] = size > 0 ? weight / size : 0,
             [PARTS_RATE] = own.of[METRIC_TIME],
             [PARTS_MEAN] = part_figure(part, FIGURE_PARTS, size),
             [PARTS_DROP] = ABSENT,
         };
-        value *= factors[metrics[metric].parts];
-        *total = metrics[metric].parts == PARTS_LARGEST ? larger(*total, value)
-                                                        : add_known(*total, value);
+        *total = add_known(*total, value * factors[metrics[metric].parts]);
     }
 }
 
@@ -159,11 +144,13 @@ void sum_add(struct sum *sum, const struct profile *part, const char *origin)
                         ? size
                         : part_figure(part, FIGURE_MEAN_PART, size) * larger(threads, 1);
     sum->weight += weight;
-    sum->parts_added++;
+
     sum->lacks_a_bound |= part->traits[TRAIT_CUT] && !is_known(part->figures[FIGURE_CUT_BELOW]);
     add_tree(sum, part, weight);
     for (size_t row = 0; row < part->symbols.count; row++)
         add_row(sum, part, row, size, weight);
+    busiest_end_worker(sum->by_time);
+    busiest_end_worker(sum->by_count);
 }
 
 static void finish_row(const struct sum *sum, const struct sum_row *row, struct profile *whole)
@@ -185,6 +172,11 @@ static void finish_row(const struct sum *sum, const struct sum_row *row, struct 
         else if (metrics[metric].parts == PARTS_ADD)
             *value = round_noise(*value, *value);
     }
+    double samples = whole->figures[FIGURE_SAMPLES];
+    values.of[METRIC_MAX_TIME] =
+        busiest_cost(sum->by_time, row->symbol, or_zero(sum->active_time / samples));
+    values.of[METRIC_MAX_PART_EVENTS] = busiest_cost(
+        sum->by_count, row->symbol, larger(whole->figures[FIGURE_EVENTS] / samples, 1));
     profile_derive_from_counts(whole, &values);
     profile_add_row(whole, row->symbol, &values);
 }
@@ -209,6 +201,9 @@ void sum_finish(const struct sum *sum, struct profile *whole)
     if (profile_measure(whole).total == FIGURE_COUNT)
         pool_fail(whole->pool, OVDIFF_ERROR_INPUT,
                   "some parts have wall time alone and others profiled time alone");
+    if (is_known(figures[FIGURE_ACTIVITY]))
+        figures[FIGURE_ACTIVITY] = round_ratio(100 * sum->active_time / figures[FIGURE_THREADS] /
+                                               figures[FIGURE_WALL_TIME]);
     figures[FIGURE_SMALLEST_PART] = sum->smallest;
     figures[FIGURE_MEAN_PART] = round_ratio(sum->size / larger(figures[FIGURE_PARTS], 1));
     figures[FIGURE_SAMPLING_ERROR] = percent(sqrt(sum->variance) / 100, sum->size);

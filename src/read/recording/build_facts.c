@@ -170,7 +170,7 @@ static void remark_on_unnamed(struct pool *pool, const struct naming *naming, do
     }
     if (worst && percent(by_image[worst->index], all) >= MANY_UNNAMED)
         ADD_REMARK(
-            profile, "unnamed_samples", text_value("reason", why_unnamed(worst)),
+            profile, "unnamed", text_value("reason", why_unnamed(worst)),
             text_value("file", worst->file.path),
             number_value("share_pct", round_places(percent(by_image[worst->index], all), 2)));
 }

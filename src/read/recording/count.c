@@ -10,7 +10,8 @@
 #define FEWEST_HARDWARE_COUNTERS 4
 
 struct event_count {
-    struct tally *tally;       /* It is NULL for an event that repeats another. */
+    struct tally *tally;            /* It is NULL for an event that repeats another. */
+    struct thread_costs *by_thread; /* The events of a family share it, if they follow time. */
     VEC(struct amount) by_hit; /* Samples without stacks add up here, and are tallied at the end. */
 };
 
@@ -39,6 +40,17 @@ static bool may_take_turns(const struct recording *recording)
     return families.count > FEWEST_HARDWARE_COUNTERS;
 }
 
+/* The events of a family are those that share a timeline. */
+static struct thread_costs *costs_of_family(const struct counter *counter,
+                                            const struct timeline *timeline)
+{
+    const struct survey *survey = counter->survey;
+    for (size_t i = 0; i < survey->timelines.count; i++)
+        if (survey->timelines.at[i] == timeline && counter->by_event[i].by_thread)
+            return counter->by_event[i].by_thread;
+    return POOL_NEW(survey->recording->pool, struct thread_costs);
+}
+
 static void open_tallies(struct counter *counter)
 {
     const struct survey *survey = counter->survey;
@@ -49,21 +61,23 @@ static void open_tallies(struct counter *counter)
         const struct event *event = *entry;
         if (event_is_repeat(recording, event))
             continue;
+        const struct timeline *timeline = survey->timelines.at[event->index];
         struct tally *tally = tallies_get(&counter->tallies, span_of(event->name));
         tally->kind = event_has_period(event) ? WEIGHS_EVENTS : WEIGHS_SAMPLES;
         tally->rows_have_samples = true;
-        tally->rows_have_wall_time = survey->timelines.at[event->index] &&
-                                     can_share_wall_time(survey) &&
-                                     (event->is_clock || !takes_turns);
+        tally->rows_have_wall_time =
+            timeline && can_share_wall_time(survey) && (event->is_clock || !takes_turns);
         tally->has_stacks = recording_wants_stacks(recording) && event_has_stacks(event);
         counter->by_event[event->index].tally = tally;
+        if (timeline)
+            counter->by_event[event->index].by_thread = costs_of_family(counter, timeline);
     }
 }
 
 static void add_sample(void *context, const struct perf_sample *sample)
 {
     struct counter *counter = context;
-    const struct survey *survey = counter->survey;
+    struct survey *survey = counter->survey;
     struct event_count *count = &counter->by_event[sample->event->index];
     struct tally *tally = count->tally;
     if (!tally)
@@ -73,6 +87,9 @@ static void add_sample(void *context, const struct perf_sample *sample)
     const struct timeline *timeline = survey->timelines.at[sample->event->index];
     if (tally->rows_have_wall_time && timeline)
         wall_time = timeline_share(timeline, sample_interval(sample), survey->life);
+    if (count->by_thread)
+        thread_costs_add(count->by_thread, &survey->threads, sample,
+                         counter->naming.hits.at[hit].symbol, weight);
     if (tally->has_stacks) {
         stack_read(&counter->stack, hit);
         counter->naming.hits.at[hit].samples++;
@@ -93,6 +110,23 @@ static void tally_hits(struct counter *counter, const struct event_count *count)
         hit->samples += count->by_hit.at[i].samples;
         if (count->by_hit.at[i].samples > 0)
             tally_add(&counter->tallies, count->tally, &hit->symbol, 1, count->by_hit.at[i]);
+    }
+}
+
+/* The profile is of one family, unless --event chose a single type of core from it. */
+static void describe_threads(const struct counter *counter, struct profile *profile)
+{
+    struct survey *survey = counter->survey;
+    const struct recording *recording = survey->recording;
+    const char *family = event_family(recording->pool, span_of(profile->facts[FACT_EVENT]));
+    VEC_EACH (event, recording->events) {
+        struct thread_costs *costs = counter->by_event[(*event)->index].by_thread;
+        if (costs && !strcmp((*event)->family, family) &&
+            costs->samples == profile->figures[FIGURE_SAMPLES] && costs->seconds > 0) {
+            thread_costs_describe(costs, &survey->threads, recording->reading->symbols, profile);
+            survey->running_seconds = costs->seconds;
+            return;
+        }
     }
 }
 
@@ -154,6 +188,7 @@ struct profile *count_samples(struct survey *survey)
     for (size_t i = 0; i < recording->events.count; i++)
         tally_hits(&counter, &counter.by_event[i]);
     struct profile *profile = tallies_finish(&counter.tallies);
+    describe_threads(&counter, profile);
     naming_describe(&counter.naming, profile);
     return profile;
 }

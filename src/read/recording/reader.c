@@ -78,6 +78,11 @@ static void describe_run(const struct survey *survey, struct profile *profile)
     profile_set_date(profile, is_known(recording->started_at) ? recording->started_at
                                                               : recording->written_at);
     describe_gaps(survey, profile);
+    /* Cycles give no CPU time, so this is what tells how long the mean thread ran. */
+    double *figures = profile->figures;
+    if (!is_known(figures[FIGURE_CPU_TIME]) && survey->running_seconds > 0)
+        figures[FIGURE_ACTIVITY] = round_ratio(100 * survey->running_seconds /
+                                               figures[FIGURE_THREADS] / figures[FIGURE_WALL_TIME]);
 }
 
 static bool has_foreign_stacks(const struct survey *survey)

@@ -14,6 +14,7 @@ struct survey {
     timelines;                 /* Each event that follows time has one; the others have NULL. */
     struct time_range sampled; /* It runs from the first sample to the last. */
     double samples, lost_samples;
+    double running_seconds; /* count_samples adds up the threads' time, by the profile's event. */
     bool has_times, has_hardware_trace, has_deferred_stacks, is_throttled, is_overwritten;
 
     /* This is the kernel's short name for the command, or NULL if its start was not recorded. */

@@ -1,5 +1,7 @@
 #include "read/recording/threads.h"
 
+#include "model/busiest.h"
+
 /* A thread works if it has this many samples, and this share of the busiest thread's. */
 #define FEWEST_SAMPLES_OF_WORK 8
 #define LEAST_SHARE_OF_WORK 0.01
@@ -81,5 +83,62 @@ void threads_describe(const struct threads *threads, struct profile *profile)
         working += event->change;
         figures[FIGURE_THREADS] = larger(figures[FIGURE_THREADS], working);
         figures[FIGURE_PROCESSES] = larger(figures[FIGURE_PROCESSES], processes);
+    }
+}
+
+struct thread_cost {
+    uint32_t thread, symbol;
+    double weight;
+};
+
+void thread_costs_add(struct thread_costs *costs, struct threads *threads,
+                      const struct perf_sample *sample, uint32_t symbol, double weight)
+{
+    costs->samples++;
+    costs->weight += weight;
+    costs->seconds += (double)sample->running / 1e9;
+    /* With one thread, the rows themselves are that thread's. */
+    if (threads->list.count == 1)
+        return;
+    uint32_t thread = thread_index(threads, sample->process, sample->thread);
+    uint32_t at =
+        *map_insert(threads->pool, &costs->by_key, key_pair(thread, symbol), costs->list.count);
+    if (at == costs->list.count)
+        VEC_PUSH(threads->pool, costs->list, (struct thread_cost){thread, symbol, 0});
+    costs->list.at[at].weight += weight;
+}
+
+static int by_thread(const void *left, const void *right)
+{
+    const struct thread_cost *a = left, *b = right;
+    return a->thread != b->thread ? ORDER(a->thread, b->thread) : ORDER(a->symbol, b->symbol);
+}
+
+void thread_costs_describe(struct thread_costs *costs, const struct threads *threads,
+                           const struct symbols *symbols, struct profile *profile)
+{
+    struct busiest *all = busiest_new(threads->pool, symbols);
+    struct busiest *workers = busiest_new(threads->pool, symbols);
+    VEC_SORT(costs->list, by_thread);
+    VEC_EACH (cost, costs->list) {
+        busiest_add(all, cost->symbol, cost->weight);
+        if (threads->list.at[cost->thread].is_worker)
+            busiest_add(workers, cost->symbol, cost->weight);
+        if (cost == &VEC_LAST(costs->list) || cost[1].thread != cost->thread) {
+            busiest_end_worker(all);
+            busiest_end_worker(workers);
+        }
+    }
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        uint32_t symbol = profile->symbols.at[row];
+        double coverage = profile_value(profile, row, METRIC_COVERAGE);
+        double weight = costs->list.count
+                            ? or_zero(busiest_cost(all, symbol, costs->weight / costs->samples))
+                            : costs->weight * coverage / 100;
+        profile_set_value(profile, row, METRIC_MAX_TIME,
+                          round_places(costs->seconds * weight / costs->weight, 9));
+        if (coverage > 0)
+            profile_set_value(profile, row, METRIC_THREADS,
+                              larger(busiest_workers(workers, symbol), 1));
     }
 }

@@ -36,7 +36,7 @@ const struct phrase remark_phrases[] = {
     {.kind = "read_through_perf",
      .sentence = "perf script read {list}, since {reason}. So inlining is not undone, and there "
                  "are no lines."},
-    {.kind = "unnamed_samples", .item = "{share_pct} of {run}", .choose = choose_unnamed_samples},
+    {.kind = "unnamed", .item = "{share_pct} of {run}", .choose = choose_unnamed_samples},
     {.kind = "no_debug_info",
      .sentence = "{list} {has|have} no debug information. Compile with -g to undo inlining and to "
                  "see lines."},

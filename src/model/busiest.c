@@ -1,0 +1,141 @@
+#include "model/busiest.h"
+
+#include "base/number.h"
+
+/* A lead counts from this many standard errors. */
+static const double clear_lead = 3;
+
+/* A cost, and the worker that had it. Workers are numbered from 1. */
+struct share {
+    uint32_t worker;
+    double cost;
+};
+
+/* The costs of a whole symbol, or of one function within it: its own code, or an inlined one's. */
+struct group {
+    struct share current, largest;
+    struct share of_symbols_busiest;
+    uint32_t workers;
+};
+
+struct entry {
+    uint32_t symbol_group, function_group;
+    struct share current, of_symbols_busiest, of_functions_busiest;
+};
+
+struct busiest {
+    struct pool *pool;
+    const struct symbols *symbols;
+    uint32_t worker;
+    VEC(struct entry) entries;
+    VEC(struct group) groups;
+    struct map entries_by_symbol, groups_by_key;
+    id_list current_entries;
+};
+
+struct busiest *busiest_new(struct pool *pool, const struct symbols *symbols)
+{
+    struct busiest *busiest = POOL_NEW(pool, struct busiest);
+    *busiest = (struct busiest){.pool = pool, .symbols = symbols, .worker = 1};
+    return busiest;
+}
+
+static uint32_t find_group(struct busiest *busiest, uint32_t whole, uint32_t function)
+{
+    uint32_t at = *map_insert(busiest->pool, &busiest->groups_by_key, key_pair(whole, function),
+                              busiest->groups.count);
+    VEC_EXTEND(busiest->pool, busiest->groups, (size_t)at + 1);
+    return at;
+}
+
+static uint32_t find_entry(struct busiest *busiest, uint32_t symbol)
+{
+    uint32_t at = *map_insert(busiest->pool, &busiest->entries_by_symbol, key_number(symbol),
+                              busiest->entries.count);
+    if (at < busiest->entries.count)
+        return at;
+    const struct place *place = busiest->symbols ? busiest->symbols->list.at[symbol].place : NULL;
+    uint32_t whole = place ? place->whole : symbol;
+    uint32_t function =
+        place && place->call_count ? place->calls[place->call_count - 1].symbol : whole;
+    struct entry entry = {.symbol_group = find_group(busiest, whole, NO_INDEX)};
+    entry.function_group = find_group(busiest, whole, function);
+    VEC_PUSH(busiest->pool, busiest->entries, entry);
+    return at;
+}
+
+static double cost_of(struct share share, uint32_t worker)
+{
+    return share.worker == worker ? share.cost : 0;
+}
+
+/* Returns whether this is the worker's first cost there. */
+static bool add_cost(struct share *share, uint32_t worker, double cost)
+{
+    bool is_first = share->worker != worker;
+    *share = (struct share){worker, cost_of(*share, worker) + cost};
+    return is_first;
+}
+
+void busiest_add(struct busiest *busiest, uint32_t symbol, double cost)
+{
+    if (!is_known(cost))
+        return;
+    uint32_t at = find_entry(busiest, symbol);
+    struct entry *entry = &busiest->entries.at[at];
+    struct group *groups = busiest->groups.at, *function = &groups[entry->function_group];
+    if (add_cost(&entry->current, busiest->worker, cost))
+        VEC_PUSH(busiest->pool, busiest->current_entries, at);
+    add_cost(&groups[entry->symbol_group].current, busiest->worker, cost);
+    function->workers += add_cost(&function->current, busiest->worker, cost);
+}
+
+/* Returns whether the current worker is the group's busiest so far. */
+static bool takes_lead(struct group *group)
+{
+    if (!group->largest.worker || group->current.cost > group->largest.cost)
+        group->largest = group->current;
+    return group->largest.worker == group->current.worker;
+}
+
+void busiest_end_worker(struct busiest *busiest)
+{
+    VEC_EACH (at, busiest->current_entries) {
+        struct entry *entry = &busiest->entries.at[*at];
+        struct group *function = &busiest->groups.at[entry->function_group];
+        if (takes_lead(&busiest->groups.at[entry->symbol_group])) {
+            entry->of_symbols_busiest = entry->current;
+            function->of_symbols_busiest = function->current;
+        }
+        if (takes_lead(function))
+            entry->of_functions_busiest = entry->current;
+    }
+    busiest->current_entries.count = 0;
+    busiest->worker++;
+}
+
+static const struct entry *entry_of(const struct busiest *busiest, uint32_t symbol)
+{
+    uint32_t at = map_get(&busiest->entries_by_symbol, key_number(symbol));
+    return at == NO_INDEX ? NULL : &busiest->entries.at[at];
+}
+
+double busiest_cost(const struct busiest *busiest, uint32_t symbol, double sample_cost)
+{
+    const struct entry *entry = entry_of(busiest, symbol);
+    if (!entry)
+        return ABSENT;
+    const struct group *function = &busiest->groups.at[entry->function_group];
+    uint32_t symbols_busiest = busiest->groups.at[entry->symbol_group].largest.worker;
+    double usual = cost_of(function->of_symbols_busiest, symbols_busiest);
+    double largest = function->largest.cost;
+    if (largest - usual > clear_lead * sqrt((largest + usual) * sample_cost))
+        return cost_of(entry->of_functions_busiest, function->largest.worker);
+    return cost_of(entry->of_symbols_busiest, symbols_busiest);
+}
+
+double busiest_workers(const struct busiest *busiest, uint32_t symbol)
+{
+    const struct entry *entry = entry_of(busiest, symbol);
+    return entry ? busiest->groups.at[entry->function_group].workers : ABSENT;
+}
