@@ -10,6 +10,7 @@ enum {
 
 struct binary {
     struct elf_file *file;
+    struct span content; /* This is the whole file. */
     VEC(GElf_Phdr) segments;
     struct symbol_list symbols;
     bool is_stripped;
@@ -33,6 +34,8 @@ static void read_segments(struct pool *pool, struct binary *binary)
 {
     size_t count = 0;
     GElf_Phdr segment;
+    const char *content = elf_rawfile(binary->file->elf, &binary->content.length);
+    binary->content = content ? (struct span){content, binary->content.length} : NO_SPAN;
     elf_getphdrnum(binary->file->elf, &count);
     for (int i = 0; (size_t)i < count && gelf_getphdr(binary->file->elf, i, &segment); i++)
         if (segment.p_type == PT_LOAD)
@@ -93,6 +96,29 @@ uint64_t binary_address(const struct binary *binary, uint64_t offset)
         if (offset - segment->p_offset < segment->p_filesz)
             return segment->p_vaddr + (offset - segment->p_offset);
     return 0;
+}
+
+bool binary_is_x86_64(const struct binary *binary)
+{
+    return binary->file->header.e_machine == EM_X86_64;
+}
+
+struct span binary_bytes_at(const struct binary *binary, uint64_t address)
+{
+    VEC_EACH (segment, binary->segments)
+        if (address - segment->p_vaddr < segment->p_filesz)
+            return span_from(
+                span_head(span_from(binary->content, segment->p_offset), segment->p_filesz),
+                address - segment->p_vaddr);
+    return NO_SPAN;
+}
+
+struct binary_symbol binary_symbol_at(const struct binary *binary, uint64_t address)
+{
+    const struct range *range = ranges_find(&binary->symbols.ranges, address);
+    if (!range)
+        return (struct binary_symbol){0};
+    return (struct binary_symbol){binary->symbols.names.at[range->value], range->start, range->end};
 }
 
 /* Other inputs share the binary, and must not use what a failed query left half built. */

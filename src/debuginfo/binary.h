@@ -48,6 +48,17 @@ bool binary_is_stripped(const struct binary *binary);
 /* Turns an offset in the file into the address that the linker chose, or 0 if it is not loaded. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
 
+bool binary_is_x86_64(const struct binary *binary);
+/* Returns what is loaded from the address to the end of its segment, which may be nothing. */
+struct span binary_bytes_at(const struct binary *binary, uint64_t address);
+
+struct binary_symbol {
+    const char *name; /* It is NULL, and the extent is empty, if no symbol holds the address. */
+    uint64_t start, end;
+};
+
+struct binary_symbol binary_symbol_at(const struct binary *binary, uint64_t address);
+
 /* The file is NULL where the line is not known. */
 struct source_line {
     const char *file;

@@ -30,6 +30,24 @@ uint64_t binary_address(const struct binary *binary, uint64_t offset)
     return offset;
 }
 
+bool binary_is_x86_64(const struct binary *binary)
+{
+    (void)binary;
+    return false;
+}
+
+struct span binary_bytes_at(const struct binary *binary, uint64_t address)
+{
+    (void)binary, (void)address;
+    return NO_SPAN;
+}
+
+struct binary_symbol binary_symbol_at(const struct binary *binary, uint64_t address)
+{
+    (void)binary, (void)address;
+    return (struct binary_symbol){0};
+}
+
 void binary_locate(struct binary *binary, uint64_t address, struct code_location *location)
 {
     (void)binary, (void)address;

@@ -36,12 +36,13 @@ fuzz_targets = {
   'hyperfine': files('../fixtures/others/hyperfine-pair.json'),
   'perf-stat': files('../fixtures/others/perf-stat-blocks.txt'),
   'names': files('corpus/names.txt'),
+  'code': files('corpus/function.bin'),
   'directory': [files('corpus/experiment.txt'), bundles],
   'index': files('../fixtures/report/index.html'),
 }
 fuzzer = executable(
   'fuzz',
-  files('target.c', 'names.c', 'index.c', 'directory.c'),
+  files('target.c', 'names.c', 'code.c', 'index.c', 'directory.c'),
   get_option('fuzzers') ? [] : files('replay.c'),
   link_args: get_option('fuzzers') ? '-fsanitize=fuzzer' : [],
   dependencies: core_dep,

@@ -115,7 +115,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count;
     (void)arguments;
-    static const struct reader *const stand_ins[] = {&names_reader, &index_reader,
+    static const struct reader *const stand_ins[] = {&names_reader, &index_reader, &code_reader,
                                                      &directory_reader};
     const char *name = getenv("OVDIFF_FUZZ");
     reader = name ? reader_find(name) : NULL;

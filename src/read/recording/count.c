@@ -190,5 +190,6 @@ struct profile *count_samples(struct survey *survey)
     struct profile *profile = tallies_finish(&counter.tallies);
     describe_threads(&counter, profile);
     naming_describe(&counter.naming, profile);
+    naming_describe_loops(&counter.naming, profile);
     return profile;
 }

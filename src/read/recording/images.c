@@ -143,11 +143,21 @@ static bool is_c_library(const char *module)
            span_in(span_take(&stem, '-'), "ld libc libm libmvec libpthread");
 }
 
+/* All inputs that name one file share this, one thread at a time. */
+struct shared_binary {
+    struct binary *binary; /* It is NULL if the file is not ELF. */
+    struct binary_loops *loops;
+};
+
 static void open_binary(struct pool *pool, void **value, void *context)
 {
     const struct image *image = context;
-    if (!*value)
-        *value = binary_open(pool, image->found_path, !is_c_library(image->module));
+    if (*value)
+        return;
+    struct shared_binary *shared = POOL_NEW(pool, struct shared_binary);
+    shared->binary = binary_open(pool, image->found_path, !is_c_library(image->module));
+    shared->loops = binary_loops_new(pool, shared->binary);
+    *value = shared;
 }
 
 /* ovdiff refuses to write a report over a file that it has read. */
@@ -165,12 +175,12 @@ static enum image_state open_file(struct images *images, struct image *image)
     if (!search.path)
         return search.has_changed ? IMAGE_CHANGED : IMAGE_MISSING;
     image->found_path = search.path;
-    const struct binary *binary = use_cache(images, search.identity, open_binary, image);
-    if (!binary)
+    const struct shared_binary *shared = use_cache(images, search.identity, open_binary, image);
+    if (!shared->binary)
         return IMAGE_MISSING;
     image->binary_key = search.identity;
     note_as_read(images->recording->pool, search.path);
-    return binary_is_stripped(binary) ? IMAGE_STRIPPED : IMAGE_NAMED;
+    return binary_is_stripped(shared->binary) ? IMAGE_STRIPPED : IMAGE_NAMED;
 }
 
 static struct build_id running_kernel_id(void)
@@ -265,7 +275,9 @@ static const char *listed_name(struct pool *pool, const struct image *image, uin
                                                          : NULL;
 }
 
-bool image_use_binary(struct images *images, struct image *image, cache_work *work, void *context)
+/* Returns false if the image is no file, or was not found. */
+static bool image_use_binary(struct images *images, struct image *image, cache_work *work,
+                             void *context)
 {
     open_image(images, image);
     return image->binary_key && use_cache(images, image->binary_key, work, context);
@@ -278,15 +290,16 @@ struct query {
     bool has_rule;
 };
 
-static void answer_query(struct pool *pool, void **binary, void *context)
+static void answer_query(struct pool *pool, void **value, void *context)
 {
     struct query *query = context;
-    uint64_t address = binary_address(*binary, query->offset);
+    struct binary *binary = ((struct shared_binary *)*value)->binary;
+    uint64_t address = binary_address(binary, query->offset);
     (void)pool;
     if (query->location)
-        binary_locate(*binary, address, query->location);
+        binary_locate(binary, address, query->location);
     else
-        query->has_rule = binary_unwind_rule(*binary, address, query->rule);
+        query->has_rule = binary_unwind_rule(binary, address, query->rule);
 }
 
 void image_locate(struct images *images, struct code_address address,
@@ -302,4 +315,40 @@ bool image_unwind_rule(struct images *images, struct code_address address, struc
 {
     struct query query = {.offset = address.offset, .rule = rule};
     return image_use_binary(images, address.image, answer_query, &query) && query.has_rule;
+}
+
+struct loop_query {
+    uint64_t offset;
+    struct loop_search search;
+    loop_listing listing;
+};
+
+static void find_loop(struct pool *pool, void **value, void *context)
+{
+    const struct shared_binary *shared = *value;
+    struct loop_query *query = context;
+    (void)pool;
+    query->search = binary_loops_find(shared->loops, binary_address(shared->binary, query->offset));
+}
+
+struct loop_search image_find_loop(struct images *images, struct code_address address)
+{
+    struct loop_query query = {.offset = address.offset};
+    image_use_binary(images, address.image, find_loop, &query);
+    return query.search;
+}
+
+static void list_loop(struct pool *pool, void **value, void *context)
+{
+    struct loop_query *query = context;
+    (void)pool;
+    query->listing = binary_loops_list(((struct shared_binary *)*value)->loops, query->search.loop);
+}
+
+loop_listing image_list_loop(struct images *images, struct image *image,
+                             const struct machine_loop *loop)
+{
+    struct loop_query query = {.search.loop = loop};
+    image_use_binary(images, image, list_loop, &query);
+    return query.listing;
 }

@@ -1,6 +1,7 @@
 /* An image is code that was mapped: a file, the kernel, a module of it, or what a JIT wrote. */
 #pragma once
 
+#include "code/binary_loops.h"
 #include "debuginfo/symbol_list.h"
 #include "read/recording/processes.h"
 #include "read/recording/recording.h"
@@ -61,8 +62,7 @@ void image_locate(struct images *images, struct code_address address,
                   struct code_location *location);
 bool image_unwind_rule(struct images *images, struct code_address address,
                        struct unwind_rule *rule);
-/*
- * Runs `work` on the image's struct binary, which all inputs share, while no other thread uses it.
- * Returns false if the image is no file, or was not found.
- */
-bool image_use_binary(struct images *images, struct image *image, cache_work *work, void *context);
+/* These two need an image whose binary was found. Their results live as long as the binary. */
+struct loop_search image_find_loop(struct images *images, struct code_address address);
+loop_listing image_list_loop(struct images *images, struct image *image,
+                             const struct machine_loop *loop);

@@ -15,6 +15,19 @@ struct recent_address {
 
 #define RECENT_BITS 14
 
+/* A loop of a binary, and the same loop in the model. */
+struct named_loop {
+    const struct machine_loop *code;
+    const struct loop *loop;
+    struct image *image;
+    double samples;
+};
+
+/* Only this many loops keep their instructions, so that saved JSON stays small. */
+#define MOST_LISTED_LOOPS 12
+/* Code that cannot be decoded gets a remark from this percentage of the samples. */
+#define MUCH_UNDECODED 10
+
 static struct image_addresses *addresses_of(struct naming *naming, const struct image *image)
 {
     if (image->index >= naming->by_image.count)
@@ -35,21 +48,67 @@ static uint32_t symbol_of(const struct recording *recording, const struct image 
                           span_of(source_spelling(source_of(recording, frame->declared))));
 }
 
+/* Fills in a call for each frame after the first, and returns how many those are. */
+static size_t name_calls(const struct recording *recording, const struct image *image,
+                         const struct source_frame *frames, size_t count, bool has_lines,
+                         struct inlined_call *calls)
+{
+    for (size_t i = 1; i < count; i++)
+        calls[i - 1] = (struct inlined_call){symbol_of(recording, image, &frames[i]),
+                                             has_lines ? source_of(recording, frames[i].at) : NULL};
+    return count ? count - 1 : 0;
+}
+
 static uint32_t place_of(const struct recording *recording, const struct image *image,
-                         const struct code_location *location, bool has_lines)
+                         const struct code_location *location, bool has_lines,
+                         const struct loop *loop)
 {
     struct inlined_call calls[MOST_SOURCE_FRAMES];
     const struct source_frame *frames = location->frames;
     struct place place = {.whole = symbol_of(recording, image, &frames[0]),
                           .source = has_lines ? source_of(recording, frames[0].at) : NULL,
-                          .calls = calls};
-    for (size_t i = 1; i < location->frame_count; i++)
-        calls[place.call_count++] =
-            (struct inlined_call){symbol_of(recording, image, &frames[i]),
-                                  has_lines ? source_of(recording, frames[i].at) : NULL};
-    return place.source || place.call_count
+                          .calls = calls,
+                          .loop = loop};
+    place.call_count =
+        name_calls(recording, image, frames, location->frame_count, has_lines, calls);
+    return place.source || place.call_count || loop
                ? reading_place(recording->reading, recording->input, &place)
                : place.whole;
+}
+
+static const struct source *lines_of(const struct recording *recording,
+                                     const struct machine_loop *code)
+{
+    source_range_list ranges = {0};
+    struct span file = span_base_name(span_of(code->file));
+    VEC_EACH (line, code->lines)
+        VEC_PUSH(recording->pool, ranges, (struct source_range){file, *line, *line});
+    return symbols_source_set(recording->reading->symbols, &ranges);
+}
+
+/* Adds the loop and those around it to the model. Returns its index in the naming's list. */
+static uint32_t name_loop(struct naming *naming, struct image *image,
+                          const struct machine_loop *code)
+{
+    const struct recording *recording = naming->images->recording;
+    struct key key = key_number((uintptr_t)code);
+    uint32_t at = map_get(&naming->loops_by_address, key);
+    if (!code || at != NO_INDEX)
+        return at;
+    uint32_t parent = name_loop(naming, image, code->parent);
+    struct inlined_call calls[MOST_SOURCE_FRAMES];
+    struct loop loop = {.id = (double)code->header,
+                        .calls = calls,
+                        .lines = lines_of(recording, code),
+                        .parent = parent == NO_INDEX ? NULL : naming->loops.at[parent].loop,
+                        .is_decoded = true,
+                        .callees = code->callees};
+    loop.call_count = name_calls(recording, image, code->frames, code->frame_count, true, calls);
+    memcpy(loop.features, code->features, sizeof loop.features);
+    VEC_PUSH(
+        recording->pool, naming->loops,
+        (struct named_loop){code, symbols_add_loop(recording->reading->symbols, &loop), image, 0});
+    return *map_insert(recording->pool, &naming->loops_by_address, key, naming->loops.count - 1);
 }
 
 static uint32_t find_hit(struct naming *naming, struct code_address address)
@@ -63,7 +122,15 @@ static uint32_t find_hit(struct naming *naming, struct code_address address)
     image_locate(naming->images, address, &location);
     const struct source_frame *innermost =
         &location.frames[location.frame_count ? location.frame_count - 1 : 0];
-    struct hit hit = {.symbol = place_of(recording, address.image, &location, true),
+    /* Loops are paired across builds by their lines, so they are of no use without those. */
+    bool has_lines = location.debug_state >= DEBUG_INFO_LACKS_DWO;
+    struct loop_search search =
+        has_lines ? image_find_loop(naming->images, address) : (struct loop_search){0};
+    uint32_t loop = name_loop(naming, address.image, search.loop);
+    struct hit hit = {.symbol = place_of(recording, address.image, &location, true,
+                                         search.loop ? naming->loops.at[loop].loop : NULL),
+                      .loop = loop,
+                      .decoding = search.decoding,
                       .image = address.image,
                       .producer = location.producer,
                       .build_directory = location.build_directory,
@@ -83,7 +150,7 @@ static uint32_t find_caller(struct naming *naming, struct code_address address)
     if (*symbol == NO_INDEX) {
         struct code_location location;
         image_locate(naming->images, address, &location);
-        *symbol = place_of(recording, address.image, &location, false);
+        *symbol = place_of(recording, address.image, &location, false, NULL);
     }
     return *symbol;
 }
@@ -126,4 +193,45 @@ const struct unwind_rule *naming_unwind_rule(struct naming *naming, struct code_
         *at = (uint32_t)known->rule_list.count - 1;
     }
     return *at == NO_INDEX ? NULL : &known->rule_list.at[*at];
+}
+
+static int hottest_first(const void *first, const void *second)
+{
+    const struct named_loop *a = first, *b = second;
+    return a->samples != b->samples ? ORDER(b->samples, a->samples)
+                                    : ORDER(a->loop->id, b->loop->id);
+}
+
+static void list_hottest_loops(const struct naming *naming)
+{
+    const struct recording *recording = naming->images->recording;
+    VEC(struct named_loop) loops = {0};
+    VEC_EACH (loop, naming->loops)
+        VEC_PUSH(recording->pool, loops, *loop);
+    VEC_EACH (hit, naming->hits)
+        if (hit->loop < loops.count)
+            loops.at[hit->loop].samples += hit->samples;
+    VEC_SORT(loops, hottest_first);
+    for (size_t i = 0; i < loops.count && i < MOST_LISTED_LOOPS && loops.at[i].samples > 0; i++) {
+        struct loop listed = *loops.at[i].loop;
+        listed.listing = image_list_loop(naming->images, loops.at[i].image, loops.at[i].code);
+        symbols_add_loop(recording->reading->symbols, &listed);
+    }
+}
+
+void naming_describe_loops(const struct naming *naming, struct profile *profile)
+{
+    static const char *const kinds[DECODING_COUNT] = {[DECODING_OTHER_PROCESSOR] =
+                                                          "other_instruction_set",
+                                                      [DECODING_TOO_LARGE] = "huge_function",
+                                                      [DECODING_FAILED] = "unknown_instructions"};
+    double samples[DECODING_COUNT] = {0}, all = 0;
+    VEC_EACH (hit, naming->hits) {
+        samples[hit->decoding] += hit->samples;
+        all += hit->samples;
+    }
+    for (enum decoding decoding = DECODED + 1; decoding < DECODING_COUNT; decoding++)
+        if (percent(samples[decoding], all) >= MUCH_UNDECODED)
+            ADD_REMARK(profile, kinds[decoding], NO_VALUES);
+    list_hottest_loops(naming);
 }

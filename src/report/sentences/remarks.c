@@ -55,6 +55,15 @@ const struct phrase remark_phrases[] = {
          "{list} {was|were} compiled with -gline-tables-only, which drops the full names of "
          "inlined functions, so their time may stay in their callers. Compile with plain -g."},
 
+    /* Loops in machine code. */
+    {.kind = "other_instruction_set",
+     .sentence = "ovdiff decodes only x86-64 code, so it shows lines and no loops for {list}."},
+    {.kind = "huge_function",
+     .sentence = "A hot function of {list} is too large to decode, so it has lines and no loops."},
+    {.kind = "unknown_instructions",
+     .sentence = "Hot code of {list} has instructions that ovdiff cannot decode, so it has lines "
+                 "and no loops."},
+
     /* perf's text. */
     {.kind = "absurd_periods",
      .sentence = "In {run}, {share_pct} of the total is in samples with an absurd period. The "

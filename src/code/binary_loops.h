@@ -1,0 +1,38 @@
+/* The loops of a binary, with their source lines. A function is decoded when first asked about. */
+#pragma once
+
+#include "debuginfo/binary.h"
+#include "model/places.h"
+
+struct machine_loop {
+    uint64_t header;                   /* the address at which it is entered */
+    const struct machine_loop *parent; /* or NULL */
+    /* The symbol, then the inlined calls down to the function whose source has the loop. */
+    const struct source_frame *frames;
+    size_t frame_count;
+    const char *file; /* NULL if it has no lines */
+    id_list lines;    /* of its code in that function, inner loops included, in rising order */
+    string_list callees;
+    loop_listing listing; /* It is filled in by binary_loops_list. */
+    double features[LOOP_FEATURE_COUNT];
+};
+
+enum decoding {
+    DECODED,
+    DECODING_OTHER_PROCESSOR,
+    DECODING_TOO_LARGE,
+    DECODING_FAILED,
+    DECODING_COUNT
+};
+
+struct loop_search {
+    const struct machine_loop *loop; /* the innermost one; NULL if there is none or it is unknown */
+    enum decoding decoding;
+};
+
+/* The result and its loops live as long as the pool. It is for one thread at a time. */
+struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary);
+struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t address);
+
+/* Spells the loop's own instructions. The list is empty for a very long loop. */
+loop_listing binary_loops_list(struct binary_loops *loops, const struct machine_loop *loop);
