@@ -1,5 +1,4 @@
 /* Weighs the rows, and splits each change in total into terms that add up to it. */
-#include "compare/row_order.h"
 #include "compare/table_steps.h"
 #include "compare/wall_time.h"
 
@@ -12,6 +11,26 @@ struct account {
     struct movers *movers;
 };
 
+int row_name_order(const struct row *a, const struct row *b)
+{
+    int order = strcmp(a->label, b->label);
+    return order ? order : ORDER(b->is_listed, a->is_listed);
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+    int order = ORDER(b->weight, a->weight);
+    return order ? order : row_name_order(a, b);
+}
+
+void rows_sort_heaviest_first(row_list *rows)
+{
+    if (rows->count)
+        qsort(rows->at, rows->count, sizeof(struct row *), heaviest_first);
+}
+
+/* Keeps the two largest changes, in order. */
 static void consider_mover(struct mover movers[2], const struct row *row, double delta)
 {
     for (size_t i = 0; i < 2; i++) {

@@ -7,12 +7,12 @@ const char *const basis_names[] = {
     [BASIS_SHARE] = "share",
 };
 
-/* The runs that did not fail, the baseline first. */
-typedef VEC(const struct run *) sound_runs;
+/* These are the runs that did not fail, with the baseline first. */
+typedef VEC(const struct run *) working_runs;
 
-static sound_runs list_sound_runs(struct pool *pool, const struct plan *plan)
+static working_runs list_working_runs(struct pool *pool, const struct plan *plan)
 {
-    sound_runs runs = {0};
+    working_runs runs = {0};
     VEC_PUSH(pool, runs, &plan->runs[plan->baseline]);
     for (size_t run = 0; run < plan->count; run++)
         if (!plan->entries[run].failed && run != plan->baseline)
@@ -20,8 +20,8 @@ static sound_runs list_sound_runs(struct pool *pool, const struct plan *plan)
     return runs;
 }
 
-/* The name of the first run that has the figure in none of its repeats, or NULL. */
-static const char *first_without(const sound_runs *runs, enum figure figure)
+/* Returns the name of the first run that has the figure in none of its repeats, or NULL. */
+static const char *first_without(const working_runs *runs, enum figure figure)
 {
     for (size_t i = 0; i < runs->count; i++)
         if (!is_known(run_figure(runs->at[i], figure)))
@@ -29,7 +29,7 @@ static const char *first_without(const sound_runs *runs, enum figure figure)
     return NULL;
 }
 
-static bool units_agree(struct pool *pool, const sound_runs *runs)
+static bool units_agree(struct pool *pool, const working_runs *runs)
 {
     const char *unit = profile_unit(pool, runs->at[0]->repeats.at[0]);
     for (size_t i = 1; i < runs->count; i++)
@@ -38,8 +38,8 @@ static bool units_agree(struct pool *pool, const sound_runs *runs)
     return true;
 }
 
-/* Whether the rows' own times are parts of the time on the clock, not sums over threads. */
-static bool rows_are_in_clock_time(const sound_runs *runs)
+/* Tells whether the rows' own times are parts of the time on the clock, not sums over threads. */
+static bool rows_are_in_clock_time(const working_runs *runs)
 {
     for (size_t i = 0; i < runs->count; i++) {
         const struct run *run = runs->at[i];
@@ -55,16 +55,15 @@ static bool rows_are_in_clock_time(const sound_runs *runs)
 
 static struct basis by_total(enum basis_kind kind, struct measure measure, const char *words)
 {
+    const char *unit = metrics[measure.cost].unit == UNIT_SECONDS ? "s" : words;
     return (struct basis){.kind = kind,
                           .total = measure.total,
                           .cost = measure.cost,
-                          .unit = metrics[measure.cost].unit == UNIT_SECONDS ? "s"
-                                  : kind == BASIS_SHARE                      ? "%"
-                                                                             : words,
+                          .unit = kind == BASIS_SHARE ? "%" : unit,
                           .measure = words};
 }
 
-static struct basis by_own_total(struct pool *pool, const sound_runs *runs)
+static struct basis by_own_total(struct pool *pool, const working_runs *runs)
 {
     const struct profile *first = runs->at[0]->repeats.at[0];
     struct measure own = profile_measure(first);
@@ -77,7 +76,7 @@ static struct basis by_own_total(struct pool *pool, const sound_runs *runs)
                     own.total == FIGURE_CPU_TIME ? "CPU time" : profile_unit(pool, first));
 }
 
-static struct basis choose_total(struct pool *pool, const sound_runs *runs, enum rank_by rank_by)
+static struct basis choose_total(struct pool *pool, const working_runs *runs, enum rank_by rank_by)
 {
     const char *untimed = first_without(runs, FIGURE_WALL_TIME);
     if (rank_by != RANK_BY_CPU && !untimed)
@@ -102,7 +101,7 @@ static struct basis choose_total(struct pool *pool, const sound_runs *runs, enum
 
 struct basis basis_choose(struct pool *pool, const struct plan *plan, enum rank_by rank_by)
 {
-    sound_runs runs = list_sound_runs(pool, plan);
+    working_runs runs = list_working_runs(pool, plan);
     struct basis basis = choose_total(pool, &runs, rank_by);
     for (size_t run = 0; run < plan->count; run++)
         VEC_EACH (profile, plan->runs[run].repeats)

@@ -44,7 +44,7 @@ struct breakdown break_down(struct pool *pool, const struct evidence *e, size_t 
         if (!e->plan.entries[run].failed)
             add_run(pool, e, &breakdown, category_of, run);
     VEC_SORT(breakdown.categories, largest_first);
-    while (breakdown.categories.count && !(VEC_LAST(breakdown.categories).largest > 0))
+    while (breakdown.categories.count && VEC_LAST(breakdown.categories).largest == 0)
         breakdown.categories.count--;
     while (breakdown.categories.count > most) {
         const double *costs = breakdown.categories.at[--breakdown.categories.count].costs;

@@ -1,17 +1,17 @@
-/* Each run's cost by category, whatever the grouping. */
+/* Splits each run's cost by category, whatever the grouping. */
 #pragma once
 
 #include "compare/evidence.h"
 
 struct category_cost {
     const char *name;
-    double *costs; /* one per run; the median over repeats */
+    double *costs; /* Each run has one: the median over its repeats. */
     double largest;
 };
 
 struct breakdown {
     enum metric metric;
-    VEC(struct category_cost) categories; /* largest first */
+    VEC(struct category_cost) categories; /* The largest comes first. */
 };
 
 /* Past `most` categories, the last is the sum of the rest. */

@@ -30,7 +30,7 @@ bool absence_is_certain(const struct evidence *e, const struct row *row, size_t 
 
 bool metric_compares(const struct evidence *e, enum metric metric)
 {
-    return e->basis.kind != BASIS_SHARE || metrics[metric].unit == UNIT_PERCENT ||
+    return is_ranked(e) || metrics[metric].unit == UNIT_PERCENT ||
            metrics[metric].unit == UNIT_RATE || metric == METRIC_THREADS;
 }
 
@@ -44,8 +44,10 @@ struct change cell_change(const struct evidence *e, const struct row *row, struc
     if ((!cell.count && !absence_is_certain(e, row, run, base)) ||
         (!base.count && !absence_is_certain(e, row, baseline, cell)))
         change.presence = PRESENT_UNKNOWN;
+    else if (!cell.count && !base.count)
+        change.presence = PRESENT_IN_NEITHER;
     else if (!cell.count || !base.count)
-        change.presence = cell.count ? PRESENT_NEW : base.count ? PRESENT_GONE : PRESENT_IN_NEITHER;
+        change.presence = cell.count ? PRESENT_NEW : PRESENT_GONE;
     if (run == baseline || e->plan.entries[run].failed || e->plan.entries[baseline].failed ||
         !metric_compares(e, metric) || change.presence == PRESENT_UNKNOWN)
         return change;

@@ -28,14 +28,13 @@ static void object(const struct check *check, struct objection objection)
     VEC_PUSH(check->pool, *check->objections, objection);
 }
 
-/* The largest share that a function missing from a cut list can have. */
+/* Returns the largest share that a function missing from a truncated list can have. */
 static double most_unlisted_pct(const struct evidence *e, size_t run)
 {
     return fmin(run_figure(&e->plan.runs[run], FIGURE_CUT_BELOW),
                 fmax(0, 100 - or_zero(e->totals[run].listed_pct)));
 }
 
-/* How much a function's cost rose. */
 struct growth {
     double before, amount;
     double most;       /* No larger growth fits the measurements. */
@@ -43,7 +42,7 @@ struct growth {
     bool is_confirmed;
 };
 
-/* The range is `otherwise` alone if no repeat has a cost. */
+/* Returns the range of the repeats' costs, less an outlier, or `otherwise` if none has a cost. */
 static struct interval typical_costs(const struct evidence *e, struct cell cell, double otherwise)
 {
     double values[LIMIT_REPEATS];
@@ -97,7 +96,7 @@ static bool is_in_doubt(const struct check *check, struct growth growth)
            growth.most >= growth_that_matters(check, growth);
 }
 
-/* Whether some function that shrank could have handed it all that it has too much. */
+/* Tells whether a function that shrank could account for all of the excess growth. */
 static bool could_be_inlining(const struct check *check, const struct row *row,
                               struct change change)
 {
@@ -173,7 +172,7 @@ static void check_function(const struct check *check, const struct row *row)
     object(check, objection);
 }
 
-/* Whether a function over the floor has its name in `with`, and has lost it in `without`. */
+/* Tells whether a function over the floor has its name in `with`, and has lost it in `without`. */
 static bool loses_a_name(const struct check *check, size_t with, size_t without)
 {
     const struct evidence *e = check->e;

@@ -2,7 +2,7 @@
 
 #include "match/functions/categories.h"
 
-/* A move is worth a word from this share of a run. */
+/* A function under this share of a run is too small to be reported as moved. */
 static const double least_share_pct = 3;
 /* Inlined code costs about what it did, or less. */
 static const double most_growth = 1.5;
@@ -18,8 +18,8 @@ static bool is_candidate(const struct row *row)
            !strcmp(row->about->category, CATEGORY_APPLICATION) && row->about->name[0] != '[';
 }
 
-/* Where a cell has inline chains, they have undone the inlining already. */
-static bool has_chains(const struct evidence *e, struct cell cell)
+/* Where debug information names the inlined calls, their time is with the inlinee already. */
+static bool has_inlined_calls(const struct evidence *e, struct cell cell)
 {
     for (size_t i = 0; i < cell.count; i++) {
         const struct place *place = reference_symbol(e, &cell.references[i])->place;
@@ -33,8 +33,8 @@ bool could_have_moved(const struct evidence *e, struct move move, size_t run)
 {
     return move.from != move.to && is_candidate(move.from) && is_candidate(move.to) &&
            move.from->about->module == move.to->about->module &&
-           !(has_chains(e, cell_at(e, move.to, run)) ||
-             has_chains(e, cell_at(e, move.from, baseline_of(e, run))));
+           !(has_inlined_calls(e, cell_at(e, move.to, run)) ||
+             has_inlined_calls(e, cell_at(e, move.from, baseline_of(e, run))));
 }
 
 /* The other end may be a caller that both runs have: it changed by about as much, the other way. */
@@ -59,11 +59,11 @@ enum turnover turnover_of(const struct evidence *e, struct change change, size_t
 {
     double before = percent(or_zero(change.baseline), e->totals[baseline_of(e, run)].value);
     double after = percent(or_zero(change.value), e->totals[run].value);
-    if (!is_known(change.delta) || !(larger(before, after) > least_share_pct))
+    if (!is_known(change.delta) || or_zero(larger(before, after)) <= least_share_pct)
         return STAYED;
-    return after < before * NEXT_TO_NOTHING && change.delta < 0   ? VANISHED
-           : before < after * NEXT_TO_NOTHING && change.delta > 0 ? APPEARED
-                                                                  : STAYED;
+    if (after < before * NEXT_TO_NOTHING && change.delta < 0)
+        return VANISHED;
+    return before < after * NEXT_TO_NOTHING && change.delta > 0 ? APPEARED : STAYED;
 }
 
 struct move find_move(const struct evidence *e, const struct table *table, size_t run)

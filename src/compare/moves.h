@@ -10,10 +10,10 @@ struct move {
 
 struct move find_move(const struct evidence *e, const struct table *table, size_t run);
 
-/* Whether inlining could move time between the two at all, whatever their sizes. */
+/* Tells whether inlining could move time between the two at all, whatever their sizes. */
 bool could_have_moved(const struct evidence *e, struct move move, size_t run);
 
-/* Whether a large function is as good as absent on one side. */
+/* A large function has vanished or appeared if it is as good as absent on one side. */
 enum turnover {
     STAYED,
     VANISHED,

@@ -13,7 +13,7 @@ enum verdict {
     VERDICT_UNCLEAR
 };
 
-/* Why a verdict is unclear. */
+/* A doubt says why a verdict is unclear. */
 enum doubt {
     DOUBT_NONE,
     DOUBT_REPEATS, /* The repeats vary too much. */
@@ -23,7 +23,6 @@ enum doubt {
     DOUBT_SPANS  /* The spans of the samples give another verdict. */
 };
 
-/* The rule that a verdict comes from. */
 enum verdict_rule {
     RULE_THRESHOLD, /* There are too few repeats for an interval. */
     RULE_INTERVAL,
@@ -48,7 +47,6 @@ static inline double threshold_or_least(double threshold_pct)
     return is_known(threshold_pct) ? threshold_pct : LEAST_CHANGE_PCT;
 }
 
-/* The change from one total to another, in percent. */
 struct estimated_change {
     double pct;
     struct interval interval_pct; /* It is NaN where there are too few repeats. */

@@ -28,7 +28,7 @@ static int lowest_total_first(const void *first, const void *second, void *conte
     return order ? order : ORDER(i, j);
 }
 
-/* The change knows better than the medians, which may come from different rounds. */
+/* Medians may come from different rounds, so the estimated change can overrule their order. */
 static bool overtakes(struct pool *pool, const struct evidence *e, size_t run, size_t ahead)
 {
     return e->plan.entries[run].group == e->plan.entries[ahead].group &&

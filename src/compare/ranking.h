@@ -1,27 +1,26 @@
-/* The order of the runs, and each one's verdict against its baseline. */
+/* Puts the runs in order, and judges each against its baseline. */
 #pragma once
 
 #include "compare/evidence.h"
 #include "compare/pair.h"
 
-/* How one run came out. */
 struct outcome {
     const struct run *run;
     const char *name;
     const struct total *total;
     bool failed;
-    size_t rank; /* within its campaign; 0 if it has none */
+    size_t rank; /* It counts within the group, and is 0 if the run has none. */
     struct judgement change;
 };
 
 struct ranking {
-    const struct outcome *outcomes; /* beside the runs */
-    id_list order;                  /* all runs, by campaign: fastest first, failed ones last */
-    double given_threshold;         /* in percent; NaN if the user gave none */
-    double threshold;               /* that, or the default */
+    const struct outcome *outcomes; /* There is one for each run. */
+    id_list order; /* Within each group the fastest run is first, and failed ones are last. */
+    double given_threshold; /* It is in percent, and NaN if the user gave none. */
+    double threshold;       /* This is the same, or the default for single runs. */
 };
 
-/* The runs of its campaign that a run is not clearly faster than, fastest first. */
+/* Returns the runs of its group that a run is not clearly faster than, fastest first. */
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        size_t run);
 

@@ -1,4 +1,4 @@
-/* A row of the comparison: a function, or whatever else the grouping makes rows of. */
+/* A row of the comparison is a function, or whatever else the grouping makes rows of. */
 #pragma once
 
 #include "compare/evidence.h"
@@ -8,15 +8,15 @@
 /* With this fraction of its share in another run, a function is as good as absent. */
 #define NEXT_TO_NOTHING 0.01
 
-/* One row of one profile. */
+/* A reference points to one row of the profile of one repeat. */
 struct reference {
     uint32_t index;
     uint16_t run, repeat;
 };
 
-/* Whether a hot function's change in one run stands out from its repeats. */
+/* A test tells whether a hot function's change in one run stands out from its repeats. */
 struct function_test {
-    double p_value; /* NaN if it was not tested */
+    double p_value; /* It is NaN if the function was not tested. */
     bool significant;
 };
 
@@ -25,31 +25,36 @@ enum fold {
     FOLD_NONE,
     FOLD_OPENMP,
     FOLD_MPI,
-    FOLD_WAITING /* waiting, where the slowest threads explain the change; a remainder takes it */
+    FOLD_WAITING /* Where slowest threads explain the change, a remainder takes all waiting. */
 };
 
 struct row {
-    const struct function *about;  /* module and category are NULL where the row has several */
-    const struct function *within; /* in a table by loop or line, its function; else NULL */
-    const char *label;             /* its name, with the module if another row has that name */
-    struct reference *references;  /* by run, then repeat */
-    struct inclusive_figures *inclusive; /* what the call trees say of it, or NULL */
-    struct function_test *tests;         /* one per run; NULL if none was made */
-    double weight;                       /* its largest cost in any run */
-    float largest_change;                /* its largest change, either way */
-    float share;                         /* its largest percentage of a run's total */
-    uint32_t count;
-    uint32_t fastest;      /* for a hot function, the run in which it costs least; else NO_INDEX */
-    bool has_clear_lead;   /* that run's lead over the next is more than a tie */
-    bool is_listed;        /* a row of the grouping */
-    bool contributes;      /* a term of each change in total */
+    const struct function *about; /* Its module or category is NULL if the row has several. */
+    const struct function
+        *within;       /* A loop or a line lies in this function. Otherwise it is NULL. */
+    const char *label; /* This is the name, with the module if the name is not unique. */
+    struct reference *references;        /* They are sorted by run, then by repeat. */
+    struct inclusive_figures *inclusive; /* It is NULL if no call tree has the row. */
+    struct function_test *tests;         /* There is one for each run, or it is NULL. */
+    double weight;                       /* This is its largest cost in any run. */
+    float largest_change;
+    float share;           /* This is its largest percentage of a total. */
+    uint32_t count;        /* It has this many references. */
+    uint32_t fastest;      /* A hot function costs least in this run. Otherwise it is NO_INDEX. */
+    bool has_clear_lead;   /* That run's lead over the next is more than a tie. */
+    bool is_listed;        /* It is a row of the grouping, and does not exist only to contribute. */
+    bool contributes;      /* It is one of the terms that add up to a change in total. */
     bool counts_if_unseen; /* It is a term even where one side may only have failed to show it. */
-    bool is_spot;          /* a loop or a line, not the rest of a function */
-    bool is_runtime;       /* the sum of a runtime's functions */
-    uint8_t fold; /* what takes its place if it does not contribute; a runtime's own kind */
+    bool is_spot;          /* It is a loop or a line, and not the rest of a function. */
+    bool is_runtime;       /* It is the sum of a runtime's functions. */
+    uint8_t fold;          /* This enum fold names the runtime that it is, or that it adds to. */
 };
 
 typedef VEC(struct row *) row_list;
+
+/* These orders do not depend on the order of the input. */
+int row_name_order(const struct row *a, const struct row *b);
+void rows_sort_heaviest_first(row_list *rows);
 
 static inline const char *row_module(const struct row *row)
 {

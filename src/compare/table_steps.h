@@ -1,4 +1,4 @@
-/* The steps of table_make. */
+/* The files that table_make calls share these declarations. */
 #pragma once
 
 #include "compare/table.h"

@@ -2,12 +2,12 @@
 
 #include "base/limits.h"
 
-/* A program cannot have run for longer than it was sampled, unless samples are missing. */
+/* The rows can account for no more time than was sampled, unless samples are missing. */
 static double time_in_rows(const struct profile *profile, double clock)
 {
     struct measure own = profile_measure(profile);
     bool is_whole =
-        !(profile->figures[FIGURE_LOST_SAMPLES] > 0) && !profile->traits[TRAIT_UNDERCOUNTED];
+        or_zero(profile->figures[FIGURE_LOST_SAMPLES]) == 0 && !profile->traits[TRAIT_UNDERCOUNTED];
     return own.cost == METRIC_TIME && is_whole ? fmin(clock, profile->figures[own.total]) : clock;
 }
 

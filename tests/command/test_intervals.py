@@ -134,3 +134,28 @@ def test_the_function_gate_does_not_pass_a_run_without_functions(tmp_path):
     profile["runs"].append(profile["runs"][0] | {"name": "new"})
     done = run("-", "--fail-on-function", "50", stdin=json.dumps(profile))
     assert done.returncode == 2 and "new or its baseline lists no functions" in done.stderr
+
+
+def sampled(directory, name, repeats):
+    """Writes perf reports. A repeat has each function's number of samples."""
+    for index, counts in enumerate(repeats):
+        total = sum(counts)
+        write(directory / f"{name}-{index:02}.txt",
+              f"# Samples: {total} of event 'cycles'\n# Event count (approx.): {total * 1000}\n#\n"
+              "# Overhead  Command  Shared Object  Symbol\n" + "".join(
+                  f"    {100 * count / total:5.2f}%  app      app            [.] f{function}\n"
+                  for function, count in enumerate(counts)))
+    return f"{name}={directory}/{name}-*"
+
+
+@pytest.mark.parametrize("old, new, status, reason", [
+    ([8, 7, 9, 8, 8], [13, 12, 14, 13, 13], 0, ""),
+    ([40, 38, 42, 41, 39], [80, 77, 84, 79, 80], 1, "f0 grew by 100.0% in new"),
+    ([40, 38, 42, 41, 39], [30, 120, 45, 110, 70], 2, "not confirmed"),
+    ([40, 38, 42, 41, 39], [20, 90, 30, 85, 45], 2, "do not rule out that f0 grew"),
+], ids=["too small to matter", "doubled", "erratic", "erratic and seemingly fine"])
+def test_doubt_about_a_function_stops_a_gate_only_if_it_matters(tmp_path, old, new, status, reason):
+    inputs = [sampled(tmp_path, name, [[count] + [10] * 79 for count in counts])
+              for name, counts in (("old", old), ("new", new))]
+    done = run(*inputs, "--fail-on-function", "50")
+    assert done.stdout and done.returncode == status and reason in done.stderr

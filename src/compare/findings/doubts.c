@@ -67,7 +67,7 @@ static void find_outlier(struct pool *pool, struct diff *d, size_t run)
 void find_doubts(struct pool *pool, struct diff *d)
 {
     const struct evidence *e = d->evidence;
-    for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++) {
+    for (size_t run = 0; run < e->plan.count && is_ranked(e); run++) {
         if (is_compared(e, run))
             find_doubt(pool, d, run);
         find_outlier(pool, d, run);
@@ -85,7 +85,7 @@ void find_too_few_repeats(struct pool *pool, struct diff *d)
 {
     const struct evidence *e = d->evidence;
     bool is_in_doubt = false, has_repeats = false;
-    for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++) {
+    for (size_t run = 0; run < e->plan.count && is_ranked(e); run++) {
         const struct outcome *outcome = &d->ranking.outcomes[run];
         is_in_doubt |= is_compared(e, run) && is_close(&outcome->change);
         is_in_doubt |= plan_has_one_baseline(&e->plan) && d->leads[run].runner_up != NO_INDEX &&

@@ -1,7 +1,6 @@
 #include "compare/paths/links.h"
 
 #include "compare/paths/path_costs.h"
-#include "compare/row_order.h"
 
 struct search {
     const struct frame_index *index;

@@ -2,7 +2,6 @@
 
 #include "compare/paths/frames.h"
 #include "compare/paths/path_costs.h"
-#include "compare/row_order.h"
 #include "match/functions/categories.h"
 #include "model/frames.h"
 
