@@ -32,6 +32,16 @@ static inline double add_known(double a, double b)
     return is_known(a) ? a + or_zero(b) : b;
 }
 
+static inline size_t at_most(size_t value, size_t limit)
+{
+    return value < limit ? value : limit;
+}
+
+static inline size_t at_least(size_t value, size_t limit)
+{
+    return value > limit ? value : limit;
+}
+
 struct decimal {
     double value;
     int places; /* digits printed after the mark */

@@ -17,3 +17,16 @@ bool utf8_needs_escape(struct span text, enum escape escape);
 
 /* Writes unsafe bytes as \xNN, so that different names stay different. Truncates to `size`. */
 size_t utf8_escape(char *out, size_t size, struct span text, enum escape escape);
+
+static inline bool utf8_is_continuation(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/* Returns the longest start of the text that has at most `length` bytes and whole characters. */
+static inline struct span utf8_head(struct span text, size_t length)
+{
+    while (length && length < text.length && utf8_is_continuation(text.at[length]))
+        length--;
+    return span_head(text, length);
+}

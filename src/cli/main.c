@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 #include <signal.h>
+#include <unistd.h>
 
 /* Left to itself, glibc keeps growing tables in its heap, where they leave holes. */
 static void keep_heap_small(void)
@@ -23,6 +24,9 @@ static int report(const struct command *command, const ovdiff_format *format,
             : ovdiff_write(comparison, format, stdout, command->options, &error);
     if (!written && error.kind != OVDIFF_ERROR_CLOSED_PIPE)
         return report_error(&error);
+    /* Whoever sent the report to a file still wants to see its verdict. */
+    if (command->output && isatty(STDOUT_FILENO))
+        puts(ovdiff_summary(comparison));
     const char *reason;
     ovdiff_gate_result gate = ovdiff_gate(comparison, &reason);
     if (gate != OVDIFF_GATE_PASSED)

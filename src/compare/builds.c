@@ -41,6 +41,17 @@ static bool skip_native_flags(struct span *rest)
     return true;
 }
 
+/* GCC records the tuning that follows from -march, or from having none, as if it had been given. */
+static bool is_implied_tuning(struct span flag, const char *flags)
+{
+    const char *march = strstr(flags, "-march=");
+    struct span rest = span_of(march ? march + strlen("-march=") : NULL);
+    struct span processor = span_take_word(&rest);
+    return span_strip_prefix(&flag, "-mtune=") &&
+           (span_equal(flag, processor) ||
+            (span_is(flag, "generic") && span_starts(processor, "x86-64")));
+}
+
 /* Words with no dash belong to the flag before them, if it is one that takes a value. */
 static string_list split_flags(struct pool *pool, const char *text)
 {
@@ -51,7 +62,7 @@ static string_list split_flags(struct pool *pool, const char *text)
             flag = span_between(flag.at, span_end(span_take_word(&rest)));
         if (span_starts(flag, "-march=") && skip_native_flags(&rest))
             flag = span_of("-march=native");
-        if (!is_irrelevant(flag))
+        if (!is_irrelevant(flag) && !is_implied_tuning(flag, text))
             VEC_PUSH(pool, flags, pool_copy(pool, flag.at, flag.length));
     }
     return flags;
@@ -101,8 +112,39 @@ static struct build_change compare_build(struct pool *pool, const struct run *ru
         return change;
     string_list own = split_flags(pool, run_fact(run, FACT_FLAGS)),
                 base = split_flags(pool, run_fact(baseline, FACT_FLAGS));
-    return (struct build_change){before ? change.compiler : compiler,
-                                 missing_from(pool, &own, &base), missing_from(pool, &base, &own)};
+    return (struct build_change){.compiler = before ? change.compiler : compiler,
+                                 .added = missing_from(pool, &own, &base),
+                                 .removed = missing_from(pool, &base, &own)};
+}
+
+/* What varies within a group. A flag varies if any run adds it to the baseline's, or removes it. */
+struct variety {
+    struct map flags;
+    bool of_compilers;
+};
+
+static void find_own_settings(struct pool *pool, const struct evidence *e,
+                              struct build_change *builds)
+{
+    struct variety *varieties = POOL_ARRAY(pool, struct variety, e->plan.groups.count);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        struct variety *variety = &varieties[e->plan.entries[run].group];
+        variety->of_compilers |= builds[run].compiler != NULL;
+        VEC_EACH (flag, builds[run].added)
+            map_add(pool, &variety->flags, key_string(*flag));
+        VEC_EACH (flag, builds[run].removed)
+            map_add(pool, &variety->flags, key_string(*flag));
+    }
+    for (size_t run = 0; run < e->plan.count; run++) {
+        const struct variety *variety = &varieties[e->plan.entries[run].group];
+        string_list flags = split_flags(pool, run_fact(&e->plan.runs[run], FACT_FLAGS));
+        flags = missing_from(pool, &flags, &(string_list){0});
+        if (variety->of_compilers)
+            builds[run].own_compiler = run_fact(&e->plan.runs[run], FACT_COMPILER);
+        VEC_EACH (flag, flags)
+            if (map_get(&variety->flags, key_string(*flag)) != NO_INDEX)
+                VEC_PUSH(pool, builds[run].own_flags, *flag);
+    }
 }
 
 const struct build_change *compare_builds(struct pool *pool, const struct evidence *e)
@@ -110,5 +152,6 @@ const struct build_change *compare_builds(struct pool *pool, const struct eviden
     struct build_change *builds = POOL_ARRAY(pool, struct build_change, e->plan.count);
     for (size_t run = 0; run < e->plan.count; run++)
         builds[run] = compare_build(pool, &e->plan.runs[run], &e->plan.runs[baseline_of(e, run)]);
+    find_own_settings(pool, e, builds);
     return builds;
 }

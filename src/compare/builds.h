@@ -6,9 +6,12 @@
 struct build_change {
     const char *compiler;       /* NULL if it is the same, or unknown */
     string_list added, removed; /* flags, the most important first */
+    /* These set the run apart within its group: not all runs of the group have them. */
+    const char *own_compiler;
+    string_list own_flags;
 };
 
-/* Beside the runs. */
+/* Returns one for each run. */
 const struct build_change *compare_builds(struct pool *pool, const struct evidence *e);
 
 static inline bool build_differs(const struct build_change *build)

@@ -132,6 +132,16 @@ __attribute__((noinline)) static double median_of_repeats(struct cell cell, enum
                                         : median(values, cell_repeat_values(cell, metric, values));
 }
 
+struct spread cell_spread(struct cell cell, enum metric metric)
+{
+    double values[LIMIT_REPEATS];
+    size_t count = cell.count ? cell_repeat_values(cell, metric, values) : 0;
+    if (!count)
+        return (struct spread){ABSENT, ABSENT, ABSENT};
+    double middle = median(values, count);
+    return (struct spread){values[0], middle, values[count - 1]};
+}
+
 double cell_signed_value(struct cell cell, enum metric metric)
 {
     if (!most_values(cell, metric))

@@ -38,6 +38,13 @@ double cell_value_or_zero(struct cell cell, size_t repeat, enum metric metric);
 /* Puts that value of every repeat that has one in `values`, and returns how many did. */
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);
 
+struct spread {
+    double lowest, median, highest;
+};
+
+/* Returns the spread of those values. It is NaN if the run lacks the row. */
+struct spread cell_spread(struct cell cell, enum metric metric);
+
 /* The percentage of its cost that is waiting; NaN if none is. */
 double cell_waiting_pct(const struct evidence *e, struct cell cell);
 

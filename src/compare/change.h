@@ -49,6 +49,11 @@ bool metric_compares(const struct evidence *e, enum metric metric);
 /* How much of the difference between two of a row's costs rounding or sampling could explain. */
 double row_noise(const struct evidence *e, double first, double second, size_t run);
 
+static inline bool exceeds_noise(const struct evidence *e, struct change change, size_t run)
+{
+    return fabs(change.delta) > row_noise(e, or_zero(change.value), or_zero(change.baseline), run);
+}
+
 /* Estimates the cost in `cell` less that in `base`, by the method that compares totals. */
 struct estimate estimate_cost_change(struct pool *parent, const struct evidence *e,
                                      struct cell base, struct cell cell);

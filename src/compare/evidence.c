@@ -6,12 +6,11 @@ static int places_worth_showing(const struct total *totals, size_t count)
 {
     double shortest = INFINITY, coarsest = 0;
     for (size_t run = 0; run < count; run++) {
-        shortest = fmin(shortest, totals[run].value);
+        if (totals[run].value > 0)
+            shortest = fmin(shortest, totals[run].value);
         coarsest = fmax(coarsest, totals[run].row_rounding);
     }
-    return coarsest > 0.001 || shortest >= 2 || !(shortest > 0)
-               ? 2
-               : (int)fmin(9, 3 - floor(log10(shortest * 5)));
+    return coarsest > 0.001 || shortest >= 2 ? 2 : (int)fmin(9, 3 - floor(log10(shortest * 5)));
 }
 
 struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, struct plan plan)

@@ -1,5 +1,6 @@
 sources += files(
   'attribution.c',
+  'balance.c',
   'basis.c',
   'breakdown.c',
   'builds.c',

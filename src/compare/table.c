@@ -1,3 +1,4 @@
+#include "compare/balance.h"
 #include "compare/paths/inclusive.h"
 #include "compare/table_steps.h"
 #include "match/loops/spots.h"
@@ -5,6 +6,7 @@
 const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
                                        [REMAINDER_WAITING] = "waiting",
                                        [REMAINDER_UNLISTED] = "unlisted",
+                                       [REMAINDER_KERNEL] = "kernel",
                                        [REMAINDER_REST] = "rest"};
 
 const char *const term_names[] = {
@@ -21,6 +23,11 @@ const char *const term_names[] = {
     [NAME_REST_OF] = "rest of",
 };
 
+const char *runtime_name(enum fold fold)
+{
+    return term_names[fold == FOLD_MPI ? NAME_MPI : NAME_OPENMP];
+}
+
 const struct table *table_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
                                double threshold_pct)
 {
@@ -32,6 +39,7 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
     *table = attribute_changes(pool, e, group_rows(pool, e, grouping, &spots));
     table->spots = spots;
     table->grouping = grouping;
+    table->kernel = kernel_sum(pool, e, table);
     table->frames = index_frames(pool, e, table);
     add_inclusive_figures(pool, table->frames);
     table->has_tests = test_rows(pool, e, table);

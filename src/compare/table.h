@@ -8,6 +8,7 @@ enum remainder_kind {
     REMAINDER_OUTSIDE,  /* wall time that the profile does not cover */
     REMAINDER_WAITING,  /* what the slowest threads' times leave */
     REMAINDER_UNLISTED, /* what the rows do not cover */
+    REMAINDER_KERNEL,   /* the kernel's functions, which people are shown as one */
     REMAINDER_REST      /* the terms that are not shown */
 };
 
@@ -49,6 +50,7 @@ struct table {
     VEC(struct remainder) remainders;
     /* Its deltas are the last remainder's, with those of all rows that one side does not show. */
     struct remainder unattributed;
+    const struct remainder *kernel;   /* the sum of some contributors, or NULL; see kernel_sum */
     const struct frame_index *frames; /* NULL if no run has a call tree */
     struct movers *movers;            /* beside the runs */
     bool has_tests;
@@ -70,6 +72,9 @@ struct term {
 
 struct change term_change(const struct evidence *e, struct term term, size_t run,
                           enum metric metric);
+
+/* Returns the name of the row that stands for the OpenMP runtime or for MPI. */
+const char *runtime_name(enum fold fold);
 
 static inline const char *term_label(struct term term)
 {

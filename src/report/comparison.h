@@ -8,7 +8,7 @@
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole;                 /* it shows every run, repeat and row that was read */
+    bool is_whole;                 /* It shows every run, repeat and row that was read. */
     const struct history *history; /* NULL unless the inputs are points in time */
     struct diff diff;              /* of a history: the newest point against the levels before it */
     struct selection shown;

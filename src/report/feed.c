@@ -1,14 +1,19 @@
 #include "report/feed.h"
 
-#include "base/limits.h"
 #include "base/text.h"
-#include "report/wording.h"
 
 #include <inttypes.h>
 
 /* Bencher takes 1024 characters, and a name is a run's and a function's joined. */
 enum {
-    LONGEST_PART = 480
+    LONGEST_PART = 480,
+    HEAD_KEPT = 43,
+    TAIL_KEPT = 26
+};
+
+struct feed {
+    const char **runs;      /* one for each run */
+    const char **functions; /* one for each of c->shown.tracked */
 };
 
 static const char *with_hash(struct pool *pool, const char *name, uint64_t hash)
@@ -18,25 +23,26 @@ static const char *with_hash(struct pool *pool, const char *name, uint64_t hash)
 
 static const char *unique(struct pool *pool, struct map *taken, const char *name)
 {
-    for (;;) {
-        size_t count = taken->count;
-        map_insert(pool, taken, key_string(name), 0);
-        if (taken->count > count)
-            return name;
+    while (!map_add(pool, taken, key_string(name)))
         name = with_hash(pool, name, hash_span(span_of(name)));
-    }
+    return name;
 }
 
+/* A label depends on the other names of its table, so a series keeps fixed ends and a hash. */
 static const char *fitted(struct pool *pool, const char *name)
 {
-    const char *safe = text_printable(pool, name);
-    return strlen(safe) <= LONGEST_PART
-               ? safe
-               : with_hash(pool, brief_name(pool, safe), hash_span(span_of(name)));
+    struct span safe = span_of(text_printable(pool, name));
+    if (safe.length <= LONGEST_PART)
+        return safe.at;
+    const char *tail = span_end(safe) - TAIL_KEPT;
+    while (utf8_is_continuation(*tail))
+        tail++;
+    struct span head = utf8_head(safe, HEAD_KEPT);
+    return with_hash(pool, pool_printf(pool, "%.*s...%s", SPAN_ARGS(head), tail),
+                     hash_span(span_of(name)));
 }
 
-/* A short name changes when an overload turns up, and a file's name with the build. This does not.
- */
+/* A row's label changes when an overload turns up or a file is renamed, but this name does not. */
 static const char *lasting_name(struct pool *pool, const comparison *c, const struct row *row)
 {
     const struct function *about = row->about;
@@ -52,7 +58,7 @@ static const char *lasting_name(struct pool *pool, const comparison *c, const st
                : name;
 }
 
-struct feed feed_names(struct pool *pool, const comparison *c)
+static struct feed feed_names(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
     struct feed feed = {POOL_ARRAY(pool, const char *, e->plan.count),
@@ -66,13 +72,27 @@ struct feed feed_names(struct pool *pool, const comparison *c)
     return feed;
 }
 
-static const char *unit_of(const comparison *c, enum metric metric)
+static const char *unit_of(const struct evidence *e, enum metric metric)
 {
-    const struct evidence *e = c->diff.evidence;
-    return metrics[metric].unit == UNIT_SECONDS   ? "s"
-           : metrics[metric].unit == UNIT_PERCENT ? "%"
-           : metric == e->basis.cost              ? e->basis.unit
-                                                  : metrics[metric].title;
+    if (metrics[metric].unit == UNIT_SECONDS)
+        return "s";
+    if (metrics[metric].unit == UNIT_PERCENT)
+        return "%";
+    return metric == e->basis.cost ? e->basis.unit : metrics[metric].title;
+}
+
+struct series_builder {
+    struct pool *pool;
+    series_list list;
+    struct map taken;
+};
+
+static void add_series(struct series_builder *builder, const struct run *run, struct series series)
+{
+    series.name = unique(builder->pool, &builder->taken, series.name);
+    if (run->repeats.count == 1)
+        series.lowest = series.highest = ABSENT;
+    VEC_PUSH(builder->pool, builder->list, series);
 }
 
 series_list feed_series(struct pool *pool, const comparison *c)
@@ -81,34 +101,107 @@ series_list feed_series(struct pool *pool, const comparison *c)
     struct feed feed = feed_names(pool, c);
     /* Whether threads slept can change from night to night, and the metric must not. */
     enum metric metric = c->shown.metric_was_chosen ? c->shown.metric : additive_cost(&e->basis);
-    double *values = POOL_ARRAY(pool, double, LIMIT_REPEATS);
-    series_list list = {0};
-    struct map taken = {0};
+    struct series_builder builder = {.pool = pool};
     for (size_t run = 0; run < e->plan.count; run++) {
         const struct outcome *outcome = &c->diff.ranking.outcomes[run];
-        bool repeated = outcome->run->repeats.count > 1;
+        const struct total *total = outcome->total;
         /* A file holds figures that are better in one direction only. */
         if (outcome->rank && metrics[metric].worse > 0)
-            VEC_PUSH(pool, list,
-                     (struct series){unique(pool, &taken,
-                                            pool_printf(pool, "%s/total %s", feed.runs[run],
-                                                        fitted(pool, e->basis.measure))),
-                                     figure_keys[e->basis.total], e->basis.unit,
-                                     outcome->total->value,
-                                     repeated ? outcome->total->lowest : ABSENT,
-                                     repeated ? outcome->total->highest : ABSENT});
+            add_series(&builder, outcome->run,
+                       (struct series){pool_printf(pool, "%s/total %s", feed.runs[run],
+                                                   fitted(pool, e->basis.measure)),
+                                       figure_keys[e->basis.total], e->basis.unit, total->value,
+                                       total->lowest, total->highest});
         for (size_t i = 0; !outcome->failed && i < c->shown.tracked.count; i++) {
-            struct cell cell = cell_at(e, c->shown.tracked.at[i], run);
-            size_t count = cell.count ? cell_repeat_values(cell, metric, values) : 0;
-            double middle = median(values, count);
-            if (count)
-                VEC_PUSH(pool, list,
-                         (struct series){
-                             unique(pool, &taken,
-                                    pool_printf(pool, "%s/%s", feed.runs[run], feed.functions[i])),
-                             metrics[metric].key, unit_of(c, metric), middle,
-                             repeated ? values[0] : ABSENT, repeated ? values[count - 1] : ABSENT});
+            struct spread spread = cell_spread(cell_at(e, c->shown.tracked.at[i], run), metric);
+            if (is_known(spread.median))
+                add_series(
+                    &builder, outcome->run,
+                    (struct series){pool_printf(pool, "%s/%s", feed.runs[run], feed.functions[i]),
+                                    metrics[metric].key, unit_of(e, metric), spread.median,
+                                    spread.lowest, spread.highest});
         }
     }
-    return list;
+    return builder.list;
+}
+
+static void add_gauge(struct pool *pool, gauge_list *gauges, struct gauge gauge)
+{
+    if (isfinite(gauge.value))
+        VEC_PUSH(pool, *gauges, gauge);
+}
+
+static void add_run_gauges(struct pool *pool, gauge_list *gauges, const comparison *c,
+                           const char **names)
+{
+    static const char total_help[] = "The total of a run, by which it is ranked.";
+    static const struct gauge_family events = {"ovdiff_run_events", total_help},
+                                     seconds = {"ovdiff_run_seconds", total_help},
+                                     changes = {"ovdiff_run_change_percent",
+                                                "The change in total against the baseline."},
+                                     verdicts = {
+                                         "ovdiff_run_verdict",
+                                         "1 for the verdict that a run has, and 0 for the others."};
+    const struct evidence *e = c->diff.evidence;
+    const struct outcome *outcomes = c->diff.ranking.outcomes;
+    for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++)
+        add_gauge(pool, gauges,
+                  (struct gauge){metric_is_count(e->basis.cost) ? &events : &seconds,
+                                 e->totals[run].value,
+                                 {{"run", names[run]}, {"measure", e->basis.measure}}});
+    for (size_t run = 0; run < e->plan.count; run++)
+        add_gauge(pool, gauges,
+                  (struct gauge){&changes,
+                                 round_places(outcomes[run].change.delta_pct, 4),
+                                 {{"run", names[run]}, {"baseline", names[baseline_of(e, run)]}}});
+    for (size_t run = 0; run < e->plan.count; run++) {
+        enum verdict own = outcomes[run].change.verdict;
+        for (enum verdict kind = VERDICT_FASTER; own >= VERDICT_FASTER && kind <= VERDICT_UNCLEAR;
+             kind++)
+            add_gauge(pool, gauges,
+                      (struct gauge){&verdicts,
+                                     own == kind,
+                                     {{"run", names[run]}, {"verdict", verdict_names[kind]}}});
+    }
+}
+
+/* Prometheus wants units spelt out. */
+static const struct gauge_family *function_family(struct pool *pool, enum metric metric)
+{
+    struct span key = span_of(metrics[metric].key);
+    const char *unit = "";
+    if (span_strip_suffix(&key, "_s"))
+        unit = "_seconds";
+    else if (span_strip_suffix(&key, "_pct"))
+        unit = "_percent";
+    struct gauge_family *family = POOL_NEW(pool, struct gauge_family);
+    family->name = metric == METRIC_TIME
+                       ? "ovdiff_function_seconds"
+                       : pool_printf(pool, "ovdiff_function_%.*s%s", SPAN_ARGS(key), unit);
+    family->help = pool_printf(pool, "%s of a function.", metrics[metric].title);
+    return family;
+}
+
+gauge_list feed_gauges(struct pool *pool, const comparison *c)
+{
+    const struct evidence *e = c->diff.evidence;
+    struct feed feed = feed_names(pool, c);
+    gauge_list gauges = {0};
+    add_run_gauges(pool, &gauges, c, feed.runs);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct gauge_family *family = function_family(pool, metric);
+        for (size_t run = 0; e->basis.has_metric[metric] && run < e->plan.count; run++) {
+            const char *event =
+                metric_is_count(metric) ? run_fact(&e->plan.runs[run], FACT_EVENT) : NULL;
+            for (size_t i = 0; !e->plan.entries[run].failed && i < c->shown.tracked.count; i++)
+                add_gauge(
+                    pool, &gauges,
+                    (struct gauge){family,
+                                   cell_value(cell_at(e, c->shown.tracked.at[i], run), metric),
+                                   {{"run", feed.runs[run]},
+                                    {"function", feed.functions[i]},
+                                    {"event", event}}});
+        }
+    }
+    return gauges;
 }

@@ -3,21 +3,32 @@
 
 #include "report/comparison.h"
 
-struct feed {
-    const char **runs;      /* beside the runs */
-    const char **functions; /* beside c->shown.tracked */
-};
-
-struct feed feed_names(struct pool *pool, const comparison *c);
-
-/* For dashboards that have one flat name for each value. */
+/* A value for dashboards that know each by one flat name. */
 struct series {
     const char *name, *measure, *unit;
     double value;
-    double lowest, highest; /* over repeats; NaN without them */
+    double lowest, highest; /* over the repeats; NaN without them */
 };
 
 typedef VEC(struct series) series_list;
 
-/* Each run's total and its tracked functions, in the metric that was chosen, else in their cost. */
+/* Returns each run's total and its tracked functions, in the chosen metric or else their cost. */
 series_list feed_series(struct pool *pool, const comparison *c);
+
+struct gauge_family {
+    const char *name, *help;
+};
+
+/* A value for dashboards that know each by its family and its labels. */
+struct gauge {
+    const struct gauge_family *family;
+    double value;
+    struct {
+        const char *name, *value; /* A NULL value ends the labels. */
+    } labels[3];
+};
+
+typedef VEC(struct gauge) gauge_list;
+
+/* Returns the runs' totals and verdicts and every metric of the tracked functions, by family. */
+gauge_list feed_gauges(struct pool *pool, const comparison *c);

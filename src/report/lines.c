@@ -1,10 +1,15 @@
 #include "report/lines.h"
 
+#include "compare/balance.h"
 #include "report/paths/inclusive_lines.h"
 
 enum {
     WATERFALL_LINES = 8
 };
+
+/* A row earns its line by its change. Its size counts for this much, so that large ones show too.
+ */
+static const double weight_against_change = 0.05;
 
 struct candidate {
     size_t index;
@@ -18,33 +23,42 @@ static int most_prominent_first(const void *first, const void *second)
     return order ? order : ORDER(a->index, b->index);
 }
 
-/* Takes the heaviest and the most changed rows in turns. */
+static int rising(const void *a, const void *b)
+{
+    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* Returns the indices of the rows that are large enough, the most changed first. */
+static id_list by_prominence(struct pool *pool, const struct evidence *e, const row_list *rows,
+                             enum metric metric, double least_pct)
+{
+    VEC(struct candidate) candidates = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = rows->at[i];
+        if (metric == METRIC_INCLUSIVE)
+            VEC_PUSH(pool, candidates, (struct candidate){i, inclusive_prominence(e, row)});
+        else if (row->share >= least_pct || !i)
+            VEC_PUSH(
+                pool, candidates,
+                (struct candidate){i, row->largest_change + weight_against_change * row->weight});
+    }
+    VEC_SORT(candidates, most_prominent_first);
+    id_list order = {0};
+    VEC_EACH (candidate, candidates)
+        VEC_PUSH(pool, order, (uint32_t)candidate->index);
+    return order;
+}
+
 line_list lines_pick(struct pool *pool, const struct evidence *e, const row_list *rows,
                      enum metric metric, size_t most, double least_pct)
 {
-    VEC(struct candidate) candidates = {0};
-    bool by_prominence = metric == METRIC_INCLUSIVE;
-    for (size_t i = 0; i < rows->count; i++)
-        if (by_prominence || rows->at[i]->share >= least_pct || i < 3)
-            VEC_PUSH(pool, candidates,
-                     (struct candidate){i, by_prominence ? inclusive_prominence(e, rows->at[i])
-                                                         : rows->at[i]->largest_change});
-    bool *picked = POOL_ARRAY(pool, bool, rows->count);
-    struct candidate *heaviest = POOL_ARRAY(pool, struct candidate, candidates.count);
-    for (size_t i = 0; i < candidates.count; i++)
-        heaviest[i] = candidates.at[i];
-    VEC_SORT(candidates, most_prominent_first);
+    id_list order = by_prominence(pool, e, rows, metric, least_pct);
+    order.count = at_most(order.count, most);
+    if (metric != METRIC_INCLUSIVE)
+        VEC_SORT(order, rising);
     line_list lines = {0};
-    for (size_t turn = 0, count = 0; turn < 2 * candidates.count && count < most; turn++) {
-        size_t index = (turn % 2 || by_prominence ? candidates.at : heaviest)[turn / 2].index;
-        if (!picked[index] && by_prominence)
-            VEC_PUSH(pool, lines, (struct line){.term.row = rows->at[index]});
-        count += !picked[index];
-        picked[index] = true;
-    }
-    for (size_t i = 0; i < rows->count && !by_prominence; i++)
-        if (picked[i])
-            VEC_PUSH(pool, lines, (struct line){.term.row = rows->at[i]});
+    VEC_EACH (index, order)
+        VEC_PUSH(pool, lines, (struct line){.term.row = rows->at[*index]});
     return lines;
 }
 
@@ -57,42 +71,62 @@ static bool is_worth_showing(const struct evidence *e, const struct remainder *s
     return false;
 }
 
-static struct remainder *everything_else(struct pool *pool, const struct evidence *e)
+const char *rest_name(const struct diff *d)
 {
-    struct remainder *rest = POOL_NEW(pool, struct remainder);
-    *rest = remainder_new(pool, e, "everything else", REMAINDER_REST);
-    return rest;
+    const struct remainder *last = &VEC_LAST(d->table->remainders);
+    return last->kind == REMAINDER_WAITING ? last->name : "everything else";
 }
 
-/* Gives it what the lines leave of one run's change. */
-static void settle_rest(const struct evidence *e, struct remainder *rest, const line_list *lines,
-                        size_t run)
+static struct change rest_of_run(const struct evidence *e, const line_list *lines, size_t run)
 {
-    double base = e->totals[baseline_of(e, run)].value, size = base, delta = total_delta(e, run);
-    VEC_EACH (line, *lines) {
-        struct change change = term_change(e, line->term, run, e->basis.cost);
-        delta -= or_zero(change.delta);
-        size -= or_zero(change.baseline);
-    }
-    rest->baselines[run] = round_noise(size, base);
-    rest->deltas[run] = round_noise(delta, larger(base, e->totals[run].value));
+    struct balance balance = balance_open(e, run);
+    VEC_EACH (line, *lines)
+        balance_take(&balance, term_change(e, line->term, run, e->basis.cost));
+    return balance_left(&balance);
 }
 
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines)
 {
     const struct evidence *e = d->evidence;
-    size_t rows = lines->count;
-    VEC_EACH (remainder, d->table->remainders)
-        if (is_worth_showing(e, remainder, 2 * WORTH_SHOWING_PCT))
-            VEC_PUSH(pool, *lines, (struct line){.term.sum = remainder});
-    struct remainder *rest = everything_else(pool, e);
-    for (size_t run = 0; run < e->plan.count; run++)
-        settle_rest(e, rest, lines, run);
-    if (!is_worth_showing(e, rest, 0.001))
-        return;
-    VEC_PUSH(pool, *lines, (struct line){0});
-    memmove(lines->at + rows + 1, lines->at + rows, (lines->count - 1 - rows) * sizeof *lines->at);
-    lines->at[rows] = (struct line){.term.sum = rest};
+    const struct remainder *first = &d->table->remainders.at[0];
+    if (first->kind == REMAINDER_OUTSIDE && is_worth_showing(e, first, 2 * WORTH_SHOWING_PCT))
+        VEC_PUSH(pool, *lines, (struct line){.term.sum = first});
+    struct remainder *rest = POOL_NEW(pool, struct remainder);
+    *rest = remainder_new(pool, e, rest_name(d),
+                          first->kind == REMAINDER_WAITING ? REMAINDER_WAITING : REMAINDER_REST);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        struct change left = rest_of_run(e, lines, run);
+        rest->baselines[run] = left.baseline;
+        rest->deltas[run] = left.delta;
+    }
+    if (is_worth_showing(e, rest, 0.001))
+        VEC_PUSH(pool, *lines, (struct line){.term.sum = rest});
+}
+
+line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct)
+{
+    const struct evidence *e = d->evidence;
+    row_list rows = {0};
+    VEC_EACH (row, d->table->contributors)
+        if (!d->table->kernel || !row_is_kernel(*row))
+            VEC_PUSH(pool, rows, *row);
+    bool shows_kernel = d->table->kernel &&
+                        (least_pct == 0 || is_worth_showing(e, d->table->kernel, 2 * least_pct));
+    line_list lines = lines_pick(pool, e, &rows, e->basis.cost,
+                                 most - (shows_kernel && least_pct > 0), least_pct);
+    if (shows_kernel)
+        VEC_PUSH(pool, lines, (struct line){.term.sum = d->table->kernel});
+    lines_add_sums(pool, d, &lines);
+    return lines;
+}
+
+static bool is_part_of(const struct row *row, struct term whole)
+{
+    if (whole.row)
+        return row->fold == whole.row->fold;
+    if (whole.sum->kind == REMAINDER_KERNEL)
+        return row_is_kernel(row) && row->contributes;
+    return whole.sum->kind == REMAINDER_WAITING && row->fold == FOLD_WAITING;
 }
 
 line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded)
@@ -100,12 +134,11 @@ line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list 
     line_list lines = {0};
     VEC_EACH (line, *folded) {
         VEC_PUSH(pool, lines, *line);
-        enum fold fold = line->term.row                              ? line->term.row->fold
-                         : line->term.sum->kind == REMAINDER_WAITING ? FOLD_WAITING
-                                                                     : FOLD_NONE;
-        for (size_t i = 0; fold != FOLD_NONE && i < d->table->rows.count; i++)
-            if (d->table->rows.at[i]->fold == fold)
-                VEC_PUSH(pool, lines, (struct line){{.row = d->table->rows.at[i]}, true});
+        if (line->term.row && !line->term.row->is_runtime)
+            continue;
+        VEC_EACH (row, d->table->rows)
+            if (is_part_of(*row, line->term))
+                VEC_PUSH(pool, lines, (struct line){{.row = *row}, true});
     }
     return lines;
 }
@@ -115,10 +148,7 @@ line_list lines_of_waterfall(struct pool *pool, const struct diff *d)
     const struct evidence *e = d->evidence;
     if (!d->table->contributors.count || !e->basis.has_metric[e->basis.cost])
         return (line_list){0};
-    line_list lines = lines_pick(pool, e, &d->table->contributors, e->basis.cost, WATERFALL_LINES,
-                                 WORTH_SHOWING_PCT);
-    lines_add_sums(pool, d, &lines);
-    return lines;
+    return lines_of_change(pool, d, WATERFALL_LINES, WORTH_SHOWING_PCT);
 }
 
 static int largest_first(const void *first, const void *second)
@@ -152,8 +182,9 @@ contribution_list run_contributions(struct pool *pool, const struct diff *d, siz
     line_list kept = {0};
     for (list.count = 0; list.count < top; list.count++)
         VEC_PUSH(pool, kept, (struct line){.term = list.at[list.count].term});
-    struct remainder *rest = everything_else(pool, e);
-    settle_rest(e, rest, &kept, run);
+    struct remainder *rest = POOL_NEW(pool, struct remainder);
+    *rest = remainder_new(pool, e, "everything else", REMAINDER_REST);
+    rest->deltas[run] = rest_of_run(e, &kept, run).delta;
     VEC_PUSH(pool, list, (struct contribution){{.sum = rest}, rest->deltas[run], top});
     return list;
 }

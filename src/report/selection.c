@@ -3,7 +3,8 @@
 #include "base/text.h"
 
 enum {
-    DEFAULT_LINES = 12,
+    PAIR_LINES = 7, /* With these, a comparison of two builds fits 24 lines. */
+    RANKING_LINES = 10,
     PROFILE_LINES = 20
 };
 
@@ -96,6 +97,15 @@ static row_list find_detailed(struct pool *pool, const struct diff *d, const cha
               text_list(pool, &alike, 8));
 }
 
+static size_t most_lines(const struct diff *d, const ovdiff_options *options, bool folds)
+{
+    if (options->top || options->all)
+        return options->top ? options->top : SIZE_MAX;
+    if (!folds)
+        return PROFILE_LINES;
+    return d->evidence->plan.count == 2 ? PAIR_LINES : RANKING_LINES;
+}
+
 static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_options *options,
                          struct selection *shown)
 {
@@ -105,27 +115,24 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     bool folds = !narrowed && e->plan.count > 1 && shown->metric != METRIC_INCLUSIVE &&
                  grouping != GROUP_SYMBOL && grouping != GROUP_MODULE;
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;
-    size_t most = options->top   ? options->top
-                  : options->all ? SIZE_MAX
-                  : folds        ? DEFAULT_LINES
-                                 : PROFILE_LINES;
+    size_t most = most_lines(d, options, folds);
     /* The coarser groupings have few rows, and room for small ones. */
-    double least_pct = options->top || options->all || narrowed ? 0
-                       : grouping_is_coarse(grouping)           ? WORTH_SHOWING_PCT / 50
-                                                                : WORTH_SHOWING_PCT;
-    shown->lines = lines_pick(pool, e, rows, shown->metric, most, least_pct);
-    shown->hidden_rows = rows->count - shown->lines.count;
+    double least_pct = grouping_is_coarse(grouping) ? WORTH_SHOWING_PCT / 50 : WORTH_SHOWING_PCT;
+    if (options->top || options->all || narrowed)
+        least_pct = 0;
     shown->lines_add_up = shown->metric == e->basis.cost && !narrowed &&
                           (folds || e->basis.cost != METRIC_MAX_TIME) && rows->count;
-    if (shown->lines_add_up)
-        lines_add_sums(pool, d, &shown->lines);
+    if (folds && shown->lines_add_up) {
+        shown->lines = lines_of_change(pool, d, most, least_pct);
+    } else {
+        shown->lines = lines_pick(pool, e, rows, shown->metric, most, least_pct);
+        if (shown->lines_add_up)
+            lines_add_sums(pool, d, &shown->lines);
+        else
+            shown->hidden_rows = rows->count - shown->lines.count;
+    }
     if (folds && options->all && grouping == GROUP_FUNCTION)
         shown->lines = lines_unfold(pool, d, &shown->lines);
-}
-
-static size_t within_top(size_t count, size_t top)
-{
-    return top && top < count ? top : count;
 }
 
 struct selection select_rows(struct pool *pool, const struct diff *d, const ovdiff_options *options)
@@ -143,10 +150,12 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
         shown.chosen =
             matching_rows(pool, d, &shown.chosen, (struct wanted){.pattern = options->filter});
     choose_lines(pool, d, options, &shown);
-    shown.tracked = options->filter || options->function ? shown.chosen
-                    : options->all || options->top       ? d->table->contributors
-                                                         : d->table->hot;
-    shown.chosen.count = within_top(shown.chosen.count, options->top);
-    shown.tracked.count = within_top(shown.tracked.count, options->top);
+    shown.tracked = options->all || options->top ? d->table->contributors : d->table->hot;
+    if (options->filter || options->function)
+        shown.tracked = shown.chosen;
+    if (options->top) {
+        shown.chosen.count = at_most(shown.chosen.count, options->top);
+        shown.tracked.count = at_most(shown.tracked.count, options->top);
+    }
     return shown;
 }

@@ -6,7 +6,7 @@
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
-    row_list chosen;     /* for machine formats: the rows after --filter and --top */
+    row_list chosen;     /* the rows after --filter and --top, for machine formats */
     row_list tracked;    /* for dashboards: the contributors worth a series */
     row_list detailed;   /* by --function */
     line_list lines;     /* the table, in the chosen metric */

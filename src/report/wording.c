@@ -1,9 +1,5 @@
 #include "report/wording.h"
 
-enum {
-    LONGEST_NAME_IN_A_SENTENCE = 72
-};
-
 static const char *count_text(struct pool *pool, double value, const char *plus)
 {
     static const char prefixes[] = "kMGTPE";
@@ -13,11 +9,9 @@ static const char *count_text(struct pool *pool, double value, const char *plus)
     size_t prefix = 0;
     for (value /= 1000; fabs(value) >= 999.95 && prefixes[prefix + 1]; prefix++)
         value /= 1000;
-    return pool_printf(pool, "%s%.*f%c", plus,
-                       fabs(value) < 9.9995   ? 3
-                       : fabs(value) < 99.995 ? 2
-                                              : 1,
-                       value, prefixes[prefix]);
+    /* Four digits are shown, however many of them stand before the point. */
+    int places = 3 - (fabs(value) >= 9.9995) - (fabs(value) >= 99.995);
+    return pool_printf(pool, "%s%.*f%c", plus, places, value, prefixes[prefix]);
 }
 
 int figure_places(const struct evidence *e, enum metric metric)
@@ -37,10 +31,9 @@ const char *figure_text(struct pool *pool, const struct evidence *e, enum metric
 
 const char *amount_text(struct pool *pool, const struct evidence *e, double value, enum sign sign)
 {
-    const char *unit = metric_is_count(e->basis.cost) ? ""
-                       : e->basis.kind != BASIS_SHARE ? " s"
-                       : sign == SIGNED               ? " points"
-                                                      : "%";
+    const char *unit = metric_is_count(e->basis.cost) ? "" : " s";
+    if (e->basis.kind == BASIS_SHARE)
+        unit = sign == SIGNED ? " points" : "%";
     return pool_printf(pool, "%s%s", figure_text(pool, e, e->basis.cost, value, sign), unit);
 }
 
@@ -106,9 +99,8 @@ const char *probably(const struct judgement *change)
 
 const char *seconds_text(struct pool *pool, double seconds)
 {
-    return pool_printf(pool, "%.*f s",
-                       seconds >= 0.1 || !(seconds > 0) ? 2 : 1 - (int)floor(log10(seconds)),
-                       seconds);
+    int places = seconds > 0 && seconds < 0.1 ? 1 - (int)floor(log10(seconds)) : 2;
+    return pool_printf(pool, "%.*f s", places, seconds);
 }
 
 const char *own_total_text(struct pool *pool, const struct evidence *e, const struct run *run,
@@ -142,23 +134,4 @@ const char *capitalised(struct pool *pool, const char *text)
 {
     return pool_printf(pool, "%c%s", is_lower(*text) ? *text - 'a' + 'A' : *text,
                        text + (*text != '\0'));
-}
-
-const char *shortened_name(struct pool *pool, const char *name, size_t most)
-{
-    size_t length = strlen(name);
-    if (length <= most)
-        return name;
-    size_t head = most * 3 / 5, tail = length - (most - head - 3);
-    /* Cut between characters. */
-    while ((name[head] & 0xc0) == 0x80)
-        head--;
-    while ((name[tail] & 0xc0) == 0x80)
-        tail++;
-    return pool_printf(pool, "%.*s...%s", (int)head, name, name + tail);
-}
-
-const char *brief_name(struct pool *pool, const char *name)
-{
-    return shortened_name(pool, name, LONGEST_NAME_IN_A_SENTENCE);
 }

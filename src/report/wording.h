@@ -3,6 +3,7 @@
 
 #include "compare/evidence.h"
 #include "compare/pair.h"
+#include "report/fit/labels.h"
 
 enum sign {
     PLAIN,
@@ -38,7 +39,3 @@ const char *measure_title(struct pool *pool, const struct evidence *e);
 /* "Time (s)", or the event's name. */
 const char *metric_title(struct pool *pool, const struct evidence *e, enum metric metric);
 const char *capitalised(struct pool *pool, const char *text);
-/* Cuts the middle out of a name of more than `most` bytes; returns `name` itself otherwise. */
-const char *shortened_name(struct pool *pool, const char *name, size_t most);
-/* A name that is cut to fit in a sentence. */
-const char *brief_name(struct pool *pool, const char *name);

@@ -1,15 +1,14 @@
 /* GitHub-flavoured Markdown, for a pull request comment or a job summary. */
 #include "report/fit/excerpt.h"
-#include "report/paths/link_grids.h"
-#include "report/why/spot_grids.h"
+#include "report/tables/detail.h"
 #include "write/output.h"
 
 enum {
     MOST_RUN_COLUMNS = 6,
     WIDEST_LABEL = 100,
-    LARGEST_COMMENT = 65536, /* GitHub counts characters, and bytes are never fewer */
+    LARGEST_COMMENT = 65536, /* GitHub counts characters, and bytes are never fewer. */
     FEWEST_ROWS = 4,
-    MOST_ROWS = LARGEST_COMMENT / 8 /* no row takes fewer bytes */
+    MOST_ROWS = 4096 /* No row takes fewer than 16 bytes. */
 };
 
 /* GitHub links @name, #1 and :emoji: after parsing, so only an invisible joiner stops those. */
@@ -99,12 +98,17 @@ static void put_grid(struct comment *comment, const struct grid *whole)
         put_sentence(comment, "\n", whole->footnote);
 }
 
+/* A sentence can start with a run's name, which must not start a list or a quotation. */
+static const char *line_start(struct comment *comment, const char *prefix, const char *text)
+{
+    bool is_safe = is_lower(*text) || is_upper(*text);
+    return pool_printf(comment->out->pool, "%s%s", prefix, is_safe ? "" : "&#8288;");
+}
+
 static void put_item(struct comment *comment, const char *indent, const char *text)
 {
-    /* A sentence can start with a run's name, which must not start a list of its own. */
-    bool is_safe = is_lower(*text) || is_upper(*text) || *text == '*';
     output_text(comment->out, indent);
-    put_sentence(comment, is_safe ? "- " : "- &#8288;", text);
+    put_sentence(comment, line_start(comment, "- ", text), text);
 }
 
 static void put_items(struct comment *comment, const char *indent, const string_list *items)
@@ -130,126 +134,93 @@ static void put_explanations(struct comment *comment, const explanation_list *ex
     }
 }
 
-/* The tables that do not depend on the limits, made once for all attempts. */
+/* These do not depend on the limits, so they are made once for all attempts. */
 struct content {
     const comparison *c;
-    struct grid ranking, lines, builds;
+    struct grid ranking, lines;
 };
 
-static void put_detail(struct comment *comment, const comparison *c, const struct row *row)
+static void put_detail(struct comment *comment, struct detail detail)
 {
-    struct pool *pool = comment->out->pool;
-    const struct grid grids[] = {detail_grid(pool, c, row),
-                                 spots_grid(pool, c, row),
-                                 loop_source_grid(pool, c, row),
-                                 links_grid(pool, c, row, TO_CALLERS),
-                                 links_grid(pool, c, row, TO_CALLEES),
-                                 symbols_grid(pool, c, row)};
-    string_list inlining = inlining_sentences(pool, c, row);
-    put_sentence(comment, "\n#### ", detail_heading(pool, row));
-    for (size_t i = 0; i < COUNT_OF(grids); i++)
-        put_grid(comment, &grids[i]);
-    put_list(comment, &inlining);
+    put_sentence(comment, "\n#### ", detail.heading);
+    VEC_EACH (grid, detail.grids)
+        put_grid(comment, grid);
+    put_list(comment, &detail.sentences);
 }
 
+static void put_body(struct comment *comment, const struct content *content)
+{
+    const comparison *c = content->c;
+    put_grid(comment, &content->ranking);
+    put_grid(comment, &content->lines);
+    put_explanations(comment, &c->story.changes);
+    size_t details = excerpt_items(&comment->excerpt, c->shown.detailed.count);
+    for (size_t i = 0; i < details; i++)
+        put_detail(comment, detail_of(comment->out->pool, c, c->shown.detailed.at[i]));
+    if (c->story.notes.count)
+        output_text(comment->out, "\nNotes:\n");
+    put_list(comment, &c->story.notes);
+    const char *omissions = excerpt_omissions(&comment->excerpt);
+    if (omissions)
+        output_printf(comment->out,
+                      "\nTo fit a GitHub comment, this leaves out %s. `-o report.html` has all.\n",
+                      omissions);
+}
+
+/* The reader of a pull request wants the gate's result first, and little else if it passed. */
 static void put_comment(struct output *out, const struct content *content,
                         struct excerpt_limits limits)
 {
     const comparison *c = content->c;
     struct comment comment = {out, {.pool = out->pool, .limits = limits}};
-    put_sentence(&comment, "### ", c->story.summary);
-    put_grid(&comment, &content->ranking);
-    put_grid(&comment, &content->lines);
-    put_explanations(&comment, &c->story.changes);
-    size_t details = excerpt_items(&comment.excerpt, c->shown.detailed.count);
-    for (size_t i = 0; i < details; i++)
-        put_detail(&comment, c, c->shown.detailed.at[i]);
-    if (c->story.notes.count || grid_rows(&content->builds)) {
-        output_text(out, "\n<details>\n<summary>What the figures rest on</summary>\n");
-        put_grid(&comment, &content->builds);
-        put_list(&comment, &c->story.notes);
-        output_text(out, "\n</details>\n");
+    bool passed = c->gate.was_asked && c->gate.result == OVDIFF_GATE_PASSED;
+    if (passed) {
+        put_sentence(&comment, pool_printf(out->pool, "**%s** ", c->gate.sentence),
+                     c->story.summary);
+        output_text(out, "\n<details>\n<summary>Details</summary>\n");
+    } else if (c->gate.was_asked) {
+        put_sentence(&comment, "### ", c->gate.sentence);
+        put_sentence(&comment, line_start(&comment, "\n", c->story.summary), c->story.summary);
+    } else {
+        put_sentence(&comment, "### ", c->story.summary);
     }
-    const char *omissions = excerpt_omissions(&comment.excerpt);
-    if (omissions)
-        output_printf(out,
-                      "\nTo fit a GitHub comment, this leaves out %s. `-o report.html` has all.\n",
-                      omissions);
-}
-
-static ssize_t count_bytes(void *total, const char *bytes, size_t count)
-{
-    (void)bytes;
-    *(size_t *)total += count;
-    return (ssize_t)count;
-}
-
-struct counter {
-    FILE *stream;
-    size_t total;
-};
-
-static void close_counter(void *resource)
-{
-    const struct counter *counter = resource;
-    if (counter->stream)
-        fclose(counter->stream);
+    put_body(&comment, content);
+    output_text(out, passed ? "\n</details>\n" : "");
 }
 
 /* Writes the comment to nowhere, to learn its size. */
 static bool fits(const struct output *out, const struct content *content,
                  struct excerpt_limits limits)
 {
-    struct output trial = *out;
-    trial.pool = pool_child(out->pool);
-    struct counter *counter = POOL_NEW(trial.pool, struct counter);
-    pool_defer(trial.pool, close_counter, counter);
-    trial.stream = counter->stream =
-        fopencookie(&counter->total, "w", (cookie_io_functions_t){.write = count_bytes});
-    if (!trial.stream)
-        pool_fail_memory(out->pool);
+    struct output trial = {.pool = pool_child(out->pool), .options = out->options};
     put_comment(&trial, content, limits);
-    output_check(&trial, !fflush(trial.stream));
-    bool is_small = counter->total <= LARGEST_COMMENT;
     pool_free(trial.pool);
-    return is_small;
+    return trial.written <= LARGEST_COMMENT;
 }
 
-/* The limits that go with that many rows in a table. With FEWEST_ROWS, any comparison fits. */
+/* Returns the limits that go with that many rows in a table. With FEWEST_ROWS, anything fits. */
 static struct excerpt_limits limits_for(size_t rows)
 {
-    bool is_tight = rows < 20;
+    if (rows < 20)
+        return (struct excerpt_limits){.rows = rows,
+                                       .columns = 9,
+                                       .items = rows / 2,
+                                       .label_width = 4 * rows + 4,
+                                       .sentence_bytes = 25 * rows};
     return (struct excerpt_limits){.rows = rows,
-                                   .columns = is_tight ? 9 : 15,
+                                   .columns = 15,
                                    .items = rows / 2,
-                                   .label_width = is_tight ? 4 * rows + 4 : WIDEST_LABEL,
-                                   .sentence_bytes = is_tight ? 25 * rows : 2000};
-}
-
-static struct excerpt_limits choose_limits(const struct output *out, const struct content *content)
-{
-    size_t fitting = FEWEST_ROWS, too_many = MOST_ROWS;
-    struct excerpt_limits whole = {MOST_ROWS, MOST_ROWS, MOST_ROWS,
-                                   content->c->shown.shows_all ? SIZE_MAX : WIDEST_LABEL, SIZE_MAX};
-    if (fits(out, content, whole))
-        return whole;
-    if (fits(out, content, limits_for(MOST_ROWS)))
-        return limits_for(MOST_ROWS);
-    while (fitting + 1 < too_many) {
-        /* Doubling first keeps the attempts small. */
-        size_t rows = 2 * fitting < too_many ? 2 * fitting : (fitting + too_many) / 2;
-        if (fits(out, content, limits_for(rows)))
-            fitting = rows;
-        else
-            too_many = rows;
-    }
-    return limits_for(fitting);
+                                   .label_width = WIDEST_LABEL,
+                                   .sentence_bytes = 2000};
 }
 
 void write_markdown(struct output *out, const comparison *c)
 {
     id_list runs = runs_to_show(out->pool, c, MOST_RUN_COLUMNS);
-    struct content content = {c, ranking_grid(out->pool, c), lines_grid(out->pool, c, &runs),
-                              builds_grid(out->pool, c, &runs)};
-    put_comment(out, &content, choose_limits(out, &content));
+    struct content content = {c, ranking_grid(out->pool, c), lines_grid(out->pool, c, &runs)};
+    struct excerpt_limits limits = {MOST_ROWS, MOST_ROWS, MOST_ROWS,
+                                    c->shown.shows_all ? SIZE_MAX : WIDEST_LABEL, SIZE_MAX};
+    for (size_t rows = MOST_ROWS; rows >= FEWEST_ROWS && !fits(out, &content, limits); rows /= 2)
+        limits = limits_for(rows);
+    put_comment(out, &content, limits);
 }

@@ -13,7 +13,9 @@ void output_check(struct output *out, bool succeeded)
 
 void output_write(struct output *out, struct span text)
 {
-    output_check(out, fwrite_unlocked(text.at, 1, text.length, out->stream) == text.length);
+    out->written += text.length;
+    if (out->stream)
+        output_check(out, fwrite_unlocked(text.at, 1, text.length, out->stream) == text.length);
 }
 
 void output_text(struct output *out, const char *text)
@@ -25,9 +27,11 @@ void output_printf(struct output *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int written = vfprintf(out->stream, format, arguments);
+    int written = out->stream ? vfprintf(out->stream, format, arguments)
+                              : vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     output_check(out, written >= 0);
+    out->written += (size_t)written;
 }
 
 void output_number(struct output *out, double value)

@@ -5,9 +5,10 @@
 
 struct output {
     struct pool *pool;
-    FILE *stream;
+    FILE *stream;     /* Without one, the bytes are only counted. */
     const char *name; /* for errors */
     const ovdiff_options *options;
+    size_t written;
 };
 
 void output_write(struct output *out, struct span text);
@@ -20,7 +21,7 @@ void output_check(struct output *out, bool succeeded);
 /* What to write in place of each ASCII character; NULL keeps it. */
 typedef const char *const escape_table[128];
 
-/* Users' text: control characters become \xNN, and then the table applies. */
+/* Writes users' text. Control characters become \xNN, and then the table applies. */
 void output_escaped(struct output *out, const char *text, escape_table escapes);
 
 typedef void writer(struct output *out, const comparison *c);

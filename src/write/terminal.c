@@ -19,8 +19,7 @@ struct terminal *terminal_new(struct output *out)
 {
     struct terminal *terminal = POOL_NEW(out->pool, struct terminal);
     terminal->out = out;
-    terminal->width =
-        out->options->width > NARROWEST_TERMINAL ? out->options->width : NARROWEST_TERMINAL;
+    terminal->width = at_least(out->options->width, NARROWEST_TERMINAL);
     terminal->ruler = ruler_new(out->pool);
     return terminal;
 }
@@ -65,14 +64,22 @@ static bool breaks_before(const char *at, const char *breaks)
            strcmp(at, "...") != 0;
 }
 
-/* Takes off the front as much as fits, up to one of the `breaks` if any is in reach. */
+/* A figure stays on one line with its unit, as in "2.80 s". */
+static bool precedes_unit(const char *space)
+{
+    return is_digit(space[-1]) && space[0] == ' ' && space[1] == 's' && !is_word(space[2]);
+}
+
+/* Takes as much of the text as fits in a line, and ends it at one of the `breaks` if it can. */
 static struct span take_line(struct terminal *terminal, struct span *text, size_t room,
                              const char *breaks)
 {
-    struct span line = ruler_head(terminal->ruler, *text, room > 2 ? room : 2);
-    if (line.length < text->length && text->at[line.length] != ' ') {
+    struct span line = ruler_head(terminal->ruler, *text, at_least(room, 2));
+    if (line.length < text->length &&
+        (text->at[line.length] != ' ' || precedes_unit(span_end(line)))) {
         size_t end = line.length;
-        while (end > 1 && !breaks_before(line.at + end, breaks))
+        while (end > 1 &&
+               (!breaks_before(line.at + end, breaks) || precedes_unit(line.at + end - 1)))
             end--;
         line.length = end > 1 ? end : line.length;
     }
@@ -113,7 +120,7 @@ static size_t next_column(const struct block *block, size_t column)
     return column == block->layout->name ? block->first : column + 1;
 }
 
-/* `texts` are beside the columns. */
+/* `texts` has one for each column. */
 static void put_row(struct terminal *terminal, const struct block *block, size_t row,
                     const struct span *texts)
 {
@@ -153,7 +160,7 @@ static void put_titles(struct terminal *terminal, const struct block *block, str
     size_t height = 1;
     for (size_t i = 0; i < block->end; i = next_column(block, i)) {
         VEC_PUSH(terminal->out->pool, titles, wrap_title(terminal, &block->layout->columns[i]));
-        height = VEC_LAST(titles).count > height ? VEC_LAST(titles).count : height;
+        height = at_least(height, VEC_LAST(titles).count);
     }
     for (size_t left = height; left; left--) {
         size_t i = 0;

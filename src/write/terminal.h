@@ -7,7 +7,7 @@
 struct terminal;
 
 struct terminal *terminal_new(struct output *out);
-/* An empty line before whatever is written next, if anything was before. */
+/* Puts an empty line before whatever is written next, unless that is the first thing. */
 void terminal_break(struct terminal *terminal);
 /* `bullet` starts the first line, and the others are indented to match. */
 void terminal_paragraph(struct terminal *terminal, const char *bullet, const char *text,

@@ -22,19 +22,9 @@ struct fitter {
     struct layout layout;
     const struct need *needs;
     size_t room;
-    size_t widest_name, widest_title; /* a longer title wraps */
-    size_t asides_left_out;           /* from the left */
+    size_t widest_name, widest_title; /* A longer title wraps. */
+    size_t asides_left_out;           /* They go from the left. */
 };
-
-static size_t at_most(size_t value, size_t limit)
-{
-    return value < limit ? value : limit;
-}
-
-static size_t at_least(size_t value, size_t limit)
-{
-    return value > limit ? value : limit;
-}
 
 static size_t width_before(const struct layout *layout, size_t end)
 {
@@ -92,7 +82,10 @@ static bool leave_out_asides(struct fitter *fitter)
     return apply_limits(fitter);
 }
 
-/* Gives up, in this order: long titles and names, the asides, short ones, and being one block. */
+/*
+ * Makes room in steps until the table fits: it wraps long titles, shortens long names, leaves out
+ * the asides, and narrows titles and names further. If that fails, the table is split into blocks.
+ */
 static void choose_widths(struct fitter *fitter)
 {
     if (narrow(fitter, &fitter->widest_title, COMFORTABLE_TITLE) ||
@@ -108,20 +101,23 @@ static void choose_widths(struct fitter *fitter)
     apply_limits(fitter);
 }
 
-static const struct need *measure(struct pool *pool, struct ruler *ruler, const struct grid *grid)
+/* Names are measured as labels, since a long one loses its arguments at any width. */
+static const struct need *measure(struct pool *pool, struct ruler *ruler, const struct grid *grid,
+                                  size_t room)
 {
     struct need *needs = POOL_ARRAY(pool, struct need, grid->columns.count);
-    for (size_t row = 0; row < grid_rows(grid); row++) {
-        for (size_t column = 0; column < grid->columns.count; column++) {
-            size_t *widest = row ? &needs[column].cells : &needs[column].title;
-            const char *text = text_printable(pool, grid_at(grid, row, column)->text);
-            *widest = at_least(*widest, ruler_width(ruler, span_of(text)));
-        }
+    for (size_t column = 0; column < grid->columns.count; column++) {
+        const char **labels = grid_labels(pool, grid, column, room);
+        const char *title = text_printable(pool, grid_at(grid, 0, column)->text);
+        needs[column].title = ruler_width(ruler, span_of(title));
+        for (size_t row = 1; row < grid_rows(grid); row++)
+            needs[column].cells =
+                at_least(needs[column].cells, ruler_width(ruler, span_of(labels[row])));
     }
     return needs;
 }
 
-/* Titles take two lines, or as few more as tell them apart. */
+/* A title gets two lines, or more if it takes more to tell the titles apart. */
 static void label_titles(struct pool *pool, const struct grid *grid, const struct fitter *fitter)
 {
     string_list titles = {0};
@@ -142,7 +138,7 @@ struct layout layout_fit(struct pool *pool, struct ruler *ruler, const struct gr
 {
     struct fitter fitter = {.layout = {POOL_ARRAY(pool, struct laid_column, grid->columns.count),
                                        grid->columns.count, 0},
-                            .needs = measure(pool, ruler, grid),
+                            .needs = measure(pool, ruler, grid, width),
                             .room = width,
                             .widest_name = width,
                             .widest_title = width / 2};

@@ -15,12 +15,11 @@ struct laid_column {
 struct layout {
     struct laid_column *columns;
     size_t count;
-    size_t
-        name; /* a table too wide is split into blocks, and each repeats the columns up to this */
+    size_t name; /* Each block of a table that is split repeats the columns up to this one. */
 };
 
 struct layout layout_fit(struct pool *pool, struct ruler *ruler, const struct grid *grid,
                          size_t width);
 
-/* Where the block that starts at column `first` ends. */
+/* Returns the column after the last of the block that starts at `first`. */
 size_t layout_block_end(const struct layout *layout, size_t first, size_t width);

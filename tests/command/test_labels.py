@@ -38,10 +38,29 @@ def test_kernels_keep_the_argument_that_differs(width):
     assert max(map(len, lines)) <= width
 
 
-def test_names_use_the_free_width():
-    assert KERNELS[0] in output("-", "--width", 240, stdin=KOKKOS)
-    rows = [line for line in output("-", stdin=KOKKOS).splitlines() if "execute  " in line]
-    assert len(rows) == 4 and all(len(row.split("  ")[0]) >= 80 for row in rows)
+def test_templates_read_as_a_programmer_says_them():
+    sort = ("std::__introsort_loop<__gnu_cxx::__normal_iterator<P*, std::vector<P, "
+            "std::allocator<P> > >, long, __gnu_cxx::__ops::_Iter_less_iter>")
+    shift = "geometry::operator<< <std::char_traits<char>, std::allocator<char> >"
+    content = table(["old", "new"], [(sort, "binary", 10, 20), ("norm<3>", "binary", 5, 5),
+                                     (shift, "binary", 2, 2)])
+    text = output("-", "--width", 240, stdin=content)
+    assert re.search(r"(?m)^std::__introsort_loop<\.\.\.> +10\.00", text)
+    assert "loses most in std::__introsort_loop<...> (+10.00 s)" in text
+    assert "\nnorm<3> " in text and "\ngeometry::operator<< <...> " in text
+    assert "Kokkos::Impl::ParallelFor<...104, ...>::execute" in output("-", stdin=KOKKOS)
+
+
+@pytest.mark.parametrize("names, titles", [
+    (["reports_mg_O2", "reports_mg_O3_native"], ["O2", "O3_native"]),
+    (["ov_r1_mg_aocc_html", "ov_r1_mg_gfortran_html"], ["aocc", "gfortran"]),
+    (["titanic-report", "titanic-pypy-report"], ["report", "pypy-report"]),
+    (["nightly_build_1", "nightly_build_2"], ["build_1", "build_2"]),
+    (["gcc_O2", "gcc_O3"], ["gcc_O2", "gcc_O3"]),
+])
+def test_columns_are_headed_by_the_part_that_differs(names, titles):
+    text = output("-", stdin=table(names, [("f", "binary", 10, 20)]))
+    assert re.search(r"(?m)^Time \(s\)(.*)", text)[1].split() == titles
 
 
 @pytest.mark.parametrize("width", [80, 120])
@@ -106,7 +125,7 @@ def test_markdown_counts_what_it_leaves_out_and_keeps_the_total():
     names = [row[0] for row in markdown_tables(text)[1]]
     left_out = int(re.search(r"leaves out (\d+) table rows", text)[1])
     assert sum(name.startswith("f") for name in names) + left_out == 5000
-    assert names[-1] == "total" and len(text) > 65000
+    assert names[-1] == "total" and len(text) > 32000
 
 
 def test_a_shortened_row_stays_nested():

@@ -62,7 +62,7 @@ def test_experiments(tmp_path):
     assert result.values("name") == ["xp_gcc", "xp_icx"] and result.values("total") == [10.5, 7.5]
     assert result.contributions("xp_icx") == {"solve": -3}
     assert "node01 for xp_gcc, but node02 for xp_icx" in result.notes
-    assert "with -O3, without -O2" in prose(old, new)
+    assert "faster -O3" in prose(old, new)
 
 
 @pytest.mark.parametrize("kind, names, repeats", [

@@ -30,7 +30,7 @@ def test_repeats_find_a_change_under_the_threshold(tmp_path):
     assert new["min_total"] < new["total"] < new["max_total"]
     marks = {row["name"]: row["runs"]["new"]["significant"] for row in result["functions"]}
     assert marks == {"solve": True, "halo": False}
-    assert "Spread Repeats" in prose(*inputs)
+    assert "Range Repeats" in prose(*inputs)
     assert compare(*inputs, "--threshold", "5").run("new")["verdict"] == "tie"
 
 

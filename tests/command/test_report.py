@@ -53,7 +53,7 @@ def test_forty_runs_and_long_names_stay_readable():
     text = output("-", stdin=table(runs, rows))
     assert max(map(width, text.splitlines())) <= 120
     assert all(re.search(rf"^ *\d+  {run} ", text, re.M) for run in runs)
-    assert "::relax" in text and "::smooth" in text and "29 runs between" in text
+    assert "::relax" in text and "::smooth" in text and "29 builds between" in text
     aligned = [line for line in text.splitlines() if "::smooth" in line or "行列" in line][:2]
     assert width(aligned[0]) == width(aligned[1])
 

@@ -1,5 +1,6 @@
 #include "compare/findings/main_terms.h"
 
+#include "compare/balance.h"
 #include "compare/moves.h"
 
 /* A second term counts from this fraction of the first. */
@@ -35,7 +36,7 @@ static bool stands_out(const struct evidence *e, const struct row *row, size_t r
         return true;
     if (is_tested && fabs(change.delta) < fabs(total_delta(e, run)) / 2)
         return false;
-    return fabs(change.delta) > row_noise(e, or_zero(change.value), or_zero(change.baseline), run);
+    return exceeds_noise(e, change, run);
 }
 
 /*
@@ -79,8 +80,15 @@ static candidate_list list_candidates(struct pool *pool, const struct evidence *
     if (nameless)
         VEC_PUSH(pool, candidates,
                  (struct candidate){{.sum = nameless}, direction * nameless->deltas[run]});
+    if (table->kernel &&
+        exceeds_noise(e, term_change(e, (struct term){.sum = table->kernel}, run, e->basis.cost),
+                      run))
+        VEC_PUSH(
+            pool, candidates,
+            (struct candidate){{.sum = table->kernel}, direction * table->kernel->deltas[run]});
     for (size_t i = 0; i < 2 && movers[i].row; i++)
-        if (!(nameless && movers[i].row->about->is_unresolved) && stands_out(e, movers[i].row, run))
+        if (!(nameless && movers[i].row->about->is_unresolved) &&
+            !(table->kernel && row_is_kernel(movers[i].row)) && stands_out(e, movers[i].row, run))
             VEC_PUSH(pool, candidates,
                      (struct candidate){{.row = movers[i].row},
                                         direction * net_delta(e, movers[i], move, run)});

@@ -34,11 +34,6 @@ static struct track track_of(struct pool *pool, const struct evidence *all, cons
     return track;
 }
 
-static size_t at_most(size_t value, size_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 struct request {
     struct pool *pool;
     const struct evidence *all;

@@ -5,26 +5,23 @@
 
 size_t excerpt_items(struct excerpt *excerpt, size_t count)
 {
-    size_t shown = count < excerpt->limits.items ? count : excerpt->limits.items;
+    size_t shown = at_most(count, excerpt->limits.items);
     excerpt->items_left_out += count - shown;
     return shown;
 }
 
 const char *excerpt_sentence(struct excerpt *excerpt, const char *sentence)
 {
-    size_t length = excerpt->limits.sentence_bytes;
-    if (strlen(sentence) <= length)
+    if (strlen(sentence) <= excerpt->limits.sentence_bytes)
         return sentence;
     excerpt->sentences_cut++;
-    /* Cut between characters. */
-    while (length && (sentence[length] & 0xc0) == 0x80)
-        length--;
-    return pool_printf(excerpt->pool, "%.*s...", (int)length, sentence);
+    struct span head = utf8_head(span_of(sentence), excerpt->limits.sentence_bytes);
+    return pool_printf(excerpt->pool, "%.*s...", SPAN_ARGS(head));
 }
 
 /*
- * The indices from 0 to `count`, or `most` of them with NO_INDEX in place of those between. The
- * last ones stay, as they are the slowest runs and the totals.
+ * Returns the indices from 0 to `count`, or `most` of them with NO_INDEX in place of those between.
+ * The last ones stay, as they are the slowest runs and the totals.
  */
 static id_list both_ends(struct pool *pool, size_t count, size_t most, size_t *left_out)
 {

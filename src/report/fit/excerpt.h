@@ -17,11 +17,11 @@ struct excerpt {
     size_t rows_left_out, columns_left_out, items_left_out, sentences_cut;
 };
 
-/* Keeps the first and last rows and columns, and marks the gap; not the footnote. */
+/* Keeps the first and last rows and columns, and marks the gaps. It leaves out the footnote. */
 struct grid excerpt_grid(struct excerpt *excerpt, const struct grid *grid);
-/* How many items of a list to show. */
+/* Returns how many items of a list to show. */
 size_t excerpt_items(struct excerpt *excerpt, size_t count);
 const char *excerpt_sentence(struct excerpt *excerpt, const char *sentence);
 
-/* "12 table rows and 3 table columns"; NULL if nothing was left out. */
+/* Returns a text such as "12 table rows and 3 table columns", or NULL if nothing was left out. */
 const char *excerpt_omissions(const struct excerpt *excerpt);

@@ -1,4 +1,4 @@
-/* Fits the names of one table or chart into a width, so that different names still differ. */
+/* Shortens the names of one table, chart or sentence, so that different names still differ. */
 #pragma once
 
 #include "report/tables/grid.h"
@@ -7,18 +7,24 @@
 #define NARROWEST_LABEL 10
 
 struct labels {
-    const char **at; /* beside the names, and safe for a terminal */
-    bool is_clear;   /* each shows the words that tell it from the others */
+    const char **at; /* one for each name, and safe for a terminal */
+    bool is_clear;   /* Each shows the words that tell it from the others. */
 };
 
 /*
- * A name of more than `width` columns loses the words that it shares with the others, and keeps
- * those that differ. Where even those do not fit, equal labels are numbered: "gcc_...~2".
+ * A long C++ name loses its template arguments and parameters, as in "std::sort<...>", except for
+ * those that tell it from a name that is otherwise equal. A name that is still wider than `width`
+ * columns keeps its last words and those that tell it apart. Labels that are equal even so are
+ * numbered. A width of SIZE_MAX keeps every name whole.
  */
 struct labels labels_fit(struct pool *pool, const string_list *names, size_t width);
 
-/* The labels of one column, by row. The title, which the writers wrap, is left empty. */
+/* Returns the labels of one column, by row. The title is left empty, as the writers wrap it. */
 const char **grid_labels(struct pool *pool, const struct grid *grid, size_t column, size_t width);
 
-/* For a sentence: a name cut to fit, which differs from those of the table's heavier rows. */
+/* These shorten a name for a sentence. The first keeps it apart from the table's heavier rows. */
 const char *brief_label(struct pool *pool, const struct table *table, const char *name);
+const char *brief_name(struct pool *pool, const char *name);
+
+/* Returns the runs' names for column titles, without the words that all start or end with. */
+const char **run_titles(struct pool *pool, const struct evidence *e, const id_list *runs);

@@ -6,7 +6,7 @@
 #include <wchar.h>
 
 struct ruler {
-    locale_t utf8; /* wcwidth needs one; it is loaded on the first character that is not ASCII */
+    locale_t utf8; /* wcwidth needs it, so it is loaded at the first character beyond ASCII. */
 };
 
 static void release(void *resource)

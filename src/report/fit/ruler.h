@@ -8,5 +8,5 @@ struct ruler;
 
 struct ruler *ruler_new(struct pool *pool);
 size_t ruler_width(struct ruler *ruler, struct span text);
-/* The longest start of the text that fits. */
+/* Returns the longest start of the text that fits. */
 struct span ruler_head(struct ruler *ruler, struct span text, size_t width);

@@ -1,5 +1,4 @@
 /* Says where each change lies. */
-#include "report/fit/labels.h"
 #include "report/paths/caller_phrase.h"
 #include "report/sentences/story.h"
 #include "report/why/reasons.h"
@@ -31,6 +30,7 @@ static const char *describe_term(struct pool *pool, const struct diff *d, size_t
     static const char *const places[] = {
         [REMAINDER_WAITING] = "in waiting",
         [REMAINDER_UNLISTED] = "in functions that a profile leaves out",
+        [REMAINDER_KERNEL] = "in the kernel",
         [REMAINDER_REST] = "in functions that have no name in one build",
     };
     const struct evidence *e = d->evidence;

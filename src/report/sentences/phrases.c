@@ -1,6 +1,5 @@
 #include "report/sentences/phrases.h"
 
-#include "report/fit/labels.h"
 #include "report/wording.h"
 
 enum {

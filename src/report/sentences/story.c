@@ -12,7 +12,7 @@ struct story story_from(struct pool *pool, const char *summary, explanation_list
         VEC_EACH (reason, explanation->reasons)
             VEC_PUSH(pool, sentences, *reason);
     }
-    return (struct story){summary, changes, sentences, notes};
+    return (struct story){text_printable(pool, summary), changes, sentences, notes};
 }
 
 struct story story_tell(struct pool *pool, const struct diff *d)

@@ -14,7 +14,7 @@ struct explanation {
 typedef VEC(struct explanation) explanation_list;
 
 struct story {
-    const char *summary; /* the verdict */
+    const char *summary; /* the verdict, safe for a terminal */
     explanation_list changes;
     string_list explanations; /* their sentences, each followed by its reasons */
     string_list notes;        /* what the figures hide, and what they rest on */

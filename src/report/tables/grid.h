@@ -19,12 +19,12 @@ struct grid_cell {
 enum column_role {
     ROLE_NUMBER,
     ROLE_WORD,
-    ROLE_NAME,  /* it may be shortened, and is repeated where the table must be split */
-    ROLE_ASIDE, /* it may be left out */
-    ROLE_PROSE  /* the last one, which may be wrapped */
+    ROLE_NAME,  /* It may be shortened, and is repeated where the table must be split. */
+    ROLE_ASIDE, /* It may be left out. */
+    ROLE_PROSE  /* It comes last, and may be wrapped. */
 };
 
-/* Its first row holds the titles. */
+/* The first row holds the titles. */
 struct grid {
     struct pool *pool;
     VEC(enum column_role) columns;
@@ -44,7 +44,12 @@ static inline const struct grid_cell *grid_at(const struct grid *grid, size_t ro
 
 void grid_column(struct grid *grid, const char *title, enum column_role role);
 void grid_add(struct grid *grid, const char *text, enum tone tone);
-/* A cell in a run's column: a baseline's value, or another run's change. */
+/* Adds a column for each run, under the part of its name that differs. */
+void grid_run_columns(struct grid *grid, const comparison *c, const id_list *runs);
+/* A value that is absent shows as "-", or as "?" where the run may have it unlisted. */
+void grid_add_value(struct grid *grid, const comparison *c, enum metric metric, double value,
+                    bool may_be_unlisted);
+/* Adds a cell in a run's column: a baseline's value, or another run's change. */
 void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum metric metric,
                      struct change change);
 /* Removes the columns that have nothing under their titles, and a table that has no rows. */
@@ -66,11 +71,6 @@ const char *build_status(const comparison *c, size_t run);
 const char *verdict_word(const comparison *c, size_t run);
 enum tone verdict_tone(const struct outcome *outcome);
 
-/* Each is empty where the comparison has nothing for it. */
+/* Each table is empty where the comparison has nothing for it. */
 struct grid ranking_grid(struct pool *pool, const comparison *c);
-struct grid builds_grid(struct pool *pool, const comparison *c, const id_list *runs);
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
-/* One row in detail: every metric in every run, and its symbols. */
-const char *detail_heading(struct pool *pool, const struct row *row);
-struct grid detail_grid(struct pool *pool, const comparison *c, const struct row *row);
-struct grid symbols_grid(struct pool *pool, const comparison *c, const struct row *row);

@@ -1,7 +1,13 @@
-/* The tables with a row per run. */
+/* The tables with a row for each run. */
 #include "report/history/history.h"
-#include "report/sentences/build_text.h"
 #include "report/wording.h"
+
+enum {
+    MOST_FLAGS = 4
+};
+
+/* The profile's own time is shown beside the wall time if any run's differs by this factor. */
+static const double unlike_factor = 1.1;
 
 static const char *known_text(struct pool *pool, double value, int places)
 {
@@ -23,20 +29,60 @@ static const char *interval_text(struct pool *pool, struct interval pct)
                : NULL;
 }
 
-/* Beside the wall time, the profile's own: in seconds, as runs may count different things. */
-static const char *own_time_text(struct pool *pool, const struct evidence *e,
-                                 const struct outcome *outcome)
+/* Returns the figure of the profile's own time, or FIGURE_COUNT if it ranks or is a count. */
+static enum figure own_time(const struct evidence *e, size_t run)
 {
-    enum figure own = profile_measure(outcome->run->repeats.at[0]).total;
-    bool is_shown = e->basis.kind == BASIS_WALL_TIME && !outcome->failed &&
-                    (own == FIGURE_PROFILED_TIME || own == FIGURE_CPU_TIME);
-    return is_shown ? own_total_text(pool, e, outcome->run, own) : NULL;
+    enum figure own = profile_measure(e->plan.runs[run].repeats.at[0]).total;
+    bool is_time = own == FIGURE_PROFILED_TIME || own == FIGURE_CPU_TIME;
+    return is_time && e->basis.kind == BASIS_WALL_TIME && !e->plan.entries[run].failed
+               ? own
+               : FIGURE_COUNT;
+}
+
+static bool own_time_tells(const struct evidence *e)
+{
+    for (size_t run = 0; run < e->plan.count; run++) {
+        if (own_time(e, run) == FIGURE_COUNT)
+            continue;
+        double own = run_figure(&e->plan.runs[run], own_time(e, run)), wall = e->totals[run].value;
+        if (fmax(own, wall) > unlike_factor * fmin(own, wall))
+            return true;
+    }
+    return false;
+}
+
+static void append_flags(struct text *text, const char *word, const string_list *flags)
+{
+    if (flags->count && *word)
+        text_printf(text, "%s%s", text->bytes.count ? ", " : "", word);
+    for (size_t i = 0; i < at_most(flags->count, MOST_FLAGS); i++)
+        SAY(text, "%s", flags->at[i]);
+    if (flags->count > MOST_FLAGS)
+        SAY(text, "and %zu more", flags->count - MOST_FLAGS);
+}
+
+/* Says what sets a build apart from the others, or from the same build in the reference. */
+static const char *build_text(struct pool *pool, const struct diff *d, size_t run)
+{
+    const struct build_change *build = &d->builds[run];
+    bool has_reference = plan_has_reference(&d->evidence->plan);
+    struct text text = {.pool = pool};
+    /* What follows the version is a date or a vendor's build. */
+    struct span compiler = span_of(has_reference ? build->compiler : build->own_compiler);
+    text_append(&text, span_trim(span_take(&compiler, '(')));
+    if (has_reference) {
+        append_flags(&text, "with", &build->added);
+        append_flags(&text, "without", &build->removed);
+    } else {
+        append_flags(&text, "", &build->own_flags);
+    }
+    return text_string(&text);
 }
 
 static void add_unranked(struct grid *grid, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    grid_column(grid, "Run", ROLE_NAME);
+    grid_column(grid, "Build", ROLE_NAME);
     grid_column(grid, "Total", ROLE_NUMBER);
     grid_column(grid, "Counted in", ROLE_WORD);
     VEC_EACH (run, c->diff.ranking.order) {
@@ -60,12 +106,12 @@ static void add_unranked(struct grid *grid, const comparison *c)
     }
 }
 
-static void add_ranked(struct grid *grid, const comparison *c, const struct outcome *outcome)
+static void add_ranked(struct grid *grid, const comparison *c, size_t run, bool shows_own_time)
 {
     const struct evidence *e = c->diff.evidence;
     struct pool *pool = grid->pool;
+    const struct outcome *outcome = &c->diff.ranking.outcomes[run];
     size_t repeats = outcome->total->repeats.count;
-    size_t run = (size_t)(outcome - c->diff.ranking.outcomes);
     bool compared = is_compared(e, run);
     bool is_before = is_reference(e, run);
     bool has_before = is_reference(e, baseline_of(e, run));
@@ -93,14 +139,13 @@ static void add_ranked(struct grid *grid, const comparison *c, const struct outc
     grid_add(grid, interval_text(pool, outcome->change.interval_pct), TONE_QUIET);
     grid_add(grid, verdict_word(c, run), verdict_tone(outcome));
     grid_add(grid,
-             outcome->change.p_value < 0.0005 ? "<0.001"
-                                              : known_text(pool, outcome->change.p_value, 3),
+             shows_own_time && own_time(e, run) != FIGURE_COUNT
+                 ? own_total_text(pool, e, outcome->run, own_time(e, run))
+                 : NULL,
              TONE_QUIET);
-    grid_add(grid, own_time_text(pool, e, outcome), TONE_QUIET);
     grid_add(grid, known_text(pool, outcome->total->gflops, outcome->total->gflops < 10 ? 2 : 0),
              TONE_PLAIN);
-    grid_add(grid, c->diff.table->rows.count ? NULL : build_text(pool, &c->diff.builds[run]),
-             TONE_PLAIN);
+    grid_add(grid, build_text(pool, &c->diff, run), TONE_PLAIN);
 }
 
 struct grid ranking_grid(struct pool *pool, const comparison *c)
@@ -116,70 +161,23 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
         return grid_finish(&grid);
     }
     grid_column(&grid, "#", ROLE_NUMBER);
-    grid_column(&grid, "Run", ROLE_NAME);
+    grid_column(&grid, "Build", ROLE_NAME);
     grid_column(&grid, e->plan.title, ROLE_NUMBER);
     grid_column(&grid, measure_title(pool, e), ROLE_NUMBER);
-    grid_column(&grid, "Spread", ROLE_NUMBER);
+    grid_column(&grid, "Range", ROLE_NUMBER);
     grid_column(&grid, "Repeats", ROLE_NUMBER);
     grid_column(&grid, "Change", ROLE_NUMBER);
     grid_column(&grid, "95% interval", ROLE_NUMBER);
     grid_column(&grid, "Verdict", ROLE_WORD);
-    grid_column(&grid, "p", ROLE_NUMBER);
     grid_column(&grid,
                 is_known(run_figure(&e->plan.runs[e->plan.baseline], FIGURE_CPU_TIME)) ? "CPU time"
                                                                                        : "Profiled",
                 ROLE_NUMBER);
     grid_column(&grid, "GFLOP/s", ROLE_NUMBER);
-    grid_column(&grid, "Build, against the baseline's", ROLE_PROSE);
+    grid_column(&grid, plan_has_reference(&e->plan) ? "Now compiled" : "Compiled with", ROLE_PROSE);
     id_list runs = ranking_runs(pool, c);
+    bool shows_own_time = own_time_tells(e);
     VEC_EACH (run, runs)
-        add_ranked(&grid, c, &c->diff.ranking.outcomes[*run]);
-    return grid_finish(&grid);
-}
-
-struct grid builds_grid(struct pool *pool, const comparison *c, const id_list *runs)
-{
-    const struct evidence *e = c->diff.evidence;
-    struct grid grid = {.pool = pool};
-    grid_column(&grid, "Run", ROLE_NAME);
-    grid_column(&grid, pool_printf(pool, "Build, against %s", brief_name(pool, e->plan.title)),
-                ROLE_PROSE);
-    VEC_EACH (run, *runs) {
-        if (build_differs(&c->diff.builds[*run]) && c->diff.table->rows.count) {
-            grid_add(&grid, e->plan.runs[*run].name, TONE_PLAIN);
-            grid_add(&grid, build_text(pool, &c->diff.builds[*run]), TONE_PLAIN);
-        }
-    }
-    return grid_finish(&grid);
-}
-
-const char *detail_heading(struct pool *pool, const struct row *row)
-{
-    const struct function *about = row->about;
-    const char *heading = function_signature(pool, about);
-    const char *const facts[] = {about->source, row_module(row), about->category};
-    for (size_t i = 0, said = 0; i < COUNT_OF(facts); i++)
-        if (facts[i])
-            heading = pool_printf(pool, "%s%s%s", heading, said++ ? ", " : ": ", facts[i]);
-    return heading;
-}
-
-struct grid symbols_grid(struct pool *pool, const comparison *c, const struct row *row)
-{
-    const struct evidence *e = c->diff.evidence;
-    struct grid grid = {.pool = pool};
-    struct symbol_cells symbols = {0};
-    grid_column(&grid, "Run", ROLE_NAME);
-    grid_column(&grid, metric_title(pool, e, e->basis.cost), ROLE_NUMBER);
-    grid_column(&grid, "Symbol", ROLE_PROSE);
-    id_list runs = runs_in_detail(pool, c);
-    VEC_EACH (run, runs) {
-        cell_symbols(pool, e, cell_at(e, row, *run), &symbols);
-        VEC_EACH (symbol, symbols.list) {
-            grid_add(&grid, symbol == symbols.list.at ? e->plan.runs[*run].name : NULL, TONE_PLAIN);
-            grid_add(&grid, figure_text(pool, e, e->basis.cost, symbol->cost, PLAIN), TONE_PLAIN);
-            grid_add(&grid, symbol->symbol->name, TONE_PLAIN);
-        }
-    }
+        add_ranked(&grid, c, *run, shows_own_time);
     return grid_finish(&grid);
 }

@@ -59,8 +59,5 @@ void write_ranking_section(struct output *out, const comparison *c)
             out, "<p class=\"caption\">Left is faster.%s%s</p>\n",
             chart.plot.has_ties ? " In the shaded band a change is too close to call." : "",
             chart.plot.has_repeats ? " Dots are medians, and bars span the repeats." : "");
-    id_list runs = runs_to_show(out->pool, c, SIZE_MAX);
-    struct grid builds = builds_grid(out->pool, c, &runs);
-    html_grid(out, &builds, NULL);
     output_text(out, "</section>\n");
 }
