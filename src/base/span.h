@@ -89,6 +89,14 @@ static inline bool span_equal(struct span a, struct span b)
            (!a.length || (a.at[0] == b.at[0] && !memcmp(a.at, b.at, a.length)));
 }
 
+/* Compares as strcmp does. */
+static inline int span_order(struct span a, struct span b)
+{
+    size_t shorter = a.length < b.length ? a.length : b.length;
+    int order = shorter ? memcmp(a.at, b.at, shorter) : 0;
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
 static inline bool span_is(struct span span, const char *text)
 {
     return span_equal(span, span_of(text));

@@ -18,6 +18,7 @@ struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, s
     struct total *totals = POOL_ARRAY(pool, struct total, plan.count);
     for (size_t run = 0; run < plan.count; run++)
         totals[run] = total_of(pool, &plan.runs[run], &e->basis);
+    struct run_set set = runs_to_match(e->symbols, &plan);
     struct evidence *regrouped = POOL_NEW(pool, struct evidence);
     *regrouped = (struct evidence){
         .symbols = e->symbols,
@@ -26,6 +27,7 @@ struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, s
         .totals = totals,
         .wants_paths = e->wants_paths,
         .functions = e->functions,
+        .sources = source_files_load(pool, &set),
         .unnamed = find_unnamed(pool, &e->functions, plan.runs, plan.count, e->basis.cost),
         .places = places_worth_showing(totals, plan.count),
     };
@@ -48,11 +50,11 @@ const struct evidence *evidence_gather(struct pool *pool, const struct symbols *
     struct basis basis = basis_choose(pool, &plan, options->rank_by);
     if (basis.cost == METRIC_WALL_TIME)
         plan.runs = with_wall_times(pool, plan.runs, plan.count, basis.total);
+    struct run_set set = runs_to_match(symbols, &plan);
     struct evidence matched = {.symbols = symbols,
                                .basis = basis,
                                .wants_paths = options->keeps_paths,
-                               .functions =
-                                   functions_match(pool, symbols, plan.runs, plan.count, options)};
+                               .functions = functions_match(pool, &set, options)};
     struct evidence *e = evidence_regroup(pool, &matched, plan);
     e->failed_baseline = options->baseline ? NULL : find_failed_baseline(&e->plan);
     return e;

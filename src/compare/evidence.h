@@ -4,6 +4,7 @@
 #include "compare/total.h"
 #include "compare/unnamed.h"
 #include "match/functions/functions.h"
+#include "match/source_files.h"
 
 struct evidence {
     const struct symbols *symbols;
@@ -13,6 +14,7 @@ struct evidence {
     struct basis basis;
     const struct total *totals; /* beside the runs */
     struct functions functions;
+    const struct source_files *sources;
     bool wants_paths;            /* an option asked for call paths */
     const unnamed_list *unnamed; /* beside the runs */
     int places;                  /* the decimals of a time that are worth showing */
@@ -28,6 +30,11 @@ struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, s
 static inline bool is_ranked(const struct evidence *e)
 {
     return e->basis.kind != BASIS_SHARE;
+}
+
+static inline struct run_set runs_to_match(const struct symbols *symbols, const struct plan *plan)
+{
+    return (struct run_set){symbols, plan->runs, plan->count, plan->baseline};
 }
 
 static inline size_t baseline_of(const struct evidence *e, size_t run)

@@ -10,6 +10,7 @@ struct grouper {
     const struct evidence *e;
     enum grouping grouping;
     struct pool *pool, *scratch;
+    const struct spots *spots;   /* or NULL; their rows follow those of the functions */
     VEC(struct function) groups; /* beside the rows, unless those are the functions themselves */
     struct map groups_by_key;
     VEC(struct row) rows;
@@ -151,9 +152,8 @@ static void make_spot_rows(struct grouper *grouper, const struct spots *spots)
     VEC_EACH (spot, spots->list)
         add_row_within(grouper, &functions->list.at[spot->function], spot->name, true);
     for (size_t i = 0; i < grouper->e->symbols->list.count; i++)
-        grouper->row_of[i] = spots->of_symbol[i] == NO_INDEX
-                                 ? functions->of_symbol[i]
-                                 : (uint32_t)functions->list.count + spots->of_symbol[i];
+        grouper->row_of[i] = functions->of_symbol[i];
+    grouper->spots = spots;
 }
 
 /* A row that holds runtime functions does not contribute; the rest of it does, as a row apart. */
@@ -177,6 +177,11 @@ static void make_contributing_rows(struct grouper *grouper)
             grouper->rows.at[grouper->row_of[i]].fold = folds[i];
         }
     }
+    for (size_t i = 0; grouper->spots && i < grouper->spots->list.count; i++) {
+        struct row *row = &grouper->rows.at[e->functions.list.count + i];
+        row->fold = (uint8_t)fold_of(e, row->within);
+        row->contributes = row->fold == FOLD_NONE;
+    }
     struct map rest_of = {0};
     for (size_t i = 0; i < e->symbols->list.count; i++) {
         uint32_t row = grouper->row_of[i], *term = &grouper->term_of[i];
@@ -191,6 +196,14 @@ static void make_contributing_rows(struct grouper *grouper)
     }
 }
 
+static uint32_t listed_row(const struct grouper *grouper, size_t run, uint32_t symbol)
+{
+    const struct spot_member *member =
+        grouper->spots ? spot_member_of(grouper->spots, run, symbol) : NULL;
+    return member ? (uint32_t)grouper->e->functions.list.count + member->spot
+                  : grouper->row_of[symbol];
+}
+
 /* With no `references`, it only counts. */
 static void place_references(const struct grouper *grouper, struct reference *references,
                              uint32_t *cursors)
@@ -201,7 +214,7 @@ static void place_references(const struct grouper *grouper, struct reference *re
             const id_list *symbols = &e->plan.runs[run].repeats.at[repeat]->symbols;
             for (uint32_t index = 0; index < symbols->count; index++) {
                 struct reference reference = {index, (uint16_t)run, (uint16_t)repeat};
-                const uint32_t rows[] = {grouper->row_of[symbols->at[index]],
+                const uint32_t rows[] = {listed_row(grouper, run, symbols->at[index]),
                                          grouper->term_of[symbols->at[index]]};
                 for (size_t i = 0; i < COUNT_OF(rows) && rows[i] != NO_INDEX; i++) {
                     if (references)

@@ -47,6 +47,13 @@ static bool has_nested_pair(const struct version *versions, size_t count)
     return false;
 }
 
+static const struct spot_member *member_of(const struct evidence *e, const struct table *table,
+                                           const struct reference *reference)
+{
+    return spot_member_of(&table->spots, reference->run,
+                          (uint32_t)(reference_symbol(e, reference) - e->symbols->list.at));
+}
+
 struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell)
 {
     struct version versions[MOST_VERSIONS], best = {NULL, NO_RANGE, -INFINITY};
@@ -54,11 +61,11 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
     for (size_t i = 0; i < cell.count; i++) {
         const struct reference *reference = &cell.references[i];
         const struct symbol *symbol = reference_symbol(e, reference);
-        size_t index = (size_t)(symbol - e->symbols->list.at);
-        if (table->spots.of_symbol[index] == NO_INDEX)
+        const struct spot_member *member = member_of(e, table, reference);
+        if (!member)
             continue;
         struct version version = {table->grouping == GROUP_LOOP ? symbol->place->loop : NULL,
-                                  table->spots.source_of[index],
+                                  member->source,
                                   or_zero(profile_value(cell.run->repeats.at[reference->repeat],
                                                         reference->index, METRIC_COVERAGE))};
         if (version.loop && version.loop->features[LOOP_VECTOR_BITS] > 0)
@@ -68,6 +75,42 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
     for (size_t i = 0; i < count; i++)
         best = is_heavier(&versions[i], &best) ? versions[i] : best;
     return (struct spot_view){best.source, best.loop, has_nested_pair(versions, count)};
+}
+
+/* Returns the part of a function's spots in one run, by cost, that the other run lacks. */
+static double unmatched_part(const struct evidence *e, const struct table *table,
+                             const struct function *function, size_t run, size_t other)
+{
+    double all = 0, unmatched = 0;
+    VEC_EACH (row, table->rows) {
+        if ((*row)->within != function || !(*row)->is_spot)
+            continue;
+        double cost = or_zero(cell_value(cell_at(e, *row, run), e->basis.cost));
+        all += cost;
+        unmatched += cell_at(e, *row, other).count ? 0 : cost;
+    }
+    return all > 0 ? unmatched / all : 0;
+}
+
+bool spot_match_is_sure(const struct evidence *e, const struct table *table, const struct row *row,
+                        size_t run)
+{
+    const double most_unmatched = 0.1;
+    if (!row->is_spot)
+        return true;
+    const struct spot *spot = &table->spots.list.at[member_of(e, table, row->references)->spot];
+    size_t baseline = baseline_of(e, run);
+    bool is_in_both = cell_at(e, row, run).count && cell_at(e, row, baseline).count;
+    if (spot->match == MATCHED_BY_GUESS)
+        return false;
+    if (spot->match == MATCHED_BY_TEXT && is_in_both)
+        return true;
+    /* A line with no samples may still have run: compilers charge a statement to other lines. */
+    if (!is_in_both && table->grouping == GROUP_LINE && !spot->is_edited)
+        return false;
+    /* If each run has much that the other lacks, that may be the same code at other lines. */
+    return fmin(unmatched_part(e, table, row->within, run, baseline),
+                unmatched_part(e, table, row->within, baseline, run)) < most_unmatched;
 }
 
 row_list spot_rows_of(struct pool *pool, const struct table *table, const struct function *function)

@@ -12,6 +12,10 @@ struct spot_view {
 
 struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell);
 
+/* Tells whether the row is the same code in the run and in its baseline. If not, do not name it. */
+bool spot_match_is_sure(const struct evidence *e, const struct table *table, const struct row *row,
+                        size_t run);
+
 /* The rows of `table` that lie in a function, heaviest first. The rest of it is among them. */
 row_list spot_rows_of(struct pool *pool, const struct table *table,
                       const struct function *function);

@@ -1,7 +1,6 @@
 #include "compare/balance.h"
 #include "compare/paths/inclusive.h"
 #include "compare/table_steps.h"
-#include "match/loops/spots.h"
 
 const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
                                        [REMAINDER_WAITING] = "waiting",
@@ -33,9 +32,10 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
 {
     struct table *table = POOL_NEW(pool, struct table);
     struct spots spots = {0};
+    struct run_set set = runs_to_match(e->symbols, &e->plan);
     if (grouping_has_spots(grouping))
-        spots = spots_match(pool, grouping == GROUP_LOOP ? SPOT_LOOP : SPOT_LINE, e->symbols,
-                            &e->functions, e->plan.runs, e->plan.count);
+        spots = spots_match(pool, grouping == GROUP_LOOP ? SPOT_LOOP : SPOT_LINE, &set,
+                            &e->functions, e->sources);
     *table = attribute_changes(pool, e, group_rows(pool, e, grouping, &spots));
     table->spots = spots;
     table->grouping = grouping;

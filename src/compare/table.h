@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/change.h"
-#include "match/loops/spot.h"
+#include "match/loops/spots.h"
 
 enum remainder_kind {
     REMAINDER_OUTSIDE,  /* wall time that the profile does not cover */

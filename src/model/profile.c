@@ -44,6 +44,7 @@ const char *const fact_keys[FACT_COUNT] = {
     [FACT_COMMAND] = "command",
     [FACT_DATE] = "date",
     [FACT_SOURCE_DIRECTORIES] = "source_directories",
+    [FACT_SOURCE_HASHES] = "source_hashes",
     [FACT_INPUT] = "input",
     [FACT_ROUND] = "round",
 };

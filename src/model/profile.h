@@ -49,6 +49,7 @@ enum fact {
     FACT_COMMAND,
     FACT_DATE,
     FACT_SOURCE_DIRECTORIES, /* of its sampled source files, one a line */
+    FACT_SOURCE_HASHES,      /* from saved JSON: a line for each hot file, as NAME/HASHES */
     FACT_INPUT,              /* the file of one of several repeats */
     /*
      * Repeats of different runs that have the same round were measured together, and are compared

@@ -70,9 +70,7 @@ const char *source_range_spelling(struct pool *pool, struct source_range range)
 
 int source_range_order(struct source_range a, struct source_range b)
 {
-    size_t shorter = a.file.length < b.file.length ? a.file.length : b.file.length;
-    int order = shorter ? memcmp(a.file.at, b.file.at, shorter) : 0;
-    order = order ? order : ORDER(a.file.length, b.file.length);
+    int order = span_order(a.file, b.file);
     order = order ? order : ORDER(a.first, b.first);
     return order ? order : ORDER(a.last, b.last);
 }
@@ -95,6 +93,42 @@ void source_ranges_join(source_range_list *ranges, uint32_t gap)
             last->last = range->last;
     }
     ranges->count = kept;
+}
+
+source_range_list source_ranges_of(struct pool *pool, const struct source *source, uint32_t gap)
+{
+    source_range_list ranges = {0};
+    for (uint32_t i = 0; source && i < source->count; i++)
+        VEC_PUSH(pool, ranges, source->ranges[i]);
+    source_ranges_join(&ranges, gap);
+    return ranges;
+}
+
+uint64_t source_ranges_size(const source_range_list *ranges)
+{
+    uint64_t size = 0;
+    VEC_EACH (range, *ranges)
+        size += range->last - range->first + 1;
+    return size;
+}
+
+uint64_t source_ranges_shared(const source_range_list *first, const source_range_list *second,
+                              int64_t shift)
+{
+    uint64_t shared = 0;
+    for (size_t i = 0, j = 0; i < first->count && j < second->count;) {
+        const struct source_range *a = &first->at[i], *b = &second->at[j];
+        int order = span_order(a->file, b->file);
+        if (!order) {
+            order = ORDER(a->last, b->last + shift);
+            int64_t start = a->first > b->first + shift ? a->first : b->first + shift;
+            int64_t end = order < 0 ? a->last : b->last + shift;
+            shared += end >= start ? end - start + 1 : 0;
+        }
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return shared;
 }
 
 bool source_ranges_overlap(struct source_range a, struct source_range b)

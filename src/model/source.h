@@ -47,6 +47,12 @@ int source_range_order(struct source_range a, struct source_range b);
 bool source_ranges_overlap(struct source_range a, struct source_range b);
 /* Sorts the ranges, and joins those that have at most `gap` lines between them. */
 void source_ranges_join(source_range_list *ranges, uint32_t gap);
+/* Returns a joined copy of the source's ranges. The source may be NULL. */
+source_range_list source_ranges_of(struct pool *pool, const struct source *source, uint32_t gap);
+uint64_t source_ranges_size(const source_range_list *ranges);
+/* Counts the lines that two joined lists share, once `shift` is added to those of the second. */
+uint64_t source_ranges_shared(const source_range_list *first, const source_range_list *second,
+                              int64_t shift);
 
 /* Code from a header was most likely inlined from another function. */
 bool source_file_is_header(struct span file);

@@ -36,7 +36,6 @@ sources += files(
   'tables/shown_runs.c',
   'tidy.c',
   'why/reasons.c',
-  'why/source_text.c',
   'why/spot_grids.c',
   'wording.c',
 )

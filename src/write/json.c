@@ -37,7 +37,7 @@ static void put_measurement(struct json_tree *tree, json_t *list, const struct p
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         json_offer_number(tree, object, figure_keys[figure], profile->figures[figure]);
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        if (is_repeat || fact != FACT_INPUT)
+        if (fact != FACT_SOURCE_HASHES && (is_repeat || fact != FACT_INPUT))
             json_offer_text(tree, object, fact_keys[fact], profile->facts[fact]);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         if (profile->traits[trait])
@@ -135,6 +135,8 @@ static void write_run(struct writer *w, size_t run)
     json_t *measurements = json_put(tree, object, "measurements", json_array());
     VEC_EACH (profile, outcome->run->repeats)
         put_measurement(tree, measurements, *profile, outcome->run->repeats.count > 1);
+    json_offer_text(tree, json_array_get(measurements, 0), fact_keys[FACT_SOURCE_HASHES],
+                    source_hashes_of(w->out->pool, e->sources, run));
     output_text(w->out, run ? ",\n  {" : "\n  {");
     json_flush_members(tree);
     write_contributions(w, run);

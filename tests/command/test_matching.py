@@ -197,9 +197,23 @@ def test_ranges_alone_settle_it_only_if_the_host_costs_nothing_itself():
 
 
 def test_lines_of_an_edited_source_move_nothing():
-    edited = [extent(10, "other@a.c:22", "a.c:22-52"), *CALLED[1:]]
-    assert times(a=HOSTED, b=edited)["cycle"] == [7, None]
-    assert times(a=HOSTED, b=edited, c=CALLED)["project"] == [7, 5.1, 5.1]
+    moved = extent(1, "project@a.c:500", "a.c:500-550")
+    assert times(a=[*HOSTED, moved], b=CALLED)["cycle"] == [7, None]
+
+
+def test_a_loop_goes_to_the_function_that_starts_just_before_it():
+    caller, callee = "mg3P@mg.cpp:750", "rprj3@mg.cpp:1068"
+    a = [extent(1, caller, "mg.cpp:750-801,mg.cpp:1083-1144"), loop(6, caller, "mg.cpp:1108-1113")]
+    b = [extent(1, callee, "mg.cpp:969-972,mg.cpp:1068-1068,mg.cpp:1075-1076,mg.cpp:1083-1146"),
+         loop(5, callee, "mg.cpp:1108-1113")]
+    assert times(a=a, b=b) == {"rprj3": [7, 6]}
+
+
+def test_instances_of_a_template_share_lines_and_stay_apart():
+    def instance(name, ranges):
+        return [extent(1, f"{name}@a.c:10", ranges), loop(4, f"{name}@a.c:10", "a.c:15-18")]
+    both = instance("f<1>", "a.c:10-20") + instance("f<2>", "a.c:10-20,a.c:200-230")
+    assert times(a=both, b=both) == {"f<1>": [5, 5], "f<2>": [5, 5]}
 
 
 def test_a_run_that_fits_two_versions_of_the_source():
@@ -232,12 +246,12 @@ def test_loops_pair_in_order_across_an_edit():
         ("f", "20-22", "25-27", "21-22")}
 
 
-def test_unequal_lists_pair_by_lines_only_where_those_did_not_move():
+def test_unequal_lists_pair_by_lines_even_if_their_function_moved():
     a = loops("f@a.c:5", 5, "10-12", 4, "15-17", 3, "20-22")
     assert spots("loop", a=a, b=loops("f@a.c:5", 5, "10-12", 3, "20-22")) == {
         ("f", "10-12", "10-12"), ("f", "15-17", ""), ("f", "20-22", "20-22")}
     moved = spots("loop", a=a, b=loops("f@a.c:15", 5, "20-22", 3, "30-32"))
-    assert len(moved) == 5
+    assert moved == {("f", "10-12", "20-22"), ("f", "15-17", ""), ("f", "20-22", "30-32")}
 
 
 def test_lists_that_are_equally_long_by_chance():

@@ -72,7 +72,7 @@ def test_what_the_winner_could_still_gain(tmp_path):
 def test_function_shows_loops_side_by_side(tmp_path):
     text = prose(build(tmp_path / "old", 8), build(tmp_path / "new", 4, VECTOR, "20-22"),
                  "--function", "relax", cwd=tmp_path)
-    assert "heat.c:14-16 8.00 4.00 At heat.c:20-22 Vectorised (%) 0 100" in text
+    assert "heat.c:20-22 8.00 4.00 At heat.c:14-16 Vectorised (%) 0 100" in text
     assert "the rest 1.00 1.00" in text
 
 

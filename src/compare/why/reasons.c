@@ -55,7 +55,7 @@ static bool find_spot(struct pool *pool, const struct diff *d, const struct tabl
             reason->of_spot = change;
         }
     }
-    if (held < least_held || held > most_held)
+    if (held < least_held || held > most_held || !spot_match_is_sure(e, table, reason->spot, run))
         return false;
     reason->before = spot_view(e, table, cell_at(e, reason->spot, baseline));
     reason->after = spot_view(e, table, cell_at(e, reason->spot, run));

@@ -10,3 +10,14 @@ const char *function_signature(struct pool *pool, const struct function *functio
     parameters = types_respell(pool, parameters);
     return pool_printf(pool, "%s%.*s", function->name, SPAN_ARGS(parameters));
 }
+
+uint32_t charged_function(const struct functions *functions, uint32_t whole,
+                          const struct inlined_call *calls, size_t count)
+{
+    while (count--) {
+        uint32_t function = functions->of_symbol[calls[count].symbol];
+        if (function != NO_INDEX && functions->list.at[function].is_sampled)
+            return function;
+    }
+    return functions->of_symbol[whole];
+}

@@ -13,6 +13,8 @@ struct function {
     uint32_t parameters_length;
     bool shares_name; /* with a function in another module */
     bool is_waiting;
+    bool is_alias;
+    bool is_sampled; /* some run has samples in it as a symbol, and not only where it was inlined */
     bool is_unresolved; /* it stands for the addresses of its module that have no name */
     bool is_orphan;     /* it stands for OpenMP regions whose function is not known */
 };
@@ -26,3 +28,10 @@ struct functions {
     uint32_t *of_symbol;
     const struct module **modules; /* beside symbols->modules */
 };
+
+/*
+ * Returns the innermost function of a chain of inlined calls that is sampled, or else the
+ * outermost. Always taking the innermost would scatter the cost over accessors.
+ */
+uint32_t charged_function(const struct functions *functions, uint32_t whole,
+                          const struct inlined_call *calls, size_t count);

@@ -1,9 +1,8 @@
 #include "match/functions/functions.h"
 
 #include "match/functions/callees.h"
-#include "match/functions/chains.h"
 #include "match/functions/family.h"
-#include "match/functions/hosts.h"
+#include "match/functions/inlining.h"
 #include "match/functions/lambdas.h"
 #include "match/functions/links.h"
 #include "match/functions/orphans.h"
@@ -88,16 +87,15 @@ static void locate(struct matcher *matcher)
     }
 }
 
-struct functions functions_match(struct pool *pool, const struct symbols *symbols,
-                                 const struct run *runs, size_t run_count,
+struct functions functions_match(struct pool *pool, const struct run_set *set,
                                  const ovdiff_options *options)
 {
-    size_t count = symbols->list.count;
+    size_t count = set->symbols->list.count;
     struct functions functions = {.of_symbol = POOL_ARRAY(pool, uint32_t, count),
-                                  .modules = modules_match(pool, symbols, runs, run_count)};
+                                  .modules =
+                                      modules_match(pool, set->symbols, set->runs, set->count)};
     memset(functions.of_symbol, 0xff, count * sizeof *functions.of_symbol);
-    struct matcher matcher =
-        matcher_start(pool, &(struct run_set){symbols, runs, run_count}, &functions);
+    struct matcher matcher = matcher_start(pool, set, &functions);
     spell(&matcher);
     join_lambdas(&matcher);
     complete_callee_names(&matcher);
@@ -106,10 +104,7 @@ struct functions functions_match(struct pool *pool, const struct symbols *symbol
     make_functions(&matcher);
     apply_user_rules(&matcher, options);
     locate(&matcher);
-    if (matcher.places.count) {
-        charge_chains(&matcher);
-        charge_hosted_ranges(matcher.scratch, &matcher.set, &functions);
-    }
+    charge_places(&matcher);
     pool_free(matcher.scratch);
     return functions;
 }

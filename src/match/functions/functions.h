@@ -2,8 +2,8 @@
 #pragma once
 
 #include "match/functions/function.h"
+#include "match/functions/run_set.h"
 #include "options/options.h"
 
-struct functions functions_match(struct pool *pool, const struct symbols *symbols,
-                                 const struct run *runs, size_t run_count,
+struct functions functions_match(struct pool *pool, const struct run_set *set,
                                  const ovdiff_options *options);

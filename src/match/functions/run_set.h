@@ -7,7 +7,20 @@ struct run_set {
     const struct symbols *symbols;
     const struct run *runs;
     size_t count;
+    size_t baseline;
 };
+
+/* Reports give the lines of the run with the highest precedence: later runs, and the baseline last.
+ */
+static inline size_t run_precedence(const struct run_set *set, size_t run)
+{
+    return run == set->baseline ? 0 : run + 1;
+}
+
+static inline size_t candidate_run(const struct run_set *set)
+{
+    return set->count - 1 - (set->count > 1 && set->baseline == set->count - 1);
+}
 
 /* How much of its profile a row is, in percent wherever the input allows that. */
 static inline double row_share(const struct profile *profile, size_t row)

@@ -41,6 +41,7 @@ static void apply_aliases(struct matcher *matcher, const rule_list *aliases)
             functions->list.at[alias] =
                 (struct function){.name = pool_printf(matcher->pool, "%s", name),
                                   .category = own.category,
+                                  .is_alias = true,
                                   .module = own.module,
                                   .is_waiting = own.is_waiting,
                                   .is_unresolved = own.is_unresolved};

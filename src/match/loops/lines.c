@@ -1,25 +1,21 @@
-#include "match/loops/lines.h"
-
+/* Matches lines by their text, or else by their distance from the start of their function. */
+#include "match/loops/steps.h"
 #include "match/spelling/peel.h"
 
-/*
- * The symbols of one function, or of one name within it. If no profile has two of them that start
- * at different lines, those are one start that edits have moved.
- */
-struct start_group {
-    const struct source *earliest; /* the start that the lines of all are counted from */
-    const struct profile *profile;
-    const struct source *start; /* in that profile */
-    bool is_ambiguous;
+/* The line that a place counts for. */
+struct own_line {
+    uint32_t place, run;
+    struct source_range line;
+    uint32_t offset; /* from the start of its function */
+    uint32_t start;  /* an index into `starts`, or NO_INDEX if it does not move with the function */
 };
 
 struct line_matcher {
-    struct pool *scratch;
-    const struct symbol *symbols;
-    const struct functions *functions;
-    struct map groups_by_key, by_line;
-    VEC(struct start_group) groups;
-    uint32_t (*groups_of)[2]; /* by symbol: of its function, then of its name; counted from 1 */
+    struct spot_matcher *common;
+    VEC(struct own_line) lines;
+    id_list starts;     /* for each function, the earliest line that it starts on in any run */
+    uint32_t *start_of; /* by symbol: an index into `starts`, plus 1 */
+    struct map starts_by_name;
 };
 
 /* Accessors come from headers, or in Rust from any file, and count for the line that calls them. */
@@ -29,126 +25,96 @@ static bool is_own_code(struct source_range line, struct span own_file)
                           (!source_file_is_header(line.file) && !span_ends(line.file, ".rs")));
 }
 
-/* The innermost frame that is the place's function, or the program's own code inlined in that. */
-static struct inlined_call frame_of_line(const struct line_matcher *matcher, uint32_t index)
+/* Returns the innermost frame that is the place's function, or own code that was inlined in it. */
+static struct inlined_call own_frame(const struct spot_matcher *matcher, uint32_t index)
 {
+    const struct symbol *symbols = matcher->set->symbols->list.at;
     const uint32_t *of_symbol = matcher->functions->of_symbol;
-    const struct place *place = matcher->symbols[index].place;
-    if (!place || !place_has_line(place))
-        return (struct inlined_call){index, NULL};
+    const struct place *place = symbols[index].place;
     size_t depth = place->call_count;
     while (depth && of_symbol[place->calls[depth - 1].symbol] != of_symbol[index])
         depth--;
     struct inlined_call frame =
         depth ? place->calls[depth - 1] : (struct inlined_call){place->whole, place->source};
-    struct span own_file = source_start(matcher->symbols[frame.symbol].source).file;
+    struct span own_file = source_start(symbols[frame.symbol].source).file;
     for (; depth < place->call_count; depth++)
         if (is_own_code(source_start(place->calls[depth].source), own_file))
             frame = place->calls[depth];
     return frame;
 }
 
-/* A line of a macro or an included file does not move with the function. */
-static bool follows_start(const struct line_matcher *matcher, struct inlined_call frame)
+/* Compilers disagree on where an OpenMP region starts, so regions are told apart by full name. */
+static uint32_t find_start(struct line_matcher *matcher, uint32_t index, uint32_t line)
 {
-    struct source_range line = source_start(frame.source);
-    struct source_range start = source_start(matcher->symbols[frame.symbol].source);
-    return start.first && line.first >= start.first && span_equal(line.file, start.file);
-}
-
-static uint32_t find_group(struct line_matcher *matcher, struct span name, uint32_t function)
-{
-    uint32_t at = *map_insert(matcher->scratch, &matcher->groups_by_key,
-                              key_numbered(name, function), matcher->groups.count);
-    VEC_EXTEND(matcher->scratch, matcher->groups, (size_t)at + 1);
-    return at + 1;
-}
-
-/* Compilers disagree on where a region starts, so it is only compared with its namesakes. */
-static const uint32_t *groups_of(struct line_matcher *matcher, uint32_t symbol)
-{
-    uint32_t *groups = matcher->groups_of[symbol];
-    if (!groups[1]) {
-        struct span name = symbol_name(&matcher->symbols[symbol]);
-        uint32_t function = matcher->functions->of_symbol[symbol];
-        groups[1] = find_group(matcher, name, function);
-        groups[0] = peel_name(matcher->scratch, name, false).is_region
-                        ? groups[1]
-                        : find_group(matcher, NO_SPAN, function);
+    struct pool *scratch = matcher->common->scratch;
+    if (!matcher->start_of[index]) {
+        struct span name = symbol_name(&matcher->common->set->symbols->list.at[index]);
+        struct spelling spelling = peel_name(scratch, name, false);
+        struct key key = key_numbered(spelling.is_region ? name : NO_SPAN,
+                                      matcher->common->functions->of_symbol[index]);
+        if (matcher->common->functions->list.at[key.number].is_alias)
+            key.more = spelling.stem;
+        uint32_t at = *map_insert(scratch, &matcher->starts_by_name, key, matcher->starts.count);
+        if (at == matcher->starts.count)
+            VEC_PUSH(scratch, matcher->starts, line);
+        matcher->starts.at[at] = line < matcher->starts.at[at] ? line : matcher->starts.at[at];
+        matcher->start_of[index] = at + 1;
     }
-    return groups;
+    return matcher->start_of[index] - 1;
 }
 
-static void note_start(struct line_matcher *matcher, const struct profile *profile, uint32_t symbol)
+static void list_line(struct line_matcher *matcher, uint32_t run, uint32_t index)
 {
-    const struct source *start = matcher->symbols[symbol].source;
-    const uint32_t *groups = groups_of(matcher, symbol);
-    for (size_t i = 0; i < 2; i++) {
-        struct start_group *group = &matcher->groups.at[groups[i] - 1];
-        group->is_ambiguous |= group->profile == profile && group->start != start;
-        group->profile = profile;
-        group->start = start;
-        if (!group->earliest || strverscmp(start->spelling, group->earliest->spelling) < 0)
-            group->earliest = start;
+    struct inlined_call frame = own_frame(matcher->common, index);
+    struct own_line own = {index, run, source_start(frame.source), 0, NO_INDEX};
+    struct source_range start =
+        source_start(matcher->common->set->symbols->list.at[frame.symbol].source);
+    /* A line of a macro or an included file does not move with the function. */
+    if (start.first && own.line.first >= start.first && span_equal(own.line.file, start.file)) {
+        own.offset = own.line.first - start.first;
+        own.start = find_start(matcher, frame.symbol, start.first);
     }
+    if (own.line.first)
+        VEC_PUSH(matcher->common->scratch, matcher->lines, own);
 }
 
-static void note_starts(struct line_matcher *matcher, const struct profile *profile)
+static void list_lines(struct line_matcher *matcher)
 {
-    VEC_EACH (index, profile->symbols) {
-        struct inlined_call frame = frame_of_line(matcher, *index);
-        if (frame.source && follows_start(matcher, frame))
-            note_start(matcher, profile, frame.symbol);
+    const struct run_set *set = matcher->common->set;
+    uint32_t *last_run = POOL_ARRAY(matcher->common->scratch, uint32_t, set->symbols->list.count);
+    for (uint32_t run = 0; run < set->count; run++) {
+        VEC_EACH (profile, set->runs[run].repeats) {
+            VEC_EACH (index, (*profile)->symbols) {
+                const struct place *place = set->symbols->list.at[*index].place;
+                if (place && place_has_line(place) && last_run[*index] != run + 1)
+                    list_line(matcher, run, *index);
+                last_run[*index] = run + 1;
+            }
+        }
     }
 }
 
-/* Where the line would be if its function had not moved. */
-static struct source_range unmoved_line(struct line_matcher *matcher, struct inlined_call frame)
-{
-    struct source_range line = source_start(frame.source);
-    for (size_t i = 0; i < 2 && follows_start(matcher, frame); i++) {
-        const struct start_group *group =
-            &matcher->groups.at[groups_of(matcher, frame.symbol)[i] - 1];
-        if (group->is_ambiguous)
-            continue;
-        struct source_range unmoved = source_start(group->earliest);
-        unmoved.first += line.first - source_start(matcher->symbols[frame.symbol].source).first;
-        return unmoved;
-    }
-    return line;
-}
-
-static void assign_lines(struct pool *pool, struct line_matcher *matcher,
-                         const struct profile *profile, struct spots *spots)
-{
-    VEC_EACH (index, profile->symbols) {
-        if (spots->of_symbol[*index] != NO_INDEX)
-            continue;
-        struct inlined_call frame = frame_of_line(matcher, *index);
-        struct source_range line = unmoved_line(matcher, frame);
-        if (!line.first)
-            continue;
-        uint32_t function = matcher->functions->of_symbol[*index];
-        struct key key = key_numbered(line.file, (uint64_t)function << 32 | line.first);
-        uint32_t spot = *map_insert(matcher->scratch, &matcher->by_line, key, spots->list.count);
-        if (spot == spots->list.count)
-            VEC_PUSH(pool, spots->list, (struct spot){.function = function});
-        spots->of_symbol[*index] = spot;
-        spots->source_of[*index] = source_start(frame.source);
-    }
-}
-
-void match_lines(struct pool *pool, struct pool *scratch, const struct run_set *set,
-                 const struct functions *functions, struct spots *spots)
+void match_lines(struct spot_matcher *common)
 {
     struct line_matcher matcher = {
-        .scratch = scratch, .symbols = set->symbols->list.at, .functions = functions};
-    VEC_RESERVE(scratch, matcher.groups, 1);
-    matcher.groups_of = pool_alloc(scratch, set->symbols->list.count, sizeof *matcher.groups_of);
-    for (size_t run = 0; run < set->count; run++)
-        VEC_EACH (profile, set->runs[run].repeats)
-            note_starts(&matcher, *profile);
-    for (size_t run = 0; run < set->count; run++)
-        VEC_EACH (profile, set->runs[run].repeats)
-            assign_lines(pool, &matcher, *profile, spots);
+        .common = common,
+        .start_of = POOL_ARRAY(common->scratch, uint32_t, common->set->symbols->list.count)};
+    list_lines(&matcher);
+    struct map by_line = {0};
+    VEC_EACH (own, matcher.lines) {
+        struct tracked_line tracked =
+            track_line(common->edits, own->run, own->line.file, own->line.first);
+        uint32_t number =
+            own->start == NO_INDEX ? own->line.first : matcher.starts.at[own->start] + own->offset;
+        struct spot spot = {.function = common->functions->of_symbol[own->place],
+                            .match = tracked.id ? MATCHED_BY_TEXT : MATCHED_BY_NUMBER,
+                            .is_edited = tracked.is_edited};
+        const uint32_t identity[] = {spot.function, tracked.id, tracked.id ? 0 : number};
+        uint32_t at = *map_insert(common->scratch, &by_line,
+                                  key_texts(own->line.file, KEY_BYTES(identity).text),
+                                  common->spots.list.count);
+        if (at == common->spots.list.count)
+            VEC_PUSH(common->pool, common->spots.list, spot);
+        add_spot_member(common, own->place, (struct spot_member){at, own->run, own->line});
+    }
 }

@@ -1,59 +1,75 @@
-#include "match/loops/spots.h"
+#include "match/loops/steps.h"
 
-#include "match/loops/lines.h"
-#include "match/loops/loops.h"
-
-/* A spot takes the name that it has in the first run that has it. */
-static void name_by_source(struct pool *pool, const struct run_set *set, struct spots *spots)
+void add_spot_member(struct spot_matcher *matcher, uint32_t place, struct spot_member member)
 {
-    for (const struct run *run = set->runs; run < set->runs + set->count; run++) {
-        VEC_EACH (profile, run->repeats) {
-            VEC_EACH (symbol, (*profile)->symbols) {
-                uint32_t spot = spots->of_symbol[*symbol];
-                if (spot != NO_INDEX && !spots->list.at[spot].name)
-                    spots->list.at[spot].name =
-                        source_range_spelling(pool, spots->source_of[*symbol]);
-            }
-        }
-    }
+    struct spots *spots = &matcher->spots;
+    map_insert(matcher->pool, &spots->by_place, key_pair(member.run, place), spots->members.count);
+    VEC_PUSH(matcher->pool, spots->members, member);
 }
 
-/* Code that is inlined in several functions is a spot in each, and an edit can reuse a line. */
-static void make_names_unique(struct pool *pool, struct pool *scratch,
-                              const struct functions *functions, struct spots *spots)
+const struct spot_member *spot_member_of(const struct spots *spots, size_t run, uint32_t symbol)
 {
+    uint32_t at = map_get(&spots->by_place, key_pair((uint32_t)run, symbol));
+    return at == NO_INDEX ? NULL : &spots->members.at[at];
+}
+
+/* A line number means nothing in the candidate's file if only an older version has the spot. */
+static const char *name_by_lines(struct spot_matcher *matcher, const struct source_files *files,
+                                 const struct spot_member *member)
+{
+    const char *name = source_range_spelling(matcher->pool, member->source);
+    const struct source_file *own = source_file_of(files, member->run, member->source.file);
+    const struct source_file *newest =
+        source_file_of(files, candidate_run(matcher->set), member->source.file);
+    return name && own && newest && !source_files_equal(own, newest)
+               ? pool_printf(matcher->pool, "%s of %s", name, matcher->set->runs[member->run].name)
+               : name;
+}
+
+static void name_spots(struct spot_matcher *matcher, const struct source_files *files)
+{
+    struct spots *spots = &matcher->spots;
+    const struct spot_member **naming =
+        POOL_ARRAY(matcher->scratch, const struct spot_member *, spots->list.count);
+    VEC_EACH (member, spots->members) {
+        const struct spot_member **best = &naming[member->spot];
+        if (!*best ||
+            run_precedence(matcher->set, member->run) > run_precedence(matcher->set, (*best)->run))
+            *best = member;
+    }
     struct map owners = {0}, uses = {0};
     VEC_EACH (spot, spots->list) {
-        uint32_t *owner = map_insert(scratch, &owners, key_string(spot->name), spot->function);
+        spot->name = name_by_lines(matcher, files, naming[spot - spots->list.at]);
+        uint32_t *owner =
+            map_insert(matcher->scratch, &owners, key_string(spot->name), spot->function);
         *owner = *owner == spot->function ? *owner : NO_INDEX;
     }
+    /* Code that is inlined in several functions is a spot in each, and an edit can reuse a line. */
     VEC_EACH (spot, spots->list) {
-        const char *function = functions->list.at[spot->function].name;
+        const char *function = matcher->functions->list.at[spot->function].name;
         if (!spot->name)
-            spot->name = pool_printf(pool, "loops without lines in %s", function);
+            spot->name = pool_printf(matcher->pool, "loops without lines in %s", function);
         else if (map_get(&owners, key_string(spot->name)) == NO_INDEX)
-            spot->name = pool_printf(pool, "%s in %s", spot->name, function);
-        spot->name = map_unique_name(pool, &uses, spot->name, " #");
+            spot->name = pool_printf(matcher->pool, "%s in %s", spot->name, function);
+        spot->name = map_unique_name(matcher->pool, &uses, spot->name, " #");
     }
-    map_clear(pool, &uses);
+    map_clear(matcher->pool, &uses);
 }
 
-struct spots spots_match(struct pool *pool, enum spot_kind kind, const struct symbols *symbols,
-                         const struct functions *functions, const struct run *runs,
-                         size_t run_count)
+struct spots spots_match(struct pool *pool, enum spot_kind kind, const struct run_set *set,
+                         const struct functions *functions, const struct source_files *files)
 {
     struct pool *scratch = pool_child(pool);
-    struct run_set set = {symbols, runs, run_count};
-    size_t count = symbols->list.count;
-    struct spots spots = {.of_symbol = POOL_ARRAY(pool, uint32_t, count),
-                          .source_of = POOL_ARRAY(pool, struct source_range, count)};
-    memset(spots.of_symbol, 0xff, count * sizeof *spots.of_symbol);
+    struct spot_matcher matcher = {.pool = pool,
+                                   .scratch = scratch,
+                                   .set = set,
+                                   .functions = functions,
+                                   .edits = edits_new(scratch, set, files)};
     if (kind == SPOT_LOOP)
-        match_loops(pool, scratch, &set, functions, &spots);
+        match_loops(&matcher);
     else
-        match_lines(pool, scratch, &set, functions, &spots);
-    name_by_source(pool, &set, &spots);
-    make_names_unique(pool, scratch, functions, &spots);
+        match_lines(&matcher);
+    name_spots(&matcher, files);
     pool_free(scratch);
-    return spots;
+    return matcher.spots;
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "compare/spot_rows.h"
-#include "report/why/source_text.h"
 #include "report/wording.h"
 
 enum {
@@ -20,6 +19,8 @@ struct spots_view {
     const comparison *c;
     id_list runs;
     row_list shown, others; /* the spots, heaviest first, and whatever else the function has */
+    string_list paths;      /* of the files whose text is shown */
+    struct map quoted;
 };
 
 static struct spots_view view_spots(struct pool *pool, const comparison *c,
@@ -46,26 +47,39 @@ static struct spot_view spot_in(const struct spots_view *view, const struct row 
     return spot_view(d->evidence, d->spots, cell_at(d->evidence, spot, run));
 }
 
-/* From the first run whose file is at hand. `range` gets that run's lines. */
-static struct source_text text_of(const struct spots_view *view, const struct row *spot,
-                                  struct source_range *range)
+/* A spot's lines, in the file of the run that they are numbered by. */
+struct quote {
+    const struct source_file *file; /* NULL if no run's is at hand */
+    struct source_range range;
+};
+
+/* The candidate's text is preferred, since its lines name the spot. */
+static struct quote quote_of(struct spots_view *view, const struct row *spot)
 {
-    struct source_text text = {0};
+    const struct evidence *e = view->c->diff.evidence;
+    struct quote quote = {0};
     VEC_EACH (run, view->runs) {
-        if (text.lines.count)
-            break;
-        *range = spot_in(view, spot, *run).source;
-        if (range->first)
-            text = source_text_read(view->grid.pool, &view->c->diff.evidence->plan.runs[*run],
-                                    *range, MOST_LINES_OF_A_LOOP);
+        struct source_range range = spot_in(view, spot, *run).source;
+        const struct source_file *file = source_file_of(e->sources, *run, range.file);
+        if (file && file->path && (!quote.file || *run != e->plan.baseline))
+            quote = (struct quote){file, range};
     }
-    return text;
+    if (quote.file && map_add(view->grid.pool, &view->quoted, key_string(quote.file->path))) {
+        VEC_PUSH(view->grid.pool, view->paths, quote.file->path);
+        view->grid.footnote = pool_printf(view->grid.pool, "The text is that of %s.",
+                                          text_list(view->grid.pool, &view->paths, MOST_HOSTS));
+    }
+    return quote;
 }
 
-static void credit_source(struct grid *grid, const struct source_text *text)
+/* Returns a line of the quote without the indentation of its first, or NULL. */
+static const char *quoted_line(struct pool *pool, struct quote quote, uint32_t line)
 {
-    if (text->lines.count && !grid->footnote)
-        grid->footnote = pool_printf(grid->pool, "The text is that of %s.", text->path);
+    const char *first = source_line_text(pool, quote.file, quote.range.first);
+    const char *text = source_line_text(pool, quote.file, line);
+    for (; first && text && *first == ' ' && *text == ' '; first++)
+        text++;
+    return text;
 }
 
 /* The sum of the rows in each run. */
@@ -136,10 +150,8 @@ struct grid spots_grid(struct pool *pool, const comparison *c, const struct row 
     grid_column(grid, "Source", ROLE_PROSE);
     VEC_EACH (spot, view.shown) {
         add_costs(&view, (*spot)->about->name, &(row_list){spot, 1, 1});
-        struct source_text text =
-            by_line ? text_of(&view, *spot, &(struct source_range){0}) : (struct source_text){0};
-        grid_add(grid, text.lines.count ? text.lines.at[0] : NULL, TONE_PLAIN);
-        credit_source(grid, &text);
+        struct quote quote = by_line ? quote_of(&view, *spot) : (struct quote){0};
+        grid_add(grid, quoted_line(pool, quote, quote.range.first), TONE_PLAIN);
         add_details(&view, *spot,
                     c->shown.shows_all || spot < view.shown.at + MOST_LOOPS_IN_DETAIL);
     }
@@ -160,14 +172,16 @@ struct grid loop_source_grid(struct pool *pool, const comparison *c, const struc
     grid_column(grid, "Line", ROLE_NAME);
     grid_column(grid, "Source", ROLE_PROSE);
     for (size_t i = 0; i < view.shown.count && i < MOST_LOOPS_IN_DETAIL; i++) {
-        struct source_range range = {0};
-        struct source_text text = text_of(&view, view.shown.at[i], &range);
-        VEC_EACH (line, text.lines) {
-            grid_add(grid, pool_printf(pool, "%.*s:%u", SPAN_ARGS(range.file), range.first++),
-                     TONE_QUIET);
-            grid_add(grid, *line, TONE_PLAIN);
+        struct quote quote = quote_of(&view, view.shown.at[i]);
+        struct source_range range = quote.range;
+        for (uint32_t line = range.first;
+             line <= range.last && line < range.first + MOST_LINES_OF_A_LOOP; line++) {
+            const char *text = quoted_line(pool, quote, line);
+            if (!text)
+                break;
+            grid_add(grid, pool_printf(pool, "%.*s:%u", SPAN_ARGS(range.file), line), TONE_QUIET);
+            grid_add(grid, text, TONE_PLAIN);
         }
-        credit_source(grid, &text);
     }
     return grid_finish(grid);
 }
