@@ -12,6 +12,7 @@ sources += files(
   'findings/changes.c',
   'findings/doubts.c',
   'findings/findings.c',
+  'findings/imbalance.c',
   'findings/inputs.c',
   'findings/lead.c',
   'findings/main_terms.c',

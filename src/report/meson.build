@@ -23,7 +23,6 @@ sources += files(
   'sentences/causes.c',
   'sentences/explanations.c',
   'sentences/gate.c',
-  'sentences/imbalance.c',
   'sentences/notes.c',
   'sentences/phrases.c',
   'sentences/remarks.c',

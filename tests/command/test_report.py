@@ -34,7 +34,7 @@ def test_tealeaf_figures():
 def test_tealeaf_fits_one_screen():
     lines = output(TEALEAF).splitlines()
     assert len(lines) <= 45 and max(map(width, lines)) <= 120
-    assert "takes 4.87 s on its slowest thread" in prose(TEALEAF)
+    assert "hmca_bcol" not in prose(TEALEAF), "waiting is never blamed for an imbalance"
 
 
 @pytest.mark.parametrize("columns", [40, 60, 80, 100, 200])

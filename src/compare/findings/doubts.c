@@ -14,7 +14,12 @@ void find_lost_samples(struct pool *pool, struct diff *d)
             lost += or_zero((*profile)->figures[FIGURE_LOST_SAMPLES]);
             kept += (*profile)->symbols.count ? (*profile)->figures[FIGURE_SAMPLES] : 0;
         }
-        if (run_has_trait(&plan->runs[run], TRAIT_UNDERCOUNTED))
+        /* A reader that knows why samples are missing has said so itself. */
+        bool is_explained = findings_have(&d->notes, "setuid", run) ||
+                            findings_have(&d->notes, "throttled", run) ||
+                            findings_have(&d->notes, "overwritten", run) ||
+                            findings_have(&d->notes, "stopped_early", run);
+        if (run_has_trait(&plan->runs[run], TRAIT_UNDERCOUNTED) && !is_explained)
             ADD_NOTE(pool, d, "lost_samples", run, NO_VALUES);
         else if (lost > 0)
             ADD_NOTE(pool, d, "lost_samples", run, number_value("count", lost),

@@ -15,6 +15,7 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
         find_doubts,
         find_too_few_repeats,
         /* These look at the changes. */
+        find_imbalance,
         find_time_off_cpu,
         find_reasons,
         find_vector_headroom,

@@ -17,6 +17,8 @@ finder find_remarks, find_different_settings, find_missing_names, find_short_lis
 
 finder find_lost_samples, find_doubts, find_too_few_repeats;
 
+finder find_imbalance;
+
 finder find_inlining, find_flipped_order, find_time_off_cpu;
 
 finder find_reasons, find_vector_headroom;

@@ -29,6 +29,8 @@ void find_remarks(struct pool *pool, struct diff *d)
         copy_remarks(pool, d, run);
         if (run_fact(own, FACT_REMARK))
             ADD_NOTE(pool, d, "remark", run, text_value("text", run_fact(own, FACT_REMARK)));
+        if (run_figure(own, FIGURE_PARTS) > 1)
+            ADD_NOTE(pool, d, "parts", run, number_value("parts", run_figure(own, FIGURE_PARTS)));
         if (run_fact(own, FACT_OTHER_EVENTS))
             ADD_NOTE(pool, d, "other_events", run,
                      text_value("events", run_fact(own, FACT_OTHER_EVENTS)));

@@ -60,10 +60,28 @@ static const char *locate_change(struct pool *pool, const struct diff *d, size_t
                        describe_term(pool, d, run, terms->at[1]));
 }
 
+/* Waiting shows up in a runtime or off the CPU, but the function to mend is the uneven one. */
+static const char *blame_imbalance(struct pool *pool, const struct diff *d, size_t run)
+{
+    const struct evidence *e = d->evidence;
+    VEC_EACH (cause, d->causes) {
+        double delta = finding_number(cause, "delta");
+        if (cause->run == run && finding_is(cause, "imbalance") &&
+            delta / total_delta(e, run) >= 0.5)
+            return pool_printf(pool, "%s %s work in %s (%s).", e->plan.runs[run].name,
+                               delta > 0 ? "loses most by uneven" : "gains most by more even",
+                               brief_label(pool, d->functions, finding_text(cause, "function")),
+                               amount_text(pool, e, delta, SIGNED));
+    }
+    return NULL;
+}
+
 static struct explanation explain(struct pool *pool, const struct diff *d, size_t run,
                                   size_t most_reasons)
 {
-    struct explanation explanation = {.run = run, .sentence = locate_change(pool, d, run)};
+    struct explanation explanation = {.run = run, .sentence = blame_imbalance(pool, d, run)};
+    if (!explanation.sentence)
+        explanation.sentence = locate_change(pool, d, run);
     if (explanation.sentence && !grouping_is_coarse(d->table->grouping))
         explanation.reasons = reasons_for_change(pool, d, run, most_reasons);
     return explanation;

@@ -84,6 +84,7 @@ const struct phrase note_phrases[] = {
      .item = "repeat {repeat} of {run} ([{input}: ]{cost} against a median of {median_cost})"},
 
     /* What the totals hide. */
+    {.kind = "imbalance", .choose = choose_imbalance},
     {.kind = "flipped_order",
      .sentence = "{run} has less profiled time than {other_run} ({cost} against {other_cost}) but "
                  "is the slower one: {outside_cost} of its wall time is outside the profile, as "
@@ -129,6 +130,7 @@ const struct phrase note_phrases[] = {
      .item = "{listed_pct} of {run}"},
 
     /* What the figures are. */
+    {.kind = "parts", .sentence = "{list} {is the sum|are sums} of {parts} parts."},
     {.kind = "measured_once",
      .sentence = "Each build was measured once, so changes under {threshold_pct} are too close to "
                  "call. Give {repeats_needed} repeats of each to be sure."},

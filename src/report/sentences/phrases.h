@@ -24,6 +24,9 @@ struct phrase {
 /* Each table ends with an empty row. Sentences are printed in the order of the rows. */
 extern const struct phrase cause_phrases[], note_phrases[], remark_phrases[];
 
+/* Imbalance is a cause where it explains a change, and otherwise may be a note. */
+const char *choose_imbalance(struct pool *pool, const struct diff *d, const finding *found);
+
 /*
  * Returns the notes. A cause goes under the explanation of its run, or is a note if the run has
  * none. A kind that has no phrase is skipped, as report/why/ words the causes of loops together.

@@ -19,7 +19,7 @@ struct story story_tell(struct pool *pool, const struct diff *d)
 {
     explanation_list changes = explain_changes(pool, d);
     struct notes notes = {pool, word_findings(pool, d, &changes)};
-    note_imbalance(&notes, d);
+
     note_paths(&notes, d);
     return story_from(pool, summarise(pool, d), changes, notes.list);
 }

@@ -59,5 +59,3 @@ struct notes {
 /* Adds a sentence to a `struct text`. */
 #define SAY(text, ...)                                                                             \
     (text_append(text, span_of((text)->bytes.count ? " " : "")), text_printf(text, __VA_ARGS__))
-
-void note_imbalance(struct notes *notes, const struct diff *d);

@@ -123,6 +123,10 @@ static void add_profile(struct grid *grid, const comparison *c)
                                   METRIC_THREADS,   METRIC_GFLOPS};
     VEC(enum metric) shown = {0};
     bool is_taken[METRIC_COUNT] = {0};
+    /* The columns on threads tell nothing about a serial run. */
+    if (run_figure(&e->plan.runs[e->plan.baseline], FIGURE_THREADS) == 1)
+        is_taken[METRIC_MAX_TIME] = is_taken[METRIC_THREADS] = true;
+    is_taken[c->shown.metric] = false;
     grid_column(grid, capitalised(grid->pool, grouping_names[c->diff.table->grouping]), ROLE_NAME);
     grid_column(grid, "", ROLE_ASIDE);
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
