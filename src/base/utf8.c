@@ -14,7 +14,7 @@ size_t utf8_decode(struct span text, uint32_t *code)
         return 0;
     *code &= 0x7fU >> length;
     for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
+        if (!utf8_is_continuation(text.at[i]))
             return 0;
         *code = *code << 6 | (bytes[i] & 0x3fU);
     }

@@ -1,6 +1,6 @@
 #include "compare/builds.h"
 
-#include "base/text.h"
+#include "model/flags.h"
 
 /* They name files or ask for debugging information, and do not change the code. */
 static bool is_irrelevant(struct span flag)
@@ -24,23 +24,6 @@ static bool is_irrelevant(struct span flag)
     return span_in(flag, "-c -g -g1 -g2 -g3 -MD -MMD") || !span_starts(flag, "-");
 }
 
-/*
- * GCC records -march=native as the processor's name, a hundred flags that start with MMX, the sizes
- * of its caches and -mtune. Takes those off `rest` if they follow the -march flag.
- */
-static bool skip_native_flags(struct span *rest)
-{
-    struct span after = *rest;
-    if (!span_in(span_take_word(&after), "-mmmx -mno-mmx"))
-        return false;
-    const char *tune = span_find(after, " -mtune=");
-    if (!tune || !span_find(span_between(after.at, tune), "cache-size="))
-        return false;
-    *rest = span_between(tune, span_end(after));
-    span_take_word(rest);
-    return true;
-}
-
 /* GCC records the tuning that follows from -march, or from having none, as if it had been given. */
 static bool is_implied_tuning(struct span flag, const char *flags)
 {
@@ -56,12 +39,11 @@ static bool is_implied_tuning(struct span flag, const char *flags)
 static string_list split_flags(struct pool *pool, const char *text)
 {
     string_list flags = {0};
-    for (struct span rest = span_of(text), flag; (flag = span_take_word(&rest)).length;) {
+    for (struct span rest = flags_as_given(pool, span_of(text)), flag;
+         (flag = span_take_word(&rest)).length;) {
         if (span_in(flag, "-o -D -U -I -L -MF -MT -isystem -mllvm -x -tp -h --param "
                           "-fintrinsic-modules-path"))
             flag = span_between(flag.at, span_end(span_take_word(&rest)));
-        if (span_starts(flag, "-march=") && skip_native_flags(&rest))
-            flag = span_of("-march=native");
         if (!is_irrelevant(flag) && !is_implied_tuning(flag, text))
             VEC_PUSH(pool, flags, pool_copy(pool, flag.at, flag.length));
     }

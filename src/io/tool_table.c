@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/utf8.h"
 
 static bool is_padding(char c)
 {
@@ -122,7 +123,7 @@ static bool split_columns(struct tool_table *table, struct span line)
     for (size_t column = 0; column + 1 < table->column_ends.count; column++) {
         size_t start = at;
         for (; at < line.length && characters < table->column_ends.at[column]; characters++)
-            for (at++; at < line.length && (line.at[at] & 0xc0) == 0x80;)
+            for (at++; at < line.length && utf8_is_continuation(line.at[at]);)
                 at++;
         lines_up &= at == line.length || line.at[at] == ' ';
         add_cell(table, span_between(line.at + start, line.at + at));

@@ -2,6 +2,7 @@ sources += files(
   'busiest.c',
   'call_tree.c',
   'finding.c',
+  'flags.c',
   'metrics.c',
   'places.c',
   'profile.c',

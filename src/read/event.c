@@ -104,18 +104,3 @@ void event_describe(struct profile *profile, struct span name)
     profile->traits[TRAIT_USER_ONLY] = !strcmp(privilege(split(name)), ":u");
     profile_set_fact(profile, FACT_UNIT, span_of(event_canonical(profile->pool, name)));
 }
-
-void event_caveat(struct profile *profile)
-{
-    struct pool *pool = profile->pool;
-    enum figure total = profile_measure(profile).total;
-    if (total == FIGURE_CPU_TIME && profile->facts[FACT_EVENT])
-        profile->facts[FACT_CAVEAT] = pool_printf(
-            pool, "CPU time (%s) adds up all threads and leaves out sleep: it is not wall time.",
-            profile->facts[FACT_EVENT]);
-    else if (total == FIGURE_EVENTS || total == FIGURE_SAMPLES)
-        profile->facts[FACT_CAVEAT] =
-            pool_printf(pool, "The total counts %s over all threads%s: it is not wall time.",
-                        profile_unit(pool, profile),
-                        profile->traits[TRAIT_ESTIMATED] ? ", estimated here from the rows" : "");
-}

@@ -16,5 +16,3 @@ int event_preference(struct span name);
 
 /* Records which event a profile counts. */
 void event_describe(struct profile *profile, struct span name);
-/* Says what a total of events or samples leaves out. Does nothing for any other total. */
-void event_caveat(struct profile *profile);

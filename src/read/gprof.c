@@ -5,8 +5,6 @@
 #include "read/common/costs.h"
 #include "read/readers.h"
 
-static const char caveat[] = "gprof's time leaves out shared libraries and the kernel, and cannot "
-                             "be trusted for a program with several threads.";
 static const double rounding = 0.005;
 
 struct flat_row {
@@ -68,7 +66,7 @@ static uint32_t symbol_of(struct costs *costs, struct span name)
 /* Reads up to the rows. "Each sample counts as 0.01 seconds." gives the period and the unit. */
 static struct costs *read_preamble(struct reading *reading, struct input *input)
 {
-    struct cost_meaning meaning = {COSTS_SECONDS, "gprof time", caveat};
+    struct cost_meaning meaning = {COSTS_SECONDS, "gprof time"};
     double period = ABSENT;
     char above = 0;
     for (struct span line; input_pasted_line(input, &line); above = span_first(span_trim(line))) {
@@ -86,8 +84,7 @@ static struct costs *read_preamble(struct reading *reading, struct input *input)
         period = is_known(number) ? number : period;
         if (is_english && span_strip_suffix(&rest, ".") && !span_is(span_trim(rest), "seconds"))
             meaning = (struct cost_meaning){
-                COSTS_EVENTS, pool_printf(input->pool, "%.*s", SPAN_BRIEF(span_trim(rest))),
-                caveat};
+                COSTS_EVENTS, pool_printf(input->pool, "%.*s", SPAN_BRIEF(span_trim(rest)))};
     }
     pool_fail(input->pool, OVDIFF_ERROR_INPUT,
               "%s: it has no flat profile; make one with gprof --flat-profile", input->path);

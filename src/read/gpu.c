@@ -3,10 +3,7 @@
 #include "read/common/costs.h"
 #include "read/readers.h"
 
-static const struct cost_meaning kernel_time = {
-    COSTS_SECONDS, "GPU kernel time",
-    "GPU kernel time is not wall time: it leaves out the host and copies, and kernels that overlap "
-    "each count in full."};
+static const struct cost_meaning kernel_time = {COSTS_SECONDS, "GPU kernel time"};
 
 static const char duration_titles[] =
     "totaldurationns totaltime totaltimens totaltimeus totaltimems totaltimes totaltimensec "

@@ -61,9 +61,7 @@ static uint32_t tau_symbol(struct costs *costs, struct span timer, bool is_sampl
     return costs_symbol(costs, name, NO_SPAN, location(costs->tallies.input->pool, file, line));
 }
 
-static const struct cost_meaning timed = {
-    COSTS_SECONDS, "TAU time",
-    "TAU time is a thread's time on the clock, with the cost of TAU's own timers in it."};
+static const struct cost_meaning timed = {COSTS_SECONDS, "TAU time"};
 
 /* Each of TAU's clocks counts microseconds of wall time. */
 static const char wall_clocks[] =
@@ -191,8 +189,7 @@ static double read_title(struct tau *tau, struct reading *reading)
     if (wanted && !span_is_like(metric, wanted))
         input_fail(input, "it has no event '%s', only %.*s", wanted, SPAN_BRIEF(metric));
     tau->is_time = span_in(metric, wall_clocks);
-    struct cost_meaning counted = {COSTS_EVENTS, pool_copy(input->pool, metric.at, metric.length),
-                                   NULL};
+    struct cost_meaning counted = {COSTS_EVENTS, pool_copy(input->pool, metric.at, metric.length)};
     tau->timers = costs_new(reading, input, tau->is_time ? timed : counted);
     tau->samples = costs_new(reading, input, tau->is_time ? timed : counted);
     return count;

@@ -72,7 +72,7 @@ static struct costs *start_costs(struct uprof *uprof, struct span title)
             interval.length && !span_ends(interval, "Hz")
                 ? pool_printf(input->pool, "%s (interval %s)", uprof->event, interval.at)
                 : uprof->event;
-        return costs_new(uprof->reading, input, (struct cost_meaning){COSTS_EVENTS, name, NULL});
+        return costs_new(uprof->reading, input, (struct cost_meaning){COSTS_EVENTS, name});
     }
     struct costs *costs =
         costs_new(uprof->reading, input, (struct cost_meaning){.kind = COSTS_CPU_SECONDS});

@@ -181,7 +181,7 @@ def test_coverage_is_finer_than_a_rounded_time():
     result = compare("-", stdin="\n".join(["module;function_name;time_p;time_s", *rows]))
     times = [row["time_s"] for row in result.symbols("stdin")]
     assert (times[1], sum(times)) == (0.004, pytest.approx(2))
-    assert "experiment directory" in result.run("stdin")["measurements"][0]["caveat"]
+    assert "experiment directory" in result.notes
 
 
 def test_another_tools_page_is_not_taken():

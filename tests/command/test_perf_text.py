@@ -141,8 +141,8 @@ def test_a_cut_report_bounds_what_it_leaves_out(head, rows, bound):
 
 
 def test_counts_carry_their_caveat():
-    assert "CPU time (cpu-clock) adds up all threads" in only_run(flat())["caveat"]
-    assert "counts cycles over all threads" in only_run(script(STACKS))["caveat"]
+    assert "CPU time adds up all threads" in compare("-", stdin=flat()).notes
+    assert "a count of cycles" in compare("-", stdin=script(STACKS)).notes
 
 
 @pytest.mark.parametrize("titles", ["# Baseline  Delta Abs  Shared Object  Symbol\n", ""])

@@ -43,8 +43,11 @@ START_TEST(walks_tealeaf)
     ck_assert_uint_eq(ovdiff_series_count(c), 0);
     ck_assert_ptr_nonnull(strstr(ovdiff_summary(c), "aocc_default is probably slower"));
     ck_assert_ptr_nonnull(strstr(ovdiff_note(c, 0), "was measured once"));
-    const ovdiff_finding *found = ovdiff_finding_at(c, 0);
-    ck_assert_str_eq(ovdiff_finding_kind(found), "not_wall_time");
+    const ovdiff_finding *found = NULL;
+    for (size_t i = 0; i < ovdiff_finding_count(c); i++)
+        if (!strcmp(ovdiff_finding_kind(ovdiff_finding_at(c, i)), "not_wall_time"))
+            found = ovdiff_finding_at(c, i);
+    ck_assert_ptr_nonnull(found);
     ck_assert_str_eq(ovdiff_finding_text(found, "measure"), "profiled time");
     ck_assert_double_eq(ovdiff_finding_number(found, "runs_with_wall_time"), 0);
     ck_assert_uint_eq(ovdiff_finding_run(found), SIZE_MAX);

@@ -246,13 +246,9 @@ static void check_total(const struct callgrind *grind)
 
 static struct cost_meaning meaning_of(struct pool *pool, const char *event)
 {
-    if (!strcmp(event, "Ir"))
-        return (struct cost_meaning){
-            COSTS_EVENTS, "simulated instructions",
-            "Instructions are not time: the count ignores stalls and how much work a vector "
-            "instruction does, and threads that spin inflate it."};
-    return (struct cost_meaning){COSTS_EVENTS, pool_printf(pool, "%s events", event),
-                                 "A count of simulated events is not time."};
+    return (struct cost_meaning){COSTS_EVENTS, !strcmp(event, "Ir")
+                                                   ? "simulated instructions"
+                                                   : pool_printf(pool, "%s events", event)};
 }
 
 /* Valgrind can write a file for each thread, and for each dump in the course of a run. */

@@ -109,7 +109,6 @@ static void describe(const struct costs *costs, struct profile *profile)
 {
     profile_set_fact(profile, costs->meaning.kind == COSTS_SECONDS ? FACT_MEASURE : FACT_UNIT,
                      span_of(costs->meaning.name));
-    profile->facts[FACT_CAVEAT] = costs->meaning.caveat;
     if (costs->meaning.kind != COSTS_EVENTS)
         profile->figures[FIGURE_ROW_ROUNDING] = costs->rounding;
     if (costs->meaning.kind == COSTS_SECONDS)

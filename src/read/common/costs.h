@@ -11,8 +11,7 @@ enum cost_kind {
 
 struct cost_meaning {
     enum cost_kind kind;
-    const char *name;   /* This names the other time, or the events. */
-    const char *caveat; /* This constant sentence says what the total leaves out, or is NULL. */
+    const char *name; /* This names the other time, or the events. */
 };
 
 struct costs {

@@ -213,7 +213,6 @@ struct profile *tally_finish(struct reading *reading, struct tally *tally)
     profile->traits[TRAIT_ESTIMATED] = tally->estimated;
     if (tally->cut && tally->cut_below > 0)
         profile->figures[FIGURE_CUT_BELOW] = round_ratio(tally->cut_below);
-    event_caveat(profile);
     periods_remark(&tally->periods, reading->symbols, profile);
     add_rows(tally, profile);
     call_tree_seal(profile->pool, &tally->calls);

@@ -156,6 +156,7 @@ void maqao_finish_profile(struct profile *profile, const struct number_style *st
     refine_times(profile, rounding);
     profile_check_sleep(profile);
     check_activity(profile);
-    if (!is_known(profile->figures[FIGURE_WALL_TIME]) && !profile->facts[FACT_CAVEAT])
-        profile->facts[FACT_CAVEAT] = "Give the report's index.html to rank by wall time.";
+    if (!is_known(profile->figures[FIGURE_WALL_TIME]) &&
+        !findings_have(&profile->remarks, "wall_time_in_experiment", NO_INDEX))
+        ADD_REMARK(profile, "wall_time_in_index", NO_VALUES);
 }

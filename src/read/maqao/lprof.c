@@ -85,7 +85,7 @@ void lprof_read_functions(struct lprof *lprof, struct input *input)
     if (!profile->symbols.count)
         input_fail(input, "the table has a header but no rows");
     if (!is_known(profile->figures[FIGURE_WALL_TIME]))
-        profile->facts[FACT_CAVEAT] = "Give the experiment directory to rank by wall time.";
+        ADD_REMARK(profile, "wall_time_in_experiment", NO_VALUES);
     maqao_finish_profile(profile, &table.style);
 }
 

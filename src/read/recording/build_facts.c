@@ -1,14 +1,13 @@
 /* What the sampled code tells about its build, and about why some of it has no name. */
 #include "base/text.h"
 #include "io/paths.h"
+#include "model/flags.h"
 #include "read/recording/naming.h"
 
 /* A remark is worth its line from these percentages of the samples. */
 #define MANY_UNNAMED 5
 #define MANY_WITHOUT_DEBUG_INFO 20
 
-/* gcc spells -march=native out as about a hundred options. */
-#define MOST_MACHINE_FLAGS 30
 #define MOST_SOURCE_DIRECTORIES 16
 
 static bool is_system_file(const struct image *image)
@@ -41,27 +40,6 @@ static bool is_users_code(const struct hit *hit)
     return may_be_users_code(hit) && (has_debug_info(hit) || !is_library(hit->image));
 }
 
-static bool is_machine_flag(struct span flag)
-{
-    return span_starts(flag, "-m") && !span_find_char(flag, '=');
-}
-
-static struct span shorter_flags(struct pool *pool, struct span flags)
-{
-    size_t machine_flags = 0;
-    for (struct span rest = flags; rest.length;)
-        machine_flags += is_machine_flag(span_take_word(&rest));
-    if (machine_flags <= MOST_MACHINE_FLAGS)
-        return flags;
-    struct text kept = {.pool = pool};
-    while (flags.length) {
-        struct span flag = span_take_word(&flags);
-        if (!is_machine_flag(flag) && !span_is(flag, "--param") && !span_find(flag, "-cache-"))
-            text_printf(&kept, "%.*s ", SPAN_ARGS(flag));
-    }
-    return text_span(&kept);
-}
-
 /* The user's own code speaks for the build, even where most time is in a library of the system. */
 static const char *hottest_producer(struct pool *pool, const struct naming *naming, bool users_only)
 {
@@ -90,7 +68,7 @@ static void describe_build(struct pool *pool, const struct naming *naming, struc
     flags = flags ? flags : span_end(producer);
     profile_set_fact(profile, FACT_COMPILER, span_between(producer.at, flags));
     profile_set_fact(profile, FACT_FLAGS,
-                     shorter_flags(pool, span_between(flags, span_end(producer))));
+                     flags_as_given(pool, span_between(flags, span_end(producer))));
 }
 
 struct source_directory {

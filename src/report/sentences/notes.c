@@ -26,23 +26,41 @@ static const char *choose_repeats_vary(struct pool *pool, const struct diff *d,
                            : "");
 }
 
+/* Says how a total differs from wall time, or where a reader knows that wall time can be found. */
+static const char *total_caveat(const struct diff *d, const finding *found)
+{
+    static const char *const by_measure[][2] = {
+        {"CPU time", "CPU time adds up all threads and leaves out sleep: it is not wall time."},
+        {"gprof time", "gprof's time leaves out shared libraries and the kernel, and cannot be "
+                       "trusted for a program with threads."},
+        {"GPU kernel time", "GPU kernel time is not wall time: it leaves out the host and copies, "
+                            "and kernels that overlap each count in full."},
+        {"TAU time",
+         "TAU time is a thread's time on the clock, with the cost of TAU's timers in it."},
+        {"simulated instructions",
+         "Instructions are not time: the count ignores stalls and how much work a vector "
+         "instruction does, and threads that spin inflate it."},
+    };
+    const struct evidence *e = d->evidence;
+    for (size_t i = 0; i < COUNT_OF(by_measure); i++)
+        if (!strcmp(e->basis.measure, by_measure[i][0]))
+            return by_measure[i][1];
+    if (metric_is_count(e->basis.cost))
+        return "The total is a count of {measure}, not wall time.";
+    bool lacks_wall_time = finding_number(found, "runs_with_wall_time") == 0;
+    if (lacks_wall_time && findings_have(&d->notes, "wall_time_in_index", e->plan.baseline))
+        return "Profiled time is not wall time: for that, give the report's index.html.";
+    if (lacks_wall_time && findings_have(&d->notes, "wall_time_in_experiment", e->plan.baseline))
+        return "Profiled time is not wall time: for that, give the experiment directory.";
+    return "The total is {measure}, not wall time.";
+}
+
 static const char *choose_not_wall_time(struct pool *pool, const struct diff *d,
                                         const finding *found)
 {
-    const struct evidence *e = d->evidence;
-    const char *caveat = run_fact(&e->plan.runs[e->plan.baseline], FACT_CAVEAT);
-    const char *estimated =
-        finding_number(found, "estimated") > 0 ? ", estimated from the rows," : "";
-    bool is_plain = e->basis.kind == BASIS_PROFILED_TIME &&
-                    !run_fact(&e->plan.runs[e->plan.baseline], FACT_MEASURE);
-    if (caveat && !is_plain)
-        return pool_printf(pool, "%s%s", caveat,
-                           *estimated ? " The total is estimated from the rows." : "");
-    if (!caveat || finding_number(found, "runs_with_wall_time") > 0)
-        caveat = "";
-    return pool_printf(pool, "%s%s is not wall time.%s%s",
-                       metric_is_count(e->basis.cost) ? "The count" : measure_title(pool, e),
-                       estimated, *caveat ? " " : "", caveat);
+    return pool_printf(
+        pool, "%s%s", total_caveat(d, found),
+        finding_number(found, "estimated") > 0 ? " Totals are estimated from the rows." : "");
 }
 
 const struct phrase note_phrases[] = {
@@ -151,6 +169,9 @@ const struct phrase note_phrases[] = {
          "Threads slept, so these times overstate parallel functions and understate serial ones."},
     {.kind = "no_wall_time",
      .sentence = "{list} {has|have} no wall time, so the builds are not ranked by it."},
+    /* These two are told as a part of the next. */
+    {.kind = "wall_time_in_index"},
+    {.kind = "wall_time_in_experiment"},
     {.kind = "not_wall_time", .choose = choose_not_wall_time},
     {0},
 };
