@@ -2,7 +2,7 @@
 #include "compare/table_steps.h"
 #include "compare/wall_time.h"
 
-/* What the rows explain of one run. Very many terms would show binary noise in plain doubles. */
+/* This sums the rows of one run, in long doubles so that millions of terms leave no residue. */
 struct account {
     long double cost, delta;
     /* These are the costs of rows that one side has and the other does not show, but may have. */

@@ -17,10 +17,11 @@ void balance_take(struct balance *balance, struct change term)
 
 struct change balance_left(const struct balance *balance)
 {
-    return (struct change){.presence = PRESENT_IN_BOTH,
-                           .value = round_noise((double)balance->value, balance->scale),
-                           .baseline = round_noise((double)balance->baseline, balance->scale),
-                           .delta = round_noise((double)balance->delta, balance->scale)};
+    return (struct change){
+        .presence = PRESENT_IN_BOTH,
+        .value = cost_or_absent(round_noise((double)balance->value, balance->scale)),
+        .baseline = cost_or_absent(round_noise((double)balance->baseline, balance->scale)),
+        .delta = round_noise((double)balance->delta, balance->scale)};
 }
 
 bool row_is_kernel(const struct row *row)

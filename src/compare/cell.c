@@ -9,7 +9,7 @@ static uint32_t position(size_t run, size_t repeat)
     return (uint32_t)(run << 16) + (uint32_t)repeat;
 }
 
-/* How many of the references stand before a position. */
+/* Returns how many of the references stand before a position. */
 static size_t count_before(const struct reference *references, size_t count, uint32_t wanted)
 {
     size_t low = 0;
@@ -23,7 +23,7 @@ static size_t count_before(const struct reference *references, size_t count, uin
     return low;
 }
 
-/* The cell of the run whose references start at `offset` in the row. */
+/* Returns the cell of the run whose references start at `offset` in the row. */
 static struct cell cell_from(const struct evidence *e, const struct row *row, size_t offset)
 {
     const struct reference *first = row->references + offset;
@@ -73,9 +73,8 @@ static double merge(const struct profile *profile, struct cell cell, enum metric
             result = rule == MERGE_ADD ? add_known(result, value) : larger(result, value);
         } else if (is_known(value)) {
             double weight = or_zero(profile_value(profile, cell.references[i].index, by));
-            result = weight > heaviest    ? value
-                     : weight == heaviest ? larger(result, value)
-                                          : result;
+            if (weight >= heaviest)
+                result = weight > heaviest ? value : larger(result, value);
             heaviest = larger(heaviest, weight);
             weighted += weight * value;
             weights += weight;
@@ -86,20 +85,20 @@ static double merge(const struct profile *profile, struct cell cell, enum metric
     return rule == MERGE_ADD ? round_noise(result, result) : result;
 }
 
-/* Whether a row that the profile lacks is zero in it, rather than unknown. */
+/* Tells whether a row that the profile lacks is zero in it, rather than unknown. */
 static bool lacking_is_zero(const struct profile *profile, enum metric metric)
 {
     return (metrics[metric].merge == MERGE_ADD || metrics[metric].parts == PARTS_SHARE) &&
            profile_has(profile, metric) && !profile->traits[TRAIT_CUT];
 }
 
-/* No fewer than the repeats that have a value. */
+/* Returns an upper bound on the number of repeats that have a value. */
 static size_t most_values(struct cell cell, enum metric metric)
 {
     return cell.count + (metric == METRIC_INCLUSIVE ? repeats_in_call_trees(cell) : 0);
 }
 
-/* A symbol that few repeats have is settled without a look at all of them. */
+/* A row that under half of the repeats have has a median of 0, which is quick to find. */
 static bool is_mostly_zero(struct cell cell, enum metric metric)
 {
     size_t zeros = 0, enough = 2 * most_values(cell, metric) + 1;
@@ -124,7 +123,7 @@ size_t cell_repeat_values(struct cell cell, enum metric metric, double *values)
     return count;
 }
 
-/* Apart from cell_value, so that the common case does not set up so large a stack frame. */
+/* This is not inlined, so that a run with one repeat does not pay for its large stack frame. */
 __attribute__((noinline)) static double median_of_repeats(struct cell cell, enum metric metric)
 {
     double values[LIMIT_REPEATS];
@@ -163,7 +162,7 @@ double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric)
     double value = own.count ? merge(profile, own, metric) : ABSENT;
     if (metric != METRIC_INCLUSIVE)
         return value;
-    /* Its largest symbol and its own share are lower bounds, and a whole call tree is exact. */
+    /* Inclusive shares do not add, so this takes the largest of the bounds that are known. */
     if (own.count > 1 && is_known(value))
         value = larger(value, fmin(100, or_zero(merge(profile, own, METRIC_COVERAGE))));
     return larger(value, inclusive_share_in_tree(cell, repeat));

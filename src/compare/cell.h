@@ -1,14 +1,14 @@
-/* The figures of a row in a run. They are merged when asked for, as storing all would not scale. */
+/* Merges the figures of a row in a run when they are asked for, as storing all would not scale. */
 #pragma once
 
 #include "compare/row.h"
 
-/* Some rows of the profiles of one run. */
+/* A cell is where a row of the table meets a run: it points into the profiles of its repeats. */
 struct cell {
     const struct reference *references;
-    size_t count; /* 0 if the run lacks the row */
+    size_t count; /* It is 0 if the run lacks the row. */
     const struct run *run;
-    const struct inclusive_figures *inclusive; /* its row's; NULL for a part of a row */
+    const struct inclusive_figures *inclusive; /* It is NULL for a part of a row. */
 };
 
 struct cell cell_at(const struct evidence *e, const struct row *row, size_t run);
@@ -20,9 +20,9 @@ static inline size_t cell_run(const struct evidence *e, struct cell cell)
     return (size_t)(cell.run - e->plan.runs);
 }
 
-/* Merged over its symbols; the median over repeats. NaN if it is absent or was not measured. */
+/* Merges the cell's symbols, and returns the median over its repeats, or NaN if there is none. */
 double cell_value(struct cell cell, enum metric metric);
-/* The same, but negative where a function's loops have taken more than its slowest thread had. */
+/* This one is negative where a function's loops have taken more than its slowest thread had. */
 double cell_signed_value(struct cell cell, enum metric metric);
 
 /* Medians and slowest threads do not add, so what they leave can be negative, which is no cost. */
@@ -33,7 +33,7 @@ static inline double cost_or_absent(double cost)
 
 struct cell cell_of_repeat(struct cell cell, size_t repeat);
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
-/* The same, but a function that a whole profile lacks drew no samples there, and is 0. */
+/* This one is 0 for a function that a complete profile lacks, as it drew no samples there. */
 double cell_value_or_zero(struct cell cell, size_t repeat, enum metric metric);
 /* Puts that value of every repeat that has one in `values`, and returns how many did. */
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);
@@ -45,7 +45,7 @@ struct spread {
 /* Returns the spread of those values. It is NaN if the run lacks the row. */
 struct spread cell_spread(struct cell cell, enum metric metric);
 
-/* The percentage of its cost that is waiting; NaN if none is. */
+/* Returns the percentage of its cost that is waiting, or NaN if none is. */
 double cell_waiting_pct(const struct evidence *e, struct cell cell);
 
 const struct symbol *reference_symbol(const struct evidence *e, const struct reference *reference);
@@ -57,20 +57,20 @@ struct symbol_cell {
     struct cell cell;
 };
 
-/* Keeps its memory from one call to the next. Starts zeroed. */
+/* This starts zeroed, and keeps its memory from one call to the next. */
 struct symbol_cells {
     VEC(struct symbol_cell) list;
     VEC(struct reference) references;
     VEC(uint64_t) order;
 };
 
-/* By what they describe, as their indices depend on the order of the input. NULL comes last. */
+/* Orders places by content, as their indices depend on the order of the input. NULL is last. */
 int place_order(const struct symbols *symbols, const struct place *a, const struct place *b);
 
 /* Splits a cell by symbol, heaviest first. */
 void cell_symbols(struct pool *pool, const struct evidence *e, struct cell cell,
                   struct symbol_cells *symbols);
 
-/* The same, with each place of a symbol on its own. */
+/* Splits a cell further, with each place of a symbol on its own. */
 void cell_places(struct pool *pool, const struct evidence *e, struct cell cell,
                  struct symbol_cells *places);

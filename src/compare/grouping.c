@@ -10,12 +10,12 @@ struct grouper {
     const struct evidence *e;
     enum grouping grouping;
     struct pool *pool, *scratch;
-    const struct spots *spots;   /* or NULL; their rows follow those of the functions */
-    VEC(struct function) groups; /* beside the rows, unless those are the functions themselves */
+    const struct spots *spots;   /* If there are any, their rows follow the functions'. */
+    VEC(struct function) groups; /* Each row has one, unless the rows are the functions. */
     struct map groups_by_key;
     VEC(struct row) rows;
-    uint32_t *row_of;  /* by symbol */
-    uint32_t *term_of; /* by symbol: a second row that only contributes, or NO_INDEX */
+    uint32_t *row_of;  /* This is indexed by symbol. */
+    uint32_t *term_of; /* A symbol may also be in a row that only contributes. */
 };
 
 static enum fold fold_of(const struct evidence *e, const struct function *function)
@@ -135,7 +135,7 @@ static void add_row_within(struct grouper *grouper, const struct function *funct
     VEC_LAST(grouper->rows).is_spot = is_spot;
 }
 
-/* A row for each function, which holds what lies in none of its spots, and then the spots. */
+/* Adds a row for the rest of each function, and then one for each loop or line. */
 static void make_spot_rows(struct grouper *grouper, const struct spots *spots)
 {
     const struct functions *functions = &grouper->e->functions;
@@ -204,7 +204,7 @@ static uint32_t listed_row(const struct grouper *grouper, size_t run, uint32_t s
                   : grouper->row_of[symbol];
 }
 
-/* With no `references`, it only counts. */
+/* If `references` is NULL, this only counts each row's references in `cursors`. */
 static void place_references(const struct grouper *grouper, struct reference *references,
                              uint32_t *cursors)
 {

@@ -1,24 +1,24 @@
-/* The rows of one grouping, and the terms that add up to each run's change in total. */
+/* A table has the rows of one grouping, and the terms that add up to each run's change in total. */
 #pragma once
 
 #include "compare/change.h"
 #include "match/loops/spots.h"
 
 enum remainder_kind {
-    REMAINDER_OUTSIDE,  /* wall time that the profile does not cover */
-    REMAINDER_WAITING,  /* what the slowest threads' times leave */
-    REMAINDER_UNLISTED, /* what the rows do not cover */
-    REMAINDER_KERNEL,   /* the kernel's functions, which people are shown as one */
-    REMAINDER_REST      /* the terms that are not shown */
+    REMAINDER_OUTSIDE,  /* The profile does not cover this wall time. */
+    REMAINDER_WAITING,  /* The slowest threads' times leave this much. */
+    REMAINDER_UNLISTED, /* No row covers this cost. */
+    REMAINDER_KERNEL,   /* The kernel's functions are shown to people as one. */
+    REMAINDER_REST      /* This adds up the terms that are not shown. */
 };
 
 extern const char *const remainder_kinds[];
 
-/* A term of the change in total that is no function. */
+/* A remainder is a term of the change in total that is no function. */
 struct remainder {
     const char *name;
     enum remainder_kind kind;
-    double *baselines, *deltas; /* for each run: its size in that run's baseline, and its change */
+    double *baselines, *deltas; /* Each run has its size in the baseline, and its change. */
 };
 
 struct mover {
@@ -26,12 +26,12 @@ struct mover {
     double delta;
 };
 
-/* A run's largest contributions each way. */
+/* These are a run's largest contributions in each direction. */
 struct movers {
     struct mover gains[2], losses[2];
 };
 
-/* Whether a row of it holds several functions. */
+/* A row of a coarse grouping holds several functions. */
 static inline bool grouping_is_coarse(enum grouping grouping)
 {
     return grouping == GROUP_SOURCE || grouping == GROUP_MODULE || grouping == GROUP_CATEGORY;
@@ -44,15 +44,15 @@ static inline bool grouping_has_spots(enum grouping grouping)
 
 struct table {
     enum grouping grouping;
-    struct spots spots;          /* where the grouping has them */
-    row_list rows, contributors; /* heaviest first */
-    row_list hot;                /* the contributors that are hot in some run */
+    struct spots spots;          /* These are the loops or lines, if the rows are such. */
+    row_list rows, contributors; /* The heaviest comes first. */
+    row_list hot;                /* These contributors are hot in some run. */
     VEC(struct remainder) remainders;
-    /* Its deltas are the last remainder's, with those of all rows that one side does not show. */
+    /* This is the last remainder, had every row that one side does not show been left in it. */
     struct remainder unattributed;
-    const struct remainder *kernel;   /* the sum of some contributors, or NULL; see kernel_sum */
-    const struct frame_index *frames; /* NULL if no run has a call tree */
-    struct movers *movers;            /* beside the runs */
+    const struct remainder *kernel;   /* It may be NULL; see kernel_sum. */
+    const struct frame_index *frames; /* It is NULL if no run has a call tree. */
+    struct movers *movers;            /* There is one for each run. */
     bool has_tests;
 };
 
@@ -60,11 +60,11 @@ struct table {
 const struct table *table_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
                                double threshold_pct);
 
-/* All zeroes. */
+/* Returns a remainder whose figures are all 0. */
 struct remainder remainder_new(struct pool *pool, const struct evidence *e, const char *name,
                                enum remainder_kind kind);
 
-/* A term of the change in total: a row or a remainder. */
+/* A term of the change in total is either a row or a remainder. */
 struct term {
     const struct row *row;
     const struct remainder *sum;
