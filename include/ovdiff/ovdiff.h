@@ -51,12 +51,14 @@ OVDIFF_API void ovdiff_options_free(ovdiff_options *options);
 /*
  * Sets an option by its long name in ovdiff(1). The value is copied; a switch takes NULL.
  *   ovdiff_read:    event, inclusive, sum, input-format, history, call-paths
- *   ovdiff_record:  names, repeats, keep, event, inclusive, call-paths
+ *   ovdiff_record:  names, parameter-list ("cc gcc,clang"), setup, check, precision, max-time,
+ *                   repeats, lockstep, keep, output, event, inclusive, call-paths
  *   ovdiff_compare: baseline, runs, rank-by, history, group-by, metric, top, all, filter,
  *                   function, threshold, alias, category, rules, fail-on-regression,
  *                   fail-on-function, function-floor
  *   ovdiff_write:   width, color ("always" or "never"), argument
  * The switch call-paths keeps stacks, which the HTML page draws. inclusive and function imply it.
+ * Each use of output names a file that the report will go to, which ovdiff_record checks first.
  * Each use of argument adds a word to the command line that the page shows.
  */
 OVDIFF_API bool ovdiff_options_set(ovdiff_options *options, const char *name, const char *value,
@@ -132,19 +134,37 @@ OVDIFF_API ovdiff_profiles *ovdiff_read_inputs(const ovdiff_input *inputs, size_
 /* ---- Recording ---- */
 
 typedef struct {
-    const char *name;       /* of the run whose command is running */
-    size_t repeat, repeats; /* the repeat counts from 1; 0 is the warm-up */
+    double low, high;
+} ovdiff_interval;
+
+typedef struct {
+    const char *name; /* of the run whose command is running */
+    size_t repeat;    /* the round, counted from 1; 0 is the warm-up */
+    size_t repeats;   /* how many rounds there will be at least */
     double seconds_spent;
     double seconds_left; /* an estimate; NaN until every command has run once */
+    bool is_setting_up;
+    /* The run whose change is least certain, with that change so far. It is NULL at first. */
+    const char *estimated;
+    double delta_pct;
+    ovdiff_interval interval_pct;
+    /*
+     * If it is not NULL, this call only brings these lines, which are safe for a terminal. They may
+     * quote a program's output, as when it fails, so keep them out of what is shared.
+     */
+    const char *message;
+    bool message_is_error; /* If not, it shows the lines in which two outputs differ. */
 } ovdiff_record_status;
 
-/* Is called on the calling thread, at least ten times a second. Returning false stops the job. */
+/* Is called on the calling thread, about ten times a second. Returning false stops the job. */
 typedef bool ovdiff_record_progress(const ovdiff_record_status *status, void *context);
 
 /*
- * Runs shell commands in turns under perf record, after a warm-up, and reads the recordings. A
- * command that fails is a failed run. `progress` may be NULL. Returns NULL on error.
- * A signal that would end the process waits, on this thread, until the commands are stopped and
+ * Sets up shell commands, runs them in rounds under perf record until the comparison that the
+ * options describe is precise, and reads the recordings. A command that fails is a failed run.
+ * `progress` may be NULL. Returns NULL on error.
+ * A job that is stopped after three rounds, by `progress` or by SIGINT, still returns them. Any
+ * other signal that would end the process waits, on this thread, until the commands are ended and
  * the temporary files are gone. SIGCHLD must not be ignored.
  */
 OVDIFF_API ovdiff_profiles *ovdiff_record(const char *const *commands, size_t count,
@@ -159,6 +179,13 @@ typedef struct ovdiff_comparison ovdiff_comparison;
 /* The profiles must outlive the result; the options need not. Returns NULL on error. */
 OVDIFF_API ovdiff_comparison *ovdiff_compare(const ovdiff_profiles *profiles,
                                              const ovdiff_options *options, ovdiff_error *error);
+/*
+ * The same, but it ignores the options that choose rows, and all options if it must. It saves a
+ * recording when ovdiff_compare has failed, as for a function that does not exist.
+ */
+OVDIFF_API ovdiff_comparison *ovdiff_compare_whole(const ovdiff_profiles *profiles,
+                                                   const ovdiff_options *options,
+                                                   ovdiff_error *error);
 OVDIFF_API void ovdiff_comparison_free(ovdiff_comparison *comparison);
 
 /*
@@ -187,10 +214,6 @@ OVDIFF_API size_t ovdiff_run_baseline(const ovdiff_comparison *comparison, size_
 /* The run's total less its baseline's, and that in percent. */
 OVDIFF_API double ovdiff_run_delta(const ovdiff_comparison *comparison, size_t run);
 OVDIFF_API double ovdiff_run_delta_pct(const ovdiff_comparison *comparison, size_t run);
-
-typedef struct {
-    double low, high;
-} ovdiff_interval;
 
 /* The 95% interval of that percentage. Its ends are NaN unless both runs have repeats. */
 OVDIFF_API ovdiff_interval ovdiff_run_interval(const ovdiff_comparison *comparison, size_t run);

@@ -43,6 +43,27 @@ ovdiff_comparison *ovdiff_compare(const ovdiff_profiles *profiles, const ovdiff_
     return pool_build(compare, &request, error) ? request.result : NULL;
 }
 
+ovdiff_comparison *ovdiff_compare_whole(const ovdiff_profiles *profiles,
+                                        const ovdiff_options *options, ovdiff_error *error)
+{
+    const ovdiff_options *defaults = options_or_defaults(NULL);
+    ovdiff_options whole = *options_or_defaults(options);
+    whole.function = defaults->function;
+    whole.grouping = defaults->grouping;
+    whole.metric = defaults->metric;
+    whole.filter = defaults->filter;
+    whole.top = defaults->top;
+    ovdiff_error first;
+    ovdiff_comparison *result = ovdiff_compare(profiles, &whole, &first);
+    if (result)
+        return result;
+    if (first.kind != OVDIFF_ERROR_MEMORY)
+        return ovdiff_compare(profiles, defaults, error);
+    if (error)
+        *error = first;
+    return NULL;
+}
+
 void ovdiff_comparison_free(ovdiff_comparison *c)
 {
     if (c)

@@ -75,13 +75,14 @@ static struct target find_target(struct output *out)
     return target;
 }
 
-void file_check(struct output *out)
+const char *file_check(struct output *out)
 {
     struct target target = find_target(out);
     errno = EISDIR;
     output_check(out, !S_ISDIR(target.mode));
     output_check(out, target.descriptor >= 0 ||
                           !access(target.is_replaceable ? target.directory : target.path, W_OK));
+    return target.path;
 }
 
 static void abandon(void *resource)

@@ -8,5 +8,8 @@ struct file;
 /* Sets out->stream to write to out->name. Freeing out->pool abandons a file that is not closed. */
 struct file *file_open(struct output *out);
 void file_close(struct file *file);
-/* Fails where file_open would for want of a directory or of permission, and touches nothing. */
-void file_check(struct output *out);
+/*
+ * Fails where file_open would for want of a directory or of permission, and touches nothing.
+ * Returns the path that out->name leads to, through any links.
+ */
+const char *file_check(struct output *out);

@@ -3,6 +3,7 @@ sources += files(
   'file.c',
   'inputs.c',
   'own_profile.c',
+  'record.c',
   'walk.c',
   'walk_findings.c',
   'walk_history.c',

@@ -5,14 +5,21 @@
 
 enum {
     EXIT_TROUBLE = 2,
-    KEEP_GOING = -1
+    KEEP_GOING = -1,
+    MOST_OUTPUTS = 16
+};
+
+struct destination {
+    const char *path;        /* NULL for standard output */
+    const char *format_name; /* NULL leaves the choice to the path's extension. */
 };
 
 struct command {
     ovdiff_options *options;
-    const char *format, *output, *color;
+    struct destination outputs[MOST_OUTPUTS];
+    size_t output_count;
+    const char *color; /* NULL for "auto" */
     bool has_width, records;
-    const char *record_option; /* one that was given and needs --record, or NULL */
     const char *const *inputs;
     size_t input_count;
 };

@@ -1,1 +1,1 @@
-command_sources = files('arguments.c', 'console.c', 'main.c', 'progress.c')
+command_sources = files('arguments.c', 'main.c', 'terminal.c')

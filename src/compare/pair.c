@@ -7,9 +7,10 @@ const char *const verdict_names[] = {
 };
 
 const char *const doubt_names[] = {
-    [DOUBT_NONE] = NULL,     [DOUBT_REPEATS] = "repeats",
-    [DOUBT_NOISE] = "noise", [DOUBT_LOST_SAMPLES] = "lost_samples",
-    [DOUBT_PARTS] = "parts", [DOUBT_SPANS] = "spans",
+    [DOUBT_NONE] = NULL,       [DOUBT_REPEATS] = "repeats",
+    [DOUBT_NOISE] = "noise",   [DOUBT_LOST_SAMPLES] = "lost_samples",
+    [DOUBT_PARTS] = "parts",   [DOUBT_SPANS] = "spans",
+    [DOUBT_OUTPUT] = "output",
 };
 
 const char *const rule_names[] = {
@@ -252,5 +253,7 @@ struct judgement pair_judge(struct pool *pool, const struct total *baseline,
         heed_spans(pool, &j, q);
     if (baseline->parts != run->parts)
         put_in_doubt(&j, DOUBT_PARTS, true);
+    if (baseline->skipped_work != run->skipped_work)
+        put_in_doubt(&j, DOUBT_OUTPUT, true);
     return j;
 }

@@ -20,7 +20,8 @@ enum doubt {
     DOUBT_NOISE,   /* Rounding or sampling could explain the change. */
     DOUBT_LOST_SAMPLES,
     DOUBT_PARTS, /* The counts add different numbers of parts. */
-    DOUBT_SPANS  /* The spans of the samples give another verdict. */
+    DOUBT_SPANS, /* The spans of the samples give another verdict. */
+    DOUBT_OUTPUT /* One run did next to no work, and its output says that it may have quit. */
 };
 
 enum verdict_rule {

@@ -127,6 +127,7 @@ struct total total_of(struct pool *pool, const struct run *run, const struct bas
     double *values = POOL_ARRAY(pool, double, run->repeats.count),
            mean_part = run_figure(run, FIGURE_MEAN_PART);
     total.gflops = failed ? ABSENT : median_over_repeats(run, overall_gflops, values);
+    total.skipped_work = run_has_remark(run, "skipped_work");
     total.listed_pct = median_over_repeats(run, listed_pct, values);
     total.imbalance_pct =
         round_places(fabs(percent(run_figure(run, FIGURE_LARGEST_PART) - mean_part, mean_part)), 2);

@@ -28,6 +28,7 @@ struct total {
     const struct total *span;      /* the time from the first sample to the last, or NULL */
     double parts;                  /* It is 1 unless several counts were added. */
 
+    bool skipped_work; /* Its output suggests that it quit early. */
     double gflops, listed_pct;
     double imbalance_pct; /* The largest part of a sum lies this far above the mean. */
 };

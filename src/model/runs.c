@@ -16,6 +16,14 @@ bool run_failed(const struct run *run)
     return run_has_trait(run, TRAIT_FAILED);
 }
 
+bool run_has_remark(const struct run *run, const char *kind)
+{
+    VEC_EACH (profile, run->repeats)
+        if (findings_have(&(*profile)->remarks, kind, NO_INDEX))
+            return true;
+    return false;
+}
+
 const char *run_left_out(const struct run *run)
 {
     VEC_EACH (profile, run->repeats)

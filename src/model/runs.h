@@ -60,6 +60,7 @@ struct ovdiff_profiles {
 #define LEFT_OUT_KEY "left_out"
 
 bool run_failed(const struct run *run);
+bool run_has_remark(const struct run *run, const char *kind);
 bool run_has_trait(const struct run *run, enum trait trait);
 /* Returns the names of the runs that a remark on this one says were left out, or NULL. */
 const char *run_left_out(const struct run *run);

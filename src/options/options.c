@@ -16,6 +16,8 @@ static const ovdiff_options defaults = {
     .threshold = ABSENT,
     .function_threshold = ABSENT,
     .function_floor = 1,
+    .precision = 2,
+    .max_seconds = 120,
     .width = 120,
 };
 
@@ -43,6 +45,18 @@ static void set_text(const struct setting *setting)
     *(const char **)setting->field = text_keep(setting->options->pool, span_of(setting->value));
 }
 
+/* A command or a path must keep its bytes, even if they are not UTF-8. */
+static void set_bytes(const struct setting *setting)
+{
+    *(const char **)setting->field = pool_printf(setting->options->pool, "%s", setting->value);
+}
+
+static void add_path(const struct setting *setting)
+{
+    struct pool *pool = setting->options->pool;
+    VEC_PUSH(pool, *(string_list *)setting->field, pool_printf(pool, "%s", setting->value));
+}
+
 static void add_text(const struct setting *setting)
 {
     struct pool *pool = setting->options->pool;
@@ -52,7 +66,11 @@ static void add_text(const struct setting *setting)
 static void add_argument(const struct setting *setting)
 {
     struct setting masked = *setting;
-    masked.value = secrets_mask(setting->options->pool, span_of(setting->value));
+    const string_list *words = setting->field;
+    bool lists_secrets = words->count >= 2 && !strcmp(words->at[words->count - 2], "-L") &&
+                         secret_is_named(span_of(VEC_LAST(*words)));
+    masked.value =
+        lists_secrets ? SECRET_MASK : secrets_mask(setting->options->pool, span_of(setting->value));
     add_text(&masked);
 }
 
@@ -73,6 +91,62 @@ static void set_percentage(const struct setting *setting)
     if (!is_known(value))
         REFUSE(setting, "expected a percentage such as 2.5, not '%s'", setting->value);
     *(double *)setting->field = value;
+}
+
+static void set_precision(const struct setting *setting)
+{
+    double before = *(double *)setting->field;
+    set_percentage(setting);
+    if (*(double *)setting->field > 0)
+        return;
+    *(double *)setting->field = before;
+    REFUSE(setting, "expected a percentage above 0, not '%s'", setting->value);
+}
+
+static void set_seconds(const struct setting *setting)
+{
+    double seconds = number_parse(span_of(setting->value));
+    if (!is_known(seconds))
+        REFUSE(setting, "expected a number of seconds, not '%s'", setting->value);
+    *(double *)setting->field = seconds;
+}
+
+/* As in hyperfine, a backslash makes a comma or a backslash part of a value. */
+static string_list split_values(struct pool *pool, const char *list)
+{
+    string_list values = {0};
+    char *end = POOL_ARRAY(pool, char, strlen(list) + 1);
+    VEC_PUSH(pool, values, end);
+    for (const char *at = list; *at; at++, end++) {
+        if (*at == ',') {
+            VEC_PUSH(pool, values, end + 1);
+            continue;
+        }
+        at += *at == '\\' && (at[1] == ',' || at[1] == '\\');
+        *end = *at;
+    }
+    return values;
+}
+
+static bool is_in_parameter_name(char c)
+{
+    return is_word(c) || c == '-' || c == '.';
+}
+
+static void add_parameter_list(const struct setting *setting)
+{
+    ovdiff_options *options = setting->options;
+    struct span rest = span_of(setting->value), name = span_take(&rest, ' ');
+    if (!span_all(name, is_in_parameter_name))
+        REFUSE(setting, "a name is made of letters, digits, '_', '-' and '.', unlike '%.*s'",
+               SPAN_BRIEF(name));
+    if (!rest.length)
+        REFUSE(setting, "%.*s has no values", SPAN_BRIEF(name));
+    VEC_EACH (list, options->parameter_lists)
+        if (span_is(name, list->name))
+            REFUSE(setting, "%s is given twice", list->name);
+    struct value_list list = {text_keep(options->pool, name), split_values(options->pool, rest.at)};
+    VEC_PUSH(options->pool, options->parameter_lists, list);
 }
 
 static size_t choose(const struct setting *setting, const char *const *names, size_t count)
@@ -195,6 +269,7 @@ static const struct {
     {"baseline", set_text, offsetof(ovdiff_options, baseline)},
     {"call-paths", set_switch, offsetof(ovdiff_options, keeps_paths)},
     {"category", add_rule, offsetof(ovdiff_options, categories)},
+    {"check", set_bytes, offsetof(ovdiff_options, check)},
     {"color", set_color, offsetof(ovdiff_options, color)},
     {"event", set_text, offsetof(ovdiff_options, event)},
     {"fail-on-function", set_percentage, offsetof(ovdiff_options, function_threshold)},
@@ -206,13 +281,19 @@ static const struct {
     {"history", set_switch, offsetof(ovdiff_options, history)},
     {"inclusive", set_switch, offsetof(ovdiff_options, inclusive)},
     {"input-format", set_text, offsetof(ovdiff_options, input_format)},
-    {"keep", set_text, offsetof(ovdiff_options, keep)},
+    {"keep", set_bytes, offsetof(ovdiff_options, keep)},
+    {"lockstep", set_switch, offsetof(ovdiff_options, lockstep)},
+    {"max-time", set_seconds, offsetof(ovdiff_options, max_seconds)},
     {"metric", set_metric, offsetof(ovdiff_options, metric)},
     {"names", set_text, offsetof(ovdiff_options, names)},
+    {"output", add_path, offsetof(ovdiff_options, outputs)},
+    {"parameter-list", add_parameter_list, offsetof(ovdiff_options, parameter_lists)},
+    {"precision", set_precision, offsetof(ovdiff_options, precision)},
     {"rank-by", set_rank_by, offsetof(ovdiff_options, rank_by)},
     {"repeats", set_count, offsetof(ovdiff_options, repeats)},
     {"rules", read_rules, offsetof(ovdiff_options, rules_files)},
     {"runs", add_text, offsetof(ovdiff_options, runs)},
+    {"setup", set_bytes, offsetof(ovdiff_options, setup)},
     {"sum", set_switch, offsetof(ovdiff_options, sum)},
     {"threshold", set_percentage, offsetof(ovdiff_options, threshold)},
     {"top", set_count, offsetof(ovdiff_options, top)},

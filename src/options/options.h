@@ -33,6 +33,12 @@ struct rule {
 
 typedef VEC(struct rule) rule_list;
 
+/* -L NAME A,B */
+struct value_list {
+    const char *name;
+    string_list values; /* They are as typed, and need not be UTF-8. */
+};
+
 struct ovdiff_options {
     struct pool *pool;
 
@@ -43,8 +49,12 @@ struct ovdiff_options {
     ovdiff_progress *progress;
     void *progress_context;
 
-    const char *names, *keep; /* these three are for recording */
-    size_t repeats;           /* 0 if not given */
+    const char *names, *keep, *setup, *check;
+    VEC(struct value_list) parameter_lists;
+    string_list outputs; /* the files that the report will go to */
+    size_t repeats;      /* 0 if not given */
+    double precision, max_seconds;
+    bool lockstep;
 
     const char *baseline, *function;
     string_list runs;

@@ -62,6 +62,7 @@ sources += files(
   'recording/records.c',
   'recording/samples.c',
   'recording/stacks.c',
+  'recording/stamp.c',
   'recording/survey.c',
   'recording/threads.c',
   'recording/timeline.c',

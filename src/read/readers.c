@@ -1,6 +1,7 @@
 #include "read/readers.h"
 
 #include "base/text.h"
+#include "io/paths.h"
 #include "read/maqao/maqao.h"
 #include "read/refusals.h"
 #include "read/saved/saved.h"
@@ -98,6 +99,11 @@ void read_file(struct reading *reading, struct input *input)
 static void read_directory(struct reading *reading, const char *path)
 {
     const struct reader *reader = named_reader(reading);
+    const char *kept = path_find(reading->scratch, path, KEPT_RESULT);
+    if (kept && (!reader || reader == &saved_reader)) {
+        read_file(reading, input_open(reading->scratch, kept));
+        return;
+    }
     for (size_t i = 0; !reader && i < COUNT_OF(readers); i++)
         if (readers[i]->recognises_directory &&
             readers[i]->recognises_directory(reading->scratch, path))

@@ -1,7 +1,17 @@
 sources += files(
+  'answers.c',
+  'builds.c',
   'child.c',
+  'keeper.c',
+  'lockstep.c',
+  'output.c',
   'perf.c',
+  'processes.c',
   'record.c',
+  'round.c',
   'runs.c',
+  'session.c',
+  'setup.c',
+  'shell.c',
   'store.c',
 )

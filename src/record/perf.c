@@ -1,5 +1,6 @@
 #include "record/perf.h"
 
+#include "base/limits.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -7,54 +8,60 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* Primes, so that sampling falls in step with no timer. */
-enum {
-    LOW_FREQUENCY = 97,
-    USUAL_FREQUENCY = 997,
-    HIGH_FREQUENCY = 3989
-};
+/* This prime falls in step with no timer. A faster rate would slow the command measurably. */
+#define SAMPLES_A_SECOND "997"
 
 /* The clocks come first: they count seconds, and virtual machines have them too. */
 static const char *const events[] = {"cpu-clock", "task-clock", "cycles"};
 
-/* Each sample slows the command a little, so the rate is high only where it gives few. */
-unsigned perf_frequency(double shortest, double longest)
+/* How perf ended, when it would not record. */
+struct refusal {
+    int status;
+    const char *said;
+};
+
+/*
+ * All of a user's perfs share perf_event_mlock_kb, which by default is 512 KiB and a page for each
+ * processor. A buffer is a power of two pages, and one more for its header.
+ */
+static size_t buffer_pages(size_t at_once)
 {
-    const double few_samples = 250, many_samples = 500000;
-    if (longest * USUAL_FREQUENCY > many_samples)
-        return LOW_FREQUENCY;
-    return shortest * USUAL_FREQUENCY < few_samples && longest * HIGH_FREQUENCY < many_samples
-               ? HIGH_FREQUENCY
-               : USUAL_FREQUENCY;
+    size_t allowed = 512 * KIBIBYTE / (size_t)sysconf(_SC_PAGESIZE), pages = allowed;
+    while (pages > 2 && at_once * (pages + 1) > allowed + 1)
+        pages /= 2;
+    return pages;
 }
 
-static struct ending run(struct pool *pool, const struct perf *perf, const char *command,
-                         const char *path, struct child child, bool quietly)
+string_list perf_arguments(struct pool *pool, const struct perf *perf, const char *path,
+                           size_t at_once)
 {
+    const char *build_ids = perf->maps_build_ids ? "--buildid-mmap" : "--no-buildid-cache";
     const char *const words[] = {
         "perf",
         "record",
-        quietly ? "--quiet" : NULL,
-        perf->fills_cache ? NULL : "--no-buildid-cache",
+        perf->fills_cache ? NULL : build_ids,
         perf->skips_bpf_events ? "--no-bpf-event" : NULL,
         perf->records_stacks ? "-g" : NULL,
         "-e",
         perf->event,
         "-F",
-        pool_printf(pool, "%u", perf->frequency),
+        SAMPLES_A_SECOND,
+        "-m",
+        pool_printf(pool, "%zu", buffer_pages(at_once)),
         "-o",
         path,
         "--",
-        SHELL_PATH,
-        "-c",
-        command,
     };
-    const char *arguments[COUNT_OF(words) + 1] = {0};
-    for (size_t i = 0, count = 0; i < COUNT_OF(words); i++)
+    string_list arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i])
-            arguments[count++] = words[i];
-    child.arguments = arguments;
-    return child_run(pool, &child);
+            VEC_PUSH(pool, arguments, words[i]);
+    return arguments;
+}
+
+static const char *errors_of(struct pool *pool, const struct child *child)
+{
+    return child_read(pool, child->errors, -(off_t)(8 * KIBIBYTE), 8 * KIBIBYTE).at;
 }
 
 /* Reads up to `size` bytes, and returns how many it got. */
@@ -68,7 +75,7 @@ static size_t read_at(const char *path, off_t offset, void *into, size_t size)
     return count < 0 ? 0 : (size_t)count;
 }
 
-/* The size of the data goes into the header last, and only if perf itself met no error. */
+/* perf writes the size of the data into the header last, and only if it met no error itself. */
 static bool was_finished(const char *path)
 {
     const off_t data_size_at = 48;
@@ -77,25 +84,25 @@ static bool was_finished(const char *path)
            data_size;
 }
 
-/* The start of perf's message, on one line: the rest is advice or a list of options. */
-static const char *reason_of(struct pool *pool, const struct ending *ending)
+/* Returns the start of perf's message on one line. The rest is advice, or a list of options. */
+static const char *reason_of(struct pool *pool, const struct refusal *refusal)
 {
     const size_t enough = 240;
-    struct span rest = span_of(ending->said), word;
+    struct span rest = span_of(refusal->said), word;
     struct text reason = {.pool = pool};
     while ((word = span_take_word(&rest)).length && !span_is(word, "Usage:") &&
            reason.bytes.count < enough)
         text_printf(&reason, "%s%.*s", reason.bytes.count ? " " : "", SPAN_ARGS(word));
     return reason.bytes.count ? text_string(&reason)
-                              : pool_printf(pool, "it %s", ending_cause(pool, ending));
+                              : pool_printf(pool, "it %s", status_text(pool, refusal->status));
 }
 
-static bool was_forbidden(const struct ending *ending)
+static bool was_forbidden(const struct refusal *refusal)
 {
     static const char *const signs[] = {"perf_event_paranoid", "No permission to enable",
                                         "Operation not permitted"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(ending->said, signs[i]))
+        if (strstr(refusal->said, signs[i]))
             return true;
     return false;
 }
@@ -117,49 +124,78 @@ static noreturn void explain_ban(struct pool *pool)
               SPAN_ARGS(level));
 }
 
-static noreturn void explain_failure(struct pool *pool, const struct ending *ending)
+static noreturn void explain_failure(struct pool *pool, const struct refusal *refusal)
 {
     /* Debian's and Ubuntu's perf can be a script that looks for the running kernel's own. */
-    if (ending->start_error == ENOENT || strstr(ending->said, "need to install") ||
-        strstr(ending->said, "is not installed"))
+    if (refusal->status == 127 || strstr(refusal->said, "need to install") ||
+        strstr(refusal->said, "is not installed"))
         pool_fail(
             pool, OVDIFF_ERROR_INPUT,
             "--record needs perf, which is not installed or not in PATH; install linux-perf "
             "(Debian, conda-forge), linux-tools-$(uname -r) (Ubuntu) or perf (Red Hat, SUSE)");
-    if (was_forbidden(ending))
+    if (was_forbidden(refusal))
         explain_ban(pool);
     pool_fail(pool, OVDIFF_ERROR_INPUT, "--record: perf cannot record: %s",
-              reason_of(pool, ending));
+              reason_of(pool, refusal));
 }
 
-struct perf perf_probe(struct pool *pool, const char *event, const char *path, struct child watcher)
+static struct refusal try_recording(struct pool *pool, const struct perf *perf, const char *path,
+                                    struct watcher watcher)
 {
-    struct ending first = {0};
-    struct perf perf = {.frequency = USUAL_FREQUENCY, .skips_bpf_events = true};
-    for (size_t i = 0; i < (event ? 1 : COUNT_OF(events)); i++) {
-        perf.event = event ? event : events[i];
-        struct ending ending = run(pool, &perf, ":", path, watcher, false);
-        if (ending.status && strstr(ending.said, "unknown option `no-bpf-event'")) {
-            perf.skips_bpf_events = false;
-            ending = run(pool, &perf, ":", path, watcher, false);
-        }
-        unlink(path);
-        if (!ending.start_error && !ending.status)
+    struct child *child =
+        child_start(pool, &(struct launch){.wrapper = perf_arguments(pool, perf, path, 1),
+                                           .command = ":",
+                                           .watcher = watcher});
+    child_await_gate(child);
+    struct refusal refusal = {.status = child_finish(child)};
+    refusal.said = errors_of(pool, child);
+    pool_free(child->pool);
+    unlink(path);
+    return refusal;
+}
+
+/* Turns off an option that an older perf or kernel has refused, and tells whether there was one. */
+static bool drop_new_option(struct perf *perf, const struct refusal *refusal)
+{
+    if (perf->skips_bpf_events && strstr(refusal->said, "unknown option `no-bpf-event'")) {
+        perf->skips_bpf_events = false;
+        return true;
+    }
+    bool was_set = perf->maps_build_ids;
+    perf->maps_build_ids = false;
+    return was_set;
+}
+
+struct perf perf_probe(struct pool *pool, const ovdiff_options *options, const char *path,
+                       struct watcher watcher)
+{
+    struct refusal first = {0};
+    for (size_t i = 0; i < (options->event ? 1 : COUNT_OF(events)); i++) {
+        struct perf perf = {.event = options->event ? options->event : events[i],
+                            .records_stacks = options->keeps_paths,
+                            .fills_cache = options->keep,
+                            .maps_build_ids = true,
+                            .skips_bpf_events = true};
+        struct refusal refusal;
+        do
+            refusal = try_recording(pool, &perf, path, watcher);
+        while (refusal.status && drop_new_option(&perf, &refusal));
+        if (!refusal.status)
             return perf;
-        first = i ? first : ending;
+        first = i ? first : refusal;
     }
     explain_failure(pool, &first);
 }
 
-struct ending perf_record(struct pool *pool, const struct perf *perf, const char *command,
-                          const char *path, struct child watcher)
+void perf_finish(struct child *child, const char *path)
 {
-    struct ending ending = run(pool, perf, command, path, watcher, true);
-    if (ending.start_error || (ending.status && !was_finished(path))) {
-        const char *words = ending_last_words(pool, &ending);
-        pool_fail(pool, OVDIFF_ERROR_INPUT, "--record: perf %s before it finished %s%s%s",
-                  ending_cause(pool, &ending), path, *words ? ": " : "; is there room for it?",
-                  words);
-    }
-    return ending;
+    struct pool *pool = child->pool;
+    int status = child_finish(child);
+    if (!child->lost_gate && (!status || was_finished(path)))
+        return;
+    if (!child->gate)
+        explain_failure(pool, &(struct refusal){status, errors_of(pool, child)});
+    pool_fail(pool, OVDIFF_ERROR_INPUT,
+              "--record: perf %s before it finished %s; is there room for it?",
+              status_text(pool, status), path);
 }

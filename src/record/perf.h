@@ -1,27 +1,25 @@
 /* How to call perf record on this machine. */
 #pragma once
 
+#include "options/options.h"
 #include "record/child.h"
-
-#define SHELL_PATH "/bin/sh"
 
 struct perf {
     const char *event;
-    unsigned frequency;
     bool records_stacks;
-    bool fills_cache;      /* copies binaries to ~/.debug, so that names outlive a rebuild */
-    bool skips_bpf_events; /* which saves a second a run, but older versions do not know how */
+    bool fills_cache; /* perf copies the programs to ~/.debug, so that names outlive a rebuild. */
+    /* These two make perf end sooner, but older versions lack them. */
+    bool maps_build_ids, skips_bpf_events;
 };
 
 /*
- * Records a command that does nothing into `path`, and returns the settings that worked, for the
- * given event or, if that is NULL, for the first that the machine has. If none works, it fails
- * with what the user can do. `watcher` gives the tick.
+ * Returns settings with which perf could record into `path`. Unless the options name an event, it
+ * takes the first that the machine has. If nothing works, it fails with what the user can do.
  */
-struct perf perf_probe(struct pool *pool, const char *event, const char *path,
-                       struct child watcher);
-/* Samples a second, for commands that take between these CPU times. */
-unsigned perf_frequency(double shortest, double longest);
-/* Perf ends as the command did. Where it fails itself, so does this call. */
-struct ending perf_record(struct pool *pool, const struct perf *perf, const char *command,
-                          const char *path, struct child watcher);
+struct perf perf_probe(struct pool *pool, const ovdiff_options *options, const char *path,
+                       struct watcher watcher);
+/* Returns the words that go before a command, for one of `at_once` perfs that run together. */
+string_list perf_arguments(struct pool *pool, const struct perf *perf, const char *path,
+                           size_t at_once);
+/* Waits until the child's perf has completed its recording, and fails if it has not. */
+void perf_finish(struct child *child, const char *path);

@@ -1,78 +1,73 @@
 #include "record/runs.h"
 
 #include "assemble/read.h"
-#include "base/text.h"
+#include "assemble/run_names.h"
 #include "read/readers.h"
 
 static const char origin[] = "--record";
 
-/* A run with no rows: one that failed, or a stand-in for one that is still to come. */
-static void read_without_recording(struct reading *reading, const void *context)
+const ovdiff_profiles *runs_from_times(struct pool *pool, const build_list *builds)
 {
-    const struct recorded *recorded = context;
-    struct profile *profile = reading_add_run(reading, span_of(recorded->name));
-    profile->traits[TRAIT_FAILED] = recorded->failure;
-    profile->figures[FIGURE_WALL_TIME] = recorded->failure ? ABSENT : 1;
-    profile_set_fact(profile, FACT_REMARK, span_of(recorded->failure));
-    profile_set_fact(profile, FACT_COMMAND, span_of(recorded->command));
+    ovdiff_profiles *profiles = POOL_NEW(pool, ovdiff_profiles);
+    *profiles = (ovdiff_profiles){.pool = pool, .symbols = symbols_new(pool)};
+    symbols_seal(profiles->symbols);
+    VEC_EACH (build, *builds) {
+        struct run run = {.name = build->name,
+                          .label = build->name,
+                          .origin = origin,
+                          .naming = NAMED_BY_USER,
+                          .parameters = build->parameters};
+        for (size_t i = 0; i < (build->failed ? 1 : build->repeats.count); i++) {
+            struct profile *profile = profile_new(pool);
+            profile->traits[TRAIT_FAILED] = build->failed;
+            if (!build->failed)
+                stamp_describe(&build->repeats.at[i].stamp, profile, true);
+            VEC_PUSH(pool, run.repeats, profile);
+        }
+        VEC_PUSH(pool, profiles->runs, run);
+    }
+    run_names_settle(pool, &profiles->runs);
+    return profiles;
 }
 
-static void read_recording(struct reading *reading, const void *context)
+static void read_build(struct reading *reading, const void *context)
 {
-    const struct recorded *recorded = context;
-    read_input(reading);
+    const struct build *build = context;
+    if (build->failed)
+        reading_add_run(reading, span_of(build->name))->traits[TRAIT_FAILED] = true;
+    else
+        read_input(reading);
     struct run *run = &reading->runs.at[0];
-    profile_set_fact(run->repeats.at[0], FACT_COMMAND, span_of(recorded->command));
+    struct profile *profile = run->repeats.at[0];
+    profile_set_fact(profile, FACT_COMMAND, span_of(build->shown_command));
+    VEC_EACH (parameter, build->parameters)
+        parameters_set(reading->kept, &run->parameters, span_of(parameter->name),
+                       span_of(parameter->value));
+    if (build->failed || reading->path == build->repeats.at[0].path)
+        VEC_EACH (remark, build->remarks)
+            findings_add(profile->pool, &profile->remarks, remark);
     /* A report should name no file that is gone. */
     if (!reading->options->keep)
         run->origin = origin;
 }
 
-static ovdiff_profiles *read_runs(struct pool *pool, const struct recorded *commands, size_t count,
-                                  const ovdiff_options *options, bool with_recordings)
+ovdiff_profiles *runs_from_recordings(struct pool *pool, const build_list *builds,
+                                      const ovdiff_options *options)
 {
     argument_list arguments = {0};
-    for (const struct recorded *recorded = commands; recorded < commands + count; recorded++) {
-        bool reads = with_recordings && !recorded->failure;
-        for (size_t i = 0; i < (reads ? recorded->paths.count : 1); i++)
+    VEC_EACH (build, *builds)
+        for (size_t i = 0; i < (build->failed ? 1 : build->repeats.count); i++)
             VEC_PUSH(pool, arguments,
-                     (struct argument){.name = recorded->name,
-                                       .path = reads ? recorded->paths.at[i] : origin,
-                                       .read = reads ? read_recording : read_without_recording,
-                                       .context = recorded});
-    }
+                     (struct argument){.name = build->name,
+                                       .path = build->failed ? origin : build->repeats.at[i].path,
+                                       .read = read_build,
+                                       .context = build});
+    /* The progress of reading would overwrite that of the recording. */
+    ovdiff_options quiet = *options;
+    quiet.progress = NULL;
     ovdiff_error error;
-    ovdiff_profiles *profiles = read_arguments(arguments.at, arguments.count, options, &error);
+    ovdiff_profiles *profiles = read_arguments(arguments.at, arguments.count, &quiet, &error);
     if (!profiles)
         pool_raise(pool, &error);
     return profiles;
-}
-
-ovdiff_profiles *recorded_read(struct pool *pool, const struct recorded *commands, size_t count,
-                               const ovdiff_options *options)
-{
-    return read_runs(pool, commands, count, options, true);
-}
-
-void recorded_check(struct pool *pool, const struct recorded *commands, size_t count,
-                    const ovdiff_options *options)
-{
-    ovdiff_options choice = *options_or_defaults(NULL);
-    choice.baseline = options->baseline;
-    choice.runs = options->runs;
-    ovdiff_error error;
-    ovdiff_profiles *profiles = read_runs(pool, commands, count, &choice, false);
-    ovdiff_comparison *comparison = ovdiff_compare(profiles, &choice, &error);
-    bool compared = comparison;
-    ovdiff_comparison_free(comparison);
-    ovdiff_profiles_free(profiles);
-    if (compared)
-        return;
-    struct text message = {.pool = pool};
-    text_printf(&message, "%s", error.message);
-    for (size_t i = 0; i < count; i++)
-        if (commands[i].failure)
-            text_printf(&message, "%s %s", span_last(text_span(&message)) == '.' ? "" : ".",
-                        commands[i].failure);
-    pool_fail(pool, error.kind, "%s", text_string(&message));
 }

@@ -1,22 +1,10 @@
-/* Turns what the commands left into runs. */
+/* Turns the builds, as far as they have been measured, into runs. */
 #pragma once
 
-#include "options/options.h"
+#include "record/builds.h"
 
-/* One command, and what has come of it so far. */
-struct recorded {
-    const char *name, *command;
-    string_list paths;   /* of its recordings */
-    const char *failure; /* a sentence; NULL unless it failed */
-    double seconds;      /* how long it took last */
-};
-
-/*
- * Fails if runs with these names and failures could not be compared as the options ask, so that a
- * mistyped --baseline does not cost an hour of recording.
- */
-void recorded_check(struct pool *pool, const struct recorded *commands, size_t count,
-                    const ovdiff_options *options);
-/* The result is the caller's to free; no pool owns it. */
-ovdiff_profiles *recorded_read(struct pool *pool, const struct recorded *commands, size_t count,
-                               const ovdiff_options *options);
+/* Returns runs that have each repeat's wall time and no rows, which takes no reading. */
+const ovdiff_profiles *runs_from_times(struct pool *pool, const build_list *builds);
+/* Reads the recordings. The result is the caller's to free; no pool owns it. */
+ovdiff_profiles *runs_from_recordings(struct pool *pool, const build_list *builds,
+                                      const ovdiff_options *options);

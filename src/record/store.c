@@ -1,9 +1,14 @@
 #include "record/store.h"
 
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "io/paths.h"
+#include "read/saved/saved.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,48 +20,80 @@ struct store {
     struct pool *pool;
     const char *directory;
     bool is_temporary;
-    const char **stems;     /* the start of each run's file names */
-    string_list paths;      /* all that were given out */
-    const char *unfinished; /* or NULL */
+    string_list created;  /* the directories that were made for it, outermost first */
+    string_list stems;    /* the start of each build's file names */
+    string_list unwanted; /* the files to remove in the end */
 };
 
 static void release(void *resource)
 {
     struct store *store = resource;
-    store_discard(store);
-    if (!store->is_temporary)
-        return;
-    VEC_EACH (path, store->paths)
+    VEC_EACH (path, store->unwanted)
         unlink(*path);
-    rmdir(store->directory);
+    if (store->is_temporary)
+        rmdir(store->directory);
+    for (size_t i = store->created.count; i--;)
+        rmdir(store->created.at[i]);
 }
 
-static void make_temporary(struct store *store)
+static char *temporary_pattern(struct pool *pool)
 {
     const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    store->directory = mkdtemp(pool_printf(store->pool, "%s/ovdiff-XXXXXX", parent));
-    if (!store->directory)
-        pool_fail(store->pool, OVDIFF_ERROR_OUTPUT,
-                  "--record: cannot make a directory in %s: %s; set TMPDIR, or give --keep", parent,
-                  strerror(errno));
-    store->is_temporary = true;
+    return pool_printf(pool, "%s/ovdiff-XXXXXX", parent && *parent ? parent : "/tmp");
+}
+
+static noreturn void refuse_temporary(struct pool *pool, const char *path)
+{
+    pool_fail(pool, OVDIFF_ERROR_OUTPUT, "--record: cannot make %s: %s; set TMPDIR", path,
+              strerror(errno));
+}
+
+int open_scratch_file(struct pool *pool)
+{
+    char *path = temporary_pattern(pool);
+    int file = mkostemp(path, O_CLOEXEC | O_APPEND);
+    if (file < 0)
+        refuse_temporary(pool, path);
+    unlink(path);
+    return file;
+}
+
+static void check_kept(const struct store *store, const char *path, bool succeeded)
+{
+    if (!succeeded)
+        pool_fail(store->pool, OVDIFF_ERROR_OUTPUT, "--keep: %s: %s", path, strerror(errno));
 }
 
 static void make_with_parents(struct store *store, const char *keep)
 {
-    store->directory = keep;
     for (const char *end = keep; *end;) {
         end = strchrnul(end + 1, '/');
         const char *path = pool_copy(store->pool, keep, (size_t)(end - keep));
-        if (access(path, F_OK) && mkdir(path, ACCESSPERMS))
-            pool_fail(store->pool, OVDIFF_ERROR_OUTPUT, "--keep: %s: %s", path, strerror(errno));
+        if (access(path, F_OK)) {
+            VEC_PUSH(store->pool, store->created, path);
+            check_kept(store, path, !mkdir(path, ACCESSPERMS));
+        }
     }
-    if (access(pool_printf(store->pool, "%s/.", keep), W_OK))
-        pool_fail(store->pool, OVDIFF_ERROR_OUTPUT, "--keep: %s: %s", keep, strerror(errno));
+    check_kept(store, keep, !access(pool_printf(store->pool, "%s/.", keep), W_OK));
 }
 
-/* A name as a file name that needs no quoting, and that no other run has. */
+struct store *store_open(struct pool *pool, const char *keep)
+{
+    struct store *store = POOL_NEW(pool, struct store);
+    *store = (struct store){.pool = pool, .directory = keep};
+    pool_defer(pool, release, store);
+    if (keep) {
+        make_with_parents(store, keep);
+        return store;
+    }
+    char *path = temporary_pattern(pool);
+    if (!(store->directory = mkdtemp(path)))
+        refuse_temporary(pool, path);
+    store->is_temporary = true;
+    return store;
+}
+
+/* Turns a name into a file name that needs no quoting, and that no other build has. */
 static const char *stem_of(struct pool *pool, struct map *taken, const char *name)
 {
     char *stem = pool_printf(pool, "%.*s", LONGEST_STEM, name);
@@ -66,49 +103,64 @@ static const char *stem_of(struct pool *pool, struct map *taken, const char *nam
     return map_unique_name(pool, taken, stem, "_");
 }
 
-static const char *path_of(const struct store *store, size_t run, size_t repeat)
+/* The store's files are the result, STEM.NUMBER.data and STEM.stdout, whatever the stem. */
+static bool is_own_name(struct span name)
 {
-    return pool_printf(store->pool, "%s/%s.%zu.data", store->directory, store->stems[run], repeat);
+    if (span_is(name, KEPT_RESULT) || span_ends(name, ".stdout"))
+        return true;
+    return span_strip_suffix(&name, ".data") && span_strip_trailing(&name, is_digit) &&
+           span_last(name) == '.';
 }
 
-struct store *store_open(struct pool *pool, const char *keep, const char *const *names,
-                         size_t count)
+void store_name_builds(struct store *store, const string_list *names)
 {
-    struct store *store = POOL_NEW(pool, struct store);
-    *store = (struct store){.pool = pool, .stems = POOL_ARRAY(pool, const char *, count)};
-    pool_defer(pool, release, store);
-    if (keep)
-        make_with_parents(store, keep);
-    else
-        make_temporary(store);
     struct map taken = {0};
-    for (size_t run = 0; run < count; run++) {
-        store->stems[run] = stem_of(pool, &taken, names[run]);
-        store_begin(store, run, 1);
-        store_accept(store);
+    VEC_EACH (name, *names)
+        VEC_PUSH(store->pool, store->stems, stem_of(store->pool, &taken, *name));
+    string_list files = path_list(store->pool, store->directory);
+    VEC_EACH (file, files) {
+        struct span rest = span_of(*file), stem = span_take(&rest, '.');
+        bool is_ours = !strcmp(*file, KEPT_RESULT) || map_get(&taken, key_text(stem)) != NO_INDEX;
+        if (is_ours && is_own_name(span_of(*file)))
+            pool_fail(store->pool, OVDIFF_ERROR_OUTPUT,
+                      "--keep: %s exists; remove the old recordings, or name another directory",
+                      path_join(store->pool, store->directory, *file));
     }
-    return store;
 }
 
-const char *store_begin(struct store *store, size_t run, size_t repeat)
+bool store_claims(const struct store *store, const char *directory, const char *name)
 {
-    struct stat status;
-    const char *path = path_of(store, run, repeat);
-    if (!lstat(path, &status))
-        pool_fail(store->pool, OVDIFF_ERROR_OUTPUT,
-                  "--keep: %s exists; remove the old recordings, or name another directory", path);
-    VEC_PUSH(store->pool, store->paths, path);
-    return store->unfinished = path;
+    struct stat own, other;
+    return !stat(store->directory, &own) && !stat(directory, &other) &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino && is_own_name(span_of(name));
 }
 
-void store_accept(struct store *store)
+const char *store_begin(struct store *store, size_t build, size_t repeat)
 {
-    store->unfinished = NULL;
+    const char *path = pool_printf(store->pool, "%s/%s.%zu.data", store->directory,
+                                   store->stems.at[build], repeat);
+    VEC_PUSH(store->pool, store->unwanted, path);
+    return path;
 }
 
-void store_discard(struct store *store)
+void store_accept(struct store *store, const char *path)
 {
-    if (store->unfinished)
-        unlink(store->unfinished);
-    store->unfinished = NULL;
+    string_list *unwanted = &store->unwanted;
+    for (size_t i = unwanted->count; !store->is_temporary && i--;)
+        if (!strcmp(unwanted->at[i], path))
+            unwanted->at[i] = unwanted->at[--unwanted->count];
+}
+
+void store_keep_output(struct store *store, size_t build, int file)
+{
+    if (store->is_temporary)
+        return;
+    const char *path =
+        pool_printf(store->pool, "%s/%s.stdout", store->directory, store->stems.at[build]);
+    int copy = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    check_kept(store, path, copy >= 0);
+    ssize_t sent;
+    for (off_t offset = 0; (sent = sendfile(copy, file, &offset, MEBIBYTE)) > 0;)
+        ;
+    check_kept(store, path, !close(copy) && !sent);
 }

@@ -108,6 +108,9 @@ static void write_run(struct writer *w, size_t run)
         json_put_text(tree, object, "build", outcome->run->build);
         json_offer_text(tree, object, "status", build_status(w->c, run));
     }
+    if (run_fact(outcome->run, FACT_ROUND))
+        json_put(tree, object, "output_differs",
+                 json_boolean(run_has_remark(outcome->run, "output_differs")));
     if (outcome->run->parameters.count) {
         json_t *parameters = json_put(tree, object, "parameters", json_object());
         VEC_EACH (parameter, outcome->run->parameters)

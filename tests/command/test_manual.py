@@ -156,7 +156,7 @@ def test_the_man_page_and_completion_know_every_option():
     own = re.findall(r'\{"([a-z-]+)", \w+_argument', (ROOT / "src/cli/arguments.c").read_text())
     options = {*table, *own} - {"call-paths", "argument"}
     lines = output("--help").splitlines()
-    assert len(lines) <= 23 and max(map(len, lines)) <= 80
+    assert len(lines) <= 40 and max(map(len, lines)) <= 80
     assert sorted(set(re.findall(r"--([a-z-]+)", output("--help")))) == sorted(options)
     assert all(re.search(rf"^\.It .*Fl -{option}\b", MANUAL, re.M) for option in options)
     choices = {option: re.split(", | and ", re.split("one of |formats are ", message)[1].strip())

@@ -108,3 +108,11 @@ def test_a_signal_leaves_nothing_behind(tmp_path, number, action):
     assert done.returncode == (0 if action == signal.SIG_IGN else -number)
     assert os.listdir(tmp_path / "out") == ["out.json"]
     assert ((tmp_path / "out" / "out.json").read_text() == "old") == (action == signal.SIG_DFL)
+
+
+def test_each_output_has_its_own_format(tmp_path):
+    text = output(TEALEAF, "-o", "a.json", "-f", "bencher", "-o", "b.json", "-o", "-", "-o", "c",
+                  "-f", "csv", cwd=tmp_path, env={"COLUMNS": "70"})
+    assert text == output(TEALEAF, "--width", 70)
+    for name, kind in {"a.json": "json", "b.json": "bencher", "c": "csv"}.items():
+        assert (tmp_path / name).read_text() == output(TEALEAF, "-f", kind)

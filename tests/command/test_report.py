@@ -153,7 +153,7 @@ def test_wrong_options_are_named(options, cause):
 
 def test_usage():
     lines = output("--help").splitlines()
-    assert len(lines) <= 23 and max(map(len, lines)) <= 80
+    assert len(lines) <= 40 and max(map(len, lines)) <= 80
     assert re.fullmatch(r"ovdiff \d+\.\d+\.\d+\n", output("--version"))
     for done in (run(), run("--nonsense", TEALEAF)):
         assert (done.returncode, done.stdout) == (2, "") and "--help" in done.stderr

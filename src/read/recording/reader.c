@@ -6,6 +6,7 @@
 #include "io/paths.h"
 #include "read/event.h"
 #include "read/recording/stacks.h"
+#include "read/recording/stamp.h"
 #include "read/recording/survey.h"
 
 #include <unistd.h>
@@ -62,6 +63,16 @@ static void describe_gaps(const struct survey *survey, struct profile *profile)
         ADD_REMARK(profile, "stopped_early", NO_VALUES);
 }
 
+/* A stamp is what --record knows of a repeat. The command is then the last of perf's arguments. */
+static void apply_stamp(const struct recording *recording, struct profile *profile)
+{
+    struct stamp stamp;
+    if (!recording->arguments.count || !stamp_read(recording->descriptor, recording->size, &stamp))
+        return;
+    stamp_describe(&stamp, profile, counts_time(recording, profile));
+    profile_set_fact(profile, FACT_COMMAND, span_of(VEC_LAST(recording->arguments)));
+}
+
 static void describe_run(const struct survey *survey, struct profile *profile)
 {
     const struct recording *recording = survey->recording;
@@ -77,6 +88,7 @@ static void describe_run(const struct survey *survey, struct profile *profile)
     /* Only perf record -k notes the date. Otherwise it is the file's, as perf report shows it. */
     profile_set_date(profile, is_known(recording->started_at) ? recording->started_at
                                                               : recording->written_at);
+    apply_stamp(recording, profile);
     describe_gaps(survey, profile);
     /* Cycles give no CPU time, so this is what tells how long the mean thread ran. */
     double *figures = profile->figures;

@@ -21,6 +21,34 @@ static const char *choose_unnamed_samples(struct pool *pool, const struct diff *
 
 const struct phrase remark_phrases[] = {
     /* Recording a command. */
+    {.kind = "setup_failed",
+     .sentence = "The set-up of {list} {cause}. Mend it, and record again."},
+    {.kind = "command_failed", .sentence = "{list} {cause}[ in round {round}]."},
+    {.kind = "left_running",
+     .sentence = "{list} {cause}, so the time would be wrong. End the command with \"wait\"."},
+    {.kind = "check_failed",
+     .sentence = "The check of the output of {list} {cause}[ in round {round}]."},
+    {.kind = "skipped_work",
+     .sentence =
+         "{list} did under a tenth of the work of {other_run}, with other output, so {it|they} "
+         "may have quit early. If the answer is right, prove that with --check."},
+    {.kind = "output_differs",
+     .sentence = "The output of {list} differs from that of {other_run}. --keep saves it, and "
+                 "--check can test whether it is right.",
+     .item = "{run}[ (numbers, by up to {difference_pct})]"},
+    {.kind = "same_program",
+     .sentence = "The set-up made the very same program for {list} as for {other_run}. Unless the "
+                 "values make no difference, have it rebuild everything, as with make -B."},
+    {.kind = "try_lockstep",
+     .sentence =
+         "Time ran out after {rounds} rounds, before {list} reached a precision of "
+         "{precision_pct}. Try --lockstep, which cancels most noise, or a larger --max-time."},
+    {.kind = "out_of_time",
+     .sentence = "Time ran out after {rounds} rounds, before {list} reached a precision of "
+                 "{precision_pct}. Give a larger --max-time, or use a quieter machine."},
+    {.kind = "interrupted",
+     .sentence = "The recording of {list} was cut off after {rounds} rounds. Let it finish for a "
+                 "more precise answer."},
 
     /* perf.data. */
     {.kind = "setuid",

@@ -144,6 +144,7 @@ static const char *doubt_text(struct pool *pool, const struct diff *d, size_t ru
         [DOUBT_NOISE] = "that is within the error of the measurement",
         [DOUBT_LOST_SAMPLES] = "samples were lost",
         [DOUBT_PARTS] = "they add up different numbers of parts",
+        [DOUBT_OUTPUT] = "the faster one may have quit early",
     };
     const struct evidence *e = d->evidence;
     enum doubt doubt = d->ranking.outcomes[run].change.doubt;
@@ -216,5 +217,11 @@ const char *summarise(struct pool *pool, const struct diff *d)
     id_list failed = runs_with(pool, d, VERDICT_FAILED);
     if (failed.count)
         SAY(&text, "%s failed.", names_of(pool, d, &failed));
+    id_list differing = {0};
+    VEC_EACH (run, d->ranking.order)
+        if (findings_have(&d->notes, "output_differs", *run))
+            VEC_PUSH(pool, differing, *run);
+    if (differing.count)
+        SAY(&text, "The output of %s differs.", names_of(pool, d, &differing));
     return text_string(&text);
 }

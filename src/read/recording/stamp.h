@@ -1,0 +1,19 @@
+/*
+ * --record holds a command back while perf starts, and pauses it in lockstep, so the records alone
+ * do not give its wall time. A stamp at the end of the file does. perf ignores it.
+ */
+#pragma once
+
+#include "model/profile.h"
+
+struct stamp {
+    uint64_t recording; /* All repeats of one call of ovdiff_record have the same number. */
+    uint64_t round;
+    double seconds;
+};
+
+void stamp_append(struct pool *pool, const char *path, const struct stamp *stamp);
+/* Returns false if the file, which has that size, has no stamp. */
+bool stamp_read(int file, uint64_t size, struct stamp *stamp);
+/* Sets the profile's round and, if it is to have one, its wall time. */
+void stamp_describe(const struct stamp *stamp, struct profile *profile, bool has_wall_time);
