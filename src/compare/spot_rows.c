@@ -1,5 +1,11 @@
 #include "compare/spot_rows.h"
 
+double reference_share(struct cell cell, const struct reference *reference)
+{
+    const struct profile *profile = cell.run->repeats.at[reference->repeat];
+    return or_zero(profile_value(profile, reference->index, METRIC_COVERAGE));
+}
+
 enum {
     MOST_VERSIONS = 64
 };
@@ -65,9 +71,7 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
         if (!member)
             continue;
         struct version version = {table->grouping == GROUP_LOOP ? symbol->place->loop : NULL,
-                                  member->source,
-                                  or_zero(profile_value(cell.run->repeats.at[reference->repeat],
-                                                        reference->index, METRIC_COVERAGE))};
+                                  member->source, reference_share(cell, reference)};
         if (version.loop && version.loop->features[LOOP_VECTOR_BITS] > 0)
             version.weight *= vector_weight;
         count = add_version(versions, count, version);

@@ -16,6 +16,9 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
 bool spot_match_is_sure(const struct evidence *e, const struct table *table, const struct row *row,
                         size_t run);
 
+/* Returns the percentage of its profile that one of the cell's references has. */
+double reference_share(struct cell cell, const struct reference *reference);
+
 /* The rows of `table` that lie in a function, heaviest first. The rest of it is among them. */
 row_list spot_rows_of(struct pool *pool, const struct table *table,
                       const struct function *function);

@@ -2,158 +2,160 @@
 
 #include "compare/why/code_causes.h"
 
-/* A loop with less than this part of a function's cost is unlikely to be its main caller. */
-static const double least_of_callee = 0.02;
+/* A function counts as called, or as inlined, where this part of its cost is so. */
+static const double most_of_function = 0.8;
 
-/* A compiler names its copies of a function by adding to the symbol: "f.isra.0". */
-static bool is_same_symbol(const char *a, const char *b)
+static size_t faster_run(const struct evidence *e, const struct reason *reason)
 {
-    size_t length = strcspn(a, ".");
-    return length == strcspn(b, ".") && !strncmp(a, b, length);
+    return reason->of_function.delta < 0 ? reason->run : baseline_of(e, reason->run);
 }
 
-/* A library may run "__sinf_fma" for a call of "sinf", which is then the name of its row. */
-static bool row_is_called(const struct evidence *e, const struct row *row, const char *name)
+static size_t slower_run(const struct evidence *e, const struct reason *reason)
 {
-    for (size_t i = 0; i < row->count; i++)
-        if (is_same_symbol(reference_symbol(e, &row->references[i])->name, name))
-            return true;
-    return !strcmp(row->about->name, name);
+    return reason->of_function.delta < 0 ? baseline_of(e, reason->run) : reason->run;
 }
 
-static bool calls_row(const struct evidence *e, const struct loop *loop, const struct row *row)
+/* Time that only moves between two functions is no change, so the two are judged together. */
+static bool is_clear_with(const struct evidence *e, struct reason *reason, const struct row *partner)
 {
-    VEC_EACH (name, loop->callees)
-        if (row_is_called(e, row, *name))
-            return true;
-    return false;
+    const double least_left = 0.25;
+    struct change own = reason->of_function, other = row_change(e, partner, reason->run, e->basis.cost);
+    struct change *sum = &reason->of_spot;
+    *sum = (struct change){.value = or_zero(own.value) + or_zero(other.value),
+                           .baseline = or_zero(own.baseline) + or_zero(other.baseline)};
+    sum->delta = difference(sum->value, sum->baseline);
+    reason->place = WITH_PARTNER;
+    reason->spot = reason->function;
+    reason->partner = partner;
+    return other.presence != PRESENT_UNKNOWN && sum->delta / own.delta >= least_left &&
+           reason_is_clear(e, reason);
 }
 
-/* The vector ABI spells the form of sinf for 8 lanes as "_ZGVdN8v_sinf". Returns NaN for others. */
-static double lanes_of_variant(const char *variant, const char *scalar)
+static void set_source(struct reason *reason, struct source_range source)
+{
+    reason->before = reason->after = (struct spot_view){.source = source};
+}
+
+/*
+ * The vector ABI spells the form of sinf for 8 lanes as "_ZGVdN8v_sinf", and a library may add a
+ * suffix such as "_avx2". Returns the lanes, or NaN if the symbol is no such form of the function.
+ */
+static double lanes_of_variant(const char *symbol, const char *function)
 {
     const size_t processor_and_mask = 2;
-    struct span rest = span_of(variant);
+    struct span rest = span_of(symbol);
     if (!span_strip_prefix(&rest, "_ZGV"))
         return ABSENT;
     struct span lanes = span_from(span_take(&rest, '_'), processor_and_mask), parameters = lanes;
     lanes.length = span_strip_leading(&parameters, is_digit);
-    return span_is(rest, scalar) ? number_parse(lanes) : ABSENT;
+    bool is_variant = span_strip_prefix(&rest, function) && (!rest.length || span_first(rest) == '_');
+    return is_variant ? number_parse(lanes) : ABSENT;
 }
 
-struct vector_call {
-    const char *name; /* or NULL */
-    double lanes;
+/* Returns the lines of the hottest loop that calls a vector form of the reason's function. */
+static struct source_range find_vector_caller(const struct diff *d, const struct reason *reason)
+{
+    const struct evidence *e = d->evidence;
+    for (size_t i = 0; d->loops && i < d->loops->rows.count; i++) {
+        struct spot_view view =
+            spot_view(e, d->loops, cell_at(e, d->loops->rows.at[i], faster_run(e, reason)));
+        for (size_t j = 0; view.loop && j < view.loop->callees.count; j++)
+            if (is_known(lanes_of_variant(view.loop->callees.at[j], reason->function->about->name)))
+                return view.source;
+    }
+    return NO_RANGE;
+}
+
+bool find_vector_call(struct pool *pool, const struct diff *d, struct reason *reason)
+{
+    const struct evidence *e = d->evidence;
+    VEC_EACH (row, d->functions->hot) {
+        struct cell cell = cell_at(e, *row, faster_run(e, reason));
+        if (!cell.count)
+            continue;
+        const char *symbol = reference_symbol(e, cell.references)->name;
+        double lanes = lanes_of_variant(symbol, reason->function->about->name);
+        if (!is_known(lanes) || cell_at(e, *row, slower_run(e, reason)).count ||
+            !is_clear_with(e, reason, *row))
+            continue;
+        set_source(reason, find_vector_caller(d, reason));
+        ADD_REASON_CAUSE(pool, reason, "call", text_value("how", "vectorized"),
+                         text_value("callee", symbol), number_value("lanes", lanes));
+        return true;
+    }
+    return false;
+}
+
+/* How a function's samples in one run divide, in percent of the run. */
+struct call_split {
+    double all;
+    double called;  /* in its own symbol, outside any loop */
+    double inlined; /* in the symbols of other functions */
+    const struct place *hottest_inlined;
 };
 
-static struct vector_call find_vector_call(const struct evidence *e, const struct row *callee,
-                                           const struct loop *slower, const struct loop *faster)
+static struct call_split split_by_call(const struct evidence *e, const struct row *row, size_t run)
 {
-    VEC_EACH (variant, faster->callees)
-        VEC_EACH (scalar, slower->callees)
-            if (is_known(lanes_of_variant(*variant, *scalar)) && row_is_called(e, callee, *scalar))
-                return (struct vector_call){*variant, lanes_of_variant(*variant, *scalar)};
-    return (struct vector_call){NULL, ABSENT};
-}
-
-static bool is_vector_form(const struct row *row, struct vector_call call)
-{
-    return call.name && span_starts(span_of(row->about->name), call.name);
-}
-
-static bool was_inlined_in(const struct evidence *e, struct cell callee, const struct loop *loop)
-{
-    for (size_t i = 0; i < callee.count; i++) {
-        const struct place *place = reference_symbol(e, &callee.references[i])->place;
-        for (const struct loop *at = place ? place->loop : NULL; at; at = at->parent)
-            if (at == loop)
-                return true;
-    }
-    return false;
-}
-
-static void add_cost(const struct evidence *e, struct reason *reason, const struct row *row)
-{
-    struct change more = row_change(e, row, reason->run, e->basis.cost), *sum = &reason->of_spot;
-    sum->baseline = or_zero(sum->baseline) + or_zero(more.baseline);
-    sum->value = or_zero(sum->value) + or_zero(more.value);
-    sum->delta = difference(sum->value, sum->baseline);
-    sum->significant = false;
-}
-
-/* Time that only moves between a loop and its callee is no change, so the two count as one. */
-static bool try_callee(struct pool *pool, const struct diff *d, struct reason *reason)
-{
-    const struct evidence *e = d->evidence;
-    const struct row *callee = reason->callee;
-    bool is_gain = reason->of_function.delta < 0;
-    size_t baseline = baseline_of(e, reason->run);
-    const struct loop *slower = is_gain ? reason->before.loop : reason->after.loop,
-                      *faster = is_gain ? reason->after.loop : reason->before.loop;
-    double own_cost = is_gain ? reason->of_spot.baseline : reason->of_spot.value,
-           callee_cost = cell_cost(e, cell_at(e, callee, is_gain ? baseline : reason->run));
-    if (!(callee_cost > 0 && own_cost >= least_of_callee * callee_cost) ||
-        callee->about == reason->spot->within || !calls_row(e, slower, callee) ||
-        calls_row(e, faster, callee))
-        return false;
-    struct vector_call vector = find_vector_call(e, callee, slower, faster);
-    add_cost(e, reason, callee);
-    VEC_EACH (row, d->functions->rows)
-        if (*row != callee && is_vector_form(*row, vector))
-            add_cost(e, reason, *row);
-    if (reason->of_spot.delta / reason->of_function.delta < 0.5 || !reason_is_clear(e, reason))
-        return false;
-    const char *how = "removed";
-    if (vector.name)
-        how = "vectorized";
-    else if (was_inlined_in(e, cell_at(e, callee, is_gain ? reason->run : baseline), faster))
-        how = "inlined";
-    ADD_REASON_CAUSE(pool, reason, "call", text_value("callee", callee->label),
-                     text_value("how", how), text_value("vector_callee", vector.name),
-                     number_value("lanes", vector.lanes));
-    if (!vector.name)
-        find_code_causes(pool, e, reason);
-    return true;
-}
-
-static bool has_known_calls(const struct loop *loop)
-{
-    return loop && loop->is_decoded && is_known(loop->features[LOOP_INSTRUCTIONS]);
-}
-
-bool find_changed_call(struct pool *pool, const struct diff *d, struct reason *reason)
-{
-    const struct evidence *e = d->evidence;
-    size_t run = reason->run;
-    VEC_EACH (spot, d->loops->rows) {
-        if ((*spot)->weight < least_of_callee * fabs(reason->of_function.delta))
-            break;
-        struct reason in_loop = *reason;
-        in_loop.place = IN_LOOP;
-        in_loop.spot = *spot;
-        in_loop.of_spot = row_change(e, *spot, run, e->basis.cost);
-        in_loop.before = spot_view(e, d->loops, cell_at(e, *spot, baseline_of(e, run)));
-        in_loop.after = spot_view(e, d->loops, cell_at(e, *spot, run));
-        if (!has_known_calls(in_loop.before.loop) || !has_known_calls(in_loop.after.loop))
-            continue;
-        VEC_EACH (callee, d->functions->hot) {
-            struct reason with_callee = in_loop;
-            with_callee.callee = *callee;
-            if ((*callee == reason->function || (*spot)->within == reason->function->about) &&
-                try_callee(pool, d, &with_callee)) {
-                *reason = with_callee;
-                return true;
-            }
+    struct cell cell = cell_at(e, row, run);
+    struct call_split split = {0};
+    double most = -1;
+    for (const struct reference *at = cell.references; at < cell.references + cell.count; at++) {
+        const struct place *place = reference_symbol(e, at)->place;
+        double share = reference_share(cell, at);
+        split.all += share;
+        if (place && place->call_count && function_of(e, place->whole) != row->about) {
+            split.inlined += share;
+            split.hottest_inlined = share > most ? place : split.hottest_inlined;
+            most = fmax(most, share);
+        } else if (place && place_has_line(place) && !place->loop) {
+            split.called += share;
         }
     }
-    return false;
+    return split;
+}
+
+/* Returns the row that has the code around an inlined call, and sets the line of that call. */
+static const struct row *find_caller(const struct diff *d, const struct place *place,
+                                     struct reason *reason)
+{
+    const struct evidence *e = d->evidence;
+    size_t depth = 0;
+    while (depth < place->call_count &&
+           function_of(e, place->calls[depth].symbol) != reason->function->about)
+        depth++;
+    set_source(reason, source_start(depth ? place->calls[depth - 1].source : place->source));
+    for (depth++; depth--;) {
+        uint32_t caller = depth ? place->calls[depth - 1].symbol : place->whole;
+        VEC_EACH (row, d->functions->rows)
+            if ((*row)->about == function_of(e, caller))
+                return *row;
+    }
+    return NULL;
+}
+
+bool find_inlined_call(struct pool *pool, const struct diff *d, struct reason *reason)
+{
+    const struct evidence *e = d->evidence;
+    struct call_split faster = split_by_call(e, reason->function, faster_run(e, reason)),
+                      slower = split_by_call(e, reason->function, slower_run(e, reason));
+    if (!faster.hottest_inlined || faster.inlined < most_of_function * faster.all ||
+        slower.called < most_of_function * slower.all)
+        return false;
+    const struct loop *loop = faster.hottest_inlined->loop;
+    const struct row *caller = find_caller(d, faster.hottest_inlined, reason);
+    if (!caller || !is_clear_with(e, reason, caller))
+        return false;
+    ADD_REASON_CAUSE(pool, reason, "call", text_value("how", "inlined"),
+                     text_value("caller", caller->label),
+                     number_value("vector_bits", loop ? loop->features[LOOP_VECTOR_BITS] : ABSENT));
+    return true;
 }
 
 bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct reason *reason)
 {
     const struct evidence *e = d->evidence;
     const struct loop *loop = reason->before.loop ? reason->before.loop : reason->after.loop;
-    bool only_moves_data = has_known_calls(loop) && !loop->callees.count &&
+    bool only_moves_data = loop && !loop->callees.count &&
                            loop->features[LOOP_OPERATIONS] == 0 &&
                            is_known(loop->features[LOOP_ELEMENTS]);
     VEC_EACH (row, d->functions->hot) {
@@ -163,6 +165,7 @@ bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct 
             fabs(change.delta) <=
                 row_noise(e, or_zero(change.value), or_zero(change.baseline), reason->run))
             continue;
+        reason->partner = *row;
         ADD_REASON_CAUSE(pool, reason, "call", text_value("callee", (*row)->label),
                          text_value("how", "replaces_loop"),
                          number_value("callee_delta", change.delta));

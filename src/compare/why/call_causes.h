@@ -1,14 +1,14 @@
-/* Finds the changes in which time moves between a loop and a function that it calls. */
+/*
+ * Finds the changes in which time moves between a caller and its callee. A loop that only calls a
+ * function may draw no samples of its own, so these rules start from the function's samples.
+ */
 #pragma once
 
 #include "compare/diff.h"
 
-/*
- * Looks for a loop whose call of a hot function was inlined, vectorised or removed, where the
- * reason's function is the caller or the callee. If there is one, it completes the reason.
- */
-bool find_changed_call(struct pool *pool, const struct diff *d, struct reason *reason);
+/* These complete the reason and return true, if its function is called in only the slower build. */
+bool find_vector_call(struct pool *pool, const struct diff *d, struct reason *reason);
+bool find_inlined_call(struct pool *pool, const struct diff *d, struct reason *reason);
 
-/* For a loop that only one build has: adds the cause, if the other build calls memset or the like.
- */
+/* For a loop that only one build has: adds the cause, if the other build calls memset or the like. */
 bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct reason *reason);

@@ -171,7 +171,7 @@ static bool is_same_code(const struct rules *rules)
 /* Counts leave out inner loops and the functions called, so work that moved there looks saved. */
 static bool counts_cover_same_work(const struct rules *rules)
 {
-    return !rules->reason->callee && !rules->faster->is_nest && !rules->slower->is_nest &&
+    return !rules->faster->is_nest && !rules->slower->is_nest &&
            rules->faster->loop->callees.count <= rules->slower->loop->callees.count;
 }
 
@@ -182,12 +182,11 @@ static void compare_code(struct rules *rules, bool is_clear)
         ADD_REASON_CAUSE(rules->pool, reason, "same_code", NO_VALUES);
         return;
     }
-    reason->has_alike_vectors = !reason->callee && vectors_are_alike(rules);
+    reason->has_alike_vectors = vectors_are_alike(rules);
     if (!is_clear)
         return;
-    size_t earlier_causes = reason->causes.count;
     compare_vectors(rules);
-    reason->has_alike_vectors &= reason->causes.count == earlier_causes;
+    reason->has_alike_vectors &= !reason->causes.count;
     if (rules->slower->is_nest && !rules->faster->is_nest &&
         sides_of(rules, LOOP_INNERMOST).faster == 1 && !rules->faster->loop->callees.count) {
         ADD_REASON_CAUSE(rules->pool, reason, "full_unrolling", NO_VALUES);
@@ -206,8 +205,7 @@ bool reason_is_clear(const struct evidence *e, const struct reason *reason)
 {
     const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
     struct change change = reason->of_spot;
-    double share = reason->spot->share + (reason->callee ? reason->callee->share : 0);
-    double least_pct = share >= large_share_pct ? noise_pct : small_loop_noise_pct;
+    double least_pct = reason->spot->share >= large_share_pct ? noise_pct : small_loop_noise_pct;
     return change.significant ||
            (fabs(change.delta) > row_noise(e, change.value, change.baseline, reason->run) &&
             100 * fabs(change.delta) >= least_pct * fmin(change.value, change.baseline));

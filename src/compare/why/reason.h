@@ -7,7 +7,8 @@
 enum reason_place {
     IN_LOOP,
     IN_LINE,
-    OUTSIDE_LOOPS
+    OUTSIDE_LOOPS,
+    WITH_PARTNER /* The spot is the whole function, together with its partner. */
 };
 
 struct reason {
@@ -18,7 +19,7 @@ struct reason {
     const struct row *spot;
     struct change of_spot;
     struct spot_view before, after;
-    const struct row *callee; /* If it is set, `of_spot` includes its cost. */
+    const struct row *partner; /* Some of the function's time moved to or from this one. */
     finding_list causes;
     bool has_alike_vectors; /* Both builds vectorise the loop alike, so that is not the cause. */
     bool is_partial;        /* The time changed more than the causes can explain. */

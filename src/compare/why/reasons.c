@@ -86,9 +86,10 @@ static bool is_precise(const struct reason *reason)
 
 static bool trace(struct pool *pool, const struct diff *d, struct reason *reason)
 {
-    if (d->loops && find_changed_call(pool, d, reason))
-        return true;
     struct reason by_line = *reason;
+    if (find_vector_call(pool, d, reason) || find_inlined_call(pool, d, reason))
+        return true;
+    *reason = by_line;
     bool has_loop = d->loops && find_spot(pool, d, d->loops, reason);
     if ((has_loop && is_precise(reason)) || !d->lines || !find_spot(pool, d, d->lines, &by_line))
         return has_loop;
@@ -128,8 +129,7 @@ static reason_list reasons_of_run(struct pool *pool, const struct diff *d, size_
         struct reason reason = {.run = run,
                                 .function = movers[i].row,
                                 .of_function = row_change(e, movers[i].row, run, e->basis.cost)};
-        /* A caller and its callee can lead to the same loop. */
-        if (!trace(pool, d, &reason) || (reasons.count && reasons.at[0].spot == reason.spot))
+        if ((reasons.count && reasons.at[0].partner == reason.function) || !trace(pool, d, &reason))
             continue;
         if (!reasons.count)
             add_flags_score(pool, d, &reason);

@@ -48,9 +48,9 @@ static const char *pass_unit(const struct loop *loop)
     return loop->is_decoded ? "elements" : "iterations";
 }
 
-static const char *callee_of(const struct wording *w)
+static const char *partner_name(struct pool *pool, const struct diff *d, const struct reason *reason)
 {
-    return brief_label(w->pool, w->d->functions, finding_text(w->cause, "callee"));
+    return brief_label(pool, d->functions, reason->partner->label);
 }
 
 static const char *word_vectorisation(const struct wording *w)
@@ -121,24 +121,22 @@ static const char *word_unrolling(const struct wording *w)
 
 static const char *word_call(const struct wording *w)
 {
-    struct span how = span_of(finding_text(w->cause, "how"));
-    const char *callee = callee_of(w), *variant = finding_text(w->cause, "vector_callee");
-    if (variant) {
-        const char *vector =
-            pool_printf(w->pool, "%s for %.0f at a time", brief_name(w->pool, variant),
-                        finding_number(w->cause, "lanes"));
-        const char *scalar = pool_printf(w->pool, "%s for each element", callee);
-        return pool_printf(w->pool, "called %s and now calls %s", w->is_gain ? scalar : vector,
-                           w->is_gain ? vector : scalar);
+    struct pool *pool = w->pool;
+    const char *source = finding_text(w->cause, "source"), *slow = "called", *fast;
+    double lanes = finding_number(w->cause, "lanes"), bits = finding_number(w->cause, "vector_bits");
+    if (w->reason->place != WITH_PARTNER)
+        return NULL;
+    if (is_known(lanes)) {
+        slow = "called for each element";
+        fast = pool_printf(pool, "called for %.0f elements at a time", lanes);
+    } else if (bits > 0) {
+        fast = pool_printf(pool, "inlined in a loop with %.0f-bit vectors", bits);
+    } else {
+        fast = is_known(bits) ? "inlined in a loop" : "inlined";
     }
-    if (span_is(how, "inlined"))
-        return pool_printf(w->pool,
-                           w->is_gain ? "called %s, which is now inlined"
-                                      : "now calls %s, which was inlined",
-                           callee);
-    if (span_is(how, "removed"))
-        return pool_printf(w->pool, w->is_gain ? "no longer calls %s" : "now calls %s", callee);
-    return NULL;
+    fast = source ? pool_printf(pool, "%s at %s", fast, source) : fast;
+    return pool_printf(pool, "was %s, and is now %s", w->is_gain ? slow : fast,
+                       w->is_gain ? fast : slow);
 }
 
 static const char *word_call_in_place(const struct wording *w)
@@ -148,7 +146,7 @@ static const char *word_call_in_place(const struct wording *w)
         return NULL;
     return pool_printf(w->pool, "A call seems to take its place, as %s spends %s more in %s.",
                        w->faster_name, amount_text(w->pool, w->d->evidence, fabs(delta), PLAIN),
-                       callee_of(w));
+                       partner_name(w->pool, w->d, w->reason));
 }
 
 static const char *word_same_code(const struct wording *w)
@@ -302,12 +300,10 @@ static void say_place(struct text *text, const struct diff *d, const struct reas
         text_printf(text, "the code outside its %sloops", d->lines ? "" : "innermost ");
     } else if (reason->place == IN_LINE) {
         text_printf(text, "%s", location ? location : "one line");
+    } else if (reason->place == IN_LOOP) {
+        text_printf(text, "its loop%s%s", location ? " at " : "", location ? location : "");
     } else {
-        text_printf(text, "%s loop%s%s", reason->callee == reason->function ? "the" : "its",
-                    location ? " at " : "", location ? location : "");
-        if (reason->callee)
-            text_printf(text, ", with %s,",
-                        brief_label(text->pool, d->functions, reason->callee->label));
+        text_printf(text, "together with %s, it", partner_name(text->pool, d, reason));
     }
 }
 
