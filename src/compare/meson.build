@@ -41,4 +41,5 @@ sources += files(
   'why/call_causes.c',
   'why/code_causes.c',
   'why/reasons.c',
+  'why/side_by_side.c',
 )

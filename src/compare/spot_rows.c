@@ -117,6 +117,14 @@ bool spot_match_is_sure(const struct evidence *e, const struct table *table, con
                 unmatched_part(e, table, row->within, baseline, run)) < most_unmatched;
 }
 
+double rows_cost(const struct evidence *e, const row_list *rows, size_t run)
+{
+    double cost = ABSENT;
+    VEC_EACH (row, *rows)
+        cost = add_known(cost, cell_value(cell_at(e, *row, run), e->basis.cost));
+    return cost;
+}
+
 row_list spot_rows_of(struct pool *pool, const struct table *table, const struct function *function)
 {
     row_list rows = {0};

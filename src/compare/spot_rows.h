@@ -19,6 +19,9 @@ bool spot_match_is_sure(const struct evidence *e, const struct table *table, con
 /* Returns the percentage of its profile that one of the cell's references has. */
 double reference_share(struct cell cell, const struct reference *reference);
 
+/* Returns the sum of the rows' costs in a run, or NaN if the run has none of them. */
+double rows_cost(const struct evidence *e, const row_list *rows, size_t run);
+
 /* The rows of `table` that lie in a function, heaviest first. The rest of it is among them. */
 row_list spot_rows_of(struct pool *pool, const struct table *table,
                       const struct function *function);

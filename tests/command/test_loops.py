@@ -5,8 +5,10 @@ and in the ratio that real runs had, so no test depends on this processor or on 
 """
 
 import functools
+import os
 import platform
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -51,7 +53,10 @@ def build(tmp_path_factory):
         need("objdump", command.split()[0])
         program = directory / str(compiled.cache_info().misses) / "kernel"
         program.parent.mkdir()
-        subprocess.run([*command.split(), "-g", "-shared", "-nostdlib", KERNELS / source,
+        # Text is shown only from a source that is older than the recording.
+        copy = shutil.copy(KERNELS / source, program.parent)
+        os.utime(copy, (0, 0))
+        subprocess.run([*command.split(), "-g", "-shared", "-nostdlib", "-I", KERNELS, copy,
                         "-o", program], check=True)
         return program
 
@@ -68,7 +73,8 @@ def recorded(build, tmp_path):
             if where in disassemble(library):
                 addresses = [LIBRARY + disassemble(library)[where][0][0]]
             elif where in disassemble(program):
-                addresses = [CODE + address for address, _ in disassemble(program)[where]]
+                addresses = [CODE + address for address, words in disassemble(program)[where]
+                             if "nop" not in words]
             else:
                 addresses = [CODE + address for address in loop_addresses(program, where)]
             for i in range(now, now + count):
@@ -85,7 +91,7 @@ FEW_REGISTERS = " ".join(f"-ffixed-xmm{number}" for number in range(8, 16))
 IDLE = ("It ran as scalar code and now runs in 256-bit vectors. In a its 256-bit version hardly "
         "runs: the arrays may overlap, or the loop may be too short for it.")
 
-# A case is a source, two builds with the milliseconds in their code, the causes, and the last words.
+# A case is a source, two builds with the milliseconds in their code, the causes, and some words.
 CASES = {
     "vectorised": ("triad.c", "gcc -O2", dict(scalar=1200), "gcc -O3", dict(xmm=200),
                    ["vectorization"], "its loop at triad.c:6-7 fell from 1.200 s to 0.200 s. It "
@@ -124,7 +130,7 @@ CASES = {
               "and 0 stack references against 14."),
     "memset": ("zero.c", "gcc -O2 -fno-tree-loop-distribute-patterns", dict(scalar=1040), "gcc -O2",
                dict(memset=150), ["call"],
-               "A call seems to take its place, as b spends 0.150 s more in memset."),
+               "A call seems to take its place, as b spends 0.1500 s more in memset."),
     "unroll": ("unroll.c", "gcc -O2", dict(scalar=1210), "gcc -O2 -funroll-loops",
                dict(scalar=1000), ["unrolling"], "It went from 1 to 8 elements a pass."),
     "memory-bound": ("triad.c", NARROW, dict(xmm=2760), WIDE, dict(ymm=3000), [], None),
@@ -144,7 +150,8 @@ CASES = {
 
 def pair(recorded, case):
     source, first, first_times, second, second_times, *_ = CASES[case]
-    return recorded("a", source, first, **first_times), recorded("b", source, second, **second_times)
+    return (recorded("a", source, first, **first_times),
+            recorded("b", source, second, **second_times))
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -194,3 +201,21 @@ def test_code_that_cannot_be_decoded_keeps_its_lines(build, tmp_path, damage, wo
     recording.run(0, 100, CODE + loop[0]).exit(100)
     result = compare(write(tmp_path / "a", recording.file()), "-g", "line")
     assert words in result.notes and "loops" not in result and result.function("triad.c:7")
+
+
+def test_function_puts_the_hottest_loop_side_by_side(recorded):
+    text = prose(*pair(recorded, "fma"), "--function", "kernel")
+    assert re.search(r"Lines of recur.c:7-9 a Instructions b Instructions Source "
+                     r"7 0.450 3 0.\d+ 3 for \(long i = 0; i < n; i\+\+\) { "
+                     r"8 0.300 2 0.\d+ \d x = x \* s \+ b\[i\];", text)
+    assert re.search(r" 8 vmulss xmm\d, xmm\d, xmm\d .*vfmadd", text)
+    assert "the same instructions" not in text
+    assert "the same instructions" in prose(*pair(recorded, "identical"), "--function", "kernel")
+
+
+def test_side_by_side_follows_an_edit(recorded, tmp_path):
+    text = (KERNELS / "recur.c").read_text().replace("        a[i] = x;", "\n        a[i] = x;")
+    edited = write(tmp_path / "new" / "recur.c", "\n" + text)
+    shown = prose(recorded("a", "recur.c", "gcc -O2", scalar=600),
+                  recorded("b", edited, "gcc -O2", scalar=600), "--function", "kernel")
+    assert "8 (now 9) 0.200 2 0.200 2 x = x * s + b[i]; 9 (now 11) 0.100 1 0.100 1 a[i]" in shown

@@ -1,12 +1,10 @@
 """What the report says under a change, and what --function shows of loops and lines."""
 
 import os
-import re
-import subprocess
 
 import pytest
 
-from support import compare, experiment, need, output, prose, record, write
+from support import compare, experiment, output, prose, write
 from test_maqao_loops import MAQAO, needs_samples, with_loops
 
 SCALAR = dict(vectorised=0, length=12.5, instructions=10, stack=0, operations=2, divisions=0)
@@ -72,7 +70,7 @@ def test_what_the_winner_could_still_gain(tmp_path):
 def test_function_shows_loops_side_by_side(tmp_path):
     text = prose(build(tmp_path / "old", 8), build(tmp_path / "new", 4, VECTOR, "20-22"),
                  "--function", "relax", cwd=tmp_path)
-    assert "heat.c:20-22 8.00 4.00 At heat.c:14-16 Vectorised (%) 0 100" in text
+    assert "heat.c:20-22 8.00 4.00 At heat.c:14-16 Vectorised (%) scalar 100" in text
     assert "the rest 1.00 1.00" in text
 
 
@@ -93,32 +91,6 @@ def test_a_copied_experiment_is_as_old_as_its_own_date(tmp_path):
     assert "edited" in output(run, "--function", "relax")
     write(run / "shared/run_0/local_vars.csv", "metric;value;\nuniversal_timestamp;1000000000;\n")
     assert "edited" not in output(run, "--function", "relax")
-
-
-PROGRAM = """static volatile long sink;
-__attribute__((noinline)) static void work(void)
-{
-    for (long i = 0; i < 20000000; i++) sink += i;
-    for (long i = 0; i < STEPS; i++) sink ^= i;
-    for (long i = 0; i < 20000000; i++) sink -= i;
-}
-int main(void) { work(); }
-"""
-
-
-def test_perf_names_the_line_that_was_made_slower(tmp_path):
-    need("cc", "perf")
-    source, recordings = write(tmp_path / "work.c", PROGRAM), []
-    for name, steps in [("old", 20000000), ("new", 600000000)]:
-        subprocess.run(["cc", "-O1", "-g", f"-DSTEPS={steps}", source, "-o", tmp_path / name],
-                       check=True)
-        recordings.append(record(tmp_path / name))
-    assert re.search(r"work takes [\d.]+ s more: work.c:5 rose from",
-                     reasons(*recordings, "--rank-by", "cpu"))
-    assert re.search(r"work.c:5 [\d. ]+ for \(long i = 0; i < STEPS;",
-                     prose(*recordings, "--function", "work"))
-    source.write_text("/* edited */\n" + PROGRAM)
-    assert "STEPS" not in prose(*recordings, "--function", "work")
 
 
 @needs_samples

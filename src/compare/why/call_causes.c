@@ -16,10 +16,14 @@ static size_t slower_run(const struct evidence *e, const struct reason *reason)
 }
 
 /* Time that only moves between two functions is no change, so the two are judged together. */
-static bool is_clear_with(const struct evidence *e, struct reason *reason, const struct row *partner)
+static bool is_clear_with(const struct evidence *e, struct reason *reason,
+                          const struct row *partner)
 {
     const double least_left = 0.25;
-    struct change own = reason->of_function, other = row_change(e, partner, reason->run, e->basis.cost);
+    struct change own = reason->of_function,
+                  other = row_change(e, partner, reason->run, e->basis.cost);
+    if (partner == reason->function)
+        other = (struct change){0};
     struct change *sum = &reason->of_spot;
     *sum = (struct change){.value = or_zero(own.value) + or_zero(other.value),
                            .baseline = or_zero(own.baseline) + or_zero(other.baseline)};
@@ -48,7 +52,8 @@ static double lanes_of_variant(const char *symbol, const char *function)
         return ABSENT;
     struct span lanes = span_from(span_take(&rest, '_'), processor_and_mask), parameters = lanes;
     lanes.length = span_strip_leading(&parameters, is_digit);
-    bool is_variant = span_strip_prefix(&rest, function) && (!rest.length || span_first(rest) == '_');
+    bool is_variant =
+        span_strip_prefix(&rest, function) && (!rest.length || span_first(rest) == '_');
     return is_variant ? number_parse(lanes) : ABSENT;
 }
 
@@ -66,21 +71,37 @@ static struct source_range find_vector_caller(const struct diff *d, const struct
     return NO_RANGE;
 }
 
+/* Returns the symbol of the row's vector form of the function, if that has most of its cost. */
+static const char *main_variant(const struct evidence *e, struct cell cell, const char *function)
+{
+    const char *variant = NULL;
+    double all = 0, in_variants = 0, most = 0;
+    for (const struct reference *at = cell.references; at < cell.references + cell.count; at++) {
+        const char *symbol = reference_symbol(e, at)->name;
+        double share = reference_share(cell, at);
+        all += share;
+        if (!is_known(lanes_of_variant(symbol, function)))
+            continue;
+        in_variants += share;
+        variant = share > most ? symbol : variant;
+        most = fmax(most, share);
+    }
+    return in_variants >= most_of_function * all ? variant : NULL;
+}
+
 bool find_vector_call(struct pool *pool, const struct diff *d, struct reason *reason)
 {
     const struct evidence *e = d->evidence;
+    const char *name = reason->function->about->name;
     VEC_EACH (row, d->functions->hot) {
-        struct cell cell = cell_at(e, *row, faster_run(e, reason));
-        if (!cell.count)
-            continue;
-        const char *symbol = reference_symbol(e, cell.references)->name;
-        double lanes = lanes_of_variant(symbol, reason->function->about->name);
-        if (!is_known(lanes) || cell_at(e, *row, slower_run(e, reason)).count ||
+        const char *variant = main_variant(e, cell_at(e, *row, faster_run(e, reason)), name);
+        if (!variant || main_variant(e, cell_at(e, *row, slower_run(e, reason)), name) ||
             !is_clear_with(e, reason, *row))
             continue;
         set_source(reason, find_vector_caller(d, reason));
         ADD_REASON_CAUSE(pool, reason, "call", text_value("how", "vectorized"),
-                         text_value("callee", symbol), number_value("lanes", lanes));
+                         text_value("callee", variant),
+                         number_value("lanes", lanes_of_variant(variant, name)));
         return true;
     }
     return false;
@@ -155,8 +176,7 @@ bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct 
 {
     const struct evidence *e = d->evidence;
     const struct loop *loop = reason->before.loop ? reason->before.loop : reason->after.loop;
-    bool only_moves_data = loop && !loop->callees.count &&
-                           loop->features[LOOP_OPERATIONS] == 0 &&
+    bool only_moves_data = loop && !loop->callees.count && loop->features[LOOP_OPERATIONS] == 0 &&
                            is_known(loop->features[LOOP_ELEMENTS]);
     VEC_EACH (row, d->functions->hot) {
         struct change change = row_change(e, *row, reason->run, e->basis.cost);

@@ -128,7 +128,8 @@ static void compare_counts(struct rules *rules)
     bool is_comparable = passes_are_alike(rules);
     if (is_comparable && count.faster > 0 && count.slower >= unlike_factor * count.faster)
         add_cause(rules, "instructions", count, most_surprise * count.slower / count.faster);
-    double least_difference = fmax(2, notable_part * fmin(count.faster, count.slower));
+    double least_difference =
+        fmax(is_comparable ? 2 : 4, notable_part * fmin(count.faster, count.slower));
     if ((is_comparable || stack.faster == 0) && stack.slower >= unlike_factor * stack.faster &&
         stack.slower - stack.faster >= least_difference)
         add_cause(rules, "stack_accesses", stack,

@@ -72,14 +72,12 @@ static struct grid symbols_grid(struct pool *pool, const struct evidence *e, con
 struct detail detail_of(struct pool *pool, const comparison *c, const struct row *row)
 {
     id_list runs = runs_in_detail(pool, c);
-    const struct grid grids[] = {
-        metrics_grid(pool, c, &runs, row),    spots_grid(pool, c, row),
-        loop_source_grid(pool, c, row),       links_grid(pool, c, row, TO_CALLERS),
-        links_grid(pool, c, row, TO_CALLEES), symbols_grid(pool, c->diff.evidence, &runs, row),
-    };
     struct detail detail = {.heading = heading_of(pool, row),
                             .sentences = inlining_sentences(pool, c, row)};
-    for (size_t i = 0; i < COUNT_OF(grids); i++)
-        VEC_PUSH(pool, detail.grids, grids[i]);
+    VEC_PUSH(pool, detail.grids, metrics_grid(pool, c, &runs, row));
+    add_spot_grids(pool, c, row, &detail);
+    VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLERS));
+    VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLEES));
+    VEC_PUSH(pool, detail.grids, symbols_grid(pool, c->diff.evidence, &runs, row));
     return detail;
 }

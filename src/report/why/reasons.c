@@ -48,7 +48,8 @@ static const char *pass_unit(const struct loop *loop)
     return loop->is_decoded ? "elements" : "iterations";
 }
 
-static const char *partner_name(struct pool *pool, const struct diff *d, const struct reason *reason)
+static const char *partner_name(struct pool *pool, const struct diff *d,
+                                const struct reason *reason)
 {
     return brief_label(pool, d->functions, reason->partner->label);
 }
@@ -123,7 +124,8 @@ static const char *word_call(const struct wording *w)
 {
     struct pool *pool = w->pool;
     const char *source = finding_text(w->cause, "source"), *slow = "called", *fast;
-    double lanes = finding_number(w->cause, "lanes"), bits = finding_number(w->cause, "vector_bits");
+    double lanes = finding_number(w->cause, "lanes"),
+           bits = finding_number(w->cause, "vector_bits");
     if (w->reason->place != WITH_PARTNER)
         return NULL;
     if (is_known(lanes)) {
@@ -302,6 +304,8 @@ static void say_place(struct text *text, const struct diff *d, const struct reas
         text_printf(text, "%s", location ? location : "one line");
     } else if (reason->place == IN_LOOP) {
         text_printf(text, "its loop%s%s", location ? " at " : "", location ? location : "");
+    } else if (reason->partner == reason->function) {
+        text_printf(text, "it");
     } else {
         text_printf(text, "together with %s, it", partner_name(text->pool, d, reason));
     }

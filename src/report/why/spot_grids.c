@@ -1,206 +1,348 @@
 #include "report/why/spot_grids.h"
 
 #include "base/text.h"
-#include "compare/spot_rows.h"
+#include "compare/why/side_by_side.h"
 #include "report/wording.h"
 
 enum {
     MOST_SPOTS = 10,
     MOST_LOOPS_IN_DETAIL = 2,
-    MOST_LINES_OF_A_LOOP = 8,
-    MOST_HOSTS = 3
+    MOST_QUOTED_LINES = 8,
+    MOST_ALIGNED_LINES = 20,
+    MOST_INSTRUCTIONS = 50,
+    MOST_NAMES = 3
 };
 
-/* The part of its function from which a spot is shown. */
+/* A spot is shown from this part of its function's cost. */
 static const double least_part = 0.01;
+/* Once the lines of a loop with this part are shown, the function's lines would add little. */
+static const double most_of_function = 0.8;
 
-struct spots_view {
+/* One table of a function's loops or lines, while it is being filled. */
+struct spots_grid {
     struct grid grid;
     const comparison *c;
+    const struct evidence *e;
+    const struct table *table;
     id_list runs;
-    row_list shown, others; /* the spots, heaviest first, and whatever else the function has */
-    string_list paths;      /* of the files whose text is shown */
-    struct map quoted;
+    row_list shown;  /* These are the heaviest spots, in that order. */
+    row_list others; /* These are whatever else the function has. */
+    string_list paths;
+    struct map quoted_paths;
 };
 
-static struct spots_view view_spots(struct pool *pool, const comparison *c,
-                                    const struct row *function)
+static struct spots_grid start_grid(struct pool *pool, const comparison *c,
+                                    const struct table *table, const struct row *function)
 {
-    struct spots_view view = {.grid.pool = pool, .c = c, .runs = runs_to_show(pool, c, SIZE_MAX)};
-    if (!c->diff.spots)
-        return view;
-    size_t most = c->shown.top ? c->shown.top : c->shown.shows_all ? SIZE_MAX : MOST_SPOTS;
-    row_list rows = spot_rows_of(pool, c->diff.spots, function->about);
+    struct spots_grid spots = {.grid.pool = pool,
+                               .c = c,
+                               .e = c->diff.evidence,
+                               .table = table,
+                               .runs = runs_in_detail(pool, c)};
+    size_t most = c->shown.shows_all ? SIZE_MAX : MOST_SPOTS;
+    most = c->shown.top ? c->shown.top : most;
+    row_list rows = table ? spot_rows_of(pool, table, function->about) : (row_list){0};
     VEC_EACH (row, rows) {
-        if ((*row)->is_spot && view.shown.count < most &&
+        if ((*row)->is_spot && spots.shown.count < most &&
             (c->shown.shows_all || (*row)->weight >= least_part * function->weight))
-            VEC_PUSH(pool, view.shown, *row);
+            VEC_PUSH(pool, spots.shown, *row);
         else
-            VEC_PUSH(pool, view.others, *row);
+            VEC_PUSH(pool, spots.others, *row);
     }
-    return view;
+    return spots;
 }
 
-static struct spot_view spot_in(const struct spots_view *view, const struct row *spot, size_t run)
+static struct spot_view spot_in(const struct spots_grid *spots, const struct row *spot, size_t run)
 {
-    const struct diff *d = &view->c->diff;
-    return spot_view(d->evidence, d->spots, cell_at(d->evidence, spot, run));
+    return spot_view(spots->e, spots->table, cell_at(spots->e, spot, run));
 }
 
 /* A spot's lines, in the file of the run that they are numbered by. */
 struct quote {
-    const struct source_file *file; /* NULL if no run's is at hand */
+    const struct source_file *file; /* It is NULL if the text is not at hand. */
     struct source_range range;
 };
 
-/* The candidate's text is preferred, since its lines name the spot. */
-static struct quote quote_of(struct spots_view *view, const struct row *spot)
+static struct quote quote_in(const struct spots_grid *spots, const struct row *spot, size_t run)
 {
-    const struct evidence *e = view->c->diff.evidence;
-    struct quote quote = {0};
-    VEC_EACH (run, view->runs) {
-        struct source_range range = spot_in(view, spot, *run).source;
-        const struct source_file *file = source_file_of(e->sources, *run, range.file);
-        if (file && file->path && (!quote.file || *run != e->plan.baseline))
-            quote = (struct quote){file, range};
-    }
-    if (quote.file && map_add(view->grid.pool, &view->quoted, key_string(quote.file->path))) {
-        VEC_PUSH(view->grid.pool, view->paths, quote.file->path);
-        view->grid.footnote = pool_printf(view->grid.pool, "The text is that of %s.",
-                                          text_list(view->grid.pool, &view->paths, MOST_HOSTS));
-    }
-    return quote;
+    struct source_range range = spot_in(spots, spot, run).source;
+    const struct source_file *file = source_file_of(spots->e->sources, run, range.file);
+    return (struct quote){file && file->path ? file : NULL, range};
 }
 
-/* Returns a line of the quote without the indentation of its first, or NULL. */
-static const char *quoted_line(struct pool *pool, struct quote quote, uint32_t line)
+/* The candidate's text is preferred, since its lines name the spot. */
+static struct quote quote_of(const struct spots_grid *spots, const struct row *spot)
 {
+    struct quote best = {0};
+    VEC_EACH (run, spots->runs) {
+        struct quote quote = quote_in(spots, spot, *run);
+        if (quote.file && (!best.file || *run != baseline_of(spots->e, *run)))
+            best = quote;
+    }
+    return best;
+}
+
+/* Returns a line without the indentation of the quote's first, and credits its file; or NULL. */
+static const char *quoted_line(struct spots_grid *spots, struct quote quote, uint32_t line)
+{
+    struct pool *pool = spots->grid.pool;
     const char *first = source_line_text(pool, quote.file, quote.range.first);
     const char *text = source_line_text(pool, quote.file, line);
+    if (text && map_add(pool, &spots->quoted_paths, key_string(quote.file->path))) {
+        VEC_PUSH(pool, spots->paths, quote.file->path);
+        spots->grid.footnote = pool_printf(pool, "The text is that of %s.",
+                                           text_list(pool, &spots->paths, MOST_NAMES));
+    }
     for (; first && text && *first == ' ' && *text == ' '; first++)
         text++;
     return text;
 }
 
-/* The sum of the rows in each run. */
-static void add_costs(struct spots_view *view, const char *label, const row_list *rows)
+static void add_costs(struct spots_grid *spots, const char *label, const row_list *rows)
 {
-    const struct evidence *e = view->c->diff.evidence;
-    grid_add(&view->grid, label, TONE_PLAIN);
-    VEC_EACH (run, view->runs) {
-        double cost = ABSENT;
-        VEC_EACH (row, *rows)
-            cost = add_known(cost, cell_value(cell_at(e, *row, *run), e->basis.cost));
-        grid_add(&view->grid,
-                 is_known(cost) ? figure_text(view->grid.pool, e, e->basis.cost, cost, PLAIN) : "-",
-                 is_known(cost) ? TONE_PLAIN : TONE_QUIET);
-    }
+    grid_add(&spots->grid, label, TONE_PLAIN);
+    VEC_EACH (run, spots->runs)
+        grid_add_value(&spots->grid, spots->c, spots->e->basis.cost,
+                       rows_cost(spots->e, rows, *run), false);
 }
 
-/* A row under a spot, with a text for each run, unless none has one. */
-static void add_detail(struct spots_view *view, const char *title, const char **texts)
+/* Adds a row under a spot, with a text for each run. It is left out if the texts tell nothing. */
+static void add_detail(struct spots_grid *spots, const char *title, const char **texts)
 {
     bool is_empty = true;
-    for (size_t i = 0; i < view->runs.count; i++)
-        is_empty &= !texts[i];
+    for (size_t i = 0; i < spots->runs.count; i++)
+        is_empty &= !texts[i] || !strcmp(texts[i], "0");
     if (is_empty)
         return;
-    grid_add(&view->grid, pool_printf(view->grid.pool, "  %s", title), TONE_QUIET);
-    for (size_t i = 0; i < view->runs.count; i++)
-        grid_add(&view->grid, texts[i], TONE_QUIET);
-    grid_add(&view->grid, NULL, TONE_PLAIN);
+    grid_add(&spots->grid, pool_printf(spots->grid.pool, "  %s", title), TONE_QUIET);
+    for (size_t i = 0; i < spots->runs.count; i++)
+        grid_add(&spots->grid, texts[i], TONE_QUIET);
+    grid_add(&spots->grid, NULL, TONE_PLAIN);
 }
 
-static void add_details(struct spots_view *view, const struct row *spot, bool with_features)
+static const char *feature_text(struct pool *pool, const struct loop *loop,
+                                enum loop_feature feature)
 {
-    struct pool *pool = view->grid.pool;
-    const char **texts = POOL_ARRAY(pool, const char *, view->runs.count);
+    double value = loop ? loop->features[feature] : ABSENT;
+    if (value == 0 && (feature == LOOP_VECTOR_BITS || feature == LOOP_VECTORIZATION))
+        return "scalar";
+    return is_known(value) ? pool_printf(pool, "%g", round_places(value, value < 10)) : NULL;
+}
+
+static void add_details(struct spots_grid *spots, const struct row *spot, bool with_features)
+{
+    struct pool *pool = spots->grid.pool;
+    size_t count = spots->runs.count;
+    const char **texts = POOL_ARRAY(pool, const char *, count);
+    struct spot_view *views = POOL_ARRAY(pool, struct spot_view, count);
     struct span name = span_of(spot->about->name), first_word = span_take_word(&name);
-    for (size_t i = 0; i < view->runs.count; i++) {
-        const char *source =
-            source_range_spelling(pool, spot_in(view, spot, view->runs.at[i]).source);
+    for (size_t i = 0; i < count; i++) {
+        views[i] = spot_in(spots, spot, spots->runs.at[i]);
+        const char *source = source_range_spelling(pool, views[i].source);
         texts[i] = source && !span_is(first_word, source) ? source : NULL;
     }
-    add_detail(view, "At", texts);
+    add_detail(spots, "At", texts);
     for (enum loop_feature feature = 0; with_features && feature < LOOP_SHOWN_FEATURES; feature++) {
-        for (size_t i = 0; i < view->runs.count; i++) {
-            const struct loop *loop = spot_in(view, spot, view->runs.at[i]).loop;
-            double value = loop ? loop->features[feature] : ABSENT;
-            texts[i] =
-                is_known(value) ? pool_printf(pool, "%g", round_places(value, value < 10)) : NULL;
-        }
-        add_detail(view, loop_features[feature].title, texts);
+        for (size_t i = 0; i < count; i++)
+            texts[i] = feature_text(pool, views[i].loop, feature);
+        add_detail(spots, loop_features[feature].title, texts);
     }
 }
 
-struct grid spots_grid(struct pool *pool, const comparison *c, const struct row *function)
+static struct grid costs_grid(struct spots_grid spots)
 {
-    const struct evidence *e = c->diff.evidence;
-    struct spots_view view = view_spots(pool, c, function);
-    struct grid *grid = &view.grid;
-    if (!view.shown.count)
-        return *grid;
-    bool by_line = c->diff.spots->grouping == GROUP_LINE;
+    struct grid *grid = &spots.grid;
+    const struct evidence *e = spots.e;
+    bool by_line = spots.table->grouping == GROUP_LINE;
     grid_column(grid,
-                pool_printf(pool, "%s by %s", metric_title(pool, e, e->basis.cost),
+                pool_printf(grid->pool, "%s by %s", metric_title(grid->pool, e, e->basis.cost),
                             by_line ? "line" : "loop"),
                 ROLE_NAME);
-    VEC_EACH (run, view.runs)
-        grid_column(grid, e->plan.runs[*run].name, ROLE_NUMBER);
+    grid_run_columns(grid, spots.c, &spots.runs);
     grid_column(grid, "Source", ROLE_PROSE);
-    VEC_EACH (spot, view.shown) {
-        add_costs(&view, (*spot)->about->name, &(row_list){spot, 1, 1});
-        struct quote quote = by_line ? quote_of(&view, *spot) : (struct quote){0};
-        grid_add(grid, quoted_line(pool, quote, quote.range.first), TONE_PLAIN);
-        add_details(&view, *spot,
-                    c->shown.shows_all || spot < view.shown.at + MOST_LOOPS_IN_DETAIL);
+    VEC_EACH (spot, spots.shown) {
+        add_costs(&spots, (*spot)->about->name, &(row_list){spot, 1, 1});
+        struct quote quote = by_line ? quote_of(&spots, *spot) : (struct quote){0};
+        grid_add(grid, quoted_line(&spots, quote, quote.range.first), TONE_PLAIN);
+        add_details(&spots, *spot,
+                    spots.c->shown.shows_all || spot < spots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
     /* Each loop has a slowest thread of its own, so what those leave is no time of the rest. */
-    if (view.others.count && e->basis.cost != METRIC_MAX_TIME) {
-        add_costs(&view, "the rest", &view.others);
+    if (spots.others.count && e->basis.cost != METRIC_MAX_TIME) {
+        add_costs(&spots, "the rest", &spots.others);
         grid_add(grid, NULL, TONE_PLAIN);
     }
     return grid_finish(grid);
 }
 
-struct grid loop_source_grid(struct pool *pool, const comparison *c, const struct row *function)
+/* Of a profiler's loops, only the first lines can be shown. */
+static struct grid loop_text_grid(struct spots_grid spots)
 {
-    struct spots_view view = view_spots(pool, c, function);
-    struct grid *grid = &view.grid;
-    if (!view.shown.count || c->diff.spots->grouping != GROUP_LOOP)
-        return *grid;
+    struct grid *grid = &spots.grid;
     grid_column(grid, "Line", ROLE_NAME);
     grid_column(grid, "Source", ROLE_PROSE);
-    for (size_t i = 0; i < view.shown.count && i < MOST_LOOPS_IN_DETAIL; i++) {
-        struct quote quote = quote_of(&view, view.shown.at[i]);
+    for (size_t i = 0; i < spots.shown.count && i < MOST_LOOPS_IN_DETAIL; i++) {
+        struct quote quote = quote_of(&spots, spots.shown.at[i]);
         struct source_range range = quote.range;
         for (uint32_t line = range.first;
-             line <= range.last && line < range.first + MOST_LINES_OF_A_LOOP; line++) {
-            const char *text = quoted_line(pool, quote, line);
+             line <= range.last && line < range.first + MOST_QUOTED_LINES; line++) {
+            const char *text = quoted_line(&spots, quote, line);
             if (!text)
                 break;
-            grid_add(grid, pool_printf(pool, "%.*s:%u", SPAN_ARGS(range.file), line), TONE_QUIET);
+            grid_add(grid, pool_printf(grid->pool, "%.*s:%u", SPAN_ARGS(range.file), line),
+                     TONE_QUIET);
             grid_add(grid, text, TONE_PLAIN);
         }
     }
     return grid_finish(grid);
 }
 
-/* The functions that the cell's code was compiled into, but for its own. */
-static string_list hosts_of(struct pool *pool, const struct evidence *e, struct cell cell)
+static enum side numbering_side(const struct aligned_line *line)
+{
+    return line->sides[SIDE_RUN].is_present ? SIDE_RUN : SIDE_BASELINE;
+}
+
+/* Gives "7", or "7 (now 9)" where an edit has moved the line. */
+static const char *line_label(struct pool *pool, const struct aligned_line *line)
+{
+    uint32_t before = line->sides[SIDE_BASELINE].line, now = line->sides[numbering_side(line)].line;
+    if (before && before != now)
+        return pool_printf(pool, "%u (now %u)", before, now);
+    return now ? pool_printf(pool, "%u", now) : "none";
+}
+
+static double line_weight(const struct aligned_line *line)
+{
+    return fmax(line->sides[SIDE_BASELINE].cost, line->sides[SIDE_RUN].cost);
+}
+
+static bool is_among_hottest(const struct side_by_side *both, const struct aligned_line *line)
+{
+    size_t hotter = 0;
+    for (size_t i = 0; i < both->lines.count && hotter < MOST_ALIGNED_LINES; i++)
+        hotter +=
+            &both->lines.at[i] != line && line_weight(&both->lines.at[i]) >= line_weight(line);
+    return hotter < MOST_ALIGNED_LINES;
+}
+
+static void add_line_figures(struct spots_grid *spots, const struct line_code *code)
+{
+    struct grid *grid = &spots->grid;
+    size_t count = code->instructions.count;
+    grid_add_value(grid, spots->c, spots->e->basis.cost, code->is_present ? code->cost : ABSENT,
+                   false);
+    grid_add(grid, count ? pool_printf(grid->pool, "%zu", count) : NULL, TONE_QUIET);
+}
+
+/* Shows each line's cost and number of instructions in both builds, and its text. */
+static struct grid aligned_lines_grid(struct spots_grid spots, const struct side_by_side *both)
+{
+    struct grid *grid = &spots.grid;
+    const struct row *spot = spots.shown.at[0];
+    struct quote quotes[SIDE_COUNT] = {{0}};
+    grid_column(grid, pool_printf(grid->pool, "Lines of %s", spot->about->name), ROLE_NAME);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        if (!both->loops[side])
+            continue;
+        grid_column(grid, spots.e->plan.runs[both->runs[side]].name, ROLE_NUMBER);
+        grid_column(grid, "Instructions", ROLE_NUMBER);
+        quotes[side] = quote_in(&spots, spot, both->runs[side]);
+    }
+    grid_column(grid, "Source", ROLE_PROSE);
+    VEC_EACH (line, both->lines) {
+        if (!spots.c->shown.shows_all && !is_among_hottest(both, line))
+            continue;
+        grid_add(grid, line_label(grid->pool, line), TONE_PLAIN);
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            if (both->loops[side])
+                add_line_figures(&spots, &line->sides[side]);
+        enum side side = numbering_side(line);
+        grid_add(grid, quoted_line(&spots, quotes[side], line->sides[side].line), TONE_PLAIN);
+    }
+    if (grid_rows(grid) <= both->lines.count)
+        grid->footnote = pool_printf(grid->pool, "These are the hottest of its %zu lines. %s",
+                                     both->lines.count, grid->footnote ? grid->footnote : "");
+    return grid_finish(grid);
+}
+
+static size_t instruction_rows(const struct aligned_line *line)
+{
+    size_t before = line->sides[SIDE_BASELINE].instructions.count,
+           after = line->sides[SIDE_RUN].instructions.count;
+    return before > after ? before : after;
+}
+
+static struct grid instructions_grid(struct pool *pool, const struct evidence *e,
+                                     const struct side_by_side *both)
+{
+    struct grid grid = {.pool = pool};
+    grid_column(&grid, "Line", ROLE_NAME);
+    grid_column(&grid, e->plan.runs[both->runs[SIDE_BASELINE]].name, ROLE_WORD);
+    grid_column(&grid, e->plan.runs[both->runs[SIDE_RUN]].name, ROLE_PROSE);
+    VEC_EACH (line, both->lines) {
+        for (size_t row = 0; row < instruction_rows(line); row++) {
+            grid_add(&grid, row ? NULL : line_label(pool, line), TONE_QUIET);
+            for (enum side side = 0; side < SIDE_COUNT; side++) {
+                const string_list *texts = &line->sides[side].instructions;
+                grid_add(&grid, row < texts->count ? texts->at[row] : NULL, TONE_PLAIN);
+            }
+        }
+    }
+    if (both->has_same_instructions)
+        grid.footnote = "Both builds have the same instructions, apart from registers and numbers.";
+    return grid_finish(&grid);
+}
+
+/* Returns false if the hottest loop was not decoded. */
+static bool add_side_by_side(struct spots_grid loops, struct detail *detail)
+{
+    struct pool *pool = loops.grid.pool;
+    const struct row *hottest = loops.shown.at[0];
+    struct side_by_side both =
+        side_by_side_of(pool, loops.e, loops.table, hottest, most_changed_run(loops.e, hottest));
+    if (!both.lines.count)
+        return false;
+    VEC_PUSH(pool, detail->grids, aligned_lines_grid(loops, &both));
+    struct grid instructions = instructions_grid(pool, loops.e, &both);
+    if (loops.c->shown.shows_all || grid_rows(&instructions) <= MOST_INSTRUCTIONS)
+        VEC_PUSH(pool, detail->grids, instructions);
+    else
+        VEC_PUSH(pool, detail->sentences, "--all lists the instructions of its hottest loop.");
+    return true;
+}
+
+void add_spot_grids(struct pool *pool, const comparison *c, const struct row *function,
+                    struct detail *detail)
+{
+    struct spots_grid loops = start_grid(pool, c, c->diff.loops, function),
+                      lines = start_grid(pool, c, c->diff.lines, function);
+    bool needs_lines = true;
+    if (loops.shown.count) {
+        VEC_PUSH(pool, detail->grids, costs_grid(loops));
+        if (add_side_by_side(loops, detail))
+            needs_lines = loops.shown.at[0]->weight < most_of_function * function->weight;
+        else
+            VEC_PUSH(pool, detail->grids, loop_text_grid(loops));
+    }
+    if (lines.shown.count && (needs_lines || c->shown.shows_all))
+        VEC_PUSH(pool, detail->grids, costs_grid(lines));
+}
+
+/* Returns the other functions that the cell's code was compiled into. */
+static string_list inlining_callers(struct pool *pool, const struct evidence *e, struct cell cell)
 {
     struct symbol_cells places = {0};
     struct map seen = {0};
-    string_list hosts = {0};
+    string_list names = {0};
     cell_places(pool, e, cell, &places);
     VEC_EACH (place, places.list) {
         uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);
-        uint32_t host = e->functions.of_symbol[symbols_whole(e->symbols, index)];
-        if (host != NO_INDEX && host != e->functions.of_symbol[index] &&
-            !e->functions.list.at[host].is_orphan && map_add(pool, &seen, key_number(host)))
-            VEC_PUSH(pool, hosts, brief_name(pool, e->functions.list.at[host].name));
+        uint32_t caller = e->functions.of_symbol[symbols_whole(e->symbols, index)];
+        if (caller != NO_INDEX && caller != e->functions.of_symbol[index] &&
+            !e->functions.list.at[caller].is_orphan && map_add(pool, &seen, key_number(caller)))
+            VEC_PUSH(pool, names, brief_name(pool, e->functions.list.at[caller].name));
     }
-    return hosts;
+    return names;
 }
 
 string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function)
@@ -209,13 +351,13 @@ string_list inlining_sentences(struct pool *pool, const comparison *c, const str
     string_list sentences = {0};
     if (grouping_is_coarse(c->diff.table->grouping) || c->diff.table->grouping == GROUP_SYMBOL)
         return sentences;
-    id_list runs = runs_to_show(pool, c, SIZE_MAX);
+    id_list runs = runs_in_detail(pool, c);
     VEC_EACH (run, runs) {
-        string_list hosts = hosts_of(pool, e, cell_at(e, function, *run));
-        if (hosts.count)
+        string_list callers = inlining_callers(pool, e, cell_at(e, function, *run));
+        if (callers.count)
             VEC_PUSH(pool, sentences,
                      pool_printf(pool, "In %s it was inlined into %s.", e->plan.runs[*run].name,
-                                 text_list(pool, &hosts, MOST_HOSTS)));
+                                 text_list(pool, &callers, MOST_NAMES)));
     }
     return sentences;
 }

@@ -1,12 +1,11 @@
-/* What --function shows below a function: its loops or hot lines, and where it was inlined. */
+/* What --function shows below a function: its loops and hot lines, and where it was inlined. */
 #pragma once
 
-#include "report/tables/grid.h"
+#include "report/tables/detail.h"
 
-/* Each is empty where the comparison has nothing for it. */
-struct grid spots_grid(struct pool *pool, const comparison *c, const struct row *function);
-/* The text of its hot loops. That of a line is in the grid above. */
-struct grid loop_source_grid(struct pool *pool, const comparison *c, const struct row *function);
+/* Adds the tables of the function's loops and lines, as far as the input has those. */
+void add_spot_grids(struct pool *pool, const comparison *c, const struct row *function,
+                    struct detail *detail);
 
-/* A sentence for each run that has some of it inside other functions. */
+/* Returns a sentence for each run that has some of the function inside other functions. */
 string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function);

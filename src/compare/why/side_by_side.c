@@ -1,0 +1,177 @@
+#include "compare/why/side_by_side.h"
+
+typedef VEC(struct line_code) line_code_list;
+typedef VEC(struct reference) reference_list;
+
+/* One build's lines, while they are gathered. */
+struct gathering {
+    struct pool *pool;
+    line_code_list lines;
+    VEC(reference_list) references; /* for each of the lines */
+    struct map by_line;
+};
+
+static size_t index_of_line(struct gathering *gathering, uint32_t line)
+{
+    size_t at =
+        *map_insert(gathering->pool, &gathering->by_line, key_number(line), gathering->lines.count);
+    if (at == gathering->lines.count) {
+        VEC_PUSH(gathering->pool, gathering->lines,
+                 (struct line_code){.is_present = true, .line = line});
+        VEC_EXTEND(gathering->pool, gathering->references, at + 1);
+    }
+    return at;
+}
+
+/* Code that was inlined into the loop counts for the line that calls it. */
+static uint32_t line_in_loop(const struct place *place, struct span file)
+{
+    size_t depth = place->loop->call_count;
+    if (depth > place->call_count ||
+        (depth && place->calls[depth - 1].symbol != place->loop->calls[depth - 1].symbol))
+        return 0;
+    struct source_range line = source_start(depth ? place->calls[depth - 1].source : place->source);
+    return span_equal(line.file, file) ? line.first : 0;
+}
+
+static double cost_of(const struct evidence *e, struct cell cell, reference_list part)
+{
+    return or_zero(cell_value((struct cell){part.at, part.count, cell.run, NULL}, e->basis.cost));
+}
+
+/* Subtracting 1 wraps line 0 around, so that it comes last. */
+static int in_source_order(const void *a, const void *b)
+{
+    return ORDER(((const struct line_code *)a)->line - 1, ((const struct line_code *)b)->line - 1);
+}
+
+static line_code_list gather_lines(struct pool *pool, const struct evidence *e, struct cell cell,
+                                   struct side_by_side *both, enum side side)
+{
+    const struct loop *loop = both->loops[side];
+    struct gathering gathering = {.pool = pool};
+    reference_list all = {0};
+    VEC_EACH (instruction, loop->listing) {
+        size_t at = index_of_line(&gathering, instruction->line);
+        VEC_PUSH(pool, gathering.lines.at[at].instructions, instruction->text);
+    }
+    for (size_t i = 0; i < cell.count; i++) {
+        const struct place *place = reference_symbol(e, &cell.references[i])->place;
+        if (!place || place->loop != loop)
+            continue;
+        size_t at = index_of_line(&gathering, line_in_loop(place, both->files[side]));
+        VEC_PUSH(pool, gathering.references.at[at], cell.references[i]);
+        VEC_PUSH(pool, all, cell.references[i]);
+    }
+    for (size_t i = 0; i < gathering.lines.count; i++)
+        gathering.lines.at[i].cost = cost_of(e, cell, gathering.references.at[i]);
+    both->costs[side] = cost_of(e, cell, all);
+    VEC_SORT(gathering.lines, in_source_order);
+    return gathering.lines;
+}
+
+/* Tells which line of the baseline is a line of the run. */
+struct line_map {
+    const struct source_file *files[SIDE_COUNT]; /* They are set only if they differ. */
+    uint32_t shift; /* The function starts this many lines later in the run; it may wrap around. */
+};
+
+static uint32_t hash_of_line(const struct source_file *file, uint32_t line)
+{
+    return line - 1 < file->hashes.count ? file->hashes.at[line - 1] : 0;
+}
+
+static bool is_same_line(const struct line_map *map, uint32_t before, uint32_t after)
+{
+    if (!before || !after)
+        return before == after;
+    if (!map->files[SIDE_BASELINE])
+        return before + map->shift == after;
+    uint32_t hash = hash_of_line(map->files[SIDE_BASELINE], before);
+    return hash && hash == hash_of_line(map->files[SIDE_RUN], after);
+}
+
+static void align(struct pool *pool, const line_code_list *sides, struct line_map map,
+                  struct side_by_side *both)
+{
+    const line_code_list *before = &sides[SIDE_BASELINE];
+    size_t next = 0;
+    VEC_EACH (after, sides[SIDE_RUN]) {
+        size_t partner = next;
+        while (partner < before->count &&
+               !is_same_line(&map, before->at[partner].line, after->line))
+            partner++;
+        bool has_partner = partner < before->count;
+        /* The baseline's own lines come first: those before the partner, or before this line. */
+        while (next < partner &&
+               (has_partner ||
+                (before->at[next].line && before->at[next].line + map.shift <= after->line - 1)))
+            VEC_PUSH(pool, both->lines, (struct aligned_line){{before->at[next++]}});
+        VEC_PUSH(pool, both->lines, (struct aligned_line){.sides[SIDE_RUN] = *after});
+        if (has_partner) {
+            map.shift = after->line - before->at[next].line;
+            VEC_LAST(both->lines).sides[SIDE_BASELINE] = before->at[next++];
+        }
+    }
+    while (next < before->count)
+        VEC_PUSH(pool, both->lines, (struct aligned_line){{before->at[next++]}});
+}
+
+/* Returns the symbol of the function whose source has the loop. */
+static const struct symbol *function_around(const struct evidence *e, struct cell cell,
+                                            const struct loop *loop)
+{
+    return loop->call_count ? &e->symbols->list.at[loop->calls[loop->call_count - 1].symbol]
+                            : reference_symbol(e, cell.references);
+}
+
+/* Compilers disagree on where an OpenMP region starts, but they also name it differently. */
+static uint32_t shift_of(const struct symbol *before, const struct symbol *after)
+{
+    return before && after && before->source && after->source && !strcmp(before->name, after->name)
+               ? source_start(after->source).first - source_start(before->source).first
+               : 0;
+}
+
+struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
+                                    const struct table *loops, const struct row *spot, size_t run)
+{
+    struct side_by_side both = {.runs = {baseline_of(e, run), run}};
+    line_code_list sides[SIDE_COUNT] = {{0}};
+    const struct symbol *functions[SIDE_COUNT] = {0};
+    const struct source_file *files[SIDE_COUNT] = {0};
+    for (enum side side = run == baseline_of(e, run); side < SIDE_COUNT; side++) {
+        struct cell cell = cell_at(e, spot, both.runs[side]);
+        struct spot_view view = spot_view(e, loops, cell);
+        if (!view.loop || !view.loop->is_decoded)
+            continue;
+        both.loops[side] = view.loop;
+        both.files[side] = source_start(view.loop->lines).file;
+        functions[side] = function_around(e, cell, view.loop);
+        files[side] = source_file_of(e->sources, both.runs[side], both.files[side]);
+        sides[side] = gather_lines(pool, e, cell, &both, side);
+    }
+    struct line_map map = {.shift = shift_of(functions[SIDE_BASELINE], functions[SIDE_RUN])};
+    if (files[SIDE_BASELINE] && files[SIDE_RUN] &&
+        !source_files_equal(files[SIDE_BASELINE], files[SIDE_RUN]))
+        memcpy(map.files, files, sizeof files);
+    align(pool, sides, map, &both);
+    both.has_same_instructions = both.loops[SIDE_BASELINE] && both.loops[SIDE_RUN] &&
+                                 both.loops[SIDE_BASELINE]->features[LOOP_FINGERPRINT] ==
+                                     both.loops[SIDE_RUN]->features[LOOP_FINGERPRINT];
+    return both;
+}
+
+size_t most_changed_run(const struct evidence *e, const struct row *row)
+{
+    size_t most = row->references->run;
+    double largest = -1;
+    for (size_t run = 0; run < e->plan.count; run++) {
+        struct change change = row_change(e, row, run, e->basis.cost);
+        if (change.presence == PRESENT_IN_BOTH && fabs(change.delta) > largest) {
+            largest = fabs(change.delta);
+            most = run;
+        }
+    }
+    return most;
+}
