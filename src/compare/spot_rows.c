@@ -53,6 +53,16 @@ static bool has_nested_pair(const struct version *versions, size_t count)
     return false;
 }
 
+static const struct loop *outermost_around(const struct version *versions, size_t count,
+                                           const struct loop *loop)
+{
+    const struct loop *outermost = loop;
+    for (; loop; loop = loop->parent)
+        for (size_t i = 0; i < count; i++)
+            outermost = versions[i].loop == loop ? loop : outermost;
+    return outermost;
+}
+
 static const struct spot_member *member_of(const struct evidence *e, const struct table *table,
                                            const struct reference *reference)
 {
@@ -78,7 +88,8 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
     }
     for (size_t i = 0; i < count; i++)
         best = is_heavier(&versions[i], &best) ? versions[i] : best;
-    return (struct spot_view){best.source, best.loop, has_nested_pair(versions, count)};
+    return (struct spot_view){best.source, best.loop, outermost_around(versions, count, best.loop),
+                              has_nested_pair(versions, count)};
 }
 
 /* Returns the part of a function's spots in one run, by cost, that the other run lacks. */

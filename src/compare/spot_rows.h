@@ -5,8 +5,9 @@
 
 /* A loop or a line as one run has it. Of a loop's versions, the one that did most work is given. */
 struct spot_view {
-    struct source_range source; /* NO_RANGE if the run lacks it, or it has no lines */
-    const struct loop *loop;    /* NULL for a line */
+    struct source_range source;   /* NO_RANGE if the run lacks it, or it has no lines */
+    const struct loop *loop;      /* NULL for a line */
+    const struct loop *outermost; /* of the spot's loops around that one; else that one itself */
     bool is_nest; /* It includes inner loops, because another build has unrolled them. */
 };
 

@@ -20,6 +20,13 @@ const struct loop_feature_info loop_features[LOOP_FEATURE_COUNT] = {
     [LOOP_FINGERPRINT] = {"fingerprint", NULL},
 };
 
+bool loop_lies_in(const struct loop *loop, const struct loop *outer)
+{
+    while (loop && loop != outer)
+        loop = loop->parent;
+    return loop;
+}
+
 bool place_is_extent(const struct place *place)
 {
     return !place->loop && !place->call_count && place->source && place->source->is_set;

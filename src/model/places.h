@@ -62,6 +62,9 @@ struct loop {
     loop_listing listing; /* its own instructions, if it is one of the hottest in a recording */
 };
 
+/* Whether the loop is `outer` itself, or lies inside it. */
+bool loop_lies_in(const struct loop *loop, const struct loop *outer);
+
 struct place {
     uint32_t whole; /* the symbol that it is a part of, which has no place itself */
     /* Its line in the symbol's source, or NULL. If calls follow, this is the line of the first. */

@@ -39,6 +39,24 @@ static bool run_has_spots(const struct diff *d, const struct table *table, const
     return table == d->lines && !cell.count;
 }
 
+/* Compilers split a nest into loops differently, so time can move between its levels. */
+static bool moved_within_nest(const struct evidence *e, const struct table *table,
+                              const row_list *rows, const struct reason *reason)
+{
+    const double most_offset = 0.25;
+    double offset = 0;
+    VEC_EACH (row, *rows) {
+        double part = row_change(e, *row, reason->run, e->basis.cost).delta / reason->of_spot.delta;
+        size_t faster = reason_is_gain(reason) ? reason->run : baseline_of(e, reason->run);
+        struct source_range own =
+            reason_is_gain(reason) ? reason->after.source : reason->before.source;
+        if (part < 0 && own.first &&
+            source_ranges_overlap(spot_view(e, table, cell_at(e, *row, faster)).source, own))
+            offset -= part;
+    }
+    return offset > most_offset;
+}
+
 /* Finds the row of the table that holds most of the function's change. */
 static bool find_spot(struct pool *pool, const struct diff *d, const struct table *table,
                       struct reason *reason)
@@ -71,6 +89,8 @@ static bool find_spot(struct pool *pool, const struct diff *d, const struct tabl
     /* The slowest threads of the loops differ, so what they leave is no time of the rest. */
     if (reason->place == OUTSIDE_LOOPS)
         return table == d->loops && e->basis.cost != METRIC_MAX_TIME;
+    if (reason->place == IN_LOOP && moved_within_nest(e, table, &rows, reason))
+        return false;
     if (reason->before.loop && reason->after.loop)
         find_code_causes(pool, e, reason);
     return true;

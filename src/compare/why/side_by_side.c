@@ -24,19 +24,26 @@ static size_t index_of_line(struct gathering *gathering, uint32_t line)
 }
 
 /* Code that was inlined into the loop counts for the line that calls it. */
-static uint32_t line_in_loop(const struct place *place, struct span file)
+static uint32_t line_in_loop(const struct place *place, const struct loop *loop)
 {
-    size_t depth = place->loop->call_count;
+    size_t depth = loop->call_count;
     if (depth > place->call_count ||
-        (depth && place->calls[depth - 1].symbol != place->loop->calls[depth - 1].symbol))
+        (depth && place->calls[depth - 1].symbol != loop->calls[depth - 1].symbol))
         return 0;
     struct source_range line = source_start(depth ? place->calls[depth - 1].source : place->source);
-    return span_equal(line.file, file) ? line.first : 0;
+    return span_equal(line.file, source_start(loop->lines).file) ? line.first : 0;
 }
 
-static double cost_of(const struct evidence *e, struct cell cell, reference_list part)
+/* An inner loop from an inlined call has that function's lines, so all of it goes to the call. */
+static void add_listing(struct gathering *gathering, const struct place *place,
+                        const struct loop *outermost)
 {
-    return or_zero(cell_value((struct cell){part.at, part.count, cell.run, NULL}, e->basis.cost));
+    bool is_inlined = place->loop->call_count != outermost->call_count;
+    VEC_EACH (instruction, place->loop->listing) {
+        size_t at = index_of_line(gathering,
+                                  is_inlined ? line_in_loop(place, outermost) : instruction->line);
+        VEC_PUSH(gathering->pool, gathering->lines.at[at].instructions, instruction->text);
+    }
 }
 
 /* Subtracting 1 wraps line 0 around, so that it comes last. */
@@ -46,26 +53,24 @@ static int in_source_order(const void *a, const void *b)
 }
 
 static line_code_list gather_lines(struct pool *pool, const struct evidence *e, struct cell cell,
-                                   struct side_by_side *both, enum side side)
+                                   const struct loop *outermost)
 {
-    const struct loop *loop = both->loops[side];
     struct gathering gathering = {.pool = pool};
-    reference_list all = {0};
-    VEC_EACH (instruction, loop->listing) {
-        size_t at = index_of_line(&gathering, instruction->line);
-        VEC_PUSH(pool, gathering.lines.at[at].instructions, instruction->text);
-    }
+    struct map listed = {0};
     for (size_t i = 0; i < cell.count; i++) {
         const struct place *place = reference_symbol(e, &cell.references[i])->place;
-        if (!place || place->loop != loop)
+        if (!place || !loop_lies_in(place->loop, outermost))
             continue;
-        size_t at = index_of_line(&gathering, line_in_loop(place, both->files[side]));
+        if (map_add(pool, &listed, key_number((uintptr_t)place->loop)))
+            add_listing(&gathering, place, outermost);
+        size_t at = index_of_line(&gathering, line_in_loop(place, outermost));
         VEC_PUSH(pool, gathering.references.at[at], cell.references[i]);
-        VEC_PUSH(pool, all, cell.references[i]);
     }
-    for (size_t i = 0; i < gathering.lines.count; i++)
-        gathering.lines.at[i].cost = cost_of(e, cell, gathering.references.at[i]);
-    both->costs[side] = cost_of(e, cell, all);
+    for (size_t i = 0; i < gathering.lines.count; i++) {
+        const reference_list *part = &gathering.references.at[i];
+        struct cell of_line = {part->at, part->count, cell.run, NULL};
+        gathering.lines.at[i].cost = or_zero(cell_value(of_line, e->basis.cost));
+    }
     VEC_SORT(gathering.lines, in_source_order);
     return gathering.lines;
 }
@@ -140,23 +145,25 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
     line_code_list sides[SIDE_COUNT] = {{0}};
     const struct symbol *functions[SIDE_COUNT] = {0};
     const struct source_file *files[SIDE_COUNT] = {0};
+    bool is_nest = false;
     for (enum side side = run == baseline_of(e, run); side < SIDE_COUNT; side++) {
         struct cell cell = cell_at(e, spot, both.runs[side]);
         struct spot_view view = spot_view(e, loops, cell);
         if (!view.loop || !view.loop->is_decoded)
             continue;
-        both.loops[side] = view.loop;
-        both.files[side] = source_start(view.loop->lines).file;
-        functions[side] = function_around(e, cell, view.loop);
+        both.loops[side] = view.outermost;
+        is_nest |= view.is_nest;
+        both.files[side] = source_start(view.outermost->lines).file;
+        functions[side] = function_around(e, cell, view.outermost);
         files[side] = source_file_of(e->sources, both.runs[side], both.files[side]);
-        sides[side] = gather_lines(pool, e, cell, &both, side);
+        sides[side] = gather_lines(pool, e, cell, view.outermost);
     }
     struct line_map map = {.shift = shift_of(functions[SIDE_BASELINE], functions[SIDE_RUN])};
     if (files[SIDE_BASELINE] && files[SIDE_RUN] &&
         !source_files_equal(files[SIDE_BASELINE], files[SIDE_RUN]))
         memcpy(map.files, files, sizeof files);
     align(pool, sides, map, &both);
-    both.has_same_instructions = both.loops[SIDE_BASELINE] && both.loops[SIDE_RUN] &&
+    both.has_same_instructions = !is_nest && both.loops[SIDE_BASELINE] && both.loops[SIDE_RUN] &&
                                  both.loops[SIDE_BASELINE]->features[LOOP_FINGERPRINT] ==
                                      both.loops[SIDE_RUN]->features[LOOP_FINGERPRINT];
     return both;

@@ -26,7 +26,6 @@ struct side_by_side {
     /* Each is the version that did most of the work. It is NULL if the run has no decoded loop. */
     const struct loop *loops[SIDE_COUNT];
     struct span files[SIDE_COUNT];
-    double costs[SIDE_COUNT];       /* These are the costs of those versions alone. */
     VEC(struct aligned_line) lines; /* They are in the order of the source, with line 0 last. */
     bool has_same_instructions;
 };

@@ -136,12 +136,17 @@ static void add_details(struct spots_grid *spots, const struct row *spot, bool w
     const char **texts = POOL_ARRAY(pool, const char *, count);
     struct spot_view *views = POOL_ARRAY(pool, struct spot_view, count);
     struct span name = span_of(spot->about->name), first_word = span_take_word(&name);
+    struct source_range named = NO_RANGE;
+    source_range_take(&first_word, &named);
     for (size_t i = 0; i < count; i++) {
         views[i] = spot_in(spots, spot, spots->runs.at[i]);
-        const char *source = source_range_spelling(pool, views[i].source);
-        texts[i] = source && !span_is(first_word, source) ? source : NULL;
+        if (!source_ranges_overlap(views[i].source, named))
+            texts[i] = source_range_spelling(pool, views[i].source);
     }
     add_detail(spots, "At", texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = with_features && views[i].loop != views[i].outermost ? "inner loop" : NULL;
+    add_detail(spots, "Counts are of", texts);
     for (enum loop_feature feature = 0; with_features && feature < LOOP_SHOWN_FEATURES; feature++) {
         for (size_t i = 0; i < count; i++)
             texts[i] = feature_text(pool, views[i].loop, feature);
@@ -257,6 +262,8 @@ static struct grid aligned_lines_grid(struct spots_grid spots, const struct side
             if (both->loops[side])
                 add_line_figures(&spots, &line->sides[side]);
         enum side side = numbering_side(line);
+        /* A quote that starts at the line loses all indentation, which leaves more room. */
+        quotes[side].range.first = line->sides[side].line;
         grid_add(grid, quoted_line(&spots, quotes[side], line->sides[side].line), TONE_PLAIN);
     }
     if (grid_rows(grid) <= both->lines.count)
