@@ -2,8 +2,6 @@
 
 #include "base/vec.h"
 
-#define CACHE_LINE 64
-
 static inline uint32_t hash_key(const struct key *key)
 {
     uint64_t seed = key->more.length ? hash_span(key->more) : 0;
@@ -34,41 +32,10 @@ static struct map_slot *probe(const struct map *map, const struct key *key, uint
     }
 }
 
-/* Returns the first record that has this hash, without comparing keys, or NULL. */
-static const struct map_record *likely_record(const struct map *map, uint32_t hash)
-{
-    for (size_t at = hash & map->mask; map->slots[at].record; at = (at + 1) & map->mask)
-        if (map->slots[at].hash == hash)
-            return record_of(map, &map->slots[at]);
-    return NULL;
-}
-
 uint32_t map_get(const struct map *map, struct key key)
 {
     const struct map_slot *slot = map->slots ? probe(map, &key, hash_key(&key)) : NULL;
     return slot && slot->record ? record_of(map, slot)->value : NO_INDEX;
-}
-
-void map_get_batch(const struct map *map, const struct key *keys, size_t count, uint32_t *values)
-{
-    uint32_t hashes[MAP_BATCH];
-    const struct map_record *records[MAP_BATCH];
-    for (size_t i = 0; map->slots && i < count; i++) {
-        hashes[i] = keys[i].text.length ? hash_key(&keys[i]) : 0;
-        __builtin_prefetch(&map->slots[hashes[i] & map->mask]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        records[i] = map->slots && keys[i].text.length ? likely_record(map, hashes[i]) : NULL;
-        if (records[i]) {
-            __builtin_prefetch(records[i]);
-            __builtin_prefetch((const char *)records[i] + CACHE_LINE);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        values[i] = NO_INDEX;
-        if (records[i])
-            values[i] = holds(records[i], &keys[i]) ? records[i]->value : map_get(map, keys[i]);
-    }
 }
 
 void map_reserve(struct pool *pool, struct map *map, size_t count)

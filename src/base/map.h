@@ -75,13 +75,6 @@ static inline uint64_t hash_span(struct span text)
 /* Returns the key's value, or NO_INDEX if the key is not there. */
 uint32_t map_get(const struct map *map, struct key key);
 
-#define MAP_BATCH 128
-/*
- * Looks up as many as MAP_BATCH keys at once, so that the processor waits for memory once for all.
- * A key with no text is never found.
- */
-void map_get_batch(const struct map *map, const struct key *keys, size_t count, uint32_t *values);
-
 /* Finds the key's value, or adds it as `fresh`. The pointer is valid until the next insertion. */
 uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t fresh);
 

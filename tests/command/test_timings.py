@@ -19,8 +19,10 @@ def hyperfine(path, seconds, failed=()):
 
 
 @pytest.mark.parametrize("profiles, seconds, failed, status", [
+    ("main pr", {"./main": 10, "./pr -s 3": 30}, [], 2),
     ("main pr", {"main": 10, "pr": 10, "pr2": 30}, [], 1),
     ("main pr", {"main": 10, "pr": 10, "pr2": 1}, ["pr2"], 1),
+    ("main pr other", {"main": 10, "pr": 30}, [], 2),
     ("main pr", {"main": 10, "pr": 10, "pr2": 10}, [], 0),
 ])
 def test_a_gate_passes_over_no_timing(tmp_path, profiles, seconds, failed, status):
@@ -55,6 +57,7 @@ def test_every_timing_is_shown_or_named_as_left_out(tmp_path, seed):
         is_shown = result["basis"] == "wall_time" and time in result.values("wall_time_s")
         is_own_run = time in result.values("wall_time_s") and result["basis"] == "share"
         assert is_shown or is_own_run or command in left_out
+    assert run(*inputs, "--fail-on-regression").returncode in (1, 2)
 
 
 def test_timings_that_share_a_command_are_all_named_by_their_files():

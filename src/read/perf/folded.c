@@ -1,21 +1,20 @@
-/* Folded stacks: "root;caller;leaf WEIGHT". */
+/* Reads folded stacks, whose lines are "root;caller;leaf WEIGHT". */
 #include "base/limits.h"
 #include "io/sheet.h"
 #include "read/common/pieces.h"
 #include "read/common/tally.h"
-#include "read/perf/naming.h"
-#include "read/perf/stack_order.h"
+#include "read/perf/text.h"
 #include "read/readers.h"
 
 struct folded {
     struct input *input;
     struct tallies tallies;
     struct tally *tally;
-    struct map symbols; /* by the text of a frame */
+    struct map symbols; /* Its keys are the frames' texts. */
     id_list frames;
     struct number_style style;
-    bool has_lone_weight;                       /* a line that does not end in two numbers */
-    bool has_whole_weight, has_round_thousands; /* such as 100, and such as 9.000 */
+    bool has_lone_weight;                       /* Some line does not end in two numbers. */
+    bool has_whole_weight, has_round_thousands; /* Some weight is like 100, and some like 9.000. */
 };
 
 static bool is_skipped(struct span line)
@@ -165,7 +164,6 @@ static bool is_function_name(struct span text)
 static bool recognises(struct span head)
 {
     size_t lines = 0, weighed = 0, stacks = 0, plain = 0;
-
     while (head.length) {
         struct span line = head_take_line(&head);
         if (is_skipped(line))
@@ -180,7 +178,6 @@ static bool recognises(struct span head)
         stacks += is_stack;
         plain += has_weight && is_function_name(line);
     }
-
     return weighed && (plain == lines || (2 * weighed >= lines && 4 * stacks >= weighed));
 }
 

@@ -1,11 +1,9 @@
-/* perf report --stdio: a table per event or group, with call graphs between its rows. */
-#include "read/perf/losses.h"
-#include "read/perf/naming.h"
-#include "read/perf/pasted.h"
+/* Reads perf report --stdio: a table for each event or group, with call graphs between its rows. */
 #include "read/perf/report_table.h"
+#include "read/perf/text.h"
 #include "read/readers.h"
 
-/* A level of a hierarchy. */
+/* perf report --hierarchy prints each column of text as a level. */
 struct level {
     size_t indent;
     const char *text;
@@ -16,8 +14,8 @@ struct report {
     struct input *input;
     struct losses losses;
     bool pasted;
-    struct span only_module, only_symbol; /* a filter on one value takes its column away */
-    /* The table being read. */
+    struct span only_module, only_symbol; /* A filter on one value takes its column away. */
+    /* The rest describe the table that is being read. */
     struct report_table table;
     struct span titles;
     VEC(struct level) levels;
@@ -39,15 +37,16 @@ static void end_table(struct report *report)
     report->titles = NO_SPAN;
 }
 
-/* "2K of event 'cycles:u'", or "109  of events 'anon group { a, b }'" */
+/* The text is "2K of event 'cycles:u'" or "109  of events 'anon group { a, b }'". */
 static void start_table(struct report *report, struct span text)
 {
     end_table(report);
     struct span count = span_take_word(&text);
-    double scale = span_strip_suffix(&count, "K")   ? 1e3
-                   : span_strip_suffix(&count, "M") ? 1e6
-                   : span_strip_suffix(&count, "G") ? 1e9
-                                                    : 1;
+    static const char *const suffixes[] = {"K", "M", "G"};
+    double scale = 1;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (span_strip_suffix(&count, suffixes[i]))
+            scale = pow(1000, (double)i + 1);
     report->table.samples = number_parse(count) * scale;
     report->table.samples_exact = scale == 1;
     bool is_group = span_find(text, "of events");
@@ -136,9 +135,8 @@ static uint32_t symbol_of(struct report *report, struct span name, struct span m
         name = span_trim(span_from(span_between(marker, span_end(name)), strlen("[.]")));
     if (marker && !name.length)
         input_fail(report->input, "the row is cut short: it has no symbol");
-    name = name.length                  ? name
-           : report->only_symbol.length ? report->only_symbol
-                                        : span_of(PERF_UNKNOWN);
+    if (!name.length)
+        name = report->only_symbol.length ? report->only_symbol : span_of(PERF_UNKNOWN);
     module = module.length ? module : report->only_module;
     module = perf_module(module);
     if (in_kernel && !module.length)
@@ -146,7 +144,7 @@ static uint32_t symbol_of(struct report *report, struct span name, struct span m
     return reading_symbol(report->tallies.reading, report->input, name, module, NO_SPAN);
 }
 
-/* The row's symbol, or the line of it that the row is about. */
+/* Returns the row's symbol, or the line of it that the row is about. */
 static uint32_t place_of(struct report *report, struct report_row *row)
 {
     struct span name = row->cells[COLUMN_SYMBOL], offset = row->cells[COLUMN_SYMBOL_OFFSET];
@@ -188,7 +186,7 @@ static void add_entries(struct report *report, struct report_row *row)
                 report->input,
                 "with no titles these columns cannot be told apart; run perf report without -q");
         /* A line that only calls has no cost of its own. */
-        if (entry.self == 0 && !(entry.period > 0) && !(entry.samples > 0))
+        if (entry.self == 0 && or_zero(entry.period) == 0 && or_zero(entry.samples) == 0)
             entry.symbol = symbols_whole(report->tallies.reading->symbols, symbol);
         VEC_PUSH(report->input->pool, report->table.entries, entry);
     }
@@ -199,7 +197,7 @@ static void read_level(struct report *report, struct span line)
 {
     const struct report_layout *layout = &report->table.layout;
     struct report_row row;
-    struct span text = layout_cut_level(layout, line, &row);
+    struct span text = layout_split_level(layout, line, &row);
     size_t indent = (size_t)(span_find_char(line, '%') - line.at), first = 0;
     while (report->levels.count && VEC_LAST(report->levels).indent >= indent)
         report->levels.count--;
@@ -258,10 +256,10 @@ static void read_line(struct span line, void *context)
         if (!report->table.layout.count)
             layout_from_row(&report->table.layout, line);
         struct report_row row;
-        bool has_stray_symbol = !layout_has(&report->table.layout, COLUMN_SYMBOL) &&
-                                !layout_has(&report->table.layout, COLUMN_SYMBOL_OFFSET) &&
-                                report_find_marker(line);
-        if (has_stray_symbol || !layout_cut(&report->table.layout, line, &row))
+        bool has_unexpected_symbol = !layout_has(&report->table.layout, COLUMN_SYMBOL) &&
+                                     !layout_has(&report->table.layout, COLUMN_SYMBOL_OFFSET) &&
+                                     report_find_marker(line);
+        if (has_unexpected_symbol || !layout_split(&report->table.layout, line, &row))
             input_fail(report->input, "the row is cut short, or does not have its table's columns");
         add_entries(report, &row);
     }

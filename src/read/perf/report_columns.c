@@ -1,7 +1,5 @@
 #include "read/perf/report_columns.h"
 
-#include "read/perf/pasted.h"
-
 static const struct {
     const char *title;
     enum report_column kind;
@@ -45,7 +43,7 @@ static void add_column(struct report_layout *layout, enum report_column kind, si
     }
 }
 
-/* perf report -w cuts titles short. */
+/* perf report -w truncates titles. */
 static enum report_column kind_of(struct span title)
 {
     for (size_t i = 0; title.length >= 3 && i < COUNT_OF(known_titles); i++)
@@ -157,8 +155,8 @@ static void clear(struct report_row *row)
         row->cells[i] = NO_SPAN;
 }
 
-static bool cut_by_ruler(const struct report_layout *layout, struct span line,
-                         struct report_row *row)
+static bool split_by_ruler(const struct report_layout *layout, struct span line,
+                           struct report_row *row)
 {
     for (size_t i = 0; i < layout->count; i++) {
         size_t start = i ? layout->columns[i].start : 0;
@@ -174,8 +172,8 @@ static bool cut_by_ruler(const struct report_layout *layout, struct span line,
             report_find_marker(span_between(symbol.at - 1, span_end(symbol))));
 }
 
-static bool cut_by_separator(const struct report_layout *layout, struct span line,
-                             struct report_row *row)
+static bool split_by_separator(const struct report_layout *layout, struct span line,
+                               struct report_row *row)
 {
     for (size_t i = 0; i < layout->count; i++) {
         if (!line.length)
@@ -190,9 +188,9 @@ static struct span take_cell(const struct report_layout *layout, enum report_col
                              struct span *text, bool from_end)
 {
     struct span whole = *text = span_trim(*text);
-    size_t words = is_numeric(kind)                                     ? layout->members
-                   : kind == COLUMN_IPC || kind == COLUMN_SYMBOL_OFFSET ? 2
-                                                                        : 1;
+    size_t words = is_numeric(kind) ? layout->members : 1;
+    if (kind == COLUMN_IPC || kind == COLUMN_SYMBOL_OFFSET)
+        words = 2;
     const char *jit = kind == COLUMN_MODULE ? span_find(whole, "[JIT] tid ") : NULL;
     if (jit && (from_end || jit == whole.at))
         words = 3;
@@ -202,10 +200,9 @@ static struct span take_cell(const struct report_layout *layout, enum report_col
                     : span_between(whole.at, text->at);
 }
 
-/* Cuts columns `first` to `end` from both sides, and gives what is left to the one that can hold
- * spaces. */
-static void cut_around(const struct report_layout *layout, size_t first, size_t end,
-                       enum report_column flexible, struct span text, struct report_row *row)
+/* Takes columns off both ends of the text, and gives the rest to the one that may hold spaces. */
+static void split_around(const struct report_layout *layout, size_t first, size_t end,
+                         enum report_column flexible, struct span text, struct report_row *row)
 {
     for (; first < end && layout->columns[first].kind != flexible; first++)
         row->cells[layout->columns[first].kind] =
@@ -217,8 +214,8 @@ static void cut_around(const struct report_layout *layout, size_t first, size_t 
         row->cells[flexible] = span_trim(text);
 }
 
-static bool cut_by_words(const struct report_layout *layout, struct span line,
-                         struct report_row *row)
+static bool split_by_words(const struct report_layout *layout, struct span line,
+                           struct report_row *row)
 {
     size_t symbol = 0;
     while (symbol < layout->count && layout->columns[symbol].kind != COLUMN_SYMBOL)
@@ -231,29 +228,100 @@ static bool cut_by_words(const struct report_layout *layout, struct span line,
     if (span_take_last_word(&trimmed).length == 1 &&
         span_starts(span_take_last_word(&trimmed), "0x"))
         before = trimmed;
-    cut_around(layout, 0, symbol, COLUMN_COMMAND, before, row);
-    cut_around(layout, symbol, layout->count, COLUMN_SYMBOL, span_between(marker, span_end(line)),
-               row);
+    split_around(layout, 0, symbol, COLUMN_COMMAND, before, row);
+    split_around(layout, symbol, layout->count, COLUMN_SYMBOL, span_between(marker, span_end(line)),
+                 row);
     return true;
 }
 
-bool layout_cut(const struct report_layout *layout, struct span line, struct report_row *row)
+bool layout_split(const struct report_layout *layout, struct span line, struct report_row *row)
 {
     clear(row);
     if (layout->separator)
-        return cut_by_separator(layout, line, row);
-    if (layout->ruled && cut_by_ruler(layout, line, row))
+        return split_by_separator(layout, line, row);
+    if (layout->ruled && split_by_ruler(layout, line, row))
         return true;
     clear(row);
-    return cut_by_words(layout, line, row);
+    return split_by_words(layout, line, row);
 }
 
-struct span layout_cut_level(const struct report_layout *layout, struct span line,
-                             struct report_row *row)
+struct span layout_split_level(const struct report_layout *layout, struct span line,
+                               struct report_row *row)
 {
     clear(row);
     for (size_t i = 0; i < layout->count && is_numeric(layout->columns[i].kind); i++)
         row->cells[layout->columns[i].kind] =
             take_cell(layout, layout->columns[i].kind, &line, false);
     return span_trim(line);
+}
+
+const char *report_find_marker(struct span line)
+{
+    struct span rest = line;
+    for (const char *open; (open = span_find_char(rest, '['));) {
+        rest = span_between(open + 1, span_end(line));
+        if (rest.length >= 2 && rest.at[0] && strchr(".kguH", rest.at[0]) && rest.at[1] == ']' &&
+            (rest.length == 2 || rest.at[2] == ' ') && open > line.at && !is_word(open[-1]))
+            return open;
+    }
+    return NULL;
+}
+
+bool report_is_share(struct span word)
+{
+    return span_strip_suffix(&word, "%") && word.length >= strlen("0.00") &&
+           !is_digit(word.at[word.length - 3]) && is_known(number_parse(word));
+}
+
+bool report_is_pasted(struct span line)
+{
+    const char *marker = report_find_marker(line);
+    if (!marker || span_starts(span_trim(line), "#"))
+        return marker;
+    /* A second marker may be another column's, so a second row needs a share too. */
+    struct span rest = span_between(marker + 1, span_end(line));
+    const char *next = report_find_marker(rest);
+    for (struct span between = span_between(rest.at, next ? next : rest.at); between.length;)
+        if (report_is_share(span_take_word(&between)))
+            return true;
+    return false;
+}
+
+void report_unpaste(struct span text, line_handler *handler, void *context)
+{
+    const char *start = NULL;
+    bool after_share = false;
+    for (struct span rest = text;;) {
+        struct span word = span_take_word(&rest);
+        bool is_share = report_is_share(word),
+             starts_line = span_is(word, "#") || (is_share && !after_share);
+        bool in_row = start && *start != '#';
+        bool starts_graph =
+            in_row && (span_is(word, "|") || span_starts(word, "|--") || span_starts(word, "--"));
+        if (starts_line || starts_graph || !word.length) {
+            if (start)
+                handler(span_trim(span_between(start, word.at)), context);
+            start = starts_line ? word.at : NULL;
+        }
+        if (!word.length)
+            return;
+        after_share = is_share;
+    }
+}
+
+struct span report_without_colours(struct text *room, struct span line)
+{
+    if (!span_find_char(line, '\033'))
+        return line;
+    room->bytes.count = 0;
+    for (const char *escape; (escape = span_find(line, "\033["));) {
+        struct span after = span_between(escape + strlen("\033["), span_end(line));
+        while (is_digit(span_first(after)) || span_first(after) == ';')
+            after = span_from(after, 1);
+        bool is_colour = span_strip_prefix(&after, "m");
+        text_append(room, span_between(line.at, is_colour ? escape : after.at));
+        line = after;
+    }
+    text_append(room, line);
+    return text_span(room);
 }

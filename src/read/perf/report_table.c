@@ -16,8 +16,9 @@ static struct report_entry sum_of(const struct report_table *table, uint32_t mem
 }
 
 /*
- * --percent-limit and head both cut a sorted table, so a missing row is no larger than the last. A
- * function may have had a row for each command. Returns infinity if the table proves nothing.
+ * --percent-limit and head both truncate a sorted table, so a missing row is no larger than the
+ * last. A function may have had a row for each command. Returns infinity if the table proves
+ * nothing.
  */
 static double bound_by_last_row(const struct report_table *table)
 {
@@ -29,7 +30,7 @@ static double bound_by_last_row(const struct report_table *table)
     double last = INFINITY;
     VEC_EACH (entry, table->entries) {
         double share = is_known(entry->children) ? entry->children : entry->self;
-        if (!(share <= last))
+        if (!is_known(share) || share > last)
             return INFINITY;
         last = share;
     }
@@ -43,7 +44,7 @@ static void add_rows(const struct report_table *table, const struct tallies *tal
     VEC_EACH (entry, table->entries) {
         if (entry->member != member ||
             (table->layout.members > 1 &&
-             !(entry->self > 0 || entry->children > 0 || entry->period > 0)))
+             larger(entry->self, larger(entry->children, entry->period)) == 0))
             continue;
         tally->stacks++;
         tally_frame(pool, tally, symbols_whole(tallies->reading->symbols, entry->symbol),
@@ -62,19 +63,20 @@ static void tally_member(const struct report_table *table, struct tallies *talli
 
     struct tally *tally = tallies_get(
         tallies, member < table->events.count ? span_of(table->events.at[member]) : NO_SPAN);
-    bool cut = reading_check_shares(tallies->reading, sum.self, slack);
+    bool is_truncated = reading_check_shares(tallies->reading, sum.self, slack);
     bool alone = members == 1 && is_known(table->event_count);
     /* The counts in a group's header add all of its events together. */
-    double scale = cut ? 100 / sum.self : 1;
+    double scale = is_truncated ? 100 / sum.self : 1;
     double total = alone ? table->event_count : nearbyint(sum.period * scale);
     double samples = alone ? table->samples : sum.samples * scale;
     tally->kind = isfinite(total) ? WEIGHS_EVENTS : WEIGHS_SHARES;
     total = isfinite(total) ? total : 100;
-    tally->cut |= cut || sum.period < total;
-    tally->estimated |= cut && !alone && tally->kind == WEIGHS_EVENTS;
+    tally->cut |= is_truncated || sum.period < total;
+    tally->estimated |= is_truncated && !alone && tally->kind == WEIGHS_EVENTS;
     tally->weight += total;
-    tally->samples += (alone ? table->samples_exact : !cut) ? samples : ABSENT;
-    tally->variance += samples > 0 ? total * total / samples : total > 0 ? ABSENT : 0;
+    tally->samples += (alone ? table->samples_exact : !is_truncated) ? samples : ABSENT;
+    if (total > 0)
+        tally->variance += samples > 0 ? total * total / samples : ABSENT;
     tally->rows_have_samples = layout_has(&table->layout, COLUMN_SAMPLES);
     tally->has_stacks = layout_has(&table->layout, COLUMN_CHILDREN);
     if (tally->cut)

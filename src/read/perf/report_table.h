@@ -4,7 +4,7 @@
 #include "read/common/tally.h"
 #include "read/perf/report_columns.h"
 
-/* What a row says about one member of the event group. Shares are percentages. */
+/* This is what a row says about one event of the group. Shares are percentages. */
 struct report_entry {
     uint32_t symbol, member;
     double self, children, samples, period;
@@ -14,7 +14,7 @@ struct report_table {
     string_list events;
     double samples, event_count;
     bool samples_exact;
-    bool filtered; /* perf said that it shows only some modules, commands or symbols */
+    bool filtered; /* perf said that it shows only some modules, commands or symbols. */
     struct report_layout layout;
     struct map commands;
     VEC(struct report_entry) entries;

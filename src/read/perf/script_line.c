@@ -1,6 +1,7 @@
 #include "read/perf/script_line.h"
 
 #include "base/number.h"
+#include "io/input.h"
 
 /* Where fields cannot be told by their order, perf's padding tells them apart. */
 enum {
@@ -14,7 +15,7 @@ static bool is_space(char c)
     return c == ' ' || c == '\t';
 }
 
-/* The '(' that matches the ')' at the end. */
+/* Returns the '(' that matches the ')' at the end. */
 static const char *matching_parenthesis(struct span text)
 {
     struct span inside = span_head(text, text.length - 1);
@@ -86,7 +87,7 @@ static bool is_address(struct span word)
     return word.length <= 16 && span_all(word, is_hex);
 }
 
-/* After the time: [period] [event:] */
+/* The time is followed by [period] [event:]. */
 static void parse_after_time(struct span rest, struct sample_header *header)
 {
     struct span ahead = rest, word = span_take_word(&ahead);
@@ -125,7 +126,7 @@ static void parse_period_before(struct span before, struct sample_header *header
         header->period = value;
 }
 
-/* Where the last padded address starts, or NULL. */
+/* Returns where the last padded address starts, or NULL. */
 static const char *find_padded_address(struct span text)
 {
     const char *found = NULL;
@@ -138,7 +139,8 @@ static const char *find_padded_address(struct span text)
     return found;
 }
 
-const char *script_find_frame_end(struct span text)
+/* Returns the end of the "(module)" that closes the first frame of the text, or NULL. */
+static const char *find_frame_end(struct span text)
 {
     for (const char *open; (open = span_find(text, " ("));) {
         text = span_between(open + 2, span_end(text));
@@ -146,7 +148,7 @@ const char *script_find_frame_end(struct span text)
             continue;
         size_t depth = 1, length = 0;
         for (; depth && length < text.length; length++)
-            depth += text.at[length] == '(' ? 1 : text.at[length] == ')' ? SIZE_MAX : 0;
+            depth += (size_t)((text.at[length] == '(') - (text.at[length] == ')'));
         if (depth)
             return NULL;
         if (length == text.length || text.at[length] == ' ')
@@ -156,18 +158,18 @@ const char *script_find_frame_end(struct span text)
     return NULL;
 }
 
-/* "4K", "2M" or "N/A" */
+/* A page size is "4K", "2M" or "N/A". */
 static bool is_page_size(struct span word)
 {
     return span_is(word, "N/A") || (span_strip_leading(&word, is_digit) && span_in(word, "K M G"));
 }
 
-/* How the registers, branch stack, instruction and IPC start, which perf prints after the frame. */
+/* The registers, branch stack, instruction and IPC, which perf prints after the frame, start so. */
 static const char *const late_fields[] = {" ABI:", " ilen: ", " insn: ", " IPC: ", " 0x"};
 
 bool line_is_late_fields(struct span line)
 {
-    for (size_t i = 0; i < sizeof late_fields / sizeof *late_fields; i++)
+    for (size_t i = 0; i < COUNT_OF(late_fields); i++)
         if (span_starts(line, late_fields[i]))
             return true;
     return span_starts(line, " ") && is_page_size(span_take_word(&line)) && !span_trim(line).length;
@@ -178,14 +180,13 @@ bool line_is_source_code(struct span line)
     return span_strip_prefix(&line, "|") && is_digit(span_first(line));
 }
 
-/* The text up to the end of its last frame. */
+/* Returns the text up to the end of its last frame. */
 static struct span without_late_fields(struct span text)
 {
     if (span_last(text) == ')')
         return text;
     const char *last = NULL;
-    for (const char *end = text.at;
-         (end = script_find_frame_end(span_between(end, span_end(text))));)
+    for (const char *end = text.at; (end = find_frame_end(span_between(end, span_end(text))));)
         last = end;
     if (last)
         return span_between(text.at, last);
@@ -244,4 +245,86 @@ bool header_is_other_record(struct span line, const struct sample_header *header
         return span_find(line, "PERF_RECORD_");
     return span_starts(header->event, "PERF_RECORD_") ||
            span_starts(span_trim(header->rest), "PERF_RECORD_");
+}
+
+bool script_is_pasted(struct span line)
+{
+    const char *time = script_find_time(line);
+    if (!time)
+        return false;
+    struct span rest = span_between(time + 1, span_end(line));
+    const char *frame_end = find_frame_end(rest);
+    return frame_end &&
+           (span_starts(line, "#") || script_find_time(rest) ||
+            (!span_find(rest, "  ") && find_frame_end(span_between(frame_end, span_end(rest)))));
+}
+
+void script_unpaste(struct span text, line_handler *handler, void *context)
+{
+    for (const char *time = script_find_time(text), *next; time; time = next) {
+        next = script_find_time(span_between(time + 1, span_end(text)));
+        const char *start = time;
+        while (start > text.at && !is_blank(start[-1]))
+            start--;
+        struct sample_header header;
+        struct span record = span_between(start, next ? next : span_end(text));
+        header_parse(record, &header);
+        if (header_is_other_record(record, &header)) {
+            handler(record, context);
+            continue;
+        }
+        handler(span_between(start, header.rest.at), context);
+        /* What is left after the last frame is the start of the next header. */
+        for (const char *end; (end = find_frame_end(header.rest));) {
+            handler(span_between(header.rest.at, end), context);
+            header.rest = span_between(end, span_end(header.rest));
+        }
+        if (!next && span_trim(header.rest).length)
+            handler(header.rest, context);
+    }
+}
+
+static bool names_module(const struct frame *frame)
+{
+    return span_starts(frame->module, "/") || span_starts(frame->module, "[");
+}
+
+/* perf pads an address to 16 columns, after a tab or a space, and puts one space after it. */
+static bool is_padded(struct span line, const struct frame *frame)
+{
+    struct span before = span_between(line.at, frame->address.at);
+    return frame->symbol.length && frame->symbol.at == span_end(frame->address) + 1 &&
+           span_strip_trailing(&before, is_blank) + frame->address.length > 16;
+}
+
+bool script_is_proven(struct span head)
+{
+    size_t lines = 0, padded = 0;
+    for (bool after_header = false; head.length;) {
+        struct span line = head_take_line(&head);
+        if (script_is_pasted(line))
+            return true;
+        if (!span_trim(line).length || span_starts(line, "#"))
+            continue;
+        struct sample_header header;
+        struct frame frame;
+        header_parse(line, &header);
+        bool is_timed = header.form == FORM_TIMED;
+        bool is_flat = header_frame(&header, header.form != FORM_BARE, &frame);
+        bool is_frame = is_flat || (!is_timed && frame_parse(line, &frame));
+        if (is_timed && is_known(header.period) && header.event.length &&
+            !span_trim(header.rest).length)
+            return true;
+        if (is_frame && frame.symbol.length && (is_timed || after_header) && frame.module.length)
+            return true;
+        if (is_frame && (names_module(&frame) || is_timed || after_header) &&
+            is_padded(line, &frame))
+            return true;
+        lines += is_frame || !after_header;
+        padded += is_frame && is_padded(line, &frame);
+        after_header =
+            header.form != FORM_BARE && !is_frame && (is_timed || !span_trim(header.rest).length);
+    }
+    /* With no times, events or modules, most lines must be frames. */
+    return 2 * padded >= lines && padded;
 }

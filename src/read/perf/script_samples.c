@@ -1,14 +1,51 @@
 #include "read/perf/script_samples.h"
 
 #include "model/frames.h"
-#include "read/perf/naming.h"
-#include "read/perf/stack_order.h"
+#include "read/perf/text.h"
+
+/* perf prints a few samples slightly out of order. */
+static const double tolerance = 0.01;
+
+void samples_note_comment(struct samples *samples, struct span comment)
+{
+    struct timestamps *timestamps = &samples->timestamps;
+    if (span_strip_prefix(&comment, "# sample duration :") && span_strip_suffix(&comment, "ms"))
+        timestamps->declared_span =
+            larger(timestamps->declared_span, number_parse(span_trim(comment)) / 1000);
+}
+
+static void timestamps_append(struct timestamps *whole, const struct timestamps *next)
+{
+    whole->earliest = -larger(-whole->earliest, -next->earliest);
+    whole->latest = larger(whole->latest, next->latest);
+    whole->largest_step_back = larger(larger(whole->largest_step_back, next->largest_step_back),
+                                      whole->previous - next->first);
+    whole->first = is_known(whole->first) ? whole->first : next->first;
+    whole->previous = is_known(next->previous) ? next->previous : whole->previous;
+    whole->declared_span = larger(whole->declared_span, next->declared_span);
+    whole->is_truncated |= next->is_truncated;
+}
+
+/* Returns ABSENT if the file seems to be a part of a recording, or several recordings. */
+static double timestamps_span(const struct timestamps *timestamps)
+{
+    double span = round_places(timestamps->latest - timestamps->earliest, 6);
+    bool is_whole = !timestamps->is_truncated &&
+                    timestamps->largest_step_back <= tolerance * span &&
+                    span >= (1 - tolerance) * or_zero(timestamps->declared_span);
+    return span > 0 && is_whole ? span : ABSENT;
+}
+
+static void timestamps_add(struct timestamps *timestamps, double time)
+{
+    timestamps_append(timestamps, &(struct timestamps){time, time, time, time, 0, ABSENT, false});
+}
 
 void samples_init(struct samples *samples, struct reading *reading, const struct input *input)
 {
     *samples = (struct samples){
         .tallies = {.reading = reading, .input = input},
-        .timestamps = NO_TIMESTAMPS,
+        .timestamps = {ABSENT, ABSENT, ABSENT, ABSENT, 0, ABSENT, false},
         .last_outermost = NO_INDEX,
         .stack = {.reading = reading, .input = input, .held_text = {.pool = input->pool}},
     };
@@ -80,6 +117,6 @@ void samples_finish(struct samples *samples)
         samples->tallies.reading, profile,
         "run perf script with call-graph.order set to callee in perf's configuration");
     losses_describe(&samples->losses, profile);
-    samples->timestamps.cut |= samples->ends_oddly;
+    samples->timestamps.is_truncated |= samples->ends_oddly;
     profile->figures[FIGURE_SPAN] = timestamps_span(&samples->timestamps);
 }

@@ -1,6 +1,6 @@
 #include "read/perf/script_stack.h"
 
-#include "read/perf/naming.h"
+#include "read/perf/text.h"
 
 void stack_clear(struct stack *stack)
 {
@@ -31,11 +31,11 @@ static uint64_t address_value(struct span digits)
 void stack_add_frame(struct stack *stack, const struct frame *frame)
 {
     struct held_frame next = {.address = address_value(frame->address), .inlined = frame->inlined};
-    if (!stack_awaits_host(stack) || VEC_LAST(stack->held).address != next.address)
+    if (!stack_awaits_caller(stack) || VEC_LAST(stack->held).address != next.address)
         stack_settle(stack);
     next.name = hold(stack, frame->symbol);
     next.module = hold(stack, frame->module);
-    /* No source yet: the empty string at the end of the module. */
+    /* The module's terminator serves as an empty source until a line gives one. */
     next.source = next.module + frame->module.length;
     VEC_PUSH(stack->input->pool, stack->held, next);
 }
@@ -62,15 +62,15 @@ void stack_add_source(struct stack *stack, struct span line)
         place_leaf(stack, perf_source_line(line));
 }
 
-static uint32_t symbol_of(struct stack *stack, struct span name, struct span module)
+uint32_t stack_symbol(struct stack *stack, struct span name, struct span module)
 {
-    struct key key = key_texts(name, module);
-    uint32_t symbol = map_get(&stack->symbols, key);
+    uint64_t hash = XXH3_64bits_withSeed(name.at, name.length, hash_span(module));
+    uint32_t symbol = frame_cache_get(&stack->symbols, hash);
     if (symbol == NO_INDEX) {
         symbol =
             reading_symbol(stack->reading, stack->input, name.length ? name : span_of(PERF_UNKNOWN),
                            perf_module(module), NO_SPAN);
-        map_insert(stack->input->pool, &stack->symbols, key, symbol);
+        frame_cache_put(stack->input->pool, &stack->symbols, hash, symbol);
     }
     return symbol;
 }
@@ -85,20 +85,21 @@ void stack_settle(struct stack *stack)
     if (!stack->held.count)
         return;
     struct pool *pool = stack->input->pool;
-    const struct held_frame *host = &VEC_LAST(stack->held);
-    struct span module = span_of(held(stack, host->module));
-    uint32_t symbol = symbol_of(stack, span_of(held(stack, host->name)), module);
+    const struct held_frame *real = &VEC_LAST(stack->held);
+    struct span module = span_of(held(stack, real->module));
+    uint32_t symbol = stack_symbol(stack, span_of(held(stack, real->name)), module);
     stack->calls.count = 0;
-    for (const struct held_frame *call = host; call != stack->held.at;) {
+    for (const struct held_frame *call = real; call != stack->held.at;) {
         call--;
-        VEC_PUSH(pool, stack->calls,
-                 (struct inlined_call){symbol_of(stack, span_of(held(stack, call->name)), module),
-                                       source_of(stack, call)});
+        VEC_PUSH(
+            pool, stack->calls,
+            (struct inlined_call){stack_symbol(stack, span_of(held(stack, call->name)), module),
+                                  source_of(stack, call)});
     }
-    if (stack->calls.count || source_of(stack, host))
+    if (stack->calls.count || source_of(stack, real))
         symbol = reading_place(stack->reading, stack->input,
                                &(struct place){.whole = symbol,
-                                               .source = source_of(stack, host),
+                                               .source = source_of(stack, real),
                                                .calls = stack->calls.at,
                                                .call_count = stack->calls.count});
     VEC_PUSH(pool, stack->frames, symbol);

@@ -6,40 +6,43 @@
 #pragma once
 
 #include "base/text.h"
+#include "read/perf/frame_cache.h"
 #include "read/perf/script_line.h"
 #include "read/reading.h"
 
 struct held_frame {
-    size_t name, module, source; /* where each starts in `held_text` */
+    size_t name, module, source; /* These are offsets into `held_text`. */
     uint64_t address;
     bool inlined;
 };
 
-/* Starts with `reading`, `input` and `held_text.pool` set. */
+/* The caller sets `reading`, `input` and `held_text.pool`. */
 struct stack {
     struct reading *reading;
     const struct input *input;
-    id_list frames; /* the complete ones, leaf first */
+    id_list frames; /* These are complete, and the leaf is first. */
     VEC(struct held_frame) held;
     struct text held_text;
     VEC(struct inlined_call) calls;
-    struct map symbols; /* by name and module, as printed */
+    struct frame_cache symbols; /* Its keys are the name and module as printed. */
 };
 
 void stack_clear(struct stack *stack);
 void stack_add_frame(struct stack *stack, const struct frame *frame);
+/* Returns the symbol of a frame. */
+uint32_t stack_symbol(struct stack *stack, struct span name, struct span module);
 /* Takes the line under a frame. */
 void stack_add_source(struct stack *stack, struct span line);
 /* Completes the frames that are held. */
 void stack_settle(struct stack *stack);
 
-/* Whether the next frame may be the one that the last was inlined into. */
-static inline bool stack_awaits_host(const struct stack *stack)
+/* Tells whether the next frame may be the one that the last was inlined into. */
+static inline bool stack_awaits_caller(const struct stack *stack)
 {
     return stack->held.count && VEC_LAST(stack->held).inlined;
 }
 
-/* Adds a real frame whose symbol is known. The stack must not await a host. */
+/* Adds a real frame whose symbol is known. The stack must not await a caller. */
 static inline void stack_add_symbol(struct stack *stack, uint32_t symbol)
 {
     if (stack->held.count)

@@ -1,0 +1,112 @@
+#include "read/perf/text.h"
+
+#include "model/frames.h"
+
+struct span perf_module(struct span printed)
+{
+    span_strip_suffix(&printed, " (deleted)");
+    return span_starts(printed, "[") ? printed : span_base_name(printed);
+}
+
+struct span perf_source_line(struct span text)
+{
+    struct span rest = text;
+    for (const char *colon; (colon = span_find_char(rest, ':'));) {
+        rest = span_between(colon + 1, span_end(text));
+        bool is_zero = span_first(rest) == '0';
+        if (!span_strip_leading(&rest, is_digit) || (rest.length && !is_blank(rest.at[0])))
+            continue;
+        /* The colon may be that of a later field, after "libc.so.6[9a2b0]". */
+        struct span file = span_between(text.at, colon);
+        if (is_zero || !file.length || span_starts(file, "??") || span_ends(file, " ABI"))
+            break;
+        return span_base_name(span_between(text.at, rest.at));
+    }
+    return NO_SPAN;
+}
+
+/* Drops the text up to the end of the next `mark`, and tells whether there was one. */
+static bool skip_past(struct span *text, const char *mark)
+{
+    const char *found = span_find(*text, mark);
+    if (found)
+        *text = span_between(found + strlen(mark), span_end(*text));
+    return found;
+}
+
+/* The record goes on with "LOST lost 120", "LOST_SAMPLES" or "THROTTLE". */
+static void note_record(struct losses *losses, struct span text)
+{
+    losses->throttled |= span_starts(text, "THROTTLE");
+    if (!span_starts(text, "LOST"))
+        return;
+    double count =
+        span_strip_prefix(&text, "LOST lost ") ? number_parse(span_take_word(&text)) : ABSENT;
+    losses->in_records += or_zero(count);
+    losses->uncounted |= !is_known(count);
+}
+
+/* The warning goes on with "512 events and lost 3 chunks!" or "512 samples and lost 12.34%!". */
+static void note_warning(struct losses *losses, struct span text)
+{
+    double all = number_parse(span_take_word(&text));
+    if (span_starts_like(text, " events and lost ")) {
+        losses->uncounted = true;
+    } else if (span_strip_prefix(&text, " samples and lost ")) {
+        double lost = nearbyint(all * number_parse(span_take(&text, '%')) / 100);
+        losses->in_warning = larger(losses->in_warning, lost);
+        losses->uncounted = true;
+    }
+}
+
+void losses_note(struct losses *losses, struct span text)
+{
+    for (struct span rest = text; skip_past(&rest, "PERF_RECORD_");)
+        note_record(losses, rest);
+    for (struct span rest = text; skip_past(&rest, "Processed ");)
+        note_warning(losses, rest);
+    if (skip_past(&text, "Total Lost Samples:"))
+        losses->in_header += or_zero(number_parse(span_take_word(&text)));
+}
+
+void losses_merge(struct losses *whole, const struct losses *part)
+{
+    whole->in_records += part->in_records;
+    whole->in_header += part->in_header;
+    whole->in_warning = fmax(whole->in_warning, part->in_warning);
+    whole->uncounted |= part->uncounted;
+    whole->throttled |= part->throttled;
+}
+
+void losses_describe(const struct losses *losses, struct profile *profile)
+{
+    double count = fmax(losses->in_records, fmax(losses->in_header, losses->in_warning));
+    profile->figures[FIGURE_LOST_SAMPLES] = count > 0 ? count : ABSENT;
+    profile->traits[TRAIT_UNDERCOUNTED] = losses->throttled || (losses->uncounted && count == 0);
+    if (losses->throttled)
+        ADD_REMARK(profile, "throttled", NO_VALUES);
+}
+
+/* An entry function does next to no work of its own. */
+static const double implausible_pct = 20;
+static const double fewest_frames_a_stack = 1.5;
+
+void stack_order_check(const struct reading *reading, const struct profile *profile,
+                       const char *advice)
+{
+    double in_entries = 0, inclusive = 0;
+    const char *entry = NULL;
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        const struct symbol *symbol = &reading->symbols->list.at[profile->symbols.at[row]];
+        double self = profile_value(profile, row, METRIC_COVERAGE);
+        inclusive += symbol->place ? 0 : profile_value(profile, row, METRIC_INCLUSIVE);
+        if (self > 0 && frame_starts_thread(symbol_name(symbol))) {
+            in_entries += self;
+            entry = symbol->name;
+        }
+    }
+    if (in_entries >= implausible_pct && inclusive >= 100 * fewest_frames_a_stack)
+        pool_fail(reading->scratch, OVDIFF_ERROR_INPUT,
+                  "%s: its stacks are in reverse, with %s where the leaf should be; %s",
+                  reading->path, entry, advice);
+}
