@@ -53,8 +53,8 @@ OVDIFF_API void ovdiff_options_free(ovdiff_options *options);
  *   ovdiff_read:    event, inclusive, sum, input-format, history, call-paths
  *   ovdiff_record:  names, parameter-list ("cc gcc,clang"), setup, check, precision, max-time,
  *                   repeats, lockstep, keep, output, event, inclusive, call-paths
- *   ovdiff_compare: baseline, runs, rank-by, history, group-by, metric, top, all, filter,
- *                   function, threshold, alias, category, rules, fail-on-regression,
+ *   ovdiff_compare: baseline, runs, by, scale, rank-by, history, group-by, metric, top, all,
+ *                   filter, function, threshold, alias, category, rules, fail-on-regression,
  *                   fail-on-function, function-floor
  *   ovdiff_write:   width, color ("always" or "never"), argument
  * The switch call-paths keeps stacks, which the HTML page draws. inclusive and function imply it.
@@ -272,6 +272,24 @@ OVDIFF_API size_t ovdiff_finding_run(const ovdiff_finding *found);
 /* A value by its key, such as "function" or "source". */
 OVDIFF_API const char *ovdiff_finding_text(const ovdiff_finding *found, const char *key);
 OVDIFF_API double ovdiff_finding_number(const ovdiff_finding *found, const char *key);
+
+/* The title of the run's group: its campaign, its values under "by", or its build under "scale". */
+OVDIFF_API const char *ovdiff_run_group(const ovdiff_comparison *comparison, size_t run);
+
+/* With the option "by": the builds that every group has, best first by their geometric mean. */
+OVDIFF_API size_t ovdiff_overall_count(const ovdiff_comparison *comparison);
+OVDIFF_API const char *ovdiff_overall_name(const ovdiff_comparison *comparison, size_t place);
+OVDIFF_API double ovdiff_overall_mean(const ovdiff_comparison *comparison, size_t place);
+
+/*
+ * With the option "scale", these compare a run with the smallest value of its build; else they are
+ * NaN. Unless `low` and `high` are NULL, they receive the 95% interval. What holds a build back is
+ * among the causes.
+ */
+OVDIFF_API double ovdiff_run_speedup(const ovdiff_comparison *comparison, size_t run, double *low,
+                                     double *high);
+OVDIFF_API double ovdiff_run_efficiency_pct(const ovdiff_comparison *comparison, size_t run,
+                                            double *low, double *high);
 
 /*
  * A history: with that option the inputs are points, and the runs of one name are a series. The

@@ -1,5 +1,5 @@
 /* ovdiff_compare: from profiles and options to a finished comparison. */
-#include "report/history/history.h"
+#include "report/plans/overview.h"
 
 struct request {
     const ovdiff_profiles *profiles;
@@ -15,9 +15,9 @@ static void compare(struct pool *pool, void *context)
     const struct evidence *e = evidence_gather(pool, request->profiles->symbols, plan, options);
     const struct history *history =
         options->history ? history_make(pool, e, options->grouping, options->threshold) : NULL;
-    e = history ? history->newest : e;
-    struct diff diff = diff_make(pool, e, options->grouping, options->threshold);
-    struct gate gate = gate_check(pool, e, &diff.ranking, diff.functions, options);
+    struct diff diff =
+        history ? history->newest : diff_make(pool, e, options->grouping, options->threshold);
+    struct gate gate = gate_check(pool, diff.evidence, &diff.ranking, diff.functions, options);
     struct selection shown = select_rows(pool, &diff, options);
     request->result = POOL_NEW(pool, comparison);
     bool is_whole = shown.chosen.count == diff.table->rows.count &&
@@ -30,10 +30,10 @@ static void compare(struct pool *pool, void *context)
         .history = history,
         .diff = diff,
         .shown = shown,
-        .story =
-            history ? history_story(pool, history, &diff, options->all) : story_tell(pool, &diff),
+
         .gate = gate_tell(pool, &diff, &gate, options),
     };
+    overview_make(pool, request->result);
 }
 
 ovdiff_comparison *ovdiff_compare(const ovdiff_profiles *profiles, const ovdiff_options *options,

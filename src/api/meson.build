@@ -7,5 +7,6 @@ sources += files(
   'walk.c',
   'walk_findings.c',
   'walk_history.c',
+  'walk_plan.c',
   'write_file.c',
 )

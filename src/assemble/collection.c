@@ -114,6 +114,8 @@ static size_t place_run(struct collection *collection, const struct run *incomin
                           .is_alone = incoming->is_alone,
                           .label = pool_printf(pool, "%s", incoming->label),
                           .naming = incoming->naming,
+                          .saved_by = text_keep(pool, span_of(incoming->saved_by)),
+                          .saved_scale = text_keep(pool, span_of(incoming->saved_scale)),
                           .is_timing = incoming->is_timing,
                           .baseline_claim =
                               collection->first_input ? CLAIM_NONE : incoming->baseline_claim});

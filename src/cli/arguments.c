@@ -22,6 +22,7 @@ static const char help[] =
     "  -b, --baseline RUN       default: orig_default, else the first run or input\n"
     "  -r, --runs A,B           compare only these runs (patterns allowed)\n"
     "      --history            the inputs are points in time: find the steps\n"
+    "      --by P, --scale P    compare within each value of P; or speed-up along it\n"
     "      --rank-by wall|cpu   default: the clock, where all runs have it\n"
     "      --threshold PCT      changes under this are ties (default 5)\n"
     "  -g, --group-by G         function|loop|line|symbol|source|module|category\n"

@@ -21,6 +21,8 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
                      .ranking = ranking_make(pool, e, threshold_pct),
                      .builds = compare_builds(pool, e)};
     d.campaigns = compare_campaigns(pool, e, &d.ranking);
+    d.overall = overall_make(pool, e, &d.ranking);
+    d.scaling = scaling_make(pool, e, &d.ranking);
     d.functions = table_make(pool, e, GROUP_FUNCTION, d.ranking.threshold);
     d.loops = detail_table(pool, e, GROUP_LOOP, d.ranking.threshold);
     d.lines = detail_table(pool, e, GROUP_LINE, d.ranking.threshold);

@@ -2,16 +2,21 @@
 #pragma once
 
 #include "compare/builds.h"
-#include "compare/campaigns.h"
 #include "compare/findings/lead.h"
 #include "compare/findings/main_terms.h"
 #include "compare/gates.h"
+#include "compare/plans/campaigns.h"
+#include "compare/plans/overall.h"
+#include "compare/plans/scaling.h"
 #include "compare/why/reason.h"
 
 struct diff {
     const struct evidence *evidence;
     struct ranking ranking;
+    /* Each of these three is empty unless the plan calls for it. */
     campaign_list campaigns;
+    struct overall overall;
+    struct scaling scaling;
     const struct table *functions;     /* by function: gates and findings rest on this one */
     const struct table *table;         /* in the chosen grouping */
     const struct table *loops, *lines; /* each is NULL if no input has any */

@@ -41,7 +41,7 @@ static const struct run *find_failed_baseline(const struct plan *plan)
     for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++)
         if (run->baseline_claim > first->baseline_claim)
             first = run;
-    return plan_has_one_baseline(plan) && run_failed(first) ? first : NULL;
+    return plan_has_one_baseline(plan) && !plan->scale && run_failed(first) ? first : NULL;
 }
 
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,

@@ -33,6 +33,11 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
     bool by_function = is_known(options->function_threshold);
     if (!options->fail_on_regression && !by_function)
         return gate;
+    if (e->plan.is_arbitrary) {
+        object(pool, &gate, OBJECTION_NO_NAMESAKE, e->plan.runs[e->plan.baseline].campaign);
+        gate.result = OVDIFF_GATE_UNDECIDED;
+        return gate;
+    }
     /* A build that works where its baseline failed needs no comparison to be an improvement. */
     bool any_compared = e->failed_baseline;
     for (size_t run = 0; run < e->plan.count; run++)

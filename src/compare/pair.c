@@ -1,5 +1,7 @@
 #include "compare/pair.h"
 
+#include "stats/change_points.h"
+
 const char *const verdict_names[] = {
     [VERDICT_NONE] = NULL,         [VERDICT_BASELINE] = "baseline", [VERDICT_FASTER] = "faster",
     [VERDICT_SLOWER] = "slower",   [VERDICT_TIE] = "tie",           [VERDICT_FAILED] = "failed",
@@ -164,7 +166,23 @@ static void judge_by_threshold(struct judgement *j, struct question q)
     }
 }
 
-/* One more point of a series is a change if it lies outside the prediction interval. */
+/* Counts the points of a level that left its interval too, and went about as far as `value`. */
+static size_t count_precedents(const struct total *level, double value, double half_width)
+{
+    double direction = value > level->value ? 1 : -1;
+    size_t count = 0;
+    for (size_t i = 0; i < level->repeats.count; i++) {
+        double point = level->repeats.values[i];
+        count += direction * log(point / level->value) > half_width &&
+                 direction * log(value / point) <= half_width;
+    }
+    return count;
+}
+
+/*
+ * One more point of a series is a change if it lies outside the prediction interval, unless the
+ * series has often been as far out.
+ */
 static void judge_by_history(struct judgement *j, struct question q)
 {
     const struct total *level = q.baseline;
@@ -177,7 +195,10 @@ static void judge_by_history(struct judgement *j, struct question q)
     j->rule = RULE_HISTORY;
     j->tie_pct = threshold_or_least(q.threshold_pct);
     j->noise = round_ratio(fmax(j->noise, level->value * fabs(expm1(bound))));
-    if (fabs(j->delta) > j->noise && size >= j->tie_pct)
+    bool is_outside = fabs(j->delta) > j->noise && size >= j->tie_pct;
+    size_t precedents = is_outside ? count_precedents(level, q.run->value, half_width) : 0;
+    j->precedents = is_rare(precedents, level->repeats.count) ? 0 : precedents;
+    if (is_outside && !j->precedents)
         j->verdict = j->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
     else if (size >= small_pct(q.threshold_pct))
         put_in_doubt(j, DOUBT_NOISE, j->delta > 0);

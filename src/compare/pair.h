@@ -69,6 +69,7 @@ struct judgement {
     double delta_pct;   /* With repeats this is the estimate, which pairs of rounds may sharpen. */
     struct interval interval_pct;
     size_t pairs;
+    size_t precedents; /* In a history, this many earlier points make the change a usual one. */
     double p_value, adjusted_p_value;
     double noise;        /* Rounding or sampling could explain this much of the delta. */
     double tie_pct;      /* This is the threshold in force. */

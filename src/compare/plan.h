@@ -1,6 +1,7 @@
 /*
- * The plan says which run is compared with which, and under what title. A ranking, two campaigns
- * and a history differ only in their plans, so later stages ask about groups and baselines.
+ * The plan says which run is compared with which, and under what title. A ranking, two campaigns,
+ * a history, --by and --scale differ only in their plans, so later stages ask about groups and
+ * baselines.
  */
 #pragma once
 
@@ -9,13 +10,15 @@
 
 /* Runs that are ranked among themselves. */
 struct run_group {
-    const char *title; /* NULL for the only group of a plan */
+    const char *title; /* It may be NULL for the only group of a plan. */
     /* A reference group, such as yesterday's campaign, only supplies the others' baselines. */
     bool is_reference;
 };
 
 /* One run's part in the plan. */
 struct plan_entry {
+    const char *title; /* Runs of different groups that have the same title are counterparts. */
+    double position;   /* This is its value of the plan's `scale`, if there is one. */
     uint32_t group;
     uint32_t baseline; /* the run that it is compared with; itself if there is none */
     bool is_baseline;  /* This tells a baseline from a new build, which has none. */
@@ -30,12 +33,16 @@ struct plan {
     VEC(struct run_group) groups; /* A reference group comes first. */
     size_t baseline;              /* Where there are several, this one speaks for them all. */
     const char *title;            /* what the runs are compared with: a run, or a campaign */
+    string_list by;               /* the parameters that set the groups apart, or none */
+    const char *scale;            /* the parameter that rises within each group, or NULL */
+    /* The baseline is one build of a campaign, and the other inputs have no build of its names. */
+    bool is_arbitrary;
 };
 
-/* The plan that the inputs and the options call for. */
+/* Returns the plan that the inputs and the options call for. */
 struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options);
 
-/* Compares all runs with one of them. */
+/* Compares all runs with one of them. SIZE_MAX chooses the one with the best claim. */
 struct plan plan_against(struct pool *pool, const struct run *runs, size_t count, size_t baseline);
 
 /* Compares each run with the same build in `campaign`. */
@@ -45,12 +52,15 @@ struct plan plan_against_campaign(struct pool *pool, const struct run *runs, siz
 /* Compares no run with any other. */
 struct plan plan_unpaired(struct pool *pool, const struct run *runs, size_t count);
 
+/* Returns the runs of each group, in input order. */
+const id_list *plan_members(struct pool *pool, const struct plan *plan);
+
 static inline bool plan_has_reference(const struct plan *plan)
 {
     return plan->groups.at[0].is_reference;
 }
 
-/* Whether all runs are ranked together, against one baseline. */
+/* Tells whether all runs are ranked together, against one baseline. */
 static inline bool plan_has_one_baseline(const struct plan *plan)
 {
     return plan->groups.count == 1 && !plan_has_reference(plan);

@@ -119,6 +119,8 @@ struct total total_of(struct pool *pool, const struct run *run, const struct bas
         total = total_of_figure(pool, run, basis->total);
         total.row_rounding = or_zero(run_figure(run, FIGURE_ROW_ROUNDING));
         total.row_error = or_zero(run_figure(run, FIGURE_SAMPLING_ERROR)) / 100 * total.value;
+        total.scatter = (struct scatter){or_zero(run_figure(run, FIGURE_SERIES_NOISE)) / 100,
+                                         or_zero(run_figure(run, FIGURE_SERIES_FREEDOM))};
         if (basis->kind != BASIS_WALL_TIME) {
             total.sampling_error = total.row_error;
             add_doubts(pool, run, basis, &total);

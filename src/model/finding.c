@@ -26,6 +26,15 @@ void findings_add(struct pool *pool, finding_list *list, const finding *found)
     VEC_PUSH(pool, *list, copy);
 }
 
+void findings_drop(finding_list *list, const char *kinds)
+{
+    size_t kept = 0;
+    VEC_EACH (found, *list)
+        if (!span_in(span_of(found->kind), kinds))
+            list->at[kept++] = *found;
+    list->count = kept;
+}
+
 bool findings_have(const finding_list *list, const char *kind, size_t run)
 {
     VEC_EACH (found, *list)

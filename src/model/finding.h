@@ -38,6 +38,9 @@ struct finding_value text_value(const char *key, const char *text);
 /* Adds a copy that owns its texts. Values that are NULL or NaN are left out. */
 void findings_add(struct pool *pool, finding_list *list, const finding *found);
 
+/* Removes the findings of those kinds, which are separated by spaces. */
+void findings_drop(finding_list *list, const char *kinds);
+
 bool findings_have(const finding_list *list, const char *kind, size_t run);
 
 #define FINDING_EACH_VALUE(value, found)                                                           \

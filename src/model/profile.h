@@ -27,6 +27,9 @@ enum figure {
     FIGURE_FLAGS_SCORE, /* these three are a tool's analysis of the whole program */
     FIGURE_ARRAY_ACCESS,
     FIGURE_SPEEDUP_IF_VECTORIZED,
+    /* A point in a history's level has its series' noise, in percent, and degrees of freedom. */
+    FIGURE_SERIES_NOISE,
+    FIGURE_SERIES_FREEDOM,
     FIGURE_PARTS, /* these four describe a sum of parts, and come last */
     FIGURE_SMALLEST_PART,
     FIGURE_MEAN_PART,

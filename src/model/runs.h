@@ -7,6 +7,9 @@
 /* This is the version of the JSON form of runs, which later releases must still read. */
 #define SAVED_FORMAT_VERSION 1
 
+/* A history compares its newest point with a campaign of this name, which JSON keeps. */
+#define LEVEL_TITLE "the level before"
+
 /* Why a run should be the baseline, where the user names none. The strongest claim wins. */
 enum baseline_claim {
     CLAIM_NONE,
@@ -45,6 +48,7 @@ struct run {
     bool is_timing; /* It has wall times and no rows, which may belong to a profiled run. */
     enum baseline_claim baseline_claim;
     parameter_list parameters;
+    const char *saved_by, *saved_scale; /* A saved result has these options, or NULL. */
     VEC(struct profile *) repeats;
 };
 

@@ -1,4 +1,5 @@
 sources += files(
   'options.c',
   'rules_file.c',
+  'run_choice.c',
 )

@@ -57,7 +57,8 @@ struct ovdiff_options {
     bool lockstep;
 
     const char *baseline, *function;
-    string_list runs;
+    string_list runs, by; /* Each item is a list with commas. */
+    const char *scale;
     bool history; /* the inputs are points in time */
     enum rank_by rank_by;
     enum grouping grouping;

@@ -62,6 +62,7 @@ sources += files(
   'refusals.c',
   'saved/call_paths.c',
   'saved/cells.c',
+  'saved/history.c',
   'saved/saved.c',
   'saved/values.c',
   'tau.c',

@@ -1,5 +1,7 @@
 #include "report/baselines.h"
 
+#include "report/plans/overview.h"
+
 enum {
     FRAMES_PER_VISIT = 16,   /* each baseline counts the call paths again, at this rate */
     MOST_OUTCOMES = 16 * 16, /* a run against a baseline, over all the choices */
@@ -27,7 +29,7 @@ baseline_list other_baselines(struct pool *pool, const comparison *c)
 {
     const struct plan *plan = &c->diff.evidence->plan;
     baseline_list choices = {0};
-    if (c->history)
+    if (c->overview.has_fixed_baselines)
         return choices;
     VEC_EACH (campaign, c->diff.campaigns)
         if (campaign->winner != NO_INDEX)
@@ -66,11 +68,12 @@ comparison comparison_against(struct pool *pool, const comparison *c,
                   : plan_against(pool, e->plan.runs, e->plan.count, choice->run);
     comparison other = {.pool = pool, .profiles = c->profiles};
     other.diff = diff_make(pool, e, c->diff.table->grouping, c->diff.ranking.given_threshold);
-    other.story = story_tell(pool, &other.diff);
+
     other.shown = (struct selection){
         .metric = c->shown.metric,
         .chosen = same_rows(pool, &c->shown.chosen, &c->diff.table->rows, &other.diff.table->rows),
         .waterfall = lines_of_waterfall(pool, &other.diff),
         .shows_all = c->shown.shows_all};
+    overview_make(pool, &other);
     return other;
 }

@@ -5,6 +5,14 @@
 #include "report/selection.h"
 #include "report/sentences/story.h"
 
+/* What the plan decides about the look of a report. */
+struct overview {
+    const char *subject;      /* a title, or NULL for the usual one */
+    const struct grid *table; /* It takes the ranking's place, unless it is NULL. */
+    bool hides_functions;     /* The table of functions would say little. */
+    bool has_fixed_baselines; /* The page offers no other baseline. */
+};
+
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
@@ -13,6 +21,7 @@ struct ovdiff_comparison {
     struct diff diff;              /* of a history: the newest point against the levels before it */
     struct selection shown;
     struct story story;
+    struct overview overview;
     struct gate_story gate;
 };
 

@@ -140,6 +140,9 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
     struct selection shown = {.chosen = d->table->rows,
                               .waterfall = lines_of_waterfall(pool, d),
                               .shows_all = options->all,
+                              .was_asked_for = options->all || options->top || options->filter ||
+                                               options->metric != NO_METRIC ||
+                                               options->grouping != GROUP_FUNCTION,
                               .top = options->top};
     choose_metric(pool, d, options->metric, &shown);
     if (options->function) {

@@ -6,6 +6,7 @@
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
+    bool was_asked_for;  /* Some option says which rows to show. */
     row_list chosen;     /* the rows after --filter and --top, for machine formats */
     row_list tracked;    /* for dashboards: the contributors worth a series */
     row_list detailed;   /* by --function */

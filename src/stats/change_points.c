@@ -2,42 +2,65 @@
 
 #include "base/number.h"
 
-/* From this many standard deviations on, a point costs no more, so no one point makes a level. */
-static const double reach = 3;
-/* What a median absolute deviation is multiplied by to give a standard one. */
+/* A point costs no more from this many standard deviations on, so one alone makes no level. */
+static const double cost_cap = 3;
+/* A point is an outlier from this many standard deviations on. */
+static const double outlier_distance = 4;
+/* A median absolute deviation times this is a standard deviation, for normal noise. */
 static const double deviations_per_mad = 1.4826;
 /* No series is taken to be steadier than this, or the last digit of an exact one would step. */
 static const double least_deviation = 0.002;
 /* The levels that are tried lie this many to a standard deviation. */
 static const double levels_per_deviation = 4;
 
-/* What a step must save. Simulation sets it: a flat series gets a step under 5% of the time. */
+/* A step must save this much cost. In simulation, under 5% of flat series then get a step. */
 static double penalty(size_t count)
 {
-    return fmax(3 * log((double)count) + 4, reach * reach + 2);
+    return fmax(3 * log((double)count) + 4, cost_cap * cost_cap + 2);
 }
 
-/* The root mean square of the sizes that are no strays, and how many those are. It sorts them. */
-static struct scatter typical_size(double *sizes, size_t count)
+static double *sorted_copy(struct pool *pool, const double *values, size_t count)
 {
-    double limit = 4 * fmax(deviations_per_mad * median(sizes, count), least_deviation),
-           squares = 0;
-    size_t kept = 0;
-    for (; kept < count && sizes[kept] <= limit; kept++)
-        squares += sizes[kept] * sizes[kept];
-    return (struct scatter){sqrt(squares / (double)kept), (double)kept};
+    double *copy = memcpy(POOL_ARRAY(pool, double, count), values, count * sizeof *copy);
+    median(copy, count);
+    return copy;
 }
 
-/* From the differences between neighbours, of which a step disturbs only one. */
+static double root_mean_square(const double *values, size_t count)
+{
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += values[i] * values[i];
+    return sqrt(squares / (double)count);
+}
+
+/* Returns how many of these distances, which are in rising order, are no outliers. */
+static size_t count_near(const double *distances, size_t count)
+{
+    double middle = (distances[(count - 1) / 2] + distances[count / 2]) / 2;
+    double limit = outlier_distance * fmax(deviations_per_mad * middle, least_deviation);
+    while (distances[count - 1] > limit)
+        count--;
+    return count;
+}
+
+/*
+ * Estimates the noise from the jumps between neighbours, of which a step disturbs only one. Where
+ * over a third are large, the series has several speeds, and a few slow points make no level.
+ */
 static double deviation_of(struct pool *pool, struct sample series)
 {
-    double *sizes = POOL_ARRAY(pool, double, series.count - 1);
-    for (size_t i = 1; i < series.count; i++)
-        sizes[i - 1] = fabs(series.values[i] - series.values[i - 1]) / M_SQRT2;
-    return fmax(typical_size(sizes, series.count - 1).deviation, least_deviation);
+    size_t count = series.count - 1;
+    double *jumps = POOL_ARRAY(pool, double, count);
+    for (size_t i = 0; i < count; i++)
+        jumps[i] = fabs(series.values[i + 1] - series.values[i]) / M_SQRT2;
+    jumps = sorted_copy(pool, jumps, count);
+    size_t near = count_near(jumps, count), large = count - near;
+    return fmax(root_mean_square(jumps, large > 4 && 3 * large > count ? count : near),
+                least_deviation);
 }
 
-/* A level that the points so far could end on, and the best way for them to do so. */
+/* A level that the series could be on so far, with the cheapest segmentation that ends on it. */
 struct candidate {
     double level, cost;
     uint32_t start; /* of its last segment */
@@ -47,10 +70,8 @@ typedef VEC(struct candidate) candidate_list;
 
 static candidate_list list_candidates(struct pool *pool, struct sample series, double deviation)
 {
-    double *sorted = memcpy(POOL_ARRAY(pool, double, series.count), series.values,
-                            series.count * sizeof *sorted);
+    const double *sorted = sorted_copy(pool, series.values, series.count);
     double spacing = deviation / levels_per_deviation;
-    median(sorted, series.count);
     candidate_list candidates = {0};
     for (size_t i = 0; i < series.count; i++) {
         double level = spacing * round(sorted[i] / spacing);
@@ -76,7 +97,7 @@ id_list find_change_points(struct pool *pool, struct sample series)
             if (after_step < candidate->cost)
                 *candidate = (struct candidate){candidate->level, after_step, point};
             double distance = (series.values[point] - candidate->level) / deviation;
-            candidate->cost += fmin(distance * distance, reach * reach);
+            candidate->cost += fmin(distance * distance, cost_cap * cost_cap);
             if (candidate->cost < best) {
                 best = candidate->cost;
                 last_start[point] = candidate->start;
@@ -93,22 +114,38 @@ id_list find_change_points(struct pool *pool, struct sample series)
     return starts;
 }
 
-struct scatter series_scatter(struct pool *pool, struct sample series, const id_list *starts)
+static const double *distances_from_levels(struct pool *pool, struct sample series,
+                                           const id_list *starts)
 {
-    double *sizes =
-        memcpy(POOL_ARRAY(pool, double, series.count), series.values, series.count * sizeof *sizes);
+    double *distances = POOL_ARRAY(pool, double, series.count);
     for (size_t level = 0; level <= starts->count; level++) {
         size_t first = level ? starts->at[level - 1] : 0,
                end = level < starts->count ? starts->at[level] : series.count;
-        double middle = median(sizes + first, end - first);
+        double middle = median(sorted_copy(pool, series.values + first, end - first), end - first);
         for (size_t i = first; i < end; i++)
-            sizes[i] = fabs(sizes[i] - middle);
+            distances[i] = fabs(series.values[i] - middle);
     }
-    struct scatter scatter = typical_size(sizes, series.count);
+    return distances;
+}
+
+struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts)
+{
+    const double *distances = distances_from_levels(pool, series, starts),
+                 *sorted = sorted_copy(pool, distances, series.count);
+    size_t near = count_near(sorted, series.count);
     /* Each level's median takes a degree of freedom. */
-    double freedom = scatter.freedom - (double)starts->count - 1;
-    return freedom < 1 ? (struct scatter){0}
-                       : (struct scatter){fmax(scatter.deviation * sqrt(scatter.freedom / freedom),
-                                               least_deviation),
-                                          freedom};
+    double freedom = (double)near - (double)starts->count - 1;
+    if (freedom < 1)
+        return (struct series_noise){.deviation = ABSENT};
+    double deviation =
+        fmax(root_mean_square(sorted, near) * sqrt((double)near / freedom), least_deviation);
+    struct series_noise noise = {.scatter = {deviation, freedom}, .deviation = deviation};
+    if (!is_rare(series.count - near, series.count)) {
+        noise.deviation = root_mean_square(sorted, series.count);
+        return noise;
+    }
+    for (uint32_t i = 0; i < series.count; i++)
+        if (distances[i] > sorted[near - 1])
+            VEC_PUSH(pool, noise.outliers, i);
+    return noise;
 }

@@ -1,14 +1,27 @@
 /*
  * Finds the lasting changes of level in a series, by penalised segmentation under the biweight
  * loss (Fearnhead and Rigaill, "Changepoint Detection in the Presence of Outliers", 2019).
+ * A series holds the logarithms of totals, so that its noise is relative.
  */
 #pragma once
 
 #include "base/vec.h"
 #include "stats/statistics.h"
 
-/* The index at which each level but the first starts. Takes the logarithms of the totals. */
+/* Returns the index at which each level but the first starts. */
 id_list find_change_points(struct pool *pool, struct sample series);
 
-/* How the points lie around their levels, strays apart. */
-struct scatter series_scatter(struct pool *pool, struct sample series, const id_list *starts);
+/* How the points of a series lie around their levels. */
+struct series_noise {
+    struct scatter scatter; /* of the points that lie near their level */
+    id_list outliers;       /* the others, if they are rare */
+    double deviation;       /* of all points but the outliers */
+};
+
+struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts);
+
+/* Something that happens more often than this is no accident, but how the series behaves. */
+static inline bool is_rare(size_t times, size_t points)
+{
+    return times < 2 || times * 10 <= points;
+}

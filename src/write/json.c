@@ -2,6 +2,7 @@
 #include "compare/spot_rows.h"
 #include "report/tables/grid.h"
 #include "write/json_contributions.h"
+#include "write/json_plan.h"
 #include "write/json_symbols.h"
 #include "write/paths/json_paths.h"
 
@@ -103,14 +104,10 @@ static void write_run(struct writer *w, size_t run)
     const struct outcome *outcome = &w->c->diff.ranking.outcomes[run];
     json_t *object = json_start(tree, json_object());
     json_put_text(tree, object, "name", outcome->name);
-    if (plan_has_reference(&e->plan)) {
-        json_put_text(tree, object, "campaign", outcome->run->campaign);
-        json_put_text(tree, object, "build", outcome->run->build);
-        json_offer_text(tree, object, "status", build_status(w->c, run));
-    }
     if (run_fact(outcome->run, FACT_ROUND))
         json_put(tree, object, "output_differs",
                  json_boolean(run_has_remark(outcome->run, "output_differs")));
+    json_put_place_in_plan(tree, object, w->c, run);
     if (outcome->run->parameters.count) {
         json_t *parameters = json_put(tree, object, "parameters", json_object());
         VEC_EACH (parameter, outcome->run->parameters)
@@ -251,6 +248,7 @@ void write_json(struct output *out, const comparison *c)
     json_put_text(w.tree, head, "unit", e->basis.unit);
     json_put_text(w.tree, head, "group_by", grouping_names[c->diff.table->grouping]);
     json_put_text(w.tree, head, "explained_by", metrics[e->basis.cost].key);
+    json_put_plan(w.tree, head, c);
     json_put_text(w.tree, head, "summary", c->story.summary);
     if (c->gate.was_asked)
         put_gate(w.tree, head, &c->gate);

@@ -46,7 +46,9 @@ static void put_step(struct pool *pool, struct json_tree *tree, json_t *object, 
 
 void json_write_history(struct output *out, struct json_tree *tree, const comparison *c)
 {
-    json_put_texts(tree, json_start(tree, json_object()), "points", &c->history->points);
+    json_t *head = json_start(tree, json_object());
+    json_put_texts(tree, head, "points", &c->history->points);
+    json_put_texts(tree, head, "dates", &c->history->dates);
     output_text(out, ",\n \"history\":{");
     json_flush_members(tree);
     output_text(out, ",\"series\":[");
@@ -54,6 +56,12 @@ void json_write_history(struct output *out, struct json_tree *tree, const compar
         json_t *object = json_start(tree, json_object());
         json_put_text(tree, object, "name", series->name);
         json_offer_number(tree, object, "noise_pct", series->noise_pct);
+        json_offer_number(tree, object, "since_first_pct", round_places(series->overall_pct, 4));
+        if (series->drift)
+            json_put(tree, object, "drifts", json_true());
+        json_t *outliers = json_put(tree, object, "outliers", json_array());
+        VEC_EACH (point, series->outliers)
+            json_put_number(tree, outliers, NULL, *point);
         json_t *totals = json_put(tree, object, "totals", json_array()),
                *steps = json_put(tree, object, "steps", json_array());
         for (size_t point = 0; point < c->history->points.count; point++)

@@ -12,6 +12,7 @@ sources += files(
   'html/waterfalls.c',
   'json.c',
   'json_contributions.c',
+  'json_plan.c',
   'json_symbols.c',
   'json_tree.c',
   'markdown.c',

@@ -21,6 +21,10 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
         find_vector_headroom,
         find_inlining,
         find_flipped_order,
+        /* These look at the plan, and drop the findings above that do not suit it. */
+        find_parameter_effects,
+        find_scaling_limits,
+        find_level_doubts,
     };
     d->leads = find_leads(pool, d->evidence, &d->ranking);
     d->main_terms = find_main_terms(pool, d->evidence, explained_table(d));

@@ -22,3 +22,5 @@ finder find_imbalance;
 finder find_inlining, find_flipped_order, find_time_off_cpu;
 
 finder find_reasons, find_vector_headroom;
+
+finder find_parameter_effects, find_scaling_limits, find_level_doubts;

@@ -1,171 +1,254 @@
 #include "compare/history/history.h"
 
-#include "compare/history/series.h"
+#include "compare/findings/findings.h"
+#include "compare/history/timeline.h"
 #include "stats/change_points.h"
 
 enum {
     /* A level is measured by this many of its points, those nearest the change. */
     LEVEL_POINTS = 20,
-    /* With fewer points before it, the newest is judged as any run is. */
-    LEAST_FOR_NOISE = 4
+    /* With fewer points before it, the newest is judged as a single run is. */
+    LEAST_FOR_NOISE = 4,
+    LEAST_STEPS_OF_DRIFT = 3
 };
-
-static const char level_campaign[] = "the level before";
-
-/* The points of a series that have a total. */
-struct track {
-    id_list points, runs;
-    VEC(double) logarithms;
-};
-
-static struct track track_of(struct pool *pool, const struct evidence *all, const uint32_t *runs,
-                             size_t points)
-{
-    struct track track = {0};
-    VEC_RESERVE(pool, track.points, points);
-    for (uint32_t point = 0; point < points; point++) {
-        if (runs[point] == NO_INDEX || all->plan.entries[runs[point]].failed)
-            continue;
-        VEC_PUSH(pool, track.points, point);
-        VEC_PUSH(pool, track.runs, runs[point]);
-        VEC_PUSH(pool, track.logarithms,
-                 log(fmax(all->totals[runs[point]].value, SMALLEST_NUMBER)));
-    }
-    return track;
-}
 
 struct request {
     struct pool *pool;
     const struct evidence *all;
     enum grouping grouping;
     double threshold_pct;
+    struct timeline timeline;
+    run_list judged; /* the newest points, and the levels before them */
 };
 
-/* The levels run from `first` to `start`, and from there to `end`. */
-static struct step compare_levels(const struct request *request, const struct track *track,
-                                  const char *name, size_t first, size_t start, size_t end)
+/* The points of a series that have a total, and the levels that they form. */
+struct track {
+    id_list points, runs;
+    VEC(double) logarithms;
+    id_list starts; /* where each level but the first starts, as an index into the above */
+};
+
+/* The indices of a track from `first` up to, but not including, `end`. */
+struct range {
+    size_t first, end;
+};
+
+static struct sample values_of(const struct track *track)
+{
+    return (struct sample){track->logarithms.at, track->logarithms.count};
+}
+
+static struct track track_of(const struct request *request, const uint32_t *runs, size_t points)
 {
     struct pool *pool = request->pool;
-    size_t before = at_most(start - first, LEVEL_POINTS);
+    struct track track = {0};
+    for (uint32_t point = 0; point < points; point++) {
+        if (runs[point] == NO_INDEX || request->all->plan.entries[runs[point]].failed)
+            continue;
+        VEC_PUSH(pool, track.points, point);
+        VEC_PUSH(pool, track.runs, runs[point]);
+        VEC_PUSH(pool, track.logarithms,
+                 log(fmax(request->all->totals[runs[point]].value, SMALLEST_NUMBER)));
+    }
+    track.starts = find_change_points(pool, values_of(&track));
+    return track;
+}
+
+static struct range level_range(const struct track *track, size_t level)
+{
+    return (struct range){level ? track->starts.at[level - 1] : 0, level < track->starts.count
+                                                                       ? track->starts.at[level]
+                                                                       : track->runs.count};
+}
+
+static struct range head_of(struct range level)
+{
+    if (level.end - level.first > LEVEL_POINTS)
+        level.end = level.first + LEVEL_POINTS;
+    return level;
+}
+
+static struct range tail_of(struct range level)
+{
+    if (level.end - level.first > LEVEL_POINTS)
+        level.first = level.end - LEVEL_POINTS;
+    return level;
+}
+
+/* Returns a profile that stands for a point: its median total, and the rows nearest to that. */
+static struct profile *typical_repeat(struct pool *pool, const struct evidence *e, uint32_t run)
+{
+    const struct run *point = &e->plan.runs[run];
+    const struct profile *best = point->repeats.at[0];
+    double total = e->totals[run].value;
+    VEC_EACH (profile, point->repeats)
+        if ((*profile)->symbols.count && fabs((*profile)->figures[e->basis.total] - total) <
+                                             fabs(best->figures[e->basis.total] - total))
+            best = *profile;
+    struct profile *typical = profile_view(pool, best);
+    if (is_known(total))
+        typical->figures[e->basis.total] = total;
+    /* Points of different days were not measured together, whatever their rounds are called. */
+    typical->facts[FACT_ROUND] = NULL;
+    typical->figures[FIGURE_SERIES_NOISE] = typical->figures[FIGURE_SERIES_FREEDOM] = ABSENT;
+    return typical;
+}
+
+/* A level is a run whose repeats are points. */
+static struct run level_run(const struct request *request, const uint32_t *runs, struct range range,
+                            const char *name)
+{
+    struct run level = {
+        .name = name, .label = name, .origin = request->all->plan.runs[runs[range.first]].origin};
+    for (size_t i = range.first; i < range.end; i++)
+        VEC_PUSH(request->pool, level.repeats,
+                 typical_repeat(request->pool, request->all, runs[i]));
+    return level;
+}
+
+static struct step compare_levels(const struct request *request, const struct track *track,
+                                  const char *name, struct range before, struct range after)
+{
+    struct pool *pool = request->pool;
     struct run *levels = POOL_ARRAY(pool, struct run, 2);
-    levels[STEP_BEFORE] =
-        level_run(pool, request->all, track->runs.at + start - before, before, "before");
-    levels[STEP_AFTER] = level_run(pool, request->all, track->runs.at + start,
-                                   at_most(end - start, LEVEL_POINTS), name);
+    levels[STEP_BEFORE] = level_run(request, track->runs.at, before, "before");
+    levels[STEP_AFTER] = level_run(request, track->runs.at, after, name);
     const struct evidence *e =
         evidence_regroup(pool, request->all, plan_against(pool, levels, 2, STEP_BEFORE));
-    return (struct step){track->points.at[start],
+    return (struct step){track->points.at[after.first],
                          diff_make(pool, e, request->grouping, request->threshold_pct)};
 }
 
+static bool is_worth_telling(const struct request *request, const struct step *step)
+{
+    const struct judgement *change = step_change(step);
+    /* A change from nothing has no percentage, and is always told. */
+    return fabs(change->delta) > change->noise &&
+           (!is_known(change->delta_pct) ||
+            fabs(change->delta_pct) >= threshold_or_least(request->threshold_pct));
+}
+
+/* A series drifts if it has taken several steps, of which none is half of the whole way. */
 static void find_steps(const struct request *request, const struct track *track,
                        struct history_series *series)
 {
-    id_list starts = find_change_points(
-        request->pool, (struct sample){track->logarithms.at, track->logarithms.count});
-    for (size_t i = 0; i < starts.count; i++) {
+    size_t last = track->starts.count;
+    double largest = 0;
+    for (size_t level = 1; level <= last; level++) {
         struct step step =
-            compare_levels(request, track, series->name, i ? starts.at[i - 1] : 0, starts.at[i],
-                           i + 1 < starts.count ? starts.at[i + 1] : track->runs.count);
-        const struct judgement *change = step_change(&step);
-        if (fabs(change->delta) > change->noise &&
-            !(fabs(change->delta_pct) < threshold_or_least(request->threshold_pct)))
+            compare_levels(request, track, series->name, tail_of(level_range(track, level - 1)),
+                           head_of(level_range(track, level)));
+        largest = fmax(largest, fabs(step_change(&step)->delta));
+        if (is_worth_telling(request, &step))
             VEC_PUSH(request->pool, series->steps, step);
     }
+    if (last < LEAST_STEPS_OF_DRIFT)
+        return;
+    struct step *whole = POOL_NEW(request->pool, struct step);
+    *whole = compare_levels(request, track, series->name, head_of(level_range(track, 0)),
+                            tail_of(level_range(track, last)));
+    if (is_worth_telling(request, whole) && fabs(step_change(whole)->delta) > 2 * largest)
+        series->drift = whole;
 }
 
-/* The runs that the newest point is judged with, and the noise of each level. */
-struct newest {
-    run_list runs;
-    VEC(struct scatter) scatters;
-};
-
-static uint32_t enter(struct pool *pool, struct newest *newest, struct run run,
-                      const char *campaign, const char *build, struct scatter scatter)
+static void measure_overall_change(const struct track *track, struct history_series *series)
 {
-    run.campaign = campaign;
+    size_t first = 0;
+    while (first < series->outliers.count && series->outliers.at[first] == track->points.at[first])
+        first++;
+    if (first + 1 >= track->points.count)
+        return;
+    series->first_point = track->points.at[first];
+    double start = series->totals[series->first_point];
+    series->overall_pct =
+        percent(difference(series->totals[VEC_LAST(track->points)], start), start);
+}
+
+static uint32_t add_judged(struct request *request, struct run run, const char *title,
+                           const char *build)
+{
+    run.campaign = title;
     run.build = build;
-    VEC_PUSH(pool, newest->runs, run);
-    VEC_PUSH(pool, newest->scatters, scatter);
-    return (uint32_t)newest->runs.count - 1;
+    VEC_PUSH(request->pool, request->judged, run);
+    return (uint32_t)request->judged.count - 1;
 }
 
 /* The newest point has no say in the level or the noise that it is judged by. */
-static void enter_level(const struct request *request, const struct series_runs *runs,
-                        size_t points, struct history_series *series, struct newest *newest)
+static void add_level(struct request *request, const uint32_t *runs, struct history_series *series)
 {
-    struct pool *pool = request->pool;
-    struct track track = track_of(pool, request->all, runs->runs, points - 1);
-    const char *name = pool_printf(pool, "%s before", series->name);
-    if (!track.runs.count) {
-        /* A build that has only ever failed has not newly failed. */
-        if (points > 1 && runs->runs[points - 2] != NO_INDEX)
-            series->level =
-                enter(pool, newest, level_run(pool, request->all, &runs->runs[points - 2], 1, name),
-                      level_campaign, series->name, (struct scatter){0});
+    size_t newest = request->timeline.points.count - 1;
+    struct track track = track_of(request, runs, newest);
+    struct series_noise noise = {.deviation = ABSENT};
+    if (track.runs.count >= LEAST_FOR_NOISE)
+        noise = series_noise(request->pool, values_of(&track), &track.starts);
+    series->noise_pct = round_places(100 * noise.deviation, 2);
+    VEC_EACH (outlier, noise.outliers)
+        VEC_PUSH(request->pool, series->outliers, track.points.at[*outlier]);
+
+    const char *name = pool_printf(request->pool, "%s before", series->name);
+    bool was_there = newest && runs[newest - 1] != NO_INDEX;
+    struct run level;
+    if (track.runs.count && (was_there || runs[newest] != NO_INDEX))
+        level = level_run(request, track.runs.at, tail_of(level_range(&track, track.starts.count)),
+                          name);
+    else if (was_there) /* It has only ever failed, so another failure will be no news. */
+        level = level_run(request, runs, (struct range){newest - 1, newest}, name);
+    else /* It is new, or left long ago. */
         return;
+    for (size_t i = 0; noise.scatter.freedom > 0 && i < level.repeats.count; i++) {
+        double *figures = level.repeats.at[i]->figures;
+        figures[FIGURE_SERIES_NOISE] = round_places(100 * noise.scatter.deviation, 6);
+        figures[FIGURE_SERIES_FREEDOM] = noise.scatter.freedom;
     }
-    struct sample earlier = {track.logarithms.at, track.logarithms.count};
-    id_list starts = find_change_points(pool, earlier);
-    struct scatter scatter = earlier.count >= LEAST_FOR_NOISE
-                                 ? series_scatter(pool, earlier, &starts)
-                                 : (struct scatter){0};
-    size_t count = at_most(earlier.count - (starts.count ? VEC_LAST(starts) : 0), LEVEL_POINTS);
-    series->noise_pct = scatter.freedom > 0 ? round_places(100 * scatter.deviation, 2) : ABSENT;
-    /* A build that left before the last point is no news. */
-    if (runs->runs[points - 1] != NO_INDEX || runs->runs[points - 2] != NO_INDEX)
-        series->level =
-            enter(pool, newest,
-                  level_run(pool, request->all, track.runs.at + earlier.count - count, count, name),
-                  level_campaign, series->name, scatter);
+    series->level = add_judged(request, level, LEVEL_TITLE, series->name);
 }
 
-static struct history_series follow(const struct request *request,
-                                    const struct point_series *timeline,
-                                    const struct series_runs *runs, struct newest *newest)
+static struct history_series follow(struct request *request, const struct series_runs *runs)
 {
-    struct pool *pool = request->pool;
-    size_t points = timeline->points.count;
-    double *totals = POOL_ARRAY(pool, double, points);
-    struct history_series series = {.name = runs->name,
-                                    .totals = totals,
-                                    .noise_pct = ABSENT,
-                                    .newest = NO_INDEX,
-                                    .level = NO_INDEX};
+    size_t points = request->timeline.points.count;
+    double *totals = POOL_ARRAY(request->pool, double, points);
     for (size_t point = 0; point < points; point++)
         totals[point] =
             runs->runs[point] == NO_INDEX ? ABSENT : request->all->totals[runs->runs[point]].value;
-    struct track track = track_of(pool, request->all, runs->runs, points);
+    struct history_series series = {.name = runs->name,
+                                    .totals = totals,
+                                    .overall_pct = ABSENT,
+                                    .newest = NO_INDEX,
+                                    .level = NO_INDEX};
+    struct track track = track_of(request, runs->runs, points);
     find_steps(request, &track, &series);
-    enter_level(request, runs, points, &series, newest);
+    add_level(request, runs->runs, &series);
+    measure_overall_change(&track, &series);
     if (runs->runs[points - 1] != NO_INDEX) {
-        struct run run = request->all->plan.runs[runs->runs[points - 1]];
-        run.name = series.name;
+        struct run newest = request->all->plan.runs[runs->runs[points - 1]];
+        newest.name = series.name;
         series.newest =
-            enter(pool, newest, run, VEC_LAST(timeline->points), series.name, (struct scatter){0});
+            add_judged(request, newest, VEC_LAST(request->timeline.points), series.name);
     }
     return series;
 }
 
-static const struct evidence *judge_newest(const struct request *request,
-                                           const struct newest *newest)
+static struct plan plan_for_newest(struct pool *pool, const run_list *runs)
 {
-    struct pool *pool = request->pool;
-    bool has_level = false;
-    VEC_EACH (run, newest->runs)
-        has_level |= run->campaign == level_campaign && !run_failed(run);
-    const struct run *runs = newest->runs.at;
-    struct evidence *e = evidence_regroup(
-        pool, request->all,
-        has_level ? plan_against_campaign(pool, runs, newest->runs.count, level_campaign)
-                  : plan_unpaired(pool, runs, newest->runs.count));
-    struct total *totals = POOL_ARRAY(pool, struct total, e->plan.count);
-    for (size_t run = 0; run < newest->scatters.count; run++) {
-        totals[run] = e->totals[run];
-        totals[run].scatter = newest->scatters.at[run];
+    VEC_EACH (run, *runs)
+        if (!strcmp(run->campaign, LEVEL_TITLE))
+            return plan_against_campaign(pool, runs->at, runs->count, LEVEL_TITLE);
+    return plan_unpaired(pool, runs->at, runs->count);
+}
+
+static void note_points(const struct request *request, struct history *history)
+{
+    if (request->timeline.was_sorted)
+        ADD_NOTE(request->pool, &history->newest, "points_sorted", NO_INDEX, NO_VALUES);
+    VEC_EACH (series, history->series) {
+        for (size_t i = series->outliers.count; i--;) {
+            uint32_t point = series->outliers.at[i];
+            ADD_NOTE(request->pool, &history->newest, "outlying_point", NO_INDEX,
+                     text_value("series", series->name),
+                     text_value("point", history->points.at[point]),
+                     number_value("cost", series->totals[point]));
+        }
     }
-    e->totals = totals;
-    return e;
 }
 
 const struct history *history_make(struct pool *pool, const struct evidence *all,
@@ -174,15 +257,19 @@ const struct history *history_make(struct pool *pool, const struct evidence *all
     if (all->basis.kind == BASIS_SHARE)
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "--history: the inputs have no total in common, so they make no series");
-    struct request request = {pool, all, grouping, threshold_pct};
-    struct point_series timeline = point_series_of(pool, &all->plan);
+    struct request request = {pool, all, grouping, threshold_pct, timeline_make(pool, &all->plan),
+                              {0}};
     struct history *history = POOL_NEW(pool, struct history);
-    struct newest newest = {0};
-    history->points = timeline.points;
-    VEC_EACH (runs, timeline.series) {
-        struct history_series series = follow(&request, &timeline, runs, &newest);
+    history->points = request.timeline.points;
+    history->dates = request.timeline.dates;
+
+    VEC_EACH (runs, request.timeline.series) {
+        struct history_series series = follow(&request, runs);
         VEC_PUSH(pool, history->series, series);
     }
-    history->newest = judge_newest(&request, &newest);
+    history->newest =
+        diff_make(pool, evidence_regroup(pool, all, plan_for_newest(pool, &request.judged)),
+                  grouping, threshold_pct);
+    note_points(&request, history);
     return history;
 }

@@ -4,6 +4,7 @@
 #include "read/event.h"
 #include "read/saved/call_paths.h"
 #include "read/saved/cells.h"
+#include "read/saved/history.h"
 
 /* A tool that sorts keys puts "functions" before "runs", so a run exists from its first mention. */
 struct saved_run {
@@ -21,6 +22,8 @@ struct saved {
     VEC(struct saved_run) runs;
     size_t listed;
     const char *baseline, *failed_baseline;
+    saved_series_list series;
+    const char *by, *scale; /* The first is a list with commas, as --by takes it. */
     /* The entry of "runs" that is being read. */
     const char *name, *campaign, *build;
     parameter_list parameters;
@@ -160,6 +163,15 @@ static void read_function(struct json_stream *stream, const char *key, void *sav
     json_stream_object(stream, read_function_member, saved);
 }
 
+static void read_by(struct json_stream *stream, const char *key, void *context)
+{
+    (void)key;
+    struct saved *saved = context;
+    struct span name = saved_text(saved->input, json_stream_value(stream), "by");
+    saved->by =
+        pool_printf(saved->reading->kept, "%s,%.*s", saved->by ? saved->by : "", SPAN_ARGS(name));
+}
+
 static void check_version(const struct saved *saved, const json_t *value)
 {
     double version = json_number_value(value);
@@ -193,6 +205,13 @@ static void read_member(struct json_stream *stream, const char *key, void *conte
         json_stream_array(stream, read_run, saved);
     } else if (!strcmp(key, "loops")) {
         json_stream_array(stream, saved_loop_read, saved->cells);
+    } else if (!strcmp(key, "by")) {
+        json_stream_array(stream, read_by, saved);
+    } else if (!strcmp(key, "scale")) {
+        saved->scale = text_keep(saved->reading->kept,
+                                 saved_text(saved->input, json_stream_value(stream), key));
+    } else if (!strcmp(key, "history")) {
+        saved->series = saved_history_read(saved->input, stream);
     } else if (!strcmp(key, "call_paths")) {
         saved->paths = saved_paths_read(saved->reading, saved->input, saved->cells, stream);
     } else if (!strcmp(key, "functions")) {
@@ -227,6 +246,7 @@ static void read_saved(struct reading *reading, struct input *input)
     json_stream_end(stream);
     saved_loops_check(saved.cells);
     saved_paths_attach(saved.paths, &saved.runs_by_name);
+    saved_history_attach(&saved.series, &saved.runs_by_name, reading);
     struct run *ordered = POOL_ARRAY(input->pool, struct run, saved.runs.count);
     for (size_t i = 0; i < saved.runs.count; i++) {
         struct run *run = &reading->runs.at[i];
@@ -238,6 +258,8 @@ static void read_saved(struct reading *reading, struct input *input)
         if (saved.listed > 1 &&
             !text_order(run->label, saved.failed_baseline ? saved.failed_baseline : saved.baseline))
             run->baseline_claim = CLAIM_SAVED;
+        run->saved_by = saved.by;
+        run->saved_scale = saved.scale;
         ordered[saved.runs.at[i].position - 1] = *run;
     }
     memcpy(reading->runs.at, ordered, saved.runs.count * sizeof *ordered);

@@ -63,10 +63,47 @@ static const char *choose_not_wall_time(struct pool *pool, const struct diff *d,
         finding_number(found, "estimated") > 0 ? " Totals are estimated from the rows." : "");
 }
 
+/* Groups help only if the runs differ in something besides their size. */
+static const char *choose_grows_with(struct pool *pool, const struct diff *d, const finding *found)
+{
+    (void)pool;
+    (void)d;
+    return finding_number(found, "other_parameters") > 0
+               ? "--by {parameter} ranks the builds at each value, and overall."
+               : NULL;
+}
+
 const struct phrase note_phrases[] = {
     /* What the builds printed. */
 
     /* Scaling. */
+    {.kind = "scaled_without_clock",
+     .sentence = "These speed-ups are of {measure}, which adds up all threads, so they show only "
+                 "how the work grows. Give wall times, or try --rank-by wall."},
+    {.kind = "parameter_without_effect",
+     .sentence = "The choice of {list} makes no clear difference.",
+     .item = "{parameter}"},
+    {.kind = "grows_with", .choose = choose_grows_with},
+    {.kind = "could_scale",
+     .sentence = "--scale {parameter} gives speed-up and efficiency, and what holds them back."},
+
+    /* Histories. */
+    {.kind = "points_sorted",
+     .sentence = "The points are taken in the order of their numbers, not as given."},
+    {.kind = "usual_speed",
+     .sentence = "The newest speed is a usual one for {list}.",
+     .item = "{run} ({count} of {points} earlier points were as {speed})"},
+    {.kind = "noisy_series",
+     .sentence = "Earlier points vary too much to settle {list}. Measure on a quieter machine, or "
+                 "give each point more repeats.",
+     .item = "{run} (by up to {error_pct})"},
+    {.kind = "short_series",
+     .sentence = "{list} {has|have} too few points to show {its|their} noise, so changes under "
+                 "{threshold_pct} are too close to call."},
+    {.kind = "outlying_point",
+     .sentence = "{One point is an outlier, and does|Some points are outliers, and do} not count "
+                 "as noise: {list}.",
+     .item = "{series} at {point} ({cost})"},
 
     /* What weakens a verdict. */
     {.kind = "remark", .sentence = "{text}"},

@@ -20,7 +20,9 @@ struct story {
     string_list notes;        /* what the figures hide, and what they rest on */
 };
 
-struct story story_tell(struct pool *pool, const struct diff *d);
+/* Completes a story with the causes and notes that the diff has found. */
+struct story story_from(struct pool *pool, const struct diff *d, const char *summary,
+                        explanation_list changes);
 
 /* The gate's result in words. */
 struct gate_story {
@@ -34,15 +36,11 @@ struct gate_story {
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
                             const ovdiff_options *options);
 
-struct story story_from(struct pool *pool, const char *summary, explanation_list changes,
-                        string_list notes);
-
 /* The parts of a story, each with a file of its own. */
 const char *summarise(struct pool *pool, const struct diff *d);
-const char *summarise_campaigns(struct pool *pool, const struct diff *d);
+
 void sort_most_changed_first(const struct diff *d, id_list *runs);
-void say_builds_changed(struct text *text, const struct diff *d,
-                        const struct campaign_change *change);
+
 explanation_list explain_changes(struct pool *pool, const struct diff *d);
 /* Its sentence is NULL if the profiles do not show where the change lies. */
 struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run);

@@ -207,8 +207,7 @@ static void say_unranked(struct text *text, const struct evidence *e)
 const char *summarise(struct pool *pool, const struct diff *d)
 {
     const struct evidence *e = d->evidence;
-    if (d->campaigns.count && e->basis.kind != BASIS_SHARE)
-        return summarise_campaigns(pool, d);
+
     struct text text = {.pool = pool};
     if (e->basis.kind == BASIS_SHARE)
         say_unranked(&text, e);

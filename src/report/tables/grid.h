@@ -70,6 +70,8 @@ const char *build_status(const comparison *c, size_t run);
 /* That, or else its verdict. */
 const char *verdict_word(const comparison *c, size_t run);
 enum tone verdict_tone(const struct outcome *outcome);
+/* Returns "-1.2% to +0.4%", or NULL if there is no interval. */
+const char *interval_text(struct pool *pool, struct interval pct);
 
 /* Each table is empty where the comparison has nothing for it. */
 struct grid ranking_grid(struct pool *pool, const comparison *c);

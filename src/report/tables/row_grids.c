@@ -234,22 +234,12 @@ static const char *footnote(const struct grid *grid, const comparison *c, const 
     return text.bytes.count ? text_string(&text) : NULL;
 }
 
-/* A history's screen is for its steps, unless the newest point has changed. */
-static bool has_lines_to_show(const comparison *c, const id_list *runs)
-{
-    if (!runs->count || !c->history)
-        return runs->count;
-    return is_compared(c->diff.evidence, runs->at[0]) &&
-           (c->shown.shows_all || c->shown.top ||
-            c->diff.ranking.outcomes[runs->at[0]].change.verdict != VERDICT_TIE);
-}
-
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs)
 {
     struct grid grid = {.pool = pool};
     if (c->diff.evidence->plan.count == 1)
         add_profile(&grid, c);
-    else if (has_lines_to_show(c, runs))
+    else if (runs->count && !c->overview.hides_functions)
         add_comparison(&grid, c, runs);
     else
         return grid;

@@ -1,5 +1,5 @@
 /* The tables with a row for each run. */
-#include "report/history/history.h"
+#include "report/tables/grid.h"
 #include "report/wording.h"
 
 enum {
@@ -20,7 +20,7 @@ static const char *amount_if_known(struct pool *pool, const comparison *c, doubl
     return is_known(value) ? amount_text(pool, e, value, PLAIN) : NULL;
 }
 
-static const char *interval_text(struct pool *pool, struct interval pct)
+const char *interval_text(struct pool *pool, struct interval pct)
 {
     /* An end that is rounded to zero would hide on which side of zero it lies. */
     int places = fmin(fabs(pct.low), fabs(pct.high)) < 0.05 ? 2 : 1;
@@ -152,8 +152,8 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
     struct grid grid = {.pool = pool};
-    if (c->history)
-        return history_grid(pool, c);
+    if (c->overview.table)
+        return *c->overview.table;
     if (e->plan.count == 1 && e->plan.runs[0].repeats.count == 1)
         return grid;
     if (e->basis.kind == BASIS_SHARE) {

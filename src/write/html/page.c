@@ -79,13 +79,11 @@ static void put_list(struct output *out, const string_list *items)
 static const char *subject_of(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    if (c->history)
-        return pool_printf(pool, "A history of %s, up to %s", e->basis.measure,
-                           VEC_LAST(c->history->points));
+    if (c->overview.subject)
+        return c->overview.subject;
     if (e->plan.count == 1)
         return pool_printf(pool, "Profile of %s", baseline_name(c));
-    return pool_printf(pool, "%zu runs by %s, %s %s", e->plan.count, e->basis.measure,
-                       plan_has_reference(&e->plan) ? "each against its namesake in" : "against",
+    return pool_printf(pool, "%zu runs by %s, against %s", e->plan.count, e->basis.measure,
                        baseline_name(c));
 }
 

@@ -1,5 +1,5 @@
 /* The table of a history's series. */
-#include "report/history/history.h"
+#include "report/plans/views.h"
 #include "report/wording.h"
 
 enum {
@@ -34,7 +34,7 @@ static const char *sparkline(struct pool *pool, const double *totals, size_t poi
         count += is_known(sorted[count] = bars[bar]);
     if (!is_known(median(sorted, count)))
         return NULL;
-    /* The highest bar may go off the scale, as a stray would flatten all the rest. */
+    /* The highest bar may go off the scale, as an outlier would flatten all the rest. */
     double low = sorted[0], high = fmax(sorted[count - 1 - (count > 4)], low * least_range);
     struct text line = {.pool = pool};
     for (size_t bar = 0; bar < width; bar++) {
@@ -55,8 +55,9 @@ static void add_series(struct grid *grid, const comparison *c, const struct hist
     double level = series->level == NO_INDEX ? ABSENT : e->totals[series->level].value;
     grid_add(grid, series->name, TONE_PLAIN);
     grid_add(grid, sparkline(pool, series->totals, c->history->points.count), TONE_PLAIN);
-    grid_add(grid, series->steps.count ? pool_printf(pool, "%zu", series->steps.count) : NULL,
-             TONE_PLAIN);
+    /* Without a step, the first point differs from the others by noise alone. */
+    bool has_moved = (series->steps.count || series->drift) && is_known(series->overall_pct);
+    grid_add(grid, has_moved ? change_text(pool, series->overall_pct) : NULL, TONE_PLAIN);
     grid_add(grid,
              is_known(series->noise_pct) ? pool_printf(pool, "%.1f%%", series->noise_pct) : NULL,
              TONE_QUIET);
@@ -75,11 +76,11 @@ static void add_series(struct grid *grid, const comparison *c, const struct hist
 struct grid history_grid(struct pool *pool, const comparison *c)
 {
     struct grid grid = {.pool = pool};
-    grid_column(&grid, "Series", ROLE_NAME);
+    grid_column(&grid, "Build", ROLE_NAME);
     grid_column(&grid, measure_title(pool, c->diff.evidence), ROLE_WORD);
-    grid_column(&grid, "Steps", ROLE_NUMBER);
+    grid_column(&grid, "Since first", ROLE_NUMBER);
     grid_column(&grid, "Noise", ROLE_NUMBER);
-    grid_column(&grid, "Level", ROLE_NUMBER);
+    grid_column(&grid, "Before", ROLE_NUMBER);
     grid_column(&grid, "Newest", ROLE_NUMBER);
     grid_column(&grid, "Change", ROLE_NUMBER);
     grid_column(&grid, "Verdict", ROLE_WORD);

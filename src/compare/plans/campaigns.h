@@ -12,6 +12,7 @@ struct campaign_change {
     bool moved_alike; /* every build changed, the same way and by about as much */
     /* The fastest run, and that of the baseline's campaign; NO_INDEX if all failed. */
     uint32_t winner, former_winner;
+    bool has_rivals;     /* The campaign has more than one build. */
     bool winner_changed; /* the former one's namesake is clearly slower now, failed or gone */
 };
 

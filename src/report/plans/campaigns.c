@@ -1,6 +1,6 @@
 /* The verdict on campaigns in words: which builds changed, and whether the winner did. */
-#include "base/text.h"
-#include "report/sentences/story.h"
+
+#include "report/plans/views.h"
 #include "report/wording.h"
 
 enum {
@@ -10,7 +10,7 @@ enum {
 
 static const char *build_of(const struct diff *d, uint32_t run)
 {
-    return d->evidence->plan.runs[run].build;
+    return d->evidence->plan.entries[run].title;
 }
 
 static const char *names(struct pool *pool, const struct diff *d, const id_list *runs,
@@ -96,7 +96,7 @@ void say_builds_changed(struct text *text, const struct diff *d,
 static void say_winner(struct text *text, const struct diff *d,
                        const struct campaign_change *change)
 {
-    if (change->winner == NO_INDEX || change->former_winner == NO_INDEX)
+    if (!change->has_rivals || change->winner == NO_INDEX || change->former_winner == NO_INDEX)
         return;
     const char *winner = build_of(d, change->winner), *former = build_of(d, change->former_winner);
     if (change->winner_changed)
@@ -107,8 +107,11 @@ static void say_winner(struct text *text, const struct diff *d,
         SAY(text, "%s still comes first.", winner);
 }
 
-const char *summarise_campaigns(struct pool *pool, const struct diff *d)
+bool view_campaigns(struct pool *pool, const comparison *c, struct view *view)
 {
+    const struct diff *d = &c->diff;
+    if (!d->campaigns.count)
+        return false;
     struct text text = {.pool = pool};
     size_t left_out = d->campaigns.count > MOST_CAMPAIGNS ? d->campaigns.count - MOST_CAMPAIGNS : 0;
     for (size_t i = left_out; i < d->campaigns.count; i++) {
@@ -119,5 +122,9 @@ const char *summarise_campaigns(struct pool *pool, const struct diff *d)
     }
     if (left_out)
         SAY(&text, "The table has %zu more; --history follows many campaigns over time.", left_out);
-    return text_string(&text);
+    view->summary = text_string(&text);
+    view->changes = explain_changes(pool, d);
+    view->subject = pool_printf(pool, "Each build by %s, against the same build in %s",
+                                d->evidence->basis.measure, d->evidence->plan.title);
+    return true;
 }

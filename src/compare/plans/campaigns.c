@@ -1,4 +1,4 @@
-#include "compare/campaigns.h"
+#include "compare/plans/campaigns.h"
 
 static void sort_in(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                     struct campaign_change *change, uint32_t run)
@@ -54,6 +54,7 @@ static struct campaign_change compare_one(struct pool *pool, const struct eviden
         if (map_get(&namesakes, key_number(*run)) == NO_INDEX)
             VEC_PUSH(pool, change.gone, *run);
     change.moved_alike = moved_alike(ranking, &change);
+    change.has_rivals = runs.count > 1;
     uint32_t former = map_get(&namesakes, key_number(change.former_winner));
     if (change.winner != NO_INDEX && change.former_winner != NO_INDEX && former != change.winner)
         change.winner_changed =

@@ -1,0 +1,17 @@
+/* Finds the runs that --runs and --baseline name. A name that fits nothing is an error. */
+#pragma once
+
+#include "model/runs.h"
+#include "options/options.h"
+
+size_t baseline_called(struct pool *pool, const run_list *runs, const char *wanted);
+
+/* Returns the campaign with that name or path, or NULL if there is none or a run has the name. */
+const char *campaign_called(struct pool *pool, const run_list *runs, const char *wanted);
+
+/*
+ * Returns copies of the runs that the lists name, or of all if there is no list. The run at `kept`
+ * stays in any case, and `kept` becomes its new index. It may be SIZE_MAX.
+ */
+run_list runs_called(struct pool *pool, const run_list *runs, const string_list *lists,
+                     size_t *kept);

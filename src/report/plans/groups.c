@@ -1,0 +1,180 @@
+/* The groups of --by in words, and their table. */
+#include "report/plans/views.h"
+#include "report/wording.h"
+
+enum {
+    MOST_NAMES = 3,
+    MOST_ROWS = 16,
+    MOST_RUNS_WITH_FUNCTIONS = 6
+};
+
+static const char *group_of(const struct evidence *e, size_t run)
+{
+    return e->plan.groups.at[e->plan.entries[run].group].title;
+}
+
+static bool leads_group(const struct diff *d, const uint32_t *run)
+{
+    const struct plan_entry *entries = d->evidence->plan.entries;
+    return run == d->ranking.order.at || entries[run[-1]].group != entries[*run].group;
+}
+
+/* The groups that one build wins clearly. */
+struct wins {
+    const char *build;
+    string_list groups;
+};
+
+static int most_wins_first(const void *first, const void *second)
+{
+    const struct wins *a = first, *b = second;
+    int order = ORDER(b->groups.count, a->groups.count);
+    return order ? order : strcmp(a->build, b->build);
+}
+
+static const char *summarise_groups(struct pool *pool, const struct diff *d)
+{
+    const struct evidence *e = d->evidence;
+    VEC(struct wins) wins = {0};
+    struct map by_build = {0};
+    string_list open = {0}, lone = {0};
+    VEC_EACH (run, d->ranking.order) {
+        const struct lead *lead = &d->leads[*run];
+        const char *build = e->plan.entries[*run].title;
+        if (!leads_group(d, run) || e->plan.entries[*run].failed)
+            continue;
+        string_list *list = lead->runner_up == NO_INDEX ? &lone : &open;
+        if (lead->runner_up != NO_INDEX && !lead->rivals.count) {
+            size_t at = *map_insert(pool, &by_build, key_string(build), wins.count);
+            VEC_EXTEND(pool, wins, at + 1);
+            wins.at[at].build = build;
+            list = &wins.at[at].groups;
+        }
+        VEC_PUSH(pool, *list, group_of(e, *run));
+    }
+    VEC_SORT(wins, most_wins_first);
+    struct text text = {.pool = pool};
+    for (size_t i = 0; i < wins.count && i < MOST_NAMES; i++) {
+        const string_list *groups = &wins.at[i].groups;
+        if (groups->count == e->plan.groups.count)
+            SAY(&text, "%s is fastest for every value of %s.", wins.at[i].build,
+                text_list(pool, &e->plan.by, MOST_NAMES));
+        else
+            SAY(&text, "%s is fastest for %s.", wins.at[i].build,
+                text_list(pool, groups, MOST_NAMES));
+    }
+    if (wins.count > MOST_NAMES)
+        SAY(&text, "Other builds win the rest.");
+    if (open.count)
+        SAY(&text, "No build is clearly fastest for %s.", text_list(pool, &open, MOST_NAMES));
+    if (lone.count)
+        SAY(&text, "Only one build has a result for %s.", text_list(pool, &lone, MOST_NAMES));
+    say_failed(&text, d);
+    return text_string(&text);
+}
+
+static const char *tell_overall(struct pool *pool, const struct diff *d)
+{
+    const struct evidence *e = d->evidence;
+    const struct overall *overall = &d->overall;
+    const char *best = overall->builds.at[0].title, *second = overall->builds.at[1].title;
+    struct judgement lead = {.delta_pct = overall->delta_pct,
+                             .interval_pct = overall->interval_pct};
+    struct text text = {.pool = pool};
+    if (overall->is_clear)
+        SAY(&text, "Overall, by the geometric mean, %s is best: %s", best,
+            margin_text(pool, e, &lead, second));
+    else
+        SAY(&text, "Overall, by the geometric mean, %s and %s are too close to call (%s)", best,
+            second, change_text(pool, overall->delta_pct));
+    string_list upsets = {0};
+    VEC_EACH (run, overall->upsets)
+        VEC_PUSH(pool, upsets,
+                 pool_printf(pool, "%s for %s", e->plan.entries[*run].title, group_of(e, *run)));
+    if (upsets.count && overall->is_clear)
+        text_printf(&text, ". It loses to %s", text_list(pool, &upsets, MOST_NAMES));
+    text_printf(&text, ".");
+    if (overall->incomplete.count)
+        SAY(&text, "That leaves out %s, which some group lacks.",
+            text_list(pool, &overall->incomplete, MOST_NAMES));
+    return text_string(&text);
+}
+
+/* The same functions tend to explain every group, so only the largest change is explained. */
+static void explain_largest_change(struct pool *pool, const struct diff *d,
+                                   explanation_list *explanations)
+{
+    id_list changed = {0};
+    VEC_EACH (run, d->ranking.order) {
+        enum verdict verdict = d->ranking.outcomes[*run].change.verdict;
+        bool is_best =
+            d->overall.builds.count &&
+            d->overall.builds.at[0].runs.at[d->evidence->plan.entries[*run].group] == *run;
+        bool best_is_baseline = !d->overall.builds.count ||
+                                !strcmp(d->overall.builds.at[0].title, d->evidence->plan.title);
+        if ((verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER) &&
+            (is_best || best_is_baseline))
+            VEC_PUSH(pool, changed, *run);
+    }
+    sort_most_changed_first(d, &changed);
+    if (!changed.count)
+        return;
+    struct explanation explanation = explain_change(pool, d, changed.at[0]);
+    if (explanation.sentence)
+        VEC_PUSH(pool, *explanations, explanation);
+}
+
+static void add_run(struct grid *grid, const comparison *c, const uint32_t *run)
+{
+    const struct evidence *e = c->diff.evidence;
+    const struct outcome *outcome = &c->diff.ranking.outcomes[*run];
+    struct pool *pool = grid->pool;
+    grid_add(grid, leads_group(&c->diff, run) ? group_of(e, *run) : NULL, TONE_PLAIN);
+    grid_add(grid, e->plan.entries[*run].title, TONE_PLAIN);
+    grid_add(grid, outcome->failed ? NULL : amount_text(pool, e, outcome->total->value, PLAIN),
+             TONE_PLAIN);
+    grid_add(grid, is_compared(e, *run) ? signed_change_text(pool, e, &outcome->change) : NULL,
+             verdict_tone(outcome));
+    grid_add(grid, interval_text(pool, outcome->change.interval_pct), TONE_QUIET);
+    grid_add(grid, verdict_word(c, *run), verdict_tone(outcome));
+}
+
+static struct grid groups_grid(struct pool *pool, const comparison *c)
+{
+    const struct evidence *e = c->diff.evidence;
+    bool shows_all = c->shown.shows_all || e->plan.count <= MOST_ROWS;
+    struct grid grid = {.pool = pool};
+    grid_column(&grid, "Group", ROLE_WORD);
+    grid_column(&grid, shows_all ? "Build" : "Fastest", ROLE_NAME);
+    grid_column(&grid, measure_title(pool, e), ROLE_NUMBER);
+    grid_column(&grid, "Change", ROLE_NUMBER);
+    grid_column(&grid, "95% interval", ROLE_NUMBER);
+    grid_column(&grid, "Verdict", ROLE_WORD);
+    VEC_EACH (run, c->diff.ranking.order)
+        if (shows_all || leads_group(&c->diff, run))
+            add_run(&grid, c, run);
+    if (!shows_all)
+        grid.footnote = pool_printf(pool, "The baseline is %s. --all shows all %zu rows.",
+                                    e->plan.title, e->plan.count);
+    return grid_finish(&grid);
+}
+
+bool view_groups(struct pool *pool, const comparison *c, struct view *view)
+{
+    const struct diff *d = &c->diff;
+    const struct plan *plan = &d->evidence->plan;
+    if (!plan->by.count || plan->groups.count < 2)
+        return false;
+    *view = (struct view){.subject = pool_printf(pool, "The builds by %s, for each value of %s",
+                                                 d->evidence->basis.measure,
+                                                 text_list(pool, &plan->by, MOST_NAMES)),
+                          .summary = summarise_groups(pool, d),
+                          .table = groups_grid(pool, c),
+                          .hides_functions = plan->count > MOST_RUNS_WITH_FUNCTIONS,
+                          .has_fixed_baselines = true};
+    explain_largest_change(pool, d, &view->changes);
+    if (d->overall.builds.count)
+        VEC_PUSH(pool, view->changes,
+                 (struct explanation){.run = NO_INDEX, .sentence = tell_overall(pool, d)});
+    return true;
+}
