@@ -63,12 +63,17 @@ static struct basis by_total(enum basis_kind kind, struct measure measure, const
                           .measure = words};
 }
 
+static struct basis by_share(void)
+{
+    return by_total(BASIS_SHARE, (struct measure){FIGURE_COUNT, METRIC_COVERAGE}, "share");
+}
+
 static struct basis by_own_total(struct pool *pool, const working_runs *runs)
 {
     const struct profile *first = runs->at[0]->repeats.at[0];
     struct measure own = profile_measure(first);
     if (!units_agree(pool, runs) || own.total == FIGURE_COUNT || first_without(runs, own.total))
-        return by_total(BASIS_SHARE, (struct measure){FIGURE_COUNT, METRIC_COVERAGE}, "share");
+        return by_share();
     if (own.total == FIGURE_PROFILED_TIME)
         return by_total(BASIS_PROFILED_TIME, own,
                         first->facts[FACT_MEASURE] ? first->facts[FACT_MEASURE] : "profiled time");
@@ -76,10 +81,23 @@ static struct basis by_own_total(struct pool *pool, const working_runs *runs)
                     own.total == FIGURE_CPU_TIME ? "CPU time" : profile_unit(pool, first));
 }
 
+/* perf cannot see into a setuid program, so the CPU time of a run that has one means nothing. */
+static bool any_lacks_a_program(const working_runs *runs)
+{
+    VEC_EACH (run, *runs)
+        VEC_EACH (profile, (*run)->repeats)
+            if (findings_have(&(*profile)->remarks, "setuid", NO_INDEX))
+                return true;
+    return false;
+}
+
 static struct basis choose_total(struct pool *pool, const working_runs *runs, enum rank_by rank_by)
 {
     const char *untimed = first_without(runs, FIGURE_WALL_TIME);
-    if (rank_by != RANK_BY_CPU && !untimed)
+    bool lacks_a_program = any_lacks_a_program(runs);
+    if (lacks_a_program && untimed && rank_by != RANK_BY_WALL)
+        return by_share();
+    if ((rank_by != RANK_BY_CPU || lacks_a_program) && !untimed)
         return by_total(BASIS_WALL_TIME,
                         (struct measure){FIGURE_WALL_TIME, rows_are_in_clock_time(runs)
                                                                ? METRIC_TIME

@@ -70,6 +70,13 @@ def test_uneven_threads_are_blamed_however_they_wait(tmp_path, waits_in, events)
     assert imbalance(compare(saved)) == pytest.approx(cause)
 
 
+def test_one_thread_is_its_own_busiest():
+    recording = started().run(0, 173, SOLVER).run(173, 1051, OTHER).exit(1051)
+    solver = entry(compare("-", stdin=recording.file()), "solver")
+    assert (solver["max_time_s"], solver["threads"]) == (0.173, 1)
+    assert "thread" not in prose("-", stdin=recording.file()).lower()
+
+
 def test_ranks_are_counted_without_their_launcher():
     assert imbalance(compare("-", stdin=ranks([800, 800]))) is None
     result = compare("-", stdin=ranks([1200, 400]))

@@ -289,10 +289,11 @@ def test_a_setuid_program_is_not_taken_for_a_fast_one(tmp_path):
     plain = write(tmp_path / "plain", simple().file())
     started = launched().run(0, 1).fork(1, child).exec(2, child).exit(2.01, child).exit(150)
     result = compare(plain, write(tmp_path / "started", started.file()), "--rank-by", "cpu")
-    assert result.run("started")["verdict"] == "unclear" and "setuid" in result.notes
+    assert (result["basis"], result.run("started")["verdict"]) == ("wall_time", "tie")
+    assert "setuid" in result.notes
     assert result.values("wall_time_s") == [0.15, 0.15]
     result = compare(plain, write(tmp_path / "direct", Recording().exec().exit(0.01).file()))
-    assert result.run("direct")["verdict"] == "unclear" and "setuid" in result.notes
+    assert result.values("rank") == [None, None] and "setuid" in result.notes
     assert result.values("wall_time_s") == [0.15, None]
 
 
@@ -342,3 +343,19 @@ def test_the_link_register_names_a_caller_only_where_it_holds_one(linked_program
     paths = result["call_paths"]
     assert [paths["frames"][node[1]]["name"] for node in paths["trees"][0]["nodes"]] == [
         "main", "caller", "leaf"]
+
+
+@pytest.mark.parametrize("name, is_said", [("cpu-clock:u", True), ("cpu-clock", False)])
+def test_cpu_time_without_the_kernel_says_so(tmp_path, name, is_said):
+    result = compare(write(tmp_path / "old", simple(Event(name)).file()),
+                     write(tmp_path / "new", launched(Event(name)).run(0, 106).exit(570).file()),
+                     "--rank-by", "cpu")
+    assert ("time in the kernel" in result.notes) == is_said
+
+
+def test_a_stripped_runtime_needs_no_note():
+    runtime = next(Path("/usr/lib").glob("**/libgomp.so.1"), None)
+    if not runtime:
+        pytest.skip("libgomp is not installed")
+    _, result = read(Recording().exec().map(runtime).run(0, 100).exit(100).file())
+    assert (by_module(result), result.notes) == ({"libgomp.so.1": 100}, "")

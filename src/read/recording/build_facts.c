@@ -7,6 +7,8 @@
 /* A remark is worth its line from these percentages of the samples. */
 #define MANY_UNNAMED 5
 #define MANY_WITHOUT_DEBUG_INFO 20
+/* The shell that starts a short command draws a sample or two, which are not worth one. */
+#define FEWEST_UNNAMED_SAMPLES 5
 
 #define MOST_SOURCE_DIRECTORIES 16
 
@@ -146,7 +148,7 @@ static void remark_on_unnamed(struct pool *pool, const struct naming *naming, do
         if (!worst || by_image[hit->image->index] > by_image[worst->index])
             worst = hit->image;
     }
-    if (worst && percent(by_image[worst->index], all) >= MANY_UNNAMED)
+    if (worst && by_image[worst->index] >= FEWEST_UNNAMED_SAMPLES && percent(by_image[worst->index], all) >= MANY_UNNAMED)
         ADD_REMARK(
             profile, "unnamed", text_value("reason", why_unnamed(worst)),
             text_value("file", worst->file.path),

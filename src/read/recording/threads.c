@@ -131,13 +131,12 @@ void thread_costs_describe(struct thread_costs *costs, const struct threads *thr
     }
     for (size_t row = 0; row < profile->symbols.count; row++) {
         uint32_t symbol = profile->symbols.at[row];
-        double coverage = profile_value(profile, row, METRIC_COVERAGE);
-        double weight = costs->list.count
-                            ? or_zero(busiest_cost(all, symbol, costs->weight / costs->samples))
-                            : costs->weight * coverage / 100;
-        profile_set_value(profile, row, METRIC_MAX_TIME,
-                          round_places(costs->seconds * weight / costs->weight, 9));
-        if (coverage > 0)
+        double own = profile_value(profile, row, profile_measure(profile).total == FIGURE_SAMPLES ? METRIC_SAMPLES : METRIC_EVENTS);
+        double weight = own;
+        if (costs->list.count)
+            weight = or_zero(busiest_cost(all, symbol, costs->weight / costs->samples));
+        profile_set_value(profile, row, METRIC_MAX_TIME, round_places(costs->seconds * weight / costs->weight, 9));
+        if (own > 0)
             profile_set_value(profile, row, METRIC_THREADS,
                               larger(busiest_workers(workers, symbol), 1));
     }
