@@ -171,7 +171,10 @@ static void find_own_total(struct pool *pool, struct diff *d)
         if (e->plan.entries[run].failed)
             continue;
         ranked++;
-        timed += is_known(run_figure(&e->plan.runs[run], FIGURE_WALL_TIME));
+        bool is_timed = is_known(run_figure(&e->plan.runs[run], FIGURE_WALL_TIME));
+        timed += is_timed;
+        if (is_timed && run_has_trait(&e->plan.runs[run], TRAIT_USER_ONLY))
+            ADD_NOTE(pool, d, "kernel_not_counted", run, NO_VALUES);
     }
     ADD_NOTE(pool, d, "not_wall_time", NO_INDEX, text_value("measure", e->basis.measure),
              number_value("estimated", is_estimated),

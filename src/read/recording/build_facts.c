@@ -148,7 +148,8 @@ static void remark_on_unnamed(struct pool *pool, const struct naming *naming, do
         if (!worst || by_image[hit->image->index] > by_image[worst->index])
             worst = hit->image;
     }
-    if (worst && by_image[worst->index] >= FEWEST_UNNAMED_SAMPLES && percent(by_image[worst->index], all) >= MANY_UNNAMED)
+    if (worst && by_image[worst->index] >= FEWEST_UNNAMED_SAMPLES &&
+        percent(by_image[worst->index], all) >= MANY_UNNAMED)
         ADD_REMARK(
             profile, "unnamed", text_value("reason", why_unnamed(worst)),
             text_value("file", worst->file.path),

@@ -6,7 +6,8 @@ struct image_addresses {
     VEC(struct unwind_rule) rule_list;
 };
 
-/* Hot addresses recur. One slot for each saves an eighth of the work, and over a third with stacks. */
+/* Hot addresses recur. One slot for each saves an eighth of the work, and over a third with stacks.
+ */
 struct recent_address {
     uint64_t offset;
     uint32_t image; /* This is the image's index plus one, so that a zeroed slot is empty. */

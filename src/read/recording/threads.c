@@ -131,11 +131,14 @@ void thread_costs_describe(struct thread_costs *costs, const struct threads *thr
     }
     for (size_t row = 0; row < profile->symbols.count; row++) {
         uint32_t symbol = profile->symbols.at[row];
-        double own = profile_value(profile, row, profile_measure(profile).total == FIGURE_SAMPLES ? METRIC_SAMPLES : METRIC_EVENTS);
+        double own = profile_value(
+            profile, row,
+            profile_measure(profile).total == FIGURE_SAMPLES ? METRIC_SAMPLES : METRIC_EVENTS);
         double weight = own;
         if (costs->list.count)
             weight = or_zero(busiest_cost(all, symbol, costs->weight / costs->samples));
-        profile_set_value(profile, row, METRIC_MAX_TIME, round_places(costs->seconds * weight / costs->weight, 9));
+        profile_set_value(profile, row, METRIC_MAX_TIME,
+                          round_places(costs->seconds * weight / costs->weight, 9));
         if (own > 0)
             profile_set_value(profile, row, METRIC_THREADS,
                               larger(busiest_workers(workers, symbol), 1));

@@ -204,6 +204,10 @@ const struct phrase note_phrases[] = {
     {.kind = "threads_slept",
      .sentence =
          "Threads slept, so these times overstate parallel functions and understate serial ones."},
+    {.kind = "kernel_not_counted",
+     .sentence =
+         "perf sampled only user code in {list}, so time in the kernel was not counted. Wall "
+         "time includes it."},
     {.kind = "no_wall_time",
      .sentence = "{list} {has|have} no wall time, so the builds are not ranked by it."},
     /* These two are told as a part of the next. */
