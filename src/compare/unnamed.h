@@ -1,7 +1,7 @@
 /* Addresses that have no name may hide any function of their module, so their cost is kept. */
 #pragma once
 
-#include "match/functions/function.h"
+#include "match/functions/functions.h"
 #include "model/runs.h"
 
 struct unnamed {

@@ -68,21 +68,16 @@ static int hottest_first(const void *first, const void *second)
 
 static void list_names(struct loader *loader, const struct run_set *set)
 {
-    double *shares = POOL_ARRAY(loader->scratch, double, set->symbols->list.count);
-    for (const struct run *run = set->runs; run < set->runs + set->count; run++)
-        VEC_EACH (profile, run->repeats)
-            for (size_t row = 0; row < (*profile)->symbols.count; row++)
-                shares[(*profile)->symbols.at[row]] +=
-                    row_share(*profile, row) / (double)(set->count * run->repeats.count);
-    VEC_EACH (symbol, set->symbols->list) {
-        const struct place *place = symbol->place;
-        double share = shares[symbol - set->symbols->list.at];
-        if (!place || share <= 0)
-            continue;
-        note_source(loader, place->source || !place->loop ? place->source : place->loop->lines,
-                    share);
-        for (size_t i = 0; i < place->call_count; i++)
-            note_source(loader, place->calls[i].source, share);
+    for (size_t run = 0; run < set->count; run++) {
+        item_list places = places_of_run(loader->scratch, set, run);
+        VEC_EACH (item, places) {
+            const struct place *place = set->symbols->list.at[item->symbol].place;
+            double share = item->share / (double)set->count;
+            note_source(loader, place->source || !place->loop ? place->source : place->loop->lines,
+                        share);
+            for (size_t i = 0; i < place->call_count; i++)
+                note_source(loader, place->calls[i].source, share);
+        }
     }
     VEC_SORT(loader->files->names, hottest_first);
     if (loader->files->names.count > MOST_FILES)

@@ -1,7 +1,7 @@
 /* The source files that each run was built from, as far as they are at hand. */
 #pragma once
 
-#include "match/functions/run_set.h"
+#include "match/run_set.h"
 
 struct source_file {
     const char *path; /* NULL if only the hashes are known, from saved JSON */

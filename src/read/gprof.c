@@ -1,6 +1,7 @@
 /*
  * Reads gprof's flat profile. Its words may be translated, so this goes by the shape of the lines.
  */
+#include "model/frames.h"
 #include "io/tool_table.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
@@ -112,7 +113,7 @@ static void read_gprof(struct reading *reading, struct input *input)
                               "is missing or out of order");
         costs_add(costs, symbol_of(costs, row.name), row.self);
         costs->listed_pct += row.share;
-        if (span_in(row.name, "frame_dummy _init _fini __do_global_dtors_aux register_tm_clones"))
+        if (is_gprof_stand_in(row.name))
             start_up_pct += row.share;
         cumulative = row.cumulative;
         may_end = false;

@@ -57,7 +57,7 @@ static const char waiting[] =
     "hip*Synchronize hsa_signal_wait*";
 
 struct pattern {
-    const char *text, *category; /* no category: it tells waiting */
+    const char *text, *category; /* a pattern with no category marks waiting */
     size_t literal;              /* the length before its first wildcard */
     struct pattern *next;
 };

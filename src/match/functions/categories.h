@@ -13,13 +13,13 @@
 #define CATEGORY_SYSTEM "system"
 #define CATEGORY_UNKNOWN "unknown"
 
-/* By the library's file name; NULL if it is not a known one. */
+/* Returns the category of a library's file name, or NULL if it is not a known one. */
 const char *category_of_library(struct span file);
 
 /* The rules for symbols, indexed for speed. */
 struct symbol_rules;
 
 struct symbol_rules *symbol_rules_new(struct pool *pool);
-/* For runtimes that are linked statically, and for libc. NULL if no rule has it. */
+/* Returns the category of a function of libc or of a statically linked runtime, or NULL. */
 const char *category_of_symbol(const struct symbol_rules *rules, const char *name);
 bool symbol_is_waiting(const struct symbol_rules *rules, const char *name);

@@ -1,24 +1,58 @@
-#include "match/functions/functions.h"
+#include "match/functions/matcher.h"
 
-#include "match/functions/callees.h"
-#include "match/functions/family.h"
-#include "match/functions/inlining.h"
-#include "match/functions/lambdas.h"
-#include "match/functions/links.h"
-#include "match/functions/orphans.h"
-#include "match/functions/tags.h"
-#include "match/functions/user_rules.h"
-#include "match/spelling/peel.h"
-
-static void spell(struct matcher *matcher)
+static void mention(struct matcher *matcher, uint32_t symbol, enum mention kind)
 {
-    VEC_EACH (symbol, matcher->whole)
-        matcher->members[*symbol].spelling =
-            peel_name(matcher->pool, symbol_name(&matcher->symbols[*symbol]),
-                      member_module(matcher, *symbol)->is_libc);
+    if (matcher->mentions[symbol] < kind)
+        matcher->mentions[symbol] = (uint8_t)kind;
 }
 
-/* A function waits or works as a whole, so the spinning of one that works is a function apart. */
+/* `shares` is scratch space by symbol. It must be all zeroes, and is left so.  */
+static void weigh_profile(struct matcher *matcher, const struct profile *profile, float *shares)
+{
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        float share = (float)row_share(profile, row);
+        mention(matcher, profile->symbols.at[row], share > 0 ? MENTION_SAMPLED : MENTION_LISTED);
+        shares[symbols_whole(matcher->set.symbols, profile->symbols.at[row])] += share;
+    }
+    VEC_EACH (symbol, profile->symbols) {
+        uint32_t whole = symbols_whole(matcher->set.symbols, *symbol);
+        matcher->members[whole].weight = fmaxf(matcher->members[whole].weight, shares[whole]);
+        shares[whole] = 0;
+    }
+    VEC_EACH (frame, profile->calls.frames)
+        mention(matcher, *frame, MENTION_LISTED);
+}
+
+static void list_mentioned(struct matcher *matcher)
+{
+    float *shares = POOL_ARRAY(matcher->scratch, float, matcher->symbol_count);
+    for (size_t run = 0; run < matcher->set.count; run++)
+        VEC_EACH (repeat, matcher->set.runs[run].repeats)
+            weigh_profile(matcher, *repeat, shares);
+    for (uint32_t i = 0; i < matcher->symbol_count; i++) {
+        const struct place *place = matcher->symbols[i].place;
+        if (!place || !matcher->mentions[i])
+            continue;
+        VEC_PUSH(matcher->scratch, matcher->places, i);
+        mention(matcher, place->whole, matcher->mentions[i]);
+        for (size_t call = 0; call < place->call_count; call++)
+            mention(matcher, place->calls[call].symbol, MENTION_INLINED);
+    }
+    VEC_RESERVE(matcher->scratch, matcher->whole, matcher->symbol_count - matcher->places.count);
+    for (uint32_t i = 0; i < matcher->symbol_count; i++)
+        if (matcher->mentions[i] && !matcher->symbols[i].place)
+            matcher->whole.at[matcher->whole.count++] = i;
+}
+
+bool member_outweighs(const struct matcher *matcher, uint32_t symbol, uint32_t other)
+{
+    const struct symbol *symbols = matcher->symbols;
+    int order = ORDER(matcher->members[symbol].weight, matcher->members[other].weight);
+    order = order ? order : strcmp(symbols[other].name, symbols[symbol].name);
+    return (order ? order : source_order(symbols[other].source, symbols[symbol].source)) > 0;
+}
+
+/* A row counts as waiting or not as a whole, so the time that a function spins gets its own row. */
 static void set_spinning_apart(struct matcher *matcher)
 {
     VEC_EACH (symbol, matcher->whole) {
@@ -31,80 +65,48 @@ static void set_spinning_apart(struct matcher *matcher)
     }
 }
 
-static void gather_families(struct matcher *matcher)
-{
-    struct map *by_stem = &matcher->families_by_stem;
-    map_reserve(matcher->scratch, by_stem, matcher->whole.count);
-    VEC_EACH (symbol, matcher->whole) {
-        struct member *member = &matcher->members[*symbol];
-        uint32_t family = *map_insert(matcher->scratch, by_stem, key_text(member->spelling.stem),
-                                      matcher->families.count);
-        if (family == matcher->families.count)
-            VEC_PUSH(matcher->scratch, matcher->families, NO_INDEX);
-        member->next = matcher->families.at[family];
-        matcher->families.at[family] = *symbol;
-    }
-}
-
-static void make_functions(struct matcher *matcher)
-{
-    gather_families(matcher);
-    link_fortran_families(matcher);
-    VEC_RESERVE(matcher->pool, matcher->functions->list, matcher->families.count);
-    VEC_EACH (first, matcher->families) {
-        if (*first != NO_INDEX) {
-            settle_tags(matcher, *first);
-            resolve_family(matcher, *first);
-        }
-    }
-}
-
-/* A frame of a chain has the line that the function starts on, and a region only its own. */
-static bool locates_better(const struct matcher *matcher, uint32_t symbol, uint32_t other)
-{
-    bool is_frame = matcher->mentions[symbol] == MENTION_INLINED;
-    bool other_is_frame = matcher->mentions[other] == MENTION_INLINED;
-    bool is_region = matcher->members[symbol].spelling.is_region;
-    if (is_region != matcher->members[other].spelling.is_region &&
-        (is_region ? other_is_frame : is_frame))
-        return !is_region;
-    return member_outweighs(matcher, symbol, other);
-}
-
-static void locate(struct matcher *matcher)
-{
-    struct functions *functions = matcher->functions;
-    uint32_t *best = POOL_ARRAY(matcher->scratch, uint32_t, functions->list.count);
-    VEC_EACH (symbol, matcher->whole) {
-        uint32_t at = functions->of_symbol[*symbol];
-        const struct source *source = matcher->symbols[*symbol].source;
-        if (source &&
-            (!functions->list.at[at].source || locates_better(matcher, *symbol, best[at]))) {
-            functions->list.at[at].source = source->spelling;
-            functions->list.at[at].start = source;
-            best[at] = *symbol;
-        }
-    }
-}
-
 struct functions functions_match(struct pool *pool, const struct run_set *set,
                                  const ovdiff_options *options)
 {
+    struct pool *scratch = pool_child(pool);
     size_t count = set->symbols->list.count;
     struct functions functions = {.of_symbol = POOL_ARRAY(pool, uint32_t, count),
-                                  .modules =
-                                      modules_match(pool, set->symbols, set->runs, set->count)};
+                                  .modules = modules_match(pool, set)};
     memset(functions.of_symbol, 0xff, count * sizeof *functions.of_symbol);
-    struct matcher matcher = matcher_start(pool, set, &functions);
-    spell(&matcher);
+    struct matcher matcher = {.pool = pool,
+                              .scratch = scratch,
+                              .set = *set,
+                              .symbols = set->symbols->list.at,
+                              .symbol_count = count,
+                              .mentions = POOL_ARRAY(scratch, uint8_t, count),
+                              .members = POOL_ARRAY(scratch, struct member, count),
+                              .rules = symbol_rules_new(scratch),
+                              .functions = &functions};
+    list_mentioned(&matcher);
+    VEC_EACH (symbol, matcher.whole)
+        matcher.members[*symbol].spelling = peel_name(pool, symbol_name(&matcher.symbols[*symbol]),
+                                                      member_module(&matcher, *symbol)->is_libc);
     join_lambdas(&matcher);
-    complete_callee_names(&matcher);
+    complete_inlined_names(&matcher);
     adopt_orphans(&matcher);
     set_spinning_apart(&matcher);
-    make_functions(&matcher);
+    gather_families(&matcher);
+    VEC_RESERVE(pool, functions.list, matcher.families.count);
+    VEC_EACH (first, matcher.families)
+        if (*first != NO_INDEX)
+            split_family(&matcher, *first);
     apply_user_rules(&matcher, options);
-    locate(&matcher);
+    locate_functions(&matcher);
     charge_places(&matcher);
-    pool_free(matcher.scratch);
+    pool_free(scratch);
     return functions;
+}
+
+const char *function_signature(struct pool *pool, const struct function *function)
+{
+    struct span parameters = {function->parameters, function->parameters_length};
+    if (!parameters.length)
+        return function->name;
+    parameters = types_respell(pool, parameters);
+    return pool_printf(pool, "%s%.*s", function->name, SPAN_ARGS(parameters));
 }

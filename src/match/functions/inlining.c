@@ -2,8 +2,7 @@
  * A recording has each place's chain of inlined calls. MAQAO has only the lines of functions and
  * loops. There, code that ends on one line under two functions shows that one was inlined.
  */
-#include "match/functions/inlining.h"
-
+#include "match/functions/matcher.h"
 #include "match/loops/source_loops.h"
 
 enum {
@@ -79,17 +78,11 @@ static void list_place(struct inlining *inlining, uint32_t run, uint32_t index, 
 static void list_ranged_places(struct inlining *inlining)
 {
     const struct matcher *matcher = inlining->matcher;
-    uint32_t *last_run = POOL_ARRAY(matcher->scratch, uint32_t, matcher->symbol_count);
     for (uint32_t run = 0; run < matcher->set.count; run++) {
-        VEC_EACH (profile, matcher->set.runs[run].repeats) {
-            VEC_EACH (index, (*profile)->symbols) {
-                size_t row = (size_t)(index - (*profile)->symbols.at);
-                const struct place *place = matcher->symbols[*index].place;
-                if (place && ranges_of(place) && last_run[*index] != run + 1)
-                    list_place(inlining, run, *index, row_share(*profile, row));
-                last_run[*index] = run + 1;
-            }
-        }
+        item_list places = places_of_run(matcher->scratch, &matcher->set, run);
+        VEC_EACH (item, places)
+            if (ranges_of(matcher->symbols[item->symbol].place))
+                list_place(inlining, run, item->symbol, item->share);
     }
 }
 
@@ -254,19 +247,32 @@ static void charge_caller(const struct inlining *inlining, const struct compiled
             of_symbol[*index] = first->function;
 }
 
+uint32_t charged_function(const struct functions *functions, uint32_t whole,
+                          const struct inlined_call *calls, size_t count)
+{
+    while (count--) {
+        uint32_t function = functions->of_symbol[calls[count].symbol];
+        if (function != NO_INDEX && functions->list.at[function].is_sampled)
+            return function;
+    }
+    return functions->of_symbol[whole];
+}
+
 void charge_places(struct matcher *matcher)
 {
     struct functions *functions = matcher->functions;
     VEC_EACH (symbol, matcher->whole)
         functions->list.at[functions->of_symbol[*symbol]].is_sampled |=
             matcher->mentions[*symbol] == MENTION_SAMPLED;
-    if (!matcher->places.count)
-        return;
+    bool has_ranges = false;
     VEC_EACH (index, matcher->places) {
         const struct place *place = matcher->symbols[*index].place;
         functions->of_symbol[*index] =
             charged_function(functions, place->whole, place->calls, place->call_count);
+        has_ranges |= ranges_of(place) != NULL;
     }
+    if (!has_ranges)
+        return;
     struct inlining inlining = {.matcher = matcher};
     list_ranged_places(&inlining);
     find_inlinees(&inlining);

@@ -1,25 +1,36 @@
-#include "match/functions/lambdas.h"
-
+/*
+ * GCC calls a lambda {lambda(int)#1} where Clang calls it $_0, and Clang's numbers differ between
+ * its versions. So a lambda is known by its source line, or else by its order in its function.
+ */
 #include "base/text.h"
+#include "match/functions/matcher.h"
 
-enum lambda_style {
-    STYLE_GCC,
-    STYLE_CLANG,
-    STYLE_COUNT
+enum {
+    MOST_SPELLINGS = 256 /* in one group; more are left as they are */
 };
 
-/* A symbol that is a lambda, or a template's instance for one. */
-struct lambda_user {
-    uint32_t symbol;
-    const char *numbers; /* of the lambdas in its name */
+/* One spelling of a lambda, or of a template's instance for one, and the symbols that have it. */
+struct lambda_name {
+    struct spelling spelling;
+    const char *numbers; /* of the lambdas in it */
+    bool is_clang;
+    const struct source *line; /* of the lambda, or NULL */
+    id_list symbols;           /* these include the symbols of spellings that have joined it */
+    size_t siblings;           /* how many spellings of its group occur in the same runs */
 };
 
-typedef VEC(struct lambda_user) user_list;
+/* The spellings that start on one line and differ only in their lambdas. */
+typedef VEC(struct lambda_name) look_alikes;
 
-/* The symbols whose names differ only in their lambdas. */
-struct look_alikes {
-    user_list users[STYLE_COUNT];
-};
+bool is_lambda_body(const struct matcher *matcher, uint32_t symbol)
+{
+    struct span scope = matcher->members[symbol].spelling.stem, name = unqualified_name(scope);
+    scope = span_between(scope.at, name.at);
+    if (!span_is(name, "operator()") || !span_strip_suffix(&scope, "::"))
+        return false;
+    return span_ends(scope, "}") ||
+           (span_strip_trailing(&scope, is_digit) && span_ends(scope, "$_"));
+}
 
 static bool take_gcc_lambda(struct span *rest)
 {
@@ -55,85 +66,96 @@ static void blank_lambdas(struct span text, struct text *pattern, struct text *n
     }
 }
 
-static int by_numbers(const void *a, const void *b)
+/* Returns, by symbol, the first line of the earliest lambda that is inlined in it. */
+static const struct source **find_inlined_lambdas(const struct matcher *matcher)
 {
-    return strverscmp(((const struct lambda_user *)a)->numbers,
-                      ((const struct lambda_user *)b)->numbers);
-}
-
-/* The index of the next user with other numbers. Those between are clones of one function. */
-static size_t skip_clones(const user_list *users, size_t at)
-{
-    size_t next = at + 1;
-    while (next < users->count && !by_numbers(&users->at[at], &users->at[next]))
-        next++;
-    return next;
-}
-
-/* Sorts them, and returns how many functions they are; 0 if two have the same numbers. */
-static size_t put_in_order(const struct matcher *matcher, user_list *users, id_list *symbols)
-{
-    VEC_SORT(*users, by_numbers);
-    size_t count = 0;
-    for (size_t at = 0; at < users->count; count++) {
-        const struct spelling *first = &matcher->members[users->at[at].symbol].spelling;
-        for (size_t end = skip_clones(users, at); at < end; at++) {
-            if (!span_equal(first->stem, matcher->members[users->at[at].symbol].spelling.stem))
-                return 0;
-            VEC_PUSH(matcher->scratch, *symbols, users->at[at].symbol);
+    const struct source **lines =
+        POOL_ARRAY(matcher->scratch, const struct source *, matcher->symbol_count);
+    VEC_EACH (index, matcher->places) {
+        const struct place *place = matcher->symbols[*index].place;
+        const struct source *line = NULL;
+        for (size_t depth = place->call_count + 1; depth--;) {
+            uint32_t symbol = place_frame(place, depth).symbol;
+            if (is_lambda_body(matcher, symbol))
+                line = matcher->symbols[symbol].source;
+            if (line &&
+                (!lines[symbol] || source_start(line).first < source_start(lines[symbol]).first))
+                lines[symbol] = line;
         }
     }
-    return count;
+    return lines;
 }
 
-static void pair_in_order(struct matcher *matcher, user_list *gcc, user_list *clang)
+/* GCC's spelling comes first, because it is the more readable and names the function. */
+static int by_compiler_and_numbers(const void *first, const void *second)
 {
-    id_list of_gcc = {0}, of_clang = {0};
-    size_t count = put_in_order(matcher, gcc, &of_gcc);
-    if (!count || put_in_order(matcher, clang, &of_clang) != count ||
-        share_a_run(matcher->presence, &of_gcc, &of_clang))
-        return;
-    for (size_t model = 0, at = 0; at < clang->count; model = skip_clones(gcc, model)) {
-        const struct spelling *spelling = &matcher->members[gcc->at[model].symbol].spelling;
-        for (size_t end = skip_clones(clang, at); at < end; at++) {
-            matcher->members[clang->at[at].symbol].spelling.stem = spelling->stem;
-            matcher->members[clang->at[at].symbol].spelling.parameters = spelling->parameters;
+    const struct lambda_name *a = first, *b = second;
+    int order = ORDER(a->is_clang, b->is_clang);
+    order = order ? order : strverscmp(a->numbers, b->numbers);
+    return order ? order : span_order(a->spelling.stem, b->spelling.stem);
+}
+
+/* Without lines, the order pairs lambdas only if both builds have equally many. */
+static bool is_same_lambda(struct matcher *matcher, const struct lambda_name *a,
+                           const struct lambda_name *b)
+{
+    bool fits = a->line && b->line ? a->line == b->line : a->siblings == b->siblings;
+    return fits && !share_a_run(matcher, &a->symbols, &b->symbols);
+}
+
+static void join_group(struct matcher *matcher, look_alikes *names)
+{
+    VEC_SORT(*names, by_compiler_and_numbers);
+    VEC_EACH (name, *names)
+        VEC_EACH (other, *names)
+            name->siblings += share_a_run(matcher, &name->symbols, &other->symbols);
+    VEC_EACH (name, *names) {
+        for (struct lambda_name *model = names->at; name->is_clang && model < name; model++) {
+            if (!model->symbols.count || !is_same_lambda(matcher, model, name))
+                continue;
+            VEC_EACH (symbol, name->symbols) {
+                matcher->members[*symbol].spelling.stem = model->spelling.stem;
+                matcher->members[*symbol].spelling.parameters = model->spelling.parameters;
+                VEC_PUSH(matcher->scratch, model->symbols, *symbol);
+            }
+            name->symbols.count = 0;
+            break;
         }
     }
-}
-
-/* STYLE_COUNT for a symbol that has no lambda, or no line to confirm a pair. */
-static enum lambda_style style_of(const struct matcher *matcher, uint32_t symbol)
-{
-    struct span stem = matcher->members[symbol].spelling.stem;
-    if (!matcher->symbols[symbol].source)
-        return STYLE_COUNT;
-    return span_find(stem, "$_")         ? STYLE_CLANG
-           : span_find(stem, "{lambda(") ? STYLE_GCC
-                                         : STYLE_COUNT;
 }
 
 void join_lambdas(struct matcher *matcher)
 {
     struct pool *pool = matcher->scratch;
-    VEC(struct look_alikes) groups = {0};
-    struct map by_pattern = {0};
+    VEC(look_alikes) groups = {0};
+    struct map by_pattern = {0}, by_spelling = {0};
     struct text pattern = {.pool = pool};
+    const struct source **lines = NULL;
     VEC_EACH (symbol, matcher->whole) {
-        enum lambda_style style = style_of(matcher, *symbol);
-        if (style == STYLE_COUNT)
+        const struct spelling *spelling = &matcher->members[*symbol].spelling;
+        const struct source *source = matcher->symbols[*symbol].source;
+        if (!source || !(span_find(spelling->stem, "$_") || span_find(spelling->stem, "{lambda(")))
             continue;
+        lines = lines ? lines : find_inlined_lambdas(matcher);
         struct text numbers = {.pool = pool};
         pattern.bytes.count = 0;
-        blank_lambdas(matcher->members[*symbol].spelling.stem, &pattern, &numbers);
-        blank_lambdas(matcher->members[*symbol].spelling.parameters, &pattern, &numbers);
-        struct key key =
-            key_numbered(text_span(&pattern), (uintptr_t)matcher->symbols[*symbol].source);
-        uint32_t at = *map_insert(pool, &by_pattern, key, groups.count);
-        VEC_EXTEND(pool, groups, (size_t)at + 1);
-        VEC_PUSH(pool, groups.at[at].users[style],
-                 (struct lambda_user){*symbol, text_string(&numbers)});
+        blank_lambdas(spelling->stem, &pattern, &numbers);
+        blank_lambdas(spelling->parameters, &pattern, &numbers);
+        uint32_t group = *map_insert(
+            pool, &by_pattern, key_numbered(text_span(&pattern), (uintptr_t)source), groups.count);
+        VEC_EXTEND(pool, groups, (size_t)group + 1);
+        look_alikes *names = &groups.at[group];
+        uint32_t at =
+            *map_insert(pool, &by_spelling,
+                        (struct key){spelling->stem, spelling->parameters, group}, names->count);
+        if (at == names->count)
+            VEC_PUSH(pool, *names,
+                     (struct lambda_name){*spelling, text_string(&numbers),
+                                          .is_clang = span_find(spelling->stem, "$_")});
+        VEC_PUSH(pool, names->at[at].symbols, *symbol);
+        names->at[at].line = names->at[at].line ? names->at[at].line : lines[*symbol];
     }
-    VEC_EACH (group, groups)
-        pair_in_order(matcher, &group->users[STYLE_GCC], &group->users[STYLE_CLANG]);
+    VEC_EACH (names, groups)
+        if (names->count > 1 && names->count <= MOST_SPELLINGS)
+            join_group(matcher, names);
 }

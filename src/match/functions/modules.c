@@ -7,7 +7,7 @@ static bool is_version(char c)
     return is_digit(c) || c == '.';
 }
 
-/* "libc" of libc.so.6 and libc-2.31.so; empty if the file is no shared library. */
+/* Returns "libc" for libc.so.6 or libc-2.31.so, or nothing if the file is no shared library. */
 static struct span library_stem(struct span file)
 {
     const char *extension = span_find(file, ".so");
@@ -68,7 +68,7 @@ static struct module classify(struct pool *pool, const char *name)
     } else if (span_in(file, "anon [unknown]") || span_is_like(file, "Unknown module")) {
         module.key = "[unknown]";
     } else if (stem.length || (span_starts(file, "lib") && category_of_library(file))) {
-        /* The second kind is a name that perf report -w has cut. */
+        /* A library's name lacks ".so" if perf report -w has truncated it. */
         stem = stem.length ? stem : span_take(&file, '.');
         module.key = pool_printf(pool, "%.*s.so", SPAN_ARGS(stem));
         module.kind = MODULE_LIBRARY;
@@ -84,7 +84,7 @@ static struct module classify(struct pool *pool, const char *name)
 
 /* The state of the search for the program among the executables. */
 struct program_search {
-    const struct symbols *symbols;
+    const struct run_set *set;
     const struct module *modules;
     bool *is_program, *is_shared;
     /* The executables of the profile at hand. */
@@ -100,22 +100,21 @@ static void weigh_executables(struct pool *pool, struct program_search *search,
     search->present.count = 0;
     enum metric cost = profile_measure(profile).cost;
     for (size_t row = 0; row < profile->symbols.count; row++) {
-        uint32_t module = search->symbols->list.at[profile->symbols.at[row]].module;
+        uint32_t module = search->set->symbols->list.at[profile->symbols.at[row]].module;
         if (search->modules[module].kind != MODULE_EXECUTABLE)
             continue;
-        if (!(search->cost[module] > 0))
+        if (search->cost[module] == 0)
             VEC_PUSH(pool, search->present, module);
         search->cost[module] += larger(profile_value(profile, row, cost), SMALLEST_NUMBER);
     }
 }
 
-/* Takes each profile's heaviest executable for the program. Returns false if one has two of those.
- */
-static bool choose_heaviest(struct pool *pool, struct program_search *search,
-                            const struct run *runs, size_t run_count)
+/* Marks each profile's heaviest executable as the program. Fails if a profile then has two. */
+static bool choose_heaviest(struct pool *pool, struct program_search *search)
 {
     for (int pass = 0; pass < 2; pass++) {
-        for (const struct run *run = runs; run < runs + run_count; run++) {
+        for (const struct run *run = search->set->runs;
+             run < search->set->runs + search->set->count; run++) {
             VEC_EACH (profile, run->repeats) {
                 weigh_executables(pool, search, *profile);
                 uint32_t best = NO_INDEX;
@@ -137,12 +136,12 @@ static bool choose_heaviest(struct pool *pool, struct program_search *search,
 }
 
 /* An executable that is in several runs matches by its own name, and is not chosen. */
-static void mark_shared(struct pool *pool, struct program_search *search, const struct run *runs,
-                        size_t run_count)
+static void mark_shared(struct pool *pool, struct program_search *search)
 {
-    size_t count = search->symbols->modules.count;
+    size_t count = search->set->symbols->modules.count;
     const struct run **seen_in = POOL_ARRAY(pool, const struct run *, count);
-    for (const struct run *run = runs; run < runs + run_count; run++) {
+    for (const struct run *run = search->set->runs; run < search->set->runs + search->set->count;
+         run++) {
         VEC_EACH (profile, run->repeats) {
             weigh_executables(pool, search, *profile);
             VEC_EACH (module, search->present) {
@@ -155,21 +154,20 @@ static void mark_shared(struct pool *pool, struct program_search *search, const 
 }
 
 /* A profile can hold a launcher or a whole system beside the program, each with its own main. */
-static void find_program(struct pool *parent, const struct symbols *symbols, struct module *modules,
-                         const struct run *runs, size_t run_count)
+static void find_program(struct pool *parent, const struct run_set *set, struct module *modules)
 {
     struct pool *pool = pool_child(parent);
-    size_t count = symbols->modules.count, executables = 0;
-    struct program_search search = {.symbols = symbols,
+    size_t count = set->symbols->modules.count, executables = 0;
+    struct program_search search = {.set = set,
                                     .modules = modules,
                                     .cost = POOL_ARRAY(pool, double, count),
                                     .is_program = POOL_ARRAY(pool, bool, count),
                                     .is_shared = POOL_ARRAY(pool, bool, count)};
     for (size_t i = 0; i < count; i++)
         executables += modules[i].kind == MODULE_EXECUTABLE;
-    if (executables > 1 && !choose_heaviest(pool, &search, runs, run_count)) {
-        mark_shared(pool, &search, runs, run_count);
-        choose_heaviest(pool, &search, runs, run_count);
+    if (executables > 1 && !choose_heaviest(pool, &search)) {
+        mark_shared(pool, &search);
+        choose_heaviest(pool, &search);
     }
     for (size_t i = 0; i < count; i++)
         if (modules[i].kind == MODULE_EXECUTABLE && (executables == 1 || search.is_program[i]))
@@ -177,17 +175,16 @@ static void find_program(struct pool *parent, const struct symbols *symbols, str
     pool_free(pool);
 }
 
-const struct module **modules_match(struct pool *pool, const struct symbols *symbols,
-                                    const struct run *runs, size_t run_count)
+const struct module **modules_match(struct pool *pool, const struct run_set *set)
 {
-    size_t count = symbols->modules.count;
+    size_t count = set->symbols->modules.count;
     struct module *modules = POOL_ARRAY(pool, struct module, count);
     const struct module **matched = POOL_ARRAY(pool, const struct module *, count);
     for (size_t i = 0; i < count; i++) {
-        modules[i] = classify(pool, symbols->modules.at[i]);
+        modules[i] = classify(pool, set->symbols->modules.at[i]);
         modules[i].index = (uint32_t)i;
     }
-    find_program(pool, symbols, modules, runs, run_count);
+    find_program(pool, set, modules);
     struct map by_key = {0};
     for (size_t i = 0; i < count; i++) {
         struct module *first = &modules[*map_insert(pool, &by_key, key_string(modules[i].key), i)];

@@ -1,7 +1,7 @@
 /* Decides which files are the same module across runs. */
 #pragma once
 
-#include "model/runs.h"
+#include "match/run_set.h"
 
 enum module_kind {
     MODULE_NONE, /* the input names no module */
@@ -23,6 +23,5 @@ struct module {
     bool is_libc;         /* libc or libm themselves */
 };
 
-/* The module for each of symbols->modules. */
-const struct module **modules_match(struct pool *pool, const struct symbols *symbols,
-                                    const struct run *runs, size_t run_count);
+/* Returns the module for each of symbols->modules. */
+const struct module **modules_match(struct pool *pool, const struct run_set *set);

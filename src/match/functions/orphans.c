@@ -1,4 +1,8 @@
-#include "match/functions/orphans.h"
+/*
+ * An orphan is an OpenMP region whose name does not say which function it is part of. It takes the
+ * spelling of that function, or else a name of its own by its line.
+ */
+#include "match/functions/matcher.h"
 
 static bool is_orphan(const struct matcher *matcher, uint32_t symbol)
 {
@@ -12,7 +16,7 @@ static void adopt(struct matcher *matcher, uint32_t orphan, uint32_t parent)
     spelling->is_region = true;
 }
 
-/* Whether the call is to a function that starts before the region and runs on into it. */
+/* Tells whether the call is to a function that starts before the region and runs on into it. */
 static bool encloses(const struct matcher *matcher, const struct inlined_call *call,
                      const struct source *region_source)
 {
@@ -43,7 +47,7 @@ static const char *directive_source(struct pool *pool, const struct symbol *regi
                : region->source->spelling;
 }
 
-/* The symbol at each source line, or NO_INDEX where several functions start on it. */
+/* Maps each source line to the symbol that starts on it, or to NO_INDEX if several do. */
 static struct map index_by_source(const struct matcher *matcher)
 {
     struct map by_source = {0};
@@ -85,7 +89,7 @@ static void adopt_inlined(struct matcher *matcher)
         for (size_t i = 0; i < place->call_count; i++) {
             uint32_t callee = place->calls[i].symbol;
             if (is_orphan(matcher, callee) && matcher->mentions[callee] == MENTION_INLINED)
-                adopt(matcher, callee, i ? place->calls[i - 1].symbol : place->whole);
+                adopt(matcher, callee, place_frame(place, i).symbol);
         }
     }
 }

@@ -1,91 +1,78 @@
-#include "match/functions/presence.h"
+/* Tells which runs have which symbols and modules. */
+#include "match/functions/matcher.h"
 
-/* The items are the symbols, then the modules. Only doubtful names ask, so it is filled on use. */
-struct presence {
-    struct pool *pool;
-    struct run_set set;
-    const struct module *const *modules;
-    uint32_t *starts, *runs; /* an item's runs lie between its start and the next */
-    uint32_t *last_run;      /* by item, counted from 1 */
-    size_t *marks, mark;     /* by run */
-};
-
-struct presence *presence_new(struct pool *pool, const struct run_set *set,
-                              const struct module *const *modules)
+static uint32_t module_item(const struct matcher *matcher, const struct module *module)
 {
-    struct presence *presence = POOL_NEW(pool, struct presence);
-    *presence = (struct presence){.pool = pool, .set = *set, .modules = modules};
-    return presence;
+    return (uint32_t)matcher->symbol_count + module->index;
 }
 
-static uint32_t module_item(const struct presence *presence, const struct module *module)
+/* The first pass has no `runs` yet, and only counts. `last_run` is by item, and counts from 1. */
+static void note(struct presence *presence, uint32_t *last_run, uint32_t item, uint32_t run)
 {
-    return (uint32_t)presence->set.symbols->list.count + module->index;
-}
-
-/* Until there is room for `runs`, it only counts. */
-static void note(struct presence *presence, uint32_t item, uint32_t run)
-{
-    if (presence->last_run[item] == run + 1)
+    if (last_run[item] == run + 1)
         return;
-    presence->last_run[item] = run + 1;
+    last_run[item] = run + 1;
     if (presence->runs)
         presence->runs[--presence->starts[item]] = run;
     else
         presence->starts[item]++;
 }
 
-static void note_row(struct presence *presence, uint32_t index, uint32_t run)
+static void note_all(struct matcher *matcher, size_t items)
 {
-    const struct symbol *symbol = &presence->set.symbols->list.at[index];
-    note(presence, symbols_whole(presence->set.symbols, index), run);
-    note(presence, module_item(presence, presence->modules[symbol->module]), run);
-    for (size_t i = 0; symbol->place && i < symbol->place->call_count; i++)
-        note(presence, symbol->place->calls[i].symbol, run);
+    struct presence *presence = &matcher->presence;
+    uint32_t *last_run = POOL_ARRAY(matcher->scratch, uint32_t, items);
+    for (uint32_t run = 0; run < matcher->set.count; run++) {
+        VEC_EACH (profile, matcher->set.runs[run].repeats) {
+            VEC_EACH (index, (*profile)->symbols) {
+                const struct place *place = matcher->symbols[*index].place;
+                note(presence, last_run, place ? place->whole : *index, run);
+                note(presence, last_run, module_item(matcher, member_module(matcher, *index)), run);
+                for (size_t i = 0; place && i < place->call_count; i++)
+                    note(presence, last_run, place->calls[i].symbol, run);
+            }
+        }
+    }
 }
 
-static void note_all(struct presence *presence, size_t items)
+id_list runs_of_symbol(struct matcher *matcher, uint32_t symbol)
 {
-    memset(presence->last_run, 0, items * sizeof *presence->last_run);
-    for (uint32_t run = 0; run < presence->set.count; run++)
-        VEC_EACH (profile, presence->set.runs[run].repeats)
-            VEC_EACH (symbol, (*profile)->symbols)
-                note_row(presence, *symbol, run);
+    struct presence *presence = &matcher->presence;
+    if (!presence->starts) {
+        size_t items = matcher->symbol_count + matcher->set.symbols->modules.count;
+        presence->starts = POOL_ARRAY(matcher->scratch, uint32_t, items + 1);
+        presence->marks = POOL_ARRAY(matcher->scratch, size_t, matcher->set.count);
+        note_all(matcher, items);
+        for (size_t i = 0; i < items; i++)
+            presence->starts[i + 1] += presence->starts[i];
+        presence->runs = POOL_ARRAY(matcher->scratch, uint32_t, presence->starts[items]);
+        note_all(matcher, items);
+    }
+    return (id_list){presence->runs + presence->starts[symbol],
+                     presence->starts[symbol + 1] - presence->starts[symbol], 0};
 }
 
-static void fill(struct presence *presence)
+bool share_a_run(struct matcher *matcher, const id_list *first, const id_list *second)
 {
-    size_t items = presence->set.symbols->list.count + presence->set.symbols->modules.count;
-    presence->starts = POOL_ARRAY(presence->pool, uint32_t, items + 1);
-    presence->last_run = POOL_ARRAY(presence->pool, uint32_t, items);
-    presence->marks = POOL_ARRAY(presence->pool, size_t, presence->set.count);
-    note_all(presence, items);
-    for (size_t i = 0; i < items; i++)
-        presence->starts[i + 1] += presence->starts[i];
-    presence->runs = POOL_ARRAY(presence->pool, uint32_t, presence->starts[items]);
-    note_all(presence, items);
-}
-
-bool share_a_run(struct presence *presence, const id_list *first, const id_list *second)
-{
-    if (!first->count || !second->count)
-        return false;
-    if (!presence->starts)
-        fill(presence);
+    struct presence *presence = &matcher->presence;
     presence->mark++;
-    VEC_EACH (item, *first)
-        for (uint32_t i = presence->starts[*item]; i < presence->starts[*item + 1]; i++)
-            presence->marks[presence->runs[i]] = presence->mark;
-    VEC_EACH (item, *second)
-        for (uint32_t i = presence->starts[*item]; i < presence->starts[*item + 1]; i++)
-            if (presence->marks[presence->runs[i]] == presence->mark)
+    VEC_EACH (item, *first) {
+        id_list runs = runs_of_symbol(matcher, *item);
+        VEC_EACH (run, runs)
+            presence->marks[*run] = presence->mark;
+    }
+    VEC_EACH (item, *second) {
+        id_list runs = runs_of_symbol(matcher, *item);
+        VEC_EACH (run, runs)
+            if (presence->marks[*run] == presence->mark)
                 return true;
+    }
     return false;
 }
 
-bool modules_share_a_run(struct presence *presence, const struct module *first,
+bool modules_share_a_run(struct matcher *matcher, const struct module *first,
                          const struct module *second)
 {
-    uint32_t a = module_item(presence, first), b = module_item(presence, second);
-    return share_a_run(presence, &(id_list){&a, 1, 1}, &(id_list){&b, 1, 1});
+    uint32_t a = module_item(matcher, first), b = module_item(matcher, second);
+    return share_a_run(matcher, &(id_list){&a, 1, 1}, &(id_list){&b, 1, 1});
 }

@@ -1,4 +1,5 @@
-#include "match/functions/user_rules.h"
+/* Applies --alias and --category. */
+#include "match/functions/matcher.h"
 
 static const struct rule *first_match(const rule_list *rules, const char *text,
                                       const char *other_text)

@@ -2,7 +2,7 @@
  * This is Heckel's comparison of two files, which also follows code that has moved. A line that
  * occurs once in each version is the same line, and so are the equal lines next to it.
  */
-#include "match/loops/edits.h"
+#include "match/loops/steps.h"
 
 struct file_history {
     const id_list **ids; /* by run: the id of each line. NULL if the file cannot be followed. */
@@ -13,7 +13,7 @@ struct file_history {
 struct edits {
     struct pool *pool;
     struct run_set set;
-    run_order order; /* of the runs that have rows */
+    id_list order; /* of the runs that have rows */
     const struct source_files *files;
     struct map by_name;
     VEC(struct file_history) histories;
@@ -31,9 +31,9 @@ struct edits *edits_new(struct pool *pool, const struct run_set *set,
 {
     struct edits *edits = POOL_NEW(pool, struct edits);
     *edits = (struct edits){.pool = pool, .set = *set, .files = files};
-    run_order all = runs_by_name(pool, set);
+    id_list all = runs_by_name(pool, set);
     VEC_EACH (run, all)
-        if ((*run)->repeats.at[0]->symbols.count)
+        if (set->runs[*run].repeats.at[0]->symbols.count)
             VEC_PUSH(pool, edits->order, *run);
     return edits;
 }
@@ -128,17 +128,17 @@ static struct file_history follow_file(struct edits *edits, struct span name)
 {
     struct file_history history = {0};
     VEC_EACH (run, edits->order)
-        if (!source_file_of(edits->files, *run - edits->set.runs, name))
+        if (!source_file_of(edits->files, *run, name))
             return history;
     history.ids = POOL_ARRAY(edits->pool, const id_list *, edits->set.count);
     const struct source_file *previous = NULL;
     const id_list *ids = NULL;
     bool is_confirmed = true;
     VEC_EACH (run, edits->order) {
-        const struct source_file *file = source_file_of(edits->files, *run - edits->set.runs, name);
+        const struct source_file *file = source_file_of(edits->files, *run, name);
         if (!previous || !source_files_equal(previous, file))
             ids = number_version(edits->pool, &history, previous, ids, file);
-        history.ids[*run - edits->set.runs] = ids;
+        history.ids[*run] = ids;
         is_confirmed &= file->is_confirmed;
         previous = file;
     }

@@ -1,6 +1,6 @@
 /* Matches lines by their text, or else by their distance from the start of their function. */
 #include "match/loops/steps.h"
-#include "match/spelling/peel.h"
+#include "match/spelling/spelling.h"
 
 /* The line that a place counts for. */
 struct own_line {
@@ -34,12 +34,22 @@ static struct inlined_call own_frame(const struct spot_matcher *matcher, uint32_
     size_t depth = place->call_count;
     while (depth && of_symbol[place->calls[depth - 1].symbol] != of_symbol[index])
         depth--;
-    struct inlined_call frame =
-        depth ? place->calls[depth - 1] : (struct inlined_call){place->whole, place->source};
+    struct inlined_call frame = place_frame(place, depth);
     struct span own_file = source_start(symbols[frame.symbol].source).file;
     for (; depth < place->call_count; depth++)
         if (is_own_code(source_start(place->calls[depth].source), own_file))
             frame = place->calls[depth];
+    /* A line of a library's header tells the user less than the line of their own that calls it. */
+    const struct function *functions = matcher->functions->list.at;
+    if (!functions[of_symbol[frame.symbol]].is_library_template)
+        return frame;
+    for (depth = place->call_count + 1; depth--;) {
+        struct inlined_call outer = place_frame(place, depth);
+        if (outer.source && !functions[of_symbol[outer.symbol]].is_library_template)
+            return outer;
+    }
+    const struct source *call = functions[of_symbol[index]].called_at;
+    frame.source = call ? call : frame.source;
     return frame;
 }
 
@@ -78,28 +88,17 @@ static void list_line(struct line_matcher *matcher, uint32_t run, uint32_t index
         VEC_PUSH(matcher->common->scratch, matcher->lines, own);
 }
 
-static void list_lines(struct line_matcher *matcher)
-{
-    const struct run_set *set = matcher->common->set;
-    uint32_t *last_run = POOL_ARRAY(matcher->common->scratch, uint32_t, set->symbols->list.count);
-    for (uint32_t run = 0; run < set->count; run++) {
-        VEC_EACH (profile, set->runs[run].repeats) {
-            VEC_EACH (index, (*profile)->symbols) {
-                const struct place *place = set->symbols->list.at[*index].place;
-                if (place && place_has_line(place) && last_run[*index] != run + 1)
-                    list_line(matcher, run, *index);
-                last_run[*index] = run + 1;
-            }
-        }
-    }
-}
-
 void match_lines(struct spot_matcher *common)
 {
     struct line_matcher matcher = {
         .common = common,
         .start_of = POOL_ARRAY(common->scratch, uint32_t, common->set->symbols->list.count)};
-    list_lines(&matcher);
+    for (uint32_t run = 0; run < common->set->count; run++) {
+        item_list places = places_of_run(common->scratch, common->set, run);
+        VEC_EACH (item, places)
+            if (place_has_line(common->set->symbols->list.at[item->symbol].place))
+                list_line(&matcher, run, item->symbol);
+    }
     struct map by_line = {0};
     VEC_EACH (own, matcher.lines) {
         struct tracked_line tracked =

@@ -239,13 +239,13 @@ static void add_spots(struct loop_matcher *matcher, const struct run_loops *run)
 void match_loops(struct spot_matcher *common)
 {
     struct loop_matcher matcher = {.common = common};
-    run_order order = runs_by_name(common->scratch, common->set);
+    id_list order = runs_by_name(common->scratch, common->set);
     VEC_EACH (run, order) {
-        uint32_t index = (uint32_t)(*run - common->set->runs);
-        source_loop_list loops = source_loops_of(common, index);
+
+        source_loop_list loops = source_loops_of(common, *run);
         if (!loops.count)
             continue;
-        VEC_PUSH(common->scratch, matcher.runs, (struct run_loops){index, loops});
+        VEC_PUSH(common->scratch, matcher.runs, (struct run_loops){*run, loops});
         pair_last_run(&matcher);
     }
     VEC_EACH (run, matcher.runs)

@@ -133,26 +133,17 @@ static uint32_t add_nest(struct loop_lister *lister, uint32_t index)
     return at;
 }
 
-static source_loop_list list_machine_loops(struct spot_matcher *matcher, uint32_t index)
+static source_loop_list list_machine_loops(struct spot_matcher *matcher, uint32_t run)
 {
-    struct loop_lister lister = {.matcher = matcher, .run = index};
-    const struct run *run = &matcher->set->runs[index];
-    struct map by_place = {0};
-    VEC_EACH (profile, run->repeats) {
-        for (size_t row = 0; row < (*profile)->symbols.count; row++) {
-            uint32_t symbol = (*profile)->symbols.at[row];
-            const struct place *place = matcher->set->symbols->list.at[symbol].place;
-            if (!place || !place->loop)
-                continue;
-            size_t known = by_place.count;
-            uint32_t *at = map_insert(matcher->scratch, &by_place, key_number(symbol), NO_INDEX);
-            if (by_place.count > known && (*at = add_nest(&lister, symbol)) != NO_INDEX)
-                VEC_PUSH(matcher->scratch, lister.loops.at[*at].places, symbol);
-            if (*at != NO_INDEX)
-                lister.loops.at[*at].share += row_share(*profile, row) / (double)run->repeats.count;
+    struct loop_lister lister = {.matcher = matcher, .run = run};
+    item_list places = places_of_run(matcher->scratch, matcher->set, run);
+    VEC_EACH (item, places) {
+        uint32_t at = add_nest(&lister, item->symbol);
+        if (at != NO_INDEX) {
+            VEC_PUSH(matcher->scratch, lister.loops.at[at].places, item->symbol);
+            lister.loops.at[at].share += item->share;
         }
     }
-    map_clear(matcher->scratch, &by_place);
     map_clear(matcher->scratch, &lister.by_code);
     return lister.loops;
 }

@@ -1,7 +1,7 @@
 /* A spot is a loop or a line of the source, matched across runs. */
 #pragma once
 
-#include "match/functions/function.h"
+#include "match/functions/functions.h"
 #include "match/source_files.h"
 
 enum spot_kind {

@@ -1,8 +1,20 @@
-/* What the two ways of making spots, by line and by loop, have in common. */
+/* The steps of matching loops and lines, and the state that they share. */
 #pragma once
 
-#include "match/loops/edits.h"
 #include "match/loops/spots.h"
+
+struct edits;
+
+/* A line as all runs know it. */
+struct tracked_line {
+    uint32_t id;    /* the same in every run; 0 if the line cannot be followed */
+    bool is_edited; /* some version of the file lacks the line */
+};
+
+struct edits *edits_new(struct pool *pool, const struct run_set *set,
+                        const struct source_files *files);
+/* Follows a line through the edits by its text. Every run that has rows must have the file. */
+struct tracked_line track_line(struct edits *edits, size_t run, struct span file, uint32_t line);
 
 struct spot_matcher {
     struct pool *pool, *scratch;

@@ -1,9 +1,10 @@
-#include "match/spelling/clones.h"
+/* The suffixes of clones and outlined regions, as in f.isra.0 and g(int) [clone .cold]. */
+#include "match/spelling/layers.h"
 
 /* Java and Go names hold dots too, so only these words and numbers make a suffix. */
 static const struct suffix {
     const char *words;
-    bool is_prefix; /* one word, which others start with */
+    bool is_prefix; /* `words` is one word, and any word that starts with it matches */
     bool marks_region;
     enum tag_kind tag_kind; /* of the number after it */
 } suffixes[] = {
@@ -14,7 +15,7 @@ static const struct suffix {
      false, TAG_NONE},
     {"lto_priv", false, false, TAG_PRIVATE},
     {"__uniq", false, false, TAG_UNIQUE},
-    /* CPU dispatch */
+    /* The rest name versions of a function for different processors. */
     {"default resolver ifunc ssse3 fma fma4 popcnt bmi bmi2 mmx xop A P R V X Z b a", false, false,
      TAG_NONE},
     {"arch_", true, false, TAG_NONE},
@@ -31,7 +32,7 @@ static const struct suffix *find_suffix(struct span word)
     return NULL;
 }
 
-/* Takes the words that it knows off the end of the text. */
+/* Returns the text without the known words and numbers at its end. */
 static struct span peel_words(struct spelling *spelling, struct span text, bool may_be_numbered)
 {
     struct span number = NO_SPAN;
@@ -57,7 +58,7 @@ static struct span peel_words(struct spelling *spelling, struct span text, bool 
     return text;
 }
 
-/* A demangler's rendering of a suffix, where every word is one. */
+/* Demanglers print a suffix as " [clone .cold]" or " (.cold)", so unknown words go too. */
 static bool peel_rendered(struct spelling *spelling, char open, const char *start, char close)
 {
     struct span text = spelling->stem;

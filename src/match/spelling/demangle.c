@@ -1,8 +1,9 @@
-#include "match/spelling/demangle.h"
-
+/* Calls libiberty's demanglers within bounds. Back-references let a short name expand for ever. */
 #include "base/text.h"
+#include "match/spelling/layers.h"
 
 #include <errno.h>
+#include <setjmp.h>
 
 /* libiberty declares basename unless it is told that the system does. */
 #define HAVE_DECL_BASENAME 1
@@ -13,95 +14,53 @@
 #endif
 
 enum {
-    CXX_OPTIONS = DMGL_PARAMS | DMGL_ANSI,
-    MOST_SCOPE_COPIES = 65536 /* libiberty takes 16 bytes of stack for each */
+    /* The man page states these two. A name past one of them stays mangled. */
+    LONGEST_MANGLED = 8192,
+    LONGEST_DEMANGLED = 65536,
+    MOST_BACK_REFERENCES = 20, /* where the size of a name has to be judged from their number */
+    MOST_SCOPE_COPIES = 32768  /* libiberty takes up to 64 bytes of stack for each */
 };
 
 struct demangling {
     char mangled[LONGEST_MANGLED + 1], text[LONGEST_DEMANGLED];
     size_t length;
     bool is_too_long;
-    /* For C++: the parsed name, the block that its nodes lie in, and what a walk has counted. */
-    struct demangle_component *tree;
-    void *block;
-    size_t nodes, templates, references;
+    jmp_buf escape;
 };
-
-static bool is_leaf(const struct demangle_component *node)
-{
-    switch (node->type) {
-    case DEMANGLE_COMPONENT_NAME:
-    case DEMANGLE_COMPONENT_SUB_STD:
-    case DEMANGLE_COMPONENT_OPERATOR:
-    case DEMANGLE_COMPONENT_BUILTIN_TYPE:
-    case DEMANGLE_COMPONENT_CHARACTER:
-    case DEMANGLE_COMPONENT_NUMBER:
-    case DEMANGLE_COMPONENT_TEMPLATE_PARAM:
-    case DEMANGLE_COMPONENT_FUNCTION_PARAM:
-    case DEMANGLE_COMPONENT_UNNAMED_TYPE:
-        return true;
-    default:
-        return false;
-    }
-}
-
-/* Some nodes keep a number where others have a branch, so only a pointer into the block counts. */
-static bool is_node(const struct demangling *state, const struct demangle_component *pointer)
-{
-    return (uintptr_t)pointer >= (uintptr_t)state->block &&
-           (uintptr_t)pointer <= (uintptr_t)state->tree;
-}
-
-/* Visits the nodes as printing would, but without expanding template parameters. */
-static void walk(struct demangling *state, struct demangle_component *node)
-{
-    if (!is_node(state, node) || ++state->nodes > LONGEST_DEMANGLED)
-        return;
-    state->templates += node->type == DEMANGLE_COMPONENT_TEMPLATE;
-    state->references += node->type == DEMANGLE_COMPONENT_REFERENCE ||
-                         node->type == DEMANGLE_COMPONENT_RVALUE_REFERENCE;
-    if (node->type == DEMANGLE_COMPONENT_TEMPLATE_PARAM && state->is_too_long)
-        node->u.s_number.number = LONGEST_MANGLED;
-    if (!is_leaf(node)) {
-        walk(state, node->u.s_binary.left);
-        walk(state, node->u.s_binary.right);
-    }
-}
-
-/*
- * A callback cannot tell libiberty to stop, but both demanglers stop at an error. Rust's reads the
- * name as it prints, so the name is wiped. C++'s gets parameters that no template has.
- */
-static void stop(struct demangling *state)
-{
-    state->is_too_long = true;
-    state->nodes = 0;
-    if (state->tree)
-        walk(state, state->tree);
-    else
-        memset(state->mangled, 0, sizeof state->mangled);
-}
-
-static void collect(const char *piece, size_t length, void *context)
-{
-    struct demangling *state = context;
-    if (state->is_too_long || !length)
-        return;
-    if (length > sizeof state->text - state->length) {
-        stop(state);
-        return;
-    }
-    memcpy(state->text + state->length, piece, length);
-    state->length += length;
-}
 
 static void start(struct demangling *state, struct span name)
 {
     memcpy(state->mangled, name.at, name.length);
     state->mangled[name.length] = '\0';
-    state->length = state->nodes = state->templates = state->references = 0;
+    state->length = 0;
     state->is_too_long = false;
-    state->tree = NULL;
+}
+
+static bool append(struct demangling *state, const char *piece, size_t length)
+{
+    state->is_too_long |= length > sizeof state->text - state->length;
+    if (!state->is_too_long && length) {
+        memcpy(state->text + state->length, piece, length);
+        state->length += length;
+    }
+    return !state->is_too_long;
+}
+
+/* The demangler for Rust reads the name while it prints, so wiping the name makes it stop. */
+static void collect_rust(const char *piece, size_t length, void *context)
+{
+    struct demangling *state = context;
+    if (!state->is_too_long && !append(state, piece, length))
+        memset(state->mangled, 0, sizeof state->mangled);
+}
+
+/* The demangler for C++ cannot be told to stop. It allocates nothing, so a jump out loses nothing.
+ */
+static void collect_cxx(const char *piece, size_t length, void *context)
+{
+    struct demangling *state = context;
+    if (!append(state, piece, length))
+        longjmp(state->escape, 1);
 }
 
 static bool is_base_62(char c)
@@ -110,8 +69,9 @@ static bool is_base_62(char c)
 }
 
 /*
- * After FG or DG comes a number of lifetimes, which libiberty counts through even after an error.
- * This spoils each long one, and tells whether it found any. Most are parts of a hash or a name.
+ * After FG or DG comes a number of lifetimes, and libiberty counts up to it even after an error.
+ * This makes each long one invalid, and tells whether it found any. If the name still demangles,
+ * they were only parts of a hash or an identifier, and the original is safe.
  */
 static bool spoil_long_counts(char *name)
 {
@@ -131,51 +91,150 @@ static bool demangle_rust(struct demangling *state, struct span name)
 {
     start(state, name);
     if (span_starts(name, "_R") && spoil_long_counts(state->mangled) &&
-        !rust_demangle_callback(state->mangled, 0, collect, state))
+        !rust_demangle_callback(state->mangled, 0, collect_rust, state))
         return false;
     start(state, name);
-    return rust_demangle_callback(state->mangled, 0, collect, state);
+    return rust_demangle_callback(state->mangled, 0, collect_rust, state) && !state->is_too_long;
+}
+
+/* A parsed name, whose nodes all lie in one block. */
+struct tree {
+    void *block;
+    size_t block_size, visited;
+};
+
+static bool is_node(const struct tree *tree, const void *pointer)
+{
+    return (uintptr_t)pointer - (uintptr_t)tree->block < tree->block_size;
+}
+
+/* Counts the nodes, each as often as it is referred to, until there are too many. */
+static void visit(struct tree *tree, const struct demangle_component *node)
+{
+    if (!node || ++tree->visited > LONGEST_DEMANGLED)
+        return;
+    switch (node->type) {
+    case DEMANGLE_COMPONENT_CHARACTER:
+    case DEMANGLE_COMPONENT_CTOR:
+    case DEMANGLE_COMPONENT_DTOR:
+    case DEMANGLE_COMPONENT_EXTENDED_OPERATOR:
+    case DEMANGLE_COMPONENT_FIXED_TYPE:
+    case DEMANGLE_COMPONENT_FUNCTION_PARAM:
+    case DEMANGLE_COMPONENT_NUMBER:
+    case DEMANGLE_COMPONENT_TEMPLATE_PARAM:
+    case DEMANGLE_COMPONENT_UNNAMED_TYPE:
+        break;
+    case DEMANGLE_COMPONENT_DEFAULT_ARG:
+    case DEMANGLE_COMPONENT_LAMBDA:
+        visit(tree, node->u.s_unary_num.sub);
+        break;
+    default:
+        /* The other leaves start with a pointer to a text or a table, outside the block. */
+        if (!node->u.s_binary.left || is_node(tree, node->u.s_binary.left)) {
+            visit(tree, node->u.s_binary.left);
+            visit(tree, node->u.s_binary.right);
+        }
+    }
+}
+
+/* Counts the places where one of the first letters is followed by one of the second, if given. */
+static size_t count_pairs(const char *name, const char *first, const char *second)
+{
+    size_t count = 0;
+    for (const char *at = name; (at = strpbrk(at, first)) && at[1]; at++)
+        count += !second || strchr(second, at[1]);
+    return count;
 }
 
 /*
- * cplus_demangle_v3_components forgets to set the field that chooses between the two manglings of
- * a name such as trait<T>::value, and takes what is on the stack. This puts the choice there.
+ * To expand a parameter pack, libiberty searches the name's tree without printing anything, so no
+ * limit on the output can stop it. The tree is therefore measured first.
  */
-__attribute__((noinline, no_sanitize_address)) static void choose_mangling(int is_current)
+static bool is_quick_to_search(struct pool *pool, struct demangling *state, struct span name)
 {
-    volatile int stack[256];
-    for (size_t i = 0; i < COUNT_OF(stack); i++)
-        stack[i] = is_current;
+    start(state, name);
+    if (!count_pairs(state->mangled, "D", "p") && !count_pairs(state->mangled, "s", "pPZ"))
+        return true;
+    /*
+     * The parser that returns a tree reads an uninitialised field if it meets the operator "sr".
+     * Changing those letters is harmless in an identifier, and makes the operator a syntax error.
+     */
+    for (char *at = state->mangled; (at = strstr(at, "sr")); at++)
+        at[1] = '$';
+    struct tree tree = {.block_size = 2 * name.length * sizeof(struct demangle_component)};
+    errno = 0;
+    const struct demangle_component *root =
+        cplus_demangle_v3_components(state->mangled, DMGL_PARAMS | DMGL_ANSI, &tree.block);
+    if (!root && errno == ENOMEM)
+        pool_fail_memory(pool);
+    /* Without a tree, all that is known is that each back-reference can double its size. */
+    if (!root)
+        return count_pairs(state->mangled, "S", "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") <=
+               MOST_BACK_REFERENCES;
+    visit(&tree, root);
+    free(tree.block);
+    return tree.visited <= LONGEST_DEMANGLED;
+}
+
+static bool print_cxx(struct demangling *state)
+{
+    if (setjmp(state->escape))
+        return false;
+    return cplus_demangle_v3_callback(
+        state->mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT, collect_cxx, state);
 }
 
 static bool demangle_cxx(struct pool *pool, struct demangling *state, struct span name)
 {
+    bool is_quick = is_quick_to_search(pool, state, name);
     start(state, name);
-    bool may_differ = span_find(name, "sr");
-    errno = 0;
-    for (int is_current = may_differ; is_current >= 0 && !state->tree; is_current--) {
-        if (may_differ)
-            choose_mangling(is_current);
-        state->tree = cplus_demangle_v3_components(state->mangled, CXX_OPTIONS, &state->block);
-    }
-    if (!state->tree && errno == ENOMEM)
-        pool_fail_memory(pool);
-    if (!state->tree)
-        return false;
-    walk(state, state->tree);
-    bool done = state->nodes <= LONGEST_DEMANGLED &&
-                state->templates * state->references <= MOST_SCOPE_COPIES &&
-                cplus_demangle_print_callback(CXX_OPTIONS, state->tree, collect, state);
-    free(state->block);
-    return done;
+    /* libiberty copies the open templates for each reference to a template's parameter. */
+    size_t copies =
+        count_pairs(state->mangled, "I", NULL) * count_pairs(state->mangled, "RO", "TS");
+    return is_quick && copies <= MOST_SCOPE_COPIES && print_cxx(state);
 }
 
-const char *demangle(struct pool *pool, struct span name)
+/* Returns NULL if the name is not one of C++ or Rust, or is past a limit. */
+static const char *demangle(struct pool *pool, struct span name)
 {
     if (name.length > LONGEST_MANGLED || (!span_starts(name, "_Z") && !span_starts(name, "_R")))
         return NULL;
     struct demangling state;
-    bool done = demangle_rust(&state, name) || demangle_cxx(pool, &state, name);
-    return done && !state.is_too_long ? text_keep(pool, (struct span){state.text, state.length})
-                                      : NULL;
+    bool is_done = demangle_rust(&state, name) || demangle_cxx(pool, &state, name);
+    return is_done ? text_keep(pool, (struct span){state.text, state.length}) : NULL;
+}
+
+static bool strip_rust_hash(struct span *name)
+{
+    struct span rest = *name;
+    if (span_strip_trailing(&rest, is_hex) != 16 || !span_strip_suffix(&rest, "::h"))
+        return false;
+    *name = rest;
+    return true;
+}
+
+/* Older perf demangles Rust as C++ and leaves "$LT$" in it. Mangled again, it decodes in full. */
+static struct span mangle_rust_path(struct pool *pool, struct span path)
+{
+    struct text mangled = {.pool = pool};
+    text_append(&mangled, span_of("_ZN"));
+    while (path.length) {
+        struct span part = span_take(&path, ':');
+        if (part.length)
+            text_printf(&mangled, "%zu%.*s", part.length, SPAN_ARGS(part));
+    }
+    text_append(&mangled, span_of("E"));
+    return text_span(&mangled);
+}
+
+void peel_mangling(struct pool *pool, struct spelling *spelling)
+{
+    struct span name = spelling->stem;
+    if (strip_rust_hash(&spelling->stem) && span_find_char(name, '$'))
+        name = mangle_rust_path(pool, name);
+    const char *demangled = demangle(pool, name);
+    if (demangled) {
+        spelling->stem = span_of(demangled);
+        spelling->is_mangled = true;
+    }
 }

@@ -1,18 +1,17 @@
-#include "match/spelling/fortran.h"
-
-const char *const fortran_joiners[2] = {"_mp_" /* Intel */, "_" /* PGI, classic flang */};
+/* The manglings of Fortran that cannot be anything else. families.c handles the doubtful ones. */
+#include "match/spelling/layers.h"
 
 static const struct form {
     const char *prefix, *joiner, *suffix;
     enum {
         MODULE_THEN_PROCEDURE,
         PROCEDURE_THEN_MODULE,
-        HOST_THEN_PROCEDURE
+        PARENT_THEN_PROCEDURE
     } order;
 } forms[] = {
     {"__", "_MOD_", "", MODULE_THEN_PROCEDURE}, /* GNU */
     {"", "$", "_", PROCEDURE_THEN_MODULE},      /* Cray */
-    {"", "_IP_", "_", HOST_THEN_PROCEDURE},     /* Intel */
+    {"", "_IP_", "_", PARENT_THEN_PROCEDURE},   /* Intel */
 };
 
 static bool is_name_character(char c)
@@ -26,12 +25,12 @@ static bool is_name(struct span text)
 }
 
 static void set_procedure(struct pool *pool, struct spelling *spelling, struct span module,
-                          struct span host, struct span procedure)
+                          struct span parent, struct span procedure)
 {
     spelling->stem = procedure;
-    if (host.length) {
-        spelling->tag = host;
-        spelling->tag_kind = TAG_HOST;
+    if (parent.length) {
+        spelling->tag = parent;
+        spelling->tag_kind = TAG_PARENT;
     } else if (module.length) {
         spelling->stem =
             span_of(pool_printf(pool, "%.*s::%.*s", SPAN_ARGS(module), SPAN_ARGS(procedure)));
@@ -49,7 +48,7 @@ static bool peel_form(struct pool *pool, struct spelling *spelling, const struct
         return false;
     struct span first = span_between(text.at, joiner);
     struct span second = span_between(joiner + strlen(form->joiner), span_end(text));
-    if (form->order == HOST_THEN_PROCEDURE)
+    if (form->order == PARENT_THEN_PROCEDURE)
         set_procedure(pool, spelling, NO_SPAN, first, second);
     else if (form->order == MODULE_THEN_PROCEDURE) /* A submodule follows its module after a dot. */
         set_procedure(pool, spelling, span_take(&first, '.'), NO_SPAN, second);
@@ -58,10 +57,10 @@ static bool peel_form(struct pool *pool, struct spelling *spelling, const struct
     return true;
 }
 
-/* LLVM flang: _Q, then M module, S submodule, F host and P procedure. */
+/* LLVM flang writes _Q, and then marks a module M, a submodule S, a parent F and a procedure P. */
 static void peel_flang(struct pool *pool, struct spelling *spelling)
 {
-    struct span rest = span_from(spelling->stem, strlen("_Q")), module = NO_SPAN, host = NO_SPAN;
+    struct span rest = span_from(spelling->stem, strlen("_Q")), module = NO_SPAN, parent = NO_SPAN;
     while (rest.length) {
         char kind = rest.at[0];
         rest = span_from(rest, 1);
@@ -70,9 +69,9 @@ static void peel_flang(struct pool *pool, struct spelling *spelling)
         if (kind == 'M')
             module = name;
         else if (kind == 'F')
-            host = name.length ? name : span_of("MAIN");
+            parent = name.length ? name : span_of("MAIN");
         else if (kind == 'P' && !rest.length)
-            set_procedure(pool, spelling, module, host, name);
+            set_procedure(pool, spelling, module, parent, name);
         else if (kind != 'S')
             return;
     }
@@ -96,7 +95,7 @@ struct span fortran_without_underscore(struct span name)
 {
     if (!span_strip_suffix(&name, "_") || !is_name(name))
         return NO_SPAN;
-    /* -fsecond-underscore adds another to a name that holds one. */
+    /* -fsecond-underscore adds a second underscore to a name that has one inside. */
     struct span shorter = name;
     return span_strip_suffix(&shorter, "_") && span_find_char(shorter, '_') ? shorter : name;
 }

@@ -1,4 +1,5 @@
-#include "match/spelling/libc.h"
+/* glibc and Intel's runtime have many implementations of one function, which all get its name. */
+#include "match/spelling/layers.h"
 
 static const char string_functions[] =
     "memset memcpy memmove mempcpy memcmp memcmpeq memchr memrchr rawmemchr bcopy bzero strlen "
@@ -27,7 +28,7 @@ static const char *const prefixes[] = {
     "__",
 };
 
-/* What the name of an implementation starts with. */
+/* One of these words follows the function's name in the name of an implementation. */
 static const char variants[] =
     "sse ssse avx evex erms fma c ia32 generic aarch64 neon simd asimd sve a64fx thunderx falkor "
     "kunpeng emag zva power ppc e7 ex l9 z0 h8 y8 finite";
@@ -50,12 +51,12 @@ static bool is_known(struct span name)
     return span_in(name, string_functions) || libc_is_math(name);
 }
 
-/* "memset" of "memset_avx2_unaligned"; empty if the function is not one of those listed. */
+/* Returns "memset" for "memset_avx2_unaligned", or nothing if the function is not listed. */
 static struct span known_function(struct span text)
 {
     if (span_starts(text, "pthread_"))
         return text;
-    /* Most names fail on their first word, which saves trying each of their heads. */
+    /* Most names fail on their first word, so it is tried before every longer prefix. */
     struct span rest = text, word = span_take(&rest, '_');
     if (!is_known(word) && !span_is(word, "sched") && !span_is(word, "clock"))
         return NO_SPAN;
@@ -89,7 +90,7 @@ void peel_libc_variant(struct spelling *spelling, bool in_libc)
          span_strip_suffix(&name, "32")) &&
         libc_is_math(name))
         spelling->stem = name;
-    /* So do these two. */
+    /* memmove and memcpy share one address too. */
     if ((spelling->is_libc_variant || in_libc) && span_is(spelling->stem, "memmove"))
         spelling->stem = span_of("memcpy");
 }

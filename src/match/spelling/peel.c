@@ -1,43 +1,29 @@
-#include "match/spelling/peel.h"
+#include "match/spelling/layers.h"
+#include "model/frames.h"
 
-#include "match/spelling/clones.h"
-#include "match/spelling/fortran.h"
-#include "match/spelling/libc.h"
-#include "match/spelling/mangling.h"
-#include "match/spelling/runtimes.h"
-#include "match/spelling/signature.h"
-#include "match/spelling/wrappers.h"
-
-/* VTune's "func@0xf922e0" and uProf's "libgomp.so.1!0x258a6". */
+/* VTune writes an unresolved address as "func@0xf922e0", and uProf as "libgomp.so.1!0x258a6". */
 static bool ends_in_address(struct span name)
 {
     return span_strip_trailing(&name, is_hex) &&
            (span_is(name, "func@0x") || span_ends(name, "!0x"));
 }
 
-/* These run once, but gprof charges them with the clones after them, whose symbols it skips. */
-static bool is_start_up_code(struct span name)
-{
-    return span_is(name, "frame_dummy") || span_is(name, "__do_global_dtors_aux") ||
-           span_is(name, "register_tm_clones") || span_is(name, "deregister_tm_clones");
-}
-
 static bool is_unresolved(struct span name)
 {
-    /* Folding tools write an unresolved frame as [module]. VTune names parts of runtimes so. */
+    /* Folding tools write an unresolved frame as [module]. VTune uses brackets for runtimes. */
     if (span_first(name) == '[')
         return span_last(name) == ']' && !span_starts(name, "[OpenMP ") &&
                !span_starts(name, "[TBB ");
     if (span_is(name, "unknown_function") || span_is(name, "unknown_kernel_region") ||
         span_is_like(name, "Unknown function") || span_is(name, ".text@start") ||
-        span_is(name, "???") || ends_in_address(name) || is_start_up_code(name))
+        span_is(name, "???") || ends_in_address(name) || is_gprof_stand_in(name))
         return true;
     if (span_strip_prefix(&name, "0x"))
         return span_all(name, is_hex);
     return (name.length == 16 && span_all(name, is_hex)) || span_is(name, "0");
 }
 
-/* VTune's "[Loop at line 12 in f]" and "[Loop@0x401000 in f]". */
+/* VTune names a loop of f "[Loop at line 12 in f]" or "[Loop@0x401000 in f]". */
 static void peel_loop(struct spelling *spelling)
 {
     struct span name = spelling->stem;
@@ -48,7 +34,7 @@ static void peel_loop(struct spelling *spelling)
         spelling->stem = span_between(in + strlen(" in "), span_end(name));
 }
 
-/* f@plt, memcpy@@GLIBC_2.14, and MAQAO's names for a whole table of stubs. */
+/* This handles f@plt, memcpy@@GLIBC_2.14, and MAQAO's names for a whole table of stubs. */
 static void peel_linker_suffix(struct spelling *spelling)
 {
     const char *at = span_find_char(spelling->stem, '@');

@@ -1,6 +1,7 @@
-#include "match/spelling/runtimes.h"
+/* What Python, Ruby, Java and JavaScript profiles add to a name: lines, addresses and tiers. */
+#include "match/spelling/layers.h"
 
-/* A directory from the root differs between checkouts. One from a package tells packages apart. */
+/* An absolute path differs between checkouts, but a relative one tells packages apart. */
 static void tag_with_file(struct spelling *spelling, struct span file, enum tag_kind kind)
 {
     spelling->tag =
@@ -36,7 +37,7 @@ static bool is_tier(char c)
     return c == '*' || c == '~' || c == '^' || c == '+' || c == '\'';
 }
 
-/* V8's "JS:*grind /srv/job.js:4:15": the kind of code, how far it is optimised, and its start. */
+/* V8 writes "JS:*grind /srv/job.js:4:15": the kind of code, its tier, the name and its start. */
 static bool peel_v8(struct spelling *spelling)
 {
     struct span rest = spelling->stem;

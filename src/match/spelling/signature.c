@@ -1,8 +1,7 @@
-#include "match/spelling/signature.h"
+/* Finds the return type, the name and the parameters in a C++ signature. */
+#include "match/spelling/layers.h"
 
-#include "match/spelling/types.h"
-
-/* The parenthesis that opens the one at the end of the text. */
+/* Returns the opening parenthesis that matches the one at the end of the text, or NULL. */
 static const char *find_opening(struct span text)
 {
     const char *open = span_find_last(text, '(');
@@ -68,7 +67,7 @@ static bool is_pointer_mark(char c)
     return c == '*' || c == '&';
 }
 
-/* Demanglers print it for templates only, perf report never does, and TAU always. */
+/* Demanglers print a return type only for templates, perf report never does, and TAU always. */
 static struct span without_return_type(struct span stem)
 {
     if (!span_find_char(stem, ' '))
@@ -98,11 +97,28 @@ void peel_signature(struct pool *pool, struct spelling *spelling)
     struct span stem = open ? span_between(whole.at, open) : NO_SPAN, before = stem;
     bool is_call_operator = span_strip_suffix(&before, "operator") && !is_word(span_last(before));
     if (!stem.length || span_last(stem) == ' ' || is_call_operator) {
-        span_strip_prefix(&spelling->stem, "void "); /* of a name that was cut short */
+        span_strip_prefix(&spelling->stem, "void "); /* A truncated name has lost its parameters. */
     } else {
         spelling->parameters = span_between(open, span_end(whole));
         spelling->stem = without_return_type(stem);
     }
     if (span_find_char(spelling->stem, ':') || span_find_char(spelling->stem, '<'))
         spelling->stem = types_respell(pool, spelling->stem);
+}
+
+struct span unqualified_name(struct span stem)
+{
+    const char *start = stem.at, *end = NULL;
+    size_t depth = 0;
+    for (const char *at = stem.at; at < span_end(stem); at++) {
+        if (!depth && *at == ':') {
+            start = at + 1;
+            end = NULL;
+        } else if ((*at == '<' || *at == '[') && !depth++) {
+            end = end ? end : at;
+        } else if ((*at == '>' || *at == ']') && depth) {
+            depth--;
+        }
+    }
+    return span_between(start, end ? end : span_end(stem));
 }

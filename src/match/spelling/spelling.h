@@ -1,21 +1,18 @@
-/*
- * A symbol's name, taken apart. A raw name is built in layers around the function's own, and each
- * peel_ function takes its layer off `stem`, if it is there.
- */
+/* A symbol's name, taken apart into the function's own name and what a compiler added to it. */
 #pragma once
 
 #include "base/pool.h"
 #include "base/span.h"
 
-/* What tells apart functions of one name, if the program has more than one. */
+/* A tag tells apart the functions of one name, if the program has more than one. */
 enum tag_kind {
     TAG_NONE,
     TAG_NUMBER,   /* inner.0 */
     TAG_PRIVATE,  /* h.lto_priv.0 */
     TAG_UNIQUE,   /* f.__uniq.123 */
-    TAG_HOST,     /* host_IP_inner_ */
+    TAG_PARENT,   /* outer_IP_inner_ */
     TAG_FILE,     /* init in a.c */
-    TAG_POSITION, /* job.js:4:15, or the count of a Java lambda: what edits change */
+    TAG_POSITION, /* job.js:4:15, or the number of a Java lambda; edits change these */
     TAG_KIND_COUNT
 };
 
@@ -24,9 +21,9 @@ struct spelling {
     struct span parameters; /* as printed, with parentheses and qualifiers; or empty */
     struct span tag;
     unsigned tag_kind : 3;
-    bool is_region : 1;  /* outlined from the program's own code */
-    bool is_orphan : 1;  /* a region whose name does not say from what */
-    bool is_mangled : 1; /* so its parameters are exact */
+    bool is_region : 1;  /* the compiler outlined it from a function, as for OpenMP */
+    bool is_orphan : 1;  /* it is a region whose name does not say from which function */
+    bool is_mangled : 1; /* its parameters are therefore exact */
     bool is_unresolved : 1;
     bool is_spinning : 1; /* the part of a symbol that a profiler counts as waiting */
     bool is_module_procedure : 1;
@@ -41,3 +38,15 @@ static inline bool spelling_is_same(const struct spelling *a, const struct spell
 {
     return span_equal(a->stem, b->stem) && span_equal(a->parameters, b->parameters);
 }
+
+/* Takes one raw name apart. The spans of the result point into `raw` or into the pool. */
+struct spelling peel_name(struct pool *pool, struct span raw, bool in_libc);
+
+/* Spells C++ types as a demangler does. Returns `name` itself if it needs no change. */
+struct span types_respell(struct pool *pool, struct span name);
+/* Returns "get" for "ns::Grid<int>::get<2>[abi:cxx11]". */
+struct span unqualified_name(struct span stem);
+bool libc_is_math(struct span name);
+/* Returns the name without the underscores that Fortran compilers add, or nothing if it has none.
+ */
+struct span fortran_without_underscore(struct span name);

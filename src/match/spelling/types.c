@@ -1,6 +1,6 @@
-#include "match/spelling/types.h"
-
+/* Profilers spell C++ types in their own ways. This gives all the spelling of a demangler. */
 #include "base/text.h"
+#include "match/spelling/spelling.h"
 
 static const struct {
     const char *from, *to;
@@ -12,7 +12,7 @@ static const struct {
     {"{anonymous}::", "(anonymous namespace)::"},
 };
 
-/* A number as a template's argument. */
+/* Some profilers write a number among a template's arguments with a cast, and not a suffix. */
 static const struct {
     const char *cast, *suffix;
 } literals[] = {
@@ -21,7 +21,7 @@ static const struct {
     {"(long long)", "ll"}, {"(unsigned long long)", "ull"},
 };
 
-/* Namespaces that hold a version, or a hash of the file: what they start and end with. */
+/* These namespaces hold a version or a hash, which differs between builds, so they are dropped. */
 static const struct {
     const char *prefix, *suffix;
 } unstable_namespaces[] = {
@@ -32,7 +32,7 @@ struct respeller {
     struct text out;
     struct span rest;
     unsigned depth;
-    /* A bit for each open bracket, the innermost lowest. */
+    /* Each has a bit for every open bracket, and the lowest bit is that of the innermost. */
     uint64_t in_parentheses, owes_const;
 };
 
@@ -74,8 +74,7 @@ static bool is_unstable_namespace(struct span word)
     return false;
 }
 
-/* A demangler writes "T const*" for "const T*", and leaves out what qualifies a parameter itself.
- */
+/* A demangler writes "T const*" for "const T*", and "T*" for the parameter "T* const". */
 static void take_word(struct respeller *state)
 {
     const char *start = state->rest.at;
@@ -99,7 +98,7 @@ static bool is_needless_space(const struct respeller *state)
     char last = span_last(text_span(&state->out)), next = span_first(state->rest);
     if (next == '>')
         return last == '>';
-    /* Rust's "<T as &U>" and "(A, &B)" keep theirs. */
+    /* Rust's "<T as &U>" and "(A, &B)" keep their spaces. */
     return state->depth && (next == '*' || next == '&') && last != ',' &&
            !span_ends(text_span(&state->out), " as");
 }
@@ -128,7 +127,7 @@ static void take_mark(struct respeller *state)
     }
 }
 
-/* Whether what follows this mark is spelt in a way that no demangler has. */
+/* Tells whether the text at this character is spelt in a way that no demangler uses. */
 static bool differs_at(struct span name, const char *mark)
 {
     struct span rest = span_between(mark + 1, span_end(name));

@@ -1,4 +1,5 @@
-#include "match/spelling/wrappers.h"
+/* Names that a compiler builds around a function's own, for its regions and vector variants. */
+#include "match/spelling/layers.h"
 
 /* In a pattern, '#' is a number and a final '*' anything. */
 static const struct wrapper {
@@ -43,7 +44,7 @@ static bool unwrap(struct spelling *spelling, const struct wrapper *wrapper)
     return false;
 }
 
-/* The vector ABI: _ZGV, an ISA letter, M or N, lanes, parameters, '_' and the name. */
+/* A vector variant is spelt _ZGV, an ISA letter, M or N, lanes, parameters, '_' and the name. */
 static bool unwrap_vector_variant(struct spelling *spelling)
 {
     struct span rest = spelling->stem;
@@ -68,8 +69,7 @@ static bool unwrap_reduction(struct spelling *spelling)
     return true;
 }
 
-/* Clang's kernels: __omp_offloading_, the ids of a device and a file, the name, and _l with a line.
- */
+/* Clang names a GPU kernel __omp_offloading_DEVICE_FILE_NAME_lLINE. */
 static bool unwrap_offloading(struct spelling *spelling)
 {
     struct span rest = spelling->stem;

@@ -1,18 +1,22 @@
-#include "match/functions/callees.h"
-
-#include "base/text.h"
-
-/* Only one spelling has these: default arguments of the standard library, and words for a lambda.
+/*
+ * GCC gives no mangled name to an inlined function that is local to its file. Its plain name lacks
+ * parameters, and spells types as the source does: "sum<long int>". Such a function takes the
+ * spelling of the one symbol that has its line and its name.
  */
+#include "base/text.h"
+#include "match/functions/matcher.h"
+
+/* Only one of the two spellings has the default arguments of templates, or words for a lambda. */
 static const char optional_words[] =
-    "std __cxx11 allocator char_traits less equal_to hash pair default_delete const lambda";
+    "std __cxx11 allocator char_traits less equal_to hash pair default_delete const lambda "
+    "unnamed type";
 
 static bool is_opening(char c)
 {
     return c == '(' || c == '[';
 }
 
-/* Takes what is in parentheses or square brackets, the number of a lambda, or one other mark. */
+/* Skips a text in parentheses or square brackets, the number of a lambda, or else one character. */
 static void skip_mark(struct span *rest)
 {
     size_t depth = 0;
@@ -27,7 +31,8 @@ static void skip_mark(struct span *rest)
     } while (depth && rest->length);
 }
 
-/* One word for "unsigned long" and "long unsigned int", and for "4" and "4ul". */
+/* Returns the same word for "unsigned long" as for "long unsigned int", and for "4" as for "4ul".
+ */
 static struct span take_word(struct pool *pool, struct span *rest)
 {
     struct span ahead = *rest, word = {rest->at, 0};
@@ -47,7 +52,7 @@ static struct span take_word(struct pool *pool, struct span *rest)
     return span_of(pool_printf(pool, "%u-%u-%u%.*s", longs, shorts, unsigneds, SPAN_ARGS(word)));
 }
 
-/* The words of a name that both spellings have, each where it first occurs. */
+/* Lists the words of a name that both spellings have, each once. */
 static struct span essential_words(struct pool *pool, struct span name)
 {
     struct text words = {.pool = pool};
@@ -66,32 +71,14 @@ static struct span essential_words(struct pool *pool, struct span name)
     return text_span(&words);
 }
 
-/* "get" of "ns::Grid<int>::get<2>[abi:cxx11]" */
-static struct span bare_name(struct span stem)
-{
-    const char *start = stem.at, *end = NULL;
-    size_t depth = 0;
-    for (const char *at = stem.at; at < span_end(stem); at++) {
-        if (!depth && *at == ':') {
-            start = at + 1;
-            end = NULL;
-        } else if ((*at == '<' || *at == '[') && !depth++) {
-            end = end ? end : at;
-        } else if ((*at == '>' || *at == ']') && depth) {
-            depth--;
-        }
-    }
-    return span_between(start, end ? end : span_end(stem));
-}
-
-static struct key definition(const struct matcher *matcher, uint32_t symbol)
+static struct key definition_key(const struct matcher *matcher, uint32_t symbol)
 {
     return key_texts(span_of(source_spelling(matcher->symbols[symbol].source)),
-                     bare_name(matcher->members[symbol].spelling.stem));
+                     unqualified_name(matcher->members[symbol].spelling.stem));
 }
 
-/* The instances of a template share a line and a bare name, so their arguments count too. */
-static struct key instance(struct pool *pool, const struct matcher *matcher, uint32_t symbol)
+/* The instances of a template share a line and a name, so their arguments count too. */
+static struct key instance_key(struct pool *pool, const struct matcher *matcher, uint32_t symbol)
 {
     struct span words = essential_words(pool, matcher->members[symbol].spelling.stem);
     return (struct key){span_of(source_spelling(matcher->symbols[symbol].source)), words, 1};
@@ -105,23 +92,23 @@ static void claim(struct matcher *matcher, struct map *owners, struct key key, u
         *owner = NO_INDEX;
 }
 
-/* The symbol with parameters for each key of these definitions; NO_INDEX where there are two. */
+/* Maps the keys of the wanted definitions to their symbol, or to NO_INDEX if they have several. */
 static struct map find_owners(struct matcher *matcher, const struct map *wanted)
 {
     struct map owners = {0};
     VEC_EACH (symbol, matcher->whole) {
         if (!matcher->members[*symbol].spelling.parameters.length ||
-            map_get(wanted, definition(matcher, *symbol)) == NO_INDEX)
+            map_get(wanted, definition_key(matcher, *symbol)) == NO_INDEX)
             continue;
         struct pool *pool = pool_child(matcher->scratch);
-        claim(matcher, &owners, definition(matcher, *symbol), *symbol);
-        claim(matcher, &owners, instance(pool, matcher, *symbol), *symbol);
+        claim(matcher, &owners, definition_key(matcher, *symbol), *symbol);
+        claim(matcher, &owners, instance_key(pool, matcher, *symbol), *symbol);
         pool_free(pool);
     }
     return owners;
 }
 
-void complete_callee_names(struct matcher *matcher)
+void complete_inlined_names(struct matcher *matcher)
 {
     id_list callees = {0};
     struct map wanted = {0};
@@ -129,16 +116,16 @@ void complete_callee_names(struct matcher *matcher)
         if (matcher->mentions[*symbol] == MENTION_INLINED && matcher->symbols[*symbol].source &&
             !matcher->members[*symbol].spelling.parameters.length) {
             VEC_PUSH(matcher->scratch, callees, *symbol);
-            map_add(matcher->scratch, &wanted, definition(matcher, *symbol));
+            map_add(matcher->scratch, &wanted, definition_key(matcher, *symbol));
         }
     }
     struct map owners = callees.count ? find_owners(matcher, &wanted) : wanted;
     VEC_EACH (callee, callees) {
         struct spelling *spelling = &matcher->members[*callee].spelling;
         struct pool *pool = pool_child(matcher->scratch);
-        uint32_t owner =
-            map_get(&owners, span_find_char(spelling->stem, '<') ? instance(pool, matcher, *callee)
-                                                                 : definition(matcher, *callee));
+        uint32_t owner = map_get(&owners, span_find_char(spelling->stem, '<')
+                                              ? instance_key(pool, matcher, *callee)
+                                              : definition_key(matcher, *callee));
         pool_free(pool);
         if (owner != NO_INDEX) {
             spelling->stem = matcher->members[owner].spelling.stem;
