@@ -290,9 +290,10 @@ static int by_position(const void *left, const void *right)
 
 /*
  * gcc gives no linkage name to a C++ or Fortran function that other files cannot see. Its name is
- * then put together from the declarations that hold it: "space::type::name".
+ * then put together from the declarations that hold it: "space::type::name". A lambda has no line
+ * either, and gets that of its closure type in `declared`, unless that is NULL.
  */
-static const char *name_of(struct debug_info *info, Dwarf_Die *function)
+static const char *name_of(struct debug_info *info, Dwarf_Die *function, struct source_line *declared)
 {
     const char *name = linkage_name(function);
     if (name)
@@ -313,6 +314,8 @@ static const char *name_of(struct debug_info *info, Dwarf_Die *function)
         /* The symbol of a contained Fortran procedure does not name the procedure around it. */
         if (!is_cpp(language) && tag == DW_TAG_subprogram)
             break;
+        if (declared && !declared->file && tag == DW_TAG_structure_type)
+            *declared = die_line(&at->die, DW_AT_decl_file, DW_AT_decl_line);
         const char *owner = die_text(&at->die, DW_AT_name);
         if (!owner)
             owner = tag == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed type}";
@@ -351,7 +354,7 @@ static struct source_frame find_region_parent(struct debug_info *info, const str
         if (!line.file || strcmp(line.file, region.file) != 0 || line.number > region.number ||
             line.number < parent.declared.number)
             continue;
-        const char *name = name_of(info, &candidate->die);
+        const char *name = name_of(info, &candidate->die, NULL);
         bool ties = line.number == parent.declared.number &&
                     !span_equal(span_of(name), span_of(parent.name));
         parent = (struct source_frame){.name = ties ? NULL : name, .declared = line};
@@ -361,8 +364,8 @@ static struct source_frame find_region_parent(struct debug_info *info, const str
 
 static void describe_scope(struct debug_info *info, struct unit *unit, struct scope *scope)
 {
-    scope->name = name_of(info, &scope->die);
     scope->declared = die_line(&scope->die, DW_AT_decl_file, DW_AT_decl_line);
+    scope->name = name_of(info, &scope->die, &scope->declared);
     /* gcc declares its OpenMP regions nowhere, but their code starts at the directive. */
     if (!scope->declared.file && scope->caller == NO_INDEX) {
         const struct line_row *row = find_line(info, unit, scope->entry);

@@ -157,6 +157,37 @@ def test_lambdas_pair_between_gcc_and_clang():
     assert len(times(a=own, b=[chain(1, "f()::$_3::operator()() const@a.c:8")])) == 2
 
 
+def sorting(time, closure, line):
+    """An instance of a library's template, with the lambda that starts on `line` inlined in it."""
+    return chain(time, f"void std::sort<f()::{closure}>()@algo.h:3=5",
+                 f"f()::{closure}::operator()() const@a.c:{line}={line}")
+
+
+def test_a_lambda_is_known_by_its_line():
+    gcc = [sorting(1, "{lambda()#1}", 14), sorting(2, "{lambda()#2}", 15)]
+    old_clang, new_clang = [sorting(3, "$_4", 14), sorting(4, "$_5", 15)], [sorting(5, "$_1", 15)]
+    assert sorted(times(a=gcc, b=old_clang, c=new_clang).values()) == [[1, 3, None], [2, 4, 5]]
+    assert sorted(times(b=old_clang, c=new_clang).values()) == [[3, None], [4, 5]]
+    assert len(times(a=gcc[:1], c=new_clang)) == 2
+
+
+def test_a_lambda_that_gcc_inlined_is_the_one_that_another_build_calls():
+    inlined = chain(2, "main@a.c:30=31", "f::{unnamed type}::operator()<int>@a.c:15=15")
+    called = chain(3, "auto f()::{lambda(auto:1)#1}::operator()<int>(int) const@a.c:15=15")
+    assert list(times(a=[inlined], b=[called]).values()) == [[2, 3]]
+
+
+def test_time_in_a_library_template_is_told_by_the_line_that_calls_it():
+    a = [sorting(1, "$_0", 15), chain(2, "void std::sort<f()::$_0>()@algo.h:3=7")]
+    assert spots("line", a=a) == {("std::sort<f()::$_0>", "15")}
+
+
+def test_a_function_that_moved_has_the_line_of_the_candidate():
+    runs = saved({"a": [chain(9, "f@a.c:10")], "b": [chain(2, "f.isra.0@a.c:14")]})
+    assert compare("-", stdin=runs).function("f")["source"] == "a.c:14"
+    assert compare("-", "--baseline", "b", stdin=runs).function("f")["source"] == "a.c:10"
+
+
 def test_an_old_clang_region_joins_the_function_around_it():
     region = ".omp_outlined..2@a.c:14=15"
     rows = [chain(1, region, "f@a.c:10=15"), chain(2, region, "f@a.c:10=16", "get@a.c:2=3")]

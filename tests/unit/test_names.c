@@ -338,6 +338,19 @@ START_TEST(a_name_that_expands_without_end_stays_mangled)
 }
 END_TEST
 
+/* The operator "sr" keeps the tree of such a name from being measured before it is printed. */
+START_TEST(a_pack_beside_a_scoped_name_cannot_hang_the_demangler)
+{
+    char name[1000];
+    write_doubling_name(name, 1, 4);
+    append(name, 1, "1BIXsr1CE5valueEE");
+    ck_assert_msg(is_demangled(name), "%s", name);
+    write_doubling_name(name, 1, 50);
+    append(name, 1, "1BIXsr1CE5valueEE");
+    ck_assert_msg(!is_demangled(name), "%s", name);
+}
+END_TEST
+
 START_TEST(a_count_of_lifetimes_cannot_hang_the_demangler)
 {
     ck_assert(is_demangled("_RIC1aFG0_EuE"));
@@ -354,6 +367,7 @@ void add_name_tests(TCase *tests)
     tcase_add_test(tests, overloads_are_named_in_full);
     tcase_add_test(tests, long_names_are_demangled_up_to_the_limit);
     tcase_add_loop_test(tests, a_name_that_expands_without_end_stays_mangled, 0, 4);
+    tcase_add_test(tests, a_pack_beside_a_scoped_name_cannot_hang_the_demangler);
     tcase_add_test(tests, a_count_of_lifetimes_cannot_hang_the_demangler);
     tcase_add_loop_test(tests, symbols_fall_into_categories, 0, COUNT_OF(categories));
 }
