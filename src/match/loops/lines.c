@@ -41,11 +41,12 @@ static struct inlined_call own_frame(const struct spot_matcher *matcher, uint32_
             frame = place->calls[depth];
     /* A line of a library's header tells the user less than the line of their own that calls it. */
     const struct function *functions = matcher->functions->list.at;
-    if (!functions[of_symbol[frame.symbol]].is_library_template)
+    if (!functions[of_symbol[index]].is_library_template)
         return frame;
     for (depth = place->call_count + 1; depth--;) {
         struct inlined_call outer = place_frame(place, depth);
-        if (outer.source && !functions[of_symbol[outer.symbol]].is_library_template)
+        if (!functions[of_symbol[outer.symbol]].is_library_template &&
+            is_own_code(source_start(outer.source), source_start(symbols[outer.symbol].source).file))
             return outer;
     }
     const struct source *call = functions[of_symbol[index]].called_at;
