@@ -155,6 +155,23 @@ static struct call_chain find_frame(struct analysis *analysis, const struct cycl
     return best;
 }
 
+/* The ends of an inner loop can be charged to the caller, though the loop around it is inlined. */
+static void inherit_frame(struct analysis *analysis, struct machine_loop *loop, const id_list *nest)
+{
+    for (const struct machine_loop *outer = loop->parent; outer; outer = outer->parent) {
+        if (outer->frame_count <= loop->frame_count)
+            continue;
+        struct call_chain frame = {outer->frames, outer->frame_count};
+        size_t held = 0;
+        VEC_EACH (instruction, *nest)
+            held += shared_frames(frame, chain_of(analysis, *instruction)) == frame.count;
+        if (2 * held > nest->count) {
+            loop->frames = outer->frames;
+            loop->frame_count = outer->frame_count;
+        }
+    }
+}
+
 /* Returns the instruction's line in the loop's function, or line 0 if it lies outside that. */
 static struct source_line line_in(struct analysis *analysis, const struct machine_loop *loop,
                                   uint32_t instruction)
@@ -273,6 +290,11 @@ static struct machine_loop *describe_loops(struct analysis *analysis)
         loop->parent = cycle->parent == NO_INDEX ? NULL : &loops[cycle->parent];
         loop->frames = copy_frames(pool, frame.frames, frame.count);
         loop->frame_count = frame.count;
+    }
+    for (size_t i = 0; i < flow->cycles.count; i++) {
+        const struct cycle *cycle = &flow->cycles.at[i];
+        struct machine_loop *loop = &loops[i];
+        inherit_frame(analysis, loop, &nests[i]);
         find_lines(analysis, loop, &nests[i]);
         features_count(scratch, flow, cycle, loop->features);
         if (!cycle->is_interpreter)

@@ -293,7 +293,8 @@ static int by_position(const void *left, const void *right)
  * then put together from the declarations that hold it: "space::type::name". A lambda has no line
  * either, and gets that of its closure type in `declared`, unless that is NULL.
  */
-static const char *name_of(struct debug_info *info, Dwarf_Die *function, struct source_line *declared)
+static const char *name_of(struct debug_info *info, Dwarf_Die *function,
+                           struct source_line *declared)
 {
     const char *name = linkage_name(function);
     if (name)

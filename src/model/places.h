@@ -79,7 +79,8 @@ bool place_is_extent(const struct place *place);
 /* Whether it says on which line, or in which inlined call, its samples fell. */
 bool place_has_line(const struct place *place);
 
-/* Returns a frame of the place's chain. Depth 0 is the symbol, and `call_count` is the innermost. */
+/* Returns a frame of the place's chain. Depth 0 is the symbol, and `call_count` is the innermost.
+ */
 static inline struct inlined_call place_frame(const struct place *place, size_t depth)
 {
     return depth ? place->calls[depth - 1] : (struct inlined_call){place->whole, place->source};

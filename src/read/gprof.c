@@ -1,8 +1,8 @@
 /*
  * Reads gprof's flat profile. Its words may be translated, so this goes by the shape of the lines.
  */
-#include "model/frames.h"
 #include "io/tool_table.h"
+#include "model/frames.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
 

@@ -46,7 +46,8 @@ static struct inlined_call own_frame(const struct spot_matcher *matcher, uint32_
     for (depth = place->call_count + 1; depth--;) {
         struct inlined_call outer = place_frame(place, depth);
         if (!functions[of_symbol[outer.symbol]].is_library_template &&
-            is_own_code(source_start(outer.source), source_start(symbols[outer.symbol].source).file))
+            is_own_code(source_start(outer.source),
+                        source_start(symbols[outer.symbol].source).file))
             return outer;
     }
     const struct source *call = functions[of_symbol[index]].called_at;

@@ -1,4 +1,5 @@
 #include "match/loops/steps.h"
+#include "match/spelling/spelling.h"
 
 void add_spot_member(struct spot_matcher *matcher, uint32_t place, struct spot_member member)
 {
@@ -46,11 +47,13 @@ static void name_spots(struct spot_matcher *matcher, const struct source_files *
     }
     /* Code that is inlined in several functions is a spot in each, and an edit can reuse a line. */
     VEC_EACH (spot, spots->list) {
-        const char *function = matcher->functions->list.at[spot->function].name;
+        struct span function = span_of(matcher->functions->list.at[spot->function].name);
+        function = span_find_char(function, '<') ? unqualified_name(function) : function;
         if (!spot->name)
-            spot->name = pool_printf(matcher->pool, "loops without lines in %s", function);
+            spot->name =
+                pool_printf(matcher->pool, "loops without lines in %.*s", SPAN_ARGS(function));
         else if (map_get(&owners, key_string(spot->name)) == NO_INDEX)
-            spot->name = pool_printf(matcher->pool, "%s in %s", spot->name, function);
+            spot->name = pool_printf(matcher->pool, "%s in %.*s", spot->name, SPAN_ARGS(function));
         spot->name = map_unique_name(matcher->pool, &uses, spot->name, " #");
     }
     map_clear(matcher->pool, &uses);
