@@ -17,6 +17,8 @@ static void compare(struct pool *pool, void *context)
         options->history ? history_make(pool, e, options->grouping, options->threshold) : NULL;
     struct diff diff =
         history ? history->newest : diff_make(pool, e, options->grouping, options->threshold);
+    if (options->function)
+        diff_add_lines(pool, &diff);
     struct gate gate = gate_check(pool, diff.evidence, &diff.ranking, diff.functions, options);
     struct selection shown = select_rows(pool, &diff, options);
     request->result = POOL_NEW(pool, comparison);

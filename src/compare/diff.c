@@ -2,16 +2,32 @@
 
 #include "compare/findings/findings.h"
 
-/* Returns the table by loop or by line, or NULL if no input has any. */
-static const struct table *detail_table(struct pool *pool, const struct evidence *e,
-                                        enum grouping grouping, double threshold_pct)
+static bool has_places(const struct evidence *e, enum grouping grouping)
 {
     VEC_EACH (symbol, e->symbols->list) {
         const struct place *place = symbol->place;
         if (place && (grouping == GROUP_LOOP ? place->loop != NULL : place_has_line(place)))
-            return table_make(pool, e, grouping, threshold_pct);
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+void diff_add_lines(struct pool *pool, struct diff *d)
+{
+    if (d->has_lines && !d->lines)
+        d->lines = table_make(pool, d->evidence, GROUP_LINE, d->ranking.threshold);
+    d->spots = d->loops ? d->loops : d->lines;
+}
+
+static const struct table *chosen_table(struct pool *pool, struct diff *d, enum grouping grouping)
+{
+    if (grouping == GROUP_LINE)
+        diff_add_lines(pool, d);
+    const struct table *made[] = {d->functions, d->loops, d->lines};
+    for (size_t i = 0; i < COUNT_OF(made); i++)
+        if (made[i] && made[i]->grouping == grouping)
+            return made[i];
+    return table_make(pool, d->evidence, grouping, d->ranking.threshold);
 }
 
 struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
@@ -19,20 +35,15 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
 {
     struct diff d = {.evidence = e,
                      .ranking = ranking_make(pool, e, threshold_pct),
-                     .builds = compare_builds(pool, e)};
+                     .builds = compare_builds(pool, e),
+                     .has_lines = has_places(e, GROUP_LINE)};
     d.campaigns = compare_campaigns(pool, e, &d.ranking);
     d.overall = overall_make(pool, e, &d.ranking);
     d.scaling = scaling_make(pool, e, &d.ranking);
     d.functions = table_make(pool, e, GROUP_FUNCTION, d.ranking.threshold);
-    d.loops = detail_table(pool, e, GROUP_LOOP, d.ranking.threshold);
-    d.lines = detail_table(pool, e, GROUP_LINE, d.ranking.threshold);
-    d.spots = d.loops ? d.loops : d.lines;
-    const struct table *made[] = {d.functions, d.loops, d.lines};
-    for (size_t i = 0; i < COUNT_OF(made); i++)
-        if (made[i] && made[i]->grouping == grouping)
-            d.table = made[i];
-    if (!d.table)
-        d.table = table_make(pool, e, grouping, d.ranking.threshold);
+    if (has_places(e, GROUP_LOOP))
+        d.spots = d.loops = table_make(pool, e, GROUP_LOOP, d.ranking.threshold);
+    d.table = chosen_table(pool, &d, grouping);
     find_causes_and_notes(pool, &d);
     return d;
 }

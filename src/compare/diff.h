@@ -17,10 +17,12 @@ struct diff {
     campaign_list campaigns;
     struct overall overall;
     struct scaling scaling;
-    const struct table *functions;     /* by function: gates and findings rest on this one */
-    const struct table *table;         /* in the chosen grouping */
-    const struct table *loops, *lines; /* each is NULL if no input has any */
-    const struct table *spots;         /* by loop if the input has loops, else by line, else NULL */
+    const struct table *functions; /* by function: gates and findings rest on this one */
+    const struct table *table;     /* in the chosen grouping */
+    const struct table *loops;     /* NULL if no input has any */
+    const struct table *lines;     /* NULL until diff_add_lines, and unless `has_lines` */
+    bool has_lines;
+    const struct table *spots; /* `loops` if there are any, else `lines` */
     const struct build_change *builds;
     const struct lead *leads;            /* one for each run */
     const struct main_terms *main_terms; /* one for each run, from explained_table */
@@ -38,3 +40,6 @@ static inline const struct table *explained_table(const struct diff *d)
 /* `threshold_pct` is NaN for the default. */
 struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
                       double threshold_pct);
+
+/* The table by line is by far the largest, so it is made only for those who will use it. */
+void diff_add_lines(struct pool *pool, struct diff *d);

@@ -69,6 +69,7 @@ comparison comparison_against(struct pool *pool, const comparison *c,
     comparison other = {.pool = pool, .profiles = c->profiles};
     other.diff = diff_make(pool, e, c->diff.table->grouping, c->diff.ranking.given_threshold);
 
+    diff_add_lines(pool, &other.diff);
     other.shown = (struct selection){
         .metric = c->shown.metric,
         .chosen = same_rows(pool, &c->shown.chosen, &c->diff.table->rows, &other.diff.table->rows),

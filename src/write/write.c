@@ -6,17 +6,18 @@
 struct ovdiff_format {
     const char *name, *extensions;
     writer *write;
+    bool shows_lines;
 };
 
 static const ovdiff_format formats[] = {
-    {"text", "txt", write_text},
-    {"json", "json", write_json},
-    {"csv", "csv", write_csv},
-    {"markdown", "md markdown", write_markdown},
-    {"html", "html htm", write_html},
-    {"bencher", "", write_bencher},
-    {"github-benchmark", "", write_github_benchmark},
-    {"prometheus", "prom", write_prometheus},
+    {"text", "txt", write_text, false},
+    {"json", "json", write_json, false},
+    {"csv", "csv", write_csv, false},
+    {"markdown", "md markdown", write_markdown, false},
+    {"html", "html htm", write_html, true},
+    {"bencher", "", write_bencher, false},
+    {"github-benchmark", "", write_github_benchmark, false},
+    {"prometheus", "prom", write_prometheus, false},
 };
 
 struct lookup {
@@ -50,7 +51,10 @@ const ovdiff_format *ovdiff_format_find(const char *name, const char *path, ovdi
 
 void format_write(const ovdiff_format *format, struct output *out, const ovdiff_comparison *c)
 {
-    format->write(out, c);
+    comparison whole = *c;
+    if (format->shows_lines)
+        diff_add_lines(out->pool, &whole.diff);
+    format->write(out, &whole);
 }
 
 struct job {
@@ -63,7 +67,7 @@ static void write_stream(struct pool *pool, void *context)
 {
     struct job *job = context;
     job->out.pool = pool;
-    job->format->write(&job->out, job->c);
+    format_write(job->format, &job->out, job->c);
     output_check(&job->out, !fflush(job->out.stream));
 }
 

@@ -118,6 +118,17 @@ def test_a_drift_is_told_once_as_a_whole(tmp_path):
     assert "gcc has drifted by +34.2" in text and "became slower" not in text
 
 
+@pytest.mark.parametrize("factor_at, drifts", [
+    (lambda night: 1.005 ** night, True), (lambda night: 1.07 ** (night // 12), False)])
+def test_a_staircase_is_told_from_a_drift(tmp_path, factor_at, drifts):
+    rng = random.Random(3)
+    for noise in (0.002, 0.005, 0.01, 0.01):
+        files = nights(tmp_path, [100 * factor_at(night) * rng.gauss(1, noise)
+                                  for night in range(60)])
+        (series,) = compare("--history", *files)["history"]["series"]
+        assert series.get("drifts", False) == drifts
+
+
 def test_a_year_of_thirty_builds(tmp_path):
     files = [timings(tmp_path / f"n{night}.json",
                      {f"b{n}": 10 + n + (n == 7 and night > 200) for n in range(30)},

@@ -128,26 +128,50 @@ static bool is_worth_telling(const struct request *request, const struct step *s
             fabs(change->delta_pct) >= threshold_or_least(request->threshold_pct));
 }
 
-/* A series drifts if it has taken several steps, of which none is half of the whole way. */
+static double median_of(struct pool *pool, const struct track *track, size_t first, size_t count)
+{
+    double *copy = POOL_ARRAY(pool, double, count);
+    return median(memcpy(copy, track->logarithms.at + first, count * sizeof *copy), count);
+}
+
+/*
+ * A drift shows as steps too, but its levels slope, whereas those of a staircase are flat. It takes
+ * several steps, and the slopes must make up a third of the whole way.
+ */
+static bool drifts(struct pool *pool, const struct track *track)
+{
+    double slopes = 0, start = 0, end = 0;
+    for (size_t level = 0; level <= track->starts.count; level++) {
+        struct range range = level_range(track, level);
+        size_t half = (range.end - range.first + 1) / 2;
+        double early = median_of(pool, track, range.first, half);
+        end = median_of(pool, track, range.end - half, half);
+        start = level ? start : early;
+        slopes += 2 * (end - early);
+    }
+    return track->starts.count >= LEAST_STEPS_OF_DRIFT && end != start &&
+           slopes / (end - start) > 1.0 / 3;
+}
+
 static void find_steps(const struct request *request, const struct track *track,
                        struct history_series *series)
 {
     size_t last = track->starts.count;
-    double largest = 0;
+
     for (size_t level = 1; level <= last; level++) {
         struct step step =
             compare_levels(request, track, series->name, tail_of(level_range(track, level - 1)),
                            head_of(level_range(track, level)));
-        largest = fmax(largest, fabs(step_change(&step)->delta));
+
         if (is_worth_telling(request, &step))
             VEC_PUSH(request->pool, series->steps, step);
     }
-    if (last < LEAST_STEPS_OF_DRIFT)
+    if (!last || !drifts(request->pool, track))
         return;
     struct step *whole = POOL_NEW(request->pool, struct step);
     *whole = compare_levels(request, track, series->name, head_of(level_range(track, 0)),
                             tail_of(level_range(track, last)));
-    if (is_worth_telling(request, whole) && fabs(step_change(whole)->delta) > 2 * largest)
+    if (is_worth_telling(request, whole))
         series->drift = whole;
 }
 

@@ -20,7 +20,7 @@ static void sort_in(struct pool *pool, const struct evidence *e, const struct ra
 
 bool changes_are_alike(double least_pct, double most_pct)
 {
-    return most_pct - least_pct <= fmax(most_pct / 3, DEFAULT_THRESHOLD_PCT);
+    return most_pct - least_pct <= fmax(most_pct / 3, LEAST_CHANGE_PCT);
 }
 
 static bool moved_alike(const struct ranking *ranking, const struct campaign_change *change)

@@ -104,14 +104,17 @@ static bool is_precise(const struct reason *reason)
                                     lines.last - lines.first < LONGEST_PLAIN_LOOP);
 }
 
-static bool trace(struct pool *pool, const struct diff *d, struct reason *reason)
+static bool trace(struct pool *pool, struct diff *d, struct reason *reason)
 {
     struct reason by_line = *reason;
     if (find_vector_call(pool, d, reason) || find_inlined_call(pool, d, reason))
         return true;
     *reason = by_line;
     bool has_loop = d->loops && find_spot(pool, d, d->loops, reason);
-    if ((has_loop && is_precise(reason)) || !d->lines || !find_spot(pool, d, d->lines, &by_line))
+    if (has_loop && is_precise(reason))
+        return true;
+    diff_add_lines(pool, d);
+    if (!d->lines || !find_spot(pool, d, d->lines, &by_line))
         return has_loop;
     *reason = by_line;
     return true;
@@ -136,7 +139,7 @@ static int largest_first(const void *a, const void *b)
     return ORDER(fabs(((const struct mover *)b)->delta), fabs(((const struct mover *)a)->delta));
 }
 
-static reason_list reasons_of_run(struct pool *pool, const struct diff *d, size_t run)
+static reason_list reasons_of_run(struct pool *pool, struct diff *d, size_t run)
 {
     const struct evidence *e = d->evidence;
     const struct movers *both = &d->functions->movers[run];
@@ -161,7 +164,7 @@ static reason_list reasons_of_run(struct pool *pool, const struct diff *d, size_
 void find_reasons(struct pool *pool, struct diff *d)
 {
     d->reasons = POOL_ARRAY(pool, reason_list, d->evidence->plan.count);
-    for (size_t run = 0; run < d->evidence->plan.count && (d->loops || d->lines); run++) {
+    for (size_t run = 0; run < d->evidence->plan.count && (d->loops || d->has_lines); run++) {
         enum verdict verdict = d->ranking.outcomes[run].change.verdict;
         d->reasons[run] = reasons_of_run(pool, d, run);
         VEC_EACH (reason, d->reasons[run])

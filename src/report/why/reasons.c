@@ -299,7 +299,7 @@ static void say_place(struct text *text, const struct diff *d, const struct reas
 {
     const char *location = location_text(text->pool, reason->before.source, reason->after.source);
     if (reason->place == OUTSIDE_LOOPS) {
-        text_printf(text, "the code outside its %sloops", d->lines ? "" : "innermost ");
+        text_printf(text, "the code outside its %sloops", d->has_lines ? "" : "innermost ");
     } else if (reason->place == IN_LINE) {
         text_printf(text, "%s", location ? location : "one line");
     } else if (reason->place == IN_LOOP) {

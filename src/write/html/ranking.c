@@ -50,7 +50,7 @@ void write_ranking_section(struct output *out, const comparison *c)
     if (!grid_rows(&ranking))
         return;
     struct ranking_chart chart = {dot_plot_make(out->pool, c), ranking_runs(out->pool, c)};
-    bool has_chart = is_ranked(e) && e->plan.count > 1;
+    bool has_chart = is_ranked(e) && e->plan.count > 1 && !c->overview.table;
     output_printf(out, "<section id=\"ranking\">\n<h2>%s</h2>\n",
                   is_ranked(e) ? "Ranking" : "Runs");
     html_grid(out, &ranking, has_chart ? &(struct chart_column){put_chart_cell, &chart} : NULL);
