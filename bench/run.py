@@ -7,11 +7,13 @@ import tempfile
 from pathlib import Path
 
 import growth
+import lockstep
 import peers
 from timing import Bench
 
 PARTS = {"peers": peers.measure, "tables": growth.tables, "maqao": growth.maqao,
-         "perf": growth.perf, "profilers": growth.profilers, "collections": growth.collections}
+         "perf": growth.perf, "profilers": growth.profilers, "collections": growth.collections,
+         "lockstep": lockstep.measure}
 
 
 def main() -> None:
