@@ -10,6 +10,7 @@ sources += files(
   'record.c',
   'round.c',
   'runs.c',
+  'schedule.c',
   'session.c',
   'setup.c',
   'shell.c',

@@ -76,18 +76,26 @@ static struct launch launch_of(struct session *session, const struct build *buil
         .shell = build->shell, .command = build->command, .watcher = session_watcher(session)};
 }
 
+/* This ends whatever the builds have left behind. */
+static void free_running(struct session *session)
+{
+    pool_free(session->running);
+    session->running = NULL;
+}
+
 void warm_up(struct session *session, struct build *build)
 {
     session->status.name = build->name;
     for (bool counts = false; !counts && !build->failed;) {
         struct launch launch = launch_of(session, build);
-        struct child *child = child_start(session->pool, &launch);
+        session->running = pool_child(session->pool);
+        struct child *child = child_start(session->running, &launch);
         if (child_await_gate(child))
             child_resume(child);
         build->lockstep_obstacle = lockstep_watch(session->pool, child);
         counts = judge_execution(session, build, child);
         build->cpu_seconds_alone = child->cpu_seconds;
-        pool_free(child->pool);
+        free_running(session);
     }
 }
 
@@ -129,7 +137,8 @@ static void accept_turn(struct session *session, const struct turn *turn)
 /* All the perfs start before the first command, and finish after the last. */
 static void record_together(struct session *session, struct turn *turns, size_t count)
 {
-    struct pool *pool = session->round_pool = pool_child(session->pool);
+    struct pool *pool = session->running = pool_child(session->pool);
+    double start = seconds_now(), timed = 0;
     for (struct turn *turn = turns; turn < turns + count; turn++) {
         turn->path = store_begin(session->store, (size_t)(turn->build - session->builds.at),
                                  turn->build->repeats.count + 1);
@@ -146,13 +155,14 @@ static void record_together(struct session *session, struct turn *turns, size_t 
         child_dismiss(turn->child);
     for (struct turn *turn = turns; turn < turns + count; turn++) {
         perf_finish(turn->child, turn->path);
+        timed += turn->child->seconds;
         if (turn->counts)
             accept_turn(session, turn);
         else
             unlink(turn->path);
     }
-    session->round_pool = NULL;
-    pool_free(pool);
+    session->overhead_seconds = (seconds_now() - start - timed) / (double)count;
+    free_running(session);
 }
 
 void run_round(struct session *session)

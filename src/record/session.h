@@ -23,8 +23,8 @@ struct session {
     uint64_t id;                /* It tells this recording's rounds from any other's. */
 
     size_t round, rounds_done; /* Round 0 is the warm-up. */
-    struct pool *round_pool;   /* It owns the children that are being recorded, or is NULL. */
-    double overhead_seconds;   /* what the latest round took besides its commands */
+    struct pool *running;   /* It owns the builds that are running now, or is NULL. */
+    double overhead_seconds;   /* what a repeat lately took besides its command */
     double timing_started_at, next_reading_at;
     ovdiff_record_status status; /* what the progress function is told */
     double started_at, ends_at;  /* The end is an estimate, and is NaN at first. */
@@ -50,5 +50,9 @@ void run_setups(struct session *session);
 void warm_up(struct session *session, struct build *build);
 /* Records one repeat of each build that has neither failed nor settled. */
 void run_round(struct session *session);
+/* Marks the builds that sit out the next round. Returns false if there is to be none. */
+bool schedule_next_round(struct session *session);
+/* Leaves a remark on each build that needed more rounds. */
+void remark_on_unsettled(struct session *session, const finding *remark);
 /* Leaves a remark on each build whose output differs from its baseline's. */
 void compare_answers(struct session *session);
