@@ -12,21 +12,21 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 40 /* as in Linux */
+    MOST_LINKS = 40 /* Linux has the same limit. */
 };
 
-/* Where a path leads. */
+/* What a path leads to, once its links are followed. */
 struct target {
-    const char *path, *directory; /* the directory ends in '/' */
-    int descriptor;               /* one of ours that the path names, as /dev/stdout does; or -1 */
-    bool exists, is_replaceable;  /* a device, a pipe or another process's descriptor is not */
+    const char *path, *directory; /* The directory ends in '/'. */
+    int descriptor;               /* It is -1 unless the path names one, like /dev/stdout. */
+    bool exists, is_replaceable;  /* Only a regular file can be replaced by a rename. */
     mode_t mode;
 };
 
 struct file {
     struct output *out;
     struct target target;
-    const char *temporary; /* while it exists */
+    const char *temporary; /* It is NULL unless that file exists. */
     int descriptor;
     const sigset_t *held;
 };
@@ -96,7 +96,7 @@ static void abandon(void *resource)
         unlink(file->temporary);
 }
 
-/* Gives up once a signal waits, so that Ctrl-C need not wait for the end of a long report. */
+/* This gives up once a signal is pending, so Ctrl-C need not wait for the end of a long report. */
 static ssize_t write_bytes(void *cookie, const char *bytes, size_t size)
 {
     const struct file *file = cookie;
@@ -114,7 +114,7 @@ static ssize_t write_bytes(void *cookie, const char *bytes, size_t size)
     return (ssize_t)done;
 }
 
-/* Beside the target, as a rename cannot leave its file system. */
+/* It goes in the target's directory, because a rename cannot cross file systems. */
 static void open_temporary(struct file *file)
 {
     for (unsigned attempt = 0; !file->temporary; attempt++) {

@@ -1,7 +1,205 @@
-/* ovdiff_read_inputs: files, bytes in memory and the caller's own profiles, side by side. */
-#include "api/own_profile.h"
+/* ovdiff_read_inputs, and the profiles that a caller builds from figures of its own. */
 #include "assemble/read.h"
 #include "base/text.h"
+#include "read/event.h"
+#include "read/reading.h"
+
+struct own_row {
+    const char *name, *module, *source;
+    struct values values;
+};
+
+struct ovdiff_profile {
+    struct pool *pool;
+    struct profile *totals; /* It holds the figures, facts and traits, and has no rows. */
+    VEC(struct own_row) rows;
+};
+
+/* A caller may set only these. The others make sense only with what a reader knows. */
+static const enum figure open_figures[] = {
+    FIGURE_WALL_TIME, FIGURE_PROFILED_TIME, FIGURE_CPU_TIME, FIGURE_EVENTS,
+    FIGURE_SAMPLES,   FIGURE_LOST_SAMPLES,  FIGURE_THREADS,  FIGURE_PROCESSES};
+static const enum fact open_facts[] = {FACT_EVENT,     FACT_COMPILER, FACT_FLAGS, FACT_HOST,
+                                       FACT_PROCESSOR, FACT_COMMAND,  FACT_DATE,  FACT_REMARK};
+
+/* This carries the arguments of a public call into pool_try. */
+struct call {
+    ovdiff_profile *profile;
+    ovdiff_value figure;
+    const char *key, *text, *module, *source;
+    const ovdiff_value *values;
+    size_t count;
+};
+
+static void create(struct pool *pool, void *context)
+{
+    ovdiff_profile *profile = POOL_NEW(pool, ovdiff_profile);
+    *profile = (ovdiff_profile){.pool = pool, .totals = profile_new(pool)};
+    *(ovdiff_profile **)context = profile;
+}
+
+ovdiff_profile *ovdiff_profile_new(ovdiff_error *error)
+{
+    ovdiff_profile *profile = NULL;
+    return pool_build(create, &profile, error) ? profile : NULL;
+}
+
+void ovdiff_profile_free(ovdiff_profile *profile)
+{
+    if (profile)
+        pool_free(profile->pool);
+}
+
+static size_t find_key(struct pool *pool, const char *key, const char **keys, size_t count)
+{
+    for (size_t i = 0; key && i < count; i++)
+        if (!strcmp(keys[i], key))
+            return i;
+    pool_fail(pool, OVDIFF_ERROR_OPTION, "'%s' is not one of %s", key ? key : "",
+              text_list(pool, &(string_list){keys, count, count}, count));
+}
+
+static double checked(struct pool *pool, ovdiff_value given)
+{
+    if (given.value < 0 || given.value > LARGEST_NUMBER)
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "%s: expected a number from 0 to %g, not %g",
+                  given.key, LARGEST_NUMBER, given.value);
+    return given.value < SMALLEST_NUMBER ? 0 : given.value;
+}
+
+static void set_figure(struct pool *pool, void *context)
+{
+    const struct call *call = context;
+    const char *keys[COUNT_OF(open_figures)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        keys[i] = figure_keys[open_figures[i]];
+    enum figure figure = open_figures[find_key(pool, call->figure.key, keys, COUNT_OF(keys))];
+    call->profile->totals->figures[figure] = checked(pool, call->figure);
+}
+
+bool ovdiff_profile_set_figure(ovdiff_profile *profile, const char *key, double value,
+                               ovdiff_error *error)
+{
+    struct call call = {.profile = profile, .figure = {key, value}};
+    return pool_try(profile->pool, set_figure, &call, error);
+}
+
+static void set_fact(struct pool *pool, void *context)
+{
+    const struct call *call = context;
+    const char *keys[COUNT_OF(open_facts)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        keys[i] = fact_keys[open_facts[i]];
+    enum fact fact = open_facts[find_key(pool, call->key, keys, COUNT_OF(keys))];
+    call->profile->totals->facts[fact] = text_keep(pool, span_of(call->text));
+}
+
+bool ovdiff_profile_set_fact(ovdiff_profile *profile, const char *key, const char *text,
+                             ovdiff_error *error)
+{
+    struct call call = {.profile = profile, .key = key, .text = text};
+    return pool_try(profile->pool, set_fact, &call, error);
+}
+
+void ovdiff_profile_set_failed(ovdiff_profile *profile)
+{
+    profile->totals->traits[TRAIT_FAILED] = true;
+}
+
+static void add_function(struct pool *pool, void *context)
+{
+    const struct call *call = context;
+    struct own_row row = {.name = text_keep(pool, span_of(call->text)),
+                          .module = text_keep(pool, span_of(call->module)),
+                          .source = text_keep(pool, span_of(call->source))};
+    if (!row.name)
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "a function has no name");
+    const char *keys[METRIC_COUNT];
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        keys[metric] = metrics[metric].key;
+    values_clear(&row.values);
+    for (size_t i = 0; i < call->count; i++) {
+        size_t metric = find_key(pool, call->values[i].key, keys, METRIC_COUNT);
+        row.values.of[metric] = checked(pool, call->values[i]);
+    }
+    VEC_PUSH(pool, call->profile->rows, row);
+}
+
+bool ovdiff_profile_add_function(ovdiff_profile *profile, const char *name, const char *module,
+                                 const char *source, const ovdiff_value *values, size_t count,
+                                 ovdiff_error *error)
+{
+    struct call call = {.profile = profile,
+                        .text = name,
+                        .module = module,
+                        .source = source,
+                        .values = values,
+                        .count = count};
+    return pool_try(profile->pool, add_function, &call, error);
+}
+
+/* Returns NaN if no function has the metric. */
+static double sum_of(const ovdiff_profile *own, enum metric metric)
+{
+    double sum = ABSENT;
+    VEC_EACH (row, own->rows)
+        sum = add_known(sum, row->values.of[metric]);
+    return round_noise(sum, sum);
+}
+
+/* A total that was not given is the sum of the functions. */
+static void complete_totals(const ovdiff_profile *own, struct profile *profile)
+{
+    double *figures = profile->figures;
+    if (!is_known(figures[FIGURE_PROFILED_TIME]) && !is_known(figures[FIGURE_CPU_TIME]))
+        figures[FIGURE_PROFILED_TIME] = sum_of(own, METRIC_TIME);
+    if (!is_known(figures[FIGURE_EVENTS]))
+        figures[FIGURE_EVENTS] = sum_of(own, METRIC_EVENTS);
+    if (!is_known(figures[FIGURE_SAMPLES]))
+        figures[FIGURE_SAMPLES] = sum_of(own, METRIC_SAMPLES);
+    if (figures[FIGURE_SAMPLES] > 0)
+        figures[FIGURE_SAMPLING_ERROR] = round_ratio(100 / sqrt(figures[FIGURE_SAMPLES]));
+    if (own->totals->facts[FACT_EVENT])
+        event_describe(profile, span_of(own->totals->facts[FACT_EVENT]));
+}
+
+static void add_rows(struct reading *reading, const struct input *input, const ovdiff_profile *own,
+                     struct profile *profile)
+{
+    const double rounding_allowed = 1.01;
+    struct measure measure = profile_measure(profile);
+    const char *key = metrics[measure.cost].key;
+    double total = measure.total == FIGURE_COUNT ? 100 : profile->figures[measure.total];
+    if (measure.total == FIGURE_COUNT && !own->rows.count && !profile->traits[TRAIT_FAILED])
+        input_fail(input, "the profile has neither a total nor a function");
+    if (sum_of(own, measure.cost) > total * rounding_allowed)
+        input_fail(input, "the functions' %s adds up to %g, of a total of %g; leave out callees",
+                   key, sum_of(own, measure.cost), total);
+    VEC_EACH (row, own->rows) {
+        struct values values = row->values;
+        if (!is_known(values.of[measure.cost]))
+            input_fail(input, "%.80s has no %s", row->name, key);
+        if (!is_known(values.of[METRIC_COVERAGE]))
+            values.of[METRIC_COVERAGE] = percent(values.of[measure.cost], total);
+        uint32_t symbol = reading_symbol(reading, input, span_of(row->name), span_of(row->module),
+                                         span_of(row->source));
+        profile_add_row(profile, symbol, &values);
+    }
+}
+
+static void own_profile_read(struct reading *reading, const void *context)
+{
+    const ovdiff_profile *own = context;
+    const struct input input = {.pool = reading->scratch, .path = reading->path};
+    struct profile *profile = reading_add_run(reading, NO_SPAN);
+    memcpy(profile->figures, own->totals->figures, sizeof profile->figures);
+    memcpy(profile->traits, own->totals->traits, sizeof profile->traits);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        profile_set_fact(profile, fact, span_of(own->totals->facts[fact]));
+    complete_totals(own, profile);
+    add_rows(reading, &input, own, profile);
+    profile_check_cut(profile, 0);
+}
 
 struct request {
     const ovdiff_input *inputs;
@@ -16,10 +214,9 @@ static struct argument argument_of(struct pool *pool, const ovdiff_input *input,
         pool_fail(pool, OVDIFF_ERROR_OPTION, "input %zu: expected a path, bytes or a profile",
                   number);
     const char *name = text_keep(pool, span_of(input->name));
+    const char *label = name ? name : pool_printf(pool, "input %zu", number);
     return (struct argument){.name = name,
-                             .path = input->path ? input->path
-                                     : name      ? name
-                                                 : pool_printf(pool, "input %zu", number),
+                             .path = input->path ? input->path : label,
                              .bytes = {input->bytes, input->size},
                              .read = input->profile ? own_profile_read : NULL,
                              .context = input->profile};

@@ -2,7 +2,6 @@ sources += files(
   'compare.c',
   'file.c',
   'inputs.c',
-  'own_profile.c',
   'record.c',
   'walk.c',
   'walk_findings.c',

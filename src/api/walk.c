@@ -1,4 +1,4 @@
-/* The public view of a comparison. */
+/* The public calls that give a comparison's runs, functions and sentences. */
 #include "report/comparison.h"
 
 const char *ovdiff_summary(const ovdiff_comparison *c)
@@ -8,20 +8,17 @@ const char *ovdiff_summary(const ovdiff_comparison *c)
 
 const char *ovdiff_basis(const ovdiff_comparison *c)
 {
-    const struct evidence *e = c->diff.evidence;
-    return basis_names[e->basis.kind];
+    return basis_names[c->diff.evidence->basis.kind];
 }
 
 const char *ovdiff_unit(const ovdiff_comparison *c)
 {
-    const struct evidence *e = c->diff.evidence;
-    return e->basis.unit;
+    return c->diff.evidence->basis.unit;
 }
 
 size_t ovdiff_run_count(const ovdiff_comparison *c)
 {
-    const struct evidence *e = c->diff.evidence;
-    return e->plan.count;
+    return c->diff.evidence->plan.count;
 }
 
 const char *ovdiff_run_name(const ovdiff_comparison *c, size_t run)
@@ -41,14 +38,14 @@ size_t ovdiff_run_rank(const ovdiff_comparison *c, size_t run)
 
 double ovdiff_run_total(const ovdiff_comparison *c, size_t run)
 {
-    const struct evidence *e = c->diff.evidence;
-    return e->basis.kind == BASIS_SHARE ? ABSENT : c->diff.ranking.outcomes[run].total->value;
+    return c->diff.evidence->basis.kind == BASIS_SHARE ? ABSENT
+                                                       : c->diff.ranking.outcomes[run].total->value;
 }
 
 double ovdiff_run_delta(const ovdiff_comparison *c, size_t run)
 {
-    const struct evidence *e = c->diff.evidence;
-    return e->basis.kind == BASIS_SHARE ? ABSENT : c->diff.ranking.outcomes[run].change.delta;
+    return c->diff.evidence->basis.kind == BASIS_SHARE ? ABSENT
+                                                       : c->diff.ranking.outcomes[run].change.delta;
 }
 
 double ovdiff_run_delta_pct(const ovdiff_comparison *c, size_t run)
@@ -148,11 +145,12 @@ const char *ovdiff_contribution_name(const ovdiff_comparison *c, size_t index)
 double ovdiff_contribution_delta(const ovdiff_comparison *c, size_t index, size_t run)
 {
     const struct evidence *e = c->diff.evidence;
-    struct term term =
-        index < c->diff.table->contributors.count
-            ? (struct term){.row = c->diff.table->contributors.at[index]}
-            : (struct term){
-                  .sum = &c->diff.table->remainders.at[index - c->diff.table->contributors.count]};
+    const struct table *table = c->diff.table;
+    struct term term = {0};
+    if (index < table->contributors.count)
+        term.row = table->contributors.at[index];
+    else
+        term.sum = &table->remainders.at[index - table->contributors.count];
     return term_change(e, term, run, e->basis.cost).delta;
 }
 

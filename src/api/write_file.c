@@ -1,4 +1,4 @@
-/* ovdiff_write_file, which never destroys an input. */
+/* ovdiff_write_file writes a report to a path, and never destroys an input. */
 #include "api/file.h"
 #include "io/opened_files.h"
 #include "read/saved/saved.h"
@@ -12,15 +12,13 @@ struct job {
     struct output out;
 };
 
-static bool was_read(const struct job *job, const struct stat *target)
+/* The default options have no pool. */
+static bool was_read(struct pool *owner, const struct stat *file)
 {
-    VEC_EACH (id, opened_files_of(job->c->profiles->pool)->ids)
-        if (id->device == target->st_dev && id->inode == target->st_ino)
-            return true;
-    struct stat rules;
-    VEC_EACH (path, job->out.options->rules_files)
-        if (!stat(*path, &rules) && rules.st_dev == target->st_dev &&
-            rules.st_ino == target->st_ino)
+    if (!owner)
+        return false;
+    VEC_EACH (id, opened_files_of(owner)->ids)
+        if (id->device == file->st_dev && id->inode == file->st_ino)
             return true;
     return false;
 }
@@ -30,7 +28,9 @@ static void refuse_input(const struct job *job)
     struct pool *pool = job->out.pool;
     const char *path = job->out.name;
     struct stat target;
-    if (stat(path, &target) || !S_ISREG(target.st_mode) || !was_read(job, &target))
+    if (stat(path, &target) || !S_ISREG(target.st_mode))
+        return;
+    if (!was_read(job->c->profiles->pool, &target) && !was_read(job->out.options->pool, &target))
         return;
     if (job->format != ovdiff_format_find("json", NULL, NULL) ||
         !saved_reader.recognises(input_head(input_open(pool, path))))

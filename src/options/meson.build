@@ -1,5 +1,4 @@
 sources += files(
   'options.c',
-  'rules_file.c',
   'run_choice.c',
 )

@@ -1,9 +1,11 @@
 #include "options/options.h"
 
+#include "base/limits.h"
 #include "base/number.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "options/rules_file.h"
+#include "io/input.h"
+#include "io/opened_files.h"
 
 const char *const grouping_names[GROUPING_COUNT] = {
     [GROUP_FUNCTION] = "function", [GROUP_SYMBOL] = "symbol",     [GROUP_SOURCE] = "source",
@@ -21,12 +23,12 @@ static const ovdiff_options defaults = {
     .width = 120,
 };
 
-/* One option on its way in. */
+/* An option that is being set, and the field of the options that it goes to. */
 struct setting {
     ovdiff_options *options;
     const char *name, *value;
     void *field;
-    const char *label; /* how an error names it: "--top", or a file and line */
+    const char *label; /* An error starts with this: "--top", or a file and line. */
 };
 
 #define REFUSE(setting, format, ...)                                                               \
@@ -63,6 +65,7 @@ static void add_text(const struct setting *setting)
     VEC_PUSH(pool, *(string_list *)setting->field, text_keep(pool, span_of(setting->value)));
 }
 
+/* These words are shown in the page, so secrets are masked, also in the list of "-L token A,B". */
 static void add_argument(const struct setting *setting)
 {
     struct setting masked = *setting;
@@ -78,29 +81,31 @@ static void set_count(const struct setting *setting)
 {
     struct span text = span_of(setting->value);
     double count = number_parse(text);
-    if (!span_all(text, is_digit) || !(count >= 1))
+    if (!span_all(text, is_digit) || !is_known(count) || count < 1)
         REFUSE(setting, "expected a whole number from 1 up, not '%s'", setting->value);
     *(size_t *)setting->field = (size_t)fmin(count, INT32_MAX);
 }
 
-static void set_percentage(const struct setting *setting)
+static double parse_percentage(const struct setting *setting)
 {
     struct span text = span_of(setting->value);
     span_strip_suffix(&text, "%");
     double value = number_parse(span_trim(text));
     if (!is_known(value))
         REFUSE(setting, "expected a percentage such as 2.5, not '%s'", setting->value);
-    *(double *)setting->field = value;
+    return value;
+}
+
+static void set_percentage(const struct setting *setting)
+{
+    *(double *)setting->field = parse_percentage(setting);
 }
 
 static void set_precision(const struct setting *setting)
 {
-    double before = *(double *)setting->field;
+    if (parse_percentage(setting) == 0)
+        REFUSE(setting, "expected a percentage above 0, not '%s'", setting->value);
     set_percentage(setting);
-    if (*(double *)setting->field > 0)
-        return;
-    *(double *)setting->field = before;
-    REFUSE(setting, "expected a percentage above 0, not '%s'", setting->value);
 }
 
 static void set_seconds(const struct setting *setting)
@@ -239,23 +244,46 @@ static void add_rule(const struct setting *setting)
              (struct rule){compile(setting, pattern), text_keep(pool, name)});
 }
 
+/* A '#' within a word starts no comment, because C++ names hold "{lambda()#1}". */
+static struct span without_comment(struct span line)
+{
+    for (size_t i = 0; i < line.length; i++)
+        if (line.at[i] == '#' && (!i || is_blank(line.at[i - 1])))
+            return span_head(line, i);
+    return line;
+}
+
+/* A rule that was copied from a command line still has the shell's quotes. */
+static struct span without_quotes(struct span rule)
+{
+    char quote = span_first(rule);
+    bool is_quoted = rule.length > 1 && (quote == '\'' || quote == '"') && span_last(rule) == quote;
+    return is_quoted ? (struct span){rule.at + 1, rule.length - 2} : rule;
+}
+
 static void read_rules(const struct setting *setting)
 {
     struct pool *pool = setting->options->pool;
-    rule_line_list lines = rules_file_read(pool, setting->value);
-    add_text(setting);
-    VEC_EACH (line, lines) {
+    struct input *input = input_open(pool, setting->value);
+    if (input_peek(input, MEBIBYTE).length >= MEBIBYTE)
+        REFUSE(setting, "%s: it is larger than the limit of 1 MiB", setting->value);
+    for (struct span line; input_pasted_line(input, &line);) {
+        line = without_comment(line);
+        struct span kind = span_take_word(&line), text = without_quotes(span_trim(line));
+        if (!kind.length)
+            continue;
         struct setting rule = {
             .options = setting->options,
-            .name = span_is_like(line->kind, "alias") ? "alias" : "category",
-            .value = pool_copy(pool, line->rule.at, line->rule.length),
-            .label = pool_printf(pool, "%s:%zu", setting->value, line->number),
+            .name = span_is_like(kind, "alias") ? "alias" : "category",
+            .value = pool_copy(pool, text.at, text.length),
+            .label = pool_printf(pool, "%s:%zu", setting->value, input->line),
         };
-        if (!span_is_like(line->kind, rule.name))
+        if (!span_is_like(kind, rule.name))
             REFUSE(&rule, "expected 'alias REGEX=NAME' or 'category REGEX=NAME', not '%.*s'",
-                   SPAN_BRIEF(line->kind));
+                   SPAN_BRIEF(kind));
         apply(&rule);
     }
+    input_close(input);
 }
 
 static const struct {
@@ -292,7 +320,7 @@ static const struct {
     {"precision", set_precision, offsetof(ovdiff_options, precision)},
     {"rank-by", set_rank_by, offsetof(ovdiff_options, rank_by)},
     {"repeats", set_count, offsetof(ovdiff_options, repeats)},
-    {"rules", read_rules, offsetof(ovdiff_options, rules_files)},
+    {"rules", read_rules, 0},
     {"runs", add_text, offsetof(ovdiff_options, runs)},
     {"setup", set_bytes, offsetof(ovdiff_options, setup)},
     {"scale", set_text, offsetof(ovdiff_options, scale)},
@@ -307,9 +335,9 @@ static void apply(struct setting *setting)
     for (size_t i = 0; i < COUNT_OF(option_table); i++) {
         if (strcmp(setting->name, option_table[i].name) != 0)
             continue;
-        if (option_table[i].set == set_switch ? setting->value != NULL
-                                              : !setting->value || !*setting->value)
-            REFUSE(setting, "it takes %s value", option_table[i].set == set_switch ? "no" : "a");
+        bool is_switch = option_table[i].set == set_switch;
+        if (is_switch ? setting->value != NULL : !span_of(setting->value).length)
+            REFUSE(setting, "it takes %s value", is_switch ? "no" : "a");
         setting->field = (char *)setting->options + option_table[i].field;
         option_table[i].set(setting);
         return;
@@ -353,6 +381,8 @@ static void create(struct pool *pool, void *context)
     ovdiff_options *options = POOL_NEW(pool, ovdiff_options);
     *options = defaults;
     options->pool = pool;
+    /* Rules files are noted there, so that no output replaces one. */
+    opened_files_start(pool);
     *(ovdiff_options **)context = options;
 }
 

@@ -20,12 +20,12 @@ enum grouping {
 extern const char *const grouping_names[GROUPING_COUNT];
 
 enum rank_by {
-    RANK_BY_DEFAULT, /* the clock where all runs have it, else the profile's own total */
+    RANK_BY_DEFAULT, /* The clock ranks if all runs have it, and else their own totals. */
     RANK_BY_WALL,
     RANK_BY_CPU
 };
 
-/* REGEX=NAME */
+/* What matches the pattern gets the name. The user writes it as REGEX=NAME. */
 struct rule {
     const regex_t *pattern;
     const char *name;
@@ -33,7 +33,7 @@ struct rule {
 
 typedef VEC(struct rule) rule_list;
 
-/* -L NAME A,B */
+/* A parameter and the values that -L gives it. */
 struct value_list {
     const char *name;
     string_list values; /* They are as typed, and need not be UTF-8. */
@@ -43,9 +43,9 @@ struct ovdiff_options {
     struct pool *pool;
 
     const char *event;
-    const char *input_format; /* NULL leaves the choice to the content */
+    const char *input_format; /* NULL leaves the choice to the content. */
     bool inclusive, sum;
-    bool keeps_paths; /* readers keep a call tree */
+    bool keeps_paths; /* Readers then keep a call tree. */
     ovdiff_progress *progress;
     void *progress_context;
 
@@ -59,20 +59,19 @@ struct ovdiff_options {
     const char *baseline, *function;
     string_list runs, by; /* Each item is a list with commas. */
     const char *scale;
-    bool history; /* the inputs are points in time */
+    bool history; /* The inputs are points in time. */
     enum rank_by rank_by;
     enum grouping grouping;
-    enum metric metric; /* NO_METRIC leaves the choice to the comparison */
+    enum metric metric; /* NO_METRIC leaves the choice to the comparison. */
     size_t top;         /* 0 if not given */
     bool all;
     const regex_t *filter;
     rule_list aliases, categories;
-    string_list rules_files;
     bool fail_on_regression;
     double threshold, function_threshold; /* percent; NaN if not given */
     double function_floor;
 
-    string_list arguments; /* of a command that would make the same comparison, unquoted */
+    string_list arguments; /* The page shows these words as the command that made it. */
     size_t width;
     bool color;
 };

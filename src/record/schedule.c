@@ -5,7 +5,8 @@
 #include "record/runs.h"
 #include "record/session.h"
 
-/* Reading all recordings after every round would take quadratic time, so it gets only this share. */
+/* Reading all recordings after every round would take quadratic time, so it gets only this share.
+ */
 static const double most_time_reading = 0.2;
 
 static bool is_active(const struct build *build)

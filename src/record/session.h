@@ -23,7 +23,7 @@ struct session {
     uint64_t id;                /* It tells this recording's rounds from any other's. */
 
     size_t round, rounds_done; /* Round 0 is the warm-up. */
-    struct pool *running;   /* It owns the builds that are running now, or is NULL. */
+    struct pool *running;      /* It owns the builds that are running now, or is NULL. */
     double overhead_seconds;   /* what a repeat lately took besides its command */
     double timing_started_at, next_reading_at;
     ovdiff_record_status status; /* what the progress function is told */

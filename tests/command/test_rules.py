@@ -20,6 +20,10 @@ def test_spellings(tmp_path, rule, end):
     assert rows(tmp_path, end.join(["\ufeff# exchange", "", rule, ""]))["halo"] == 3
 
 
+def test_utf_16(tmp_path):
+    assert rows(tmp_path, "alias pack$=halo".encode("utf-16"))["halo"] == 3
+
+
 def test_a_hash_within_a_name_is_no_comment(tmp_path):
     assert rows(tmp_path, "alias lambda..#1=body#1")["body#1"] == 4
 
@@ -27,6 +31,6 @@ def test_a_hash_within_a_name_is_no_comment(tmp_path):
 @pytest.mark.parametrize("rules, message", [
     ("# one\r\nalias a=b\r\nalais a=b", "rules:3: expected 'alias"),
     ("# one\ralias a # =b", "rules:2: expected REGEX=NAME"),
-    ("alias a=b".encode("utf-16"), "save it as UTF-8")])
+    ("#" * 2 ** 20, "limit of 1 MiB")], ids=["kind", "rule", "size"])
 def test_refusals(tmp_path, rules, message):
     assert message in error("-", "--rules", write(tmp_path / "rules", rules), stdin=STACKS)
