@@ -1,6 +1,7 @@
 #include "report/selection.h"
 
 #include "base/text.h"
+#include "report/fit/labels.h"
 
 enum {
     PAIR_LINES = 7, /* With these, a comparison of two builds fits 24 lines. */
@@ -80,18 +81,73 @@ static row_list rows_called(struct pool *pool, const struct diff *d, const row_l
     return called.count ? called : matching_rows(pool, d, rows, (struct wanted){.name = name});
 }
 
+/* Leaves out template arguments and parameters, so "f(int)::g<...>" becomes "f::g". */
+static struct span without_arguments(struct pool *pool, const char *name)
+{
+    struct text text = {.pool = pool};
+    size_t depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += *at == '<' || *at == '(';
+        text_append(&text, (struct span){at, !depth});
+        depth -= depth && (*at == '>' || *at == ')');
+    }
+    return text_span(&text);
+}
+
+static bool is_lambda(struct span name)
+{
+    return span_starts(name, "::{lambda") || span_starts(name, "::$_");
+}
+
+/* Tells whether the label is that of a lambda in the function, or of a template made for one. */
+static bool has_lambda_of(struct pool *pool, const char *label, const char *function)
+{
+    for (const char *at = label; *function && (at = strstr(at, function)); at++) {
+        if (at > label && is_word(at[-1]))
+            continue;
+        struct span rest = without_arguments(pool, at + strlen(function));
+        span_strip_prefix(&rest, " const");
+        if (is_lambda(rest))
+            return true;
+    }
+    return false;
+}
+
+/* A programmer names a C++ function without its arguments, and often without its scope. */
+static row_list rows_called_briefly(struct pool *pool, const row_list *rows, const char *name)
+{
+    row_list called = {0};
+    struct span wanted = without_arguments(pool, name);
+    VEC_EACH (row, *rows) {
+        struct pool *scratch = pool_child(pool);
+        const char *label = ((*row)->within ? (*row)->within : (*row)->about)->name;
+        struct span scope = without_arguments(scratch, label);
+        bool is_named = !strchr(name, '(') && wanted.length && span_strip_tail(&scope, wanted) &&
+                        (!scope.length || span_ends(scope, "::"));
+        if (is_named || has_lambda_of(scratch, label, name))
+            VEC_PUSH(pool, called, *row);
+        pool_free(scratch);
+    }
+    return called;
+}
+
 static row_list find_detailed(struct pool *pool, const struct diff *d, const char *name)
 {
     const struct table *table = explained_table(d);
     row_list detailed = rows_called(pool, d, &table->rows, name);
     if (!detailed.count)
         detailed = rows_called(pool, d, &table->contributors, name);
+    bool has_function = false;
+    VEC_EACH (row, detailed)
+        has_function |= !has_lambda_of(pool, (*row)->label, name);
+    if (!has_function)
+        detailed = rows_called_briefly(pool, &table->rows, name);
     if (detailed.count)
         return detailed;
     string_list alike = {0};
     VEC_EACH (row, d->table->rows)
         if (strcasestr((*row)->label, name))
-            VEC_PUSH(pool, alike, (*row)->label);
+            VEC_PUSH(pool, alike, brief_name(pool, (*row)->label));
     pool_fail(pool, OVDIFF_ERROR_OPTION, "--function: no function is called '%s'%s%s", name,
               alike.count ? "; names that hold it are " : "; --all lists them",
               text_list(pool, &alike, 8));

@@ -135,3 +135,16 @@ const char *capitalised(struct pool *pool, const char *text)
     return pool_printf(pool, "%c%s", is_lower(*text) ? *text - 'a' + 'A' : *text,
                        text + (*text != '\0'));
 }
+
+const char *position_text(struct pool *pool, const struct function *function)
+{
+    if (function->called_at)
+        return pool_printf(pool, "from %s", function->called_at->spelling);
+    if (!function->baseline_start)
+        return function->source;
+    struct source_range old = source_start(function->baseline_start);
+    return span_equal(old.file, source_start(function->start).file)
+               ? pool_printf(pool, "%s (was %u)", function->source, old.first)
+               : pool_printf(pool, "%s (was %s)", function->source,
+                             function->baseline_start->spelling);
+}

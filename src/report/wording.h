@@ -39,3 +39,6 @@ const char *measure_title(struct pool *pool, const struct evidence *e);
 /* "Time (s)", or the event's name. */
 const char *metric_title(struct pool *pool, const struct evidence *e, enum metric metric);
 const char *capitalised(struct pool *pool, const char *text);
+
+/* Returns where the reader finds a function in their source, such as "a.c:14 (was 12)", or NULL. */
+const char *position_text(struct pool *pool, const struct function *function);

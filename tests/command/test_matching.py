@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import compare, output, write
+from support import compare, error, output, prose, write
 
 SAMPLES = Path(os.environ.get("OVDIFF_SAMPLES", "/nonexistent"))
 
@@ -186,6 +186,26 @@ def test_a_function_that_moved_has_the_line_of_the_candidate():
     runs = saved({"a": [chain(9, "f@a.c:10")], "b": [chain(2, "f.isra.0@a.c:14")]})
     assert compare("-", stdin=runs).function("f")["source"] == "a.c:14"
     assert compare("-", "--baseline", "b", stdin=runs).function("f")["source"] == "a.c:10"
+    assert "f a.c:14 (was 10)" in prose("-", stdin=runs)
+
+
+def test_two_versions_of_clang_give_one_number_to_different_lambdas():
+    document = json.loads(saved({"a": [sorting(1, "$_1", 14), sorting(2, "$_2", 15)],
+                                 "b": [sorting(3, "$_0", 14), sorting(4, "$_1", 15)]}))
+    for run in document["runs"]:
+        run["measurements"][0]["compiler"] = "clang " + run["name"]
+    document["functions"][2:] = json.loads(
+        json.dumps(document["functions"][2:]).replace('"app"', '"new"'))
+    assert [[cell["time_s"] for cell in row["runs"].values()]
+            for row in compare("-", stdin=json.dumps(document))["functions"]] == [[2, 4], [1, 3]]
+
+
+@pytest.mark.parametrize("name", ["f", "sort", "std::sort", "std::sort<...>"])
+def test_a_template_is_found_as_a_programmer_would_name_it(name):
+    runs = saved({"a": [sorting(1, "$_0", 15), chain(2, "resort")]})
+    text = prose("-", "--function", name, stdin=runs)
+    assert "from a.c:15" in text and "resort" not in text
+    assert "no function is called" in error("-", "--function", "x" + name, stdin=runs)
 
 
 def test_an_old_clang_region_joins_the_function_around_it():

@@ -16,7 +16,7 @@ struct frame_index {
     row_list rows;
     struct frame_rows *of_symbol;   /* `listed` is NO_INDEX for a place, or a symbol with no row */
     struct frame_rows *of_place;    /* by symbol too, for a place that is a leaf */
-    struct frame_rows *of_function; /* for inlined calls; NULL where they count for their host */
+    struct frame_rows *of_function; /* for inlined calls; NULL where they count for their caller */
 };
 
 /* NULL if no run has a call tree. */

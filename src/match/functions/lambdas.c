@@ -145,9 +145,15 @@ void join_lambdas(struct matcher *matcher)
             pool, &by_pattern, key_numbered(text_span(&pattern), (uintptr_t)source), groups.count);
         VEC_EXTEND(pool, groups, (size_t)group + 1);
         look_alikes *names = &groups.at[group];
-        uint32_t at =
-            *map_insert(pool, &by_spelling,
-                        (struct key){spelling->stem, spelling->parameters, group}, names->count);
+        /* Two versions of Clang can give one number to different lambdas. */
+        id_list runs = runs_of_symbol(matcher, *symbol);
+        pattern.bytes.count = 0;
+        text_append(&pattern, spelling->parameters);
+        text_append(
+            &pattern,
+            span_of(runs.count ? run_fact(&matcher->set.runs[runs.at[0]], FACT_COMPILER) : NULL));
+        struct key key = {spelling->stem, text_span(&pattern), group};
+        uint32_t at = *map_insert(pool, &by_spelling, key, names->count);
         if (at == names->count)
             VEC_PUSH(pool, *names,
                      (struct lambda_name){*spelling, text_string(&numbers),

@@ -170,8 +170,12 @@ void locate_functions(struct matcher *matcher)
                 .at[matcher->functions->of_symbol[matcher->symbols[*index].place->whole]]
                 .baseline_start = NULL;
     bool has_templates = false;
-    VEC_EACH (function, matcher->functions->list)
+    VEC_EACH (function, matcher->functions->list) {
         has_templates |= function->is_library_template = is_library_template(function);
+        /* Compilers disagree on the first line of a template, though its header is the same. */
+        if (function->is_library_template)
+            function->baseline_start = NULL;
+    }
     if (!has_templates)
         return;
     /* The candidate comes last, so that its lines replace the baseline's. */

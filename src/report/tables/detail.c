@@ -1,14 +1,19 @@
 #include "report/tables/detail.h"
 
+#include "report/fit/labels.h"
 #include "report/paths/link_grids.h"
 #include "report/why/spot_grids.h"
 #include "report/wording.h"
 
-static const char *heading_of(struct pool *pool, const struct row *row)
+static const char *heading_of(struct pool *pool, const struct table *table, const struct row *row)
 {
     const struct function *about = row->about;
     const char *heading = function_signature(pool, about);
-    const char *const facts[] = {about->source, row_module(row), about->category};
+    /* The list of symbols has the whole of a long name. */
+    const size_t longest_signature = 160;
+    if (strlen(heading) > longest_signature)
+        heading = brief_label(pool, table, row->label);
+    const char *const facts[] = {position_text(pool, about), row_module(row), about->category};
     for (size_t i = 0, said = 0; i < COUNT_OF(facts); i++)
         if (facts[i])
             heading = pool_printf(pool, "%s%s%s", heading, said++ ? ", " : ": ", facts[i]);
@@ -72,7 +77,7 @@ static struct grid symbols_grid(struct pool *pool, const struct evidence *e, con
 struct detail detail_of(struct pool *pool, const comparison *c, const struct row *row)
 {
     id_list runs = runs_in_detail(pool, c);
-    struct detail detail = {.heading = heading_of(pool, row),
+    struct detail detail = {.heading = heading_of(pool, c->diff.table, row),
                             .sentences = inlining_sentences(pool, c, row)};
     VEC_PUSH(pool, detail.grids, metrics_grid(pool, c, &runs, row));
     add_spot_grids(pool, c, row, &detail);

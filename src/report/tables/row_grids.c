@@ -76,7 +76,7 @@ void grid_run_columns(struct grid *grid, const comparison *c, const id_list *run
 }
 
 /* Returns what stands beside a row's name: its source, its library, or that it waits. */
-static const char *aside_of(const comparison *c, const struct row *row)
+static const char *aside_of(struct pool *pool, const comparison *c, const struct row *row)
 {
     const struct evidence *e = c->diff.evidence;
     if (!row || c->diff.table->grouping == GROUP_SOURCE)
@@ -88,7 +88,7 @@ static const char *aside_of(const comparison *c, const struct row *row)
                                                                                : NULL;
     const struct function *about = row->about;
     if (about->source)
-        return about->source;
+        return position_text(pool, about);
     bool is_in_library =
         about->module && about->module->kind != MODULE_EXECUTABLE && !about->shares_name;
     return is_in_library && !grouping_is_coarse(c->diff.table->grouping) ? about->module->name
@@ -100,7 +100,7 @@ static void add_name(struct grid *grid, const comparison *c, const struct line *
     grid_add(grid,
              pool_printf(grid->pool, "%s%s", line->is_nested ? "  " : "", term_label(line->term)),
              line->term.row && !line->is_nested ? TONE_PLAIN : TONE_QUIET);
-    grid_add(grid, aside_of(c, line->term.row), TONE_QUIET);
+    grid_add(grid, aside_of(grid->pool, c, line->term.row), TONE_QUIET);
 }
 
 /* Medians and slowest threads can add up to more than the total, which leaves no size to show. */
