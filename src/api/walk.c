@@ -38,14 +38,12 @@ size_t ovdiff_run_rank(const ovdiff_comparison *c, size_t run)
 
 double ovdiff_run_total(const ovdiff_comparison *c, size_t run)
 {
-    return c->diff.evidence->basis.kind == BASIS_SHARE ? ABSENT
-                                                       : c->diff.ranking.outcomes[run].total->value;
+    return ranked_total(&c->diff, run);
 }
 
 double ovdiff_run_delta(const ovdiff_comparison *c, size_t run)
 {
-    return c->diff.evidence->basis.kind == BASIS_SHARE ? ABSENT
-                                                       : c->diff.ranking.outcomes[run].change.delta;
+    return ranked_delta(&c->diff, run);
 }
 
 double ovdiff_run_delta_pct(const ovdiff_comparison *c, size_t run)

@@ -43,3 +43,14 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
 
 /* The table by line is by far the largest, so it is made only for those who will use it. */
 void diff_add_lines(struct pool *pool, struct diff *d);
+
+/* These two are NaN where the inputs have only shares, which rank nothing. */
+static inline double ranked_total(const struct diff *d, size_t run)
+{
+    return d->evidence->basis.kind == BASIS_SHARE ? ABSENT : d->ranking.outcomes[run].total->value;
+}
+
+static inline double ranked_delta(const struct diff *d, size_t run)
+{
+    return d->evidence->basis.kind == BASIS_SHARE ? ABSENT : d->ranking.outcomes[run].change.delta;
+}

@@ -53,8 +53,8 @@ static void put_verdict(struct json_tree *tree, json_t *object, const comparison
     const struct outcome *outcome = &c->diff.ranking.outcomes[run];
     json_put_number(tree, object, "rank", outcome->rank ? (double)outcome->rank : ABSENT);
     json_put_text(tree, object, "verdict", verdict_names[outcome->change.verdict]);
-    json_put_number(tree, object, "total", ovdiff_run_total(c, run));
-    json_put_number(tree, object, "delta", ovdiff_run_delta(c, run));
+    json_put_number(tree, object, "total", ranked_total(&c->diff, run));
+    json_put_number(tree, object, "delta", ranked_delta(&c->diff, run));
     json_put_number(tree, object, "delta_pct", round_places(outcome->change.delta_pct, 4));
     if (is_compared(e, run) && e->basis.kind != BASIS_SHARE) {
         json_put_text(tree, object, "baseline", e->plan.runs[baseline_of(e, run)].name);
@@ -80,19 +80,34 @@ static void put_verdict(struct json_tree *tree, json_t *object, const comparison
     }
 }
 
+struct run_terms {
+    const struct evidence *e;
+    size_t run;
+    contribution_list list;
+};
+
+static void write_terms(struct output *out, size_t first, size_t end, const void *context)
+{
+    const struct run_terms *terms = context;
+    struct json_tree *tree = json_tree_new(out, false);
+    for (size_t i = first; i < end; i++) {
+        json_put_contribution(tree, json_start(tree, json_object()), terms->e, &terms->list.at[i],
+                              terms->run);
+        output_text(out, i ? ",\n    " : "\n    ");
+        json_flush(tree);
+    }
+}
+
 static void write_contributions(struct writer *w, size_t run)
 {
-    const struct evidence *e = w->c->diff.evidence;
-    struct pool *pool = pool_child(w->out->pool);
-    contribution_list contributions = run_contributions(pool, &w->c->diff, run, w->c->shown.top);
-    output_text(w->out, ",\n   \"contributions\":[");
-    VEC_EACH (contribution, contributions) {
-        json_put_contribution(w->tree, json_start(w->tree, json_object()), e, contribution, run);
-        output_text(w->out, contribution == contributions.at ? "\n    " : ",\n    ");
-        json_flush(w->tree);
-    }
-    output_text(w->out, "]");
-    pool_free(pool);
+    struct output out = *w->out;
+    out.pool = pool_child(out.pool);
+    struct run_terms terms = {w->c->diff.evidence, run,
+                              run_contributions(out.pool, &w->c->diff, run, w->c->shown.top)};
+    output_text(&out, ",\n   \"contributions\":[");
+    output_items(&out, terms.list.count, write_terms, &terms);
+    output_text(&out, "]");
+    pool_free(out.pool);
 }
 
 static void write_run(struct writer *w, size_t run)
@@ -143,25 +158,29 @@ static void write_run(struct writer *w, size_t run)
     output_text(w->out, "}");
 }
 
-static void put_changes(const struct writer *w, json_t *object, const struct row *row, size_t run)
+static void write_changes(const struct writer *w, const struct row *row, struct cell own)
 {
     const struct evidence *e = w->c->diff.evidence;
-    struct cell own = cell_at(e, row, run), base = cell_at(e, row, baseline_of(e, run));
+    size_t run = cell_run(e, own);
+    struct cell base = cell_at(e, row, baseline_of(e, run));
     struct change cost = cell_change(e, row, own, base, e->basis.cost);
+    json_t *object = json_start(w->tree, json_object());
     if (cost.presence != PRESENT_IN_BOTH) {
         json_put_text(w->tree, object, "status", presence_names[cost.presence]);
     } else {
-        json_t *deltas = json_put(w->tree, object, "delta", json_object());
+        json_open(w->tree, "delta", '{');
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
             if (e->basis.has_metric[metric])
-                json_offer_number(w->tree, deltas, metrics[metric].key,
+                json_write_figure(w->tree, metrics[metric].key,
                                   cell_change(e, row, own, base, metric).delta);
-        json_offer_number(w->tree, object, "delta_pct", round_places(change_pct(cost), 4));
+        json_close(w->tree, '}');
+        json_write_figure(w->tree, "delta_pct", round_places(change_pct(cost), 4));
     }
     if (row->tests && is_known(row->tests[run].p_value)) {
         json_put_number(w->tree, object, "p_value", row->tests[run].p_value);
         json_put(w->tree, object, "significant", json_boolean(cost.significant));
     }
+    json_write_members(w->tree);
 }
 
 /* A run that lacks the row has no key in "runs", so this says why it does. */
@@ -187,6 +206,24 @@ static void put_spot(const struct writer *w, json_t *entry, struct spot_view spo
         json_offer_number(tree, entry, loop_features[feature].key, spot.loop->features[feature]);
 }
 
+static void write_cell(struct writer *w, const struct row *row, struct cell cell)
+{
+    const struct evidence *e = w->c->diff.evidence;
+    json_open_named(w->tree, cell.run->name);
+    json_write_values(&w->symbols, cell, cell_value);
+    if (is_compared(e, cell_run(e, cell)))
+        write_changes(w, row, cell);
+    json_t *entry = json_start(w->tree, json_object());
+    if (row->is_spot)
+        put_spot(w, entry, spot_view(e, w->c->diff.table, cell));
+    if (grouping_is_coarse(w->c->diff.table->grouping))
+        json_offer_number(w->tree, entry, "waiting_pct", cell_waiting_pct(e, cell));
+    json_put_callers(w->tree, entry, &w->callers, row, cell_run(e, cell));
+    json_write_members(w->tree);
+    json_write_symbols(&w->symbols, cell);
+    json_close(w->tree, '}');
+}
+
 static void write_row(struct writer *w, const struct row *row)
 {
     const struct evidence *e = w->c->diff.evidence;
@@ -204,20 +241,26 @@ static void write_row(struct writer *w, const struct row *row)
     if (row->about->is_waiting)
         json_put(tree, object, "waiting", json_true());
     put_absences(w, object, row);
-    json_t *runs = json_put(tree, object, "runs", json_object());
-    for (struct cell cell = {0}; cell_next(e, row, &cell);) {
-        json_t *entry = json_put(tree, runs, cell.run->name, json_object());
-        json_put_values(&w->symbols, entry, cell);
-        if (row->is_spot)
-            put_spot(w, entry, spot_view(e, w->c->diff.table, cell));
-        if (grouping_is_coarse(w->c->diff.table->grouping))
-            json_offer_number(tree, entry, "waiting_pct", cell_waiting_pct(e, cell));
-        if (is_compared(e, cell.references->run))
-            put_changes(w, entry, row, cell.references->run);
-        json_put_callers(w->tree, entry, &w->callers, row, cell.references->run);
-        json_put_symbols(&w->symbols, entry, cell);
+    json_open(tree, NULL, '{');
+    json_write_members(tree);
+    json_open(tree, "runs", '{');
+    for (struct cell cell = {0}; cell_next(e, row, &cell);)
+        write_cell(w, row, cell);
+    json_close(tree, '}');
+    json_close(tree, '}');
+}
+
+static void write_rows(struct output *out, size_t first, size_t end, const void *shared)
+{
+    struct writer w = *(const struct writer *)shared;
+    w.out = out;
+    w.tree = json_tree_new(out, false);
+    w.symbols = (struct symbol_writer){
+        .pool = out->pool, .tree = w.tree, .e = w.symbols.e, .loop_indexes = w.symbols.loop_indexes};
+    for (size_t i = first; i < end; i++) {
+        output_text(out, i ? ",\n  " : "\n  ");
+        write_row(&w, w.c->shown.chosen.at[i]);
     }
-    json_flush(tree);
 }
 
 static void put_gate(struct json_tree *tree, json_t *parent, const struct gate_story *gate)
@@ -258,10 +301,8 @@ void write_json(struct output *out, const comparison *c)
     for (size_t run = 0; run < e->plan.count; run++)
         write_run(&w, run);
     output_text(out, "],\n \"functions\":[");
-    VEC_EACH (row, c->shown.chosen) {
-        output_text(out, row == c->shown.chosen.at ? "\n  " : ",\n  ");
-        write_row(&w, *row);
-    }
+    json_number_loops(&w.symbols, &c->shown.chosen);
+    output_items(out, c->shown.chosen.count, write_rows, &w);
     json_t *tail = json_start(w.tree, json_object());
     json_put_texts(w.tree, tail, "explanations", &c->story.explanations);
     json_put_texts(w.tree, tail, "notes", &c->story.notes);

@@ -1,38 +1,69 @@
 #include "write/json_symbols.h"
 
-void json_put_values(const struct symbol_writer *w, json_t *object, struct cell cell)
+/* A symbol that fewer than one repeat in this many has, as a JIT's do, is saved sparsely. */
+enum {
+    SPARSE_ONE_IN = 32
+};
+
+void json_write_values(const struct symbol_writer *w, struct cell cell,
+                       double (*value_of)(struct cell, enum metric))
 {
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         if (w->e->basis.has_metric[metric])
-            json_offer_number(w->tree, object, metrics[metric].key, cell_value(cell, metric));
+            json_write_figure(w->tree, metrics[metric].key, value_of(cell, metric));
 }
 
-static void put_figures(const struct symbol_writer *w, json_t *entry, struct cell cell)
+static void write_repeat(const struct symbol_writer *w, struct cell cell, size_t repeat,
+                         bool is_numbered)
 {
-    /* The parts of a symbol keep their sign, so that they add up to it when they are read back. */
+    json_open(w->tree, NULL, '{');
+    json_write_figure(w->tree, "repeat", is_numbered ? (double)repeat : ABSENT);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         if (w->e->basis.has_metric[metric])
-            json_offer_number(w->tree, entry, metrics[metric].key, cell_signed_value(cell, metric));
-    if (cell.run->repeats.count == 1)
-        return;
-    json_t *repeats = json_put(w->tree, entry, "repeats", json_array());
-    for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++) {
-        bool present = cell_of_repeat(cell, repeat).count;
-        json_t *object = json_put(w->tree, repeats, NULL, present ? json_object() : json_null());
-        for (enum metric metric = 0; present && metric < METRIC_COUNT; metric++)
-            if (w->e->basis.has_metric[metric])
-                json_offer_number(w->tree, object, metrics[metric].key,
-                                  cell_value_in_repeat(cell, repeat, metric));
+            json_write_figure(w->tree, metrics[metric].key,
+                              cell_value_in_repeat(cell, repeat, metric));
+    json_close(w->tree, '}');
+}
+
+static void write_repeats(const struct symbol_writer *w, struct cell cell)
+{
+    bool is_sparse = cell.count * SPARSE_ONE_IN < cell.run->repeats.count;
+    json_open(w->tree, is_sparse ? "sparse_repeats" : "repeats", '[');
+    for (size_t i = 0; is_sparse && i < cell.count; i++)
+        if (!i || cell.references[i].repeat != cell.references[i - 1].repeat)
+            write_repeat(w, cell, cell.references[i].repeat, true);
+    for (size_t repeat = 0; !is_sparse && repeat < cell.run->repeats.count; repeat++) {
+        if (cell_of_repeat(cell, repeat).count)
+            write_repeat(w, cell, repeat, false);
+        else
+            json_write_null(w->tree);
     }
+    json_close(w->tree, ']');
 }
 
-json_t *json_put_symbol(const struct symbol_writer *w, json_t *list, const struct symbol *symbol)
+/* Writes the tree's root, which describes a symbol or a place, together with its figures. */
+static void write_with_figures(const struct symbol_writer *w, struct cell cell)
 {
-    json_t *entry = json_put(w->tree, list, NULL, json_object());
+    json_open(w->tree, NULL, '{');
+    json_write_members(w->tree);
+    /* The parts of a symbol keep their sign, so that they add up to it when they are read back. */
+    json_write_values(w, cell, cell_signed_value);
+    if (cell.run->repeats.count > 1)
+        write_repeats(w, cell);
+    json_close(w->tree, '}');
+}
+
+static json_t *name_symbol(const struct symbol_writer *w, json_t *entry, const struct symbol *symbol)
+{
     json_put_text(w->tree, entry, "name", symbol->name);
     json_put_text(w->tree, entry, "module", w->e->symbols->modules.at[symbol->module]);
     json_offer_text(w->tree, entry, "source", source_spelling(symbol->source));
     return entry;
+}
+
+json_t *json_put_symbol(const struct symbol_writer *w, json_t *list, const struct symbol *symbol)
+{
+    return name_symbol(w, json_put(w->tree, list, NULL, json_object()), symbol);
 }
 
 static void put_calls(const struct symbol_writer *w, json_t *entry,
@@ -82,6 +113,23 @@ static uint32_t list_loop(struct symbol_writer *w, const struct loop *loop)
     return loop_index(w, loop);
 }
 
+static void list_loops_of(struct symbol_writer *w, struct cell cell)
+{
+    cell_places(w->pool, w->e, cell, &w->places);
+    VEC_EACH (entry, w->places.list) {
+        const struct place *place = entry->symbol->place;
+        if (place && place->loop && place->loop->is_decoded)
+            list_loop(w, place->loop);
+    }
+}
+
+void json_number_loops(struct symbol_writer *w, const row_list *rows)
+{
+    for (size_t i = 0; w->e->symbols->loops.count && i < rows->count; i++)
+        for (struct cell cell = {0}; cell_next(w->e, rows->at[i], &cell);)
+            list_loops_of(w, cell);
+}
+
 void json_describe_place(struct symbol_writer *w, json_t *entry, const struct place *place)
 {
     const struct loop *loop = place->loop;
@@ -112,30 +160,37 @@ void json_write_loops(struct output *out, const struct symbol_writer *w)
     output_text(out, w->loops.count ? "]" : "");
 }
 
-/* What lies in none of the symbol's places is listed too, as a place with no description. */
-static void put_places(struct symbol_writer *w, json_t *object, size_t symbol_index)
+/* What lies in none of a symbol's places is listed too, as a place with no description. */
+static void write_places(struct symbol_writer *w)
 {
-    cell_places(w->pool, w->e, w->symbols.list.at[symbol_index].cell, &w->places);
-    if (w->places.list.count == 1 && !w->places.list.at[0].symbol->place)
-        return;
-    json_t *list = json_object_get(object, "places");
-    list = list ? list : json_put(w->tree, object, "places", json_array());
-    VEC_EACH (place, w->places.list) {
-        json_t *entry = json_put(w->tree, list, NULL, json_object());
-        json_put_number(w->tree, entry, "symbol", (double)symbol_index);
-        if (place->symbol->place)
-            json_describe_place(w, entry, place->symbol->place);
-        put_figures(w, entry, place->cell);
+    bool is_open = false;
+    for (size_t i = 0; i < w->symbols.list.count; i++) {
+        cell_places(w->pool, w->e, w->symbols.list.at[i].cell, &w->places);
+        if (w->places.list.count == 1 && !w->places.list.at[0].symbol->place)
+            continue;
+        if (!is_open)
+            json_open(w->tree, "places", '[');
+        is_open = true;
+        VEC_EACH (place, w->places.list) {
+            json_t *entry = json_start(w->tree, json_object());
+            json_put_number(w->tree, entry, "symbol", (double)i);
+            if (place->symbol->place)
+                json_describe_place(w, entry, place->symbol->place);
+            write_with_figures(w, place->cell);
+        }
     }
+    if (is_open)
+        json_close(w->tree, ']');
 }
 
-void json_put_symbols(struct symbol_writer *w, json_t *object, struct cell cell)
+void json_write_symbols(struct symbol_writer *w, struct cell cell)
 {
-    json_t *list = json_put(w->tree, object, "symbols", json_array());
     cell_symbols(w->pool, w->e, cell, &w->symbols);
-    for (size_t i = 0; i < w->symbols.list.count; i++) {
-        put_figures(w, json_put_symbol(w, list, w->symbols.list.at[i].symbol),
-                    w->symbols.list.at[i].cell);
-        put_places(w, object, i);
+    json_open(w->tree, "symbols", '[');
+    VEC_EACH (symbol, w->symbols.list) {
+        name_symbol(w, json_start(w->tree, json_object()), symbol->symbol);
+        write_with_figures(w, symbol->cell);
     }
+    json_close(w->tree, ']');
+    write_places(w);
 }

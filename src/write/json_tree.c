@@ -4,6 +4,8 @@ struct json_tree {
     struct output *out;
     bool in_script;
     json_t *root;
+    size_t depth; /* of the brackets that json_open has opened */
+    bool needs_comma;
     VEC(char) buffer;
 };
 
@@ -31,7 +33,7 @@ json_t *json_start(struct json_tree *tree, json_t *root)
 
 static void dump(struct json_tree *tree, size_t flags)
 {
-    /* ASCII alone, so that no name can act on a terminal. */
+    /* The output is ASCII alone, so that no name can act on a terminal. */
     flags |= JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
     size_t length;
     while ((length = json_dumpb(tree->root, tree->buffer.at, tree->buffer.capacity, flags)) >
@@ -55,6 +57,64 @@ void json_flush(struct json_tree *tree)
 void json_flush_members(struct json_tree *tree)
 {
     dump(tree, JSON_EMBED);
+}
+
+static void start_step(struct json_tree *tree, const char *key)
+{
+    if (tree->needs_comma)
+        output_text(tree->out, ",");
+    if (key) {
+        output_text(tree->out, "\"");
+        output_text(tree->out, key);
+        output_text(tree->out, "\":");
+    }
+    tree->needs_comma = true;
+}
+
+void json_open(struct json_tree *tree, const char *key, char bracket)
+{
+    start_step(tree, key);
+    output_write(tree->out, (struct span){&bracket, 1});
+    tree->needs_comma = false;
+    tree->depth++;
+}
+
+void json_close(struct json_tree *tree, char bracket)
+{
+    output_write(tree->out, (struct span){&bracket, 1});
+    tree->needs_comma = --tree->depth > 0;
+}
+
+void json_open_named(struct json_tree *tree, const char *name)
+{
+    start_step(tree, NULL);
+    json_start(tree, json_string_nocheck(name));
+    dump(tree, JSON_ENCODE_ANY);
+    output_text(tree->out, ":");
+    tree->needs_comma = false;
+    json_open(tree, NULL, '{');
+}
+
+void json_write_members(struct json_tree *tree)
+{
+    if (!json_object_size(tree->root))
+        return;
+    start_step(tree, NULL);
+    json_flush_members(tree);
+}
+
+void json_write_figure(struct json_tree *tree, const char *key, double number)
+{
+    if (!isfinite(number))
+        return;
+    start_step(tree, key);
+    output_number(tree->out, number);
+}
+
+void json_write_null(struct json_tree *tree)
+{
+    start_step(tree, NULL);
+    output_text(tree->out, "null");
 }
 
 /* The model holds valid UTF-8 alone, so nothing here checks it again. */

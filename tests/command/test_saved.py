@@ -3,13 +3,15 @@
 import json
 import os
 import random
+import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
-from support import FIXTURES, TEALEAF, compare, error, experiment, run, script, write
+from support import (FIXTURES, OVDIFF, TEALEAF, compare, error, experiment, output, run, script,
+                     table, write)
 
 GROUPINGS = ["function", "symbol", "source", "module", "category", "loop", "line"]
 GATES = ["--fail-on-regression", "--fail-on-function", "20"]
@@ -103,3 +105,23 @@ def test_keys_of_a_later_release_are_passed_over(unknown):
     later = saved.replace('"runs":', f'"l\\u0061ter": {unknown}, "runs":')
     assert compare("-", stdin=later) == compare("-", stdin=saved)
     assert f"stdin:{later.count(chr(10)) + 1}: text follows" in error("-", stdin=later + "x")
+
+
+def test_symbols_that_few_repeats_have_take_little_room(tmp_path):
+    def saved(repeats):
+        return output("--json", *[
+            f"jit={write(tmp_path / str(i), f'main;run {50 + i}{chr(10)}main;stub_{i} 9')}"
+            for i in range(repeats)])
+
+    few, many = saved(100), saved(400)
+    assert len(many) < 4.2 * len(few)
+    assert compare("-", stdin=many) == json.loads(many)
+
+
+def test_a_long_list_is_the_same_on_any_number_of_threads():
+    rows = table(["a", "b"], [(f"f{i}", "app", i % 97, i % 89) for i in range(7000)])
+    core = str(min(os.sched_getaffinity(0)))
+    alone = subprocess.run(["taskset", "-c", core, OVDIFF, "--json", "-"],
+                           input=rows, text=True, capture_output=True)
+    assert alone.stdout == output("--json", "-", stdin=rows)
+    assert len(json.loads(alone.stdout)["functions"]) == 7000

@@ -63,7 +63,15 @@ static void add_rows(const struct saved_cells *cells, const json_t *object, uint
                      size_t run)
 {
     const json_t *repeats = json_object_get(object, "repeats");
-    if (!repeats)
+    const json_t *sparse = json_object_get(object, "sparse_repeats");
+    for (size_t i = 0; i < json_array_size(sparse); i++) {
+        const json_t *entry = json_array_get(sparse, i);
+        double repeat = saved_number_at(cells->input, entry, "repeat");
+        if (!is_known(repeat) || repeat >= LIMIT_REPEATS)
+            input_fail(cells->input, "a \"repeat\" should be an index into \"measurements\"");
+        add_row(cells, entry, symbol, run, (size_t)repeat);
+    }
+    if (!repeats && !sparse)
         add_row(cells, object, symbol, run, 0);
     for (size_t i = 0; i < json_array_size(repeats); i++)
         add_row(cells, json_array_get(repeats, i), symbol, run, i);
