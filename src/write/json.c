@@ -255,8 +255,10 @@ static void write_rows(struct output *out, size_t first, size_t end, const void 
     struct writer w = *(const struct writer *)shared;
     w.out = out;
     w.tree = json_tree_new(out, false);
-    w.symbols = (struct symbol_writer){
-        .pool = out->pool, .tree = w.tree, .e = w.symbols.e, .loop_indexes = w.symbols.loop_indexes};
+    w.symbols = (struct symbol_writer){.pool = out->pool,
+                                       .tree = w.tree,
+                                       .e = w.symbols.e,
+                                       .loop_indexes = w.symbols.loop_indexes};
     for (size_t i = first; i < end; i++) {
         output_text(out, i ? ",\n  " : "\n  ");
         write_row(&w, w.c->shown.chosen.at[i]);

@@ -53,7 +53,8 @@ static void write_with_figures(const struct symbol_writer *w, struct cell cell)
     json_close(w->tree, '}');
 }
 
-static json_t *name_symbol(const struct symbol_writer *w, json_t *entry, const struct symbol *symbol)
+static json_t *name_symbol(const struct symbol_writer *w, json_t *entry,
+                           const struct symbol *symbol)
 {
     json_put_text(w->tree, entry, "name", symbol->name);
     json_put_text(w->tree, entry, "module", w->e->symbols->modules.at[symbol->module]);

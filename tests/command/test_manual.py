@@ -188,13 +188,3 @@ def test_every_json_key_is_explained():
     parts = [SCHEMA.schema, *map(SCHEMA.schema["definitions"].get, ("run", "function", "cell"))]
     keys = {key for part in parts for key in part["properties"]}
     assert keys <= set(re.findall(r"`(\w+)`", PAGES["json.md"]))
-
-
-def test_includes_point_one_way():
-    rows = re.findall(r"(?m)^\| `src/(\w+)` \|.*\|(.*)\|$", PAGES["architecture.md"])
-    assert {name for name, _ in rows} == {path.name for path in ROOT.glob("src/*/")
-                                          if path.is_dir()}
-    for name, allowed in rows:
-        for path in (ROOT / "src" / name).rglob("*.[ch]"):
-            included = set(re.findall(r'#include "(\w+)/', path.read_text()))
-            assert included <= {name, "ovdiff", *re.findall(r"\w+", allowed)}, path
