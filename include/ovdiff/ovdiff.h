@@ -102,6 +102,9 @@ OVDIFF_API bool ovdiff_profile_set_figure(ovdiff_profile *profile, const char *k
 /* event (what "events" counts), compiler, flags, host, processor, command, date or remark. */
 OVDIFF_API bool ovdiff_profile_set_fact(ovdiff_profile *profile, const char *key, const char *text,
                                         ovdiff_error *error);
+/* Sets a parameter such as cc=gcc. A run takes those of its first profile. */
+OVDIFF_API bool ovdiff_profile_set_parameter(ovdiff_profile *profile, const char *name,
+                                             const char *value, ovdiff_error *error);
 OVDIFF_API void ovdiff_profile_set_failed(ovdiff_profile *profile);
 
 typedef struct {
@@ -204,6 +207,12 @@ OVDIFF_API const char *ovdiff_unit(const ovdiff_comparison *comparison);
 /* Runs are in input order. */
 OVDIFF_API size_t ovdiff_run_count(const ovdiff_comparison *comparison);
 OVDIFF_API const char *ovdiff_run_name(const ovdiff_comparison *comparison, size_t run);
+/* Returns the names of a run's parameters in turn, and then NULL. */
+OVDIFF_API const char *ovdiff_run_parameter_name(const ovdiff_comparison *comparison, size_t run,
+                                                 size_t index);
+/* Returns the value of a parameter, or NULL if the run does not have it. */
+OVDIFF_API const char *ovdiff_run_parameter(const ovdiff_comparison *comparison, size_t run,
+                                            const char *name);
 /* "baseline", "faster", "slower", "tie", "unclear" or "failed". */
 OVDIFF_API const char *ovdiff_run_verdict(const ovdiff_comparison *comparison, size_t run);
 /* 1 for the fastest; 0 for a run that is not ranked. */

@@ -12,6 +12,7 @@ struct own_row {
 struct ovdiff_profile {
     struct pool *pool;
     struct profile *totals; /* It holds the figures, facts and traits, and has no rows. */
+    parameter_list parameters;
     VEC(struct own_row) rows;
 };
 
@@ -99,6 +100,21 @@ bool ovdiff_profile_set_fact(ovdiff_profile *profile, const char *key, const cha
 {
     struct call call = {.profile = profile, .key = key, .text = text};
     return pool_try(profile->pool, set_fact, &call, error);
+}
+
+static void set_parameter(struct pool *pool, void *context)
+{
+    const struct call *call = context;
+    if (!call->key || !*call->key || !call->text)
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "a parameter needs a name and a value");
+    parameters_set(pool, &call->profile->parameters, span_of(call->key), span_of(call->text));
+}
+
+bool ovdiff_profile_set_parameter(ovdiff_profile *profile, const char *name, const char *value,
+                                  ovdiff_error *error)
+{
+    struct call call = {.profile = profile, .key = name, .text = value};
+    return pool_try(profile->pool, set_parameter, &call, error);
 }
 
 void ovdiff_profile_set_failed(ovdiff_profile *profile)
@@ -196,6 +212,7 @@ static void own_profile_read(struct reading *reading, const void *context)
     memcpy(profile->traits, own->totals->traits, sizeof profile->traits);
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         profile_set_fact(profile, fact, span_of(own->totals->facts[fact]));
+    parameters_copy(reading->kept, &VEC_LAST(reading->runs).parameters, &own->parameters);
     complete_totals(own, profile);
     add_rows(reading, &input, own, profile);
     profile_check_cut(profile, 0);

@@ -26,6 +26,17 @@ const char *ovdiff_run_name(const ovdiff_comparison *c, size_t run)
     return c->diff.ranking.outcomes[run].name;
 }
 
+const char *ovdiff_run_parameter_name(const ovdiff_comparison *c, size_t run, size_t index)
+{
+    const parameter_list *parameters = &c->diff.ranking.outcomes[run].run->parameters;
+    return index < parameters->count ? parameters->at[index].name : NULL;
+}
+
+const char *ovdiff_run_parameter(const ovdiff_comparison *c, size_t run, const char *name)
+{
+    return parameters_get(&c->diff.ranking.outcomes[run].run->parameters, name);
+}
+
 const char *ovdiff_run_verdict(const ovdiff_comparison *c, size_t run)
 {
     return verdict_names[c->diff.ranking.outcomes[run].change.verdict];

@@ -85,12 +85,6 @@ static void share_symbols(ovdiff_profiles *profiles, struct reading *reading)
     }
 }
 
-static void copy_parameters(struct pool *pool, struct run *run, const struct run *incoming)
-{
-    VEC_EACH (parameter, incoming->parameters)
-        parameters_set(pool, &run->parameters, span_of(parameter->name), span_of(parameter->value));
-}
-
 /* Returns the index of the run that `incoming` belongs to. Only a NAME can make it an old one. */
 static size_t place_run(struct collection *collection, const struct run *incoming, const char *name)
 {
@@ -119,7 +113,7 @@ static size_t place_run(struct collection *collection, const struct run *incomin
                           .is_timing = incoming->is_timing,
                           .baseline_claim =
                               collection->first_input ? CLAIM_NONE : incoming->baseline_claim});
-    copy_parameters(pool, &VEC_LAST(*runs), incoming);
+    parameters_copy(pool, &VEC_LAST(*runs).parameters, &incoming->parameters);
     struct draft draft = {.input =
                               name ? NO_INDEX : (uint32_t)collection->unnamed_inputs.count - 1};
     if (name && options->sum)

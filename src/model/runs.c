@@ -73,6 +73,12 @@ void parameters_set(struct pool *pool, parameter_list *parameters, struct span n
     VEC_PUSH(pool, *parameters, added);
 }
 
+void parameters_copy(struct pool *pool, parameter_list *parameters, const parameter_list *more)
+{
+    VEC_EACH (parameter, *more)
+        parameters_set(pool, parameters, span_of(parameter->name), span_of(parameter->value));
+}
+
 const char *parameters_get(const parameter_list *parameters, const char *name)
 {
     VEC_EACH (parameter, *parameters)

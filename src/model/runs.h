@@ -78,6 +78,7 @@ double run_figure(const struct run *run, enum figure figure);
 /* Copies a parameter into the list, where it replaces one of the same name. */
 void parameters_set(struct pool *pool, parameter_list *parameters, struct span name,
                     struct span value);
+void parameters_copy(struct pool *pool, parameter_list *parameters, const parameter_list *more);
 /* Returns the value of that name in the list, or NULL. */
 const char *parameters_get(const parameter_list *parameters, const char *name);
 /*

@@ -100,8 +100,7 @@ static void tell_commands_apart(struct reading *reading)
         run->parameters = (parameter_list){0};
         parameters_set(reading->kept, &run->parameters, span_of(COMMAND_PARAMETER),
                        span_of(templates.at[commands.at[i]]));
-        VEC_EACH (parameter, own)
-            VEC_PUSH(reading->kept, run->parameters, *parameter);
+        parameters_copy(reading->kept, &run->parameters, &own);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "report/feed.h"
 
 #include "base/text.h"
+#include "report/tidy.h"
 
 #include <inttypes.h>
 
@@ -125,14 +126,35 @@ series_list feed_series(struct pool *pool, const comparison *c)
     return builder.list;
 }
 
-static void add_gauge(struct pool *pool, gauge_list *gauges, struct gauge gauge)
+struct gauge_builder {
+    struct pool *pool;
+    gauge_list list;
+    parameter_list *labels; /* Each run has a list. */
+};
+
+static parameter_list *parameter_labels(struct pool *pool, const comparison *c)
 {
-    if (isfinite(gauge.value))
-        VEC_PUSH(pool, *gauges, gauge);
+    const struct plan *plan = &c->diff.evidence->plan;
+    parameter_columns columns = tidy_parameters(pool, c);
+    parameter_list *labels = POOL_ARRAY(pool, parameter_list, plan->count);
+    for (size_t run = 0; run < plan->count; run++) {
+        VEC_EACH (column, columns) {
+            const char *value = parameters_get(&plan->runs[run].parameters, column->name);
+            if (value)
+                VEC_PUSH(pool, labels[run], (struct parameter){column->title, fitted(pool, value)});
+        }
+    }
+    return labels;
 }
 
-static void add_run_gauges(struct pool *pool, gauge_list *gauges, const comparison *c,
-                           const char **names)
+static void add_gauge(struct gauge_builder *gauges, size_t run, struct gauge gauge)
+{
+    gauge.parameters = &gauges->labels[run];
+    if (isfinite(gauge.value))
+        VEC_PUSH(gauges->pool, gauges->list, gauge);
+}
+
+static void add_run_gauges(struct gauge_builder *gauges, const comparison *c, const char **names)
 {
     static const char total_help[] = "The total of a run, by which it is ranked.";
     static const struct gauge_family events = {"ovdiff_run_events", total_help},
@@ -145,23 +167,23 @@ static void add_run_gauges(struct pool *pool, gauge_list *gauges, const comparis
     const struct evidence *e = c->diff.evidence;
     const struct outcome *outcomes = c->diff.ranking.outcomes;
     for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++)
-        add_gauge(pool, gauges,
+        add_gauge(gauges, run,
                   (struct gauge){metric_is_count(e->basis.cost) ? &events : &seconds,
                                  e->totals[run].value,
-                                 {{"run", names[run]}, {"measure", e->basis.measure}}});
+                                 .labels = {{"run", names[run]}, {"measure", e->basis.measure}}});
     for (size_t run = 0; run < e->plan.count; run++)
-        add_gauge(pool, gauges,
-                  (struct gauge){&changes,
-                                 round_places(outcomes[run].change.delta_pct, 4),
-                                 {{"run", names[run]}, {"baseline", names[baseline_of(e, run)]}}});
+        add_gauge(gauges, run,
+                  (struct gauge){
+                      &changes, round_places(outcomes[run].change.delta_pct, 4),
+                      .labels = {{"run", names[run]}, {"baseline", names[baseline_of(e, run)]}}});
     for (size_t run = 0; run < e->plan.count; run++) {
         enum verdict own = outcomes[run].change.verdict;
         for (enum verdict kind = VERDICT_FASTER; own >= VERDICT_FASTER && kind <= VERDICT_UNCLEAR;
              kind++)
-            add_gauge(pool, gauges,
-                      (struct gauge){&verdicts,
-                                     own == kind,
-                                     {{"run", names[run]}, {"verdict", verdict_names[kind]}}});
+            add_gauge(
+                gauges, run,
+                (struct gauge){&verdicts, own == kind,
+                               .labels = {{"run", names[run]}, {"verdict", verdict_names[kind]}}});
     }
 }
 
@@ -186,22 +208,21 @@ gauge_list feed_gauges(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
     struct feed feed = feed_names(pool, c);
-    gauge_list gauges = {0};
-    add_run_gauges(pool, &gauges, c, feed.runs);
+    struct gauge_builder gauges = {.pool = pool, .labels = parameter_labels(pool, c)};
+    add_run_gauges(&gauges, c, feed.runs);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         const struct gauge_family *family = function_family(pool, metric);
         for (size_t run = 0; e->basis.has_metric[metric] && run < e->plan.count; run++) {
             const char *event =
                 metric_is_count(metric) ? run_fact(&e->plan.runs[run], FACT_EVENT) : NULL;
             for (size_t i = 0; !e->plan.entries[run].failed && i < c->shown.tracked.count; i++)
-                add_gauge(
-                    pool, &gauges,
-                    (struct gauge){family,
-                                   cell_value(cell_at(e, c->shown.tracked.at[i], run), metric),
-                                   {{"run", feed.runs[run]},
-                                    {"function", feed.functions[i]},
-                                    {"event", event}}});
+                add_gauge(&gauges, run,
+                          (struct gauge){
+                              family, cell_value(cell_at(e, c->shown.tracked.at[i], run), metric),
+                              .labels = {{"run", feed.runs[run]},
+                                         {"function", feed.functions[i]},
+                                         {"event", event}}});
         }
     }
-    return gauges;
+    return gauges.list;
 }

@@ -26,6 +26,7 @@ struct gauge {
     struct {
         const char *name, *value; /* A NULL value ends the labels. */
     } labels[3];
+    const parameter_list *parameters; /* These are further labels, with valid names. */
 };
 
 typedef VEC(struct gauge) gauge_list;

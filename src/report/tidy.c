@@ -12,6 +12,26 @@ static void add_metric_names(struct text *text, enum metric first, enum metric e
         text_printf(text, ",%s,delta_%s", metrics[metric].key, metrics[metric].key);
 }
 
+parameter_columns tidy_parameters(struct pool *pool, const comparison *c)
+{
+    const struct plan *plan = &c->diff.evidence->plan;
+    parameter_columns columns = {0};
+    struct map names = {0}, titles = {0};
+    for (size_t run = 0; run < plan->count; run++) {
+        VEC_EACH (parameter, plan->runs[run].parameters) {
+            if (!map_add(pool, &names, key_string(parameter->name)))
+                continue;
+            char *title = pool_printf(pool, "parameter_%s", parameter->name);
+            for (char *letter = title; *letter; letter++)
+                *letter = (char)(is_word(*letter) ? *letter : '_');
+            VEC_PUSH(pool, columns,
+                     (struct parameter_column){parameter->name,
+                                               map_unique_name(pool, &titles, title, "_")});
+        }
+    }
+    return columns;
+}
+
 const char *tidy_header(struct pool *pool, const comparison *c)
 {
     const struct basis *basis = &c->diff.evidence->basis;
@@ -25,6 +45,9 @@ const char *tidy_header(struct pool *pool, const comparison *c)
     add_metric_names(&text, SECOND_METRICS, THIRD_METRICS);
     text_printf(&text, ",cost,delta_cost,counted_as,run_threads");
     add_metric_names(&text, THIRD_METRICS, METRIC_COUNT);
+    parameter_columns parameters = tidy_parameters(pool, c);
+    VEC_EACH (column, parameters)
+        text_printf(&text, ",%s", column->title);
     return text_string(&text);
 }
 
@@ -34,6 +57,7 @@ struct tidier {
     record_visitor *visit;
     void *context;
     field_list fields;
+    parameter_columns parameters;
     struct balance *balances; /* one for each run */
     double *threads;          /* one for each run */
 };
@@ -119,6 +143,8 @@ static void visit_subject(struct tidier *tidier, const struct subject *subject)
     add_text(tidier, subject->counted_as);
     add_number(tidier, tidier->threads[subject->run], true);
     add_metrics(tidier, subject, THIRD_METRICS, METRIC_COUNT);
+    VEC_EACH (column, tidier->parameters)
+        add_text(tidier, parameters_get(&outcome->run->parameters, column->name));
     balance_take(&tidier->balances[subject->run], subject->cost);
     tidier->visit(&tidier->fields, tidier->context);
 }
@@ -187,6 +213,7 @@ void tidy_visit(struct pool *pool, const comparison *c, record_visitor *visit, v
                             .c = c,
                             .visit = visit,
                             .context = context,
+                            .parameters = tidy_parameters(pool, c),
                             .balances = POOL_ARRAY(pool, struct balance, e->plan.count),
                             .threads = POOL_ARRAY(pool, double, e->plan.count)};
     for (size_t run = 0; run < e->plan.count; run++) {

@@ -2,15 +2,21 @@
 #include "report/feed.h"
 #include "write/output.h"
 
-static void put_gauge(struct output *out, const struct gauge *gauge)
+static void put_label(struct output *out, char before, const char *name, const char *value)
 {
     static escape_table escapes = {['\\'] = "\\\\", ['"'] = "\\\""};
+    output_printf(out, "%c%s=\"", before, name);
+    output_escaped(out, value, escapes);
+    output_text(out, "\"");
+}
+
+static void put_gauge(struct output *out, const struct gauge *gauge)
+{
     output_text(out, gauge->family->name);
-    for (size_t i = 0; i < COUNT_OF(gauge->labels) && gauge->labels[i].value; i++) {
-        output_printf(out, "%c%s=\"", i ? ',' : '{', gauge->labels[i].name);
-        output_escaped(out, gauge->labels[i].value, escapes);
-        output_text(out, "\"");
-    }
+    for (size_t i = 0; i < COUNT_OF(gauge->labels) && gauge->labels[i].value; i++)
+        put_label(out, i ? ',' : '{', gauge->labels[i].name, gauge->labels[i].value);
+    VEC_EACH (label, *gauge->parameters)
+        put_label(out, ',', label->name, label->value);
     output_text(out, "} ");
     output_number(out, gauge->value);
     output_text(out, "\n");

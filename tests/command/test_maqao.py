@@ -162,7 +162,7 @@ def test_lua_metrics_name_and_describe_the_runs(tmp_path):
               '  compilation_options = "app: -g is missing.",\n },\n'
               ' help = {\n  nb_threads = "How many ran",\n },\n}\n')
     result = compare(tmp_path)
-    assert "1 for np1, but 4 for np4" in result.notes and "processes" in result.notes
+    assert [result.run(name)["parameters"]["processes"] for name in ("np1", "np4")] == ["1", "4"]
     (figures,) = result.run("np4")["measurements"]
     assert figures["array_access_pct"] == 62.5 and "compilation_score_pct" not in figures
 

@@ -114,6 +114,7 @@ static ovdiff_profiles *build(const ovdiff_options *options, ovdiff_error *error
     ovdiff_profile *own = ovdiff_profile_new(error);
     bool built = own && ovdiff_profile_set_figure(own, "threads", 4, error) &&
                  ovdiff_profile_set_fact(own, "compiler", "gcc", error) &&
+                 ovdiff_profile_set_parameter(own, "cc", "gcc", error) &&
                  ovdiff_profile_add_function(own, "solve", "app", "solve.c:1",
                                              &(ovdiff_value){"events", 5}, 1, error);
     const ovdiff_input inputs[] = {{.name = "own", .profile = own},

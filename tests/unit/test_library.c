@@ -167,6 +167,8 @@ START_TEST(profiles_of_one_name_are_repeats)
         double wall_time = (i % 2 ? 6 : 5) + (double)i / 100;
         ck_assert(ovdiff_profile_set_figure(profile, "wall_time_s", wall_time, NULL));
         ck_assert(ovdiff_profile_set_fact(profile, "compiler", i % 2 ? "icx" : "gcc", NULL));
+        ck_assert(ovdiff_profile_set_parameter(profile, "opt", i % 2 ? "-O3" : "", NULL));
+        ck_assert(!ovdiff_profile_set_parameter(profile, "", "x", NULL));
         inputs[i] = (ovdiff_input){.name = i % 2 ? "new" : "old", .profile = profile};
     }
     struct compared compared = compare_inputs(inputs, COUNT_OF(inputs), NULL);
@@ -174,6 +176,10 @@ START_TEST(profiles_of_one_name_are_repeats)
     ck_assert_str_eq(ovdiff_basis(c), "wall_time");
     ck_assert_uint_eq(ovdiff_run_count(c), 2);
     ck_assert_double_eq_tol(ovdiff_run_total(c, 1), 6.05, 1e-9);
+    ck_assert_str_eq(ovdiff_run_parameter_name(c, 1, 0), "opt");
+    ck_assert_ptr_null(ovdiff_run_parameter_name(c, 1, 1));
+    ck_assert_str_eq(ovdiff_run_parameter(c, 1, "opt"), "-O3");
+    ck_assert_ptr_null(ovdiff_run_parameter(c, 1, "cc"));
     ovdiff_interval pct = ovdiff_run_interval(c, 1); /* about 20.04, give or take 1 */
     ck_assert(pct.low > 18.5 && pct.low < 19.5 && pct.high > 20.5 && pct.high < 21.5);
     ck_assert_double_nan(ovdiff_run_interval(c, 0).low);

@@ -107,12 +107,26 @@ struct parameter_roles parameter_roles(struct pool *pool, const run_list *runs,
     return roles;
 }
 
+/* In a study of MPI ranks, threads and processes grow together, and so make only one curve. */
+static bool follows_scale(struct pool *pool, const run_list *runs, const char *name, const char *scale)
+{
+    if (!span_in(span_of(name), "threads processes") || !span_in(span_of(scale), "threads processes"))
+        return false;
+    struct map values = {0}, pairs = {0};
+    VEC_EACH (run, *runs) {
+        struct span value = span_of(run_parameter(pool, run, scale));
+        map_add(pool, &values, key_text(value));
+        map_add(pool, &pairs, key_texts(value, span_of(run_parameter(pool, run, name))));
+    }
+    return pairs.count == values.count;
+}
+
 static string_list other_parameters(struct pool *pool, const run_list *runs,
                                     struct parameter_roles roles)
 {
     string_list varying = varying_parameters(pool, runs->at, runs->count), others = {0};
     VEC_EACH (name, varying)
-        if (!is_listed(&roles.by, *name) && text_order(*name, roles.scale) != 0)
+        if (!is_listed(&roles.by, *name) && text_order(*name, roles.scale) != 0 && !follows_scale(pool, runs, *name, roles.scale))
             VEC_PUSH(pool, others, *name);
     return others;
 }

@@ -1,6 +1,6 @@
 #include "read/maqao/columns.h"
 
-/* The titles that MAQAO's versions use, reduced to lower-case letters and digits. */
+/* MAQAO's versions use these titles, here reduced to lower-case letters and digits. */
 static const struct {
     enum metric metric;
     const char *titles;
@@ -80,7 +80,7 @@ struct sheet *maqao_sheet(struct input *input, const char *title)
     return sheet_open(input, (char)(separator ? separator : ';'), false);
 }
 
-/* Time over coverage, from the rows that rounding harms least. */
+/* Returns time over coverage, from the rows that rounding harms least. */
 static double ratio_of_large_rows(const struct profile *profile)
 {
     double time = 0, coverage = 0;
@@ -128,10 +128,10 @@ static void refine_times(struct profile *profile, double rounding)
     double one_percent = profile->figures[FIGURE_PROFILED_TIME] / 100;
     double exact = profile_sum(profile, METRIC_COVERAGE) * one_percent;
     double error = fabs(profile_sum(profile, METRIC_TIME) - exact);
-    if (!(one_percent < 1 && error > misleading * exact && error > 3 * rounding &&
-          error <= rounding * (double)profile->symbols.count))
-        return;
-    for (size_t row = 0; row < profile->symbols.count; row++)
+    /* This is false for a table with no times, whose figures are NaN. */
+    bool misleads = one_percent < 1 && error > misleading * exact && error > 3 * rounding &&
+                    error <= rounding * (double)profile->symbols.count;
+    for (size_t row = 0; misleads && row < profile->symbols.count; row++)
         profile_set_value(profile, row, METRIC_TIME,
                           round_ratio(profile_value(profile, row, METRIC_COVERAGE) * one_percent));
 }
@@ -159,4 +159,25 @@ void maqao_finish_profile(struct profile *profile, const struct number_style *st
     if (!is_known(profile->figures[FIGURE_WALL_TIME]) &&
         !findings_have(&profile->remarks, "wall_time_in_experiment", NO_INDEX))
         ADD_REMARK(profile, "wall_time_in_index", NO_VALUES);
+}
+
+bool maqao_mark_study(struct reading *reading, size_t first, const char *build)
+{
+    static const enum figure counts[] = {FIGURE_PROCESSES, FIGURE_THREADS};
+    struct run *start = reading->runs.at + first, *end = reading->runs.at + reading->runs.count;
+    bool differ = false;
+    for (struct run *run = start; run < end; run++)
+        for (size_t i = 0; i < COUNT_OF(counts); i++)
+            differ |= or_zero(run_figure(run, counts[i])) != or_zero(run_figure(start, counts[i]));
+    for (struct run *run = start; differ && run < end; run++) {
+        if (build)
+            parameters_set(reading->kept, &run->parameters, span_of("build"), span_of(build));
+        for (size_t i = 0; i < COUNT_OF(counts); i++) {
+            const char *name = figure_keys[counts[i]];
+            const char *value = run_parameter(reading->scratch, run, name);
+            if (value)
+                parameters_set(reading->kept, &run->parameters, span_of(name), span_of(value));
+        }
+    }
+    return differ;
 }

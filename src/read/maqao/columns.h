@@ -1,13 +1,13 @@
-/* What all of MAQAO's tables share: metric titles, cells of figures, and no total. */
+/* What all of MAQAO's tables share: the titles of metrics, cells of figures, and no total. */
 #pragma once
 
 #include "io/sheet.h"
-#include "model/profile.h"
+#include "read/reading.h"
 
-/* The metric that a column title names, or NO_METRIC. */
+/* Returns the metric that a title names, or NO_METRIC. */
 enum metric column_metric(struct span title);
 
-/* Where the metrics of one run stand in a row. */
+/* This says where the metrics of one run stand in a row. */
 struct metric_columns {
     size_t count;
     struct {
@@ -26,11 +26,16 @@ bool metric_columns_read(const struct metric_columns *columns, const struct inpu
                          struct number_style *style, struct cells row, size_t offset,
                          struct values *values);
 
-/* A number of an analysis, which may have had nothing to divide by: "nan" is absent too. Of two
- * estimates, "7.70 - 7.08", it is the first. */
+/* Reads a result of an analysis, where "nan" is absent. Of "7.70 - 7.08" it takes the first. */
 double maqao_number(const struct input *input, struct number_style *style, struct span cell);
-/* One of MAQAO's CSVs, which a spreadsheet may have saved with another separator after `title`. */
+/* Opens one of MAQAO's CSVs, with whichever separator follows `title`. */
 struct sheet *maqao_sheet(struct input *input, const char *title);
 
 /* Works out what follows from the functions' rows and the totals, before loops are carved. */
 void maqao_finish_profile(struct profile *profile, const struct number_style *style);
+
+/*
+ * Takes the runs from `first` on for a scalability study of one build, which may be NULL. If their
+ * threads or processes differ, those become parameters. Returns whether they do.
+ */
+bool maqao_mark_study(struct reading *reading, size_t first, const char *build);

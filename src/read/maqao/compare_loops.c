@@ -1,25 +1,113 @@
 #include "read/maqao/compare_loops.h"
 
+#include "base/text.h"
 #include "read/maqao/html.h"
 #include "read/maqao/loops.h"
 
-/* The page names no loop's function, so each is searched for. Colder ones stay in their function.
- */
+static void read_run_names(struct boxes *boxes, struct cells row)
+{
+    bool is_first = !boxes->run_names.count;
+    for (size_t i = 0; is_first && i < row.count; i++) {
+        struct span name = span_trim(span_from(row.at[i], strlen("Run ")));
+        VEC_PUSH(boxes->input->pool, boxes->run_names,
+                 pool_copy(boxes->input->pool, name.at, name.length));
+    }
+    if (row.count != boxes->run_names.count)
+        input_fail(boxes->input, "this table has %zu runs, but the first has %zu", row.count,
+                   boxes->run_names.count);
+    boxes->ranges.count = boxes->width = 0;
+}
+
+/* A region reads "/path/a.c: 17-18". Its directory goes, since it differs between runs. */
+static struct span ranges_of(struct pool *pool, struct span regions)
+{
+    struct text ranges = {.pool = pool};
+    while (regions.length) {
+        struct span region = span_base_name(span_trim(span_take(&regions, '\n')));
+        const char *colon = span_find_last(region, ':');
+        if (!colon)
+            continue;
+        if (ranges.bytes.count)
+            text_append(&ranges, span_of(","));
+        text_append(&ranges, span_between(region.at, colon + 1));
+        text_append(&ranges, span_trim(span_between(colon + 1, span_end(region))));
+    }
+    return text_span(&ranges);
+}
+
+static void read_titles(struct boxes *boxes, struct cells row)
+{
+    size_t runs = boxes->run_names.count;
+    if (!runs || row.count % runs)
+        input_fail(boxes->input, "expected the same titles for each of the %zu runs", runs);
+    boxes->width = row.count / runs;
+    boxes->lists_loops = !title_is(row.at[0], "asmfctid");
+    boxes->metrics = metric_columns_find(row, 0, boxes->width);
+    boxes->features = feature_columns_find((struct cells){row.at, boxes->width});
+}
+
+/* A run that has nothing in this row takes one empty cell. */
+static void read_code(struct boxes *boxes, struct cells row, const struct span *tooltips)
+{
+    size_t at = 0;
+    for (size_t run = 0; run < boxes->run_names.count; run++) {
+        size_t width = cell_text(row, at).length ? boxes->width : 1;
+        if (at + width > row.count)
+            input_fail(boxes->input, "the row is cut short, or has lost a cell");
+        struct cells cells = {row.at + at, width};
+        at += width;
+        if (!cells.at[0].length)
+            continue;
+        struct boxed_code code = {
+            .run = run, .name = tooltips[at - width], .line = boxes->input->line};
+        code.ranges = run < boxes->ranges.count ? boxes->ranges.at[run] : NO_SPAN;
+        if (!metric_columns_read(&boxes->metrics, boxes->input, &boxes->style, cells, 0,
+                                 &code.values))
+            continue;
+        if (boxes->lists_loops) {
+            code.loop = loop_new(loop_id(boxes->input, cells.at[0]));
+            feature_columns_read(&boxes->features, boxes->input, &boxes->style, cells, &code.loop);
+        }
+        VEC_PUSH(boxes->input->pool, boxes->code, code);
+    }
+    if (at < row.count)
+        input_fail(boxes->input, "the row has more cells than its titles");
+}
+
+void boxes_row(struct boxes *boxes, const struct html_row *html_row)
+{
+    struct cells row = html_row->cells;
+    struct span first = row.at[0];
+    if (span_starts(first, "Run ")) {
+        read_run_names(boxes, row);
+    } else if (span_ends(first, "Source Regions")) {
+        for (size_t i = 1; i < row.count; i += 2)
+            VEC_PUSH(boxes->input->pool, boxes->ranges, ranges_of(boxes->input->pool, row.at[i]));
+    } else if (title_is(first, "asmfctid asmloopid assemblyloopid")) {
+        read_titles(boxes, row);
+    } else if (cells_next_filled(row, 0) == row.count || title_is(first, "analysis")) {
+        boxes->width = 0;
+    } else if (boxes->width) {
+        read_code(boxes, row, html_row->tooltips);
+    }
+}
+
+/* The page names no loop's function, so it is searched for, but only for the hottest loops. */
 enum {
     MOST_LOOPS_PLACED = 1000
 };
 
 static const double rounding_pct = 0.025;
 
-/* A function that may hold a loop. */
-struct host {
+/* This is a function that may hold a loop. */
+struct candidate {
     size_t row;
     double coverage;
-    struct span ranges; /* those of its box */
-    struct span stem;   /* its name without parameters or the suffix of a clone */
+    struct span ranges; /* They are those of its box. */
+    struct span stem;   /* This is its name without parameters or the suffix of a clone. */
 };
 
-typedef VEC(struct host) host_list;
+typedef VEC(struct candidate) candidate_list;
 typedef VEC(const struct boxed_code *) code_list;
 
 static code_list *split_by_run(struct pool *pool, const struct boxes *boxes, const run_list *runs)
@@ -49,15 +137,15 @@ static uint32_t *figures_slot(struct pool *pool, struct map *map, const struct v
     return map_insert(pool, map, key_texts(KEY_BYTES(figures).text, name), fresh);
 }
 
-static int larger_host_first(const void *first, const void *second)
+static int larger_candidate_first(const void *first, const void *second)
 {
-    const struct host *a = first, *b = second;
+    const struct candidate *a = first, *b = second;
     int order = ORDER(b->coverage, a->coverage);
     return order ? order : ORDER(a->row, b->row);
 }
 
-static host_list find_hosts(const struct reading *reading, const struct input *input,
-                            const struct profile *profile, const code_list *functions)
+static candidate_list find_candidates(const struct reading *reading, const struct input *input,
+                                      const struct profile *profile, const code_list *functions)
 {
     struct map by_figures = {0};
     for (size_t i = 0; i < functions->count; i++) {
@@ -68,44 +156,45 @@ static host_list find_hosts(const struct reading *reading, const struct input *i
             *owner = *owner == i ? *owner : NO_INDEX;
         }
     }
-    host_list hosts = {0};
+    candidate_list candidates = {0};
     for (size_t row = 0; row < profile->symbols.count; row++) {
         struct values values = profile_row(profile, row);
-        struct host host = {row, values.of[METRIC_COVERAGE], NO_SPAN, NO_SPAN};
-        if (!(host.coverage > 0))
+        struct candidate candidate = {row, values.of[METRIC_COVERAGE], NO_SPAN, NO_SPAN};
+        if (or_zero(candidate.coverage) == 0)
             continue;
         struct symbol symbol = reading->symbols->list.at[profile->symbols.at[row]];
         uint32_t at = *figures_slot(input->pool, &by_figures, &values, NO_SPAN, NO_INDEX);
         if (at == NO_INDEX)
             at = *figures_slot(input->pool, &by_figures, &values, symbol_name(&symbol), NO_INDEX);
-        host.ranges = at < functions->count ? functions->at[at]->ranges : NO_SPAN;
-        host.stem = (struct span){symbol.name, strcspn(symbol.name, ".(")};
-        VEC_PUSH(input->pool, hosts, host);
+        candidate.ranges = at < functions->count ? functions->at[at]->ranges : NO_SPAN;
+        candidate.stem = (struct span){symbol.name, strcspn(symbol.name, ".(")};
+        VEC_PUSH(input->pool, candidates, candidate);
     }
-    VEC_SORT(hosts, larger_host_first);
-    return hosts;
+    VEC_SORT(candidates, larger_candidate_first);
+    return candidates;
 }
 
 /* Functions that inline the same code can share a box, whose ranges are then those of neither. */
 static void give_ranges(struct reading *reading, const struct input *input, struct profile *profile,
-                        const host_list *hosts)
+                        const candidate_list *candidates)
 {
     struct map owners = {0};
-    for (size_t i = 0; i < hosts->count; i++) {
-        const struct host *host = &hosts->at[i];
+    for (size_t i = 0; i < candidates->count; i++) {
+        const struct candidate *candidate = &candidates->at[i];
         uint32_t *owner =
-            map_insert(input->pool, &owners, key_number((uintptr_t)host->ranges.at), i);
-        if (*owner != NO_INDEX && !span_equal(hosts->at[*owner].stem, host->stem))
+            map_insert(input->pool, &owners, key_number((uintptr_t)candidate->ranges.at), i);
+        if (*owner != NO_INDEX && !span_equal(candidates->at[*owner].stem, candidate->stem))
             *owner = NO_INDEX;
     }
-    VEC_EACH (host, *hosts) {
-        if (!host->ranges.length ||
-            map_get(&owners, key_number((uintptr_t)host->ranges.at)) == NO_INDEX)
+    VEC_EACH (candidate, *candidates) {
+        if (!candidate->ranges.length ||
+            map_get(&owners, key_number((uintptr_t)candidate->ranges.at)) == NO_INDEX)
             continue;
-        struct symbol symbol = reading->symbols->list.at[profile->symbols.at[host->row]];
-        profile->symbols.at[host->row] = function_with_ranges(
-            reading, input, symbol_name(&symbol),
-            span_of(reading->symbols->modules.at[symbol.module]), host->ranges, host->coverage);
+        struct symbol symbol = reading->symbols->list.at[profile->symbols.at[candidate->row]];
+        profile->symbols.at[candidate->row] =
+            function_with_ranges(reading, input, symbol_name(&symbol),
+                                 span_of(reading->symbols->modules.at[symbol.module]),
+                                 candidate->ranges, candidate->coverage);
     }
 }
 
@@ -123,24 +212,25 @@ static bool overlaps_all(struct span function, struct span loop)
 }
 
 /*
- * The one function that has the time left to hold the loop, and its lines if `by_lines`; or NULL.
- * Of the clones of one function in one box, the largest will do.
+ * Returns the one function that has the time left to hold the loop, and its lines if `by_lines`, or
+ * else NULL. Among the clones of one function in one box, the largest will do.
  */
-static const struct host *only_host(const struct profile *profile, const host_list *hosts,
-                                    const struct boxed_code *loop, bool by_lines)
+static const struct candidate *only_candidate(const struct profile *profile,
+                                              const candidate_list *candidates,
+                                              const struct boxed_code *loop, bool by_lines)
 {
-    const struct host *found = NULL;
+    const struct candidate *found = NULL;
     double needed = loop->values.of[METRIC_COVERAGE] - rounding_pct;
-    VEC_EACH (host, *hosts) {
-        if (host->coverage < needed)
+    VEC_EACH (candidate, *candidates) {
+        if (candidate->coverage < needed)
             break;
-        if (profile_value(profile, host->row, METRIC_COVERAGE) < needed ||
-            (by_lines && !overlaps_all(host->ranges, loop->ranges)))
+        if (profile_value(profile, candidate->row, METRIC_COVERAGE) < needed ||
+            (by_lines && !overlaps_all(candidate->ranges, loop->ranges)))
             continue;
-        if (found && (!by_lines || found->ranges.at != host->ranges.at ||
-                      !span_equal(found->stem, host->stem)))
+        if (found && (!by_lines || found->ranges.at != candidate->ranges.at ||
+                      !span_equal(found->stem, candidate->stem)))
             return NULL;
-        found = found ? found : host;
+        found = found ? found : candidate;
     }
     return found;
 }
@@ -154,19 +244,19 @@ static int hotter_loop_first(const void *first, const void *second)
 }
 
 static void place_loops(struct reading *reading, struct input *page, struct profile *profile,
-                        const host_list *hosts, code_list loops)
+                        const candidate_list *candidates, code_list loops)
 {
     const double least_without_lines_pct = 1;
     loops_check_count(page, loops.count);
     VEC_SORT(loops, hotter_loop_first);
     for (size_t i = 0; i < loops.count && i < MOST_LOOPS_PLACED; i++) {
         const struct boxed_code *loop = loops.at[i];
-        const struct host *host = only_host(profile, hosts, loop, true);
-        if (!host && loop->values.of[METRIC_COVERAGE] >= least_without_lines_pct)
-            host = only_host(profile, hosts, loop, false);
+        const struct candidate *candidate = only_candidate(profile, candidates, loop, true);
+        if (!candidate && loop->values.of[METRIC_COVERAGE] >= least_without_lines_pct)
+            candidate = only_candidate(profile, candidates, loop, false);
         page->line = loop->line;
-        if (host)
-            loop_carve(reading, page, profile, host->row,
+        if (candidate)
+            loop_carve(reading, page, profile, candidate->row,
                        (struct sampled_loop){loop->ranges, loop->loop, loop->values});
     }
 }
@@ -199,9 +289,10 @@ void compare_loops_read(struct reading *reading, const struct boxes *functions,
         struct profile *profile = runs->at[run].repeats.at[0];
         if (!functions_of[run].count && !loops_of[run].count)
             continue;
-        host_list hosts = find_hosts(reading, functions->input, profile, &functions_of[run]);
-        give_ranges(reading, functions->input, profile, &hosts);
+        candidate_list candidates =
+            find_candidates(reading, functions->input, profile, &functions_of[run]);
+        give_ranges(reading, functions->input, profile, &candidates);
         if (loops_page)
-            place_loops(reading, loops_page, profile, &hosts, loops_of[run]);
+            place_loops(reading, loops_page, profile, &candidates, loops_of[run]);
     }
 }

@@ -2,9 +2,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/paths.h"
-#include "read/maqao/experiment.h"
 #include "read/maqao/maqao.h"
-#include "read/maqao/pages.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,7 +10,7 @@
 struct search {
     struct pool *pool;
     string_list reports, campaigns;
-    struct map visited; /* symbolic links can make loops */
+    struct map visited; /* Symbolic links can make cycles. */
 };
 
 static bool first_visit(struct search *search, const char *path)
@@ -43,7 +41,7 @@ static void search_in(struct search *search, const char *directory, size_t depth
     }
 }
 
-/* Whether the part of the path that the search went down has a directory of this name. */
+/* Tells whether the search went through a directory of this name on its way to the path. */
 static bool lies_under(const char *path, const char *top, const char *name)
 {
     for (struct span rest = span_from(span_of(path), strlen(top)); rest.length;)

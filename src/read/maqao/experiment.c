@@ -1,18 +1,19 @@
-#include "read/maqao/experiment.h"
+/* Reads the runs of an experiment directory. */
 
 #include "base/text.h"
 #include "io/paths.h"
+#include "read/maqao/columns.h"
 #include "read/maqao/lprof.h"
 #include "read/maqao/maqao.h"
-#include "read/maqao/totals.h"
+#include "read/maqao/summary.h"
 
 static const char profile_file[] = "lprof_functions.csv";
 
 struct experiment {
     struct reading *reading;
     const char *directory, *shared;
-    string_list profiles; /* the names of its lprof directories */
-    bool reads_all, has_repeats;
+    string_list profiles; /* These name its lprof directories. */
+    bool reads_all, has_repeats, has_names;
     struct loop_analysis analysis;
 };
 
@@ -55,7 +56,7 @@ static struct experiment open_experiment(struct reading *reading, const char *sh
     return experiment;
 }
 
-/* "run_3" of "lprof_npsu_run_3". */
+/* Returns the "run_3" of "lprof_npsu_run_3". */
 static const char *run_directory(const char *profile_directory)
 {
     const char *run = strstr(profile_directory, "run_");
@@ -103,6 +104,7 @@ static void read_run(struct experiment *experiment, const char *name, struct inp
     struct run_setup setup =
         totals_read(pool, run, is_alone ? experiment->directory : NULL, profile);
     experiment->has_repeats |= setup.is_repeat && experiment->reads_all;
+    experiment->has_names |= setup.name != NULL;
     const char *label = label_of(pool, experiment->directory);
     if (!is_alone && !experiment->has_repeats)
         label = path_join(pool, label,
@@ -111,7 +113,7 @@ static void read_run(struct experiment *experiment, const char *name, struct inp
     read_tables(experiment, run, functions, profile);
 }
 
-/* One profile file, with what lies around it if it is still where MAQAO put it. */
+/* Reads one profile file, and what lies around it if it is still where MAQAO put it. */
 static void read_one(struct reading *reading, struct input *input)
 {
     struct pool *pool = reading->scratch;
@@ -147,12 +149,17 @@ void experiment_read(struct reading *reading, const char *directory)
     }
     struct experiment experiment = open_experiment(reading, shared_directory(pool, directory));
     experiment.reads_all = true;
+    size_t first = reading->runs.count;
     VEC_EACH (name, experiment.profiles) {
         const char *path = path_find(pool, path_join(pool, experiment.shared, *name), profile_file);
         struct input *input = input_open(pool, path);
         read_run(&experiment, *name, input);
         input_close(input);
     }
+    const char *build = span_base_name(span_of(label_of(pool, experiment.directory))).at;
+    if (maqao_mark_study(reading, first, build) && !experiment.has_names)
+        for (size_t run = first; run < reading->runs.count; run++)
+            reading->runs.at[run].naming = NAMED_BY_PARAMETERS;
 }
 
 const struct reader lprof_reader = {.name = "maqao-csv",

@@ -19,13 +19,13 @@ struct walker {
     char table[64];
     size_t depth, table_depth;
     bool in_cell, in_code, in_span, is_loop, is_leaf;
-    double tooltip; /* the id of the cell's tooltip */
+    double tooltip; /* This is the id of the cell's tooltip. */
     struct text text;
-    VEC(struct span) cells; /* their lengths; the text may still move */
+    VEC(struct span) cells; /* They hold only lengths, as the text may still move. */
     VEC(struct span) cell_tooltips;
     size_t cell_start;
 
-    /* The event that libxml2 reports, and the failure that must not jump through it. */
+    /* These hold the event that libxml2 reports, and a failure, which must not jump through it. */
     struct span data;
     const xmlChar **attributes;
     bool failed, out_of_memory;
@@ -54,7 +54,7 @@ struct span html_load(struct input *input)
     return page;
 }
 
-/* var tooltips_texts = ['one', 'two']; */
+/* A script lists the tooltips: var tooltips_texts = ['one', 'two']; */
 static void find_tooltips(struct walker *walker, struct span page)
 {
     const char *start = span_find(page, "var tooltips_texts");
@@ -259,7 +259,9 @@ static void note_problem(void *context, xmlErrorPtr problem)
         return;
     walker->out_of_memory = true;
 #if LIBXML_VERSION < 21100
-    /* In the state that this error sets, it would never pass the next character, nor return. */
+    /*
+     * In the state that this error sets, libxml2 would never pass the next character, nor return.
+     */
     if (walker->parser && walker->parser->instate == XML_PARSER_EOF)
         walker->parser->instate = XML_PARSER_CONTENT;
 #endif
@@ -294,7 +296,7 @@ static void walk(struct walker *walker, struct span page)
     struct pool *pool = walker->text.pool = walker->input->pool;
     walker->unread = text_escape(pool, page, ESCAPE_INVALID);
 #if LIBXML_VERSION < 21200
-    /* It would use a thread's state unchecked. */
+    /* libxml2 would use the thread's state without checking that it could be allocated. */
     if (!xmlIsMainThread() && !xmlGetGlobalState())
 #else
     if (xmlCheckThreadLocalStorage())

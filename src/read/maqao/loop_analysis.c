@@ -59,7 +59,7 @@ struct analysed_loop *loop_analysis_get(struct loop_analysis *analysis, struct s
     return &analysis->loops.at[at];
 }
 
-/* A table with a row per loop. */
+/* This reads a table that has a row for each loop. */
 struct analysis_table {
     struct loop_analysis *analysis;
     const struct input *input;
@@ -84,7 +84,7 @@ static void read_loop(struct analysis_table *table, struct cells row)
     loops_check_count(table->input, ++table->rows);
     struct span module = cell_text(row, table->module);
     if (table->module == table->width) {
-        /* "MODULE - file:8-12" */
+        /* The location reads "MODULE - file:8-12". */
         module = cell_text(row, table->location);
         const char *dash = span_find(module, " -");
         module = dash ? span_between(module.at, dash) : module;
@@ -169,7 +169,7 @@ static const struct cqa_header *read_cqa_header(struct loop_analysis *analysis, 
     return header;
 }
 
-/* A row per path through the loop, and then their average; or one short row if CQA failed. */
+/* The file has a row for each path through the loop and then their average, unless CQA failed. */
 static void read_cqa_file(struct loop_analysis *analysis, struct input *input, struct loop *loop)
 {
     struct sheet *sheet = sheet_open(input, ';', false);

@@ -9,22 +9,22 @@
 struct analysed_loop {
     struct loop code;
     bool is_outer;
-    bool sought; /* its CQA file has been looked for */
+    bool sought; /* Its CQA file has been looked for. */
 };
 
-/* Starts with `pool` set, and `cqa_directory` if there is one. */
+/* The caller sets `pool`, and `cqa_directory` if there is one. */
 struct loop_analysis {
     struct pool *pool;
     const char *cqa_directory;
     VEC(struct analysed_loop) loops;
     struct map by_module_and_id;
-    struct cqa_header *cqa_header; /* that of the last CQA file read */
+    struct cqa_header *cqa_header; /* It is that of the last CQA file. */
 };
 
-/* The number in "12" or "Loop 12". */
+/* Returns the number in "12" or "Loop 12". */
 double loop_id(const struct input *input, struct span cell);
 
-/* Good until the next call. Nothing is known of a loop that no table has listed. */
+/* The result is good until the next call. It is blank for a loop that no table has listed. */
 struct analysed_loop *loop_analysis_get(struct loop_analysis *analysis, struct span module,
                                         double id);
 
@@ -35,7 +35,7 @@ void loop_analysis_read_page(struct loop_analysis *analysis, struct input *input
 /* Adds what one loop's own file says, if it has one. */
 void loop_analysis_deepen(struct loop_analysis *analysis, struct span module, double id);
 
-/* Where a table of loops has each feature; past its last column for one that it lacks. */
+/* This has each feature's column, which is past the last one if the table lacks it. */
 struct feature_columns {
     size_t of[LOOP_PROFILER_FEATURES];
 };

@@ -1,7 +1,56 @@
 #include "read/maqao/loops.h"
 
 #include "base/limits.h"
-#include "read/maqao/own_code.h"
+#include "base/pool.h"
+#include "base/span.h"
+#include "model/source.h"
+
+enum {
+    WIDEST_GAP = 30, /* One function may have this many lines with no code, such as comments. */
+    SMALL_PART = 3   /* A stretch under a third of the longest is taken to be inlined. */
+};
+
+/* Joins the ranges that lie close together into stretches. */
+static source_range_list find_stretches(struct pool *pool, struct span ranges)
+{
+    source_range_list list = {0};
+    for (struct source_range range; source_range_take(&ranges, &range);)
+        VEC_PUSH(pool, list, range);
+    source_ranges_join(&list, WIDEST_GAP - 1);
+    return list;
+}
+
+static uint32_t length_of(const struct source_range *range)
+{
+    return range->last - range->first + 1;
+}
+
+static bool is_likelier_own(const struct source_range *a, const struct source_range *b)
+{
+    int order = ORDER(source_file_is_header(b->file), source_file_is_header(a->file));
+    return (order ? order : ORDER(length_of(a), length_of(b))) > 0;
+}
+
+/*
+ * Tells a function's own code from what was inlined into it, and returns where it starts:
+ * "mg.cpp:1117" for "stdlib.h:483-483,mg.cpp:479-479,mg.cpp:1117-1240".
+ */
+static struct span own_code_start(struct pool *pool, struct span ranges)
+{
+    source_range_list stretches = find_stretches(pool, ranges);
+    if (!stretches.count)
+        return NO_SPAN;
+    const struct source_range *longest = stretches.at, *start = stretches.at;
+    VEC_EACH (stretch, stretches)
+        longest = is_likelier_own(stretch, longest) ? stretch : longest;
+    while (!span_equal(start->file, longest->file) ||
+           length_of(start) < length_of(longest) / SMALL_PART)
+        start++;
+    struct span source =
+        span_of(pool_printf(pool, "%.*s:%u", SPAN_ARGS(start->file), start->first));
+    pool_resize(pool, stretches.at, 0, 0);
+    return source;
+}
 
 struct loop loop_new(double id)
 {
@@ -32,7 +81,8 @@ static bool is_too_large(const struct values *loop, const struct values *left)
 {
     const double slack = 1.05, slack_pct = 0.5;
     return loop->of[METRIC_COVERAGE] > slack * left->of[METRIC_COVERAGE] + slack_pct &&
-           !(loop->of[METRIC_TIME] <= left->of[METRIC_TIME]);
+           (!is_known(loop->of[METRIC_TIME]) ||
+            loop->of[METRIC_TIME] > or_zero(left->of[METRIC_TIME]));
 }
 
 void loop_carve(struct reading *reading, const struct input *input, struct profile *profile,
@@ -61,7 +111,7 @@ uint32_t function_with_ranges(struct reading *reading, const struct input *input
     const double least_pct = 0.1;
     uint32_t symbol =
         reading_symbol(reading, input, name, module, own_code_start(input->pool, ranges));
-    if (!ranges.length || !(coverage >= least_pct))
+    if (!ranges.length || or_zero(coverage) < least_pct)
         return symbol;
     struct place extent = {.whole = symbol, .source = symbols_source(reading->symbols, ranges)};
     return place_is_extent(&extent) ? reading_place(reading, input, &extent) : symbol;

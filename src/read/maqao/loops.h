@@ -3,16 +3,16 @@
 
 #include "read/reading.h"
 
-/* An innermost loop of the machine code, and what it cost in one run. */
+/* This is an innermost loop of the machine code, with what it cost in one run. */
 struct sampled_loop {
     struct span ranges;
     struct loop code;
     struct values values;
 };
 
-/* A loop with this id, of which nothing else is known yet. */
+/* Returns a loop with this id, of which nothing else is known yet. */
 struct loop loop_new(double id);
-/* Whether MAQAO's `level` is that of a loop with no loop inside. Fails if it is no level. */
+/* Tells whether MAQAO's `level` is that of a loop with no loop inside. Fails if it is no level. */
 bool level_is_innermost(const struct input *input, struct span level);
 /* Fails once a run has more loops than the limit. */
 void loops_check_count(const struct input *input, size_t count);
@@ -22,8 +22,8 @@ void loop_carve(struct reading *reading, const struct input *input, struct profi
                 size_t row, struct sampled_loop loop);
 
 /*
- * The symbol or place for the row of a function with these ranges. The symbol's source is where its
- * own code starts, and a function of some weight keeps all its ranges in a place.
+ * Returns the symbol or place for the row of a function with these ranges. The symbol's source is
+ * where its own code starts, and a function of some weight keeps all its ranges in a place.
  */
 uint32_t function_with_ranges(struct reading *reading, const struct input *input, struct span name,
                               struct span module, struct span ranges, double coverage);

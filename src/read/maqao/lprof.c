@@ -9,7 +9,7 @@ enum {
     HOTTEST_LOOPS = 5
 };
 
-/* What the two files have in common. */
+/* This reads either of the two files. */
 struct lprof_table {
     struct input *input;
     struct sheet *sheet;
@@ -28,7 +28,7 @@ bool lprof_recognises(struct span head)
             sheet_separator_after(head, "cqa cycles"));
 }
 
-/* Leaves the titles in `row`. */
+/* Opens a table, and leaves its titles in `row`. */
 static struct lprof_table open_table(struct input *input)
 {
     struct sheet *sheet = maqao_sheet(input, "function_name");

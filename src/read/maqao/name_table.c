@@ -58,7 +58,7 @@ static bool has_figures(const struct name_table *table, struct cells row)
            span_last(row.at[table->width - 1]) != '%';
 }
 
-/* The page goes on with a table of modules, headed by the run names, and with stray headings. */
+/* The page goes on with a table of modules, headed by the run names, and with loose headings. */
 static bool starts_what_follows(const struct name_table *table, struct cells row, size_t first)
 {
     struct span text = row.at[first];
@@ -121,12 +121,12 @@ static void read_row(struct name_table *table, struct cells row, size_t first)
                       title_is(row.at[first], "total totals sum");
     if (starts_what_follows(table, row, first)) {
         table->state = NAME_TABLE_ENDED;
-    } else if (lone && (table->after_blank || table->stray_line)) {
-        table->stray_line = table->stray_line ? table->stray_line : table->input->line;
-    } else if (table->stray_line) {
-        struct input at_stray = *table->input;
-        at_stray.line = table->stray_line;
-        input_fail(&at_stray, "the row has a name but no figures");
+    } else if (lone && (table->after_blank || table->footnote_line)) {
+        table->footnote_line = table->footnote_line ? table->footnote_line : table->input->line;
+    } else if (table->footnote_line) {
+        struct input at_footnote = *table->input;
+        at_footnote.line = table->footnote_line;
+        input_fail(&at_footnote, "the row has a name but no figures");
     } else if (!is_sum_row) {
         read_figures(table, row);
     }
@@ -165,7 +165,7 @@ void name_table_finish(struct name_table *table)
 
 bool name_table_is_steady(const struct name_table *table)
 {
-    return table->state == NAME_TABLE_IN_ROWS && !table->stray_line;
+    return table->state == NAME_TABLE_IN_ROWS && !table->footnote_line;
 }
 
 void name_table_continue(struct name_table *next, const struct name_table *table)
@@ -206,6 +206,6 @@ bool name_table_join(struct name_table *table, const struct name_table *next)
     table->state = next->state;
     table->rows += next->rows;
     table->after_blank = next->after_blank;
-    table->stray_line = next->stray_line ? table->input->line + next->stray_line : 0;
+    table->footnote_line = next->footnote_line ? table->input->line + next->footnote_line : 0;
     return true;
 }

@@ -6,16 +6,16 @@ struct block {
 };
 
 struct source_tables {
-    struct reading located; /* its symbols are named by their location */
+    struct reading located; /* Its symbols are named by their location. */
     const struct input *input;
     struct number_style *style;
     struct map runs_by_name;
-    /* The table being read. */
+    /* The rest describe the table that is being read. */
     const char *location;
     VEC(struct block) blocks;
     id_list runs;
     size_t first_column;
-    bool compact; /* as a browser has it: a run with nothing in a row takes one cell */
+    bool compact; /* As in a browser, a run with nothing in a row takes one cell. */
 };
 
 static const char unknown[] = "[unknown]";
@@ -41,7 +41,7 @@ static bool is_not_ascii(char c)
     return (unsigned char)c > 127 || c == '?';
 }
 
-/* "▶cg.cpp: 105 - 267.76 %" */
+/* A heading reads "▶cg.cpp: 105 - 267.76 %". */
 static bool read_heading(struct source_tables *tables, struct span text)
 {
     if (!span_strip_suffix(&text, "%") || !span_strip_trailing(&text, is_figure_text) ||
@@ -144,7 +144,7 @@ void source_tables_row(struct source_tables *tables, struct cells row)
         read_figures(tables, row);
 }
 
-/* What the two parts have in common about a row: its figures. */
+/* A row's figures are all that the two parts have in common. */
 static struct values fingerprint(const struct profile *profile, size_t row,
                                  const struct profile *other)
 {
@@ -156,7 +156,7 @@ static struct values fingerprint(const struct profile *profile, size_t row,
 }
 
 struct candidate {
-    uint32_t location; /* NO_INDEX if these figures stand under several */
+    uint32_t location; /* It is NO_INDEX if these figures stand under several. */
     size_t located_rows, named_rows;
 };
 

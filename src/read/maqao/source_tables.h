@@ -1,4 +1,4 @@
-/* The by-source part of Compare Functions: a small table per location, run-major, with no names. */
+/* Reads the by-source part of Compare Functions: a small table for each location, with no names. */
 #pragma once
 
 #include "read/maqao/columns.h"
