@@ -1,7 +1,7 @@
 /* ovdiff_read_inputs, and the profiles that a caller builds from figures of its own. */
 #include "assemble/read.h"
 #include "base/text.h"
-#include "read/event.h"
+#include "read/common/event.h"
 #include "read/reading.h"
 
 struct own_row {
@@ -208,14 +208,12 @@ static void own_profile_read(struct reading *reading, const void *context)
     const ovdiff_profile *own = context;
     const struct input input = {.pool = reading->scratch, .path = reading->path};
     struct profile *profile = reading_add_run(reading, NO_SPAN);
-    memcpy(profile->figures, own->totals->figures, sizeof profile->figures);
-    memcpy(profile->traits, own->totals->traits, sizeof profile->traits);
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        profile_set_fact(profile, fact, span_of(own->totals->facts[fact]));
+    profile_copy_totals(profile, own->totals);
     parameters_copy(reading->kept, &VEC_LAST(reading->runs).parameters, &own->parameters);
     complete_totals(own, profile);
     add_rows(reading, &input, own, profile);
-    profile_check_cut(profile, 0);
+    profile->traits[TRAIT_TRUNCATED] =
+        reading_check_shares(reading, profile_sum(profile, METRIC_COVERAGE), 0);
 }
 
 struct request {

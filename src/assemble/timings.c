@@ -147,7 +147,7 @@ static void take_wall_times(struct run *run, const struct run *timing)
     for (size_t i = 0; i < count; i++) {
         struct profile *time = timing->repeats.at[(first + i) % count];
         if (i == run->repeats.count) {
-            time->traits[TRAIT_CUT] = profiled.repeats.at[0]->traits[TRAIT_CUT];
+            time->traits[TRAIT_TRUNCATED] = profiled.repeats.at[0]->traits[TRAIT_TRUNCATED];
             profile_set_fact(time, FACT_INPUT, span_of(timing->origin));
             VEC_PUSH(pool, run->repeats, time);
         }

@@ -7,12 +7,7 @@ struct profile *profile_trimmed(struct pool *pool, const struct symbols *symbols
                                 const struct profile *profile)
 {
     struct profile *copy = profile_new(pool);
-    memcpy(copy->figures, profile->figures, sizeof copy->figures);
-    memcpy(copy->traits, profile->traits, sizeof copy->traits);
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        profile_set_fact(copy, fact, span_of(profile->facts[fact]));
-    VEC_EACH (remark, profile->remarks)
-        findings_add(pool, &copy->remarks, remark);
+    profile_copy_totals(copy, profile);
     struct pool *scratch = pool_child(pool);
     struct map by_symbol = {0};
     double *shares = POOL_ARRAY(scratch, double, profile->symbols.count);

@@ -4,6 +4,6 @@
 #include "model/profile.h"
 #include "model/symbols.h"
 
-/* A copy in `pool` without its call tree, and without the symbols that cost next to nothing. */
+/* Returns a copy that lacks the call tree, and the symbols that cost next to nothing. */
 struct profile *profile_trimmed(struct pool *pool, const struct symbols *symbols,
                                 const struct profile *profile);

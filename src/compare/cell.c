@@ -89,7 +89,7 @@ static double merge(const struct profile *profile, struct cell cell, enum metric
 static bool lacking_is_zero(const struct profile *profile, enum metric metric)
 {
     return (metrics[metric].merge == MERGE_ADD || metrics[metric].parts == PARTS_SHARE) &&
-           profile_has(profile, metric) && !profile->traits[TRAIT_CUT];
+           profile_has(profile, metric) && !profile->traits[TRAIT_TRUNCATED];
 }
 
 /* Returns an upper bound on the number of repeats that have a value. */

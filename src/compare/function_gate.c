@@ -31,7 +31,7 @@ static void object(const struct check *check, struct objection objection)
 /* Returns the largest share that a function missing from a truncated list can have. */
 static double most_unlisted_pct(const struct evidence *e, size_t run)
 {
-    return fmin(run_figure(&e->plan.runs[run], FIGURE_CUT_BELOW),
+    return fmin(run_figure(&e->plan.runs[run], FIGURE_TRUNCATED_BELOW),
                 fmax(0, 100 - or_zero(e->totals[run].listed_pct)));
 }
 

@@ -6,7 +6,7 @@ struct draft draft_new(struct pool *pool, const struct run *runs, size_t count)
     for (uint32_t run = 0; run < count; run++) {
         bool failed = run_failed(&runs[run]), all_truncated = true;
         VEC_EACH (profile, runs[run].repeats)
-            all_truncated &= (*profile)->traits[TRAIT_CUT];
+            all_truncated &= (*profile)->traits[TRAIT_TRUNCATED];
         entries[run] = (struct plan_entry){.title = runs[run].name,
                                            .baseline = run,
                                            .failed = failed,

@@ -49,7 +49,7 @@ double covered_time(const struct run *run, enum metric cost)
     size_t count = 0;
     VEC_EACH (profile, run->repeats) {
         double listed =
-            (*profile)->traits[TRAIT_CUT] ? profile_sum(*profile, METRIC_COVERAGE) / 100 : 1;
+            (*profile)->traits[TRAIT_TRUNCATED] ? profile_sum(*profile, METRIC_COVERAGE) / 100 : 1;
         count += isfinite(values[count] = profile_sum(*profile, METRIC_WALL_TIME) / listed) != 0;
     }
     return median(values, count);

@@ -19,7 +19,7 @@ const char *const figure_keys[FIGURE_COUNT] = {
     [FIGURE_ROW_ROUNDING] = "row_rounding_s",
     [FIGURE_SAMPLING_ERROR] = "sampling_error_pct",
     [FIGURE_SPAN] = "span_s",
-    [FIGURE_CUT_BELOW] = "cut_below_pct",
+    [FIGURE_TRUNCATED_BELOW] = "cut_below_pct",
     [FIGURE_ACTIVITY] = "activity_pct",
     [FIGURE_FLAGS_SCORE] = "compilation_score_pct",
     [FIGURE_ARRAY_ACCESS] = "array_access_pct",
@@ -53,7 +53,7 @@ const char *const fact_keys[FACT_COUNT] = {
 
 const char *const trait_keys[TRAIT_COUNT] = {
     [TRAIT_FAILED] = "failed",
-    [TRAIT_CUT] = "cut",
+    [TRAIT_TRUNCATED] = "cut",
     [TRAIT_ESTIMATED] = "estimated",
     [TRAIT_UNDERCOUNTED] = "undercounted",
     [TRAIT_THREADS_SLEPT] = "threads_slept",
@@ -70,6 +70,16 @@ struct profile *profile_new(struct pool *pool)
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         profile->figures[figure] = ABSENT;
     return profile;
+}
+
+void profile_copy_totals(struct profile *profile, const struct profile *from)
+{
+    memcpy(profile->figures, from->figures, sizeof profile->figures);
+    memcpy(profile->traits, from->traits, sizeof profile->traits);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        profile_set_fact(profile, fact, span_of(from->facts[fact]));
+    VEC_EACH (remark, from->remarks)
+        findings_add(profile->pool, &profile->remarks, remark);
 }
 
 static void grow_columns(struct profile *profile, size_t rows)
@@ -275,20 +285,13 @@ void profile_set_events(struct profile *profile, double count, bool are_nanoseco
 void profile_set_date(struct profile *profile, double unix_seconds)
 {
     const double year_3000 = 32503680000;
-    if (!(unix_seconds > 0 && unix_seconds < year_3000))
+    if (!is_known(unix_seconds) || unix_seconds <= 0 || unix_seconds >= year_3000)
         return;
     time_t seconds = (time_t)unix_seconds;
     struct tm parts;
     char text[32];
     strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
     profile_set_fact(profile, FACT_DATE, span_of(text));
-}
-
-void profile_add_remark(struct profile *profile, const char *sentence)
-{
-    const char *before = profile->facts[FACT_REMARK];
-    profile_set_fact(profile, FACT_REMARK,
-                     span_of(pool_printf(profile->pool, "%s %s", before ? before : "", sentence)));
 }
 
 void profile_carve(struct profile *profile, size_t row, uint32_t place, const struct values *values)
@@ -303,7 +306,7 @@ void profile_carve(struct profile *profile, size_t row, uint32_t place, const st
     profile_add_row(profile, place, &part);
 }
 
-/* The sign of sleeping threads: a large function whose time is well above its slowest thread's. */
+/* Threads have slept if a large function's time is well above its slowest thread's. */
 void profile_check_sleep(struct profile *profile)
 {
     const double large_pct = 5, well_above = 1.1;
@@ -314,11 +317,4 @@ void profile_check_sleep(struct profile *profile)
             profile_value(profile, row, METRIC_TIME) - rounding >
                 well_above * (profile_value(profile, row, METRIC_MAX_TIME) + rounding))
             profile->traits[TRAIT_THREADS_SLEPT] = true;
-}
-
-void profile_check_cut(struct profile *profile, double rounding_per_row)
-{
-    double slack = 0.001 + rounding_per_row * (double)profile->symbols.count;
-    if (profile_sum(profile, METRIC_COVERAGE) + slack < 100)
-        profile->traits[TRAIT_CUT] = true;
 }

@@ -17,20 +17,21 @@ enum figure {
     FIGURE_LOST_SAMPLES,
     FIGURE_THREADS,
     FIGURE_PROCESSES,
-    FIGURE_WALL_ROUNDING, /* these three bound the error of printing: the true value is within ± */
+    /* A time that was printed with few digits is off by at most these. */
+    FIGURE_WALL_ROUNDING,
     FIGURE_PROFILED_ROUNDING,
     FIGURE_ROW_ROUNDING,
-    FIGURE_SAMPLING_ERROR, /* the standard error of the total, in percent */
-    FIGURE_SPAN,        /* seconds from the first sample to the last, where there is no wall time */
-    FIGURE_CUT_BELOW,   /* in a cut list: the percentage that each missing symbol is under */
-    FIGURE_ACTIVITY,    /* the percentage of the time for which the mean thread ran */
-    FIGURE_FLAGS_SCORE, /* these three are a tool's analysis of the whole program */
+    FIGURE_SAMPLING_ERROR,  /* This is the standard error of the total, in percent. */
+    FIGURE_SPAN,            /* This is the time from the first sample to the last. */
+    FIGURE_TRUNCATED_BELOW, /* Each symbol that a truncated list lacks is under this percentage. */
+    FIGURE_ACTIVITY,        /* The mean thread ran for this percentage of the time. */
+    FIGURE_FLAGS_SCORE,     /* These three are a tool's analysis of the whole program. */
     FIGURE_ARRAY_ACCESS,
     FIGURE_SPEEDUP_IF_VECTORIZED,
     /* A point in a history's level has its series' noise, in percent, and degrees of freedom. */
     FIGURE_SERIES_NOISE,
     FIGURE_SERIES_FREEDOM,
-    FIGURE_PARTS, /* these four describe a sum of parts, and come last */
+    FIGURE_PARTS, /* These four describe a sum of parts, and come last. */
     FIGURE_SMALLEST_PART,
     FIGURE_MEAN_PART,
     FIGURE_LARGEST_PART,
@@ -39,21 +40,21 @@ enum figure {
 
 /* A fact is a text about it, or NULL. */
 enum fact {
-    FACT_EVENT, /* what was counted, as the input spells it */
+    FACT_EVENT, /* This is what was counted, as the input spells it. */
     FACT_OTHER_EVENTS,
     FACT_COMPILER,
     FACT_FLAGS,
     FACT_HOST,
     FACT_PROCESSOR,
-    FACT_REMARK,  /* sentences from the reader to the user, about this input */
-    FACT_UNIT,    /* one spelling for all events that count the same thing */
-    FACT_MEASURE, /* what its profiled time is, unless it is a thread's: "GPU kernel time" */
-    FACT_CAVEAT,  /* a sentence on what its own total leaves out, for when that ranks the runs */
+    FACT_REMARK,  /* These are sentences from a library user, or from an older release's JSON. */
+    FACT_UNIT,    /* All events that count the same thing have the same unit. */
+    FACT_MEASURE, /* This names a profiled time that is not a thread's: "GPU kernel time". */
+    FACT_CAVEAT,  /* An older release's JSON says here what the total leaves out. */
     FACT_COMMAND,
     FACT_DATE,
-    FACT_SOURCE_DIRECTORIES, /* of its sampled source files, one a line */
-    FACT_SOURCE_HASHES,      /* from saved JSON: a line for each hot file, as NAME/HASHES */
-    FACT_INPUT,              /* the file of one of several repeats */
+    FACT_SOURCE_DIRECTORIES, /* It has a line for each directory of sampled source files. */
+    FACT_SOURCE_HASHES,      /* Saved JSON has a line for each hot file, as NAME/HASHES. */
+    FACT_INPUT,              /* This is the file of one of several repeats. */
     /*
      * Repeats of different runs that have the same round were measured together, and are compared
      * in pairs. The text names the recording too, so that two recordings never share a round.
@@ -65,18 +66,16 @@ enum fact {
 /* A trait is something that is true of it, or not. */
 enum trait {
     TRAIT_FAILED,
-    TRAIT_CUT,           /* symbols were left out, so one that is missing is unknown, not absent */
-    TRAIT_ESTIMATED,     /* the total was worked out from the rows */
-    TRAIT_UNDERCOUNTED,  /* samples are missing beyond FIGURE_LOST_SAMPLES, and how many is unknown
-                          */
-    TRAIT_THREADS_SLEPT, /* so a row's time misleads, and its slowest thread's is the better guide
-                          */
-    TRAIT_USER_ONLY,     /* time in the kernel was not sampled */
-    TRAIT_WALL_APPORTIONED, /* the rows' wall times were not measured, but follow their shares */
+    TRAIT_TRUNCATED,        /* Symbols were left out, so a missing one is unknown. */
+    TRAIT_ESTIMATED,        /* The total was worked out from the rows. */
+    TRAIT_UNDERCOUNTED,     /* An unknown number of samples is missing. */
+    TRAIT_THREADS_SLEPT,    /* A row's slowest thread is then a better guide than its time. */
+    TRAIT_USER_ONLY,        /* Time in the kernel was not sampled. */
+    TRAIT_WALL_APPORTIONED, /* The rows' wall times are estimated from their shares. */
     TRAIT_COUNT
 };
 
-/* The keys of the above in JSON. */
+/* These are the keys of the above in JSON. */
 extern const char *const figure_keys[FIGURE_COUNT];
 extern const char *const fact_keys[FACT_COUNT];
 extern const char *const trait_keys[TRAIT_COUNT];
@@ -97,22 +96,26 @@ struct profile {
     double figures[FIGURE_COUNT];
     const char *facts[FACT_COUNT];
     bool traits[TRAIT_COUNT];
-    finding_list remarks; /* what its reader noticed about the input */
-    /* One per row. A symbol may have several rows, and its places have rows that add to those. */
+    finding_list remarks; /* They hold what its reader noticed about the input. */
+    /*
+     * Each row has a symbol. A symbol may have several rows, and those of its places add to them.
+     */
     id_list symbols;
     struct column columns[METRIC_COUNT];
-    struct call_tree calls; /* empty unless the options keep call paths */
+    struct call_tree calls; /* It may be empty unless the options keep call paths. */
 };
 
 struct profile *profile_new(struct pool *pool);
+/* Copies everything but the rows and the call tree into an empty profile. */
+void profile_copy_totals(struct profile *profile, const struct profile *from);
 void profile_add_row(struct profile *profile, uint32_t symbol, const struct values *values);
 /* Adds the rows of `more`, whose symbols are now numbered from `first_symbol`. */
 void profile_append(struct profile *profile, const struct profile *more, uint32_t first_symbol);
 void profile_set_value(struct profile *profile, size_t row, enum metric metric, double value);
 
-/* A profile that shares the rows of another, so none may be added to it. */
+/* Returns a profile that shares the rows of another, so none may be added to it. */
 struct profile *profile_view(struct pool *pool, const struct profile *profile);
-/* A view that has `values`, one per row, as another metric. */
+/* Returns a view that has `values`, one for each row, as another metric. */
 struct profile *profile_with_metric(struct pool *pool, const struct profile *profile,
                                     enum metric metric, double *values);
 
@@ -140,9 +143,9 @@ double profile_sum(const struct profile *profile, enum metric metric);
 /* Returns the seconds for which its threads ran, summed over them, or NaN if that is not known. */
 double profile_active_time(const struct profile *profile);
 
-/* What a profile adds up to, and the metric of its rows that does so. */
+/* A measure is the figure that a profile adds up to, and the metric of its rows that does so. */
 struct measure {
-    enum figure total; /* FIGURE_COUNT if the profile has shares alone */
+    enum figure total; /* It is FIGURE_COUNT if the profile has shares alone. */
     enum metric cost;
 };
 
@@ -161,8 +164,6 @@ void profile_set_date(struct profile *profile, double unix_seconds);
 #define ADD_REMARK(profile, kind, ...)                                                             \
     findings_add((profile)->pool, &(profile)->remarks, FINDING(kind, NO_INDEX, __VA_ARGS__))
 
-void profile_add_remark(struct profile *profile, const char *sentence);
-
 /*
  * Moves a part of a row into a new row for one of its places. The metrics that add are taken from
  * `values` and subtracted, and the others are copied, so the two rows merge into what the one was.
@@ -172,5 +173,3 @@ void profile_carve(struct profile *profile, size_t row, uint32_t place,
 
 /* Sets TRAIT_THREADS_SLEPT if the rows show it. They must not have been carved yet. */
 void profile_check_sleep(struct profile *profile);
-/* Marks the profile as cut if its rows cover less than rounding can explain. */
-void profile_check_cut(struct profile *profile, double rounding_per_row);

@@ -64,7 +64,7 @@ static void add_totals(struct sum *sum, const struct profile *part, double size,
         double value = part_figure(part, figure, size), *total = &totals->figures[figure];
         if (figure == FIGURE_LOST_SAMPLES)
             *total = add_known(*total, value);
-        else if (figure == FIGURE_CUT_BELOW)
+        else if (figure == FIGURE_TRUNCATED_BELOW)
             *total = larger(*total, value);
         else if (first || !is_known(value))
             *total = value;
@@ -144,8 +144,8 @@ void sum_add(struct sum *sum, const struct profile *part, const char *origin)
                         ? size
                         : part_figure(part, FIGURE_MEAN_PART, size) * larger(threads, 1);
     sum->weight += weight;
-
-    sum->lacks_a_bound |= part->traits[TRAIT_CUT] && !is_known(part->figures[FIGURE_CUT_BELOW]);
+    sum->lacks_a_bound |=
+        part->traits[TRAIT_TRUNCATED] && !is_known(part->figures[FIGURE_TRUNCATED_BELOW]);
     add_tree(sum, part, weight);
     for (size_t row = 0; row < part->symbols.count; row++)
         add_row(sum, part, row, size, weight);
@@ -184,18 +184,13 @@ static void finish_row(const struct sum *sum, const struct sum_row *row, struct 
 void sum_finish(const struct sum *sum, struct profile *whole)
 {
     const struct profile *totals = sum->totals;
-    memcpy(whole->traits, totals->traits, sizeof whole->traits);
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        profile_set_fact(whole, fact, span_of(totals->facts[fact]));
-    VEC_EACH (remark, totals->remarks)
-        findings_add(whole->pool, &whole->remarks, remark);
+    profile_copy_totals(whole, totals);
     if (!sum->unit)
         return;
     double *figures = whole->figures;
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        figures[figure] = figure_adds[figure]
-                              ? round_noise(totals->figures[figure], totals->figures[figure])
-                              : totals->figures[figure];
+        if (figure_adds[figure])
+            figures[figure] = round_noise(figures[figure], figures[figure]);
     if (is_known(figures[FIGURE_CPU_TIME]))
         profile_set_events(whole, figures[FIGURE_EVENTS], true);
     if (profile_measure(whole).total == FIGURE_COUNT)
@@ -208,7 +203,7 @@ void sum_finish(const struct sum *sum, struct profile *whole)
     figures[FIGURE_MEAN_PART] = round_ratio(sum->size / larger(figures[FIGURE_PARTS], 1));
     figures[FIGURE_SAMPLING_ERROR] = percent(sqrt(sum->variance) / 100, sum->size);
     if (sum->lacks_a_bound)
-        figures[FIGURE_CUT_BELOW] = ABSENT;
+        figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
     VEC_EACH (row, sum->rows)
         finish_row(sum, row, whole);
     call_tree_absorb(whole->pool, &whole->calls, &totals->calls, NULL, 1, true);

@@ -57,7 +57,7 @@ struct profile *reading_add_timing(struct reading *reading, struct run *run, str
     }
     struct profile *profile = VEC_LAST(run->repeats);
     profile->figures[FIGURE_WALL_TIME] = round_places(seconds, 12);
-    profile->traits[TRAIT_CUT] = true;
+    profile->traits[TRAIT_TRUNCATED] = true;
     return profile;
 }
 

@@ -4,7 +4,7 @@
 #include "io/input.h"
 #include "model/runs.h"
 #include "options/options.h"
-#include "read/cache.h"
+#include "read/common/cache.h"
 
 struct reading {
     struct pool *scratch;

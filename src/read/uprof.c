@@ -174,7 +174,7 @@ static void read_uprof(struct reading *reading, struct input *input)
     struct profile *profile = costs_finish(uprof.costs);
     profile_set_fact(profile, FACT_EVENT, span_of(uprof.event));
     if (!uprof.is_sorted_by_event)
-        profile->figures[FIGURE_CUT_BELOW] = ABSENT;
+        profile->figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
     profile->traits[TRAIT_UNDERCOUNTED] = uprof.total_may_be_truncated;
     if (uprof.total_may_be_truncated)
         ADD_REMARK(profile, "uprof_truncated_total", NO_VALUES);

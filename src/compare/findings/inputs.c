@@ -134,7 +134,7 @@ void find_short_lists(struct pool *pool, struct diff *d)
         double pct = e->totals[run].listed_pct;
         if (e->plan.entries[run].failed)
             continue;
-        if (run_has_trait(&e->plan.runs[run], TRAIT_CUT) &&
+        if (run_has_trait(&e->plan.runs[run], TRAIT_TRUNCATED) &&
             (d->table->contributors.count || is_known(pct))) {
             ADD_NOTE(pool, d, "truncated", run, number_value("listed_pct", or_zero(pct)));
             any_truncated = true;

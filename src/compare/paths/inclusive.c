@@ -150,7 +150,7 @@ static double inclusive_cost(const struct evidence *e, struct cell cell)
         double cost = cost_in_repeat(e, cell, repeat);
 
         if (is_known(cost) ||
-            (profile_has(profile, METRIC_INCLUSIVE) && !profile->traits[TRAIT_CUT]))
+            (profile_has(profile, METRIC_INCLUSIVE) && !profile->traits[TRAIT_TRUNCATED]))
             costs[count++] = or_zero(cost);
     }
     return median(costs, count);

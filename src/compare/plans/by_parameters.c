@@ -108,9 +108,11 @@ struct parameter_roles parameter_roles(struct pool *pool, const run_list *runs,
 }
 
 /* In a study of MPI ranks, threads and processes grow together, and so make only one curve. */
-static bool follows_scale(struct pool *pool, const run_list *runs, const char *name, const char *scale)
+static bool follows_scale(struct pool *pool, const run_list *runs, const char *name,
+                          const char *scale)
 {
-    if (!span_in(span_of(name), "threads processes") || !span_in(span_of(scale), "threads processes"))
+    if (!span_in(span_of(name), "threads processes") ||
+        !span_in(span_of(scale), "threads processes"))
         return false;
     struct map values = {0}, pairs = {0};
     VEC_EACH (run, *runs) {
@@ -126,7 +128,8 @@ static string_list other_parameters(struct pool *pool, const run_list *runs,
 {
     string_list varying = varying_parameters(pool, runs->at, runs->count), others = {0};
     VEC_EACH (name, varying)
-        if (!is_listed(&roles.by, *name) && text_order(*name, roles.scale) != 0 && !follows_scale(pool, runs, *name, roles.scale))
+        if (!is_listed(&roles.by, *name) && text_order(*name, roles.scale) != 0 &&
+            !follows_scale(pool, runs, *name, roles.scale))
             VEC_PUSH(pool, others, *name);
     return others;
 }
@@ -181,7 +184,10 @@ static const char **builds_of(struct pool *pool, const run_list *runs, struct pa
     bool has_campaigns = false;
     VEC_EACH (run, *runs)
         has_campaigns |= !run->is_alone && text_order(run->campaign, runs->at[0].campaign) != 0;
-    if (!others.count && !has_campaigns)
+    /* An input that declares the scale's parameter would declare its builds too. */
+    bool is_one_study = roles.scale && !runs->at[0].is_alone &&
+                        parameters_get(&runs->at[0].parameters, roles.scale);
+    if (!others.count && !has_campaigns && !is_one_study)
         builds_from_names(pool, runs, roles.scale ? roles.scale : roles.by.at[0], builds);
     for (size_t i = 0; i < runs->count; i++) {
         struct run *run = &runs->at[i];

@@ -102,7 +102,8 @@ static void settle_total(struct costs *costs)
     if (!is_known(costs->total))
         return;
     tally->weight = weight_of(costs, costs->total);
-    tally->cut = difference(costs->total, costs->listed) > or_zero(costs->rounding) * (rows + 1);
+    tally->is_truncated =
+        difference(costs->total, costs->listed) > or_zero(costs->rounding) * (rows + 1);
 }
 
 static void describe(const struct costs *costs, struct profile *profile)
@@ -113,8 +114,8 @@ static void describe(const struct costs *costs, struct profile *profile)
         profile->figures[FIGURE_ROW_ROUNDING] = costs->rounding;
     if (costs->meaning.kind == COSTS_SECONDS)
         profile->figures[FIGURE_PROFILED_ROUNDING] = costs->rounding;
-    if (costs->tally->cut)
-        profile->figures[FIGURE_CUT_BELOW] = percent(costs->smallest, costs->total);
+    if (costs->tally->is_truncated)
+        profile->figures[FIGURE_TRUNCATED_BELOW] = percent(costs->smallest, costs->total);
 }
 
 struct profile *costs_finish(struct costs *costs)

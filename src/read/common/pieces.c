@@ -55,7 +55,7 @@ static void search_lines(struct pool *pool, void *context)
     }
 }
 
-/* Where a line or record starts soon after `from`, or END_OF_FILE. */
+/* Returns where a line or record starts soon after `from`, or END_OF_FILE. */
 static uint64_t find_start(const struct whole *whole, uint64_t from, bool any_line)
 {
     struct search search = {whole, from, END_OF_FILE, any_line};
@@ -67,7 +67,7 @@ static uint64_t find_start(const struct whole *whole, uint64_t from, bool any_li
 }
 
 /* Returns whether it found more than one piece. */
-static bool cut(struct whole *whole, uint64_t start, uint64_t size)
+static bool split_into_pieces(struct whole *whole, uint64_t start, uint64_t size)
 {
     size_t wanted = (size - start) / SMALLEST_PIECE, threads = whole->reading->threads;
     wanted = wanted < threads ? wanted : threads;
@@ -156,12 +156,12 @@ static uint64_t read_side_by_side(struct whole *whole)
 static uint64_t read_round(struct whole *whole, uint64_t at, uint64_t alone, uint64_t size)
 {
     uint64_t start = at;
-    /* Several lines at least, since the header of thousands of runs exceeds `alone`. */
+    /* It reads several lines at least, since the header of thousands of runs exceeds `alone`. */
     for (int step = 0; step < OPENING_LINES && start < size; step++)
         start = find_start(whole, start + alone / OPENING_LINES, true);
     input_set_range(whole->input, at, start);
     whole->format->read(whole->reader);
-    if (start >= size || !cut(whole, start, size))
+    if (start >= size || !split_into_pieces(whole, start, size))
         return start;
     at = read_side_by_side(whole);
     release_copies(whole);

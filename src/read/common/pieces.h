@@ -8,13 +8,15 @@
 
 #include "read/reading.h"
 
-/* How to do that for one format. `reader` and `copy` are the format's own state. */
+/* A format supplies these steps. `reader` and `copy` are its own state. */
 struct piecewise {
     /* Reads until its input ends. It is called again when the input has more. */
     void (*read)(void *reader);
-    /* Whether it is sure that a copy could start at this line. */
+    /* Tells whether it is sure that a copy could start at this line. */
     bool (*starts_record)(const void *reader, struct span line);
-    /* A reader with the same assumptions that has counted nothing, and shares no memory. */
+    /*
+     * Returns a reader that has the same assumptions, but has counted nothing and shares no memory.
+     */
     void *(*copy)(const void *reader, struct reading *reading, struct input *input);
     /*
      * Adds what the copy read. If the copy's assumptions no longer hold, it changes nothing and

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "read/event.h"
+#include "read/common/event.h"
 
 struct tally *tallies_get(struct tallies *tallies, struct span event)
 {
@@ -53,8 +53,8 @@ void tally_absorb(const struct tallies *tallies, struct tally *whole, const stru
     whole->variance += part->variance;
     whole->stacks += part->stacks;
     whole->has_stacks |= part->has_stacks;
-    whole->cut |= part->cut;
-    whole->cut_below = fmax(whole->cut_below, part->cut_below);
+    whole->is_truncated |= part->is_truncated;
+    whole->truncated_below = fmax(whole->truncated_below, part->truncated_below);
     whole->estimated |= part->estimated;
     for (uint32_t i = 0; i < part->rows.count; i++) {
         const struct tally_row *from = &part->rows.at[i];
@@ -209,10 +209,10 @@ struct profile *tally_finish(struct reading *reading, struct tally *tally)
         profile->figures[FIGURE_SAMPLES] = tally->samples;
         profile->figures[FIGURE_SAMPLING_ERROR] = percent(sqrt(tally->variance), tally->weight);
     }
-    profile->traits[TRAIT_CUT] = tally->cut;
+    profile->traits[TRAIT_TRUNCATED] = tally->is_truncated;
     profile->traits[TRAIT_ESTIMATED] = tally->estimated;
-    if (tally->cut && tally->cut_below > 0)
-        profile->figures[FIGURE_CUT_BELOW] = round_ratio(tally->cut_below);
+    if (tally->is_truncated && tally->truncated_below > 0)
+        profile->figures[FIGURE_TRUNCATED_BELOW] = round_ratio(tally->truncated_below);
     periods_remark(&tally->periods, reading->symbols, profile);
     add_rows(tally, profile);
     call_tree_seal(profile->pool, &tally->calls);

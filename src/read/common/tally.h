@@ -22,8 +22,8 @@ struct tally {
     enum weight_kind kind;
     double weight, samples; /* The samples are NaN unless their exact number is known. */
     double variance;        /* Sampling gives the weight this variance, which may be NaN. */
-    bool rows_have_samples, rows_have_wall_time, has_stacks, cut, estimated;
-    double cut_below; /* This is as FIGURE_CUT_BELOW, but 0 if it is not known. */
+    bool rows_have_samples, rows_have_wall_time, has_stacks, is_truncated, estimated;
+    double truncated_below; /* This is as FIGURE_TRUNCATED_BELOW, but 0 if it is not known. */
     uint64_t stacks;
     struct periods periods;     /* Only a reader that sees single samples adds to it. */
     VEC(struct tally_row) rows; /* The symbols index it. */

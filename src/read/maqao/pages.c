@@ -139,7 +139,9 @@ static void single_page_finish(struct single_page *page, struct input *loops_pag
     VEC_EACH (run, page->runs) {
         maqao_finish_profile(run->profile, &page->style);
         /* The page leaves out functions under a threshold. */
-        profile_check_cut(run->profile, number_style_rounding(&page->style));
+        run->profile->traits[TRAIT_TRUNCATED] = reading_check_shares(
+            page->reading, profile_sum(run->profile, METRIC_COVERAGE),
+            number_style_rounding(&page->style) * (double)run->profile->symbols.count);
         if (page->runs.count > 1)
             count_threads(run->profile);
     }

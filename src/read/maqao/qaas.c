@@ -60,7 +60,7 @@ static struct run *add_run(struct reading *reading, const struct build *build, c
     struct profile *profile = reading_add_run(reading, span_of(label));
     /* QaaS writes no time, or 0.0, for a build that failed. */
     profile->traits[TRAIT_FAILED] = or_zero(build->time) == 0;
-    profile->traits[TRAIT_CUT] = true;
+    profile->traits[TRAIT_TRUNCATED] = true;
     profile->figures[FIGURE_WALL_TIME] = build->time > 0 ? build->time : ABSENT;
     profile->figures[FIGURE_PROCESSES] = build->ranks;
     profile->figures[FIGURE_THREADS] = build->threads;

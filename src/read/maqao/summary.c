@@ -282,7 +282,7 @@ void index_page_read_repeats(struct reading *reading, struct input *input)
                                       ? reading_add_repeat(reading, &VEC_LAST(reading->runs))
                                       : reading_add_run(reading, NO_SPAN);
         summary_record(profile, input, span_of("time"), span_take(&rest, ','));
-        profile->traits[TRAIT_CUT] = true;
+        profile->traits[TRAIT_TRUNCATED] = true;
     }
     if (!reading->runs.count)
         input_fail(input, "this stability report has no times; give its experiment directory");

@@ -71,7 +71,7 @@ static void tally_member(const struct report_table *table, struct tallies *talli
     double samples = alone ? table->samples : sum.samples * scale;
     tally->kind = isfinite(total) ? WEIGHS_EVENTS : WEIGHS_SHARES;
     total = isfinite(total) ? total : 100;
-    tally->cut |= is_truncated || sum.period < total;
+    tally->is_truncated |= is_truncated || sum.period < total;
     tally->estimated |= is_truncated && !alone && tally->kind == WEIGHS_EVENTS;
     tally->weight += total;
     tally->samples += (alone ? table->samples_exact : !is_truncated) ? samples : ABSENT;
@@ -79,9 +79,9 @@ static void tally_member(const struct report_table *table, struct tallies *talli
         tally->variance += samples > 0 ? total * total / samples : ABSENT;
     tally->rows_have_samples = layout_has(&table->layout, COLUMN_SAMPLES);
     tally->has_stacks = layout_has(&table->layout, COLUMN_CHILDREN);
-    if (tally->cut)
-        tally->cut_below =
-            fmax(tally->cut_below, fmin(100 - sum.self + slack, bound_by_last_row(table)));
+    if (tally->is_truncated)
+        tally->truncated_below =
+            fmax(tally->truncated_below, fmin(100 - sum.self + slack, bound_by_last_row(table)));
     add_rows(table, tallies, tally, member, total);
 }
 

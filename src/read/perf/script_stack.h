@@ -1,7 +1,7 @@
 /*
- * The frames of one sample, as symbols and places. perf prints inlined calls as frames of their
- * own, above the real frame and at its address, and a source line under each. So a frame is held
- * until the next address shows that it is complete.
+ * Turns the frames of one sample into symbols and places. perf prints inlined calls as frames of
+ * their own, above the real frame and at its address, and a source line under each. So a frame is
+ * held until the next address shows that it is complete.
  */
 #pragma once
 

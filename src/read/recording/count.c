@@ -1,6 +1,6 @@
 /* The second walk over the records charges each sample to its place. */
+#include "read/common/event.h"
 #include "read/common/tally.h"
-#include "read/event.h"
 #include "read/recording/stacks.h"
 #include "read/recording/survey.h"
 

@@ -1,7 +1,7 @@
 /* What perf says about a recording: its events, the machine, the command and build IDs. */
 #include "base/limits.h"
 #include "base/text.h"
-#include "read/event.h"
+#include "read/common/event.h"
 #include "read/recording/recording.h"
 
 /* These are bits of the flags in struct perf_event_attr. */

@@ -4,7 +4,7 @@
  */
 #include "base/text.h"
 #include "io/paths.h"
-#include "read/event.h"
+#include "read/common/event.h"
 #include "read/recording/stacks.h"
 #include "read/recording/stamp.h"
 #include "read/recording/survey.h"

@@ -1,7 +1,7 @@
 #include "read/saved/saved.h"
 
 #include "base/text.h"
-#include "read/event.h"
+#include "read/common/event.h"
 #include "read/saved/call_paths.h"
 #include "read/saved/cells.h"
 #include "read/saved/history.h"
@@ -226,8 +226,8 @@ static void finish_profile(const struct saved *saved, struct profile *profile)
 {
     if (!saved->complete) {
         /* A filter leaves out functions of any size. */
-        profile->traits[TRAIT_CUT] = true;
-        profile->figures[FIGURE_CUT_BELOW] = ABSENT;
+        profile->traits[TRAIT_TRUNCATED] = true;
+        profile->figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
     }
     /* Release 1.0 did not save this trait, and had no places. */
     if (!saved->has_places)

@@ -5,7 +5,7 @@
 
 struct cache;
 
-/* Lives as long as `pool`. */
+/* The cache lives as long as `pool`. */
 struct cache *cache_new(struct pool *pool);
 
 /* `*value` is NULL until some work sets it. What it points to belongs in `pool`. */

@@ -1,4 +1,4 @@
-#include "read/cache.h"
+#include "read/common/cache.h"
 
 #include "base/vec.h"
 

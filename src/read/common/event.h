@@ -1,17 +1,19 @@
-/* perf's event names: cycles:u, cpu/cycles/Pu, cpu_core/cycles/P, sched:sched_switch. */
+/*
+ * Understands perf's event names: cycles:u, cpu/cycles/Pu, cpu_core/cycles/P, sched:sched_switch.
+ */
 #pragma once
 
 #include "model/profile.h"
 
-/* One spelling for all names that count the same thing. A hybrid CPU's core type stays in it. */
+/* Returns one spelling for all names that count the same thing, but keeps a core type. */
 const char *event_canonical(struct pool *pool, struct span name);
-/* The same without the core type. */
+/* Returns that spelling without the core type. */
 const char *event_family(struct pool *pool, struct span name);
-/* Whether --event `wanted` asks for this event. */
+/* Tells whether --event `wanted` asks for this event. */
 bool event_matches(struct pool *pool, struct span name, struct span wanted);
-/* Whether its periods are nanoseconds of CPU time. */
+/* Tells whether its periods are nanoseconds of CPU time. */
 bool event_is_clock(struct span name);
-/* Higher for an event that is closer to time. */
+/* Returns a higher number for an event that is closer to time. */
 int event_preference(struct span name);
 
 /* Records which event a profile counts. */

@@ -1,4 +1,4 @@
-#include "read/event.h"
+#include "read/common/event.h"
 
 struct event_name {
     struct span core_type, base, modifiers;
@@ -57,7 +57,9 @@ static struct event_name split(struct span name)
 static const char *privilege(struct event_name parts)
 {
     bool user = span_find_char(parts.modifiers, 'u'), kernel = span_find_char(parts.modifiers, 'k');
-    return user == kernel ? "" : user ? ":u" : ":k";
+    if (user == kernel)
+        return "";
+    return user ? ":u" : ":k";
 }
 
 const char *event_family(struct pool *pool, struct span name)
@@ -92,9 +94,10 @@ int event_preference(struct span name)
 {
     static const char *const rising[] = {"ref-cycles", "cycles", "task-clock", "cpu-clock"};
     struct event_name parts = split(name);
+    bool counts_all = !*privilege(parts), counts_user = strcmp(privilege(parts), ":k") != 0;
     for (int i = 0; i < (int)COUNT_OF(rising); i++)
         if (span_is(parts.base, rising[i]))
-            return 3 * i + (!*privilege(parts) ? 3 : !strcmp(privilege(parts), ":u") ? 2 : 1);
+            return 3 * i + 1 + counts_user + counts_all;
     return 0;
 }
 
