@@ -3,6 +3,7 @@
 item_list places_of_run(struct pool *pool, const struct run_set *set, size_t run)
 {
     item_list places = {0};
+    VEC_RESERVE(pool, places, 1);
     struct map by_symbol = {0};
     VEC_EACH (profile, set->runs[run].repeats) {
         for (size_t row = 0; row < (*profile)->symbols.count; row++) {

@@ -234,6 +234,7 @@ static void write_row(struct writer *w, const struct row *row)
     json_put_text(tree, object, "module", row_module(row));
     json_put_text(tree, object, "category", row->about->category);
     json_put_text(tree, object, "source", row->about->source);
+    json_offer_text(tree, object, "called_at", source_spelling(row->about->called_at));
     if (row->fastest != NO_INDEX) {
         json_put_text(tree, object, "fastest", e->plan.runs[row->fastest].name);
         json_put(tree, object, "fastest_is_clear", json_boolean(row->has_clear_lead));

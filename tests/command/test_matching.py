@@ -180,6 +180,8 @@ def test_a_lambda_that_gcc_inlined_is_the_one_that_another_build_calls():
 def test_time_in_a_library_template_is_told_by_the_line_that_calls_it():
     a = [sorting(1, "$_0", 15), chain(2, "void std::sort<f()::$_0>()@algo.h:3=7")]
     assert spots("line", a=a) == {("std::sort<f()::$_0>", "15")}
+    (row,) = compare("-", stdin=saved({"a": a}))["functions"]
+    assert (row["source"], row["called_at"]) == ("algo.h:3", "a.c:15")
 
 
 def test_a_function_that_moved_has_the_line_of_the_candidate():

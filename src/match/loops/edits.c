@@ -103,6 +103,7 @@ static const id_list *number_version(struct pool *pool, struct file_history *his
 {
     id_list *ids = POOL_NEW(pool, id_list);
     VEC_EXTEND(pool, *ids, file->hashes.count + 1);
+    VEC_RESERVE(pool, history->uses, ids->count);
     struct pool *scratch = pool_child(pool);
     code_lines new = list_code(scratch, file);
     if (previous) {

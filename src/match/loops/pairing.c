@@ -239,6 +239,7 @@ static void add_spots(struct loop_matcher *matcher, const struct run_loops *run)
 void match_loops(struct spot_matcher *common)
 {
     struct loop_matcher matcher = {.common = common};
+    VEC_RESERVE(common->scratch, matcher.paired, 1);
     id_list order = runs_by_name(common->scratch, common->set);
     VEC_EACH (run, order) {
 

@@ -25,7 +25,7 @@ struct spot_matcher {
 };
 
 /* These make the spots, without their names. */
-void match_lines(struct spot_matcher *matcher);
-void match_loops(struct spot_matcher *matcher);
+void match_lines(struct spot_matcher *common);
+void match_loops(struct spot_matcher *common);
 
 void add_spot_member(struct spot_matcher *matcher, uint32_t place, struct spot_member member);
