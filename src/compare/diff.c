@@ -16,7 +16,7 @@ void diff_add_lines(struct pool *pool, struct diff *d)
 {
     if (d->has_lines && !d->lines)
         d->lines = table_make(pool, d->evidence, GROUP_LINE, d->ranking.threshold);
-    d->spots = d->loops ? d->loops : d->lines;
+    d->hotspots = d->loops ? d->loops : d->lines;
 }
 
 static const struct table *chosen_table(struct pool *pool, struct diff *d, enum grouping grouping)
@@ -42,7 +42,7 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
     d.scaling = scaling_make(pool, e, &d.ranking);
     d.functions = table_make(pool, e, GROUP_FUNCTION, d.ranking.threshold);
     if (has_places(e, GROUP_LOOP))
-        d.spots = d.loops = table_make(pool, e, GROUP_LOOP, d.ranking.threshold);
+        d.hotspots = d.loops = table_make(pool, e, GROUP_LOOP, d.ranking.threshold);
     d.table = chosen_table(pool, &d, grouping);
     find_causes_and_notes(pool, &d);
     return d;

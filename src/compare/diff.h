@@ -22,7 +22,7 @@ struct diff {
     const struct table *loops;     /* NULL if no input has any */
     const struct table *lines;     /* NULL until diff_add_lines, and unless `has_lines` */
     bool has_lines;
-    const struct table *spots; /* `loops` if there are any, else `lines` */
+    const struct table *hotspots; /* `loops` if there are any, else `lines` */
     const struct build_change *builds;
     const struct lead *leads;            /* one for each run */
     const struct main_terms *main_terms; /* one for each run, from explained_table */
@@ -34,7 +34,7 @@ struct diff {
 /* A change is explained in the chosen grouping, but by whole functions at the finest. */
 static inline const struct table *explained_table(const struct diff *d)
 {
-    return grouping_has_spots(d->table->grouping) ? d->functions : d->table;
+    return grouping_has_hotspots(d->table->grouping) ? d->functions : d->table;
 }
 
 /* `threshold_pct` is NaN for the default. */

@@ -10,8 +10,8 @@ struct grouper {
     const struct evidence *e;
     enum grouping grouping;
     struct pool *pool, *scratch;
-    const struct spots *spots;   /* If there are any, their rows follow the functions'. */
-    VEC(struct function) groups; /* Each row has one, unless the rows are the functions. */
+    const struct hotspots *hotspots; /* If there are any, their rows follow the functions'. */
+    VEC(struct function) groups;     /* Each row has one, unless the rows are the functions. */
     struct map groups_by_key;
     VEC(struct row) rows;
     uint32_t *row_of;  /* This is indexed by symbol. */
@@ -120,40 +120,40 @@ static void make_listed_rows(struct grouper *grouper)
 }
 
 static void add_row_within(struct grouper *grouper, const struct function *function,
-                           const char *name, bool is_spot)
+                           const char *name, bool is_hotspot)
 {
     struct function *about = POOL_NEW(grouper->pool, struct function);
     *about = *function;
     if (name)
         *about = (struct function){.name = name,
-                                   .source = is_spot ? NULL : function->source,
+                                   .source = is_hotspot ? NULL : function->source,
                                    .category = function->category,
                                    .module = function->module,
                                    .is_waiting = function->is_waiting};
     add_row(grouper, about, true);
     VEC_LAST(grouper->rows).within = function;
-    VEC_LAST(grouper->rows).is_spot = is_spot;
+    VEC_LAST(grouper->rows).is_hotspot = is_hotspot;
 }
 
 /* Adds a row for the rest of each function, and then one for each loop or line. */
-static void make_spot_rows(struct grouper *grouper, const struct spots *spots)
+static void make_hotspot_rows(struct grouper *grouper, const struct hotspots *hotspots)
 {
     const struct functions *functions = &grouper->e->functions;
-    bool *has_spots = POOL_ARRAY(grouper->scratch, bool, functions->list.count);
-    VEC_EACH (spot, spots->list)
-        has_spots[spot->function] = true;
+    bool *has_hotspots = POOL_ARRAY(grouper->scratch, bool, functions->list.count);
+    VEC_EACH (hotspot, hotspots->list)
+        has_hotspots[hotspot->function] = true;
     VEC_EACH (function, functions->list) {
         const char *label = label_of(grouper->pool, function);
         const char *name = label == function->name ? NULL : label;
-        if (has_spots[function - functions->list.at])
+        if (has_hotspots[function - functions->list.at])
             name = pool_printf(grouper->pool, "%s %s", term_names[NAME_REST_OF], label);
         add_row_within(grouper, function, name, false);
     }
-    VEC_EACH (spot, spots->list)
-        add_row_within(grouper, &functions->list.at[spot->function], spot->name, true);
+    VEC_EACH (hotspot, hotspots->list)
+        add_row_within(grouper, &functions->list.at[hotspot->function], hotspot->name, true);
     for (size_t i = 0; i < grouper->e->symbols->list.count; i++)
         grouper->row_of[i] = functions->of_symbol[i];
-    grouper->spots = spots;
+    grouper->hotspots = hotspots;
 }
 
 /* A row that holds runtime functions does not contribute; the rest of it does, as a row apart. */
@@ -177,7 +177,7 @@ static void make_contributing_rows(struct grouper *grouper)
             grouper->rows.at[grouper->row_of[i]].fold = folds[i];
         }
     }
-    for (size_t i = 0; grouper->spots && i < grouper->spots->list.count; i++) {
+    for (size_t i = 0; grouper->hotspots && i < grouper->hotspots->list.count; i++) {
         struct row *row = &grouper->rows.at[e->functions.list.count + i];
         row->fold = (uint8_t)fold_of(e, row->within);
         row->contributes = row->fold == FOLD_NONE;
@@ -198,9 +198,9 @@ static void make_contributing_rows(struct grouper *grouper)
 
 static uint32_t listed_row(const struct grouper *grouper, size_t run, uint32_t symbol)
 {
-    const struct spot_member *member =
-        grouper->spots ? spot_member_of(grouper->spots, run, symbol) : NULL;
-    return member ? (uint32_t)grouper->e->functions.list.count + member->spot
+    const struct hotspot_member *member =
+        grouper->hotspots ? hotspot_member_of(grouper->hotspots, run, symbol) : NULL;
+    return member ? (uint32_t)grouper->e->functions.list.count + member->hotspot
                   : grouper->row_of[symbol];
 }
 
@@ -227,7 +227,7 @@ static void place_references(const struct grouper *grouper, struct reference *re
 }
 
 row_list group_rows(struct pool *pool, const struct evidence *e, enum grouping grouping,
-                    const struct spots *spots)
+                    const struct hotspots *hotspots)
 {
     struct pool *scratch = pool_child(pool);
     struct grouper grouper = {.e = e,
@@ -236,8 +236,8 @@ row_list group_rows(struct pool *pool, const struct evidence *e, enum grouping g
                               .scratch = scratch,
                               .row_of = POOL_ARRAY(scratch, uint32_t, e->symbols->list.count),
                               .term_of = POOL_ARRAY(scratch, uint32_t, e->symbols->list.count)};
-    if (grouping_has_spots(grouping))
-        make_spot_rows(&grouper, spots);
+    if (grouping_has_hotspots(grouping))
+        make_hotspot_rows(&grouper, hotspots);
     else
         make_listed_rows(&grouper);
     make_contributing_rows(&grouper);

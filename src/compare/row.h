@@ -45,7 +45,7 @@ struct row {
     bool is_listed;        /* It is a row of the grouping, and does not exist only to contribute. */
     bool contributes;      /* It is one of the terms that add up to a change in total. */
     bool counts_if_unseen; /* It is a term even where one side may only have failed to show it. */
-    bool is_spot;          /* It is a loop or a line, and not the rest of a function. */
+    bool is_hotspot;       /* It is a loop or a line, and not the rest of a function. */
     bool is_runtime;       /* It is the sum of a runtime's functions. */
     uint8_t fold;          /* This enum fold names the runtime that it is, or that it adds to. */
 };

@@ -31,13 +31,13 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
                                double threshold_pct)
 {
     struct table *table = POOL_NEW(pool, struct table);
-    struct spots spots = {0};
+    struct hotspots hotspots = {0};
     struct run_set set = runs_to_match(e->symbols, &e->plan);
-    if (grouping_has_spots(grouping))
-        spots = spots_match(pool, grouping == GROUP_LOOP ? SPOT_LOOP : SPOT_LINE, &set,
-                            &e->functions, e->sources);
-    *table = attribute_changes(pool, e, group_rows(pool, e, grouping, &spots));
-    table->spots = spots;
+    if (grouping_has_hotspots(grouping))
+        hotspots = hotspots_match(pool, grouping == GROUP_LOOP ? HOTSPOT_LOOP : HOTSPOT_LINE, &set,
+                                  &e->functions, e->sources);
+    *table = attribute_changes(pool, e, group_rows(pool, e, grouping, &hotspots));
+    table->hotspots = hotspots;
     table->grouping = grouping;
     table->kernel = kernel_sum(pool, e, table);
     table->frames = index_frames(pool, e, table);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/change.h"
-#include "match/loops/spots.h"
+#include "match/loops/hotspots.h"
 
 enum remainder_kind {
     REMAINDER_OUTSIDE,  /* The profile does not cover this wall time. */
@@ -37,14 +37,14 @@ static inline bool grouping_is_coarse(enum grouping grouping)
     return grouping == GROUP_SOURCE || grouping == GROUP_MODULE || grouping == GROUP_CATEGORY;
 }
 
-static inline bool grouping_has_spots(enum grouping grouping)
+static inline bool grouping_has_hotspots(enum grouping grouping)
 {
     return grouping == GROUP_LOOP || grouping == GROUP_LINE;
 }
 
 struct table {
     enum grouping grouping;
-    struct spots spots;          /* These are the loops or lines, if the rows are such. */
+    struct hotspots hotspots;    /* These are the loops or lines, if the rows are such. */
     row_list rows, contributors; /* The heaviest comes first. */
     row_list hot;                /* These contributors are hot in some run. */
     VEC(struct remainder) remainders;

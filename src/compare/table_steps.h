@@ -22,7 +22,7 @@ extern const char *const term_names[];
 
 /* Returns every row: those of the grouping and those that exist only to contribute. */
 row_list group_rows(struct pool *pool, const struct evidence *e, enum grouping grouping,
-                    const struct spots *spots);
+                    const struct hotspots *hotspots);
 
 /* Weighs and sorts the rows, and adds the remainders. */
 struct table attribute_changes(struct pool *pool, const struct evidence *e, row_list rows);

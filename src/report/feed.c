@@ -51,7 +51,7 @@ static const char *lasting_name(struct pool *pool, const comparison *c, const st
     if (grouping_is_coarse(c->diff.table->grouping))
         return c->diff.table->grouping == GROUP_MODULE && module ? module : about->name;
     const char *name =
-        row->is_spot
+        row->is_hotspot
             ? pool_printf(pool, "%s at %s", function_signature(pool, row->within), about->name)
             : function_signature(pool, about);
     return module && strcmp(module, PROGRAM_MODULE) != 0

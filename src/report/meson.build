@@ -38,7 +38,7 @@ sources += files(
   'tables/run_grids.c',
   'tables/shown_runs.c',
   'tidy.c',
+  'why/hotspot_grids.c',
   'why/reasons.c',
-  'why/spot_grids.c',
   'wording.c',
 )

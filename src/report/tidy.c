@@ -111,10 +111,10 @@ static void add_identity(struct tidier *tidier, const struct subject *subject)
             add_text(tidier, NULL);
         return;
     }
-    add_text(tidier, row->is_spot ? row->within->name : row->about->name);
+    add_text(tidier, row->is_hotspot ? row->within->name : row->about->name);
     add_text(tidier, row_module(row));
     add_text(tidier, row->about->category);
-    add_text(tidier, row->is_spot ? row->about->name : row->about->source);
+    add_text(tidier, row->is_hotspot ? row->about->name : row->about->source);
 }
 
 static void visit_subject(struct tidier *tidier, const struct subject *subject)

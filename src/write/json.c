@@ -1,5 +1,5 @@
 /* ovdiff's own JSON, a row to a line. data/ovdiff.schema.json describes it. */
-#include "compare/spot_rows.h"
+#include "compare/hotspot_rows.h"
 #include "report/tables/grid.h"
 #include "write/json_contributions.h"
 #include "write/json_plan.h"
@@ -198,12 +198,12 @@ static void put_absences(const struct writer *w, json_t *object, const struct ro
     }
 }
 
-static void put_spot(const struct writer *w, json_t *entry, struct spot_view spot)
+static void put_hotspot(const struct writer *w, json_t *entry, struct hotspot_view hotspot)
 {
     struct json_tree *tree = w->tree;
-    json_offer_text(tree, entry, "source", source_range_spelling(w->out->pool, spot.source));
-    for (enum loop_feature feature = 0; spot.loop && feature < LOOP_SHOWN_FEATURES; feature++)
-        json_offer_number(tree, entry, loop_features[feature].key, spot.loop->features[feature]);
+    json_offer_text(tree, entry, "source", source_range_spelling(w->out->pool, hotspot.source));
+    for (enum loop_feature feature = 0; hotspot.loop && feature < LOOP_SHOWN_FEATURES; feature++)
+        json_offer_number(tree, entry, loop_features[feature].key, hotspot.loop->features[feature]);
 }
 
 static void write_cell(struct writer *w, const struct row *row, struct cell cell)
@@ -214,8 +214,8 @@ static void write_cell(struct writer *w, const struct row *row, struct cell cell
     if (is_compared(e, cell_run(e, cell)))
         write_changes(w, row, cell);
     json_t *entry = json_start(w->tree, json_object());
-    if (row->is_spot)
-        put_spot(w, entry, spot_view(e, w->c->diff.table, cell));
+    if (row->is_hotspot)
+        put_hotspot(w, entry, hotspot_view(e, w->c->diff.table, cell));
     if (grouping_is_coarse(w->c->diff.table->grouping))
         json_offer_number(w->tree, entry, "waiting_pct", cell_waiting_pct(e, cell));
     json_put_callers(w->tree, entry, &w->callers, row, cell_run(e, cell));

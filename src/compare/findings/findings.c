@@ -8,7 +8,7 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
         find_different_settings,
         find_missing_names,
         find_short_lists,
-        find_missing_spots,
+        find_missing_hotspots,
         find_limits_of_basis,
         /* These look at the verdicts. */
         find_lost_samples,

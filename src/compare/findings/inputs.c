@@ -146,17 +146,17 @@ void find_short_lists(struct pool *pool, struct diff *d)
         find_hidden_function(pool, d);
 }
 
-void find_missing_spots(struct pool *pool, struct diff *d)
+void find_missing_hotspots(struct pool *pool, struct diff *d)
 {
     const struct evidence *e = d->evidence;
-    if (!grouping_has_spots(d->table->grouping))
+    if (!grouping_has_hotspots(d->table->grouping))
         return;
-    bool *has_spots = POOL_ARRAY(pool, bool, e->plan.count);
+    bool *has_hotspots = POOL_ARRAY(pool, bool, e->plan.count);
     VEC_EACH (row, d->table->rows)
-        for (struct cell cell = {0}; (*row)->is_spot && cell_next(e, *row, &cell);)
-            has_spots[cell_run(e, cell)] = true;
+        for (struct cell cell = {0}; (*row)->is_hotspot && cell_next(e, *row, &cell);)
+            has_hotspots[cell_run(e, cell)] = true;
     for (size_t run = 0; run < e->plan.count; run++)
-        if (!has_spots[run] && !e->plan.entries[run].failed)
+        if (!has_hotspots[run] && !e->plan.entries[run].failed)
             ADD_NOTE(pool, d, d->table->grouping == GROUP_LOOP ? "no_loops" : "no_lines", run,
                      NO_VALUES);
 }

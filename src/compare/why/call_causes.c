@@ -24,12 +24,12 @@ static bool is_clear_with(const struct evidence *e, struct reason *reason,
                   other = row_change(e, partner, reason->run, e->basis.cost);
     if (partner == reason->function)
         other = (struct change){0};
-    struct change *sum = &reason->of_spot;
+    struct change *sum = &reason->of_hotspot;
     *sum = (struct change){.value = or_zero(own.value) + or_zero(other.value),
                            .baseline = or_zero(own.baseline) + or_zero(other.baseline)};
     sum->delta = difference(sum->value, sum->baseline);
     reason->place = WITH_PARTNER;
-    reason->spot = reason->function;
+    reason->hotspot = reason->function;
     reason->partner = partner;
     return other.presence != PRESENT_UNKNOWN && sum->delta / own.delta >= least_left &&
            reason_is_clear(e, reason);
@@ -37,7 +37,7 @@ static bool is_clear_with(const struct evidence *e, struct reason *reason,
 
 static void set_source(struct reason *reason, struct source_range source)
 {
-    reason->before = reason->after = (struct spot_view){.source = source};
+    reason->before = reason->after = (struct hotspot_view){.source = source};
 }
 
 /*
@@ -62,8 +62,8 @@ static struct source_range find_vector_caller(const struct diff *d, const struct
 {
     const struct evidence *e = d->evidence;
     for (size_t i = 0; d->loops && i < d->loops->rows.count; i++) {
-        struct spot_view view =
-            spot_view(e, d->loops, cell_at(e, d->loops->rows.at[i], faster_run(e, reason)));
+        struct hotspot_view view =
+            hotspot_view(e, d->loops, cell_at(e, d->loops->rows.at[i], faster_run(e, reason)));
         for (size_t j = 0; view.loop && j < view.loop->callees.count; j++)
             if (is_known(lanes_of_variant(view.loop->callees.at[j], reason->function->about->name)))
                 return view.source;
@@ -181,7 +181,7 @@ bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct 
     VEC_EACH (row, d->functions->hot) {
         struct change change = row_change(e, *row, reason->run, e->basis.cost);
         if (!only_moves_data || !span_in(span_of((*row)->about->name), "memset memcpy memmove") ||
-            !(change.delta * reason->of_spot.delta < 0) ||
+            !(change.delta * reason->of_hotspot.delta < 0) ||
             fabs(change.delta) <=
                 row_noise(e, or_zero(change.value), or_zero(change.baseline), reason->run))
             continue;

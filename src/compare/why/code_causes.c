@@ -17,7 +17,7 @@ struct sides {
 struct rules {
     struct pool *pool;
     struct reason *reason;
-    const struct spot_view *faster, *slower;
+    const struct hotspot_view *faster, *slower;
     bool same_processor;
     double explained; /* The causes found so far can account for this factor in time. */
 };
@@ -205,8 +205,8 @@ static void compare_code(struct rules *rules, bool is_clear)
 bool reason_is_clear(const struct evidence *e, const struct reason *reason)
 {
     const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
-    struct change change = reason->of_spot;
-    double least_pct = reason->spot->share >= large_share_pct ? noise_pct : small_loop_noise_pct;
+    struct change change = reason->of_hotspot;
+    double least_pct = reason->hotspot->share >= large_share_pct ? noise_pct : small_loop_noise_pct;
     return change.significant ||
            (fabs(change.delta) > row_noise(e, change.value, change.baseline, reason->run) &&
             100 * fabs(change.delta) >= least_pct * fmin(change.value, change.baseline));
@@ -241,7 +241,7 @@ void find_code_causes(struct pool *pool, const struct evidence *e, struct reason
     compare_code(&rules, is_clear);
     reason->is_near_noise = !is_clear && !reason->causes.count && run->repeats.count == 1 &&
                             baseline->repeats.count == 1;
-    if (is_clear && has_other_threads && threads.delta * reason->of_spot.delta < 0)
+    if (is_clear && has_other_threads && threads.delta * reason->of_hotspot.delta < 0)
         ADD_REASON_CAUSE(pool, reason, "threads", number_value("before", threads.baseline),
                          number_value("after", threads.value));
 }

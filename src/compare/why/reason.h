@@ -1,14 +1,14 @@
 /* A reason traces a function's change to one loop or line, and to differences in that code. */
 #pragma once
 
-#include "compare/spot_rows.h"
+#include "compare/hotspot_rows.h"
 #include "model/finding.h"
 
 enum reason_place {
     IN_LOOP,
     IN_LINE,
     OUTSIDE_LOOPS,
-    WITH_PARTNER /* The spot is the whole function, together with its partner. */
+    WITH_PARTNER /* The hotspot is the whole function, together with its partner. */
 };
 
 struct reason {
@@ -16,9 +16,9 @@ struct reason {
     const struct row *function;
     struct change of_function;
     enum reason_place place;
-    const struct row *spot;
-    struct change of_spot;
-    struct spot_view before, after;
+    const struct row *hotspot;
+    struct change of_hotspot;
+    struct hotspot_view before, after;
     const struct row *partner; /* Some of the function's time moved to or from this one. */
     finding_list causes;
     bool has_alike_vectors; /* Both builds vectorise the loop alike, so that is not the cause. */
@@ -52,12 +52,12 @@ static inline const char *reason_source(struct pool *pool, const struct reason *
 
 static inline bool reason_is_gain(const struct reason *reason)
 {
-    return reason->of_spot.delta < 0;
+    return reason->of_hotspot.delta < 0;
 }
 
 /* Returns the slower build's time in the loop over the faster one's. */
 static inline double reason_factor(const struct reason *reason)
 {
-    double before = reason->of_spot.baseline, after = reason->of_spot.value;
+    double before = reason->of_hotspot.baseline, after = reason->of_hotspot.value;
     return reason_is_gain(reason) ? before / after : after / before;
 }

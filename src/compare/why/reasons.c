@@ -11,7 +11,8 @@ enum {
 
 /* A function's change is large from these parts of the baseline's total and of the run's change. */
 static const double least_of_total = 0.02, least_of_change = 0.1;
-/* A spot holds a change if it has this part of it. Far more shows that cost moved between spots. */
+/* A hotspot holds a change if it has this part of it. Far more shows that cost moved between
+ * hotspots. */
 static const double least_held = 0.5, most_held = 2;
 
 static bool is_large(const struct evidence *e, struct mover mover, size_t run)
@@ -28,13 +29,13 @@ static bool is_large(const struct evidence *e, struct mover mover, size_t run)
 }
 
 /* Whether the input tells the run's loops or lines at all. Only then is a missing one absent. */
-static bool run_has_spots(const struct diff *d, const struct table *table, const row_list *rows,
-                          const struct row *function, size_t run)
+static bool run_has_hotspots(const struct diff *d, const struct table *table, const row_list *rows,
+                             const struct row *function, size_t run)
 {
     const struct evidence *e = d->evidence;
     struct cell cell = cell_at(e, function, run);
     VEC_EACH (row, *rows)
-        if ((*row)->is_spot && cell_at(e, *row, run).count)
+        if ((*row)->is_hotspot && cell_at(e, *row, run).count)
             return true;
     return table == d->lines && !cell.count;
 }
@@ -46,45 +47,47 @@ static bool moved_within_nest(const struct evidence *e, const struct table *tabl
     const double most_offset = 0.25;
     double offset = 0;
     VEC_EACH (row, *rows) {
-        double part = row_change(e, *row, reason->run, e->basis.cost).delta / reason->of_spot.delta;
+        double part =
+            row_change(e, *row, reason->run, e->basis.cost).delta / reason->of_hotspot.delta;
         size_t faster = reason_is_gain(reason) ? reason->run : baseline_of(e, reason->run);
         struct source_range own =
             reason_is_gain(reason) ? reason->after.source : reason->before.source;
         if (part < 0 && own.first &&
-            source_ranges_overlap(spot_view(e, table, cell_at(e, *row, faster)).source, own))
+            source_ranges_overlap(hotspot_view(e, table, cell_at(e, *row, faster)).source, own))
             offset -= part;
     }
     return offset > most_offset;
 }
 
 /* Finds the row of the table that holds most of the function's change. */
-static bool find_spot(struct pool *pool, const struct diff *d, const struct table *table,
-                      struct reason *reason)
+static bool find_hotspot(struct pool *pool, const struct diff *d, const struct table *table,
+                         struct reason *reason)
 {
     const struct evidence *e = d->evidence;
     size_t run = reason->run, baseline = baseline_of(e, run);
-    row_list rows = spot_rows_of(pool, table, reason->function->about);
+    row_list rows = hotspot_rows_of(pool, table, reason->function->about);
     double held = 0;
     VEC_EACH (row, rows) {
         struct change change = row_change(e, *row, run, e->basis.cost);
         if (change.delta / reason->of_function.delta > held) {
             held = change.delta / reason->of_function.delta;
-            reason->spot = *row;
-            reason->of_spot = change;
+            reason->hotspot = *row;
+            reason->of_hotspot = change;
         }
     }
-    if (held < least_held || held > most_held || !spot_match_is_sure(e, table, reason->spot, run))
+    if (held < least_held || held > most_held ||
+        !hotspot_match_is_sure(e, table, reason->hotspot, run))
         return false;
-    reason->before = spot_view(e, table, cell_at(e, reason->spot, baseline));
-    reason->after = spot_view(e, table, cell_at(e, reason->spot, run));
+    reason->before = hotspot_view(e, table, cell_at(e, reason->hotspot, baseline));
+    reason->after = hotspot_view(e, table, cell_at(e, reason->hotspot, run));
     reason->place = table == d->lines ? IN_LINE : IN_LOOP;
-    if (!reason->spot->is_spot)
+    if (!reason->hotspot->is_hotspot)
         reason->place = OUTSIDE_LOOPS;
-    if (reason->place == IN_LOOP && reason->of_spot.presence != PRESENT_IN_BOTH &&
+    if (reason->place == IN_LOOP && reason->of_hotspot.presence != PRESENT_IN_BOTH &&
         find_call_in_place_of_loop(pool, d, reason))
         return true;
-    if (!run_has_spots(d, table, &rows, reason->function, run) ||
-        !run_has_spots(d, table, &rows, reason->function, baseline))
+    if (!run_has_hotspots(d, table, &rows, reason->function, run) ||
+        !run_has_hotspots(d, table, &rows, reason->function, baseline))
         return false;
     /* The slowest threads of the loops differ, so what they leave is no time of the rest. */
     if (reason->place == OUTSIDE_LOOPS)
@@ -110,11 +113,11 @@ static bool trace(struct pool *pool, struct diff *d, struct reason *reason)
     if (find_vector_call(pool, d, reason) || find_inlined_call(pool, d, reason))
         return true;
     *reason = by_line;
-    bool has_loop = d->loops && find_spot(pool, d, d->loops, reason);
+    bool has_loop = d->loops && find_hotspot(pool, d, d->loops, reason);
     if (has_loop && is_precise(reason))
         return true;
     diff_add_lines(pool, d);
-    if (!d->lines || !find_spot(pool, d, d->lines, &by_line))
+    if (!d->lines || !find_hotspot(pool, d, d->lines, &by_line))
         return has_loop;
     *reason = by_line;
     return true;
@@ -187,12 +190,12 @@ void find_vector_headroom(struct pool *pool, struct diff *d)
     double cost = least_share * e->totals[winner].value;
     VEC_EACH (row, d->loops->hot) {
         struct cell cell = cell_at(e, *row, winner);
-        if ((*row)->is_spot && cell_value(cell, e->basis.cost) > cost) {
+        if ((*row)->is_hotspot && cell_value(cell, e->basis.cost) > cost) {
             cost = cell_value(cell, e->basis.cost);
             hottest = cell;
         }
     }
-    struct spot_view view = spot_view(e, d->loops, hottest);
+    struct hotspot_view view = hotspot_view(e, d->loops, hottest);
     if (view.loop && view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED] >= least_speedup)
         d->headroom = (struct vector_headroom){winner, view.source, cost,
                                                view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED]};

@@ -139,7 +139,8 @@ static uint32_t shift_of(const struct symbol *before, const struct symbol *after
 }
 
 struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
-                                    const struct table *loops, const struct row *spot, size_t run)
+                                    const struct table *loops, const struct row *hotspot,
+                                    size_t run)
 {
     struct side_by_side both = {.runs = {baseline_of(e, run), run}};
     line_code_list sides[SIDE_COUNT] = {{0}};
@@ -147,8 +148,8 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
     const struct source_file *files[SIDE_COUNT] = {0};
     bool is_nest = false;
     for (enum side side = run == baseline_of(e, run); side < SIDE_COUNT; side++) {
-        struct cell cell = cell_at(e, spot, both.runs[side]);
-        struct spot_view view = spot_view(e, loops, cell);
+        struct cell cell = cell_at(e, hotspot, both.runs[side]);
+        struct hotspot_view view = hotspot_view(e, loops, cell);
         if (!view.loop || !view.loop->is_decoded)
             continue;
         both.loops[side] = view.outermost;

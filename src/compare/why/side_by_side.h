@@ -1,7 +1,7 @@
 /* Two builds of one decoded loop, aligned by source line. */
 #pragma once
 
-#include "compare/spot_rows.h"
+#include "compare/hotspot_rows.h"
 
 enum side {
     SIDE_BASELINE,
@@ -32,7 +32,8 @@ struct side_by_side {
 
 /* Aligns a row of the table by loop in a run with its baseline. A baseline alone has one side. */
 struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
-                                    const struct table *loops, const struct row *spot, size_t run);
+                                    const struct table *loops, const struct row *hotspot,
+                                    size_t run);
 
 /* Returns the run in which the row differs most from its baseline, or else one that has it. */
 size_t most_changed_run(const struct evidence *e, const struct row *row);

@@ -11,7 +11,7 @@ struct own_line {
 };
 
 struct line_matcher {
-    struct spot_matcher *common;
+    struct hotspot_matcher *common;
     VEC(struct own_line) lines;
     id_list starts;     /* for each function, the earliest line that it starts on in any run */
     uint32_t *start_of; /* by symbol: an index into `starts`, plus 1 */
@@ -26,7 +26,7 @@ static bool is_own_code(struct source_range line, struct span own_file)
 }
 
 /* Returns the innermost frame that is the place's function, or own code that was inlined in it. */
-static struct inlined_call own_frame(const struct spot_matcher *matcher, uint32_t index)
+static struct inlined_call own_frame(const struct hotspot_matcher *matcher, uint32_t index)
 {
     const struct symbol *symbols = matcher->set->symbols->list.at;
     const uint32_t *of_symbol = matcher->functions->of_symbol;
@@ -90,7 +90,7 @@ static void list_line(struct line_matcher *matcher, uint32_t run, uint32_t index
         VEC_PUSH(matcher->common->scratch, matcher->lines, own);
 }
 
-void match_lines(struct spot_matcher *common)
+void match_lines(struct hotspot_matcher *common)
 {
     struct line_matcher matcher = {
         .common = common,
@@ -107,15 +107,15 @@ void match_lines(struct spot_matcher *common)
             track_line(common->edits, own->run, own->line.file, own->line.first);
         uint32_t number =
             own->start == NO_INDEX ? own->line.first : matcher.starts.at[own->start] + own->offset;
-        struct spot spot = {.function = common->functions->of_symbol[own->place],
-                            .match = tracked.id ? MATCHED_BY_TEXT : MATCHED_BY_NUMBER,
-                            .is_edited = tracked.is_edited};
-        const uint32_t identity[] = {spot.function, tracked.id, tracked.id ? 0 : number};
+        struct hotspot hotspot = {.function = common->functions->of_symbol[own->place],
+                                  .match = tracked.id ? MATCHED_BY_TEXT : MATCHED_BY_NUMBER,
+                                  .is_edited = tracked.is_edited};
+        const uint32_t identity[] = {hotspot.function, tracked.id, tracked.id ? 0 : number};
         uint32_t at = *map_insert(common->scratch, &by_line,
                                   key_texts(own->line.file, KEY_BYTES(identity).text),
-                                  common->spots.list.count);
-        if (at == common->spots.list.count)
-            VEC_PUSH(common->pool, common->spots.list, spot);
-        add_spot_member(common, own->place, (struct spot_member){at, own->run, own->line});
+                                  common->hotspots.list.count);
+        if (at == common->hotspots.list.count)
+            VEC_PUSH(common->pool, common->hotspots.list, hotspot);
+        add_hotspot_member(common, own->place, (struct hotspot_member){at, own->run, own->line});
     }
 }

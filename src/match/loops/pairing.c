@@ -12,9 +12,9 @@ static const double least_hot_share = 0.1, least_hot_part = 0.02;
 
 /* A loop of the source, and what is known of it in all runs so far. */
 struct paired_loop {
-    struct spot spot;
+    struct hotspot hotspot;
     uint32_t run_count, last_run;
-    uint32_t row; /* its index among the spots, or NO_INDEX */
+    uint32_t row; /* its index among the hotspots, or NO_INDEX */
 };
 
 struct run_loops {
@@ -23,7 +23,7 @@ struct run_loops {
 };
 
 struct loop_matcher {
-    struct spot_matcher *common;
+    struct hotspot_matcher *common;
     VEC(struct run_loops) runs; /* those that have loops; the last is being paired */
     VEC(struct paired_loop) paired;
 };
@@ -146,21 +146,21 @@ static struct pairing pair_function(struct pool *pool, struct loop_slice first,
 
 /* A paired loop takes one loop from each run. */
 static void assign(struct loop_matcher *matcher, struct source_loop *loop, uint32_t index,
-                   enum spot_match match)
+                   enum hotspot_match match)
 {
     struct paired_loop *paired = &matcher->paired.at[index];
-    if (loop->spot != NO_INDEX || paired->last_run == matcher->runs.count)
+    if (loop->hotspot != NO_INDEX || paired->last_run == matcher->runs.count)
         return;
-    loop->spot = index;
+    loop->hotspot = index;
     paired->last_run = (uint32_t)matcher->runs.count;
     paired->run_count++;
-    paired->spot.match = match > paired->spot.match ? match : paired->spot.match;
+    paired->hotspot.match = match > paired->hotspot.match ? match : paired->hotspot.match;
 }
 
 static bool has_unpaired(struct loop_slice slice)
 {
     for (uint32_t i = 0; i < slice.count; i++)
-        if (slice.at[i].spot == NO_INDEX)
+        if (slice.at[i].hotspot == NO_INDEX)
             return true;
     return false;
 }
@@ -181,7 +181,7 @@ static void pair_runs(struct loop_matcher *matcher, const source_loop_list *earl
         struct pairing pairing = pair_function(pool, first, second);
         for (uint32_t i = 0; i < second.count; i++)
             if (pairing.partners[1][i] != NO_INDEX)
-                assign(matcher, &second.at[i], first.at[pairing.partners[1][i]].spot,
+                assign(matcher, &second.at[i], first.at[pairing.partners[1][i]].hotspot,
                        pairing.is_guess[i] ? MATCHED_BY_GUESS : second.at[i].match);
         pool_free(pool);
     }
@@ -194,10 +194,10 @@ static void pair_last_run(struct loop_matcher *matcher)
     for (size_t back = 1; back <= earlier && back <= MOST_RUNS_PAIRED; back++)
         pair_runs(matcher, &matcher->runs.at[earlier - back].loops, loops);
     VEC_EACH (loop, *loops) {
-        if (loop->spot != NO_INDEX)
+        if (loop->hotspot != NO_INDEX)
             continue;
         VEC_PUSH(matcher->common->scratch, matcher->paired,
-                 (struct paired_loop){.spot.function = loop->function, .row = NO_INDEX});
+                 (struct paired_loop){.hotspot.function = loop->function, .row = NO_INDEX});
         assign(matcher, loop, (uint32_t)matcher->paired.count - 1, loop->match);
     }
 }
@@ -215,28 +215,28 @@ static const struct source_loop *fold_nest(const struct loop_matcher *matcher,
     /* Merging versions can make the parents a cycle, so the climb is bounded. */
     for (size_t level = 0; at != NO_INDEX && level < DEEPEST_NEST;
          level++, at = loops->at[at].parent)
-        if (paired[loops->at[at].spot].run_count > paired[loop->spot].run_count)
+        if (paired[loops->at[at].hotspot].run_count > paired[loop->hotspot].run_count)
             loop = &loops->at[at];
     return loop;
 }
 
-static void add_spots(struct loop_matcher *matcher, const struct run_loops *run)
+static void add_hotspots(struct loop_matcher *matcher, const struct run_loops *run)
 {
-    struct spot_matcher *common = matcher->common;
+    struct hotspot_matcher *common = matcher->common;
     VEC_EACH (loop, run->loops) {
         const struct source_loop *outer = fold_nest(matcher, &run->loops, loop);
-        struct paired_loop *paired = &matcher->paired.at[outer->spot];
+        struct paired_loop *paired = &matcher->paired.at[outer->hotspot];
         if (loop->places.count && paired->row == NO_INDEX) {
-            paired->row = (uint32_t)common->spots.list.count;
-            VEC_PUSH(common->pool, common->spots.list, paired->spot);
+            paired->row = (uint32_t)common->hotspots.list.count;
+            VEC_PUSH(common->pool, common->hotspots.list, paired->hotspot);
         }
         VEC_EACH (place, loop->places)
-            add_spot_member(common, *place,
-                            (struct spot_member){paired->row, run->run, outer->range});
+            add_hotspot_member(common, *place,
+                               (struct hotspot_member){paired->row, run->run, outer->range});
     }
 }
 
-void match_loops(struct spot_matcher *common)
+void match_loops(struct hotspot_matcher *common)
 {
     struct loop_matcher matcher = {.common = common};
     VEC_RESERVE(common->scratch, matcher.paired, 1);
@@ -250,5 +250,5 @@ void match_loops(struct spot_matcher *common)
         pair_last_run(&matcher);
     }
     VEC_EACH (run, matcher.runs)
-        add_spots(&matcher, run);
+        add_hotspots(&matcher, run);
 }

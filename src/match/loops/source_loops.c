@@ -47,7 +47,7 @@ struct source_range loop_own_range(struct pool *pool, const struct source *lines
 }
 
 /* Lines that some version of the file lacks are left out, unless the loop has no others. */
-static void track_lines(struct spot_matcher *matcher, uint32_t run, struct source_loop *loop)
+static void track_lines(struct hotspot_matcher *matcher, uint32_t run, struct source_loop *loop)
 {
     source_range_list kept = {0}, edited = {0};
     VEC_EACH (range, loop->lines) {
@@ -65,7 +65,7 @@ static void track_lines(struct spot_matcher *matcher, uint32_t run, struct sourc
     loop->match = loop->lines.count ? MATCHED_BY_TEXT : MATCHED_BY_NUMBER;
 }
 
-static struct source_loop describe(struct spot_matcher *matcher, uint32_t run, uint32_t place,
+static struct source_loop describe(struct hotspot_matcher *matcher, uint32_t run, uint32_t place,
                                    const struct loop *code)
 {
     const struct functions *functions = matcher->functions;
@@ -76,7 +76,7 @@ static struct source_loop describe(struct spot_matcher *matcher, uint32_t run, u
                                .match = MATCHED_BY_NUMBER,
                                .is_decoded = code->is_decoded,
                                .parent = NO_INDEX,
-                               .spot = NO_INDEX};
+                               .hotspot = NO_INDEX};
     uint32_t frame = code->call_count ? code->calls[code->call_count - 1].symbol : whole;
     bool was_moved = !code->is_decoded && loop.function != functions->of_symbol[whole];
     struct source_range start =
@@ -98,7 +98,7 @@ static struct source_loop describe(struct spot_matcher *matcher, uint32_t run, u
 }
 
 struct loop_lister {
-    struct spot_matcher *matcher;
+    struct hotspot_matcher *matcher;
     uint32_t run;
     source_loop_list loops;
     struct map by_code;
@@ -110,7 +110,7 @@ struct loop_lister {
  */
 static uint32_t add_nest(struct loop_lister *lister, uint32_t index)
 {
-    struct spot_matcher *matcher = lister->matcher;
+    struct hotspot_matcher *matcher = lister->matcher;
     const struct place *place = matcher->set->symbols->list.at[index].place;
     uint32_t function = matcher->functions->of_symbol[index], at = NO_INDEX, depth = 0;
     const struct loop *nest[DEEPEST_NEST], *code = place->loop;
@@ -133,7 +133,7 @@ static uint32_t add_nest(struct loop_lister *lister, uint32_t index)
     return at;
 }
 
-static source_loop_list list_machine_loops(struct spot_matcher *matcher, uint32_t run)
+static source_loop_list list_machine_loops(struct hotspot_matcher *matcher, uint32_t run)
 {
     struct loop_lister lister = {.matcher = matcher, .run = run};
     item_list places = places_of_run(matcher->scratch, matcher->set, run);
@@ -303,7 +303,7 @@ static void merge_versions(struct pool *pool, source_loop_list *loops, struct lo
     pool_free(scratch);
 }
 
-source_loop_list source_loops_of(struct spot_matcher *matcher, uint32_t run)
+source_loop_list source_loops_of(struct hotspot_matcher *matcher, uint32_t run)
 {
     struct pool *pool = matcher->scratch;
     source_loop_list loops = list_machine_loops(matcher, run);

@@ -13,13 +13,13 @@ struct source_loop {
     struct source_range range; /* from its first line to its last, or NO_RANGE */
     source_range_list lines;   /* sorted; these are ids of tracked lines if it is matched by text */
     uint32_t start;            /* the line that the function around it starts on, or 0 */
-    enum spot_match match;
+    enum hotspot_match match;
     bool is_decoded, is_in_own_file;
     double share;    /* of the run in percent, without its inner loops */
     uint32_t parent; /* an index into the same list, or NO_INDEX */
     uint32_t depth;  /* how many loops of its function are around it */
     id_list places;
-    uint32_t spot; /* NO_INDEX until it has been paired */
+    uint32_t hotspot; /* NO_INDEX until it has been paired */
 };
 
 typedef VEC(struct source_loop) source_loop_list;
@@ -39,7 +39,7 @@ struct loop_pair {
 typedef VEC(struct loop_pair) loop_pair_list;
 
 /* The result is in order of function, then of file and line. */
-source_loop_list source_loops_of(struct spot_matcher *matcher, uint32_t run);
+source_loop_list source_loops_of(struct hotspot_matcher *matcher, uint32_t run);
 /* Takes the loops of the next function off the list, from the index `*at`. */
 struct loop_slice take_slice(const source_loop_list *loops, size_t *at);
 

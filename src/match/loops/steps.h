@@ -1,7 +1,7 @@
 /* The steps of matching loops and lines, and the state that they share. */
 #pragma once
 
-#include "match/loops/spots.h"
+#include "match/loops/hotspots.h"
 
 struct edits;
 
@@ -16,16 +16,17 @@ struct edits *edits_new(struct pool *pool, const struct run_set *set,
 /* Follows a line through the edits by its text. Every run that has rows must have the file. */
 struct tracked_line track_line(struct edits *edits, size_t run, struct span file, uint32_t line);
 
-struct spot_matcher {
+struct hotspot_matcher {
     struct pool *pool, *scratch;
     const struct run_set *set;
     const struct functions *functions;
     struct edits *edits;
-    struct spots spots;
+    struct hotspots hotspots;
 };
 
-/* These make the spots, without their names. */
-void match_lines(struct spot_matcher *common);
-void match_loops(struct spot_matcher *common);
+/* These make the hotspots, without their names. */
+void match_lines(struct hotspot_matcher *common);
+void match_loops(struct hotspot_matcher *common);
 
-void add_spot_member(struct spot_matcher *matcher, uint32_t place, struct spot_member member);
+void add_hotspot_member(struct hotspot_matcher *matcher, uint32_t place,
+                        struct hotspot_member member);

@@ -3,25 +3,25 @@
 #include "report/tables/grid.h"
 
 enum {
-    MOST_SPOTS = 40 /* of one function */
+    MOST_HOTSPOTS = 40 /* of one function */
 };
 
 struct builder {
     struct pool *pool;
     const struct diff *d;
     struct page_outline outline;
-    struct map list_of; /* a function's place in `spots` */
-    VEC(row_list) spots;
+    struct map list_of; /* a function's place in `hotspots` */
+    VEC(row_list) hotspots;
 };
 
-static void sort_spots_by_function(struct builder *builder)
+static void sort_hotspots_by_function(struct builder *builder)
 {
     struct pool *pool = builder->pool;
-    VEC_EACH (row, builder->d->spots->rows) {
+    VEC_EACH (row, builder->d->hotspots->rows) {
         uint32_t list = *map_insert(pool, &builder->list_of, key_number((uintptr_t)(*row)->within),
-                                    builder->spots.count);
-        VEC_EXTEND(pool, builder->spots, (size_t)list + 1);
-        VEC_PUSH(pool, builder->spots.at[list], *row);
+                                    builder->hotspots.count);
+        VEC_EXTEND(pool, builder->hotspots, (size_t)list + 1);
+        VEC_PUSH(pool, builder->hotspots.at[list], *row);
     }
 }
 
@@ -32,18 +32,18 @@ static uint32_t add_branch(struct builder *builder, struct term term, uint32_t p
     return (uint32_t)builder->outline.branches.count - 1;
 }
 
-static void add_spots(struct builder *builder, const struct row *function, uint32_t parent)
+static void add_hotspots(struct builder *builder, const struct row *function, uint32_t parent)
 {
     uint32_t list = map_get(&builder->list_of, key_number((uintptr_t)function->about));
-    if (list == NO_INDEX || !builder->spots.at)
+    if (list == NO_INDEX || !builder->hotspots.at)
         return;
-    const row_list *rows = &builder->spots.at[list];
-    bool has_spots = rows->count > 1 || rows->at[0]->is_spot;
-    for (size_t i = 0; has_spots && i < rows->count; i++) {
-        if (i < MOST_SPOTS || !rows->at[i]->is_spot)
-            add_branch(builder, (struct term){.row = rows->at[i]}, parent, builder->d->spots);
+    const row_list *rows = &builder->hotspots.at[list];
+    bool has_hotspots = rows->count > 1 || rows->at[0]->is_hotspot;
+    for (size_t i = 0; has_hotspots && i < rows->count; i++) {
+        if (i < MOST_HOTSPOTS || !rows->at[i]->is_hotspot)
+            add_branch(builder, (struct term){.row = rows->at[i]}, parent, builder->d->hotspots);
         else
-            builder->outline.branches.at[parent].spots_left_out++;
+            builder->outline.branches.at[parent].hotspots_left_out++;
     }
 }
 
@@ -55,7 +55,7 @@ static void add_lines(struct builder *builder, const line_list *lines)
             add_branch(builder, line->term, line->is_nested ? holder : NO_INDEX, builder->d->table);
         holder = line->is_nested ? holder : branch;
         if (line->term.row)
-            add_spots(builder, line->term.row, branch);
+            add_hotspots(builder, line->term.row, branch);
     }
 }
 
@@ -76,11 +76,11 @@ struct page_outline outline_make(struct pool *pool, const comparison *c)
     const struct table *table = c->diff.table;
     bool is_whole = c->shown.chosen.count == table->rows.count;
     bool folds = is_whole && e->plan.count > 1 && c->shown.metric != METRIC_INCLUSIVE &&
-                 (table->grouping == GROUP_FUNCTION || grouping_has_spots(table->grouping));
+                 (table->grouping == GROUP_FUNCTION || grouping_has_hotspots(table->grouping));
     struct builder builder = {.pool = pool, .d = &c->diff};
     builder.outline.adds_up = is_whole && (folds || e->basis.cost != METRIC_MAX_TIME);
-    if (c->diff.spots && table->grouping == GROUP_FUNCTION)
-        sort_spots_by_function(&builder);
+    if (c->diff.hotspots && table->grouping == GROUP_FUNCTION)
+        sort_hotspots_by_function(&builder);
     line_list lines = {0};
     VEC_EACH (row, *(folds ? &table->contributors : &c->shown.chosen))
         VEC_PUSH(pool, lines, (struct line){.term.row = *row});

@@ -1,14 +1,14 @@
 /* The page's table as a tree: runtimes hold their functions, and functions their loops or lines. */
 #pragma once
 
-#include "compare/spot_rows.h"
+#include "compare/hotspot_rows.h"
 #include "report/comparison.h"
 
 struct branch {
     struct term term;
-    uint32_t parent;           /* an earlier branch, or NO_INDEX */
-    uint32_t spots_left_out;   /* of a function: how many small loops or lines have no branch */
-    const struct table *table; /* the one that its row is from */
+    uint32_t parent;            /* an earlier branch, or NO_INDEX */
+    uint32_t hotspots_left_out; /* of a function: how many small loops or lines have no branch */
+    const struct table *table;  /* the one that its row is from */
 };
 
 /* Its shape does not depend on the baseline. */

@@ -113,7 +113,7 @@ struct grid links_grid(struct pool *pool, const comparison *c, const struct row 
 {
     const struct evidence *e = c->diff.evidence;
     const struct table *table =
-        grouping_has_spots(c->diff.table->grouping) ? c->diff.functions : c->diff.table;
+        grouping_has_hotspots(c->diff.table->grouping) ? c->diff.functions : c->diff.table;
     struct row *subject = (struct row *)row;
     link_list links = find_links(pool, table->frames, &(row_list){&subject, 1, 1}, direction);
     id_list runs = runs_to_show(pool, c, SIZE_MAX);

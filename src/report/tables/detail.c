@@ -2,7 +2,7 @@
 
 #include "report/fit/labels.h"
 #include "report/paths/link_grids.h"
-#include "report/why/spot_grids.h"
+#include "report/why/hotspot_grids.h"
 #include "report/wording.h"
 
 static const char *heading_of(struct pool *pool, const struct table *table, const struct row *row)
@@ -80,7 +80,7 @@ struct detail detail_of(struct pool *pool, const comparison *c, const struct row
     struct detail detail = {.heading = heading_of(pool, c->diff.table, row),
                             .sentences = inlining_sentences(pool, c, row)};
     VEC_PUSH(pool, detail.grids, metrics_grid(pool, c, &runs, row));
-    add_spot_grids(pool, c, row, &detail);
+    add_hotspot_grids(pool, c, row, &detail);
     VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLERS));
     VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLEES));
     VEC_PUSH(pool, detail.grids, symbols_grid(pool, c->diff.evidence, &runs, row));

@@ -81,7 +81,7 @@ static const char *aside_of(struct pool *pool, const comparison *c, const struct
     const struct evidence *e = c->diff.evidence;
     if (!row || c->diff.table->grouping == GROUP_SOURCE)
         return NULL;
-    if (row->is_spot)
+    if (row->is_hotspot)
         return row->within->name;
     if (row->is_runtime)
         return cell_waiting_pct(e, cell_at(e, row, row->references->run)) > 50 ? "mostly waiting"

@@ -264,7 +264,7 @@ static void say_causes(struct text *text, const struct diff *d, const struct rea
         text_printf(text, reason->is_partial ? ", too little to be the whole cause." : ".");
     if (reason->is_near_noise)
         text_printf(text, " At %.0f%%, the change is close to the noise of a single run.",
-                    fabs(change_pct(reason->of_spot)));
+                    fabs(change_pct(reason->of_hotspot)));
     text_append(text, text_span(&sentences));
 }
 
@@ -314,7 +314,7 @@ static void say_place(struct text *text, const struct diff *d, const struct reas
 static void say_change(struct text *text, const struct evidence *e, const struct reason *reason)
 {
     struct pool *pool = text->pool;
-    struct change change = reason->of_spot;
+    struct change change = reason->of_hotspot;
     if (reason->place == IN_LOOP && change.presence != PRESENT_IN_BOTH)
         text_printf(
             text, " (%s) has no match in %s.", amount_text(pool, e, fabs(change.delta), PLAIN),

@@ -71,7 +71,7 @@ static void write_headings(const struct table_writer *w, const comparison *c,
     for (size_t i = 0; i < LOOP_SHOWN_FEATURES; i++)
         put_text(w, features, NULL, loop_features[i].title);
     json_put_number(w->tree, root, "vectorization", LOOP_VECTORIZATION);
-    put_text(w, root, "spot", c->diff.spots ? grouping_names[c->diff.spots->grouping] : NULL);
+    put_text(w, root, "spot", c->diff.hotspots ? grouping_names[c->diff.hotspots->grouping] : NULL);
     json_put(w->tree, root, "addsUp", json_boolean(outline->adds_up));
     json_flush_members(w->tree);
 }
@@ -113,12 +113,13 @@ static void put_symbols(struct table_writer *w, json_t *root, const struct row *
     map_clear(w->out->pool, &position);
 }
 
-static void put_spot_facts(const struct table_writer *w, json_t *root, const struct branch *branch)
+static void put_hotspot_facts(const struct table_writer *w, json_t *root,
+                              const struct branch *branch)
 {
     json_t *runs = json_put(w->tree, root, "facts", json_array());
     for (size_t run = 0; run < w->e->plan.count; run++) {
-        struct spot_view view =
-            spot_view(w->e, branch->table, cell_at(w->e, branch->term.row, run));
+        struct hotspot_view view =
+            hotspot_view(w->e, branch->table, cell_at(w->e, branch->term.row, run));
         json_t *facts = json_put(w->tree, runs, NULL, json_array());
         put_text(w, facts, NULL, source_range_spelling(w->out->pool, view.source));
         for (size_t i = 0; view.loop && i < LOOP_SHOWN_FEATURES; i++)
@@ -129,20 +130,20 @@ static void put_spot_facts(const struct table_writer *w, json_t *root, const str
 static void describe_row(struct table_writer *w, json_t *root, const struct branch *branch)
 {
     const struct row *row = branch->term.row;
-    put_text(w, root, "kind", row->is_runtime ? "runtime" : row->is_spot ? "spot" : NULL);
+    put_text(w, root, "kind", row->is_runtime ? "runtime" : row->is_hotspot ? "spot" : NULL);
     put_text(w, root, "source", row->about->source);
-    put_text(w, root, "within", row->is_spot ? row->within->name : NULL);
+    put_text(w, root, "within", row->is_hotspot ? row->within->name : NULL);
     put_text(w, root, "module", row_module(row));
     put_text(w, root, "category", row->about->category);
-    if (branch->spots_left_out)
-        json_put_number(w->tree, root, "spotsLeftOut", branch->spots_left_out);
+    if (branch->hotspots_left_out)
+        json_put_number(w->tree, root, "spotsLeftOut", branch->hotspots_left_out);
     if (row->fastest != NO_INDEX) {
         json_put_number(w->tree, root, "fastest", row->fastest);
         json_put(w->tree, root, "hasClearLead", json_boolean(row->has_clear_lead));
     }
     put_values(w, root, row);
-    if (row->is_spot)
-        put_spot_facts(w, root, branch);
+    if (row->is_hotspot)
+        put_hotspot_facts(w, root, branch);
     else if (!row->is_runtime)
         put_symbols(w, root, row);
 }

@@ -16,7 +16,7 @@ link_list json_find_callers(struct pool *pool, const comparison *c)
 {
     const struct table *table = c->diff.table;
     row_list hot = {0};
-    if (!table->frames || grouping_has_spots(table->grouping))
+    if (!table->frames || grouping_has_hotspots(table->grouping))
         return (link_list){0};
     VEC_EACH (row, c->shown.chosen)
         if (c->shown.detailed.count || is_hot(c->diff.evidence, *row))

@@ -1,11 +1,11 @@
-#include "report/why/spot_grids.h"
+#include "report/why/hotspot_grids.h"
 
 #include "base/text.h"
 #include "compare/why/side_by_side.h"
 #include "report/wording.h"
 
 enum {
-    MOST_SPOTS = 10,
+    MOST_HOTSPOTS = 10,
     MOST_LOOPS_IN_DETAIL = 2,
     MOST_QUOTED_LINES = 8,
     MOST_ALIGNED_LINES = 20,
@@ -13,111 +13,114 @@ enum {
     MOST_NAMES = 3
 };
 
-/* A spot is shown from this part of its function's cost. */
+/* A hotspot is shown from this part of its function's cost. */
 static const double least_part = 0.01;
 /* Once the lines of a loop with this part are shown, the function's lines would add little. */
 static const double most_of_function = 0.8;
 
 /* One table of a function's loops or lines, while it is being filled. */
-struct spots_grid {
+struct hotspots_grid {
     struct grid grid;
     const comparison *c;
     const struct evidence *e;
     const struct table *table;
     id_list runs;
-    row_list shown;  /* These are the heaviest spots, in that order. */
+    row_list shown;  /* These are the heaviest hotspots, in that order. */
     row_list others; /* These are whatever else the function has. */
     string_list paths;
     struct map quoted_paths;
 };
 
-static struct spots_grid start_grid(struct pool *pool, const comparison *c,
-                                    const struct table *table, const struct row *function)
+static struct hotspots_grid start_grid(struct pool *pool, const comparison *c,
+                                       const struct table *table, const struct row *function)
 {
-    struct spots_grid spots = {.grid.pool = pool,
-                               .c = c,
-                               .e = c->diff.evidence,
-                               .table = table,
-                               .runs = runs_in_detail(pool, c)};
-    size_t most = c->shown.shows_all ? SIZE_MAX : MOST_SPOTS;
+    struct hotspots_grid hotspots = {.grid.pool = pool,
+                                     .c = c,
+                                     .e = c->diff.evidence,
+                                     .table = table,
+                                     .runs = runs_in_detail(pool, c)};
+    size_t most = c->shown.shows_all ? SIZE_MAX : MOST_HOTSPOTS;
     most = c->shown.top ? c->shown.top : most;
-    row_list rows = table ? spot_rows_of(pool, table, function->about) : (row_list){0};
+    row_list rows = table ? hotspot_rows_of(pool, table, function->about) : (row_list){0};
     VEC_EACH (row, rows) {
-        if ((*row)->is_spot && spots.shown.count < most &&
+        if ((*row)->is_hotspot && hotspots.shown.count < most &&
             (c->shown.shows_all || (*row)->weight >= least_part * function->weight))
-            VEC_PUSH(pool, spots.shown, *row);
+            VEC_PUSH(pool, hotspots.shown, *row);
         else
-            VEC_PUSH(pool, spots.others, *row);
+            VEC_PUSH(pool, hotspots.others, *row);
     }
-    return spots;
+    return hotspots;
 }
 
-static struct spot_view spot_in(const struct spots_grid *spots, const struct row *spot, size_t run)
+static struct hotspot_view hotspot_in(const struct hotspots_grid *hotspots,
+                                      const struct row *hotspot, size_t run)
 {
-    return spot_view(spots->e, spots->table, cell_at(spots->e, spot, run));
+    return hotspot_view(hotspots->e, hotspots->table, cell_at(hotspots->e, hotspot, run));
 }
 
-/* A spot's lines, in the file of the run that they are numbered by. */
+/* A hotspot's lines, in the file of the run that they are numbered by. */
 struct quote {
     const struct source_file *file; /* It is NULL if the text is not at hand. */
     struct source_range range;
 };
 
-static struct quote quote_in(const struct spots_grid *spots, const struct row *spot, size_t run)
+static struct quote quote_in(const struct hotspots_grid *hotspots, const struct row *hotspot,
+                             size_t run)
 {
-    struct source_range range = spot_in(spots, spot, run).source;
-    const struct source_file *file = source_file_of(spots->e->sources, run, range.file);
+    struct source_range range = hotspot_in(hotspots, hotspot, run).source;
+    const struct source_file *file = source_file_of(hotspots->e->sources, run, range.file);
     return (struct quote){file && file->path ? file : NULL, range};
 }
 
-/* The candidate's text is preferred, since its lines name the spot. */
-static struct quote quote_of(const struct spots_grid *spots, const struct row *spot)
+/* The candidate's text is preferred, since its lines name the hotspot. */
+static struct quote quote_of(const struct hotspots_grid *hotspots, const struct row *hotspot)
 {
     struct quote best = {0};
-    VEC_EACH (run, spots->runs) {
-        struct quote quote = quote_in(spots, spot, *run);
-        if (quote.file && (!best.file || *run != baseline_of(spots->e, *run)))
+    VEC_EACH (run, hotspots->runs) {
+        struct quote quote = quote_in(hotspots, hotspot, *run);
+        if (quote.file && (!best.file || *run != baseline_of(hotspots->e, *run)))
             best = quote;
     }
     return best;
 }
 
 /* Returns a line without the indentation of the quote's first, and credits its file; or NULL. */
-static const char *quoted_line(struct spots_grid *spots, struct quote quote, uint32_t line)
+static const char *quoted_line(struct hotspots_grid *hotspots, struct quote quote, uint32_t line)
 {
-    struct pool *pool = spots->grid.pool;
+    struct pool *pool = hotspots->grid.pool;
     const char *first = source_line_text(pool, quote.file, quote.range.first);
     const char *text = source_line_text(pool, quote.file, line);
-    if (text && map_add(pool, &spots->quoted_paths, key_string(quote.file->path))) {
-        VEC_PUSH(pool, spots->paths, quote.file->path);
-        spots->grid.footnote = pool_printf(pool, "The text is that of %s.",
-                                           text_list(pool, &spots->paths, MOST_NAMES));
+    if (text && map_add(pool, &hotspots->quoted_paths, key_string(quote.file->path))) {
+        VEC_PUSH(pool, hotspots->paths, quote.file->path);
+        hotspots->grid.footnote = pool_printf(pool, "The text is that of %s.",
+                                              text_list(pool, &hotspots->paths, MOST_NAMES));
     }
     for (; first && text && *first == ' ' && *text == ' '; first++)
         text++;
     return text;
 }
 
-static void add_costs(struct spots_grid *spots, const char *label, const row_list *rows)
+static void add_costs(struct hotspots_grid *hotspots, const char *label, const row_list *rows)
 {
-    grid_add(&spots->grid, label, TONE_PLAIN);
-    VEC_EACH (run, spots->runs)
-        grid_add_value(&spots->grid, spots->c, spots->e->basis.cost,
-                       rows_cost(spots->e, rows, *run), false);
+    grid_add(&hotspots->grid, label, TONE_PLAIN);
+    VEC_EACH (run, hotspots->runs)
+        grid_add_value(&hotspots->grid, hotspots->c, hotspots->e->basis.cost,
+                       rows_cost(hotspots->e, rows, *run), false);
 }
 
-/* Adds a row under a spot, with a text for each run. It is left out if the texts tell nothing. */
-static void add_detail(struct spots_grid *spots, const char *title, const char **texts)
+/* Adds a row under a hotspot, with a text for each run. It is left out if the texts tell nothing.
+ */
+static void add_detail(struct hotspots_grid *hotspots, const char *title, const char **texts)
 {
     bool is_empty = true;
-    for (size_t i = 0; i < spots->runs.count; i++)
+    for (size_t i = 0; i < hotspots->runs.count; i++)
         is_empty &= !texts[i] || !strcmp(texts[i], "0");
     if (is_empty)
         return;
-    grid_add(&spots->grid, pool_printf(spots->grid.pool, "  %s", title), TONE_QUIET);
-    for (size_t i = 0; i < spots->runs.count; i++)
-        grid_add(&spots->grid, texts[i], TONE_QUIET);
-    grid_add(&spots->grid, NULL, TONE_PLAIN);
+    grid_add(&hotspots->grid, pool_printf(hotspots->grid.pool, "  %s", title), TONE_QUIET);
+    for (size_t i = 0; i < hotspots->runs.count; i++)
+        grid_add(&hotspots->grid, texts[i], TONE_QUIET);
+    grid_add(&hotspots->grid, NULL, TONE_PLAIN);
 }
 
 static const char *feature_text(struct pool *pool, const struct loop *loop,
@@ -129,69 +132,71 @@ static const char *feature_text(struct pool *pool, const struct loop *loop,
     return is_known(value) ? pool_printf(pool, "%g", round_places(value, value < 10)) : NULL;
 }
 
-static void add_details(struct spots_grid *spots, const struct row *spot, bool with_features)
+static void add_details(struct hotspots_grid *hotspots, const struct row *hotspot,
+                        bool with_features)
 {
-    struct pool *pool = spots->grid.pool;
-    size_t count = spots->runs.count;
+    struct pool *pool = hotspots->grid.pool;
+    size_t count = hotspots->runs.count;
     const char **texts = POOL_ARRAY(pool, const char *, count);
-    struct spot_view *views = POOL_ARRAY(pool, struct spot_view, count);
-    struct span name = span_of(spot->about->name), first_word = span_take_word(&name);
+    struct hotspot_view *views = POOL_ARRAY(pool, struct hotspot_view, count);
+    struct span name = span_of(hotspot->about->name), first_word = span_take_word(&name);
     struct source_range named = NO_RANGE;
     source_range_take(&first_word, &named);
     for (size_t i = 0; i < count; i++) {
-        views[i] = spot_in(spots, spot, spots->runs.at[i]);
+        views[i] = hotspot_in(hotspots, hotspot, hotspots->runs.at[i]);
         if (!source_ranges_overlap(views[i].source, named))
             texts[i] = source_range_spelling(pool, views[i].source);
     }
-    add_detail(spots, "At", texts);
+    add_detail(hotspots, "At", texts);
     for (size_t i = 0; i < count; i++)
         texts[i] = with_features && views[i].loop != views[i].outermost ? "inner loop" : NULL;
-    add_detail(spots, "Counts are of", texts);
+    add_detail(hotspots, "Counts are of", texts);
     for (enum loop_feature feature = 0; with_features && feature < LOOP_SHOWN_FEATURES; feature++) {
         for (size_t i = 0; i < count; i++)
             texts[i] = feature_text(pool, views[i].loop, feature);
-        add_detail(spots, loop_features[feature].title, texts);
+        add_detail(hotspots, loop_features[feature].title, texts);
     }
 }
 
-static struct grid costs_grid(struct spots_grid spots)
+static struct grid costs_grid(struct hotspots_grid hotspots)
 {
-    struct grid *grid = &spots.grid;
-    const struct evidence *e = spots.e;
-    bool by_line = spots.table->grouping == GROUP_LINE;
+    struct grid *grid = &hotspots.grid;
+    const struct evidence *e = hotspots.e;
+    bool by_line = hotspots.table->grouping == GROUP_LINE;
     grid_column(grid,
                 pool_printf(grid->pool, "%s by %s", metric_title(grid->pool, e, e->basis.cost),
                             by_line ? "line" : "loop"),
                 ROLE_NAME);
-    grid_run_columns(grid, spots.c, &spots.runs);
+    grid_run_columns(grid, hotspots.c, &hotspots.runs);
     grid_column(grid, "Source", ROLE_PROSE);
-    VEC_EACH (spot, spots.shown) {
-        add_costs(&spots, (*spot)->about->name, &(row_list){spot, 1, 1});
-        struct quote quote = by_line ? quote_of(&spots, *spot) : (struct quote){0};
-        grid_add(grid, quoted_line(&spots, quote, quote.range.first), TONE_PLAIN);
-        add_details(&spots, *spot,
-                    spots.c->shown.shows_all || spot < spots.shown.at + MOST_LOOPS_IN_DETAIL);
+    VEC_EACH (hotspot, hotspots.shown) {
+        add_costs(&hotspots, (*hotspot)->about->name, &(row_list){hotspot, 1, 1});
+        struct quote quote = by_line ? quote_of(&hotspots, *hotspot) : (struct quote){0};
+        grid_add(grid, quoted_line(&hotspots, quote, quote.range.first), TONE_PLAIN);
+        add_details(&hotspots, *hotspot,
+                    hotspots.c->shown.shows_all ||
+                        hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
     /* Each loop has a slowest thread of its own, so what those leave is no time of the rest. */
-    if (spots.others.count && e->basis.cost != METRIC_MAX_TIME) {
-        add_costs(&spots, "the rest", &spots.others);
+    if (hotspots.others.count && e->basis.cost != METRIC_MAX_TIME) {
+        add_costs(&hotspots, "the rest", &hotspots.others);
         grid_add(grid, NULL, TONE_PLAIN);
     }
     return grid_finish(grid);
 }
 
 /* Of a profiler's loops, only the first lines can be shown. */
-static struct grid loop_text_grid(struct spots_grid spots)
+static struct grid loop_text_grid(struct hotspots_grid hotspots)
 {
-    struct grid *grid = &spots.grid;
+    struct grid *grid = &hotspots.grid;
     grid_column(grid, "Line", ROLE_NAME);
     grid_column(grid, "Source", ROLE_PROSE);
-    for (size_t i = 0; i < spots.shown.count && i < MOST_LOOPS_IN_DETAIL; i++) {
-        struct quote quote = quote_of(&spots, spots.shown.at[i]);
+    for (size_t i = 0; i < hotspots.shown.count && i < MOST_LOOPS_IN_DETAIL; i++) {
+        struct quote quote = quote_of(&hotspots, hotspots.shown.at[i]);
         struct source_range range = quote.range;
         for (uint32_t line = range.first;
              line <= range.last && line < range.first + MOST_QUOTED_LINES; line++) {
-            const char *text = quoted_line(&spots, quote, line);
+            const char *text = quoted_line(&hotspots, quote, line);
             if (!text)
                 break;
             grid_add(grid, pool_printf(grid->pool, "%.*s:%u", SPAN_ARGS(range.file), line),
@@ -230,41 +235,42 @@ static bool is_among_hottest(const struct side_by_side *both, const struct align
     return hotter < MOST_ALIGNED_LINES;
 }
 
-static void add_line_figures(struct spots_grid *spots, const struct line_code *code)
+static void add_line_figures(struct hotspots_grid *hotspots, const struct line_code *code)
 {
-    struct grid *grid = &spots->grid;
+    struct grid *grid = &hotspots->grid;
     size_t count = code->instructions.count;
-    grid_add_value(grid, spots->c, spots->e->basis.cost, code->is_present ? code->cost : ABSENT,
-                   false);
+    grid_add_value(grid, hotspots->c, hotspots->e->basis.cost,
+                   code->is_present ? code->cost : ABSENT, false);
     grid_add(grid, count ? pool_printf(grid->pool, "%zu", count) : NULL, TONE_QUIET);
 }
 
 /* Shows each line's cost and number of instructions in both builds, and its text. */
-static struct grid aligned_lines_grid(struct spots_grid spots, const struct side_by_side *both)
+static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
+                                      const struct side_by_side *both)
 {
-    struct grid *grid = &spots.grid;
-    const struct row *spot = spots.shown.at[0];
+    struct grid *grid = &hotspots.grid;
+    const struct row *hotspot = hotspots.shown.at[0];
     struct quote quotes[SIDE_COUNT] = {{0}};
-    grid_column(grid, pool_printf(grid->pool, "Lines of %s", spot->about->name), ROLE_NAME);
+    grid_column(grid, pool_printf(grid->pool, "Lines of %s", hotspot->about->name), ROLE_NAME);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (!both->loops[side])
             continue;
-        grid_column(grid, spots.e->plan.runs[both->runs[side]].name, ROLE_NUMBER);
+        grid_column(grid, hotspots.e->plan.runs[both->runs[side]].name, ROLE_NUMBER);
         grid_column(grid, "Instructions", ROLE_NUMBER);
-        quotes[side] = quote_in(&spots, spot, both->runs[side]);
+        quotes[side] = quote_in(&hotspots, hotspot, both->runs[side]);
     }
     grid_column(grid, "Source", ROLE_PROSE);
     VEC_EACH (line, both->lines) {
-        if (!spots.c->shown.shows_all && !is_among_hottest(both, line))
+        if (!hotspots.c->shown.shows_all && !is_among_hottest(both, line))
             continue;
         grid_add(grid, line_label(grid->pool, line), TONE_PLAIN);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             if (both->loops[side])
-                add_line_figures(&spots, &line->sides[side]);
+                add_line_figures(&hotspots, &line->sides[side]);
         enum side side = numbering_side(line);
         /* A quote that starts at the line loses all indentation, which leaves more room. */
         quotes[side].range.first = line->sides[side].line;
-        grid_add(grid, quoted_line(&spots, quotes[side], line->sides[side].line), TONE_PLAIN);
+        grid_add(grid, quoted_line(&hotspots, quotes[side], line->sides[side].line), TONE_PLAIN);
     }
     if (grid_rows(grid) <= both->lines.count)
         grid->footnote = pool_printf(grid->pool, "These are the hottest of its %zu lines. %s",
@@ -301,7 +307,7 @@ static struct grid instructions_grid(struct pool *pool, const struct evidence *e
 }
 
 /* Returns false if the hottest loop was not decoded. */
-static bool add_side_by_side(struct spots_grid loops, struct detail *detail)
+static bool add_side_by_side(struct hotspots_grid loops, struct detail *detail)
 {
     struct pool *pool = loops.grid.pool;
     const struct row *hottest = loops.shown.at[0];
@@ -318,11 +324,11 @@ static bool add_side_by_side(struct spots_grid loops, struct detail *detail)
     return true;
 }
 
-void add_spot_grids(struct pool *pool, const comparison *c, const struct row *function,
-                    struct detail *detail)
+void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row *function,
+                       struct detail *detail)
 {
-    struct spots_grid loops = start_grid(pool, c, c->diff.loops, function),
-                      lines = start_grid(pool, c, c->diff.lines, function);
+    struct hotspots_grid loops = start_grid(pool, c, c->diff.loops, function),
+                         lines = start_grid(pool, c, c->diff.lines, function);
     bool needs_lines = true;
     if (loops.shown.count) {
         VEC_PUSH(pool, detail->grids, costs_grid(loops));

@@ -4,18 +4,19 @@
 #include "compare/table.h"
 
 /* A loop or a line as one run has it. Of a loop's versions, the one that did most work is given. */
-struct spot_view {
+struct hotspot_view {
     struct source_range source;   /* NO_RANGE if the run lacks it, or it has no lines */
     const struct loop *loop;      /* NULL for a line */
-    const struct loop *outermost; /* of the spot's loops around that one; else that one itself */
+    const struct loop *outermost; /* of the hotspot's loops around that one; else that one itself */
     bool is_nest; /* It includes inner loops, because another build has unrolled them. */
 };
 
-struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell);
+struct hotspot_view hotspot_view(const struct evidence *e, const struct table *table,
+                                 struct cell cell);
 
 /* Tells whether the row is the same code in the run and in its baseline. If not, do not name it. */
-bool spot_match_is_sure(const struct evidence *e, const struct table *table, const struct row *row,
-                        size_t run);
+bool hotspot_match_is_sure(const struct evidence *e, const struct table *table,
+                           const struct row *row, size_t run);
 
 /* Returns the percentage of its profile that one of the cell's references has. */
 double reference_share(struct cell cell, const struct reference *reference);
@@ -24,5 +25,5 @@ double reference_share(struct cell cell, const struct reference *reference);
 double rows_cost(const struct evidence *e, const row_list *rows, size_t run);
 
 /* The rows of `table` that lie in a function, heaviest first. The rest of it is among them. */
-row_list spot_rows_of(struct pool *pool, const struct table *table,
-                      const struct function *function);
+row_list hotspot_rows_of(struct pool *pool, const struct table *table,
+                         const struct function *function);

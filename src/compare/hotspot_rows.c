@@ -1,4 +1,4 @@
-#include "compare/spot_rows.h"
+#include "compare/hotspot_rows.h"
 
 double reference_share(struct cell cell, const struct reference *reference)
 {
@@ -13,7 +13,7 @@ enum {
 /* A vector version does more work in the same time, so its time counts this many times. */
 static const double vector_weight = 3;
 
-/* One loop of the machine code that has samples in a spot. Its loop is NULL for a line. */
+/* One loop of the machine code that has samples in a hotspot. Its loop is NULL for a line. */
 struct version {
     const struct loop *loop;
     struct source_range source;
@@ -63,21 +63,22 @@ static const struct loop *outermost_around(const struct version *versions, size_
     return outermost;
 }
 
-static const struct spot_member *member_of(const struct evidence *e, const struct table *table,
-                                           const struct reference *reference)
+static const struct hotspot_member *member_of(const struct evidence *e, const struct table *table,
+                                              const struct reference *reference)
 {
-    return spot_member_of(&table->spots, reference->run,
-                          (uint32_t)(reference_symbol(e, reference) - e->symbols->list.at));
+    return hotspot_member_of(&table->hotspots, reference->run,
+                             (uint32_t)(reference_symbol(e, reference) - e->symbols->list.at));
 }
 
-struct spot_view spot_view(const struct evidence *e, const struct table *table, struct cell cell)
+struct hotspot_view hotspot_view(const struct evidence *e, const struct table *table,
+                                 struct cell cell)
 {
     struct version versions[MOST_VERSIONS], best = {NULL, NO_RANGE, -INFINITY};
     size_t count = 0;
     for (size_t i = 0; i < cell.count; i++) {
         const struct reference *reference = &cell.references[i];
         const struct symbol *symbol = reference_symbol(e, reference);
-        const struct spot_member *member = member_of(e, table, reference);
+        const struct hotspot_member *member = member_of(e, table, reference);
         if (!member)
             continue;
         struct version version = {table->grouping == GROUP_LOOP ? symbol->place->loop : NULL,
@@ -88,17 +89,18 @@ struct spot_view spot_view(const struct evidence *e, const struct table *table, 
     }
     for (size_t i = 0; i < count; i++)
         best = is_heavier(&versions[i], &best) ? versions[i] : best;
-    return (struct spot_view){best.source, best.loop, outermost_around(versions, count, best.loop),
-                              has_nested_pair(versions, count)};
+    return (struct hotspot_view){best.source, best.loop,
+                                 outermost_around(versions, count, best.loop),
+                                 has_nested_pair(versions, count)};
 }
 
-/* Returns the part of a function's spots in one run, by cost, that the other run lacks. */
+/* Returns the part of a function's hotspots in one run, by cost, that the other run lacks. */
 static double unmatched_part(const struct evidence *e, const struct table *table,
                              const struct function *function, size_t run, size_t other)
 {
     double all = 0, unmatched = 0;
     VEC_EACH (row, table->rows) {
-        if ((*row)->within != function || !(*row)->is_spot)
+        if ((*row)->within != function || !(*row)->is_hotspot)
             continue;
         double cost = or_zero(cell_value(cell_at(e, *row, run), e->basis.cost));
         all += cost;
@@ -107,21 +109,22 @@ static double unmatched_part(const struct evidence *e, const struct table *table
     return all > 0 ? unmatched / all : 0;
 }
 
-bool spot_match_is_sure(const struct evidence *e, const struct table *table, const struct row *row,
-                        size_t run)
+bool hotspot_match_is_sure(const struct evidence *e, const struct table *table,
+                           const struct row *row, size_t run)
 {
     const double most_unmatched = 0.1;
-    if (!row->is_spot)
+    if (!row->is_hotspot)
         return true;
-    const struct spot *spot = &table->spots.list.at[member_of(e, table, row->references)->spot];
+    const struct hotspot *hotspot =
+        &table->hotspots.list.at[member_of(e, table, row->references)->hotspot];
     size_t baseline = baseline_of(e, run);
     bool is_in_both = cell_at(e, row, run).count && cell_at(e, row, baseline).count;
-    if (spot->match == MATCHED_BY_GUESS)
+    if (hotspot->match == MATCHED_BY_GUESS)
         return false;
-    if (spot->match == MATCHED_BY_TEXT && is_in_both)
+    if (hotspot->match == MATCHED_BY_TEXT && is_in_both)
         return true;
     /* A line with no samples may still have run: compilers charge a statement to other lines. */
-    if (!is_in_both && table->grouping == GROUP_LINE && !spot->is_edited)
+    if (!is_in_both && table->grouping == GROUP_LINE && !hotspot->is_edited)
         return false;
     /* If each run has much that the other lacks, that may be the same code at other lines. */
     return fmin(unmatched_part(e, table, row->within, run, baseline),
@@ -136,7 +139,8 @@ double rows_cost(const struct evidence *e, const row_list *rows, size_t run)
     return cost;
 }
 
-row_list spot_rows_of(struct pool *pool, const struct table *table, const struct function *function)
+row_list hotspot_rows_of(struct pool *pool, const struct table *table,
+                         const struct function *function)
 {
     row_list rows = {0};
     VEC_EACH (row, table->rows)
