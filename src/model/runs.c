@@ -102,3 +102,13 @@ void ovdiff_profiles_free(ovdiff_profiles *profiles)
     if (profiles)
         pool_free(profiles->pool);
 }
+
+double run_active_time(const struct run *run)
+{
+    double values[LIMIT_REPEATS];
+    size_t count = 0;
+    VEC_EACH (profile, run->repeats)
+        count += is_known(values[count] = profile_active_time(*profile));
+    return count ? median(values, count)
+                 : run_figure(run, FIGURE_THREADS) * run_figure(run, FIGURE_PROFILED_TIME);
+}

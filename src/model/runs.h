@@ -74,6 +74,11 @@ const char *run_fact(const struct run *run, enum fact fact);
 size_t run_figures(const struct run *run, enum figure figure, double *values);
 /* Returns the median over those repeats. */
 double run_figure(const struct run *run, enum figure figure);
+/*
+ * Returns the median of the seconds for which its threads ran, summed over them. Where the input
+ * does not say how long they were active, all count as the busiest.
+ */
+double run_active_time(const struct run *run);
 
 /* Copies a parameter into the list, where it replaces one of the same name. */
 void parameters_set(struct pool *pool, parameter_list *parameters, struct span name,

@@ -39,7 +39,7 @@ static double elapsed_time(const struct run *run)
                   larger(run_figure(run, FIGURE_SPAN), run_figure(run, FIGURE_PROFILED_TIME)));
 }
 
-static struct team team_of(struct pool *pool, const struct run *run)
+static struct team team_of(const struct run *run)
 {
     const struct profile *first = run->repeats.at[0];
     struct team team = {.is_of_parts = !profile_has(first, METRIC_MAX_TIME)};
@@ -47,11 +47,9 @@ static struct team team_of(struct pool *pool, const struct run *run)
     if (run_failed(run) || team.size == 1 ||
         (team.is_of_parts && !profile_has(first, METRIC_MAX_PART_EVENTS)))
         return (struct team){0};
-    double *times = POOL_ARRAY(pool, double, run->repeats.count);
-    size_t count = 0;
-    VEC_EACH (profile, run->repeats)
-        count += is_known(times[count] = profile_active_time(*profile));
-    team.active = count ? median(times, count) / team.size : run_figure(run, FIGURE_PROFILED_TIME);
+    team.active = is_known(team.size) ? run_active_time(run) / team.size : ABSENT;
+    if (!is_known(team.active))
+        team.active = run_figure(run, FIGURE_PROFILED_TIME);
     team.has_seconds = is_known(team.active);
     team.active = team.has_seconds ? team.active : 1;
     team.elapsed = team.is_of_parts ? team.active * run_figure(run, FIGURE_LARGEST_PART) /
@@ -195,7 +193,7 @@ void find_imbalance(struct pool *pool, struct diff *d)
     struct suspect *of_change = POOL_ARRAY(pool, struct suspect, e->plan.count);
     struct suspect *of_run = POOL_ARRAY(pool, struct suspect, e->plan.count);
     for (size_t run = 0; run < e->plan.count; run++)
-        teams[run] = team_of(pool, &e->plan.runs[run]);
+        teams[run] = team_of(&e->plan.runs[run]);
     VEC_EACH (row, d->functions->rows)
         if ((*row)->share >= least_coverage_pct && may_be_waiting(*row))
             add_waiting(e, *row, teams);

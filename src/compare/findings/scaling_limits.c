@@ -3,7 +3,7 @@
  * thread that many times less. What it takes beyond that is work that has grown, or work that is
  * not shared out. Whatever no function explains is waiting.
  */
-#include "base/limits.h"
+
 #include "compare/findings/findings.h"
 
 /* From this efficiency up, there is nothing to explain. */
@@ -22,23 +22,12 @@ struct load {
     double work, busiest;
 };
 
-/* Where an input does not say how long its threads were active, all count as the busiest. */
-static double total_work(const struct run *run)
-{
-    double values[LIMIT_REPEATS];
-    size_t count = 0;
-    VEC_EACH (profile, run->repeats)
-        count += is_known(values[count] = profile_active_time(*profile));
-    return count ? median(values, count)
-                 : run_figure(run, FIGURE_THREADS) * run_figure(run, FIGURE_PROFILED_TIME);
-}
-
 static struct load load_of(const struct evidence *e, const struct row *row, size_t run)
 {
     struct cell cell = cell_at(e, row, run);
     if (!cell.count)
         return e->plan.entries[run].is_truncated ? (struct load){ABSENT, ABSENT} : (struct load){0};
-    double work = cell_value(cell, METRIC_COVERAGE) / 100 * total_work(cell.run),
+    double work = cell_value(cell, METRIC_COVERAGE) / 100 * run_active_time(cell.run),
            busiest = cell_value(cell, METRIC_MAX_TIME);
     if (!is_known(busiest) && run_figure(cell.run, FIGURE_THREADS) == 1)
         busiest = work;
