@@ -9,15 +9,24 @@ import pytest
 from perf_data import CODE, MILLISECOND, PROCESS, Recording, cycles
 from support import compare, experiment, need, output, prose, script, write
 
-# A file that is gone has no symbols, so each of these is one row, known by its module.
 SOLVER, OTHER, MPI, OPENMP = (CODE * index for index in range(1, 5))
-MODULES = {SOLVER: "solver", OTHER: "other", MPI: "libmpi.so.40", OPENMP: "libgomp.so.1"}
+# A file that is gone has no symbols, so each of these is one row, known by its module.
+FILES = {OTHER: "/gone/other", MPI: "/gone/libmpi.so.40", OPENMP: "/gone/libgomp.so.1"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def solver(tmp_path_factory):
+    """Builds a library that is all one function."""
+    need("cc")
+    FILES[SOLVER] = tmp_path_factory.mktemp("imbalance") / "solver"
+    subprocess.run(["cc", "-shared", "-nostdlib", "-x", "assembler", "-", "-o", FILES[SOLVER]],
+                   input=b".text\n.type solve,%function\nsolve: .space 0x20000\n", check=True)
 
 
 def started(*events):
     recording = Recording(*events).exec()
-    for address, name in MODULES.items():
-        recording.map(f"/gone/{name}", start=address)
+    for address, path in FILES.items():
+        recording.map(path, start=address, offset=0x18000)
     return recording
 
 
@@ -60,7 +69,7 @@ def test_uneven_threads_are_blamed_however_they_wait(tmp_path, waits_in, events)
     assert entry(alone, "solver")["max_time_s"] == pytest.approx(1, rel=0.01)
     assert entry(alone, "solver")["threads"] == 4
     cause = imbalance(compare(even, uneven))
-    assert "solver" in cause["function"] and cause["run"] == "uneven"
+    assert (cause["function"], cause["run"]) == ("solve", "uneven")
     assert [cause[key] for key in ("delta", "max_time_s", "others_time_s", "waiting_s")] == (
         pytest.approx([0.6, 1, 0.2, 0.6], rel=0.02))
     assert cause.get("waiting_in") == ("openmp" if waits_in else None)
@@ -119,6 +128,15 @@ def test_more_work_that_is_as_uneven_as_before_is_not_the_cause(tmp_path):
 def test_threads_that_do_different_work_wait_for_nobody():
     recording = started().run(500, 1000, SOLVER).run(500, 1000, OTHER, thread=PROCESS + 1)
     assert imbalance(compare("-", stdin=recording.exit(2000).file())) is None
+
+
+@pytest.mark.parametrize("work, chores", [(SOLVER, OTHER), (OTHER, OTHER)],
+                         ids=["named", "stripped"])
+def test_a_thread_that_only_feeds_the_workers_is_not_waiting(work, chores):
+    recording = started().run(0, 50, chores).run(950, 1000, chores)
+    recording.run(0, 1000, work, thread=PROCESS + 1).run(0, 1000, work, thread=PROCESS + 2)
+    result = compare("-", stdin=recording.exit(1000).file())
+    assert (result.values("threads"), imbalance(result)) == ([3], None)
 
 
 def test_programs_that_run_in_turn_are_not_parallel():

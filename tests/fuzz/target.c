@@ -32,7 +32,8 @@ static void read_attempt(struct pool *pool, void *context)
     reader->read(&reading, input);
     attempt->profiles = POOL_NEW(pool, ovdiff_profiles);
     attempt->profiles->pool = pool;
-    struct collection *collection = collection_new(attempt->profiles, reading.scratch, reading.options);
+    struct collection *collection =
+        collection_new(attempt->profiles, reading.scratch, reading.options);
     collection_add(collection, &reading, NULL);
     collection_finish(collection);
 }

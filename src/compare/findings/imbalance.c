@@ -25,7 +25,7 @@ struct team {
 };
 
 struct load {
-    double mean, busiest, waiting_caused;
+    double workers, mean, busiest, waiting_caused;
 };
 
 /* Returns the seconds in which some thread ran. Time in which none did is nobody's waiting. */
@@ -65,12 +65,29 @@ static double mean_time(const struct team *team, struct cell cell)
     return team->active * or_zero(cell_value(cell, METRIC_COVERAGE)) / 100;
 }
 
-static struct load load_of(const struct team *team, struct cell cell)
+/* Threads that spin in MPI or OpenMP are known to wait. One that sleeps may have another job. */
+static bool spins_for(const struct team *team, double seconds)
 {
-    struct load load = {mean_time(team, cell), cell_value(cell, METRIC_MAX_TIME), 0};
+    return larger(team->in_runtime[FOLD_MPI], team->in_runtime[FOLD_OPENMP]) >= seconds / 2;
+}
+
+static struct load load_of(const struct team *team, const struct row *row, struct cell cell)
+{
+    struct load load = {team->size, mean_time(team, cell), cell_value(cell, METRIC_MAX_TIME), 0};
     if (team->is_of_parts) {
         double count = larger(cell_value(cell, METRIC_EVENTS), cell_value(cell, METRIC_SAMPLES));
         load.busiest = load.mean * team->size * cell_value(cell, METRIC_MAX_PART_EVENTS) / count;
+    }
+    if (!team->is_of_parts && !spins_for(team, load.busiest - load.mean)) {
+        /* Code without names mixes the jobs of all threads. */
+        if (row->about->is_unresolved)
+            return load;
+        /* A thread that only reads input is no partner of those that share a function. */
+        double threads = cell_value(cell, METRIC_THREADS);
+        if (threads > 1 && threads < team->size) {
+            load.mean *= team->size / threads;
+            load.workers = threads;
+        }
     }
     double lead = load.busiest - load.mean;
     double error = larger(sqrt(load.busiest * team->sample_time),
@@ -131,13 +148,12 @@ static void consider(const struct diff *d, const struct row *row, const struct t
         size_t run = cell_run(e, cell), baseline = baseline_of(e, run);
         if (teams[run].active <= 0)
             continue;
-        struct load load = load_of(&teams[run], cell);
+        struct load load = load_of(&teams[run], row, cell);
         if (load.waiting_caused > of_run[run].size)
-            of_run[run] =
-                (struct suspect){row, load.waiting_caused, load, {ABSENT, ABSENT, ABSENT}};
+            of_run[run] = (struct suspect){row, load.waiting_caused, load, load};
         if (!has_changed(d, run) || !teams[run].has_seconds || !teams[baseline].has_seconds)
             continue;
-        struct load before = load_of(&teams[baseline], cell_at(e, row, baseline));
+        struct load before = load_of(&teams[baseline], row, cell_at(e, row, baseline));
         double size = change_in_waiting(before, load) * (total_delta(e, run) > 0 ? 1 : -1);
         if (size > of_change[run].size)
             of_change[run] = (struct suspect){row, size, load, before};
@@ -156,11 +172,10 @@ static const char *kind_of_worker(const struct run *run, const struct team *team
 /* Returns the category of the runtime in which most of that waiting was spent, or NULL. */
 static const char *place_of_waiting(const struct team *team, double waiting)
 {
-    enum fold most =
-        team->in_runtime[FOLD_MPI] > team->in_runtime[FOLD_OPENMP] ? FOLD_MPI : FOLD_OPENMP;
-    if (team->in_runtime[most] < waiting / 2)
+    if (!spins_for(team, waiting))
         return NULL;
-    return most == FOLD_MPI ? CATEGORY_MPI : CATEGORY_OPENMP;
+    return team->in_runtime[FOLD_MPI] > team->in_runtime[FOLD_OPENMP] ? CATEGORY_MPI
+                                                                      : CATEGORY_OPENMP;
 }
 
 /* `uneven` is the run itself, or the baseline whose imbalance the run has mended. */
@@ -170,14 +185,14 @@ static void add_finding(struct pool *pool, const struct evidence *e, finding_lis
 {
     struct load load = uneven == run ? suspect->load : suspect->before;
     double seconds = team->has_seconds ? 1 : ABSENT;
-    double others = fmax(0, (load.mean * team->size - load.busiest) / (team->size - 1));
+    double others = fmax(0, (load.mean * load.workers - load.busiest) / (load.workers - 1));
     findings_add(
         pool, list,
         FINDING("imbalance", run, text_value("function", suspect->row->label),
                 text_value("source", suspect->row->about->source),
                 number_value("delta", round_ratio(delta)),
                 text_value("worker", kind_of_worker(&e->plan.runs[uneven], team)),
-                number_value("workers", team->size),
+                number_value("workers", load.workers),
                 number_value("times_mean", round_ratio(load.busiest / load.mean)),
                 number_value("max_time_s", round_ratio(seconds * load.busiest)),
                 number_value("others_time_s",
