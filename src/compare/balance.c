@@ -45,7 +45,7 @@ const struct remainder *kernel_sum(struct pool *pool, const struct evidence *e,
     if (!has_any || costs[e->plan.baseline] > e->totals[e->plan.baseline].value / 2)
         return NULL;
     struct remainder *sum = POOL_NEW(pool, struct remainder);
-    *sum = remainder_new(pool, e, "kernel", REMAINDER_KERNEL);
+    *sum = remainder_new(pool, e, "OS kernel", REMAINDER_KERNEL);
     for (size_t run = 0; run < e->plan.count; run++) {
         sum->baselines[run] = costs[baseline_of(e, run)];
         sum->deltas[run] = difference(costs[run], sum->baselines[run]);

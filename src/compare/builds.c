@@ -18,6 +18,9 @@ static struct build_change compare_build(struct pool *pool, const struct run *ru
                                  .removed = flags_missing_from(pool, &base, &own)};
 }
 
+/* GCC records this for a build that names no processor. */
+static const char default_target[] = "-march=x86-64";
+
 /* What varies within a group. A flag varies if any run adds it to the baseline's, or removes it. */
 struct variety {
     struct map flags;
@@ -43,7 +46,8 @@ static void find_own_settings(struct pool *pool, const struct evidence *e,
         if (variety->of_compilers)
             builds[run].own_compiler = run_fact(&e->plan.runs[run], FACT_COMPILER);
         VEC_EACH (flag, flags)
-            if (map_get(&variety->flags, key_string(*flag)) != NO_INDEX)
+            if (map_get(&variety->flags, key_string(*flag)) != NO_INDEX &&
+                strcmp(*flag, default_target) != 0)
                 VEC_PUSH(pool, builds[run].own_flags, *flag);
     }
 }

@@ -70,6 +70,9 @@ const char *margin_text(struct pool *pool, const struct evidence *e, const struc
     if (factor >= 2)
         return pool_printf(pool, "%.1f times the %s%s%s", factor, e->basis.measure,
                            other ? " of " : "", other ? other : "");
+    if (other && factor <= 0.5 && factor > 0)
+        return pool_printf(pool, "%s in %s", brief_margin_text(pool, change, other),
+                           e->basis.measure);
     const char *size = is_known(change->delta_pct)
                            ? percent_text(pool, change->delta_pct)
                            : amount_text(pool, e, fabs(change->delta), PLAIN);

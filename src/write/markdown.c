@@ -180,6 +180,7 @@ static void put_comment(struct output *out, const struct content *content,
         output_text(out, "\n<details>\n<summary>Details</summary>\n");
     } else if (c->gate.was_asked) {
         put_sentence(&comment, "### ", c->gate.sentence);
+        put_list(&comment, &(string_list){c->gate.reasons.at + 1, c->gate.reasons.count - 1, 0});
         put_sentence(&comment, line_start(&comment, "\n", c->story.summary), c->story.summary);
     } else {
         put_sentence(&comment, "### ", c->story.summary);

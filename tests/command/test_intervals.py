@@ -152,7 +152,7 @@ def sampled(directory, name, repeats):
     ([8, 7, 9, 8, 8], [13, 12, 14, 13, 13], 0, ""),
     ([40, 38, 42, 41, 39], [80, 77, 84, 79, 80], 1, "f0 grew by 100.0% in new"),
     ([40, 38, 42, 41, 39], [30, 120, 45, 110, 70], 2, "not confirmed"),
-    ([40, 38, 42, 41, 39], [20, 90, 30, 85, 45], 2, "do not rule out that f0 grew"),
+    ([40, 38, 42, 41, 39], [20, 90, 30, 85, 45], 2, "noise could hide growth of f0"),
 ], ids=["too small to matter", "doubled", "erratic", "erratic and seemingly fine"])
 def test_doubt_about_a_function_stops_a_gate_only_if_it_matters(tmp_path, old, new, status, reason):
     inputs = [sampled(tmp_path, name, [[count] + [10] * 79 for count in counts])

@@ -48,13 +48,16 @@ def test_templates_read_as_a_programmer_says_them():
     assert re.search(r"(?m)^std::__introsort_loop<\.\.\.> +10\.00", text)
     assert "loses most in std::__introsort_loop<...> (+10.00 s)" in text
     assert "\nnorm<3> " in text and "\ngeometry::operator<< <...> " in text
-    assert "Kokkos::Impl::ParallelFor<...104, ...>::execute" in output("-", stdin=KOKKOS)
+    twins = [(sort.replace("_Iter_less_iter", f"_Iter_comp_iter<by_{key}(P*)::lambda>"), "binary",
+              5, 9) for key in ("cell", "radius")]
+    assert "\nstd::__introsort_loop<...by_cell...> " in output("-", stdin=table("ab", twins))
+    assert "Kokkos::Impl::ParallelFor<...104...>::execute" in output("-", stdin=KOKKOS)
 
 
 @pytest.mark.parametrize("names, titles", [
     (["reports_mg_O2", "reports_mg_O3_native"], ["O2", "O3_native"]),
     (["ov_r1_mg_aocc_html", "ov_r1_mg_gfortran_html"], ["aocc", "gfortran"]),
-    (["titanic-report", "titanic-pypy-report"], ["report", "pypy-report"]),
+    (["titanic-report", "titanic-pypy-report"], ["titanic", "titanic-pypy"]),
     (["nightly_build_1", "nightly_build_2"], ["build_1", "build_2"]),
     (["gcc_O2", "gcc_O3"], ["gcc_O2", "gcc_O3"]),
 ])

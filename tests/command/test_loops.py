@@ -135,7 +135,7 @@ CASES = {
                dict(scalar=1000), ["unrolling"], "It went from 1 to 8 elements a pass."),
     "memory-bound": ("triad.c", NARROW, dict(xmm=2760), WIDE, dict(ymm=3000), [], None),
     "memory-bound-scalar": ("triad.c", "gcc -O2 -mavx2", dict(scalar=2320), AVX, dict(ymm=2000), [],
-                            "the change is close to the noise of a single run."),
+                            "the change is close to the noise of one measurement."),
     "identical": ("recur.c", "gcc -O2", dict(scalar=1000), "gcc -O3", dict(scalar=1000), [], None),
     "identical-with-more-work": ("recur.c", "gcc -O2", dict(scalar=500), "gcc -O3",
                                  dict(scalar=1000), ["same_code"],

@@ -130,7 +130,7 @@ def report(*rows):
 @pytest.mark.parametrize("old, new, status, reason", [
     (report(("f", 94), ("g", 2)), report(("f", 53), ("g", 2), ("h", 45)), 1, "h grew by at least"),
     (report(("f", 94), ("g", 2)), report(("f", 95.5), ("g", 2), ("h", 2.5)), 2, "what h cost"),
-    (report(("f", 70), ("g", 30)), report(("f", 70)), 2, "does not list every function"),
+    (report(("f", 70), ("g", 30)), report(("f", 70)), 2, "leaves out functions"),
     (samples(400), samples(400, name="[unknown]"), 2, "no name"),
     (samples(400, name="[unknown]"), samples(400), 2, "no name"),
     (samples(400), samples(200, lost=600), 2, "do not compare"),

@@ -25,7 +25,7 @@ def reasons(*inputs):
     (VECTOR, 16, SCALAR, "It was fully vectorised and is now scalar."),
     (SCALAR, 16, VECTOR, ""),
     (VECTOR, 4, SCALAR, ""),
-    (SCALAR, 7, VECTOR, "At 12%, the change is close to the noise of a single run."),
+    (SCALAR, 7, VECTOR, "At 12%, the change is close to the noise of one measurement."),
     (VECTOR | dict(length=50), 4, VECTOR, "It now uses 100% of the vector width, against 50%."),
     (VECTOR | dict(length=50), 16, VECTOR, ""),
     (SCALAR | dict(divisions=1), 4, SCALAR, "It is scalar in both builds. It no longer divides."),
@@ -36,8 +36,8 @@ def reasons(*inputs):
      "the amount of work, or noise.")])
 def test_code_is_named_only_where_it_agrees_with_the_time(tmp_path, before, time, after, words):
     said = reasons(build(tmp_path / "old", 8, before), build(tmp_path / "new", time, after))
-    amount, way = ("less", "fell") if time < 8 else ("more", "rose")
-    assert said == (f"relax takes {abs(time - 8):.2f} s {amount}: its loop at heat.c:14-16 {way} "
+    way = "fell" if time < 8 else "rose"
+    assert said == (f"relax: its loop at heat.c:14-16 {way} "
                     f"from 8.00 s to {time:.2f} s. {words}").strip()
 
 
@@ -48,7 +48,7 @@ def test_a_loop_that_moved_shows_both_places(tmp_path):
 
 def test_a_change_outside_the_loops(tmp_path):
     said = reasons(build(tmp_path / "old", 8), build(tmp_path / "new", 7, VECTOR, outside=6))
-    assert said == ("relax takes 4.00 s more: the code outside its innermost loops rose from "
+    assert said == ("relax: the code outside its innermost loops rose from "
                     "1.00 s to 6.00 s.")
 
 
@@ -96,12 +96,12 @@ def test_a_copied_experiment_is_as_old_as_its_own_date(tmp_path):
 @needs_samples
 @pytest.mark.parametrize("inputs, options, sentences", [
     (["csv-2.15.5-vectorised"], [], [
-        "baseline takes 18.51 s less: its loop at kernel.c:54-55 fell from 30.15 s to 10.58 s. "
+        "baseline: its loop at kernel.c:54-55 fell from 30.15 s to 10.58 s. "
         "It was scalar and is now 69% vectorised, 4 iterations a pass.",
         "to 6.13 s. It was scalar and is now 79% vectorised, 4 iterations a pass, and no longer "
         "divides."]),
     (["csv-2026-cpp-pair"], [], [
-        "zran3 takes 4.99 s less on its slowest thread: its loop at mg.cpp:1175-1188 fell from "
+        "zran3: its loop at mg.cpp:1175-1188 fell from "
         "5.14 s to 0.15 s. It is mostly scalar in both builds (15% and 21% vectorised). It now has "
         "570 instructions against 1722, and 53 stack references against 125, too little to be the "
         "whole cause."]),
@@ -113,7 +113,7 @@ def test_a_copied_experiment_is_as_old_as_its_own_date(tmp_path):
     (["csv-2026-fortran"], [], [
         "resid takes 0.29 s more: its loop at mg.f90:609 (now 612) rose from 1.88 s to 2.18 s. "
         "Both builds vectorise it fully, so vectorisation is not the cause. At 16%, the change is "
-        "close to the noise of a single run."])])
+        "close to the noise of one measurement."])])
 def test_real_changes_are_explained(inputs, options, sentences):
     paths = [MAQAO / path for path in inputs]
     for sentence in sentences:

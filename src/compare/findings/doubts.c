@@ -5,6 +5,9 @@
 /* Beyond this change, the noise of a single measurement no longer matters to the verdict. */
 static const double beyond_noise_pct = 25;
 
+/* A smaller gap between two percentages is lost in their rounding. */
+static const double least_gap_pct = 0.5;
+
 void find_lost_samples(struct pool *pool, struct diff *d)
 {
     const struct plan *plan = &d->evidence->plan;
@@ -46,8 +49,10 @@ static void find_doubt(struct pool *pool, struct diff *d, size_t run)
 
     if (change->may_be_chance)
         ADD_NOTE(pool, d, "may_be_chance", run, NO_VALUES);
-    /* A reader who divides the totals would notice a gap of one percentage point. */
-    if (fabs(change->delta_pct - percent(change->delta, before->value)) >= 1)
+    /* The change seems at odds with the totals where theirs lies outside its interval. */
+    double pct_of_totals = percent(change->delta, before->value);
+    if (pct_of_totals < change->interval_pct.low - least_gap_pct ||
+        pct_of_totals > change->interval_pct.high + least_gap_pct)
         ADD_NOTE(pool, d, "medians_differ", run, NO_VALUES);
 
     double error_pct = percent(change->noise, before->value);
@@ -97,6 +102,9 @@ void find_too_few_repeats(struct pool *pool, struct diff *d)
                        is_close(&d->leads[run].margin);
         has_repeats |= e->totals[run].repeats.count > 1;
     }
+    /* The note on an imprecise tie gives a wider limit, and already asks for repeats. */
+    VEC_EACH (note, d->notes)
+        is_in_doubt &= !finding_is(note, "imprecise_tie");
     if (!is_in_doubt)
         return;
     struct finding_value threshold = number_value("threshold_pct", d->ranking.threshold);

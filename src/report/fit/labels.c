@@ -55,9 +55,11 @@ static bool is_letter_or_digit(char c)
     return (is_word(c) && c != '_') || (c & 0x80);
 }
 
-/* Underscores that lead a word belong to it, and "13.2" is one word. */
-static bool starts_word(const char *start, const char *at)
+/* A C++ identifier is one word. In a plain name, "13.2" is one, and so is "__kmp". */
+static bool starts_word(const struct name *name, const char *start, const char *at)
 {
+    if (!name->is_plain && is_word(at[-1]))
+        return false;
     if (at[0] == '_')
         return !is_letter_or_digit(at[-1]) && at[-1] != '_';
     if (is_digit(at[0]) && at[-1] == '.' && at - start > 1 && is_digit(at[-2]))
@@ -87,8 +89,10 @@ static void split_into_words(struct labeller *labeller, struct name *name)
         bool closes = depth && (at[1] == ')' || (at[1] == '>' && *at != '-'));
         bool is_full = (size_t)(at + 1 - start) >= labeller->width / 2 + (is_word(at[1]) ? 0 : 3) &&
                        !utf8_is_continuation(at[1]);
-        if (at[1] && !closes && !is_full && depth == depth_before &&
-            !(has_begun && starts_word(start, at + 1)))
+        /* An argument is kept without the bracket after it, which would never be closed. */
+        bool ends_argument = is_argument && is_word(*at) && !is_word(at[1]) && !(at[1] & 0x80);
+        if (at[1] && !closes && !ends_argument && !is_full && depth == depth_before &&
+            !(has_begun && starts_word(name, start, at + 1)))
             continue;
         struct span text = span_between(start, at + 1);
         VEC_PUSH(labeller->scratch, name->words,
@@ -105,9 +109,6 @@ static void split_into_words(struct labeller *labeller, struct name *name)
 static void join_family(struct labeller *labeller, struct map *families, struct name *name)
 {
     struct text outline = {.pool = labeller->scratch};
-    name->is_plain = !strstr(name->text, "::");
-    VEC_EACH (word, name->words)
-        name->is_plain &= !word->is_argument;
     VEC_EACH (word, name->words)
         if (!word->is_argument && (!name->is_plain || word == name->words.at))
             text_append(&outline, word->text);
@@ -274,6 +275,8 @@ static void label_all(struct labeller *labeller, const char **texts, size_t coun
             continue;
         struct name name = {.text = texts[i],
                             .indent = {texts[i], span_starts(span_of(texts[i]), "  ") ? 2 : 0}};
+        name.is_plain = !strstr(name.text, "::") && !strchr(name.text, '<') &&
+                        !span_ends(span_of(name.text), ")");
         split_into_words(labeller, &name);
         join_family(labeller, &families, &name);
         if (stays_whole(labeller, name.text))
@@ -370,8 +373,8 @@ const char **run_titles(struct pool *pool, const struct evidence *e, const id_li
         are_long |= names[i].length > LONGEST_WHOLE_TITLE || span_find_char(names[i], '/');
     }
     while (are_long && runs->count > 1 &&
-           (strip_shared_word(names, runs->count, false) ||
-            strip_shared_word(names, runs->count, true)))
+           (strip_shared_word(names, runs->count, true) ||
+            strip_shared_word(names, runs->count, false)))
         continue;
     const char **titles = POOL_ARRAY(pool, const char *, runs->count);
     for (size_t i = 0; i < runs->count; i++)

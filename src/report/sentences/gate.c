@@ -15,8 +15,7 @@ static const char *describe_growth(struct pool *pool, const struct table *functi
         return pool_printf(pool, "the baseline of %s does not show what %s cost", objection->run,
                            function);
     if (objection->kind == OBJECTION_FUNCTION_IMPRECISE)
-        return pool_printf(pool, "the repeats of %s do not rule out that %s grew too much",
-                           objection->run, function);
+        return pool_printf(pool, "noise could hide growth of %s in %s", function, objection->run);
     const char *doubt = "";
     if (objection->kind == OBJECTION_FUNCTION_UNCLEAR)
         doubt = " (which is not confirmed)";
@@ -47,13 +46,19 @@ static const char *describe(struct pool *pool, const struct table *functions,
         [OBJECTION_NO_BASELINE] = {"", " is new, and has no baseline (--runs can leave it out)"},
         [OBJECTION_UNCLEAR] = {"it is unclear whether ", " is slower"},
         [OBJECTION_COUNTS_DIFFER] = {"the counts of ", " do not compare with its baseline's"},
-        [OBJECTION_LIST_TRUNCATED] = {"", " does not list every function over the floor"},
+        [OBJECTION_LIST_TRUNCATED] = {"",
+                                      " leaves out functions that may be large enough to matter"},
         [OBJECTION_UNNAMED] = {"some functions of ", " or its baseline have no name"},
     };
     return objection->row
                ? describe_growth(pool, functions, objection)
                : pool_printf(pool, "%s%s%s", texts[objection->kind].before,
                              objection->run ? objection->run : "", texts[objection->kind].after);
+}
+
+static const char *more_reasons(struct pool *pool, size_t count)
+{
+    return count ? pool_printf(pool, " (and %zu more reason%s)", count, count > 1 ? "s" : "") : "";
 }
 
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
@@ -69,8 +74,9 @@ struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struc
             VEC_PUSH(pool, story.reasons, describe(pool, d->functions, objection));
     if (story.reasons.count) {
         story.reason = text_printable(pool, text_list(pool, &story.reasons, MOST_REASONS));
-        story.sentence = pool_printf(pool, "The gate %s: %s.", failed ? "failed" : "cannot decide",
-                                     story.reason);
+        story.sentence =
+            pool_printf(pool, "The gate %s: %s%s.", failed ? "failed" : "cannot decide",
+                        story.reasons.at[0], more_reasons(pool, story.reasons.count - 1));
     }
     return story;
 }

@@ -30,7 +30,7 @@ struct gate_story {
     ovdiff_gate_result result;
     string_list reasons;  /* why it did not pass */
     const char *reason;   /* the first few in one text, safe for a terminal; NULL if it passed */
-    const char *sentence; /* "The gate failed: new is slower." */
+    const char *sentence; /* "The gate failed: new is slower.", with the first reason only */
 };
 
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,

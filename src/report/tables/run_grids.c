@@ -164,7 +164,7 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
     grid_column(&grid, "Build", ROLE_NAME);
     grid_column(&grid, e->plan.title, ROLE_NUMBER);
     grid_column(&grid, measure_title(pool, e), ROLE_NUMBER);
-    grid_column(&grid, "Range", ROLE_NUMBER);
+    grid_column(&grid, "Range", ROLE_ASIDE);
     grid_column(&grid, "Repeats", ROLE_NUMBER);
     grid_column(&grid, "Change", ROLE_NUMBER);
     grid_column(&grid, "95% interval", ROLE_NUMBER);

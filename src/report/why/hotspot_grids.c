@@ -349,6 +349,9 @@ static string_list inlining_callers(struct pool *pool, const struct evidence *e,
     string_list names = {0};
     cell_places(pool, e, cell, &places);
     VEC_EACH (place, places.list) {
+        /* A stray sample has no cost in the median repeat, and shows nothing. */
+        if (!is_known(place->cost) || place->cost <= 0)
+            continue;
         uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);
         uint32_t caller = e->functions.of_symbol[symbols_whole(e->symbols, index)];
         if (caller != NO_INDEX && caller != e->functions.of_symbol[index] &&

@@ -164,6 +164,11 @@ static const char *word_same_code(const struct wording *w)
 
 static const char *word_threads(const struct wording *w)
 {
+    /* The sentence on an imbalance says this already. */
+    VEC_EACH (cause, w->d->causes)
+        if (cause->run == w->reason->run && finding_is(cause, "imbalance") &&
+            !text_order(finding_text(cause, "function"), w->reason->function->label))
+            return NULL;
     return pool_printf(w->pool, "It runs on %.0f thread%s, against %.0f.", w->after,
                        w->after == 1 ? "" : "s", w->before);
 }
@@ -263,7 +268,7 @@ static void say_causes(struct text *text, const struct diff *d, const struct rea
     if (clauses.count)
         text_printf(text, reason->is_partial ? ", too little to be the whole cause." : ".");
     if (reason->is_near_noise)
-        text_printf(text, " At %.0f%%, the change is close to the noise of a single run.",
+        text_printf(text, " At %.0f%%, the change is close to the noise of one measurement.",
                     fabs(change_pct(reason->of_hotspot)));
     text_append(text, text_span(&sentences));
 }
@@ -288,6 +293,15 @@ static void say_function(struct text *text, const struct diff *d, const struct r
 {
     const struct evidence *e = d->evidence;
     double delta = reason->of_function.delta;
+    const struct main_terms *told = &d->main_terms[reason->run];
+    /* The sentence above has already given the change of a main term. */
+    for (size_t i = 0; i < told->count; i++) {
+        if (told->at[i].row == reason->function) {
+            text_printf(text,
+                        "%s: ", brief_label(text->pool, d->functions, reason->function->label));
+            return;
+        }
+    }
     text_printf(text,
                 "%s %s %s %s%s: ", brief_label(text->pool, d->functions, reason->function->label),
                 metrics[e->basis.cost].unit == UNIT_SECONDS ? "takes" : "costs",
