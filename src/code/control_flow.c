@@ -142,7 +142,7 @@ static void add_table_edges(struct graph *graph)
     struct map nodes_by_table = {0};
     for (uint32_t i = 0; i < graph->flow->instructions.count; i++) {
         const struct instruction *at = &graph->flow->instructions.at[i];
-        struct operation operation = instruction_operation(at);
+        struct operation operation = at->may_use_table ? instruction_operation(at) : (struct operation){0};
         struct memory_access access = operation.access;
         struct jump_table table = {address_in[access.base] + (uint64_t)access.offset, access.scale};
         if (access.scale >= sizeof(int32_t) && table_target(graph, table, 0) != NO_INDEX)
@@ -265,6 +265,15 @@ static void fill_cycles(struct pool *pool, const struct graph *graph)
     }
 }
 
+/* A loop needs a jump that goes backwards. A computed one has the target 0, and so may be one. */
+static bool may_have_loop(const struct control_flow *flow)
+{
+    VEC_EACH (at, flow->instructions)
+        if ((at->flow == FLOW_BRANCH || at->flow == FLOW_JUMP) && at->target <= at->address)
+            return true;
+    return false;
+}
+
 bool control_flow_find(struct pool *pool, const struct function_code *code,
                        struct control_flow *flow)
 {
@@ -272,6 +281,8 @@ bool control_flow_find(struct pool *pool, const struct function_code *code,
     if (!code->body.bytes.length || code->body.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE ||
         !decode_range(pool, code->body, flow))
         return false;
+    if (!may_have_loop(flow))
+        return true;
     struct graph graph = {.pool = pool_child(pool), .code = code, .flow = flow};
     VEC_EXTEND(graph.pool, graph.nodes, flow->instructions.count);
     if (add_direct_edges(&graph))

@@ -22,6 +22,7 @@ struct instruction {
     enum flow flow;
     uint8_t length;
     bool is_padding, sets_frame_pointer;
+    bool may_use_table; /* It loads an address, or indexes an array of 4 or 8 bytes an entry. */
 };
 
 /* Decodes the first instruction of `bytes`, which lie at `address`. Returns false if it is none. */

@@ -30,6 +30,7 @@ enum loop_feature {
 struct loop_feature_info {
     const char *key; /* in JSON */
     const char *title;
+    bool is_often_zero; /* Saved JSON leaves out its 0 from a decoded loop's description. */
 };
 
 extern const struct loop_feature_info loop_features[LOOP_FEATURE_COUNT];

@@ -24,8 +24,9 @@ struct named_loop {
     double samples;
 };
 
-/* Only this many loops keep their instructions, so that saved JSON stays small. */
+/* To keep saved JSON small, only the hottest loops, from this percentage, keep their code. */
 #define MOST_LISTED_LOOPS 12
+#define LEAST_LISTED_PCT 0.5
 /* Code that cannot be decoded gets a remark from this percentage of the samples. */
 #define MUCH_UNDECODED 10
 
@@ -203,7 +204,7 @@ static int hottest_first(const void *first, const void *second)
                                     : ORDER(a->loop->id, b->loop->id);
 }
 
-static void list_hottest_loops(const struct naming *naming)
+static void list_hottest_loops(const struct naming *naming, double all_samples)
 {
     const struct recording *recording = naming->images->recording;
     VEC(struct named_loop) loops = {0};
@@ -213,7 +214,9 @@ static void list_hottest_loops(const struct naming *naming)
         if (hit->loop < loops.count)
             loops.at[hit->loop].samples += hit->samples;
     VEC_SORT(loops, hottest_first);
-    for (size_t i = 0; i < loops.count && i < MOST_LISTED_LOOPS && loops.at[i].samples > 0; i++) {
+    for (size_t i = 0; i < loops.count && i < MOST_LISTED_LOOPS; i++) {
+        if (100 * loops.at[i].samples <= LEAST_LISTED_PCT * all_samples)
+            break;
         struct loop listed = *loops.at[i].loop;
         listed.listing = image_list_loop(naming->images, loops.at[i].image, loops.at[i].code);
         symbols_add_loop(recording->reading->symbols, &listed);
@@ -234,5 +237,5 @@ void naming_describe_loops(const struct naming *naming, struct profile *profile)
     for (enum decoding decoding = DECODED + 1; decoding < DECODING_COUNT; decoding++)
         if (percent(samples[decoding], all) >= MUCH_UNDECODED)
             ADD_REMARK(profile, kinds[decoding], NO_VALUES);
-    list_hottest_loops(naming);
+    list_hottest_loops(naming, all);
 }

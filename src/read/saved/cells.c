@@ -161,6 +161,9 @@ void saved_loop_read(struct json_stream *stream, const char *key, void *context)
     loop->lines = read_source(cells, object, "source");
     loop->parent = listed_loop(cells, parent);
     loop->is_decoded = true;
+    for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
+        if (loop_features[feature].is_often_zero && is_known(loop->features[LOOP_INSTRUCTIONS]))
+            loop->features[feature] = or_zero(loop->features[feature]);
     read_code(cells, object, loop);
     VEC_PUSH(symbols->pool, symbols->loops, loop);
 }
