@@ -35,8 +35,8 @@ struct cycle {
 
 struct control_flow {
     VEC(struct instruction) instructions; /* in order of address */
-    uint32_t *cycle_of;                  /* by instruction, if there are loops: its innermost one, or NO_INDEX */
-    VEC(struct cycle) cycles;             /* a loop comes before those inside it */
+    uint32_t *cycle_of; /* by instruction, if there are loops: its innermost one, or NO_INDEX */
+    VEC(struct cycle) cycles; /* a loop comes before those inside it */
     bool has_frame_pointer;
 };
 

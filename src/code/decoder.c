@@ -40,8 +40,9 @@ static enum flow flow_of(const ZydisDecodedInstruction *decoded)
     default:
         break;
     }
-    bool traps = decoded->mnemonic == ZYDIS_MNEMONIC_UD1 || decoded->mnemonic == ZYDIS_MNEMONIC_UD2 ||
-                 decoded->mnemonic == ZYDIS_MNEMONIC_INT3 || decoded->mnemonic == ZYDIS_MNEMONIC_HLT;
+    bool traps =
+        decoded->mnemonic == ZYDIS_MNEMONIC_UD1 || decoded->mnemonic == ZYDIS_MNEMONIC_UD2 ||
+        decoded->mnemonic == ZYDIS_MNEMONIC_INT3 || decoded->mnemonic == ZYDIS_MNEMONIC_HLT;
     return traps ? FLOW_STOP : FLOW_NEXT;
 }
 
@@ -59,7 +60,8 @@ bool instruction_decode(struct span bytes, uint64_t address, struct instruction 
                                         .length = decoded.length,
                                         .is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP,
                                         .sets_frame_pointer = span_starts(bytes, move_rsp_to_rbp)};
-    instruction->may_use_table = decoded.mnemonic == ZYDIS_MNEMONIC_LEA || 1U << decoded.raw.sib.scale >= sizeof(int32_t);
+    instruction->may_use_table =
+        decoded.mnemonic == ZYDIS_MNEMONIC_LEA || 1U << decoded.raw.sib.scale >= sizeof(int32_t);
     if (decoded.raw.imm[0].is_relative)
         instruction->target = address + decoded.length + decoded.raw.imm[0].value.u;
     return true;

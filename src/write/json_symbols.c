@@ -80,7 +80,8 @@ static void put_loop(const struct symbol_writer *w, json_t *object, const struct
 {
     json_offer_number(w->tree, object, "id", loop->id);
     for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
-        if (!loop->is_decoded || !loop_features[feature].is_often_zero || loop->features[feature] != 0)
+        if (!loop->is_decoded || !loop_features[feature].is_often_zero ||
+            loop->features[feature] != 0)
             json_offer_number(w->tree, object, loop_features[feature].key, loop->features[feature]);
 }
 

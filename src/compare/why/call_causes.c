@@ -4,6 +4,8 @@
 
 /* A function counts as called, or as inlined, where this part of its cost is so. */
 static const double most_of_function = 0.8;
+/* Saving a call seldom gains more than this factor, unless the loop can then be vectorised. */
+static const double most_from_inlining = 5;
 
 static size_t faster_run(const struct evidence *e, const struct reason *reason)
 {
@@ -166,9 +168,10 @@ bool find_inlined_call(struct pool *pool, const struct diff *d, struct reason *r
     const struct row *caller = find_caller(d, faster.hottest_inlined, reason);
     if (!caller || !is_clear_with(e, reason, caller))
         return false;
+    double vector_bits = loop ? loop->features[LOOP_VECTOR_BITS] : ABSENT;
     ADD_REASON_CAUSE(pool, reason, "call", text_value("how", "inlined"),
-                     text_value("caller", caller->label),
-                     number_value("vector_bits", loop ? loop->features[LOOP_VECTOR_BITS] : ABSENT));
+                     text_value("caller", caller->label), number_value("vector_bits", vector_bits));
+    reason->is_partial = or_zero(vector_bits) == 0 && reason_factor(reason) > most_from_inlining;
     return true;
 }
 

@@ -75,7 +75,7 @@ static bool find_hotspot(struct pool *pool, const struct diff *d, const struct t
             reason->of_hotspot = change;
         }
     }
-    if (held < least_held || held > most_held ||
+    if (!reason->spot || held < least_held || held > most_held ||
         !hotspot_match_is_sure(e, table, reason->hotspot, run))
         return false;
     reason->before = hotspot_view(e, table, cell_at(e, reason->hotspot, baseline));
