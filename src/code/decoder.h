@@ -28,8 +28,7 @@ struct instruction {
 /* Decodes the first instruction of `bytes`, which lie at `address`. Returns false if it is none. */
 bool instruction_decode(struct span bytes, uint64_t address, struct instruction *instruction);
 
-/* Spells it in Intel syntax. A jump or call is spelt without its target, which is only an address.
- */
+/* Spells the instruction in Intel syntax, without the address that a jump or call goes to. */
 const char *instruction_text(struct pool *pool, const struct instruction *instruction);
 
 /* The general registers are numbered as the processor encodes them. */

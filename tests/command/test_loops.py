@@ -170,6 +170,14 @@ def test_a_small_difference_is_not_the_whole_cause_of_a_large_change(recorded):
         recorded("b", "recur.c", "gcc -O2 -mavx2 -mfma", scalar=200))
 
 
+def test_repeats_support_a_cause_that_single_runs_do_not(recorded):
+    builds = [("a", "gcc -O2", 250), ("b", "gcc -O2 -funroll-loops", 220)]
+    inputs = [f"{name}={recorded(f'{name}{repeat}', 'unroll.c', command, scalar=time + repeat)}"
+              for name, command, time in builds for repeat in range(8)]
+    assert [cause["kind"] for cause in compare(*inputs)["causes"]] == ["unrolling"]
+    assert compare(inputs[0], inputs[8])["causes"] == []
+
+
 def test_a_recording_has_both_loops_and_lines(recorded):
     inputs = pair(recorded, "remainder")
     loop = compare(*inputs, "-g", "loop").function("short.c:6-7")["runs"]

@@ -10,6 +10,5 @@
 bool find_vector_call(struct pool *pool, const struct diff *d, struct reason *reason);
 bool find_inlined_call(struct pool *pool, const struct diff *d, struct reason *reason);
 
-/* For a loop that only one build has: adds the cause, if the other build calls memset or the like.
- */
+/* Adds the cause of a loop that only one build has, if the other calls memset or the like. */
 bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct reason *reason);

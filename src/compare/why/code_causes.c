@@ -158,8 +158,7 @@ static void compare_unrolling(struct rules *rules)
         add_cause(rules, "unrolling", unroll, most_surprise * saving);
 }
 
-/* Of a profiler's loops only the counts are known, which can show no more than that they are alike.
- */
+/* A profiler gives only counts, which show at most that two loops are alike. */
 static bool is_same_code(const struct rules *rules)
 {
     struct sides fingerprint = sides_of(rules, LOOP_FINGERPRINT);

@@ -36,8 +36,7 @@ struct vector_headroom {
     double cost, speedup; /* The speed-up is 0 if it is small or not known. */
 };
 
-/* Adds a cause with the reason's function and source. The values that follow its kind are its own.
- */
+/* Adds a cause with the reason's function and source, and the values that follow its kind. */
 #define ADD_REASON_CAUSE(pool, reason, kind, ...)                                                  \
     findings_add(pool, &(reason)->causes,                                                          \
                  FINDING(kind, (reason)->run, text_value("function", (reason)->function->label),   \

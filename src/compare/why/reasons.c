@@ -11,8 +11,7 @@ enum {
 
 /* A function's change is large from these parts of the baseline's total and of the run's change. */
 static const double least_of_total = 0.02, least_of_change = 0.1;
-/* A hotspot holds a change if it has this part of it. Far more shows that cost moved between
- * hotspots. */
+/* A loop or line holds a change if it has this part of it. Far more means that cost only moved. */
 static const double least_held = 0.5, most_held = 2;
 
 static bool is_large(const struct evidence *e, struct mover mover, size_t run)
@@ -25,7 +24,8 @@ static bool is_large(const struct evidence *e, struct mover mover, size_t run)
         return false;
     return size >= least_of_total * e->totals[baseline_of(e, run)].value &&
            size >= least_of_change * fabs(total_delta(e, run)) &&
-           size > row_noise(e, or_zero(change.value), or_zero(change.baseline), run);
+           (change.significant ||
+            size > row_noise(e, or_zero(change.value), or_zero(change.baseline), run));
 }
 
 /* Whether the input tells the run's loops or lines at all. Only then is a missing one absent. */
@@ -75,7 +75,7 @@ static bool find_hotspot(struct pool *pool, const struct diff *d, const struct t
             reason->of_hotspot = change;
         }
     }
-    if (!reason->spot || held < least_held || held > most_held ||
+    if (!reason->hotspot || held < least_held || held > most_held ||
         !hotspot_match_is_sure(e, table, reason->hotspot, run))
         return false;
     reason->before = hotspot_view(e, table, cell_at(e, reason->hotspot, baseline));

@@ -88,6 +88,8 @@ static struct quote quote_of(const struct hotspots_grid *hotspots, const struct 
 static const char *quoted_line(struct hotspots_grid *hotspots, struct quote quote, uint32_t line)
 {
     struct pool *pool = hotspots->grid.pool;
+    if (!quote.file)
+        return NULL;
     const char *first = source_line_text(pool, quote.file, quote.range.first);
     const char *text = source_line_text(pool, quote.file, line);
     if (text && map_add(pool, &hotspots->quoted_paths, key_string(quote.file->path))) {
@@ -108,8 +110,7 @@ static void add_costs(struct hotspots_grid *hotspots, const char *label, const r
                        rows_cost(hotspots->e, rows, *run), false);
 }
 
-/* Adds a row under a hotspot, with a text for each run. It is left out if the texts tell nothing.
- */
+/* Adds a row under a hotspot, with a text for each run, unless all are empty or 0. */
 static void add_detail(struct hotspots_grid *hotspots, const char *title, const char **texts)
 {
     bool is_empty = true;
