@@ -17,8 +17,8 @@
 #include <unistd.h>
 
 /* The gate sends its process ID, then a line as the command starts, and then the status. */
-static const char gate_script[] = "echo $$ >&9; read -r go <&9 || exit 0; echo >&9; \"$@\" 9>&-; "
-                                  "echo $? >&9; read -r go <&9 || :";
+static const char gate_script[] = "echo $$ >&9; read -r ovdiff_go <&9 || exit 0; echo >&9; \"$@\" 9>&-; "
+                                  "echo $? >&9; read -r ovdiff_go <&9 || :";
 _Static_assert(CHANNEL_DESCRIPTOR == 9, "the script names the channel");
 
 static const double tick_seconds = 0.05;
@@ -333,9 +333,9 @@ bool child_wait(struct child *child, double seconds)
     child->seconds += ended_at - child->resumed_at;
     child->cpu_seconds = cpu_seconds_below(child->gate);
     await_leftovers(child, ended_at);
-    /* A leftover must not disturb the next command while it waits to be ended. */
+    /* The keeper would end a leftover too, but only after the next command has run beside it. */
     if (child->leftover)
-        signal_command(child, SIGSTOP);
+        signal_command(child, SIGKILL);
     return true;
 }
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* Each switch refills the caches, so shorter slices would distort the times. */
-static const double slice_seconds = 0.1;
+static const double slice_seconds = 0.1, shortest_slice_seconds = 0.05;
 static const double shortest_look_seconds = 0.002;
 /* A build may wait for this share of its time, and for a moment more as it starts. */
 static const double most_waiting = 0.1, start_up_seconds = 0.02, mpi_start_up_seconds = 0.6;
@@ -88,9 +88,11 @@ const char *lockstep_watch(struct pool *pool, struct child *child)
                        fmin(100, 100 * waited / child->seconds));
 }
 
-double lockstep_slices(double mean_seconds)
+/* All builds get the same number of slices, so that they end together and share all the noise. */
+double lockstep_slice(double own_seconds, double mean_seconds)
 {
-    return fmax(1, round(mean_seconds / slice_seconds));
+    double slices = round(mean_seconds / slice_seconds);
+    return slices > 1 ? fmax(shortest_slice_seconds, own_seconds / slices) : INFINITY;
 }
 
 bool lockstep_run_slice(struct child *child, double seconds)

@@ -12,8 +12,11 @@
  */
 const char *lockstep_watch(struct pool *pool, struct child *child);
 
-/* Returns the number of slices for builds that take this many seconds on average. */
-double lockstep_slices(double mean_seconds);
+/*
+ * Returns the length of a build's slices, among builds that take `mean_seconds` on average. It is
+ * infinite if they are too short to be divided.
+ */
+double lockstep_slice(double own_seconds, double mean_seconds);
 
 /* Runs a command for one slice, and pauses it unless it has ended. Tells whether it has. */
 bool lockstep_run_slice(struct child *child, double seconds);

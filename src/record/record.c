@@ -103,6 +103,8 @@ static void run_rounds(struct pool *pool, void *context)
     ovdiff_options *options = session->options;
     while (schedule_next_round(session)) {
         session->status.repeat = ++session->round;
+        /* Commands may be so short that no wait lasts until a tick. */
+        session_tick(session);
         run_round(session);
         if (options->lockstep)
             check_lockstep(session);

@@ -6,11 +6,12 @@
 #include <unistd.h>
 
 /*
- * In turns, this many perfs start side by side, as each takes a tenth of a second to read the
- * kernel's symbols. More would have to make do with small buffers.
+ * Each perf takes a tenth of a second to read the kernel's symbols, so several start side by side.
+ * They share a fixed amount of buffer space, which limits how many can run at once.
  */
 enum {
-    PERFS_AT_ONCE = 3
+    PERFS_IN_TURNS = 3,
+    PERFS_IN_LOCKSTEP = 24
 };
 
 /* One execution of a build under perf. */
@@ -30,9 +31,9 @@ static void fail_build(struct session *session, struct build *build, const char 
     build->failed = true;
     BUILD_REMARK(pool, build, kind, text_value("cause", cause),
                  number_value("round", session->round ? (double)session->round : ABSENT));
-    session_tell_error(
-        session, pool_printf(pool, "%s%s %s%s", strcmp(kind, "check_failed") ? "" : "the check of ",
-                             text_printable(pool, build->name), text_printable(pool, cause), said));
+    const char *subject = strcmp(kind, "check_failed") != 0 ? "" : "the check of ";
+    const char *headline = pool_printf(pool, "%s%s %s", subject, build->name, cause);
+    session_tell_error(session, pool_printf(pool, "%s%s", text_printable(pool, headline), said));
 }
 
 static void check_output(struct session *session, struct build *build, const struct child *child)
@@ -99,15 +100,14 @@ void warm_up(struct session *session, struct build *build)
     }
 }
 
-/* Each build gets the same number of slices, so that all meet the same stretch of noise. */
 static void divide_into_slices(struct turn *turns, size_t count, bool in_lockstep)
 {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += turns[i].build->seconds;
-    double slices = in_lockstep ? lockstep_slices(sum / (double)count) : 1;
     for (size_t i = 0; i < count; i++)
-        turns[i].slice_seconds = slices > 1 ? turns[i].build->seconds / slices : INFINITY;
+        turns[i].slice_seconds =
+            in_lockstep ? lockstep_slice(turns[i].build->seconds, sum / (double)count) : INFINITY;
 }
 
 static void take_turns(struct session *session, struct turn *turns, size_t count)
@@ -177,7 +177,7 @@ void run_round(struct session *session)
         VEC_LAST(turns) = turns.at[place];
         turns.at[place] = (struct turn){.build = build};
     }
-    size_t at_once = session->options->lockstep ? turns.count : PERFS_AT_ONCE;
+    size_t at_once = session->options->lockstep ? PERFS_IN_LOCKSTEP : PERFS_IN_TURNS;
     for (size_t first = 0; first < turns.count; first += at_once) {
         size_t left = turns.count - first;
         record_together(session, turns.at + first, left < at_once ? left : at_once);

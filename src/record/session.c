@@ -17,7 +17,7 @@ static bool report(struct session *session, const char *message, bool is_error)
     return !session->is_stopped;
 }
 
-static void tick(void *context)
+void session_tick(void *context)
 {
     struct session *session = context;
     if (signals_arrived(session->held) || !report(session, NULL, false))
@@ -26,7 +26,7 @@ static void tick(void *context)
 
 struct watcher session_watcher(struct session *session)
 {
-    return (struct watcher){tick, session};
+    return (struct watcher){session_tick, session};
 }
 
 void session_tell_error(struct session *session, const char *message)

@@ -31,6 +31,7 @@ struct session {
 };
 
 /* Reports progress, and fails with OVDIFF_ERROR_STOPPED if the caller or a signal asks for that. */
+void session_tick(void *context);
 struct watcher session_watcher(struct session *session);
 /* These give the caller a text for the terminal, the only place for a program's own output. */
 void session_tell_error(struct session *session, const char *message);

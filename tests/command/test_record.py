@@ -43,6 +43,11 @@ def test_a_loose_precision_takes_six_rounds():
     assert recorded(BUSY, BUSY, "--precision", 1e9).values("repeats") == [6, 6]
 
 
+def test_a_build_that_is_settled_sits_out():
+    recorded("printf a >> log", "printf b >> log", "--names=a,b", "--runs=a", "--precision=1e9")
+    assert [Path("log").read_text().count(name) for name in "ab"] == [7, 2]
+
+
 def test_max_time_ends_the_extra_rounds():
     result = recorded(BUSY, BUSY, "--precision", 1e-6, "--max-time", 0)
     assert result.values("repeats") == [6, 6]
@@ -259,8 +264,8 @@ def test_a_signal_ends_every_process_and_cleans_up(number, sleeper, keep):
 
 
 def test_no_process_outlives_its_repeat():
-    recorded("setsid sleep 300 & echo $! > pid", "! kill -0 $(cat pid)", "--repeats", 1)
-    assert not state_of(Path("pid").read_text().strip())
+    result = recorded("setsid sleep 300 & echo $! > pid", "! kill -0 $(cat pid)", "--repeats", 1)
+    assert [verdict == "failed" for verdict in result.values("verdict")] == [True, False]
 
 
 def test_ctrl_c_after_three_rounds_still_reports_them():

@@ -305,6 +305,36 @@ START_TEST(the_callers_locale_changes_nothing)
 }
 END_TEST
 
+/* It keeps the message of a failure, and stops the recording in its fourth round. */
+static bool watch_recording(const ovdiff_record_status *status, void *message)
+{
+    if (status->message)
+        snprintf(message, BUFSIZ, "%s", status->message);
+    return status->repeat < 4;
+}
+
+START_TEST(a_sweep_that_is_stopped_returns_its_rounds)
+{
+    ck_assert(!setenv("PATH", SOURCE_ROOT "/tests/unit/bin:/usr/bin:/bin", true));
+    ovdiff_error error;
+    ovdiff_options *options = ovdiff_options_new(&error);
+    ck_assert(ovdiff_options_set(options, "parameter-list", "way true,false", &error));
+    ck_assert(ovdiff_options_set(options, "repeats", "10000", &error));
+    char message[BUFSIZ] = "";
+    ovdiff_profiles *profiles = ovdiff_record((const char *[]){"echo said >&2; {way}"}, 1, options,
+                                              watch_recording, message, &error);
+    ck_assert_msg(profiles, "%.300s", error.message);
+    ck_assert_str_eq(message, "false exited with status 1\n  said");
+    ovdiff_comparison *c = ovdiff_compare(profiles, options, &error);
+    ck_assert_str_eq(ovdiff_run_verdict(c, run_called(c, "false")), "failed");
+    char *report = written_as(c, "text");
+    ck_assert(strstr(report, "was cut off after"));
+    free(report);
+    compared_free((struct compared){profiles, c});
+    ovdiff_options_free(options);
+}
+END_TEST
+
 void add_library_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, ranks_tealeaf, 0, COUNT_OF(ranking));
@@ -316,6 +346,7 @@ void add_library_tests(TCase *tests)
     tcase_add_test(tests, walks_a_history);
     tcase_add_test(tests, reads_bytes_beside_a_file);
     tcase_add_test(tests, refuses_figures_that_cannot_be);
+    tcase_add_test(tests, a_sweep_that_is_stopped_returns_its_rounds);
     tcase_add_test(tests, threads_share_a_comparison);
     if (setlocale(LC_ALL, comma_locale) || getenv("OVDIFF_NEED_TOOLS"))
         tcase_add_loop_test(tests, the_callers_locale_changes_nothing, 0, COUNT_OF(formats));

@@ -36,7 +36,10 @@ static void find_doubt(struct pool *pool, struct diff *d, size_t run)
     const struct total *before = &e->totals[baseline_of(e, run)], *after = &e->totals[run];
     const struct judgement *change = &d->ranking.outcomes[run].change;
     double fewest = fmin((double)before->repeats.count, (double)after->repeats.count);
-    if (change->doubt == DOUBT_REPEATS)
+    /* A recording that ran out of time has better advice of its own. */
+    bool has_advice =
+        run_has_remark(after->run, "out_of_time") || run_has_remark(after->run, "try_lockstep");
+    if (change->doubt == DOUBT_REPEATS && !has_advice)
         ADD_NOTE(pool, d, "repeats_vary", run,
                  number_value("repeats_needed", fmax(2 * fewest, LEAST_ROUNDS)));
     else if (change->doubt == DOUBT_NOISE)
