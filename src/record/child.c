@@ -17,8 +17,9 @@
 #include <unistd.h>
 
 /* The gate sends its process ID, then a line as the command starts, and then the status. */
-static const char gate_script[] = "echo $$ >&9; read -r ovdiff_go <&9 || exit 0; echo >&9; \"$@\" 9>&-; "
-                                  "echo $? >&9; read -r ovdiff_go <&9 || :";
+static const char gate_script[] =
+    "echo $$ >&9; read -r ovdiff_go <&9 || exit 0; echo >&9; \"$@\" 9>&-; "
+    "echo $? >&9; read -r ovdiff_go <&9 || :";
 _Static_assert(CHANNEL_DESCRIPTOR == 9, "the script names the channel");
 
 static const double tick_seconds = 0.05;

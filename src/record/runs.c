@@ -46,9 +46,16 @@ static void read_build(struct reading *reading, const void *context)
     if (build->failed || reading->path == build->repeats.at[0].path)
         VEC_EACH (remark, build->remarks)
             findings_add(profile->pool, &profile->remarks, remark);
-    /* A report should name no file that is gone. */
-    if (!reading->options->keep)
+}
+
+/* A report should name no file that is gone. */
+static void forget_files(ovdiff_profiles *profiles)
+{
+    VEC_EACH (run, profiles->runs) {
         run->origin = origin;
+        VEC_EACH (profile, run->repeats)
+            (*profile)->facts[FACT_INPUT] = NULL;
+    }
 }
 
 ovdiff_profiles *runs_from_recordings(struct pool *pool, const build_list *builds,
@@ -69,5 +76,7 @@ ovdiff_profiles *runs_from_recordings(struct pool *pool, const build_list *build
     ovdiff_profiles *profiles = read_arguments(arguments.at, arguments.count, &quiet, &error);
     if (!profiles)
         pool_raise(pool, &error);
+    if (!options->keep)
+        forget_files(profiles);
     return profiles;
 }

@@ -132,7 +132,8 @@ void remark_on_unsettled(struct session *session, const finding *remark)
 /* Lockstep cannot help builds that are shorter than two slices. */
 static void remark_on_time(struct session *session, double mean_seconds)
 {
-    bool suits_lockstep = !session->options->lockstep && isfinite(lockstep_slice(mean_seconds, mean_seconds));
+    bool suits_lockstep =
+        !session->options->lockstep && isfinite(lockstep_slice(mean_seconds, mean_seconds));
     VEC_EACH (build, session->builds)
         suits_lockstep &= build->failed || !build->lockstep_obstacle;
     remark_on_unsettled(session,
