@@ -50,7 +50,7 @@ def test_a_function_under_a_cut_is_unknown_not_gone(tmp_path):
     whole = (FIXTURES / "report.txt").read_text()
     result = compare(*pair(tmp_path, whole, re.sub(".*clear_page.*\n", "", whole)))
     assert result.function("clear_page_erms")["status"] == {"new": "unknown"}
-    assert "clear_page_erms" not in result.contributions("new") and "80.0% of new" in result.notes
+    assert "clear_page_erms" not in result.contributions("new") and "80% of new" in result.notes
 
 
 @pytest.mark.parametrize("text", [(FIXTURES / "report.txt").read_text(), script(STACKS)],
@@ -80,7 +80,7 @@ def test_twice_as_long_everywhere_is_slower(tmp_path):
 
 def test_a_few_samples_prove_nothing(tmp_path):
     result = compare(*pair(tmp_path, script([("f", 20)]), script([("f", 23)])))
-    assert result.run("new")["verdict"] == "unclear" and "Sampling error alone" in result.notes
+    assert result.run("new")["verdict"] == "unclear" and "sampling alone" in result.notes
 
 
 def test_different_events_are_not_ranked(tmp_path):

@@ -177,7 +177,9 @@ def test_the_slowed_line_is_named(compiler):
     builds = [f"old={recorded(compiler)}", f"new={recorded(compiler, '-DSLOWED')}"]
     row = most_grown(compare(*builds, "-g", "line"), "new")
     assert row["runs"]["new"]["source"] == f"{source.name}:{number}"
-    assert f"{source.name}:{number}" in prose(*builds, "--rank-by", "cpu")
+    first, last = re.search(rf"loop at {source.name}:(\d+)(?:-(\d+))?",
+                            prose(*builds, "--rank-by", "cpu")).groups()
+    assert int(first) <= number <= int(last or first)
 
 
 def test_wall_time_runs_from_the_exec_to_the_last_exit(tmp_path):
