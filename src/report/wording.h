@@ -11,32 +11,32 @@ enum sign {
 };
 
 int figure_places(const struct evidence *e, enum metric metric);
-/* A figure of a metric, with no unit: "71.70", "+1.2G". */
+/* Returns a figure of a metric, with no unit: "71.70", "+1.2G". */
 const char *figure_text(struct pool *pool, const struct evidence *e, enum metric metric,
                         double value, enum sign sign);
-/* A total or a cost with its unit where that is short: "+3.76 s". */
+/* Returns a total or a cost, with its unit where that is short: "+3.76 s". */
 const char *amount_text(struct pool *pool, const struct evidence *e, double value, enum sign sign);
-/* "+5.98%" */
+/* Returns a text such as "+5.98%". */
 const char *change_text(struct pool *pool, double pct);
-/* The same for a judgement, or its amount where the baseline is nothing. */
+/* Returns the same for a judgement, or its amount where the baseline is zero. */
 const char *signed_change_text(struct pool *pool, const struct evidence *e,
                                const struct judgement *change);
-/* "6.0% more wall time (±0.4%)", with "than OTHER" unless that is NULL. */
+/* Returns "6.0% more wall time (±0.4%)", with "than OTHER" unless that is NULL. */
 const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change,
                         const char *other);
-/* A second gain in one sentence: "18.0% less than OTHER", or "2.9 times as fast as OTHER". */
+/* Returns a gain without its measure: "18.0% less than OTHER", or "2.9 times as fast as OTHER". */
 const char *brief_margin_text(struct pool *pool, const struct judgement *gain, const char *other);
-/* "probably " or "" */
+/* Returns "probably " for a verdict that is not sure, and else "". */
 const char *probably(const struct judgement *change);
-/* In seconds, whatever the comparison's unit. */
+/* Returns a time in seconds, whatever the comparison's unit. */
 const char *seconds_text(struct pool *pool, double seconds);
-/* A figure in the unit of a run's own total, which need not be the one that ranks it. */
+/* Returns a figure in the unit of a run's own total, which need not be the one that ranks it. */
 const char *own_total_text(struct pool *pool, const struct evidence *e, const struct run *run,
                            enum figure figure);
 
-/* "Wall time" */
+/* Returns a title such as "Wall time". */
 const char *measure_title(struct pool *pool, const struct evidence *e);
-/* "Time (s)", or the event's name. */
+/* Returns a title such as "Time (s)", or the event's name. */
 const char *metric_title(struct pool *pool, const struct evidence *e, enum metric metric);
 const char *capitalised(struct pool *pool, const char *text);
 

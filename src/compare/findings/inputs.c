@@ -59,6 +59,10 @@ static bool compare_count(struct pool *pool, struct diff *d, size_t run, enum fi
     double after = run_figure(&e->plan.runs[run], figure);
     if (!is_known(before) || !is_known(after) || before == after)
         return false;
+    /* Sampling may or may not catch a launcher or a helper thread, which adds one to the count. */
+    if (is_known(run_figure(&e->plan.runs[run], FIGURE_SAMPLES)) && fabs(before - after) == 1 &&
+        fmin(before, after) > 1)
+        return true;
     if (!parameters_get(&e->plan.runs[run].parameters, figure_keys[figure]))
         ADD_NOTE(pool, d, kind, run, number_value("before", before), number_value("after", after));
     return true;

@@ -56,18 +56,18 @@ void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum me
 struct grid grid_finish(struct grid *grid);
 
 /*
- * The runs that have a column: the baseline, then the others by rank; past `most` of those, the
- * fastest and the slowest. By namesake there is no one baseline, and the most changed are kept.
+ * Returns the runs that get a column: the baseline, then the others by rank. Past `most` of those
+ * it keeps the fastest and the slowest or, where there are several baselines, the most changed.
  */
 id_list runs_to_show(struct pool *pool, const comparison *c, size_t most);
-/* The runs that have values to show: by namesake, each compared run follows its baseline. */
+/* Returns all runs that are compared, each after its baseline. */
 id_list runs_in_detail(struct pool *pool, const comparison *c);
-/* The rows of the ranking. By namesake, a baseline is in its namesake's row. */
+/* Returns the rows of the ranking. A run of the reference has one only if its build is gone. */
 id_list ranking_runs(struct pool *pool, const comparison *c);
 
-/* By namesake: "new" or "gone" for a build that only one side has. Else NULL. */
+/* Returns "new" or "gone" for a build that only one of two campaigns has, and else NULL. */
 const char *build_status(const comparison *c, size_t run);
-/* That, or else its verdict. */
+/* Returns that status, or else the run's verdict. */
 const char *verdict_word(const comparison *c, size_t run);
 enum tone verdict_tone(const struct outcome *outcome);
 /* Returns "-1.2% to +0.4%", or NULL if there is no interval. */

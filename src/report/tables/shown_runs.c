@@ -27,7 +27,8 @@ id_list runs_to_show(struct pool *pool, const comparison *c, size_t most)
             VEC_PUSH(pool, others, *run);
     if (!plan_has_one_baseline(&e->plan)) {
         sort_most_changed_first(&c->diff, &others);
-        others.count = c->shown.shows_all || others.count < most ? others.count : most;
+        if (!c->shown.shows_all)
+            others.count = at_most(others.count, most);
         return others;
     }
     VEC_PUSH(pool, shown, (uint32_t)e->plan.baseline);
@@ -61,7 +62,7 @@ id_list runs_in_detail(struct pool *pool, const comparison *c)
     return runs;
 }
 
-/* From every campaign after the baseline's. */
+/* Tells whether every campaign after the reference lacks this build. */
 static bool is_gone(const comparison *c, size_t run)
 {
     size_t campaigns = 0;
@@ -76,7 +77,9 @@ const char *build_status(const comparison *c, size_t run)
     const struct evidence *e = c->diff.evidence;
     if (!plan_has_reference(&e->plan) || baseline_of(e, run) != run)
         return NULL;
-    return !is_reference(e, run) ? "new" : is_gone(c, run) ? "gone" : NULL;
+    if (!is_reference(e, run))
+        return "new";
+    return is_gone(c, run) ? "gone" : NULL;
 }
 
 const char *verdict_word(const comparison *c, size_t run)
