@@ -38,6 +38,24 @@ def tables(bench: Bench) -> None:
                 ["duckdb", "-cmd", f"set variable path = '{table}'", "-f", QUERY])
 
 
+def json_output(bench: Bench) -> None:
+    """The two write documents of different sizes, so the ratio is of bytes a second."""
+    if not shutil.which("duckdb"):
+        return
+    table = bench.make(inputs.text_table, 200_000, 6, 0)
+    own, peers = table.with_name("ovdiff.json"), table.with_name("duckdb.json")
+    query = QUERY.read_text().replace(" limit 20;", "")
+    ours, theirs, reading = bench.commands(
+        [bench.ovdiff, table, "-o", own],
+        ["duckdb", "-c", f"set variable path = '{table}'; copy ({query}) to '{peers}'"],
+        [bench.ovdiff, own], budget=BUDGET, fewest=3)
+    their_pace = theirs.clock / peers.stat().st_size
+    for work, cost in ((f"Writing {size(own)} of JSON", ours), ("Reading it back", reading)):
+        row(work, milliseconds(cost.clock), milliseconds(cost.cpu), f"{cost.megabytes:.0f} MB",
+            f"DuckDB, writing {size(peers)}", milliseconds(theirs.clock), milliseconds(theirs.cpu),
+            ratio(cost.clock / own.stat().st_size, their_pace) + ", per byte")
+
+
 def stacks(bench: Bench) -> None:
     script = bench.make(inputs.perf_script, 270_000, 1)
     work = f"`perf script`, {size(script)}"
@@ -83,5 +101,5 @@ def libraries(bench: Bench) -> None:
 def measure(bench: Bench) -> None:
     heading("Against other tools", "Work", "Clock", "CPU", "Memory", "Peer", "Its clock",
             "Its CPU", "By the clock")
-    for part in (tables, stacks, profiles, libraries):
+    for part in (tables, json_output, stacks, profiles, libraries):
         part(bench)
