@@ -9,6 +9,8 @@ struct account {
     long double unseen_in_run, unseen_in_baseline;
     id_list compared_runs; /* This run is the baseline of these. */
     struct movers *movers;
+    const struct row *row; /* This is the last row that the run has, and what it costs there. */
+    double row_cost;
 };
 
 int row_name_order(const struct row *a, const struct row *b)
@@ -17,17 +19,40 @@ int row_name_order(const struct row *a, const struct row *b)
     return order ? order : ORDER(b->is_listed, a->is_listed);
 }
 
+/* Sorting copies of the keys spares a large table a visit to two rows for each comparison. */
+struct sort_key {
+    double weight;
+    const char *label;
+    struct row *row;
+};
+
 static int heaviest_first(const void *left, const void *right)
 {
-    const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
-    int order = ORDER(b->weight, a->weight);
-    return order ? order : row_name_order(a, b);
+    return ORDER(((const struct sort_key *)right)->weight, ((const struct sort_key *)left)->weight);
 }
 
-void rows_sort_heaviest_first(row_list *rows)
+static int by_label(const void *left, const void *right)
 {
-    if (rows->count)
-        qsort(rows->at, rows->count, sizeof(struct row *), heaviest_first);
+    const struct sort_key *a = left, *b = right;
+    int order = strcmp(a->label, b->label);
+    return order ? order : row_name_order(a->row, b->row);
+}
+
+static void sort_heaviest_first(struct pool *pool, row_list *rows)
+{
+    VEC(struct sort_key) keys = {0};
+    VEC_RESERVE(pool, keys, rows->count);
+    VEC_EACH (row, *rows)
+        VEC_PUSH(pool, keys, (struct sort_key){(*row)->weight, (*row)->label, *row});
+    VEC_SORT(keys, heaviest_first);
+    for (size_t start = 0, end = 0; start < keys.count; start = end) {
+        while (end < keys.count && !heaviest_first(&keys.at[start], &keys.at[end]))
+            end++;
+        qsort(keys.at + start, end - start, sizeof *keys.at, by_label);
+    }
+    for (size_t i = 0; i < keys.count; i++)
+        rows->at[i] = keys.at[i].row;
+    pool_resize(pool, keys.at, 0, 0);
 }
 
 /* Keeps the two largest changes, in order. */
@@ -59,25 +84,30 @@ static void weigh(const struct evidence *e, struct account *accounts, struct row
 {
     double share = 0;
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {
+        accounts[cell_run(e, cell)].row = row;
+        accounts[cell_run(e, cell)].row_cost = cell_cost(e, cell);
+    }
+    for (struct cell cell = {0}; cell_next(e, row, &cell);) {
         size_t run = cell_run(e, cell), baseline = baseline_of(e, run);
         if (e->plan.entries[run].failed)
             continue;
-        double cost = cell_cost(e, cell), total = e->totals[run].value,
+        double cost = accounts[run].row_cost, total = e->totals[run].value,
                contribution = row->contributes ? or_zero(cost) : 0;
         row->weight = larger(row->weight, cost);
         if (100 * cost > share * total && total > 0)
             share = 100 * cost / total;
         accounts[run].cost += contribution;
-        if (is_compared(e, run) && !cell_at(e, row, baseline).count) {
+        if (is_compared(e, run) && accounts[baseline].row != row) {
             if (absence_is_certain(e, row, baseline, cell))
                 record_delta(&accounts[run], row, cost);
             else
                 accounts[run].unseen_in_baseline += contribution;
         }
         VEC_EACH (other, accounts[run].compared_runs) {
-            struct cell own = cell_at(e, row, *other);
-            if (own.count || absence_is_certain(e, row, *other, cell))
-                record_delta(&accounts[*other], row, cell_cost(e, own) - cost);
+            if (accounts[*other].row == row)
+                record_delta(&accounts[*other], row, accounts[*other].row_cost - cost);
+            else if (absence_is_certain(e, row, *other, cell))
+                record_delta(&accounts[*other], row, -cost);
             else
                 accounts[*other].unseen_in_run += contribution;
         }
@@ -189,7 +219,7 @@ struct table attribute_changes(struct pool *pool, const struct evidence *e, row_
     VEC_EACH (row, rows)
         weigh(e, accounts, *row);
     bool counts_unseen = add_remainders(pool, e, accounts, &table);
-    rows_sort_heaviest_first(&rows);
+    sort_heaviest_first(pool, &rows);
     VEC_RESERVE(pool, table.contributors, rows.count);
     VEC_EACH (row, rows) {
         (*row)->counts_if_unseen = counts_unseen;

@@ -52,9 +52,8 @@ struct row {
 
 typedef VEC(struct row *) row_list;
 
-/* These orders do not depend on the order of the input. */
+/* This order does not depend on the order of the input. */
 int row_name_order(const struct row *a, const struct row *b);
-void rows_sort_heaviest_first(row_list *rows);
 
 static inline const char *row_module(const struct row *row)
 {
