@@ -104,8 +104,7 @@ bool input_line_refilling(struct input *input, struct span *line)
 
 static const char no_break_space[] = "\u00a0";
 
-/* `into` may be the text itself. */
-static struct span with_plain_spaces(struct span text, char *into)
+struct span with_plain_spaces(struct span text, char *into)
 {
     char *end = into;
     for (; text.length; end++) {

@@ -86,3 +86,6 @@ struct span input_head(struct input *input);
 
 /* Takes a line, with any line end, off the head of an input. */
 struct span head_take_line(struct span *head);
+
+/* Copies a text with spaces for its no-break spaces. `into` may be the text itself. */
+struct span with_plain_spaces(struct span text, char *into);

@@ -43,19 +43,20 @@ static void read_kernels(struct reading *reading, struct tool_table *table)
     double unit = unit_of(table, duration);
     struct costs *costs = costs_new(reading, table->input, kernel_time);
     bool has_truncated_names = false;
-    double barrier_pct = 0;
+    double barrier_pct = 0, all_seconds = 0;
     while (table_row(table, duration, false)) {
         struct span kernel = table_text(table, name);
         double seconds = unit * table_number(table, duration, unit == 1e-9);
         double share_pct = number_parse(table_text(table, share));
+        /* A spreadsheet may have added a sum. */
+        if (span_is_like(kernel, "Total") && fabs(seconds - all_seconds) <= 1e-6 * seconds)
+            continue;
+        all_seconds += seconds;
         /* rocprof lists the time that a queue waited as if it were a kernel's. */
         if (span_is(kernel, "<barrier packet>")) {
             barrier_pct += share_pct;
             continue;
         }
-        /* A spreadsheet may have added a sum. */
-        if (span_is_like(kernel, "Total") && fabs(seconds - costs->listed) <= 1e-6 * seconds)
-            continue;
         costs_add(costs, costs_symbol(costs, kernel, NO_SPAN, NO_SPAN), seconds);
         costs->listed_pct += share_pct;
         has_truncated_names |= span_ends(kernel, "\u2026");

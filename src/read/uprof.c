@@ -141,6 +141,13 @@ static bool is_title(struct span line)
     return span_starts_like(line, "AMD uProf (Version");
 }
 
+static void read_duration(struct uprof *uprof, struct span text)
+{
+    uprof->duration = seconds_parse(text);
+    if (!is_known(uprof->duration) && !cell_is_absent(text))
+        input_fail(uprof->table.input, "expected a duration, but found '%.*s'", SPAN_BRIEF(text));
+}
+
 static void read_line(struct uprof *uprof, struct span line)
 {
     if (is_title(line) && uprof->costs)
@@ -148,7 +155,7 @@ static void read_line(struct uprof *uprof, struct span line)
     else if (span_starts_like(line_value(line, "Profile Scope"), "System"))
         uprof->is_system_wide = true;
     else if (line_value(line, "Profile Duration").length)
-        uprof->duration = seconds_parse(line_value(line, "Profile Duration"));
+        read_duration(uprof, line_value(line, "Profile Duration"));
     else if (line_value(line, "Number Of Threads").length)
         uprof->threads = number_parse(line_value(line, "Number Of Threads"));
     else if (span_find(line, " Events:") && line_has_title(line, "interval"))

@@ -1,6 +1,7 @@
 """MAQAO's pages and directories, QaaS's CSV, and users' rules for names."""
 
 import gzip
+import re
 import shutil
 
 import pytest
@@ -211,3 +212,18 @@ def test_rules_in_a_file(tmp_path):
 def test_a_directory_with_no_report(tmp_path):
     (tmp_path / "loop").symlink_to(tmp_path)
     assert "no report found" in error(tmp_path)
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_an_experiments_totals_may_have_passed_through_a_spreadsheet(tmp_path, separator):
+    for path in experiment(tmp_path, [("f", 8)], 9, threads=4).glob("shared/run_0/*.csv"):
+        path.write_text(path.read_text().replace(";", separator))
+    (entry,) = compare(tmp_path)["runs"]
+    assert (entry["wall_time_s"], entry["threads"]) == (9, 4)
+
+
+def test_no_break_spaces_in_a_page_are_spaces():
+    page = (REPORT / "functions.html").read_text()
+    pasted = re.sub(r">[^<]*</(td|th|h3)", lambda text: text[0].replace(" ", "\u00a0"), page)
+    assert pasted != page
+    assert compare("-", stdin=pasted)["functions"] == compare("-", stdin=page)["functions"]

@@ -131,3 +131,13 @@ def test_a_form_feed_ends_a_flat_profile():
 def test_folded_stacks_of_one_frame():
     shares = column(compare(TRAPS / "one-frame.folded"), "coverage_pct")
     assert sorted(shares.values()) == [30, 70]
+
+
+def test_a_spreadsheets_sum_may_count_the_barrier():
+    text = (TRAPS / "rocprof-barrier.stats.csv").read_text() + "Total,200,10000000000,1,100\n"
+    assert compare("-", stdin=text).values("total") == [4]
+
+
+def test_a_duration_that_cannot_be_read_is_not_dropped():
+    text = (FIXTURES / "others" / "uprof-report.csv").read_text()
+    assert "expected a duration" in error("-", stdin=text.replace("5.250 seconds", "5,25 s x"))

@@ -74,10 +74,10 @@ double maqao_number(const struct input *input, struct number_style *style, struc
     return title_is(cell, "nan inf notavailable") ? ABSENT : cell_number(input, style, cell, false);
 }
 
-struct sheet *maqao_sheet(struct input *input, const char *title)
+struct sheet *maqao_sheet(struct input *input, const char *title, bool multiline)
 {
     char separator = sheet_separator_after(input_head(input), title);
-    return sheet_open(input, (char)(separator ? separator : ';'), false);
+    return sheet_open(input, (char)(separator ? separator : ';'), multiline);
 }
 
 /* Returns time over coverage, from the rows that rounding harms least. */

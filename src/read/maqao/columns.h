@@ -29,7 +29,7 @@ bool metric_columns_read(const struct metric_columns *columns, const struct inpu
 /* Reads a result of an analysis, where "nan" is absent. Of "7.70 - 7.08" it takes the first. */
 double maqao_number(const struct input *input, struct number_style *style, struct span cell);
 /* Opens one of MAQAO's CSVs, with whichever separator follows `title`. */
-struct sheet *maqao_sheet(struct input *input, const char *title);
+struct sheet *maqao_sheet(struct input *input, const char *title, bool multiline);
 
 /* Works out what follows from the functions' rows and the totals, before loops are carved. */
 void maqao_finish_profile(struct profile *profile, const struct number_style *style);

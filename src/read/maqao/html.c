@@ -119,7 +119,10 @@ static void end_row(struct walker *walker)
     struct span rest = text_span(&walker->text);
     VEC_EACH (cell, walker->cells) {
         size_t length = cell->length;
-        *cell = span_trim(span_head(rest, length));
+        *cell = span_head(rest, length);
+        if (span_find_char(*cell, "\u00a0"[0]))
+            *cell = with_plain_spaces(*cell, walker->text.bytes.at + (rest.at - walker->text.bytes.at));
+        *cell = span_trim(*cell);
         rest = span_from(rest, length);
     }
     struct html_row row = {{walker->cells.at, walker->cells.count},

@@ -5,7 +5,7 @@
 #include "read/maqao/html.h"
 #include "read/maqao/loops.h"
 
-/* A CQA file has hundreds of columns, so its titles are compared exactly, which is quicker. */
+/* A CQA file has hundreds of columns, so its titles must match but for case, which is quicker. */
 static const struct {
     const char *in_cqa_file, *in_tables;
 } feature_titles[LOOP_PROFILER_FEATURES] = {
@@ -99,7 +99,7 @@ static void read_loop(struct analysis_table *table, struct cells row)
 void loop_analysis_read_csv(struct loop_analysis *analysis, struct input *input)
 {
     struct analysis_table table = {.analysis = analysis, .input = input};
-    struct sheet *sheet = maqao_sheet(input, "module");
+    struct sheet *sheet = maqao_sheet(input, "module", false);
     read_titles(&table, sheet_header(sheet, "sourcefunction"));
     for (struct cells row; sheet_row(sheet, &row);)
         if (cells_next_filled(row, 0) < row.count)
@@ -124,17 +124,23 @@ void loop_analysis_read_page(struct loop_analysis *analysis, struct input *input
 
 static size_t cqa_column(struct cells titles, const char *title)
 {
-    struct span wanted = span_of(title);
-    for (size_t i = 0; wanted.length && i < titles.count; i++)
-        if (span_equal(titles.at[i], wanted))
+    size_t length = strlen(title);
+    for (size_t i = 0; length && i < titles.count; i++)
+        if (titles.at[i].length == length && span_is_like(titles.at[i], title))
             return i;
     return SIZE_MAX;
 }
 
-/* Splitting the rows of single paths into cells would take a third of the time. */
+static bool is_padding(char c)
+{
+    return is_blank(c) || is_separator(c);
+}
+
+/* Splitting the rows of single paths into cells would add a tenth to a whole comparison. */
 static void skip_to_last_line(struct input *input)
 {
-    struct span rest = span_trim(input_peek(input, INPUT_HEAD)), line;
+    struct span rest = input_peek(input, INPUT_HEAD), line;
+    span_strip_trailing(&rest, is_padding);
     const char *last = input->ended ? span_find_last(rest, '\n') : NULL;
     while (last && input_peek(input, 0).at < last && input_line(input, &line))
         ;
@@ -172,7 +178,7 @@ static const struct cqa_header *read_cqa_header(struct loop_analysis *analysis, 
 /* The file has a row for each path through the loop and then their average, unless CQA failed. */
 static void read_cqa_file(struct loop_analysis *analysis, struct input *input, struct loop *loop)
 {
-    struct sheet *sheet = sheet_open(input, ';', false);
+    struct sheet *sheet = maqao_sheet(input, "path id", false);
     const struct cqa_header *header = read_cqa_header(analysis, input, sheet);
     struct number_style style = {0};
     struct cells row;

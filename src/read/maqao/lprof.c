@@ -31,7 +31,7 @@ bool lprof_recognises(struct span head)
 /* Opens a table, and leaves its titles in `row`. */
 static struct lprof_table open_table(struct input *input)
 {
-    struct sheet *sheet = maqao_sheet(input, "function_name");
+    struct sheet *sheet = maqao_sheet(input, "function_name", false);
     struct cells titles = sheet_header(sheet, "functionname sourcefunction");
     return (struct lprof_table){.input = input,
                                 .sheet = sheet,

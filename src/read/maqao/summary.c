@@ -1,5 +1,6 @@
 #include "read/maqao/summary.h"
 
+#include "read/maqao/columns.h"
 #include "base/text.h"
 #include "io/paths.h"
 #include "read/maqao/html.h"
@@ -114,7 +115,7 @@ static void record(struct totals *totals, const struct input *input, struct span
 /* The file has a row of labels over a row of values. */
 static void read_columns(struct totals *totals, struct input *input)
 {
-    struct sheet *sheet = sheet_open(input, ';', false);
+    struct sheet *sheet = maqao_sheet(input, "time", false);
     struct cells row = sheet_header(sheet, "time");
     string_list labels = {0};
     for (size_t i = 0; i < row.count; i++)
@@ -130,7 +131,7 @@ static void read_columns(struct totals *totals, struct input *input)
 /* The file has a row for each metric. */
 static void read_rows(struct totals *totals, struct input *input)
 {
-    struct sheet *sheet = sheet_open(input, ';', true);
+    struct sheet *sheet = maqao_sheet(input, "metric", true);
     size_t value = cells_find(sheet_header(sheet, "value"), "value");
     for (struct cells row; sheet_row(sheet, &row);)
         record(totals, input, cell_text(row, 0), cell_text(row, value));
