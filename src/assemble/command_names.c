@@ -148,16 +148,23 @@ static const char **differing_values(struct pool *pool, const parameter_list *li
     return differ ? values : NULL;
 }
 
-static void shorten_commands(struct pool *pool, const char **commands, size_t count)
+static void shorten_commands(struct pool *pool, parameter_list *lists, size_t count)
 {
     struct map indices = {0};
     string_list distinct = {0};
-    for (size_t i = 0; i < count; i++)
-        if (*map_insert(pool, &indices, key_string(commands[i]), distinct.count) == distinct.count)
-            VEC_PUSH(pool, distinct, commands[i]);
+    for (size_t i = 0; i < count; i++) {
+        const char *command = parameters_get(&lists[i], COMMAND_PARAMETER);
+        if (command &&
+            *map_insert(pool, &indices, key_string(command), distinct.count) == distinct.count)
+            VEC_PUSH(pool, distinct, command);
+    }
+    if (distinct.count < 2)
+        return;
     const char **names = run_names_of_commands(pool, distinct.at, distinct.count, NULL);
     for (size_t i = 0; i < count; i++)
-        commands[i] = names[map_get(&indices, key_string(commands[i]))];
+        VEC_EACH (parameter, lists[i])
+            if (!strcmp(parameter->name, COMMAND_PARAMETER))
+                parameter->value = names[map_get(&indices, key_string(parameter->value))];
 }
 
 /* A word such as "gcc" speaks for itself, but a number or an empty value needs its name. */
@@ -174,13 +181,12 @@ static const char *add_value(struct pool *pool, const char *start, const char *n
     return pool_printf(pool, "%s%c%s", start, are_words ? '_' : ' ', value);
 }
 
-const char **run_names_of_parameters(struct pool *pool, const parameter_list *lists, size_t count)
+const char **run_names_of_parameters(struct pool *pool, parameter_list *lists, size_t count)
 {
+    shorten_commands(pool, lists, count);
     const char **names = POOL_ARRAY(pool, const char *, count);
     VEC_EACH (parameter, lists[0]) {
         const char **values = differing_values(pool, lists, count, parameter->name);
-        if (values && !strcmp(parameter->name, COMMAND_PARAMETER))
-            shorten_commands(pool, values, count);
         for (size_t i = 0; values && i < count; i++)
             names[i] = add_value(pool, names[i], parameter->name, values[i]);
     }

@@ -18,6 +18,6 @@ const char **run_names_of_commands(struct pool *pool, const char *const *command
                                    const char *given);
 /*
  * Returns a different name for each list, made of the values that differ: "gcc_O2" or "gcc
- * threads=4". The values of COMMAND_PARAMETER are shortened as commands are.
+ * threads=4". It first shortens the values of COMMAND_PARAMETER in the lists, as commands are.
  */
-const char **run_names_of_parameters(struct pool *pool, const parameter_list *lists, size_t count);
+const char **run_names_of_parameters(struct pool *pool, parameter_list *lists, size_t count);

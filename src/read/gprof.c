@@ -68,7 +68,8 @@ static uint32_t symbol_of(struct costs *costs, struct span name)
 static struct costs *read_preamble(struct reading *reading, struct input *input)
 {
     struct cost_meaning meaning = {COSTS_SECONDS, "gprof time"};
-    double period = ABSENT;
+    const double usual_period_s = 0.01;
+    double period = usual_period_s;
     char above = 0;
     for (struct span line; input_pasted_line(input, &line); above = span_first(span_trim(line))) {
         if (is_header((struct span){&above, 1}, line)) {
@@ -82,7 +83,9 @@ static struct costs *read_preamble(struct reading *reading, struct input *input)
         double number = ABSENT;
         while (span_ends(rest, ".") && !is_known(number))
             number = number_parse(span_take_word(&rest));
-        period = is_known(number) ? number : period;
+        /* BSD's format has its legend here, and no period. */
+        if (span_trim(line).length && span_first(span_trim(line)) != '%')
+            period = number > 0 ? number : usual_period_s;
         if (is_english && span_strip_suffix(&rest, ".") && !span_is(span_trim(rest), "seconds"))
             meaning = (struct cost_meaning){
                 COSTS_EVENTS, pool_printf(input->pool, "%.*s", SPAN_BRIEF(span_trim(rest)))};

@@ -38,6 +38,7 @@ def test_the_commands_of_a_scan_are_told_apart():
               for n in (1, 2, 4) for app, time in [("old", 8), ("new", 4)]]
     result = compare("--scale", "n", "-", stdin=scan(points))
     assert result.values("name")[:3] == ["old1 n=1", "new1 n=1", "old1 n=2"]
+    assert result.run("new1 n=4")["parameters"] == {"command": "new1", "n": "4"}
     assert result.values("speedup") == [1, 1, 2, 2, 4, 4]
 
 

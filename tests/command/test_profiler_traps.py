@@ -128,6 +128,13 @@ def test_a_form_feed_ends_a_flat_profile():
     assert bsd.values("total") == compare(path).values("total")
 
 
+def test_the_legend_of_bsd_gprof_is_no_sampling_period():
+    text = (FIXTURES / "others" / "gprof-flat.txt").read_text()
+    bsd = text.replace("Each sample counts as 0.01 seconds.", "time and calls are 0.\n\nflat:")
+    first, second = (compare("-", stdin=each)["runs"][0]["measurements"] for each in (text, bsd))
+    assert bsd != text and second == first and first[0]["sampling_error_pct"] > 0
+
+
 def test_folded_stacks_of_one_frame():
     shares = column(compare(TRAPS / "one-frame.folded"), "coverage_pct")
     assert sorted(shares.values()) == [30, 70]

@@ -121,7 +121,8 @@ static void end_row(struct walker *walker)
         size_t length = cell->length;
         *cell = span_head(rest, length);
         if (span_find_char(*cell, "\u00a0"[0]))
-            *cell = with_plain_spaces(*cell, walker->text.bytes.at + (rest.at - walker->text.bytes.at));
+            *cell =
+                with_plain_spaces(*cell, walker->text.bytes.at + (rest.at - walker->text.bytes.at));
         *cell = span_trim(*cell);
         rest = span_from(rest, length);
     }

@@ -1,8 +1,8 @@
 #include "read/maqao/summary.h"
 
-#include "read/maqao/columns.h"
 #include "base/text.h"
 #include "io/paths.h"
+#include "read/maqao/columns.h"
 #include "read/maqao/html.h"
 
 /* A row names a figure or a fact. Only times have a rounding. */
