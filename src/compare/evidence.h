@@ -12,18 +12,18 @@ struct evidence {
     /* This run would have been the baseline had it not failed. It is NULL if there is none. */
     const struct run *failed_baseline;
     struct basis basis;
-    const struct total *totals; /* beside the runs */
+    const struct total *totals; /* one for each run */
     struct functions functions;
     const struct source_files *sources;
-    bool wants_paths;            /* an option asked for call paths */
-    const unnamed_list *unnamed; /* beside the runs */
+    bool wants_paths;            /* An option asked for call paths. */
+    const unnamed_list *unnamed; /* one for each run */
     int places;                  /* the decimals of a time that are worth showing */
 };
 
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,
                                        struct plan plan, const ovdiff_options *options);
 
-/* The same basis and functions, for other runs made of the same profiles. */
+/* Keeps the basis and the matched functions, for other runs made of the same profiles. */
 struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, struct plan plan);
 
 /* Runs that have no total in common are compared by their shares, and not ranked. */
@@ -42,20 +42,20 @@ static inline size_t baseline_of(const struct evidence *e, size_t run)
     return e->plan.entries[run].baseline;
 }
 
-/* Whether the run has a delta: it has a baseline, and neither failed. */
+/* A run is compared if it has a baseline, and neither of them failed. */
 static inline bool is_compared(const struct evidence *e, size_t run)
 {
     return run != baseline_of(e, run) && !e->plan.entries[run].failed &&
            !e->plan.entries[baseline_of(e, run)].failed;
 }
 
-/* Whether the run is there only to be compared with, as yesterday's builds are. */
+/* A reference run is there only to be compared with, as yesterday's builds are. */
 static inline bool is_reference(const struct evidence *e, size_t run)
 {
     return e->plan.groups.at[e->plan.entries[run].group].is_reference;
 }
 
-/* The name under which a report speaks of the run's baseline. */
+/* Returns the name under which a report speaks of the run's baseline. */
 static inline const char *baseline_title(const struct evidence *e, size_t run)
 {
     size_t baseline = baseline_of(e, run);
@@ -70,7 +70,7 @@ static inline bool has_newly_failed(const struct evidence *e, size_t run)
            (entry->baseline == run || !e->plan.entries[entry->baseline].failed);
 }
 
-/* Its total less its baseline's. */
+/* Returns the run's total less its baseline's. */
 static inline double total_delta(const struct evidence *e, size_t run)
 {
     return difference(e->totals[run].value, e->totals[baseline_of(e, run)].value);

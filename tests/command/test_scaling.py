@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 
 import pytest
 from pytest import approx
@@ -52,7 +53,7 @@ def test_by_compares_within_groups_and_ends_with_the_geometric_mean(tmp_path):
 
 
 def test_gains_that_cancel_have_no_overall_winner(tmp_path):
-    assert "too close to call" in prose(sizes(tmp_path, (1.25, 1, 0.8)), "--by", "size")
+    assert "is clearly best" in prose(sizes(tmp_path, (1.25, 1, 0.8)), "--by", "size")
 
 
 @pytest.mark.parametrize("factors, baseline, status", [
@@ -108,7 +109,16 @@ def test_efficiency_counts_from_the_smallest_value_that_ran(tmp_path):
     assert "By threads=8 it is slower again." in result["summary"] and "failed" in result["summary"]
 
 
-@pytest.mark.parametrize("builds, threads", [(1, 12), (3, 4), (5, 8), (30, 16)])
+def test_a_build_with_one_point_has_no_speedup_and_is_not_passed(tmp_path):
+    saved = compare(amdahl(tmp_path, threads=(1, 8)))
+    saved["runs"].remove(find(saved, cc="icx", threads=1))
+    inputs = [write(tmp_path / "gap.json", json.dumps(saved)), "--scale", "threads"]
+    result = compare(*inputs)
+    assert "speedup" not in find(result, cc="icx") and run(*inputs, GATE).returncode == 2
+    assert "At threads=8, gcc is 3.3 times as fast" in result["summary"]
+
+
+@pytest.mark.parametrize("builds, threads", [(1, 12), (1, 64), (3, 4), (5, 8), (30, 16)])
 def test_a_scaling_study_fits_a_screen(tmp_path, builds, threads):
     path = amdahl(tmp_path, ["gcc"] + [f"cc{n}" for n in range(1, builds)], range(1, threads + 1))
     assert len(output(path, "--scale", "threads").splitlines()) <= 24
@@ -131,6 +141,22 @@ def test_a_parameter_that_does_not_fit_is_refused(tmp_path, arguments, words):
 def test_a_saved_result_keeps_its_plan(tmp_path, option):
     inputs = [amdahl(tmp_path), *option]
     assert output("-", stdin=output(*inputs, "--json")) == output(*inputs)
+
+
+@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("option", ["--by", "--scale"])
+def test_sweeps_with_gaps_and_failures_read_back(tmp_path, option, seed):
+    rng = random.Random(seed)
+    path = scan(tmp_path / "s.json", lambda cc, n: rng.choice([0, 1, 1, 1, 2]),
+                cc=["gcc", "icx", "nvc"], n=rng.sample([1, 2, 4, 8], 4))
+    results = json.loads(path.read_text())["results"]
+    path.write_text(json.dumps({"results": rng.sample(results, 8)}))
+    first = run(path, option, "n", "--json", GATE)
+    again = run("-", "--json", GATE, stdin=first.stdout)
+    verdicts = [[entry["verdict"] for entry in json.loads(done.stdout)["runs"]]
+                for done in (first, again)]
+    assert len(verdicts[0]) == 8 and verdicts[0] == verdicts[1]
+    assert first.returncode == again.returncode and (first.returncode or None not in verdicts[0])
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -190,6 +190,38 @@ START_TEST(profiles_of_one_name_are_repeats)
 }
 END_TEST
 
+#define SCAN_POINT(cc, threads, time)                                                              \
+    "{\"command\":\"" cc threads "\",\"mean\":" time ",\"times\":[" time "," time "," time         \
+    "],\"parameters\":{\"cc\":\"" cc "\",\"threads\":\"" threads "\"}}"
+
+static const char scan[] = "{\"results\":[" SCAN_POINT("gcc", "1", "8") "," SCAN_POINT(
+    "gcc", "4", "4") "," SCAN_POINT("icx", "1", "9") "," SCAN_POINT("icx", "4", "1") "]}";
+
+START_TEST(walks_a_scaling_study)
+{
+    struct compared study = compare_text(scan, (const char *[]){"scale", "threads", NULL});
+    double low, high;
+    ck_assert_str_eq(ovdiff_run_group(study.c, 1), "gcc");
+    ck_assert_double_eq(ovdiff_run_speedup(study.c, 1, &low, &high), 2);
+    ck_assert(low <= 2 && 2 <= high && high - low < 0.5);
+    ck_assert_double_eq(ovdiff_run_efficiency_pct(study.c, 1, NULL, NULL), 50);
+    ck_assert_uint_eq(ovdiff_overall_count(study.c), 0);
+    compared_free(study);
+}
+END_TEST
+
+START_TEST(walks_groups)
+{
+    struct compared groups = compare_text(scan, (const char *[]){"by", "threads", NULL});
+    ck_assert_str_eq(ovdiff_run_group(groups.c, 1), "threads=4");
+    ck_assert_uint_eq(ovdiff_overall_count(groups.c), 2);
+    ck_assert_str_eq(ovdiff_overall_name(groups.c, 0), "icx");
+    ck_assert_double_eq(ovdiff_overall_mean(groups.c, 0), 3);
+    ck_assert_double_nan(ovdiff_run_speedup(groups.c, 1, NULL, NULL));
+    compared_free(groups);
+}
+END_TEST
+
 START_TEST(walks_a_history)
 {
     static const char *const nights[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
@@ -344,6 +376,8 @@ void add_library_tests(TCase *tests)
     tcase_add_test(tests, gives_sources_symbols_and_explanations);
     tcase_add_test(tests, profiles_of_one_name_are_repeats);
     tcase_add_test(tests, walks_a_history);
+    tcase_add_test(tests, walks_a_scaling_study);
+    tcase_add_test(tests, walks_groups);
     tcase_add_test(tests, reads_bytes_beside_a_file);
     tcase_add_test(tests, refuses_figures_that_cannot_be);
     tcase_add_test(tests, a_sweep_that_is_stopped_returns_its_rounds);

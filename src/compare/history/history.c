@@ -98,11 +98,13 @@ static struct profile *typical_repeat(struct pool *pool, const struct evidence *
 static struct run level_run(const struct request *request, const uint32_t *runs, struct range range,
                             const char *name)
 {
-    struct run level = {
-        .name = name, .label = name, .origin = request->all->plan.runs[runs[range.first]].origin};
-    for (size_t i = range.first; i < range.end; i++)
+    struct run level = {.name = name, .label = name};
+    for (size_t i = range.first; runs && i < range.end; i++) {
+        /* The sources of a level are looked for beside its last input. */
+        level.origin = request->all->plan.runs[runs[i]].origin;
         VEC_PUSH(request->pool, level.repeats,
                  typical_repeat(request->pool, request->all, runs[i]));
+    }
     return level;
 }
 

@@ -31,6 +31,8 @@ static point_list list_points(struct pool *pool, const struct plan *plan)
 /* Gives each point its number, and tells whether the names differ in that number alone. */
 static bool number_points(const point_list *points)
 {
+    if (points->count < 2)
+        return false;
     const char *first = points->at[0].name;
     size_t shared = strlen(first);
     VEC_EACH (point, *points)

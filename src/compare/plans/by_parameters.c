@@ -7,7 +7,7 @@
 static bool is_listed(const string_list *names, const char *name)
 {
     VEC_EACH (listed, *names)
-        if (!strcmp(*listed, name))
+        if (!text_order(*listed, name))
             return true;
     return false;
 }
@@ -224,13 +224,14 @@ static void compare_within_groups(struct draft *draft)
 {
     const id_list *members = plan_members(draft->pool, &draft->plan);
     struct plan_entry *entries = draft->entries;
+    const char *title = entries[draft->plan.baseline].title;
     struct map candidates = {0};
     VEC_EACH (run, members[entries[draft->plan.baseline].group])
         map_add(draft->pool, &candidates, key_string(entries[*run].title));
     for (size_t group = 0; group < draft->plan.groups.count; group++) {
         uint32_t counterpart = NO_INDEX;
         VEC_EACH (run, members[group])
-            if (!entries[*run].failed && !strcmp(entries[*run].title, draft->plan.title) &&
+            if (!entries[*run].failed && !strcmp(entries[*run].title, title) &&
                 (counterpart == NO_INDEX || *run == draft->plan.baseline))
                 counterpart = *run;
         uint32_t baseline =
@@ -314,8 +315,25 @@ static void compare_with_smallest(struct draft *draft, bool is_named)
                 baseline = *run;
         if (baseline != NO_INDEX)
             draft_compare_with(draft, &members[group], baseline);
+        /* A build with one point has no speed-up, and a gate has not judged it. */
+        if (members[group].count == 1)
+            draft->entries[members[group].at[0]].is_baseline = false;
     }
     draft->plan.baseline = chosen->baseline;
+}
+
+/* A saved baseline that is not its build's smallest value must have come from --baseline. */
+static bool was_named_when_saved(const struct draft *draft)
+{
+    const struct run *run = &draft->plan.runs[draft->plan.baseline];
+    const struct plan_entry *chosen = &draft->entries[draft->plan.baseline];
+    if (run->baseline_claim != CLAIM_SAVED || text_order(run->saved_scale, draft->plan.scale) != 0)
+        return false;
+    for (const struct plan_entry *entry = draft->entries;
+         entry < draft->entries + draft->plan.count; entry++)
+        if (entry->group == chosen->group && !entry->failed && entry->position < chosen->position)
+            return true;
+    return false;
 }
 
 struct plan plan_by_parameters(struct pool *pool, const run_list *runs,
@@ -331,12 +349,10 @@ struct plan plan_by_parameters(struct pool *pool, const run_list *runs,
         group_by_values(&draft, builds);
     draft.plan.baseline =
         wanted ? wanted_baseline(&draft, runs, wanted) : draft_default_baseline(&draft, NULL);
-    const struct run *chosen = &runs->at[draft.plan.baseline];
     if (roles.scale)
-        compare_with_smallest(&draft, wanted || (chosen->baseline_claim == CLAIM_SAVED &&
-                                                 !text_order(chosen->saved_scale, roles.scale)));
-    draft.plan.title = draft.entries[draft.plan.baseline].title;
-    if (!roles.scale)
+        compare_with_smallest(&draft, wanted || was_named_when_saved(&draft));
+    else
         compare_within_groups(&draft);
+    draft.plan.title = draft.entries[draft.plan.baseline].title;
     return draft.plan;
 }

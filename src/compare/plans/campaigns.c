@@ -1,21 +1,23 @@
 #include "compare/plans/campaigns.h"
 
-static void sort_in(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
-                    struct campaign_change *change, uint32_t run)
+/* Returns NULL for a build that failed before too, which is no news. */
+static id_list *list_for(const struct evidence *e, const struct ranking *ranking,
+                         struct campaign_change *change, uint32_t run)
 {
-    enum verdict verdict = ranking->outcomes[run].change.verdict;
-    id_list *list = has_newly_failed(e, run)     ? &change->newly_failed
-                    : verdict == VERDICT_FAILED  ? NULL
-                    : baseline_of(e, run) == run ? &change->added
-                    : !is_compared(e, run)       ? &change->mended
-                    : verdict == VERDICT_SLOWER  ? &change->slower
-                    : verdict == VERDICT_FASTER  ? &change->faster
-                    : verdict == VERDICT_UNCLEAR ? &change->unclear
-                                                 : &change->ties;
-    if (list)
-        VEC_PUSH(pool, *list, run);
-    if (change->winner == NO_INDEX && verdict != VERDICT_FAILED)
-        change->winner = run;
+    if (e->plan.entries[run].failed)
+        return has_newly_failed(e, run) ? &change->newly_failed : NULL;
+    if (!is_compared(e, run))
+        return baseline_of(e, run) == run ? &change->added : &change->mended;
+    switch (ranking->outcomes[run].change.verdict) {
+    case VERDICT_SLOWER:
+        return &change->slower;
+    case VERDICT_FASTER:
+        return &change->faster;
+    case VERDICT_UNCLEAR:
+        return &change->unclear;
+    default:
+        return &change->ties;
+    }
 }
 
 bool changes_are_alike(double least_pct, double most_pct)
@@ -37,24 +39,29 @@ static bool moved_alike(const struct ranking *ranking, const struct campaign_cha
     return all > 1 && moved->count == all && changes_are_alike(least, most);
 }
 
-static struct campaign_change compare_one(struct pool *pool, const struct evidence *e,
-                                          const struct ranking *ranking, id_list runs,
-                                          id_list baselines)
+static uint32_t winner_of(const struct evidence *e, const id_list *runs)
 {
-    struct campaign_change change = {
-        .name = e->plan.runs[runs.at[0]].campaign,
-        .winner = NO_INDEX,
-        .former_winner = ranking->outcomes[baselines.at[0]].failed ? NO_INDEX : baselines.at[0]};
+    return runs->count > 1 && !e->plan.entries[runs->at[0]].failed ? runs->at[0] : NO_INDEX;
+}
+
+static struct campaign_change compare_one(struct pool *pool, const struct evidence *e,
+                                          const struct ranking *ranking, const id_list *runs,
+                                          const id_list *references)
+{
+    struct campaign_change change = {.name = e->plan.runs[runs->at[0]].campaign,
+                                     .winner = winner_of(e, runs),
+                                     .former_winner = winner_of(e, references)};
     struct map namesakes = {0};
-    VEC_EACH (run, runs) {
-        sort_in(pool, e, ranking, &change, *run);
+    VEC_EACH (run, *runs) {
+        id_list *list = list_for(e, ranking, &change, *run);
+        if (list)
+            VEC_PUSH(pool, *list, *run);
         map_insert(pool, &namesakes, key_number(baseline_of(e, *run)), *run);
     }
-    VEC_EACH (run, baselines)
+    VEC_EACH (run, *references)
         if (map_get(&namesakes, key_number(*run)) == NO_INDEX)
             VEC_PUSH(pool, change.gone, *run);
     change.moved_alike = moved_alike(ranking, &change);
-    change.has_rivals = runs.count > 1;
     uint32_t former = map_get(&namesakes, key_number(change.former_winner));
     if (change.winner != NO_INDEX && change.former_winner != NO_INDEX && former != change.winner)
         change.winner_changed =
@@ -69,19 +76,12 @@ campaign_list compare_campaigns(struct pool *pool, const struct evidence *e,
                                 const struct ranking *ranking)
 {
     campaign_list changes = {0};
-    id_list baselines = {0};
-    /* The ranking keeps each campaign's runs together, with the baseline's first. */
-    for (size_t start = 0, end; plan_has_reference(&e->plan) && start < ranking->order.count;
-         start = end) {
-        const uint32_t campaign = e->plan.entries[ranking->order.at[start]].group;
-        for (end = start + 1; end < ranking->order.count &&
-                              e->plan.entries[ranking->order.at[end]].group == campaign;)
-            end++;
-        id_list runs = {ranking->order.at + start, end - start, 0};
-        if (start)
-            VEC_PUSH(pool, changes, compare_one(pool, e, ranking, runs, baselines));
-        else
-            baselines = runs;
-    }
+    if (!plan_has_reference(&e->plan))
+        return changes;
+    id_list *ranked = POOL_ARRAY(pool, id_list, e->plan.groups.count);
+    VEC_EACH (run, ranking->order)
+        VEC_PUSH(pool, ranked[e->plan.entries[*run].group], *run);
+    for (size_t group = 1; group < e->plan.groups.count; group++)
+        VEC_PUSH(pool, changes, compare_one(pool, e, ranking, &ranked[group], &ranked[0]));
     return changes;
 }

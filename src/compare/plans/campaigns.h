@@ -1,26 +1,23 @@
-/* How each campaign differs from the baseline's. */
+/* How each campaign differs from the reference campaign. */
 #pragma once
 
 #include "compare/ranking.h"
 
-/* The lists hold runs, fastest first. */
+/* The lists hold runs, fastest first. Those in `gone` are the reference's. */
 struct campaign_change {
     const char *name;
-    id_list slower, faster, unclear, ties;
-    id_list added, gone; /* the gone ones are the baseline campaign's */
-    id_list newly_failed, mended;
-    bool moved_alike; /* every build changed, the same way and by about as much */
-    /* The fastest run, and that of the baseline's campaign; NO_INDEX if all failed. */
+    id_list slower, faster, unclear, ties, added, gone, newly_failed, mended;
+    bool moved_alike; /* Every build changed, the same way and by about as much. */
+    /* These are the fastest run and the reference's, or NO_INDEX where there is no contest. */
     uint32_t winner, former_winner;
-    bool has_rivals;     /* The campaign has more than one build. */
-    bool winner_changed; /* the former one's namesake is clearly slower now, failed or gone */
+    bool winner_changed; /* The former winner's build is now clearly behind, failed or gone. */
 };
 
 typedef VEC(struct campaign_change) campaign_list;
 
-/* One for each campaign but the baseline's; none unless the plan has a reference group. */
+/* Returns one for each group but the reference, and none if the plan has no reference. */
 campaign_list compare_campaigns(struct pool *pool, const struct evidence *e,
                                 const struct ranking *ranking);
 
-/* Whether changes from the one size to the other are about equal. */
+/* Tells whether changes that range between these sizes are about equal. */
 bool changes_are_alike(double least_pct, double most_pct);

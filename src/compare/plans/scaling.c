@@ -77,8 +77,9 @@ struct scaling scaling_make(struct pool *pool, const struct evidence *e,
     const id_list *members = plan_members(pool, &e->plan);
     for (size_t group = 0; group < e->plan.groups.count; group++)
         VEC_PUSH(pool, scaling.curves, curve_of(pool, e, ranking, &members[group]));
-    qsort_r(scaling.curves.at, scaling.curves.count, sizeof *scaling.curves.at, fastest_first,
-            (void *)e->totals);
+    if (scaling.curves.count > 1)
+        qsort_r(scaling.curves.at, scaling.curves.count, sizeof *scaling.curves.at, fastest_first,
+                (void *)e->totals);
     scaling.has_clear_leader =
         scaling.curves.count > 1 &&
         beats(pool, ranking, scaling.curves.at[0].fastest, scaling.curves.at[1].fastest);

@@ -5,7 +5,8 @@
 
 enum {
     MOST_NAMES = 4,
-    MOST_CAMPAIGNS = 3
+    MOST_CAMPAIGNS = 3,
+    MOST_EXPLAINED = 3
 };
 
 static const char *build_of(const struct diff *d, uint32_t run)
@@ -96,7 +97,7 @@ void say_builds_changed(struct text *text, const struct diff *d,
 static void say_winner(struct text *text, const struct diff *d,
                        const struct campaign_change *change)
 {
-    if (!change->has_rivals || change->winner == NO_INDEX || change->former_winner == NO_INDEX)
+    if (change->winner == NO_INDEX || change->former_winner == NO_INDEX)
         return;
     const char *winner = build_of(d, change->winner), *former = build_of(d, change->former_winner);
     if (change->winner_changed)
@@ -105,6 +106,22 @@ static void say_winner(struct text *text, const struct diff *d,
         SAY(text, "%s now comes first, but is too close to %s to call.", winner, former);
     else
         SAY(text, "%s still comes first.", winner);
+}
+
+explanation_list explain_largest_changes(struct pool *pool, const comparison *c)
+{
+    explanation_list all = explain_changes(pool, &c->diff), kept = {0};
+    if (c->shown.shows_all || all.count <= MOST_EXPLAINED)
+        return all;
+    id_list runs = {0};
+    VEC_EACH (explanation, all)
+        VEC_PUSH(pool, runs, (uint32_t)explanation->run);
+    sort_most_changed_first(&c->diff, &runs);
+    for (size_t i = 0; i < MOST_EXPLAINED; i++)
+        VEC_EACH (explanation, all)
+            if (explanation->run == runs.at[i])
+                VEC_PUSH(pool, kept, *explanation);
+    return kept;
 }
 
 bool view_campaigns(struct pool *pool, const comparison *c, struct view *view)
@@ -123,7 +140,7 @@ bool view_campaigns(struct pool *pool, const comparison *c, struct view *view)
     if (left_out)
         SAY(&text, "The table has %zu more; --history follows many campaigns over time.", left_out);
     view->summary = text_string(&text);
-    view->changes = explain_changes(pool, d);
+    view->changes = explain_largest_changes(pool, c);
     view->subject = pool_printf(pool, "Each build by %s, against the same build in %s",
                                 d->evidence->basis.measure, d->evidence->plan.title);
     return true;

@@ -4,8 +4,7 @@
 
 enum {
     MOST_NAMES = 3,
-    MOST_ROWS = 16,
-    MOST_RUNS_WITH_FUNCTIONS = 6
+    MOST_ROWS = 16
 };
 
 static const char *group_of(const struct evidence *e, size_t run)
@@ -82,18 +81,17 @@ static const char *tell_overall(struct pool *pool, const struct diff *d)
                              .interval_pct = overall->interval_pct};
     struct text text = {.pool = pool};
     if (overall->is_clear)
-        SAY(&text, "Overall, by the geometric mean, %s is best: %s", best,
+        SAY(&text, "Overall, by the geometric mean, %s is best: %s.", best,
             margin_text(pool, e, &lead, second));
     else
-        SAY(&text, "Overall, by the geometric mean, %s and %s are too close to call (%s)", best,
-            second, change_text(pool, overall->delta_pct));
+        SAY(&text, "Overall, by the geometric mean, neither %s nor %s is clearly best.", best,
+            second);
     string_list upsets = {0};
     VEC_EACH (run, overall->upsets)
         VEC_PUSH(pool, upsets,
                  pool_printf(pool, "%s for %s", e->plan.entries[*run].title, group_of(e, *run)));
     if (upsets.count && overall->is_clear)
-        text_printf(&text, ". It loses to %s", text_list(pool, &upsets, MOST_NAMES));
-    text_printf(&text, ".");
+        SAY(&text, "It loses to %s.", text_list(pool, &upsets, MOST_NAMES));
     if (overall->incomplete.count)
         SAY(&text, "That leaves out %s, which some group lacks.",
             text_list(pool, &overall->incomplete, MOST_NAMES));
@@ -170,7 +168,7 @@ bool view_groups(struct pool *pool, const comparison *c, struct view *view)
                                                  text_list(pool, &plan->by, MOST_NAMES)),
                           .summary = summarise_groups(pool, d),
                           .table = groups_grid(pool, c),
-                          .hides_functions = plan->count > MOST_RUNS_WITH_FUNCTIONS,
+                          .hides_functions = true,
                           .has_fixed_baselines = true};
     explain_largest_change(pool, d, &view->changes);
     if (d->overall.builds.count)

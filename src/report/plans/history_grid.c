@@ -9,7 +9,7 @@ enum {
 /* A sparkline spans at least this factor, so that a steady series looks flat. */
 static const double least_range = 1.15;
 
-/* A long series shows the median of each stretch of points; NaN where a stretch has none. */
+/* Each bar is the median of a stretch of points, or NaN if the stretch has no total. */
 static size_t condense(struct pool *pool, const double *totals, size_t points,
                        double bars[WIDEST_SPARKLINE])
 {

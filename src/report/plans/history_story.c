@@ -134,7 +134,7 @@ bool view_history(struct pool *pool, const comparison *c, struct view *view)
         (struct view){.subject = pool_printf(pool, "A history of %s, up to %s",
                                              d->evidence->basis.measure, VEC_LAST(history->points)),
                       .summary = text_string(&summary),
-                      .changes = explain_changes(pool, d),
+                      .changes = explain_largest_changes(pool, c),
                       .table = history_grid(pool, c),
                       /* The screen is for the steps, unless the newest point has changed. */
                       .hides_functions = !changed,

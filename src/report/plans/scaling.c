@@ -35,13 +35,12 @@ static const char *speedup_text(struct pool *pool, const struct diff *d,
 static void say_curve(struct text *text, const struct diff *d, const struct curve *curve)
 {
     const struct scaling_point *last = curve->last, *peak = curve->fastest;
+    const char *name = d->scaling.curves.count > 1 && curve->title ? curve->title : "the program";
     if (!is_compared(d->evidence, last->run)) {
-        SAY(text, "The baseline, %s, is the largest value that %s ran with.",
-            place_of(d, last->run), curve->title ? curve->title : "the program");
+        SAY(text, "There is no result for %s above %s.", name, place_of(d, last->run));
         return;
     }
-    const char *name = d->scaling.curves.count > 1 && curve->title ? curve->title : "the program";
-    bool has_peak = curve->has_peaked && is_compared(d->evidence, peak->run);
+    bool has_peak = peak && curve->has_peaked && is_compared(d->evidence, peak->run);
     const struct scaling_point *told = has_peak ? peak : last;
     SAY(text, "At %s, %s is %s.", place_of(d, told->run), name, speedup_text(text->pool, d, told));
     if (has_peak)
@@ -62,7 +61,13 @@ static const char *summarise_scaling(struct pool *pool, const struct diff *d)
             SAY(&text, "%s and %s are too close to call for the lowest %s, about %s.",
                 leader->title, leader[1].title, d->evidence->basis.measure, best);
     }
-    say_curve(&text, d, leader);
+    /* The fastest build may have one point only, and so nothing to tell of scaling. */
+    const struct curve *told = leader;
+    VEC_EACH (curve, d->scaling.curves)
+        if (!is_compared(d->evidence, told->last->run) && curve->last &&
+            is_compared(d->evidence, curve->last->run))
+            told = curve;
+    say_curve(&text, d, told);
     say_failed(&text, d);
     return text_string(&text);
 }
@@ -131,7 +136,15 @@ static void add_total(struct grid *grid, const struct evidence *e,
         grid_add(grid, amount_text(grid->pool, e, e->totals[point->run].value, PLAIN), TONE_PLAIN);
 }
 
-static struct grid grid_of_points(struct pool *pool, const struct diff *d)
+/* A long curve shows evenly spaced points, with its first, its last and its fastest. */
+static bool is_shown(const struct curve *curve, const struct scaling_point *point)
+{
+    size_t index = (size_t)(point - curve->points.at), steps = curve->points.count - 1;
+    return !index || point == curve->fastest ||
+           index * (MOST_ROWS - 1) / steps != (index - 1) * (MOST_ROWS - 1) / steps;
+}
+
+static struct grid grid_of_points(struct pool *pool, const struct diff *d, bool shows_all)
 {
     const struct evidence *e = d->evidence;
     struct grid grid = {.pool = pool};
@@ -144,6 +157,10 @@ static struct grid grid_of_points(struct pool *pool, const struct diff *d)
     grid_column(&grid, "95% interval", ROLE_NUMBER);
     VEC_EACH (curve, d->scaling.curves) {
         VEC_EACH (point, curve->points) {
+            if (!shows_all && !is_shown(curve, point)) {
+                grid.footnote = "--all shows every point.";
+                continue;
+            }
             bool is_named = d->scaling.curves.count > 1 && point == curve->points.at;
             grid_add(&grid, is_named ? curve->title : NULL, TONE_PLAIN);
             add_number(&grid, "%.15g", point->value, TONE_PLAIN);
@@ -217,7 +234,8 @@ bool view_scaling(struct pool *pool, const comparison *c, struct view *view)
     *view = (struct view){
         .subject = pool_printf(pool, "How %s scales with %s", e->basis.measure, e->plan.scale),
         .summary = summarise_scaling(pool, d),
-        .table = is_long && !c->shown.shows_all ? grid_of_curves(pool, d) : grid_of_points(pool, d),
+        .table = is_long && !c->shown.shows_all ? grid_of_curves(pool, d)
+                                                : grid_of_points(pool, d, c->shown.shows_all),
         .hides_functions = true,
         .has_fixed_baselines = true};
     VEC_EACH (curve, d->scaling.curves)

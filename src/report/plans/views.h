@@ -18,6 +18,8 @@ view_maker view_history, view_scaling, view_groups, view_campaigns, view_sweep;
 
 void say_builds_changed(struct text *text, const struct diff *d,
                         const struct campaign_change *change);
+/* Where every build may have changed, only a few are explained, unless --all is given. */
+explanation_list explain_largest_changes(struct pool *pool, const comparison *c);
 void say_failed(struct text *text, const struct diff *d);
 
 struct grid history_grid(struct pool *pool, const comparison *c);
