@@ -2,6 +2,7 @@ sources += files(
   'compare.c',
   'file.c',
   'inputs.c',
+  'page_extras.c',
   'record.c',
   'walk.c',
   'walk_findings.c',

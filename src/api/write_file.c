@@ -1,5 +1,6 @@
-/* ovdiff_write_file writes a report to a path, and never destroys an input. */
+/* Writes a report to a stream, or to a path. It never destroys an input. */
 #include "api/file.h"
+#include "api/page_extras.h"
 #include "io/opened_files.h"
 #include "read/saved/saved.h"
 #include "write/write.h"
@@ -11,6 +12,36 @@ struct job {
     const ovdiff_format *format;
     struct output out;
 };
+
+static void write_report(struct job *job)
+{
+    comparison c = *job->c;
+    if (job->format->is_page) {
+        diff_add_lines(job->out.pool, &c.diff);
+        c.extras = page_extras_make(job->out.pool, &c);
+    }
+    job->format->write(&job->out, &c);
+}
+
+static void write_stream(struct pool *pool, void *context)
+{
+    struct job *job = context;
+    job->out.pool = pool;
+    write_report(job);
+    output_check(&job->out, !fflush(job->out.stream));
+}
+
+bool ovdiff_write(const ovdiff_comparison *c, const ovdiff_format *format, FILE *stream,
+                  const ovdiff_options *options, ovdiff_error *error)
+{
+    const char *name = stream == stdout ? "standard output" : "output";
+    struct job job = {
+        c, format, {.stream = stream, .name = name, .options = options_or_defaults(options)}};
+    flockfile(stream);
+    bool written = pool_run(write_stream, &job, error);
+    funlockfile(stream);
+    return written;
+}
 
 /* The default options have no pool. */
 static bool was_read(struct pool *owner, const struct stat *file)
@@ -48,7 +79,7 @@ static void write_file(struct pool *pool, void *context)
     job->out.pool = pool;
     refuse_input(job);
     struct file *file = file_open(&job->out);
-    format_write(job->format, &job->out, job->c);
+    write_report(job);
     file_close(file);
 }
 

@@ -1,56 +1,53 @@
 #include "compare/breakdown.h"
 
+#include "base/text.h"
+
 static int largest_first(const void *first, const void *second)
 {
     const struct category_cost *a = first, *b = second;
     int order = ORDER(b->largest, a->largest);
-    return order ? order : strcmp(a->name, b->name);
+    return order ? order : text_order(a->name, b->name);
 }
 
-static void add_run(struct pool *parent, const struct evidence *e, struct breakdown *breakdown,
-                    const uint32_t *category_of, size_t run)
+static struct category_cost new_category(struct pool *pool, const struct evidence *e,
+                                         const char *name)
 {
-    struct pool *pool = pool_child(parent);
-    size_t repeats = e->plan.runs[run].repeats.count;
-    double *sums = POOL_ARRAY(pool, double, breakdown->categories.count *repeats);
-    for (size_t repeat = 0; repeat < repeats; repeat++) {
-        const struct profile *profile = e->plan.runs[run].repeats.at[repeat];
-        for (size_t row = 0; row < profile->symbols.count; row++)
-            sums[category_of[e->functions.of_symbol[profile->symbols.at[row]]] * repeats +
-                 repeat] += or_zero(profile_value(profile, row, breakdown->metric));
-    }
-    VEC_EACH (category, breakdown->categories) {
-        double cost =
-            median(sums + (size_t)(category - breakdown->categories.at) * repeats, repeats);
-        category->costs[run] = round_noise(cost, cost);
-        category->largest = larger(category->largest, category->costs[run]);
-    }
-    pool_free(pool);
+    return (struct category_cost){name, POOL_ARRAY(pool, double, e->plan.count), 0};
 }
 
-struct breakdown break_down(struct pool *pool, const struct evidence *e, size_t most)
+struct breakdown break_down(struct pool *pool, const struct evidence *e,
+                            const struct table *functions, size_t most)
 {
-    struct breakdown breakdown = {.metric = additive_cost(&e->basis)};
-    uint32_t *category_of = POOL_ARRAY(pool, uint32_t, e->functions.list.count);
+    struct breakdown all = {0};
     struct map by_name = {0};
-    for (size_t i = 0; i < e->functions.list.count; i++) {
-        const char *name = e->functions.list.at[i].category;
-        category_of[i] = *map_insert(pool, &by_name, key_string(name), breakdown.categories.count);
-        if (category_of[i] == breakdown.categories.count)
-            VEC_PUSH(pool, breakdown.categories,
-                     (struct category_cost){name, POOL_ARRAY(pool, double, e->plan.count), 0});
+    VEC_EACH (row, functions->contributors) {
+        const char *name = (*row)->is_runtime ? (*row)->label : (*row)->about->category;
+        if (!name)
+            continue;
+        size_t at = *map_insert(pool, &by_name, key_string(name), all.categories.count);
+        if (at == all.categories.count)
+            VEC_PUSH(pool, all.categories, new_category(pool, e, name));
+        struct category_cost *category = &all.categories.at[at];
+        for (struct cell cell = {0}; cell_next(e, *row, &cell);) {
+            size_t run = cell_run(e, cell);
+            category->costs[run] += or_zero(cell_cost(e, cell));
+            category->largest =
+                larger(category->largest, percent(category->costs[run], e->totals[run].value));
+        }
     }
-    for (size_t run = 0; run < e->plan.count; run++)
-        if (!e->plan.entries[run].failed)
-            add_run(pool, e, &breakdown, category_of, run);
-    VEC_SORT(breakdown.categories, largest_first);
-    while (breakdown.categories.count && VEC_LAST(breakdown.categories).largest == 0)
-        breakdown.categories.count--;
-    while (breakdown.categories.count > most) {
-        const double *costs = breakdown.categories.at[--breakdown.categories.count].costs;
-        VEC_LAST(breakdown.categories).name = "other";
-        for (size_t run = 0; run < e->plan.count; run++)
-            VEC_LAST(breakdown.categories).costs[run] += costs[run];
+    VEC_SORT(all.categories, largest_first);
+    while (all.categories.count &&
+           (all.categories.count >= most || VEC_LAST(all.categories).largest < HOT_PCT))
+        all.categories.count--;
+    if (all.categories.count < 2)
+        return (struct breakdown){0};
+    struct category_cost rest = new_category(pool, e, NULL);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        double left = e->totals[run].value;
+        VEC_EACH (category, all.categories)
+            left -= category->costs[run];
+        rest.costs[run] = round_noise(left, e->totals[run].value);
     }
-    return breakdown;
+    VEC_PUSH(pool, all.categories, rest);
+    return all;
 }

@@ -11,15 +11,15 @@
 #define SMALL_TREE_FRAMES 250000
 
 struct call_path {
-    const uint32_t *frames; /* symbols or places, leaf first */
+    const uint32_t *frames; /* They are symbols or places, with the leaf first. */
     size_t depth;
-    double weight;    /* only its share of the tree's counts */
-    double wall_time; /* likewise; 0 if it is not known */
-    bool is_pruned;   /* it went on below its leaf, in frames that were not saved */
+    double weight;    /* Only its share of the tree's weight has a meaning. */
+    double wall_time; /* The same holds for this, which is 0 if it is not known. */
+    bool is_pruned;   /* It went on below its leaf, in frames that were not saved. */
 };
 
 struct stored_path {
-    uint32_t start; /* in `frames` */
+    uint32_t start; /* This is an index into the tree's frames. */
     uint32_t depth : 31, is_pruned : 1;
     double weight, wall_time;
 };
@@ -28,12 +28,12 @@ struct stored_path {
 struct call_tree {
     VEC(struct stored_path) paths;
     id_list frames;
-    struct map by_frames; /* until it is sealed */
-    bool is_dropped;      /* it is empty, and stays so */
-    bool outgrew;         /* it was dropped only for its size */
+    struct map by_frames; /* It finds a path again, until the tree is sealed. */
+    bool is_dropped;      /* It is empty, and stays so. */
+    bool outgrew;         /* It was dropped only for its size. */
 };
 
-/* Unless the tree `is_wanted`, it is dropped once it is no longer small. */
+/* Adds a path. Unless the tree `is_wanted`, it is dropped once it is no longer small. */
 void call_tree_count(struct pool *pool, struct call_tree *tree, struct call_path path,
                      bool is_wanted);
 /*
@@ -46,7 +46,7 @@ void call_tree_drop(struct pool *pool, struct call_tree *tree);
 /* Frees what only adding needs. */
 void call_tree_seal(struct pool *pool, struct call_tree *tree);
 
-/* The weight and the wall time of all its paths, with no frames. */
+/* Returns the weight and the wall time of all its paths, with no frames. */
 struct call_path call_tree_sum(const struct call_tree *tree);
 
 static inline struct call_path call_tree_path(const struct call_tree *tree, size_t index)

@@ -3,6 +3,7 @@ sources += files(
   'call_tree.c',
   'finding.c',
   'flags.c',
+  'merged_tree.c',
   'metrics.c',
   'places.c',
   'profile.c',

@@ -23,6 +23,7 @@ struct ovdiff_comparison {
     struct story story;
     struct overview overview;
     struct gate_story gate;
+    const struct page_extras *extras; /* It is set only while a page is written. */
 };
 
 typedef struct ovdiff_comparison comparison;

@@ -1,7 +1,7 @@
 #include "report/lines.h"
 
 #include "compare/balance.h"
-#include "report/paths/inclusive_lines.h"
+#include "compare/paths/inclusive.h"
 
 enum {
     WATERFALL_LINES = 8

@@ -1,10 +1,10 @@
 /* ovdiff's own JSON, a row to a line. data/ovdiff.schema.json describes it. */
 #include "compare/hotspot_rows.h"
 #include "report/tables/grid.h"
+#include "write/json_call_paths.h"
 #include "write/json_contributions.h"
 #include "write/json_plan.h"
 #include "write/json_symbols.h"
-#include "write/paths/json_paths.h"
 
 struct writer {
     struct output *out;

@@ -1,13 +1,7 @@
-/* The table of output formats, and writing one to a stream. */
+/* The table of output formats. */
 #include "write/write.h"
 
 #include "base/text.h"
-
-struct ovdiff_format {
-    const char *name, *extensions;
-    writer *write;
-    bool shows_lines;
-};
 
 static const ovdiff_format formats[] = {
     {"text", "txt", write_text, false},
@@ -47,38 +41,4 @@ const ovdiff_format *ovdiff_format_find(const char *name, const char *path, ovdi
 {
     struct lookup lookup = {name, path, name ? NULL : &formats[0]};
     return pool_run(look_up, &lookup, error) ? lookup.found : NULL;
-}
-
-void format_write(const ovdiff_format *format, struct output *out, const ovdiff_comparison *c)
-{
-    comparison whole = *c;
-    if (format->shows_lines)
-        diff_add_lines(out->pool, &whole.diff);
-    format->write(out, &whole);
-}
-
-struct job {
-    const ovdiff_comparison *c;
-    const ovdiff_format *format;
-    struct output out;
-};
-
-static void write_stream(struct pool *pool, void *context)
-{
-    struct job *job = context;
-    job->out.pool = pool;
-    format_write(job->format, &job->out, job->c);
-    output_check(&job->out, !fflush(job->out.stream));
-}
-
-bool ovdiff_write(const ovdiff_comparison *c, const ovdiff_format *format, FILE *stream,
-                  const ovdiff_options *options, ovdiff_error *error)
-{
-    const char *name = stream == stdout ? "standard output" : "output";
-    struct job job = {
-        c, format, {.stream = stream, .name = name, .options = options_or_defaults(options)}};
-    flockfile(stream);
-    bool written = pool_run(write_stream, &job, error);
-    funlockfile(stream);
-    return written;
 }

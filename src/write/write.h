@@ -1,6 +1,10 @@
-/* Writes a comparison in one of the formats. */
+/* An output format, as api/write_file.c uses it. */
 #pragma once
 
 #include "write/output.h"
 
-void format_write(const ovdiff_format *format, struct output *out, const ovdiff_comparison *c);
+struct ovdiff_format {
+    const char *name, *extensions;
+    writer *write;
+    bool is_page; /* It needs the comparison's table of lines, and its extras. */
+};

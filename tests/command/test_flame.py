@@ -6,6 +6,7 @@ import pytest
 
 from chromium import DESKTOP, PAPER, PHONE, each, find
 from support import HOSTILE, TEALEAF, output, write
+from test_page import cells
 from test_paths import folded, many_stacks
 
 OLD = {"main;parse;memcpy": 1000, "main;log;memcpy": 1000, "main;solve": 4000,
@@ -74,6 +75,37 @@ def test_compilers_line_up(flame):
     assert not find(page, ".flame-new[role], .flame-gone[role]")
 
 
+def test_builds_line_up_where_one_lacks_a_frame(flame):
+    page = flame(old={"main;run;wrap;solve;a": 500, "main;run;wrap;solve;b": 500},
+                 new={"main;run;solve;a": 500, "main;run;solve;b": 600})
+    assert names(page) == ["all", "main", "run", "solve", "b", "a"]
+    assert labels(page)[4].startswith("b: 500 to 600 (+100)")
+
+
+def test_a_skipped_caller_keeps_its_own_cost_and_a_new_caller_its_callees(flame):
+    page = flame(old={"main;outer;inner;solve": 900, "main;outer": 200, "main;copy": 300},
+                 new={"main;solve": 900, "main;outer": 100, "main;copy": 300,
+                      "main;save;copy": 800})
+    assert sorted(label.split(";")[0] for label in labels(page)[2:]) == [
+        "copy: 0 to 800 (+800), only in new", "copy: 300 to 300 (0)", "outer: 200 to 100 (-100)",
+        "save: 0 to 800 (+800), only in new", "solve: 900 to 900 (0)"]
+
+
+def test_bottom_up_agrees_with_the_table_over_repeats(show, tmp_path):
+    repeats = [(name, {"main;a;leaf": 1000 + 170 * (i * step % 5), "main;b;leaf": 300,
+                       "main;b": 2000 - 230 * (i * (step + 1) % 5) + i * i})
+               for name, step in [("old", 1), ("new", 5)] for i in range(5)]
+    page = show(None, *[f"{name}={write(tmp_path / str(i), folded(stacks))}"
+                        for i, (name, stacks) in enumerate(repeats)])
+    find(page, "#flame-up")[0].click()
+    drawn = [re.match(r"(\w+): (\d+) to \d+ \((.*)\)", label).groups()
+             for label in labels(page, "[aria-level='2']")]
+    table = cells(page, ".row")
+    assert {name: figures for name, *figures in drawn} == {
+        name: [figure.rstrip(" *") for figure in table[name]] for name in ("leaf", "b")}
+    assert names(page, "[aria-level='3']")[-2:] == ["a", "b"]
+
+
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])
 def test_zoom_and_search(flame, width):
     page = flame(old=OLD, new=NEW, width=width)
@@ -102,7 +134,7 @@ def test_the_keyboard_reaches_and_zooms_every_bar(flame):
 
     find(page, "#flame-reset")[0].send_keys(Keys.TAB)
     assert press(Keys.DOWN, Keys.DOWN, Keys.RIGHT) == "parse"
-    assert find(page, "#flame-detail")[0].text == "parse\n1000 to 5000 (+4000)"
+    assert find(page, "#flame-detail")[0].text == "parse\nOn this path: 1000 to 5000 (+4000)"
     assert press(Keys.ENTER, Keys.DOWN) == "memcpy" and "solve" not in names(page)
     assert press(Keys.ESCAPE) == "memcpy" and "solve" in names(page)
     assert each(page, BARS, "node.tabIndex").count(0) == 1
@@ -113,10 +145,14 @@ def test_each_run_can_be_shown_against_each_baseline(flame):
     choose(page, "flame-run", "third")
     assert labels(page)[0] == "all: 7502 to 8002 (+500)"
     choose(page, "baseline", "new")
+    choose(page, "flame-run", "third")
     assert labels(page)[0] == "all: 10202 to 8002 (-2200)"
-    page.refresh()
-    assert labels(page)[0] == "all: 10202 to 7502 (-2700)"
     choose(page, "flame-baseline", "old")
+    choose(page, "flame-run", "new")
+    bar(page, "parse").click()
+    page.refresh()
+    assert labels(page)[0] == "all: 7502 to 10202 (+2700)" and "solve" not in names(page)
+    choose(page, "flame-run", "old")
     assert labels(page)[0] == "all: 7502 (100.0%)"
 
 
@@ -149,7 +185,7 @@ def test_names_stay_text_and_labels_differ(flame):
                "Kokkos::RangePolicy<Kokkos::OpenMP>, Kokkos::OpenMP>::execute" for n in range(4)]
     page = flame(old={f"main;{name}": 5 for name in hostile} | {f"{k};x": 30 for k in kernels})
     assert {*HOSTILE[:3], "\\x1b[2Jwipe"} <= set(names(page))
-    assert not find(page, "#flame img, #flame a") and page.title == "ovdiff: old"
+    assert not find(page, "#flame img, #flame a:not([data-row])") and page.title == "ovdiff: old"
     assert len(set(each(page, "[aria-label^=Kokkos] span:first-child"))) == 4
 
 

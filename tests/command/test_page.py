@@ -2,12 +2,11 @@
 
 import re
 import shlex
-import subprocess
 
 import pytest
 
 from chromium import DESKTOP, PAPER, PHONE, each, find
-from support import FIXTURES, HOSTILE, HOSTILE_TABLE, OVDIFF, ROOT, TEALEAF, table, write
+from support import FIXTURES, HOSTILE, HOSTILE_TABLE, ROOT, TEALEAF, table, write
 from test_campaigns import BUILDS, campaign, nights
 from test_labels import KOKKOS, LONG_NAMED, LONG_RUNS
 from test_maqao_loops import with_loops
@@ -70,11 +69,11 @@ def test_names_stay_text(show):
     page = show(HOSTILE_TABLE, "-g", "symbol")
     for baseline in find(page, "#baseline option"):
         baseline.click()
-        assert not find(page, "img, a, h1 b, .grid b, .bars b, .rows b")
+        assert not find(page, "img, a:not([href^='#']), h1 b, .grid b, .bars b, .rows b")
     for index in range(len(names(page))):
         page.execute_script(f"document.querySelectorAll('.row')[{index}].click()")
     assert {name for name in HOSTILE if name.isprintable()} <= set(each(page, ".detail strong"))
-    assert page.title == "ovdiff: =old" and not find(page, "img, a, .rows b")
+    assert page.title == "ovdiff: =old" and not find(page, "img, a:not([href^='#']), .rows b")
 
 
 def test_many_runs_and_functions(show):
@@ -105,19 +104,16 @@ def test_another_baseline_is_what_the_command_gives(show, content, baseline, opt
     assert each(show(content, *options, "--baseline", baseline), VIEW) == chosen
 
 
-def test_with_many_runs_the_page_gives_the_command(show, tmp_path):
-    runs = [f"it's $build {i}" for i in range(20)]
-    path = write(tmp_path / "my runs.txt", table(runs, [("f", "binary", *range(10, 30))]))
-    page = show(None, path, "--baseline", runs[1], "--threshold", 20)
-    assert str(path) in each(page, "#inputs td") and not find(page, "template")
-    find(page, "#baseline option")[-1].click()
-    command = find(page, "#rerun code")[0].text
-    assert shlex.split(command)[0] == "ovdiff"
-    subprocess.run(shlex.quote(OVDIFF) + command.removeprefix("ovdiff"), shell=True, check=True,
-                   cwd=tmp_path)
-    page.refresh()
-    assert find(page, ".kicker")[0].text.endswith(runs[-1])
-    assert "--threshold 20" in find(page, "#inputs .command")[0].text
+def test_with_many_runs_the_fastest_can_be_the_baseline(show, tmp_path):
+    runs = [f"it's $build {i}" for i in range(30)]
+    path = write(tmp_path / "my runs.txt", table(runs, [("f", "binary", *range(10, 40))]))
+    page = show(None, path, "--baseline", runs[1])
+    assert each(page, "#baseline option") == [
+        runs[1], runs[0], *runs[2:9], "21 more: use --baseline"]
+    find(page, "#baseline option")[-2].click()
+    assert find(page, ".kicker")[0].text.endswith(runs[8])
+    assert shlex.split(find(page, "#inputs .command")[0].text) == [
+        "ovdiff", "--baseline", runs[1], str(path), "-o", "report.html"]
 
 
 def test_other_baselines_add_a_bounded_size(show, tmp_path):
@@ -128,7 +124,7 @@ def test_other_baselines_add_a_bounded_size(show, tmp_path):
     assert len(text) - text.index("<template") < 2_500_000
     assert not find(page, "#partial")[0].is_displayed()
     choose(page, "baseline", "b7")
-    assert "--baseline b7" in find(page, "#partial")[0].text
+    assert "only the heavier rows" in find(page, "#partial")[0].text
     assert_adds_up(page, "#table")
 
 
@@ -198,7 +194,7 @@ def test_titles_names_and_the_total_stay_in_sight(show, width):
     on_top = ("(({left, right, top, bottom}) => node.contains("
               "document.elementFromPoint((left + right) / 2, (top + bottom) / 2)))"
               "(node.getBoundingClientRect())")
-    assert each(page, "#table thead .label, #table thead [data-sort='13'], #table tfoot .label, "
+    assert each(page, "#table thead .label, #table thead :nth-child(15), #table tfoot .label, "
                 "#table tbody tr:nth-child(15) .label", on_top) == [True] * 4
 
 
@@ -272,12 +268,12 @@ def test_a_function_opens_to_its_loops_and_their_facts(show, tmp_path, width):
     assert "75% vectorised" in find(page, "header li")[0].text
     press(page, "relax")
     assert cells(page, ".nested") == {
-        "heat.c:14-16": ["8.00\nscalar", "-5.00\nheat.c:14-17\n75% vectorised"],
-        "rest of relax": ["1.00", "0.00"]}
-    press(page, "heat.c:14-16")
+        "heat.c:14-17": ["8.00\nscalar", "-5.00\n75% vectorised"],
+        "the rest": ["1.00", "0.00"]}
+    press(page, "heat.c:14-17")
     assert cells(page, ".detail:has(th)")["Instructions"] == ["32", "37"]
     choose(page, "baseline", "new")
-    assert cells(page, ".nested")["heat.c:14-16"][1] == "+5.00\nscalar"
+    assert cells(page, ".nested")["heat.c:14-17"][1] == "+5.00\nscalar"
 
 
 def test_campaigns_pair_their_columns_and_either_can_be_the_baseline(show, tmp_path):
@@ -302,8 +298,8 @@ def test_a_history_has_a_chart_and_explains_its_step(show, tmp_path, width):
     page = show(None, "--history", *map(night, range(16)), width=width)
     assert each(page, ".series figcaption") == ["icx", "gcc", "aocc"]
     assert not find(page, "#baseline")
-    assert each(page, ".series .step", "node.getAttribute('d')") == ["M50.00 0V100"]
-    assert each(page, ".series:first-child title")[9] == "n09.txt: 132.00 s"
+    assert each(page, ".series .step", "node.getAttribute('d')") == ["M50.00 100.0L50.00 0.0"]
+    assert each(page, ".step-label")[0].startswith("+19.9")
     assert each(page, "#steps summary")[0].startswith("icx at n08.txt slower +19.9")
     assert number(cells(page, "#steps tr")["solve"][0]) == pytest.approx(22, abs=0.2)
     assert outside(page, "#history td, .series span, .series svg", width) == []

@@ -10,6 +10,7 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
         find_short_lists,
         find_missing_hotspots,
         find_limits_of_basis,
+        find_limits_of_paths,
         /* These look at the verdicts. */
         find_lost_samples,
         find_doubts,

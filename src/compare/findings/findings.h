@@ -15,6 +15,8 @@ typedef void finder(struct pool *pool, struct diff *d);
 finder find_remarks, find_different_settings, find_missing_names, find_short_lists,
     find_missing_hotspots, find_limits_of_basis;
 
+finder find_limits_of_paths;
+
 finder find_lost_samples, find_doubts, find_too_few_repeats;
 
 finder find_imbalance;

@@ -2,6 +2,7 @@
 
 #include "compare/balance.h"
 #include "compare/moves.h"
+#include "compare/paths/main_caller.h"
 
 /* A second term counts from this fraction of the first. */
 static const double least_second = 0.2;
@@ -128,6 +129,9 @@ static struct main_terms terms_of_run(struct pool *pool, const struct evidence *
         terms.at[0] = candidates.at[1].term;
         terms.at[1] = candidates.at[0].term;
     }
+    for (size_t i = 0; i < terms.count; i++)
+        if (terms.at[i].row)
+            terms.callers[i] = find_main_caller(pool, e, table, terms.at[i].row, run);
     terms.is_diffuse =
         terms.count && size_of(e, terms.at[0], run) < least_main * fabs(total_delta(e, run));
     return terms;

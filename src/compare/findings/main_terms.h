@@ -4,10 +4,11 @@
 #include "compare/table.h"
 
 struct main_terms {
-    struct term at[2];  /* The larger comes first. */
-    size_t count;       /* 0 if none stands out from the noise */
-    bool is_diffuse;    /* Even the first is only a small part of the change. */
-    bool has_functions; /* Both the run and its baseline list functions. */
+    struct term at[2];            /* The larger comes first. */
+    const struct row *callers[2]; /* Most of a term's change comes through this one, or NULL. */
+    size_t count;                 /* 0 if none stands out from the noise */
+    bool is_diffuse;              /* Even the first is only a small part of the change. */
+    bool has_functions;           /* Both the run and its baseline list functions. */
 };
 
 /* Returns one for each run. */

@@ -1,22 +1,25 @@
 #include "compare/paths/inclusive.h"
 
 #include "base/limits.h"
-#include "compare/paths/path_costs.h"
+#include "model/frames.h"
 
-/* A row in the call tree of one profile. */
+/* Size only orders the rows that did not change. */
+static const double weight_of_size = 1e-6;
+
+/* This is what the call tree of one profile says of one row. */
 struct inclusive_figure {
     const struct run *run;
     uint32_t repeat;
-    bool is_exact; /* else the tree was pruned, and these are lower bounds */
+    bool is_exact; /* If the tree was pruned, the figures are only lower bounds. */
     double pct, cost;
 };
 
 struct inclusive_figures {
-    VEC(struct inclusive_figure) list; /* by run, then repeat */
+    VEC(struct inclusive_figure) list; /* They are sorted by run, then by repeat. */
 };
 
 struct row_sum {
-    uint64_t last_path; /* counted from 1, across all profiles */
+    uint64_t last_path; /* The row was last counted for this path, so that none counts twice. */
     double weight, cost;
 };
 
@@ -24,9 +27,8 @@ struct counter {
     struct pool *pool, *scratch;
     const struct frame_index *index;
     struct row_sum *sums;
-    id_list touched; /* the rows that this profile's paths hold */
+    id_list touched; /* These are the rows that this profile's paths hold. */
     uint64_t paths, paths_before;
-    frame_list frames;
 };
 
 static inline void count_row(struct counter *counter, uint32_t row, double weight, double cost)
@@ -43,20 +45,17 @@ static inline void count_row(struct counter *counter, uint32_t row, double weigh
 static void count_profile(struct counter *counter, const struct run *run, uint32_t repeat)
 {
     const struct call_tree *tree = &run->repeats.at[repeat]->calls;
-    struct path_scale scale = path_scale_of(counter->index->e, run->repeats.at[repeat]);
+    struct stack_walk walk = walk_stacks(counter->scratch, counter->index, run->repeats.at[repeat]);
     bool is_exact = true;
     counter->touched.count = 0;
     counter->paths_before = counter->paths;
-    for (size_t i = 0; i < tree->paths.count; i++) {
-        struct call_path path = call_tree_path(tree, i);
-        double cost = path_cost(path, scale);
-        is_exact &= !path.is_pruned;
+    while (walk_next(&walk)) {
+        is_exact &= !walk.path.is_pruned;
         counter->paths++;
-        path_frames(counter->scratch, counter->index, path, &counter->frames);
-        VEC_EACH (frame, counter->frames) {
-            count_row(counter, frame->listed, path.weight, cost);
+        VEC_EACH (frame, walk.frames) {
+            count_row(counter, frame->listed, walk.path.weight, walk.cost);
             if (frame->term != NO_INDEX)
-                count_row(counter, frame->term, path.weight, cost);
+                count_row(counter, frame->term, walk.path.weight, walk.cost);
         }
     }
     double weight = call_tree_sum(tree).weight;
@@ -88,7 +87,7 @@ void add_inclusive_figures(struct pool *pool, const struct frame_index *index)
     pool_free(scratch);
 }
 
-/* How many of the row's figures stand before those of a repeat of the cell's run. */
+/* Counts the row's figures that stand before those of a repeat of the cell's run. */
 static size_t figures_before(struct cell cell, size_t repeat)
 {
     size_t low = 0;
@@ -136,19 +135,17 @@ static double cost_in_repeat(const struct evidence *e, struct cell cell, size_t 
     return larger(from_rows, figure ? figure->cost : ABSENT);
 }
 
-/* NaN if no repeat has the row. */
+/* Returns NaN if no repeat has the row. */
 static double inclusive_cost(const struct evidence *e, struct cell cell)
 {
     double share = cell_value(cell, METRIC_INCLUSIVE);
-    if (!(share > 0))
+    if (or_zero(share) == 0)
         return share;
     double costs[LIMIT_REPEATS];
     size_t count = 0;
-
     for (size_t repeat = 0; repeat < cell.run->repeats.count; repeat++) {
         const struct profile *profile = cell.run->repeats.at[repeat];
         double cost = cost_in_repeat(e, cell, repeat);
-
         if (is_known(cost) ||
             (profile_has(profile, METRIC_INCLUSIVE) && !profile->traits[TRAIT_TRUNCATED]))
             costs[count++] = or_zero(cost);
@@ -156,29 +153,68 @@ static double inclusive_cost(const struct evidence *e, struct cell cell)
     return median(costs, count);
 }
 
-struct change change_of_sides(const struct evidence *e, size_t run, struct side own,
-                              struct side baseline)
+struct change change_of_costs(const struct evidence *e, size_t run, struct known_cost own,
+                              struct known_cost baseline)
 {
     struct change change = {.value = own.cost, .baseline = baseline.cost, .delta = ABSENT};
     bool in_run = is_known(own.cost), in_baseline = is_known(baseline.cost);
     if ((!in_run && !own.is_complete) || (!in_baseline && !baseline.is_complete))
         change.presence = PRESENT_UNKNOWN;
-    else if (!in_run || !in_baseline)
-        change.presence = in_run ? PRESENT_NEW : in_baseline ? PRESENT_GONE : PRESENT_IN_NEITHER;
+    else if (!in_run && !in_baseline)
+        change.presence = PRESENT_IN_NEITHER;
+    else if (in_run != in_baseline)
+        change.presence = in_run ? PRESENT_NEW : PRESENT_GONE;
     if (is_compared(e, run) && change.presence != PRESENT_UNKNOWN && (in_run || in_baseline))
         change.delta = difference(or_zero(own.cost), or_zero(baseline.cost));
     return change;
 }
 
-static struct side inclusive_side(const struct evidence *e, const struct row *row, size_t run)
+static struct known_cost inclusive_in_run(const struct evidence *e, const struct row *row,
+                                          size_t run)
 {
-    return (struct side){inclusive_cost(e, cell_at(e, row, run)),
-                         !e->plan.entries[run].is_truncated &&
-                             profile_has(e->plan.runs[run].repeats.at[0], METRIC_INCLUSIVE)};
+    return (struct known_cost){inclusive_cost(e, cell_at(e, row, run)),
+                               !e->plan.entries[run].is_truncated &&
+                                   profile_has(e->plan.runs[run].repeats.at[0], METRIC_INCLUSIVE)};
 }
 
 struct change inclusive_change(const struct evidence *e, const struct row *row, size_t run)
 {
-    return change_of_sides(e, run, inclusive_side(e, row, run),
-                           inclusive_side(e, row, baseline_of(e, run)));
+    return change_of_costs(e, run, inclusive_in_run(e, row, run),
+                           inclusive_in_run(e, row, baseline_of(e, run)));
+}
+
+/* A row that holds nearly all of both runs says nothing new, so its change counts for less. */
+static double telling_change(const struct evidence *e, const struct row *row, size_t run)
+{
+    struct change change = inclusive_change(e, row, run);
+    double share =
+        fmin(or_zero(cell_value(cell_at(e, row, run), METRIC_INCLUSIVE)),
+             or_zero(cell_value(cell_at(e, row, baseline_of(e, run)), METRIC_INCLUSIVE)));
+    return or_zero(fabs(change.delta)) * (1 - share / 100);
+}
+
+/* Every change lies under main, and the OpenMP runtimes of two compilers never match. */
+static bool only_passes_changes_on(const struct row *row)
+{
+    struct span name = span_of(row->about->name);
+    return frame_starts_program(name) || row->fold == FOLD_OPENMP;
+}
+
+/* There may be thousands of runs, so this visits only those where one side has the row. */
+double inclusive_prominence(const struct evidence *e, const struct row *row)
+{
+    double change = row->largest_change, size = 0;
+    bool by_own_change = only_passes_changes_on(row);
+    for (struct cell cell = {0}; cell_next(e, row, &cell);) {
+        size_t own = cell_run(e, cell);
+        size = larger(size, cell_value(cell, METRIC_INCLUSIVE) / 100);
+        if (by_own_change)
+            continue;
+        if (own != baseline_of(e, own))
+            change = larger(change, telling_change(e, row, own));
+        for (size_t run = 0; own == baseline_of(e, own) && run < e->plan.count; run++)
+            if (baseline_of(e, run) == own)
+                change = larger(change, telling_change(e, row, run));
+    }
+    return change + weight_of_size * size * larger(e->totals[e->plan.baseline].value, 0);
 }

@@ -1,11 +1,12 @@
 #include "compare/paths/main_caller.h"
 
-#include "compare/paths/frames.h"
-#include "compare/paths/path_costs.h"
+#include "compare/paths/stacks.h"
 #include "model/frames.h"
+#include "model/merged_tree.h"
 
 enum {
-    MOST_LEVELS = 12
+    MOST_LEVELS = 12,
+    MOST_NODES = 1000
 };
 
 /* A function is shared if its other callers have this fraction of its cost in either run. */
@@ -16,96 +17,79 @@ static const double shared_from = 0.05;
  */
 static const double least_of_change = 0.7, most_of_change = 1.5;
 
-/* A stack that ends in the function. */
-struct tail {
-    uint32_t callers[MOST_LEVELS]; /* rows, innermost first; NO_INDEX past the outermost */
-    size_t column;                 /* the baseline's repeats, then the run's */
-    double cost;
-};
-
+/* The tree has the function's callers, with a column for each repeat. The baseline's come first. */
 struct search {
     struct pool *pool;
-    const struct frame_index *index;
-    const struct row *row;
-    size_t baseline_repeats, repeats;
-    VEC(struct tail) tails;
+    struct merged_tree tree;
+    size_t baseline_repeats;
 };
 
-static bool is_subject(const struct search *search, struct frame_rows frame)
+/* Returns the callers on the stacks that end in the row. */
+static struct call_tree callers_in(struct pool *pool, const struct frame_index *index,
+                                   const struct profile *profile, const struct row *row)
 {
-    const row_list *rows = &search->index->rows;
-    return rows->at[frame.listed] == search->row ||
-           (frame.term != NO_INDEX && rows->at[frame.term] == search->row);
+    struct call_tree tree = {0};
+    struct stack_walk walk = walk_stacks(pool, index, profile);
+    for (walk.leaf = row; walk_next(&walk);) {
+        uint32_t callers[MOST_LEVELS];
+        size_t depth = 0;
+        for (size_t i = walk.frames.count; i-- && depth < MOST_LEVELS;) {
+            struct frame_rows frame = walk.frames.at[i];
+            if (!frame_is(index, frame, row) && (!depth || callers[depth - 1] != frame.listed))
+                callers[depth++] = frame.listed;
+        }
+        call_tree_count(pool, &tree, (struct call_path){callers, depth, walk.cost, 0, false}, true);
+    }
+    return tree;
 }
 
-static void add_tail(struct search *search, const frame_list *frames, size_t column, double cost)
+static struct search start_search(struct pool *pool, const struct frame_index *index,
+                                  const struct row *row, const struct run *const runs[2])
 {
-    struct tail tail = {.column = column, .cost = cost};
-    size_t levels = 0;
-    for (size_t i = frames->count; i-- && levels < MOST_LEVELS;)
-        if (!is_subject(search, frames->at[i]) &&
-            (!levels || tail.callers[levels - 1] != frames->at[i].listed))
-            tail.callers[levels++] = frames->at[i].listed;
-    while (levels < MOST_LEVELS)
-        tail.callers[levels++] = NO_INDEX;
-    VEC_PUSH(search->pool, search->tails, tail);
+    VEC(struct call_tree) trees = {0};
+    for (size_t side = 0; side < 2; side++)
+        VEC_EACH (profile, runs[side]->repeats)
+            VEC_PUSH(pool, trees, callers_in(pool, index, *profile, row));
+    struct merged_tree tree =
+        merge_call_trees(pool, &(struct merge_request){.trees = trees.at,
+                                                       .columns = trees.count,
+                                                       .frame_count = index->rows.count,
+                                                       .is_bottom_up = true,
+                                                       .most_nodes = MOST_NODES});
+    /* From here on, a node's cost includes that of its subtree. */
+    for (size_t node = tree.nodes.count; --node;)
+        for (size_t column = 0; column < tree.columns; column++)
+            merged_costs(&tree, tree.nodes.at[node].parent)[column].weight +=
+                merged_costs(&tree, node)[column].weight;
+    return (struct search){pool, tree, runs[0]->repeats.count};
 }
 
-static void gather_tails(struct search *search, const struct run *run, size_t first_column)
+/* Returns the medians of the function's own cost through the node. */
+static struct change change_through(const struct search *search, size_t node)
 {
-    frame_list frames = {0};
-    for (size_t repeat = 0; repeat < run->repeats.count; repeat++) {
-        const struct call_tree *tree = &run->repeats.at[repeat]->calls;
-        struct path_scale scale = path_scale_of(search->index->e, run->repeats.at[repeat]);
-        for (size_t i = 0; i < tree->paths.count; i++) {
-            struct call_path path = call_tree_path(tree, i), leaf = path;
-            leaf.depth = path.depth && !path.is_pruned;
-            path_frames(search->pool, search->index, leaf, &frames);
-            if (!frames.count || !is_subject(search, VEC_LAST(frames)))
-                continue;
-            path_frames(search->pool, search->index, path, &frames);
-            add_tail(search, &frames, first_column + repeat, path_cost(path, scale));
+    size_t columns = search->tree.columns, split = search->baseline_repeats;
+    double *costs = POOL_ARRAY(search->pool, double, columns);
+    for (size_t column = 0; column < columns; column++)
+        costs[column] = merged_costs(&search->tree, node)[column].weight;
+    double baseline = median(costs, split), value = median(costs + split, columns - split);
+    return (struct change){.value = value, .baseline = baseline, .delta = value - baseline};
+}
+
+/* Returns the caller under `node` that changed most in the direction, or 0 if none did. */
+static size_t most_changed_child(const struct search *search, size_t node, double direction)
+{
+    size_t best = 0;
+    double largest = 0;
+    for (size_t child = node + 1; child < search->tree.nodes.count; child++) {
+        if (search->tree.nodes.at[child].parent != node)
+            continue;
+        double size = direction * change_through(search, child).delta;
+        if (size > largest && search->tree.nodes.at[child].frame != NO_INDEX) {
+            largest = size;
+            best = child;
         }
     }
-}
-
-/* The function's own cost through one caller. */
-struct part {
-    uint32_t caller;
-    double baseline, value;
-};
-
-struct fork {
-    struct part most_changed; /* in the direction of the function's change */
-    double baseline, value;   /* through all callers */
-};
-
-static struct fork split_by_caller(const struct search *search, size_t level, double direction)
-{
-    struct ledger ledger = {.pool = search->pool};
-    VEC_EACH (tail, search->tails)
-        ledger_add(&ledger, tail->callers[level], tail->column, tail->cost);
-    struct fork fork = {.most_changed.caller = NO_INDEX};
-    VEC_EACH (slot, ledger.slots) {
-        struct part part = {
-            (uint32_t)slot->key, ledger_median(&ledger, *slot, 0, search->baseline_repeats),
-            ledger_median(&ledger, *slot, search->baseline_repeats, search->repeats)};
-        fork.baseline += part.baseline;
-        fork.value += part.value;
-        if (direction * (part.value - part.baseline) >
-            direction * (fork.most_changed.value - fork.most_changed.baseline))
-            fork.most_changed = part;
-    }
-    return fork;
-}
-
-static void keep_tails_through(struct search *search, size_t level, uint32_t caller)
-{
-    size_t kept = 0;
-    VEC_EACH (tail, search->tails)
-        if (tail->callers[level] == caller)
-            search->tails.at[kept++] = *tail;
-    search->tails.count = kept;
+    return best;
 }
 
 static bool is_worth_naming(const struct row *row)
@@ -114,26 +98,25 @@ static bool is_worth_naming(const struct row *row)
            !frame_starts_thread(span_of(row->about->name));
 }
 
-static const struct row *climb(struct search *search, struct change change, size_t run)
+static const struct row *climb(const struct search *search, const struct frame_index *index,
+                               struct change change, size_t run)
 {
-    double direction = change.delta > 0 ? 1 : -1, size = fabs(change.delta), doubt = 0;
-    for (size_t level = 0; level < MOST_LEVELS; level++) {
-        struct fork fork = split_by_caller(search, level, direction);
-        struct part part = fork.most_changed;
-        /* What pruned paths hide may all have come through this caller on the cheaper side. */
-        if (!level)
-            doubt = fmax(0, direction > 0 ? or_zero(change.baseline) - fork.baseline
-                                          : or_zero(change.value) - fork.value);
-        double through = direction * (part.value - part.baseline);
-        if (part.caller == NO_INDEX || through - doubt < least_of_change * size ||
-            through > most_of_change * size ||
-            through <= row_noise(search->index->e, part.baseline, part.value, run))
+    double direction = change.delta > 0 ? 1 : -1, size = fabs(change.delta);
+    struct change all = change_through(search, 0);
+    /* What pruned paths hide may all have come through one caller on the cheaper side. */
+    double hidden = fmax(0, direction > 0 ? or_zero(change.baseline) - all.baseline
+                                          : or_zero(change.value) - all.value);
+    for (size_t node = 0; (node = most_changed_child(search, node, direction));) {
+        struct change part = change_through(search, node);
+        double through = fabs(part.delta);
+        if (through - hidden < least_of_change * size || through > most_of_change * size ||
+            through <= row_noise(index->e, part.baseline, part.value, run))
             return NULL;
-        const struct row *caller = search->index->rows.at[part.caller];
-        if (part.baseline < (1 - shared_from) * fork.baseline ||
-            part.value < (1 - shared_from) * fork.value)
+        const struct row *caller = index->rows.at[search->tree.nodes.at[node].frame];
+        if (part.baseline < (1 - shared_from) * all.baseline ||
+            part.value < (1 - shared_from) * all.value)
             return is_worth_naming(caller) ? caller : NULL;
-        keep_tails_through(search, level, part.caller);
+        all = part;
     }
     return NULL;
 }
@@ -143,17 +126,12 @@ const struct row *find_main_caller(struct pool *pool, const struct evidence *e,
 {
     size_t baseline = baseline_of(e, run);
     struct change change = row_change(e, row, run, e->basis.cost);
-    if (!table->frames || table->grouping != GROUP_FUNCTION || !(fabs(change.delta) > 0) ||
+    if (!table->frames || table->grouping != GROUP_FUNCTION || or_zero(change.delta) == 0 ||
         !run_has_paths(e, run) || !run_has_paths(e, baseline))
         return NULL;
-    struct search search = {.pool = pool_child(pool),
-                            .index = table->frames,
-                            .row = row,
-                            .baseline_repeats = e->plan.runs[baseline].repeats.count,
-                            .repeats = e->plan.runs[run].repeats.count};
-    gather_tails(&search, &e->plan.runs[baseline], 0);
-    gather_tails(&search, &e->plan.runs[run], search.baseline_repeats);
-    const struct row *caller = climb(&search, change, run);
+    const struct run *const runs[] = {&e->plan.runs[baseline], &e->plan.runs[run]};
+    struct search search = start_search(pool_child(pool), table->frames, row, runs);
+    const struct row *caller = climb(&search, table->frames, change, run);
     pool_free(search.pool);
     return caller;
 }

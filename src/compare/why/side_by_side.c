@@ -170,6 +170,25 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
     return both;
 }
 
+static double line_weight(const struct aligned_line *line)
+{
+    return fmax(line->sides[SIDE_BASELINE].cost, line->sides[SIDE_RUN].cost);
+}
+
+size_t side_by_side_keep_hottest(struct pool *pool, struct side_by_side *both, size_t most)
+{
+    const struct side_by_side all = *both;
+    memset(&both->lines, 0, sizeof both->lines);
+    VEC_EACH (line, all.lines) {
+        size_t as_hot = 0;
+        for (size_t i = 0; i < all.lines.count && as_hot <= most; i++)
+            as_hot += line_weight(&all.lines.at[i]) >= line_weight(line);
+        if (as_hot <= most)
+            VEC_PUSH(pool, both->lines, *line);
+    }
+    return all.lines.count - both->lines.count;
+}
+
 size_t most_changed_run(const struct evidence *e, const struct row *row)
 {
     size_t most = row->references->run;

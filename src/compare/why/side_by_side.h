@@ -35,5 +35,8 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
                                     const struct table *loops, const struct row *hotspot,
                                     size_t run);
 
+/* Keeps at most `most` lines, in a list of its own, and returns how many colder ones it drops. */
+size_t side_by_side_keep_hottest(struct pool *pool, struct side_by_side *both, size_t most);
+
 /* Returns the run in which the row differs most from its baseline, or else one that has it. */
 size_t most_changed_run(const struct evidence *e, const struct row *row);

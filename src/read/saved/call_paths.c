@@ -1,24 +1,19 @@
 #include "read/saved/call_paths.h"
 
 #include "base/text.h"
-
-struct saved_node {
-    uint32_t parent; /* NO_INDEX for an outermost frame */
-    uint32_t frame;  /* NO_INDEX for the paths that were pruned under the parent */
-    double weight, wall_time;
-};
+#include "model/merged_tree.h"
 
 struct saved_tree {
     const char *run;
     double repeat;
-    VEC(struct saved_node) nodes;
+    struct merged_tree merged; /* Its frames are indices into saved_paths.frames. */
 };
 
 struct saved_paths {
     struct reading *reading;
     struct input *input;
     struct saved_cells *cells;
-    id_list frames; /* the symbol of each */
+    id_list frames; /* Each saved frame has a symbol. */
     VEC(struct saved_tree) trees;
 };
 
@@ -50,15 +45,18 @@ static void read_node(struct json_stream *stream, const char *key, void *context
     (void)key;
     struct saved_paths *paths = context;
     const struct input *input = paths->input;
-    struct saved_tree *tree = &VEC_LAST(paths->trees);
+    struct merged_tree *tree = &VEC_LAST(paths->trees).merged;
     const json_t *entry = json_stream_value(stream), *wall_time = json_array_get(entry, 3);
-    struct saved_node node = {index_in(input, json_array_get(entry, 0), tree->nodes.count),
-                              index_in(input, json_array_get(entry, 1), NO_INDEX),
-                              weight_in(input, json_array_get(entry, 2)),
-                              wall_time ? weight_in(input, wall_time) : 0};
-    if (node.parent != NO_INDEX && tree->nodes.at[node.parent].frame == NO_INDEX)
+    /* The root is not saved, so each index is one too low, and null stands for the root. */
+    uint32_t parent = index_in(input, json_array_get(entry, 0), tree->nodes.count - 1);
+    struct call_node node = {parent == NO_INDEX ? 0 : parent + 1,
+                             index_in(input, json_array_get(entry, 1), NO_INDEX)};
+    if (node.parent && tree->nodes.at[node.parent].frame == NO_INDEX)
         fail_node(input);
     VEC_PUSH(input->pool, tree->nodes, node);
+    VEC_PUSH(input->pool, tree->costs,
+             (struct call_cost){weight_in(input, json_array_get(entry, 2)),
+                                wall_time ? weight_in(input, wall_time) : 0});
 }
 
 static void read_tree_member(struct json_stream *stream, const char *key, void *context)
@@ -82,7 +80,10 @@ static void read_tree(struct json_stream *stream, const char *key, void *context
 {
     (void)key;
     struct saved_paths *paths = context;
-    VEC_PUSH(paths->input->pool, paths->trees, (struct saved_tree){0});
+    struct saved_tree tree = {.merged.columns = 1};
+    VEC_PUSH(paths->input->pool, tree.merged.nodes, (struct call_node){NO_INDEX, NO_INDEX});
+    VEC_EXTEND(paths->input->pool, tree.merged.costs, 1);
+    VEC_PUSH(paths->input->pool, paths->trees, tree);
     json_stream_object(stream, read_tree_member, paths);
 }
 
@@ -115,26 +116,17 @@ struct saved_paths *saved_paths_read(struct reading *reading, struct input *inpu
     return paths;
 }
 
-static void fill_tree(const struct saved_paths *paths, const struct saved_tree *tree,
+static void fill_tree(const struct saved_paths *paths, struct merged_tree *tree,
                       struct profile *profile)
 {
-    id_list frames = {0};
     VEC_EACH (node, tree->nodes) {
-        if (node->frame != NO_INDEX && node->frame >= paths->frames.count)
-            fail_node(paths->input);
-        if (profile->calls.is_dropped || !(node->weight > 0 || node->wall_time > 0))
+        if (node->frame == NO_INDEX)
             continue;
-        frames.count = 0;
-        for (uint32_t at = (uint32_t)(node - tree->nodes.at); at != NO_INDEX;
-             at = tree->nodes.at[at].parent)
-            if (tree->nodes.at[at].frame != NO_INDEX)
-                VEC_PUSH(paths->input->pool, frames, paths->frames.at[tree->nodes.at[at].frame]);
-        call_tree_count(profile->pool, &profile->calls,
-                        (struct call_path){frames.at, frames.count, node->weight, node->wall_time,
-                                           node->frame == NO_INDEX},
-                        paths->reading->options->keeps_paths);
+        if (node->frame >= paths->frames.count)
+            fail_node(paths->input);
+        node->frame = paths->frames.at[node->frame];
     }
-    call_tree_seal(profile->pool, &profile->calls);
+    unmerge_call_tree(profile->pool, tree, &profile->calls, paths->reading->options->keeps_paths);
 }
 
 void saved_paths_attach(const struct saved_paths *paths, const struct map *runs_by_name)
@@ -144,9 +136,10 @@ void saved_paths_attach(const struct saved_paths *paths, const struct map *runs_
     VEC_EACH (tree, paths->trees) {
         uint32_t index = map_get(runs_by_name, key_string(tree->run));
         const struct run *run = index == NO_INDEX ? NULL : &paths->reading->runs.at[index];
-        if (!run || !(tree->repeat >= 0 && tree->repeat < (double)run->repeats.count) ||
+        if (!run || !is_known(tree->repeat) || tree->repeat < 0 ||
+            tree->repeat >= (double)run->repeats.count ||
             run->repeats.at[(size_t)tree->repeat]->calls.paths.count)
             input_fail(paths->input, "the trees of \"call_paths\" do not agree with \"runs\"");
-        fill_tree(paths, tree, run->repeats.at[(size_t)tree->repeat]);
+        fill_tree(paths, &tree->merged, run->repeats.at[(size_t)tree->repeat]);
     }
 }

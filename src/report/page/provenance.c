@@ -41,7 +41,7 @@ struct grid inputs_grid(struct pool *pool, const comparison *c)
     }
     struct grid grid = {.pool = pool};
     grid_column(&grid, "Input", ROLE_PROSE);
-    grid_column(&grid, "Runs", ROLE_PROSE);
+    grid_column(&grid, "Builds", ROLE_PROSE);
     VEC_EACH (input, inputs) {
         grid_add(&grid, input->path, TONE_PLAIN);
         grid_add(&grid, text_list(pool, &input->runs, MOST_NAMES_IN_A_CELL), TONE_QUIET);
@@ -54,7 +54,7 @@ static bool is_plain_in_a_shell(char c)
     return is_word(c) || strchr("%+,-./:=@", c);
 }
 
-const char *shell_word(struct pool *pool, const char *word)
+static const char *shell_word(struct pool *pool, const char *word)
 {
     if (span_all(span_of(word), is_plain_in_a_shell))
         return word;
@@ -66,13 +66,14 @@ const char *shell_word(struct pool *pool, const char *word)
     return text_string(&quoted);
 }
 
-struct command_text command_text(struct pool *pool, const string_list *arguments)
+const char *command_text(struct pool *pool, const string_list *arguments)
 {
     struct text head = {.pool = pool}, tail = {.pool = pool};
-    text_append(&head, span_of("ovdiff"));
     VEC_EACH (argument, *arguments) {
         bool is_past_options = tail.bytes.count || !strcmp(*argument, "--");
         text_printf(is_past_options ? &tail : &head, " %s", shell_word(pool, *argument));
     }
-    return (struct command_text){arguments->count ? text_string(&head) : NULL, text_string(&tail)};
+    return arguments->count ? pool_printf(pool, "ovdiff%s -o report.html%s", text_string(&head),
+                                          text_string(&tail))
+                            : NULL;
 }

@@ -1,6 +1,6 @@
 #include "report/page/waterfalls.h"
 
-#include "report/tables/grid.h"
+#include "report/page/outline.h"
 
 enum {
     MOST_WATERFALLS = 100
@@ -22,38 +22,19 @@ static void add_waterfall(struct pool *pool, struct waterfalls *all, struct wate
         struct change change = term_change(e, line->term, waterfall.run, e->basis.cost);
         struct waterfall_bar bar = {line->term, change, position, position + or_zero(change.delta)};
         VEC_PUSH(pool, waterfall.bars, bar);
-        scale_include(&all->scale, position = bar.to);
+        axis_include(&all->axis, position = bar.to);
         all->has_significant_bar |= change.significant;
     }
-    scale_include(&all->scale, total_delta(e, waterfall.run));
+    axis_include(&all->axis, total_delta(e, waterfall.run));
     if (lines->count)
         VEC_PUSH(pool, all->list, waterfall);
-}
-
-/* Large losses must not bury the winner, nor large gains the one loser. */
-static void bring_forward_the_other_extreme(const struct outcome *outcomes, id_list *runs)
-{
-    for (size_t i = 1; i < runs->count; i++) {
-        uint32_t run = runs->at[i];
-        bool leader_gains = outcomes[runs->at[0]].change.verdict == VERDICT_FASTER;
-        if (outcomes[run].change.verdict == (leader_gains ? VERDICT_SLOWER : VERDICT_FASTER)) {
-            memmove(runs->at + 2, runs->at + 1, (i - 1) * sizeof *runs->at);
-            runs->at[1] = run;
-            return;
-        }
-    }
 }
 
 struct waterfalls waterfalls_of_runs(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
     struct waterfalls all = {0};
-    id_list runs = {0};
-    for (uint32_t run = 0; run < e->plan.count; run++)
-        if (is_compared(e, run))
-            VEC_PUSH(pool, runs, run);
-    sort_most_changed_first(&c->diff, &runs);
-    bring_forward_the_other_extreme(c->diff.ranking.outcomes, &runs);
+    id_list runs = runs_by_interest(pool, c);
     VEC_EACH (run, runs)
         if (has_room(&all, c))
             add_waterfall(

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "report/comparison.h"
-#include "report/page/scale.h"
+#include "report/page/axis.h"
 
 struct waterfall_bar {
     struct term term;
     struct change change;
-    double from, to; /* the change so far, before and after it */
+    double from, to; /* These are the change so far, before and after this term. */
 };
 
 struct waterfall {
@@ -20,12 +20,12 @@ struct waterfall {
 
 struct waterfalls {
     VEC(struct waterfall) list;
-    struct scale scale; /* one for all, so that a tie looks small */
+    struct axis axis; /* All share one, so that a small change looks small. */
     size_t left_out;
     bool has_significant_bar;
 };
 
-/* The largest changes first, and ties last. */
+/* The largest changes come first, and ties last. */
 struct waterfalls waterfalls_of_runs(struct pool *pool, const comparison *c);
-/* Those of a history's steps, the latest first. */
+/* Returns those of a history's steps, the latest first. */
 struct waterfalls waterfalls_of_steps(struct pool *pool, const comparison *c);

@@ -1,5 +1,4 @@
 /* Says where each change lies. */
-#include "report/paths/caller_phrase.h"
 #include "report/sentences/story.h"
 #include "report/why/reasons.h"
 #include "report/wording.h"
@@ -8,7 +7,8 @@
 static const size_t most_explained = 3;
 
 static const char *describe_function(struct pool *pool, const struct evidence *e,
-                                     const struct table *table, size_t run, const struct row *row)
+                                     const struct table *table, size_t run, const struct row *row,
+                                     const struct row *caller)
 {
     struct change change = row_change(e, row, run, e->basis.cost),
                   rate = row_change(e, row, run, METRIC_GFLOPS);
@@ -17,15 +17,16 @@ static const char *describe_function(struct pool *pool, const struct evidence *e
         detail = pool_printf(pool, "%.0f to %.0f GFLOP/s", rate.baseline, rate.value);
     if (cell_waiting_pct(e, cell_at(e, row, change.delta > 0 ? run : baseline_of(e, run))) > 50)
         detail = "mostly waiting";
-    detail = with_main_caller(pool, e, table, row, run, detail);
+    if (caller)
+        detail = pool_printf(pool, "%s%smostly through %s", detail ? detail : "",
+                             detail ? ", " : "", brief_label(pool, table, caller->label));
     return pool_printf(
         pool, "in %s%s (%s%s%s)", span_ends(span_of(row->label), " runtime") ? "the " : "",
         brief_label(pool, table, row->label), amount_text(pool, e, change.delta, SIGNED),
         detail ? ", " : "", detail ? detail : "");
 }
 
-static const char *describe_term(struct pool *pool, const struct diff *d, size_t run,
-                                 struct term term)
+static const char *describe_term(struct pool *pool, const struct diff *d, size_t run, size_t index)
 {
     static const char *const places[] = {
         [REMAINDER_WAITING] = "in waiting",
@@ -34,8 +35,10 @@ static const char *describe_term(struct pool *pool, const struct diff *d, size_t
         [REMAINDER_REST] = "in functions that have no name in one build",
     };
     const struct evidence *e = d->evidence;
+    struct term term = d->main_terms[run].at[index];
     if (term.row)
-        return describe_function(pool, e, explained_table(d), run, term.row);
+        return describe_function(pool, e, explained_table(d), run, term.row,
+                                 d->main_terms[run].callers[index]);
     return pool_printf(pool, "%s (%s)",
                        places[term.sum->kind] ? places[term.sum->kind] : term.sum->name,
                        amount_text(pool, e, term.sum->deltas[run], SIGNED));
@@ -51,13 +54,13 @@ static const char *locate_change(struct pool *pool, const struct diff *d, size_t
         return NULL;
     if (!terms->count)
         return pool_printf(pool, "No single function explains the change in %s.", name);
-    const char *first = describe_term(pool, d, run, terms->at[0]);
+    const char *first = describe_term(pool, d, run, 0);
     if (terms->is_diffuse)
         return pool_printf(pool, "%s %s a little in many places, and most %s.", name, verb, first);
     if (terms->count == 1)
         return pool_printf(pool, "%s %s most %s.", name, verb, first);
     return pool_printf(pool, "%s %s most %s and %s.", name, verb, first,
-                       describe_term(pool, d, run, terms->at[1]));
+                       describe_term(pool, d, run, 1));
 }
 
 /* Waiting shows up in a runtime or off the CPU, but the function to mend is the uneven one. */

@@ -183,6 +183,21 @@ const struct phrase note_phrases[] = {
     {.kind = "partly_listed",
      .sentence = "The listed functions cover only {list}.",
      .item = "{listed_pct} of {run}"},
+    {.kind = "broken_stacks",
+     .sentence = "Most stacks are broken in {list}: they stop short of main, so callers are "
+                 "missing. Build with -fno-omit-frame-pointer, or record with perf record "
+                 "--call-graph dwarf.",
+     .item = "{run} ({share_pct})"},
+    {.kind = "pruned_paths",
+     .sentence = "The coldest call paths were not saved ({list}), so costs by caller and callee, "
+                 "and the inclusive costs of rows with several symbols, are lower bounds.",
+     .item = "{share_pct} of {run}"},
+    {.kind = "stacks_dropped",
+     .sentence = "The inclusive share of a row with several symbols is a lower bound, as the "
+                 "stacks are too many to keep unasked; --inclusive keeps them."},
+    {.kind = "no_whole_stacks",
+     .sentence = "The inclusive share of a row with several symbols is a lower bound, as the "
+                 "input has no whole stacks."},
 
     /* What the figures are. */
     {.kind = "parts", .sentence = "{list} {is the sum|are sums} of {parts} parts."},

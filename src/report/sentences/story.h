@@ -45,15 +45,6 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d);
 /* Its sentence is NULL if the profiles do not show where the change lies. */
 struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run);
 
-/* Notes being gathered. */
-struct notes {
-    struct pool *pool;
-    string_list list;
-};
-
-#define NOTE(notes, ...)                                                                           \
-    VEC_PUSH((notes)->pool, (notes)->list, pool_printf((notes)->pool, __VA_ARGS__))
-
 /* Adds a sentence to a `struct text`. */
 #define SAY(text, ...)                                                                             \
     (text_append(text, span_of((text)->bytes.count ? " " : "")), text_printf(text, __VA_ARGS__))

@@ -1,7 +1,7 @@
 #include "report/tables/detail.h"
 
 #include "report/fit/labels.h"
-#include "report/paths/link_grids.h"
+#include "report/tables/call_grids.h"
 #include "report/why/hotspot_grids.h"
 #include "report/wording.h"
 

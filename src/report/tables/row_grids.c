@@ -1,7 +1,7 @@
 /* The tables with a row for each function and a column for each run. */
 #include "base/text.h"
 #include "report/fit/labels.h"
-#include "report/paths/inclusive_lines.h"
+#include "report/tables/call_grids.h"
 #include "report/tables/grid.h"
 #include "report/wording.h"
 

@@ -222,20 +222,6 @@ static const char *line_label(struct pool *pool, const struct aligned_line *line
     return now ? pool_printf(pool, "%u", now) : "none";
 }
 
-static double line_weight(const struct aligned_line *line)
-{
-    return fmax(line->sides[SIDE_BASELINE].cost, line->sides[SIDE_RUN].cost);
-}
-
-static bool is_among_hottest(const struct side_by_side *both, const struct aligned_line *line)
-{
-    size_t hotter = 0;
-    for (size_t i = 0; i < both->lines.count && hotter < MOST_ALIGNED_LINES; i++)
-        hotter +=
-            &both->lines.at[i] != line && line_weight(&both->lines.at[i]) >= line_weight(line);
-    return hotter < MOST_ALIGNED_LINES;
-}
-
 static void add_line_figures(struct hotspots_grid *hotspots, const struct line_code *code)
 {
     struct grid *grid = &hotspots->grid;
@@ -261,9 +247,10 @@ static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
         quotes[side] = quote_in(&hotspots, hotspot, both->runs[side]);
     }
     grid_column(grid, "Source", ROLE_PROSE);
-    VEC_EACH (line, both->lines) {
-        if (!hotspots.c->shown.shows_all && !is_among_hottest(both, line))
-            continue;
+    struct side_by_side hottest = *both;
+    if (!hotspots.c->shown.shows_all)
+        side_by_side_keep_hottest(grid->pool, &hottest, MOST_ALIGNED_LINES);
+    VEC_EACH (line, hottest.lines) {
         grid_add(grid, line_label(grid->pool, line), TONE_PLAIN);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             if (both->loops[side])

@@ -4,7 +4,7 @@
 
 enum {
     LONGEST_UNBROKEN_WORD = 14,
-    LONGEST_TOOLTIP = 500 /* a chart repeats its names for each run and each baseline */
+    LONGEST_TOOLTIP = 500 /* A chart repeats its names for each run and each baseline. */
 };
 
 void html_text(struct output *out, const char *text)
@@ -60,6 +60,28 @@ const char **run_labels(struct pool *pool, const struct evidence *e, size_t widt
     return labels_fit(pool, &names, width).at;
 }
 
+/* Without scripts the link still leads to the table. */
+void html_row_link(struct output *out, uint32_t branch, size_t run, const char *label,
+                   const char *name)
+{
+    if (branch != NO_INDEX)
+        output_printf(out, "<a href=\"#functions\" data-row=\"%u\" data-run=\"%zu\">", branch, run);
+    html_label(out, label, name);
+    output_text(out, branch != NO_INDEX ? "</a>" : "");
+}
+
+void html_section(struct output *out, const char *id, const char *menu, const char *heading)
+{
+    output_printf(out, "<section id=\"%s\" data-menu=\"%s\">\n", id, menu);
+    html_element(out, "<h2>", heading, "</h2>\n");
+}
+
+void html_caption(struct output *out, const char *text)
+{
+    if (text && *text)
+        html_element(out, "<p class=\"caption\">", text, "</p>\n");
+}
+
 static void put_cell(struct output *out, const struct grid *grid, size_t row, size_t column,
                      const char **labels)
 {
@@ -105,8 +127,7 @@ void html_grid(struct output *out, const struct grid *grid, const struct chart_c
         output_text(out, row ? "</tr>\n" : "</tr></thead>\n");
     }
     output_text(out, rows ? "</table></div>\n" : "");
-    if (grid->footnote)
-        html_element(out, "<p class=\"caption\">", grid->footnote, "</p>\n");
+    html_caption(out, grid->footnote);
 }
 
 void html_shape(struct output *out, const char *shape, double from, double to)

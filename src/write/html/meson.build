@@ -1,15 +1,22 @@
 # The page's styles and scripts become C strings. A script may use those before it.
 asset_files = {
-  'flame_css': ['assets/flame.css'],
-  'flame_js': ['assets/flame.js'],
-  'css': ['assets/base.css', 'assets/charts.css', 'assets/table.css', 'assets/print.css'],
+  'css': [
+    'assets/base.css',
+    'assets/charts.css',
+    'assets/table.css',
+    'assets/flame.css',
+    'assets/print.css',
+  ],
   'js': [
-    'assets/common.js',
-    'assets/baseline.js',
     'assets/data.js',
+    'assets/address.js',
     'assets/cells.js',
+    'assets/code.js',
     'assets/rows.js',
     'assets/table.js',
+    'assets/charts.js',
+    'assets/flame.js',
+    'assets/page.js',
   ],
 }
 assets = configuration_data()

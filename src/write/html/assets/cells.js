@@ -1,4 +1,4 @@
-// The text and colour of the table's cells.
+// Gives the table's cells their text and colour.
 const ABSENT = "\u2013";
 const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
 
@@ -12,27 +12,31 @@ function countText(size) {
 // Halves go to the even neighbour, as in the rest of the report.
 const rounded = (value) => (value % 2 === 0.5 ? Math.floor(value) : Math.round(value));
 
-function figureText(value, metric, isChange) {
-  const { isCount, places } = data.metrics[metric];
+function numberText(value, { isCount, places }, isChange) {
   const size = rounded(Math.abs(value) * 10 ** places) / 10 ** places;
-  const sign = size === 0 ? "" : value < 0 ? "-" : isChange ? "+" : "";
-  return sign + (isCount ? countText(size) : size.toFixed(places));
+  const text = isCount ? countText(size) : size.toFixed(places);
+  if (size === 0) return text;
+  return value < 0 ? `-${text}` : `${isChange ? "+" : ""}${text}`;
 }
 
-function valueText({ value, isUnknown }, metric) {
-  return value !== null ? figureText(value, metric) : isUnknown ? "?" : ABSENT;
+const figureText = (value, metric, isChange) => numberText(value, data.metrics[metric], isChange);
+
+function valueText({ value, isUnknown, status }, metric) {
+  if (value !== null) return figureText(value, metric);
+  return isUnknown || status === "?" ? "?" : ABSENT;
 }
 
 function changeText(figures, metric) {
   const { value, delta, status, isSignificant } = figures;
   if (delta !== null) return `${status} ${figureText(delta, metric, true)}${isSignificant ? " *" : ""}`.trim();
-  return value !== null ? `${status || "="} ${figureText(value, metric)}` : status || valueText(figures, metric);
+  if (value !== null) return `${status || "="} ${figureText(value, metric)}`;
+  return status || valueText(figures, metric);
 }
 
-// The darker, the larger the change, up to `largest`.
+// A larger change gets a darker colour, up to `largest`.
 function shade(cell, delta, metric, largest) {
   const badness = delta * data.metrics[metric].worse;
-  if (!badness || !largest) return;
+  if (!badness || !largest || !/[1-9]/.test(figureText(delta, metric))) return;
   cell.classList.add(badness > 0 ? "worse" : "better");
   cell.style.setProperty("--strength", (0.42 * Math.sqrt(Math.min(1, Math.abs(badness) / largest))).toFixed(3));
 }
@@ -45,24 +49,33 @@ function nameElement(tag, named) {
   return node;
 }
 
-// What a loop or a line is in one run, in a few words: where, if not as its name says, and how vectorised.
-function spotFacts(row, run) {
-  const [source, ...features] = row.facts[run];
-  const vectorised = features[data.vectorization] ?? null;
-  const facts = [];
-  if (source && !row.name.includes(source)) facts.push(source);
-  if (vectorised !== null) facts.push(vectorised ? `${Math.round(vectorised)}% vectorised` : "scalar");
-  return facts.map((fact) => element("small", "", fact));
+function vectorText(features) {
+  const [bits, percent] = [features[data.vectorBits] ?? null, features[data.vectorization] ?? null];
+  if (bits !== null) return bits ? `${bits}-bit vectors` : "scalar";
+  if (percent !== null) return percent ? `${Math.round(percent)}% vectorised` : "scalar";
+  return "";
+}
+
+function overlaps(...sources) {
+  const [a, b] = sources.map((source) => source.match(/^(.*?):(\d+)(?:-(\d+))?/));
+  return a && b && a[1] === b[1] && Math.max(a[2], b[2]) <= Math.min(a[3] ?? a[2], b[3] ?? b[2]);
+}
+
+// Says how one run vectorised a loop, and where its loop or line is if that is not as the name says.
+function hotspotFacts(row, run) {
+  const [source, , ...features] = row.facts[run];
+  const facts = [source && !overlaps(source, row.name) ? source : "", vectorText(features)];
+  return facts.filter(Boolean).map((fact) => element("small", "", fact));
 }
 
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-// The small print beside a row's name.
+// Returns the small print beside a row's name.
 function whereText(row) {
-  const spots = row.children.filter(({ kind }) => kind === "spot").length + (row.spotsLeftOut ?? 0);
-  if (row.kind === "spot") return row.holder ? "" : row.within;
-  if (row.children.length && !spots) return `${plural(row.children.length, "row")} inside`;
-  if (row.holder && !row.holder.kind) return "";
+  if (isHotspot(row)) return row.holder ? "" : row.within;
+  if (row.kind) return row.children.length ? plural(row.children.length, "function") : "";
   const place = row.source ?? row.module;
-  return [!row.name.includes(`(${place})`) && place !== row.name && place, spots && plural(spots, data.spot)].filter(Boolean).join(", ");
+  const loops = row.children.filter(({ kind }) => kind === "loop").length;
+  const isNews = place && place !== row.name && !row.name.includes(`(${place})`);
+  return [isNews && place, loops && plural(loops, "loop")].filter(Boolean).join(", ");
 }

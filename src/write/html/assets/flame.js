@@ -1,57 +1,51 @@
-// Draws the flame graph. Names reach the page as text nodes only.
-(() => {
-  "use strict";
-  const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130; // pixels
-  const LETTER = 6.5; // pixels, on average
-  const FULL_COLOUR_FROM = 0.05; // of the total, so that a tie stays pale
+// Draws the flame graph from what flame_data.c wrote:
+//   columns            {run, noise} for each run that has stacks
+//   topDown, bottomUp  for each node: its parent, its name, and its own cost in each column.
+//                      A node comes before its children. Without a name it is the root, or it holds
+//                      the pruned paths under its parent.
+//   names              for each: the whole name, and then ever shorter labels
+function setUpFlame() {
+  const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130, LETTER = 6.5; // These are pixels.
+  const FULL_COLOUR_FROM = 0.05; // A smaller fraction of the total stays pale, so that a tie does.
 
-  const part = (name) => document.getElementById(`flame-${name}`);
-  const data = JSON.parse(part("data").textContent);
-  const graph = part("graph"), search = part("search");
-  const runChoice = part("run"), baselineChoice = part("baseline");
+  const part = (name) => byId(`flame-${name}`);
+  const flame = JSON.parse(part("data").textContent);
+  const graph = part("graph");
+  const runs = flame.columns.map(({ run }) => run);
+  const rowsByName = new Map(data.rows.filter((row) => !isSum(row) && !isHotspot(row)).map((row) => [row.name, row]));
 
-  // Each node comes before its children.
-  const nodes = [];
-  for (let at = 0; at < data.nodes.length; at += 2 + 2 * data.runs.length) {
-    const parent = nodes[data.nodes[at]];
-    const labels = data.names[data.nodes[at + 1]];
-    const node = { at, parent, name: labels[0], labels, children: [] };
-    node.level = parent ? parent.level + 1 : 0;
-    parent?.children.push(node);
-    nodes.push(node);
+  function readTree(list) {
+    const read = [];
+    for (let at = 0; at < list.length; at += 2 + runs.length) {
+      const parent = read[list[at]];
+      const labels = flame.names[list[at + 1]] ?? ["all"];
+      const isPruned = Boolean(parent) && list[at + 1] < 0;
+      const node = { index: read.length, parent, name: labels[0], labels, isPruned, children: [] };
+      node.costs = list.slice(at + 2, at + 2 + runs.length);
+      node.level = parent ? parent.level + 1 : 0;
+      if (!isPruned) parent?.children.push(node);
+      read.push(node);
+    }
+    return read;
   }
-  const root = nodes[0];
-  let run, baseline, scale;
-  let pageBaseline = -1; // the run that the picker at the top of the page names, if any
-  let zoomed = root, current = root, bars = new Map(), matches = [];
+
+  const trees = { down: readTree(flame.topDown), up: readTree(flame.bottomUp) };
+  let nodes, root, run, baseline, scale, zoomed, current, bars = new Map(), matches = [];
   const compares = () => run !== baseline;
+  const isBottomUp = () => nodes === trees.up;
 
-  function element(tag, ...children) {
-    const made = document.createElement(tag);
-    made.append(...children);
-    return made;
-  }
-
-  function amount(value, signed) {
-    const digits = data.unit
-      ? { minimumFractionDigits: data.places, maximumFractionDigits: data.places }
-      : { notation: Math.abs(value) < 1e5 ? "standard" : "compact",
-          maximumSignificantDigits: Math.abs(value) < 1e5 ? 5 : 4 };
-    const text = value.toLocaleString("en", {
-      ...digits, useGrouping: false, signDisplay: signed ? "exceptZero" : "auto" });
-    // The report writes thousands as k and billions as G.
-    if (!data.unit) return text.replace("K", "k").replace("B", "G");
-    return text + (data.unit !== "%" ? ` ${data.unit}` : signed ? " points" : "%");
+  function amount(value, isChange) {
+    const text = numberText(value, { isCount: !flame.unit, places: flame.places }, isChange);
+    if (flame.unit === "%") return text + (isChange ? " points" : "%");
+    return flame.unit ? `${text} ${flame.unit}` : text;
   }
 
   // A bar makes room for the larger side of each path under it, so both runs fit in one picture.
   function measure() {
     for (const node of nodes) {
-      const costs = (column) => data.nodes.slice(node.at + 2 + 2 * column, node.at + 4 + 2 * column);
-      const [own, pruned] = costs(run), [ownBefore, prunedBefore] = costs(baseline);
-      Object.assign(node, {
-        own, ownBefore, ownWidth: Math.max(own, ownBefore), value: own + pruned, before: ownBefore + prunedBefore,
-        width: Math.max(own, ownBefore) + Math.max(pruned, prunedBefore) });
+      const own = node.costs[runs.indexOf(run)], ownBefore = node.costs[runs.indexOf(baseline)];
+      const width = Math.max(own, ownBefore);
+      Object.assign(node, { own, ownBefore, ownWidth: width, value: own, before: ownBefore, width });
     }
     scale = 0;
     for (const node of [...nodes].reverse()) {
@@ -61,9 +55,11 @@
     scale = Math.max(scale, FULL_COLOUR_FROM * root.before);
   }
 
+  // A path of a few samples may be missing from the other run by chance.
   function status(node) {
-    if (!compares() || node.value && node.before) return "";
-    if (data.runs[node.value ? baseline : run].pruned) return "";
+    if (!compares() || (node.value && node.before)) return "";
+    const [has, lacks] = node.value ? [run, baseline] : [baseline, run];
+    if (!data.runs[lacks].hasAllPaths || node.width < flame.columns[runs.indexOf(has)].noise) return "";
     return node.value ? "new" : "gone";
   }
 
@@ -74,18 +70,22 @@
 
   function describe(node) {
     const side = { new: run, gone: baseline }[status(node)];
-    return `${figures(node.value, node.before)}` +
+    return figures(node.value, node.before) +
       (compares() ? "" : ` (${(100 * node.value / root.value).toFixed(1)}%)`) +
       (side === undefined ? "" : `, only in ${data.runs[side].name}`) +
-      (node.own || node.ownBefore ? `; its own code: ${figures(node.own, node.ownBefore)}` : "");
+      (!isBottomUp() && node.ownWidth ? `; its own code: ${figures(node.own, node.ownBefore)}` : "");
   }
 
   function showDetail(node) {
-    part("detail").replaceChildren(element("b", node.name), describe(node));
+    const row = rowsByName.get(node.name);
+    const name = element("b", "", row && node.parent ? rowLink(row, node.name) : node.name);
+    const scope = node.level > 1 ? "On this path: " : "";
+    part("detail").replaceChildren(name, scope + describe(node));
   }
 
   function paint(target, change, kind) {
-    if (change || kind) target.classList.add(`flame-${kind || (change > 0 ? "more" : "less")}`);
+    if (kind) target.classList.add(`flame-${kind}`);
+    else if (change) target.classList.add(change > 0 ? "flame-more" : "flame-less");
     target.style.setProperty("--strength", Math.abs(change) / scale);
     return target;
   }
@@ -100,14 +100,14 @@
     const change = node.value - node.before;
     const bar = paint(element("div"), change, status(node));
     const size = compares() ? amount(change, true) : amount(node.value);
-    const figure = width * pixels >= NARROWEST_FIGURE && /[1-9]/.test(size)
-      ? `${status(node)} ${size}`.trim() : "";
+    const figure = width * pixels >= NARROWEST_FIGURE && /[1-9]/.test(size) ? `${status(node)} ${size}`.trim() : "";
     const room = width * pixels / LETTER - (figure ? figure.length + 3 : 1);
-    if (width * pixels >= NARROWEST_NAME)
-      bar.append(element("span", node.labels.find((text) => text.length <= room) ?? node.labels.at(-1)));
-    if (figure) bar.append(element("span", figure));
+    if (width * pixels >= NARROWEST_NAME) {
+      bar.append(element("span", "", node.labels.find((text) => text.length <= room) ?? node.labels.at(-1)));
+    }
+    if (figure) bar.append(element("span", "", figure));
     bar.classList.toggle("flame-above", node.level < zoomed.level);
-    if (search.value) bar.classList.add(node.matches ? "flame-match" : "flame-miss");
+    if (choices.get("find")) bar.classList.add(node.matches ? "flame-match" : "flame-miss");
     bar.setAttribute("role", "treeitem");
     bar.setAttribute("aria-level", node.level + 1);
     bar.setAttribute("aria-label", `${node.name}: ${describe(node)}`);
@@ -135,8 +135,7 @@
       }
       // A gap under a bar would read as its own cost.
       if (pixels * (end - left) >= 2 * NARROWEST_BAR) {
-        fillers.push(place(element("i"), node.level + 1, left, end - left));
-        fillers.at(-1).className = "flame-small";
+        fillers.push(place(element("i", "flame-small"), node.level + 1, left, end - left));
         levels = Math.max(levels, node.level + 2);
       }
       waiting.push(...children.reverse());
@@ -147,62 +146,72 @@
     moveTo(bars.has(current) ? current : zoomed, hadFocus);
   }
 
-  function moveTo(node, focus) {
+  function moveTo(node, takesFocus) {
     bars.get(current)?.setAttribute("tabindex", -1);
     current = node;
     bars.get(node).tabIndex = 0;
-    if (focus) bars.get(node).focus();
+    if (takesFocus) bars.get(node).focus();
     showDetail(node);
   }
 
-  function zoomTo(node) {
-    zoomed = current = node;
-    draw();
+  function zoomTo(node, nextCurrent = node) {
+    current = nextCurrent;
+    choices.set({ zoom: node.index || "" });
   }
 
   function drawKey() {
-    const entry = (change, kind, text) => element("span", paint(element("i"), change, kind), text);
-    const [name, other] = [data.runs[run].name, data.runs[baseline].name];
-    part("key").replaceChildren(...compares() ? [
+    const entry = (change, kind, text) => element("span", "", paint(element("i"), change, kind), text);
+    const [name, other] = [labelOf(data.runs[run]), labelOf(data.runs[baseline])];
+    const changes = [
       entry(scale, "", `${amount(scale, true)} in ${name}`),
       entry(-scale, "", amount(-scale, true)),
       entry(0, "new", `only in ${name}`),
       entry(0, "gone", `only in ${other}`),
-    ] : [element("span", name)], entry(0, "small", "smaller paths"));
+    ];
+    part("key").replaceChildren(...(compares() ? changes : [element("span", "", name)]), entry(0, "small", "smaller paths"));
+    part("caption").textContent = [
+      isBottomUp() ? `${flame.title} in each function's own code, with its callers under it.`
+        : `${flame.title}, with each function under its caller. A bar includes all that it calls.`,
+      compares() ? "It is wide enough for both builds, and its colour shows the change." : "",
+      runs.length > 1 ? "A caller that one build's stacks skip, by a tail call or inlining, is skipped in all." : "",
+    ].join(" ");
   }
 
   // Only the outermost match of a path counts, as it holds the cost of the others.
   function find() {
-    const wanted = search.value.toLowerCase();
+    const wanted = choices.get("find");
+    const isWholeName = flame.names.some(([name]) => name === wanted);
+    const isMatch = ({ name }) => (isWholeName ? name === wanted : name.toLowerCase().includes(wanted.toLowerCase()));
     matches = [];
     for (const node of nodes) {
-      node.matches = Boolean(wanted && node.parent && node.name.toLowerCase().includes(wanted));
+      node.matches = Boolean(wanted && node.parent && !node.isPruned && isMatch(node));
       node.inMatch = node.matches || node.parent?.inMatch;
       if (node.matches && !node.parent.inMatch && node.width) matches.push(node);
     }
     const change = (node) => Math.abs(node.value - node.before);
     matches.sort((a, b) => change(b) - change(a) || b.width - a.width);
     const sum = (key) => matches.reduce((total, node) => total + node[key], 0);
-    const paths = matches.length === 1 ? "1 path" : `${matches.length} paths`;
-    part("matches").textContent = !wanted ? ""
-      : matches.length ? `“${search.value}” is on ${paths}: ${figures(sum("value"), sum("before"))}`
-      : `“${search.value}” is on none of the paths that the page keeps.`;
+    const found = matches.length ? `${plural(matches.length, "path")}: ${figures(sum("value"), sum("before"))}`
+      : "none of the paths that the page keeps.";
+    part("matches").textContent = wanted ? `\u201c${wanted}\u201d is on ${found}` : "";
   }
 
-  function choose() {
-    run = runChoice.selectedIndex;
-    baseline = baselineChoice.selectedIndex;
+  function show() {
+    nodes = choices.get("up") ? trees.up : trees.down;
+    root = nodes[0];
+    run = runInFocus(runs);
+    const usual = currentChanges().columns.find((column) => column.run === run)?.baseline;
+    baseline = [choices.get("against"), usual, run].map((text) => parseInt(text)).find((other) => runs.includes(other));
+    part("run").value = run;
+    part("baseline").value = baseline;
     measure();
-    if (!zoomed.width) zoomed = root;
+    const wanted = nodes[choices.get("zoom")];
+    zoomed = wanted?.width && !wanted.isPruned ? wanted : root;
     drawKey();
     find();
     draw();
-  }
-
-  function chooseRun() {
-    baselineChoice.selectedIndex = pageBaseline >= 0 ? pageBaseline
-      : data.runs[runChoice.selectedIndex].baseline ?? runChoice.selectedIndex;
-    choose();
+    const top = bars.get(current).offsetTop, frame = graph.parentNode;
+    if (top < frame.scrollTop || top > frame.scrollTop + frame.clientHeight / 2) frame.scrollTop = top - frame.clientHeight / 3;
   }
 
   function beside(step) {
@@ -221,7 +230,7 @@
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (moves[event.key]) moveTo(moves[event.key]() ?? current, true);
     else if (event.key === "Enter" || event.key === " ") zoomTo(current);
-    else if (event.key === "Escape") { zoomed = root; draw(); }
+    else if (event.key === "Escape") zoomTo(root, current);
     else return;
     event.preventDefault();
   });
@@ -230,32 +239,25 @@
   graph.addEventListener("mousemove", (event) => showDetail(nodeAt(event) ?? current));
   graph.addEventListener("mouseleave", () => showDetail(current));
   part("reset").addEventListener("click", () => zoomTo(root));
-  search.addEventListener("input", () => { find(); draw(); });
-  search.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && matches.length)
-      zoomTo(matches[(matches.indexOf(zoomed) + 1) % matches.length]);
+  part("search").addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && matches.length) zoomTo(matches[(matches.indexOf(zoomed) + 1) % matches.length]);
   });
-  runChoice.addEventListener("change", chooseRun);
-  baselineChoice.addEventListener("change", choose);
-  addEventListener("baselinechange", () => {
-    pageBaseline = data.runs.findIndex(({ key }) => key === document.getElementById("baseline").value);
-    if (runChoice.selectedIndex === pageBaseline)
-      runChoice.selectedIndex = data.runs[pageBaseline].baseline === pageBaseline ? data.first
-        : data.runs[pageBaseline].baseline ?? pageBaseline;
-    else if (pageBaseline < 0) runChoice.selectedIndex = data.first;
-    chooseRun();
-  });
-
-  for (const choice of [runChoice, baselineChoice]) {
-    choice.append(...data.runs.map(({ name }) => element("option", name)));
-    choice.parentElement.hidden = data.runs.length === 1;
+  for (const [name, key] of [["run", "show"], ["baseline", "against"]]) {
+    part(name).append(...runs.map((other) => new Option(labelOf(data.runs[other]), other)));
+    part(name).parentElement.hidden = runs.length === 1;
+    bindControl(part(name), key);
   }
-  runChoice.selectedIndex = data.first;
+  bindControl(part("search"), "find");
+  bindControl(part("up"), "up", { zoom: "" });
   part("body").hidden = false;
-  chooseRun();
+  choices.watch(["baseline", "show", "against", "up", "zoom", "find"], show);
+  for (const [name] of flame.names) {
+    if (rowsByName.has(name)) rowsByName.get(name).isInFlame = true;
+  }
+
   let drawnWidth = graph.clientWidth;
   addEventListener("resize", () => {
     if (drawnWidth !== graph.clientWidth) draw();
     drawnWidth = graph.clientWidth;
   });
-})();
+}

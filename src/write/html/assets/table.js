@@ -1,4 +1,4 @@
-// The table's behaviour: searching, sorting, switching metrics, opening rows and printing.
+// Makes the table search, sort, switch metrics, open its rows and print.
 function setUpTable() {
   const FIRST_ROWS = 40;
   const MOST_PRINTED_ROWS = 500;
@@ -6,34 +6,48 @@ function setUpTable() {
   const total = data.rows.at(-1);
   const tops = data.rows.filter((row) => !row.holder && !isSum(row));
   const remainders = data.rows.filter(({ kind }) => kind === "remainder");
-  const toggled = new Map(); // the rows that the reader opened (true) or closed (false)
-  let changes = readChanges();
-  let limit = FIRST_ROWS;
+  const narrowScreen = matchMedia("screen and (max-width: 700px)");
+  let changes, opened;
 
+  const limit = () => Number(choices.get("rows")) || FIRST_ROWS;
   const query = () => choices.get("search").trim().toLowerCase();
   const sorting = () => ({ key: choices.get("sort"), isDescending: !choices.get("ascending") });
   const isInView = (row) => row.index in changes.rows;
   const matches = (row) => !query() || searchText(row).includes(query());
   const holdsMatch = (row) => isInView(row) && (matches(row) || row.children.some(holdsMatch));
 
+  // A phone has room for two columns, so the run in focus and its baseline come first.
+  function columnsInOrder() {
+    const run = runInFocus(changes.columns.map((column) => column.run));
+    const { baseline } = changes.columns.find((column) => column.run === run) ?? {};
+    const isFirst = (column) => column.run === run || column.run === baseline;
+    return narrowScreen.matches ? [...changes.columns].sort((a, b) => isFirst(b) - isFirst(a)) : changes.columns;
+  }
+
+  function largestOf(metric, key) {
+    return [...tops, ...remainders].filter(isInView).reduce((largest, row) =>
+      changes.columns.reduce((most, { run }) =>
+        Math.max(most, Math.abs(figuresOf(changes, row, run, metric)[key])), largest), 0);
+  }
+
   function currentSheet() {
+    changes = currentChanges();
+    opened = new Set(choices.list("open").map((index) => data.rows[index]));
     const chosen = data.metrics.findIndex(({ key }) => key === choices.get("metric"));
     const metric = chosen >= 0 ? chosen : Math.max(0, data.metrics.findIndex(({ isDefault }) => isDefault));
-    changes.largest ??= [];
-    changes.largest[metric] ??= [...tops, ...remainders].filter(isInView).reduce((largest, row) =>
-      changes.columns.reduce((most, { run }) =>
-        Math.max(most, Math.abs(figuresOf(changes, row, run, metric).delta)), largest), 0);
+    changes.scales ??= [];
+    changes.scales[metric] ??= { largest: largestOf(metric, "delta"), longest: largestOf(metric, "value") };
     return {
       changes,
       metric,
       showsValues: Boolean(choices.get("values")),
-      columns: changes.columns,
-      hasFastest: metric === costMetric && tops.some((row) => row.fastest !== undefined),
-      largest: changes.largest[metric],
+      columns: columnsInOrder(),
+      hasFastest: metric === costMetric && changes.columns.length > 2 && tops.some((row) => row.fastest !== undefined),
+      ...changes.scales[metric],
     };
   }
 
-  // By the figure that the cell shows. Rows with none come last in either direction.
+  // Sorts by the figure that the cell shows. Rows with none come last in either direction.
   function sorted(sheet, rows) {
     const { key, isDescending } = sorting();
     const column = sheet.changes.columns.find(({ run }) => String(run) === key);
@@ -48,18 +62,39 @@ function setUpTable() {
     return rows.map((row) => [keyOf(row), row]).sort(order).map(([, row]) => row);
   }
 
-  // A row, and what it opens to. A search opens a row to those of its parts that match.
-  function branch(sheet, row, isInMatch = false) {
-    const isMatch = isInMatch || matches(row);
-    const holdsFunctions = row.kind === "runtime" || row.kind === "remainder";
-    const isOpen = toggled.get(row) ?? (!isMatch || Boolean(sheet.isPrinted && holdsFunctions));
-    if (!isOpen) return [mainRow(sheet, row, false)];
-    const parts = sorted(sheet, row.children.filter(isMatch ? isInView : holdsMatch));
+  function hotspotRows(sheet, row, kind, title) {
+    const hotspots = sorted(sheet, row.children.filter((child) => child.kind === kind && isInView(child)));
+    if (!hotspots.length) return [];
+    const rest = sheet.metric === costMetric && data.hotspotsAddUp ? restRows(sheet, row, hotspots, "the rest") : [];
+    return [groupTitle(sheet, row, title), ...hotspots.flatMap((hotspot) => branch(sheet, hotspot, true)), ...rest];
+  }
+
+  function contents(sheet, row) {
+    if (isHotspot(row)) return [...(row.holder ? [] : [summaryRow(sheet, row)]), ...detailRows(sheet, row)];
+    const callers = neighbourRows(sheet, row, "callers", "Its callers, with the cost of the whole call");
+    if (row.kind) {
+      const parts = sorted(sheet, row.children.filter(isInView)).flatMap((part) => branch(sheet, part, true));
+      return [...parts, ...(sheet.isPrinted ? [] : callers)];
+    }
     return [
-      mainRow(sheet, row, true),
-      ...parts.flatMap((part) => branch(sheet, part, isMatch)),
-      ...(isMatch ? detailRows(sheet, row) : []),
+      summaryRow(sheet, row),
+      ...callers,
+      ...hotspotRows(sheet, row, "loop", "Its loops"),
+      ...hotspotRows(sheet, row, "line", "Its hottest lines"),
+      ...neighbourRows(sheet, row, "callees", "What it calls"),
+      ...detailRows(sheet, row),
     ];
+  }
+
+  // Returns a row and what it opens to. A search opens a row to those of its parts that match.
+  function branch(sheet, row, isInMatch = false) {
+    if (!isInMatch && !matches(row)) {
+      const isOpen = !choices.list("shut").includes(String(row.index));
+      const parts = isOpen ? sorted(sheet, row.children.filter(holdsMatch)) : [];
+      return [mainRow(sheet, row, isOpen), ...parts.flatMap((part) => branch(sheet, part))];
+    }
+    const isOpen = opened.has(row) || Boolean(sheet.isPrinted && row.kind && !isHotspot(row));
+    return [mainRow(sheet, row, isOpen), ...(isOpen ? contents(sheet, row) : [])];
   }
 
   const isZero = (row) => changes.rows[row.index].every(([value, delta]) => !value && !delta);
@@ -70,49 +105,56 @@ function setUpTable() {
       changes.columns.reduce((most, { run }) => Math.max(most, Math.abs(figuresOf(changes, row, run, costMetric).value)), 0);
     const all = [...rows];
     for (const sum of sums) {
-      const size = weight(sum);
+      const size = sum.name === "everything else" ? 0 : weight(sum);
       const lighter = all.findIndex((row) => weight(row) < size);
       all.splice(lighter < 0 ? all.length : lighter, 0, sum);
     }
     return all;
   }
 
-  // Fills a table with up to `most` rows, and returns how many there are.
+  // Fills a table with the first `most` rows and any that are open. Returns how many it has, of how many.
   function fill(table, sheet, most) {
     const found = sorted(sheet, tops.filter(holdsMatch));
     const hasSums = sheet.metric === costMetric;
     const sums = remainders.filter((row) =>
-      query() ? row.children.some(holdsMatch) : row.children.length || (hasSums && !isZero(row)));
-    const listed = found.slice(0, most);
+      holdsMatch(row) && (query() || row.children.length || (hasSums && !isZero(row))));
+    const listed = found.filter((row, position) => position < most || opened.has(row));
     const body = element("tbody");
     for (const row of sorted(sheet, amongRows(listed, sums))) {
       for (const line of branch(sheet, row)) body.append(line);
     }
     if (hasSums && data.addsUp && !query() && listed.length < tops.length) {
-      body.append(restRow(sheet, total, [...listed, ...sums], plural(tops.length - listed.length, "more row")));
+      body.append(...restRows(sheet, total, [...listed, ...sums], plural(tops.length - listed.length, "more row")));
     }
-    const foot = element("tfoot", "", ...(hasSums ? [mainRow(sheet, total)] : []));
+    if (!body.rows.length) body.append(proseRow(sheet, total, element("p", "", `Nothing matches \u201c${query()}\u201d.`)));
+    const foot = element("tfoot", "", ...(hasSums && isInView(total) ? [mainRow(sheet, total)] : []));
     table.replaceChildren(element("thead", "", titleRow(sheet, sorting())), body, foot);
-    return found.length;
+    const matchingSums = query() ? sums.length : 0;
+    return { listed: listed.length + matchingSums, found: found.length + matchingSums };
   }
 
-  function describe(sheet, table, most, found) {
-    byId("count").textContent = `${Math.min(most, found)} of ${plural(found, "row")}`;
+  function describe(sheet, table, { listed, found }) {
+    byId("count").textContent = found ? `${listed} of ${plural(found, "row")}` : "No match";
     const notes = [captionText(sheet)];
     if (sheet.isPrinted && query()) notes.push(`Only rows that match "${query()}".`);
-    if (sheet.isPrinted && found > most) notes.push(`The first ${most} of ${found} rows are printed.`);
-    if (sheet.metric === costMetric && (query() || !data.addsUp)) notes.push("The total is of the whole run.");
+    if (sheet.isPrinted && found > listed) notes.push(`The first ${listed} of ${found} rows are printed.`);
+    if (sheet.metric === costMetric && (query() || !data.addsUp)) notes.push("The total is of the whole program.");
     byId("table-caption").textContent = notes.join(" ");
     byId("key").replaceChildren(...keyItems(table));
   }
 
+  // This replaces every row, so it has to put the focus back.
   function render() {
     const sheet = currentSheet();
-    const found = fill(byId("table"), sheet, limit);
-    describe(sheet, byId("table"), limit, found);
+    const focused = byId("table").contains(document.activeElement) && document.activeElement.closest("[id]").id;
+    const counts = fill(byId("table"), sheet, limit());
+    describe(sheet, byId("table"), counts);
     byId("metric").value = data.metrics[sheet.metric].key;
-    byId("more").hidden = found <= limit;
-    byId("partial").hidden = data.rows.every(isInView);
+    byId("more").hidden = counts.listed === counts.found;
+    byId("partial").hidden = tops.every(isInView);
+    byId("frame").style.scrollPaddingLeft = `${byId("table").querySelector(".label").offsetWidth}px`;
+    const again = focused && byId(focused);
+    if (again) (again.matches("select") ? again : again.querySelector("button"))?.focus({ preventScroll: true });
   }
 
   // Paper cannot scroll, so it gets all the rows, and as many tables as the columns take.
@@ -120,23 +162,17 @@ function setUpTable() {
     const whole = { ...currentSheet(), isPrinted: true };
     const blocks = Math.ceil(whole.columns.length / PRINTED_COLUMNS);
     const width = Math.ceil(whole.columns.length / blocks);
-    const most = Math.max(limit, MOST_PRINTED_ROWS);
-    let found = 0;
+    const most = Math.max(limit(), MOST_PRINTED_ROWS);
+    let counts;
     for (let block = 0; block < blocks; block++) {
       const table = element("table", "rows");
       const columns = whole.columns.slice(block * width, (block + 1) * width);
-      found = fill(table, { ...whole, columns, hasFastest: whole.hasFastest && block === blocks - 1 }, most);
+      counts = fill(table, { ...whole, columns, hasFastest: whole.hasFastest && block === blocks - 1 }, most);
       table.style.setProperty("--columns", columns.length);
       table.querySelector("thead .label").textContent = data.metrics[whole.metric].title;
       byId("printed").append(table);
     }
-    describe(whole, byId("printed"), most, found);
-  }
-
-  // Rendering replaces every row, so the focus has to be put back.
-  function renderAndFocus(selector) {
-    render();
-    byId("table").querySelector(`${selector} button`)?.focus({ preventScroll: true });
+    describe(whole, byId("printed"), counts);
   }
 
   function onTableClick({ target }) {
@@ -145,49 +181,36 @@ function setUpTable() {
     if (title) {
       const { sort } = title.dataset;
       const isAscending = sorting().key === sort ? sorting().isDescending : sort === "name";
-      choices.set("sort", sort);
-      choices.set("ascending", isAscending ? "1" : "");
-      renderAndFocus("[aria-sort]");
+      choices.set({ sort, ascending: isAscending ? "1" : "" });
     } else if (line) {
-      toggled.set(data.rows[line.dataset.index], line.querySelector("button").getAttribute("aria-expanded") !== "true");
-      renderAndFocus(`[data-index="${line.dataset.index}"]`);
+      const { index } = line.dataset;
+      const wasOpen = line.querySelector("button").getAttribute("aria-expanded") === "true";
+      let isInMatch = false;
+      for (let row = data.rows[index]; row; row = row.holder) isInMatch ||= matches(row);
+      if (isInMatch) choices.set({ open: choices.listWith("open", index, !wasOpen), at: "" });
+      else choices.set({ shut: choices.listWith("shut", index, wasOpen) });
     }
   }
 
   function showMore() {
-    const before = limit;
-    limit *= 3;
-    render();
+    const before = limit();
+    choices.set({ rows: 3 * before });
     byId("table").querySelectorAll(".row:not(.nested) button")[before].focus();
   }
 
-  function bind(id, type, key, read) {
-    byId(id).addEventListener(type, () => {
-      choices.set(key, read(byId(id)));
-      render();
-    });
-  }
-
   for (const { title, key } of data.metrics) byId("metric").add(new Option(title, key));
-  byId("search").value = choices.get("search");
-  byId("absolute").checked = Boolean(choices.get("values"));
   byId("absolute").parentNode.hidden = data.runs.length === 1;
-  bind("metric", "change", "metric", ({ value }) => value);
-  bind("search", "input", "search", ({ value }) => value);
-  bind("absolute", "change", "values", ({ checked }) => (checked ? "1" : ""));
+  bindControl(byId("metric"), "metric");
+  bindControl(byId("search"), "search", { shut: "" });
+  bindControl(byId("absolute"), "values");
   byId("search").form.addEventListener("submit", (event) => event.preventDefault());
   byId("table").addEventListener("click", onTableClick);
   byId("more").addEventListener("click", showMore);
-  addEventListener("baselinechange", () => {
-    changes = readChanges();
-    render();
-  });
+  narrowScreen.addEventListener("change", render);
   onPrint((isPrinting) => {
     byId("printed").replaceChildren();
     (isPrinting ? renderForPrint : render)();
   });
   byId("explorer").hidden = false;
-  render();
+  choices.watch(["baseline", "show", "metric", "search", "values", "sort", "ascending", "rows", "open", "shut"], render);
 }
-
-if (data.metrics.length) setUpTable();

@@ -1,0 +1,169 @@
+#include "compare/paths/stacks.h"
+
+static bool has_any_tree(const struct plan *plan)
+{
+    for (size_t run = 0; run < plan->count; run++)
+        VEC_EACH (profile, plan->runs[run].repeats)
+            if ((*profile)->calls.paths.count)
+                return true;
+    return false;
+}
+
+static struct frame_rows *rows_for(struct pool *pool, size_t count)
+{
+    struct frame_rows *rows = POOL_ARRAY(pool, struct frame_rows, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (struct frame_rows){NO_INDEX, NO_INDEX};
+    return rows;
+}
+
+static void add_row(struct pool *pool, struct frame_index *index, struct row *row)
+{
+    const struct evidence *e = index->e;
+    for (size_t i = 0; i < row->count; i++) {
+        const struct symbol *symbol = reference_symbol(e, &row->references[i]);
+        struct frame_rows *rows =
+            &(symbol->place ? index->of_place : index->of_symbol)[symbol - e->symbols->list.at];
+        *(row->is_listed ? &rows->listed : &rows->term) = (uint32_t)index->rows.count;
+    }
+    VEC_PUSH(pool, index->rows, row);
+}
+
+const struct frame_index *index_frames(struct pool *pool, const struct evidence *e,
+                                       const struct table *table)
+{
+    if (!has_any_tree(&e->plan))
+        return NULL;
+    size_t symbols = e->symbols->list.count;
+    struct frame_index *index = POOL_NEW(pool, struct frame_index);
+    *index = (struct frame_index){
+        .e = e, .of_symbol = rows_for(pool, symbols), .of_place = rows_for(pool, symbols)};
+    VEC_EACH (row, table->rows)
+        add_row(pool, index, *row);
+    VEC_EACH (row, table->contributors)
+        if (!(*row)->is_listed)
+            add_row(pool, index, *row);
+    enum grouping grouping = table->grouping;
+    if (grouping != GROUP_FUNCTION && grouping != GROUP_SOURCE && grouping != GROUP_CATEGORY)
+        return index;
+    index->of_function = rows_for(pool, e->functions.list.count);
+    for (size_t symbol = 0; symbol < symbols; symbol++)
+        if (index->of_symbol[symbol].listed != NO_INDEX)
+            index->of_function[e->functions.of_symbol[symbol]] = index->of_symbol[symbol];
+    return index;
+}
+
+static void push(struct stack_walk *walk, struct frame_rows frame)
+{
+    if (frame.listed != NO_INDEX)
+        VEC_PUSH(walk->pool, walk->frames, frame);
+}
+
+/* A leaf ends at the function that it is charged to, so that self costs agree with the table. */
+static void push_place(struct stack_walk *walk, uint32_t symbol, bool is_leaf)
+{
+    const struct frame_index *index = walk->index;
+    const uint32_t *function_of_symbol = index->e->functions.of_symbol;
+    const struct place *place = index->e->symbols->list.at[symbol].place;
+    size_t depth = index->of_function ? place->call_count : 0;
+    while (is_leaf && depth &&
+           function_of_symbol[place->calls[depth - 1].symbol] != function_of_symbol[symbol])
+        depth--;
+    push(walk, index->of_symbol[place->whole]);
+    for (size_t i = 0; i < depth; i++)
+        push(walk, index->of_function[function_of_symbol[place->calls[i].symbol]]);
+    if (is_leaf)
+        push(walk, index->of_place[symbol]);
+}
+
+/* Takes the innermost `depth` frames of the current path. */
+static void take_frames(struct stack_walk *walk, size_t depth)
+{
+    const struct frame_index *index = walk->index;
+    walk->frames.count = 0;
+    for (size_t i = depth; i--;) {
+        uint32_t symbol = walk->path.frames[i];
+        if (index->of_symbol[symbol].listed != NO_INDEX)
+            VEC_PUSH(walk->pool, walk->frames, index->of_symbol[symbol]);
+        else if (index->e->symbols->list.at[symbol].place)
+            push_place(walk, symbol, !i && !walk->path.is_pruned);
+    }
+}
+
+static bool ends_in_leaf(struct stack_walk *walk)
+{
+    take_frames(walk, walk->path.depth && !walk->path.is_pruned);
+    return walk->frames.count && frame_is(walk->index, VEC_LAST(walk->frames), walk->leaf);
+}
+
+struct stack_walk walk_stacks(struct pool *pool, const struct frame_index *index,
+                              const struct profile *profile)
+{
+    struct stack_walk walk = {.pool = pool, .index = index, .tree = &profile->calls};
+    struct call_path sum = call_tree_sum(&profile->calls);
+    double cost = or_zero(stacks_cost(index->e, profile));
+    if (index->e->basis.cost == METRIC_WALL_TIME && sum.wall_time > 0)
+        walk.per_wall_time = cost / sum.wall_time;
+    else if (sum.weight > 0)
+        walk.per_weight = cost / sum.weight;
+    return walk;
+}
+
+bool walk_next(struct stack_walk *walk)
+{
+    while (walk->next < walk->tree->paths.count) {
+        struct call_path path = walk->path = call_tree_path(walk->tree, walk->next++);
+        if (walk->leaf && !ends_in_leaf(walk))
+            continue;
+        walk->cost = path.weight * walk->per_weight + path.wall_time * walk->per_wall_time;
+        take_frames(walk, path.depth);
+        return true;
+    }
+    walk->frames.at = pool_resize(walk->pool, walk->frames.at, 0, 0);
+    return false;
+}
+
+/* Where wall time is in proportion to the shares, any row gives the whole, even in a short list. */
+static double apportioned_wall_time(const struct profile *profile)
+{
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        double share = profile_value(profile, row, METRIC_COVERAGE);
+        if (share >= 0.01)
+            return round_ratio(100 * profile_value(profile, row, METRIC_WALL_TIME) / share);
+    }
+    return profile_sum(profile, METRIC_WALL_TIME);
+}
+
+double stacks_cost(const struct evidence *e, const struct profile *profile)
+{
+    enum metric cost = additive_cost(&e->basis);
+    struct measure own = profile_measure(profile);
+    if (cost == METRIC_COVERAGE)
+        return 100;
+    if (cost == METRIC_WALL_TIME && profile->traits[TRAIT_WALL_APPORTIONED] &&
+        !profile->calls.paths.count)
+        return apportioned_wall_time(profile);
+    return own.cost == cost && own.total != FIGURE_COUNT ? profile->figures[own.total]
+                                                         : profile_sum(profile, cost);
+}
+
+bool run_has_paths(const struct evidence *e, size_t run)
+{
+    VEC_EACH (profile, e->plan.runs[run].repeats)
+        if (!(*profile)->calls.paths.count)
+            return false;
+    return !e->plan.entries[run].failed;
+}
+
+double run_pruned_pct(const struct run *run)
+{
+    double largest = 0;
+    VEC_EACH (profile, run->repeats) {
+        struct call_path sum = call_tree_sum(&(*profile)->calls);
+        double pruned = 0;
+        VEC_EACH (path, (*profile)->calls.paths)
+            pruned += path->is_pruned ? path->weight : 0;
+        largest = larger(largest, percent(pruned, sum.weight));
+    }
+    return largest;
+}
