@@ -15,6 +15,7 @@ TEALEAF = ROOT / "data" / "tealeaf.txt"
 FIXTURES = ROOT / "tests" / "fixtures"
 PROGRAMS = ROOT / "tests" / "programs"
 FORMATS = ["text", "json", "csv", "markdown", "html", "bencher", "github-benchmark", "prometheus"]
+SLOW_TOOLS = {"perf", "valgrind", "chromium", "firefox", "firefox-esr"}
 SCHEMA = jsonschema.Draft7Validator(json.loads((ROOT / "data" / "ovdiff.schema.json").read_text()))
 
 
@@ -96,6 +97,8 @@ def compare(*arguments, **options):
 
 def need(*tools):
     """Skips a test whose tools are missing. CI installs them all, so there it fails."""
+    if SLOW_TOOLS.intersection(tools) and not os.environ.get("OVDIFF_SLOW"):
+        pytest.skip("those that record programs or drive a browser run with OVDIFF_SLOW=1")
     missing = [tool for tool in tools if not shutil.which(tool)]
     assert not (missing and os.environ.get("OVDIFF_NEED_TOOLS")), f"not installed: {missing}"
     if missing:
@@ -110,6 +113,7 @@ def need_module(name):
 
 def record(program, *arguments):
     """Records a program beside itself, or skips the test where perf may not."""
+    need("perf")
     recording = program.with_suffix(".data")
     done = subprocess.run(["perf", "record", "-N", "-e", "cpu-clock", "-g", "--sample-cpu",
                            "-o", recording, program, *arguments], capture_output=True, text=True)
