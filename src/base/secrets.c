@@ -45,8 +45,10 @@ bool secret_is_named(struct span name)
 {
     struct span word, last = NO_SPAN;
     for (; (word = take_name_word(&name)).length; last = word)
-        if (ends_like_any(word, "password passwd passphrase secret token credential credentials "
-                                "apikey authorization cookie"))
+        if (ends_like_any(word, "password passwd passphrase dbpass secret secrets token bearer "
+                                "credential credentials authorization cookie apikey accesskey "
+                                "privatekey secretkey") ||
+            (span_is_like(word, "key") && ends_like_any(last, "api access private")))
             return true;
     /* These words are innocent earlier in a name, as in --key-size. */
     static const char *const last_words[] = {"key", "pass", "pwd", "pw", "auth", "pat", "sig"};
@@ -65,7 +67,11 @@ static void take_shell_word(struct span *rest, char outer)
     size_t length = 0;
     for (char inner = 0; length < rest->length; length++) {
         char c = rest->at[length];
-        if (c == '\\' && inner != '\'')
+        /* Within quotes, an escaped quote is one that the inner shell will see. */
+        if (outer && span_starts(span_from(*rest, length), "\\\"")) {
+            inner = (char)(inner == '"' ? 0 : '"');
+            length++;
+        } else if (c == '\\' && inner != '\'')
             length++;
         else if (inner)
             inner = (char)(c == inner ? 0 : inner);
@@ -83,6 +89,15 @@ static void take_to_quote(struct span *rest, char quote)
     *rest = span_from(*rest, end ? (size_t)(end - rest->at) : rest->length);
 }
 
+/* Strips the blanks between two words, which may lie on either side of a line's continuation. */
+static bool strip_gap(struct span *rest)
+{
+    size_t length = rest->length;
+    while (span_strip_leading(rest, is_blank) || span_strip_prefix(rest, "\\\n"))
+        continue;
+    return rest->length < length;
+}
+
 /*
  * Finds the value that follows a name in NAME=VALUE, --name VALUE, "Name: VALUE" or {"name":VALUE}.
  * `quote` is the one that the name stands in, or 0. The result is empty if there is no value.
@@ -96,10 +111,16 @@ static struct span value_after(struct span name, struct span rest, char quote)
         span_strip_leading(&rest, is_blank);
         fills_quote = false;
         quote = '}';
-    } else if (opens_quote && span_strip_prefix(&rest, ":")) {
+    } else if (!span_starts(rest, "::") && span_strip_prefix(&rest, ":")) {
         span_strip_leading(&rest, is_blank);
     } else if (!span_strip_prefix(&rest, "=")) {
-        if (!is_option || !span_strip_leading(&rest, is_blank) || span_first(rest) == '-')
+        /* The quote may hold the option alone, as in "--token" "VALUE". */
+        if (opens_quote && span_first(rest) == quote) {
+            rest = span_from(rest, 1);
+            fills_quote = false;
+            quote = 0;
+        }
+        if (!is_option || !strip_gap(&rest) || span_first(rest) == '-')
             return NO_SPAN;
     }
     const char *start = rest.at;
@@ -113,9 +134,14 @@ static struct span value_after(struct span name, struct span rest, char quote)
 /* `rest` follows "://". Over HTTP, a user name with no password is usually a token. */
 static struct span password_in_url(struct span scheme, struct span rest)
 {
-    struct span authority = span_take_word(&rest);
-    authority = span_take(&authority, '/');
+    struct span url = span_take_word(&rest), path = url, authority = span_take(&path, '/');
     const char *at = span_find_last(authority, '@');
+    struct span port = authority;
+    span_take(&port, ':');
+    span_strip_leading(&port, is_digit);
+    /* What follows the colon is no port, so it is a password that has a slash. */
+    if (!at && port.length)
+        at = span_find_char(url, '@');
     if (!at)
         return NO_SPAN;
     struct span user = span_between(authority.at, at);
@@ -160,9 +186,17 @@ const char *secrets_mask(struct pool *pool, struct span command)
             continue;
         text_append(&masked, span_between(copied, secret.at));
         text_append(&masked, span_of(SECRET_MASK));
+        /* The quote may have ended between the name and its value. */
+        if (quote && span_first(rest) == quote && !span_starts(rest, "\":"))
+            quote = 0;
         copied = span_end(secret);
         rest = span_between(copied, span_end(command));
     }
     text_append(&masked, span_between(copied, span_end(command)));
     return text_string(&masked);
+}
+
+bool secret_is_held(struct pool *pool, struct span command, const char *text)
+{
+    return span_find(command, text) && !strstr(secrets_mask(pool, command), text);
 }

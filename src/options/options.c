@@ -65,16 +65,37 @@ static void add_text(const struct setting *setting)
     VEC_PUSH(pool, *(string_list *)setting->field, text_keep(pool, span_of(setting->value)));
 }
 
-/* These words are shown in the page, so secrets are masked, also in the list of "-L token A,B". */
+/* The list of "-L NAME A,B" is secret if its name says so, or if a command uses it as a secret. */
+static void mask_parameter_lists(ovdiff_options *options)
+{
+    const char **words = options->arguments.at;
+    for (size_t i = 2; i < options->arguments.count; i++) {
+        if (strcmp(words[i - 2], "-L") != 0)
+            continue;
+        const char *blank = pool_printf(options->pool, "{%s}", words[i - 1]);
+        bool is_secret = secret_is_named(span_of(words[i - 1]));
+        VEC_EACH (word, options->secret_arguments)
+            is_secret |= secret_is_held(options->pool, span_of(*word), blank);
+        if (is_secret)
+            words[i] = SECRET_MASK;
+    }
+}
+
+/* These words are shown in the page, so their secrets are masked. */
 static void add_argument(const struct setting *setting)
 {
+    ovdiff_options *options = setting->options;
+    const string_list *words = &options->arguments;
+    bool is_list = words->count >= 2 && !strcmp(words->at[words->count - 2], "-L");
     struct setting masked = *setting;
-    const string_list *words = setting->field;
-    bool lists_secrets = words->count >= 2 && !strcmp(words->at[words->count - 2], "-L") &&
-                         secret_is_named(span_of(VEC_LAST(*words)));
-    masked.value =
-        lists_secrets ? SECRET_MASK : secrets_mask(setting->options->pool, span_of(setting->value));
+    masked.value = secrets_mask(options->pool, span_of(setting->value));
     add_text(&masked);
+    bool has_secret = strcmp(masked.value, setting->value) != 0;
+    if (has_secret)
+        VEC_PUSH(options->pool, options->secret_arguments,
+                 pool_printf(options->pool, "%s", setting->value));
+    if (has_secret || is_list)
+        mask_parameter_lists(options);
 }
 
 static void set_count(const struct setting *setting)

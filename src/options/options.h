@@ -71,7 +71,8 @@ struct ovdiff_options {
     double threshold, function_threshold; /* percent; NaN if not given */
     double function_floor;
 
-    string_list arguments; /* The page shows these words as the command that made it. */
+    string_list arguments;        /* The page shows these words as the command that made it. */
+    string_list secret_arguments; /* These are the words that were masked, as they were typed. */
     size_t width;
     bool color;
 };

@@ -1,4 +1,5 @@
 /* Reads hyperfine --export-json, which has a run for each command and a repeat for each time. */
+#include "base/secrets.h"
 #include "base/text.h"
 #include "io/json_stream.h"
 #include "read/readers.h"
@@ -8,7 +9,8 @@ struct hyperfine {
     struct input *input;
 };
 
-static void read_parameters(const struct hyperfine *hyperfine, json_t *object, struct run *run)
+static void read_parameters(const struct hyperfine *hyperfine, json_t *object, struct span command,
+                            struct run *run)
 {
     const char *name;
     json_t *value;
@@ -16,10 +18,33 @@ static void read_parameters(const struct hyperfine *hyperfine, json_t *object, s
     {
         if (!json_is_string(value))
             input_fail(hyperfine->input, "the parameter '%.80s' should be a string", name);
+        const char *text = json_string_value(value);
+        bool is_secret = secret_is_held(hyperfine->reading->scratch, command, text);
         parameters_set(hyperfine->reading->kept, &run->parameters, span_of(name),
-                       span_of(json_string_value(value)));
+                       span_of(is_secret ? SECRET_MASK : text));
         run->naming = NAMED_BY_PARAMETERS;
     }
+}
+
+/* hyperfine has put the values into the command, where nothing else may mark them as secret. */
+static struct span without_secret_values(struct pool *pool, struct span command, json_t *parameters)
+{
+    const char *name;
+    const json_t *value;
+    json_object_foreach(parameters, name, value)
+    {
+        if (!span_of(json_string_value(value)).length || !secret_is_named(span_of(name)))
+            continue;
+        struct text masked = {.pool = pool};
+        for (const char *at; (at = span_find(command, json_string_value(value)));) {
+            text_append(&masked, span_between(command.at, at));
+            text_append(&masked, span_of(SECRET_MASK));
+            command = span_between(at + strlen(json_string_value(value)), span_end(command));
+        }
+        text_append(&masked, command);
+        command = text_span(&masked);
+    }
+    return command;
 }
 
 static void read_result(struct json_stream *stream, const char *key, void *context)
@@ -33,6 +58,8 @@ static void read_result(struct json_stream *stream, const char *key, void *conte
     struct span command = span_of(json_string_value(json_object_get(result, "command")));
     if (!command.length || !json_array_size(times))
         input_fail(hyperfine->input, "a result lacks its \"command\" or its \"times\"");
+    json_t *parameters = json_object_get(result, "parameters");
+    command = without_secret_values(reading->scratch, command, parameters);
     for (size_t i = 0; i < json_array_size(times); i++) {
         const json_t *time = json_array_get(times, i), *exit_code = json_array_get(exit_codes, i);
         double seconds = json_number_value(time);
@@ -45,7 +72,7 @@ static void read_result(struct json_stream *stream, const char *key, void *conte
         profile->traits[TRAIT_FAILED] =
             exit_code && (!json_is_number(exit_code) || json_number_value(exit_code) != 0);
     }
-    read_parameters(hyperfine, json_object_get(result, "parameters"), &VEC_LAST(reading->runs));
+    read_parameters(hyperfine, parameters, command, &VEC_LAST(reading->runs));
 }
 
 /* Returns the command with {NAME} where it has a parameter's value, much as the user typed it. */

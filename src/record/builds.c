@@ -75,9 +75,12 @@ static struct build build_of(struct pool *pool, const char *command, const param
                           .check = fill_in(pool, options->check, values),
                           .seconds = ABSENT};
     VEC_EACH (given, *values) {
-        const char *shown = secret_is_named(span_of(given->name))
-                                ? SECRET_MASK
-                                : secrets_mask(pool, span_of(given->value));
+        const char *blank = pool_printf(pool, "{%s}", given->name);
+        bool is_secret = secret_is_named(span_of(given->name)) ||
+                         secret_is_held(pool, span_of(command), blank) ||
+                         secret_is_held(pool, span_of(options->setup), blank) ||
+                         secret_is_held(pool, span_of(options->check), blank);
+        const char *shown = is_secret ? SECRET_MASK : secrets_mask(pool, span_of(given->value));
         parameters_set(pool, &build.parameters, span_of(given->name), span_of(shown));
     }
     build.shown_command = secrets_mask(pool, span_of(fill_in(pool, command, &build.parameters)));

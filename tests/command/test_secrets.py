@@ -66,3 +66,25 @@ def test_a_live_recording_holds_no_secret(name):
                "--format", name)
     assert "TOKEN=***" in done.stdout
     assert "s3cr3t" not in done.stdout and "hunter2" not in done.stdout
+
+
+@pytest.mark.parametrize("name, form", [("token", "./app {}"), *[("v", form) for form in FORMS]])
+def test_a_scanned_parameter_that_stands_for_a_secret_is_masked(name, form):
+    scan = json.dumps({"results": [
+        {"command": form.format(value) + f" -s {size}", "times": [1, 1.1],
+         "parameters": {name: value, "size": size}}
+        for value, size in [("hunter2", "2"), ("swordfish", "4")]]})
+    reports = "".join(output("-", "--format", kind, stdin=scan) for kind in FORMATS)
+    assert "hunter2" not in reports and "swordfish" not in reports
+    assert [values["size"] for values in compare("-", stdin=scan).values("parameters")] == [*"24"]
+
+
+@pytest.mark.parametrize("use", [["true --password {v} {n}"],
+                                 ["true {n}", "--check", "TOKEN={v} true"]])
+def test_a_live_parameter_that_stands_for_a_secret_is_masked(tmp_path, use):
+    need("perf")
+    run("--record", "-L", "v", "hunter2,swordfish", *use, "-L", "n", "4711", "--repeats", "1",
+        "-o", "r.html", "-o", "r.json", cwd=tmp_path)
+    for name in ("r.html", "r.json"):
+        report = (tmp_path / name).read_text()
+        assert "4711" in report and "hunter2" not in report and "swordfish" not in report
