@@ -68,7 +68,7 @@ static bool parse_exponent(struct span text, int *exponent)
     return !text.length;
 }
 
-bool decimal_parse(struct span text, struct decimal *decimal)
+__attribute__((noinline)) static bool parse_any_decimal(struct span text, struct decimal *decimal)
 {
     struct digits digits = {0};
     if (text.length > 64)
@@ -98,6 +98,26 @@ bool decimal_parse(struct span text, struct decimal *decimal)
     value = shift >= 0 ? value / power_of_ten(shift) : value * power_of_ten(-shift);
     decimal->value = value < SMALLEST_NUMBER ? 0 : value;
     return value <= LARGEST_NUMBER;
+}
+
+/* Nearly every number is a few digits around a point, which takes far less work to read. */
+bool decimal_parse(struct span text, struct decimal *decimal)
+{
+    const size_t most_exact_digits = 15, places_of_a_group = 3;
+    const char *at = text.at, *end = span_end(text), *point = NULL;
+    uint64_t digits = 0;
+    for (; at < end && is_digit(*at); at++)
+        digits = 10 * digits + (uint64_t)(*at - '0');
+    if (at > text.at && at < end && *at == '.')
+        for (point = at++; at < end && is_digit(*at); at++)
+            digits = 10 * digits + (uint64_t)(*at - '0');
+    size_t places = point ? (size_t)(at - point) - 1 : 0;
+    if (at < end || !text.length || text.length > most_exact_digits || places == places_of_a_group)
+        return parse_any_decimal(text, decimal);
+    *decimal = (struct decimal){.value = (double)(int64_t)digits / power_of_ten((int)places),
+                                .places = (int)places,
+                                .mark = point ? '.' : 0};
+    return true;
 }
 
 double number_parse(struct span text)
