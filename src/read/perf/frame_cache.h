@@ -24,6 +24,12 @@ static inline uint64_t *frame_cache_slot(const struct frame_cache *cache, uint64
     return &cache->slots[at];
 }
 
+static inline void frame_cache_prefetch(const struct frame_cache *cache, uint64_t hash)
+{
+    if (cache->slots)
+        __builtin_prefetch(&cache->slots[hash & cache->mask]);
+}
+
 /* Returns the symbol, or NO_INDEX. */
 static inline uint32_t frame_cache_get(const struct frame_cache *cache, uint64_t hash)
 {

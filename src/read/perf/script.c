@@ -232,9 +232,8 @@ static uint32_t read_new_frame(struct script *script, struct span line)
     return symbol;
 }
 
-static void read_caller(struct script *script, struct span line)
+static void read_caller(struct script *script, struct span line, uint64_t hash)
 {
-    uint64_t hash = hash_span(line);
     uint32_t symbol = frame_cache_get(&script->callers, hash);
     if (symbol != NO_INDEX) {
         count_frame_line(script);
@@ -244,18 +243,33 @@ static void read_caller(struct script *script, struct span line)
     }
 }
 
-/* Reads until the input ends, and leaves the last sample open. */
+static void read_hashed_line(struct script *script, struct span line, uint64_t hash)
+{
+    if (span_first(line) != '\t' || !script->samples.tally ||
+        stack_awaits_caller(&script->samples.stack))
+        read_line(script, line);
+    else if (script->frames)
+        read_caller(script, line, hash);
+    else /* A leaf is sampled at any address, so its line is not worth remembering. */
+        read_new_frame(script, line);
+}
+
+/* Hashing some lines ahead lets the processor wait once for all of their slots in the cache. */
 static void script_read_lines(struct script *script)
 {
     struct input *input = script->input;
-    for (struct span line; input_line(input, &line);) {
-        if (span_first(line) != '\t' || !script->samples.tally ||
-            stack_awaits_caller(&script->samples.stack))
-            read_line(script, line);
-        else if (script->frames)
-            read_caller(script, line);
-        else /* A leaf is sampled at any address, so its line is not worth remembering. */
-            read_new_frame(script, line);
+    struct span lines[64];
+    uint64_t hashes[COUNT_OF(lines)];
+    while (input_line(input, &lines[0])) {
+        size_t count = 0, first_line = input->line;
+        do {
+            hashes[count] = hash_span(lines[count]);
+            frame_cache_prefetch(&script->callers, hashes[count]);
+        } while (++count < COUNT_OF(lines) && input_line_buffered(input, &lines[count]));
+        for (size_t i = 0; i < count; i++) {
+            input->line = first_line + i;
+            read_hashed_line(script, lines[i], hashes[i]);
+        }
     }
 }
 
