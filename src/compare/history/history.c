@@ -158,6 +158,8 @@ static bool drifts(struct pool *pool, const struct track *track)
 static void find_steps(const struct request *request, const struct track *track,
                        struct history_series *series)
 {
+    if (!track->points.at)
+        return;
     size_t last = track->starts.count;
 
     for (size_t level = 1; level <= last; level++) {
