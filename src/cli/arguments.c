@@ -24,7 +24,7 @@ static const char help[] =
     "      --history            the inputs are points in time: find the steps\n"
     "      --by P, --scale P    compare within each value of P; or speed-up along it\n"
     "      --rank-by wall|cpu   default: the clock, where all runs have it\n"
-    "      --threshold PCT      changes under this are ties (default 5)\n"
+    "      --threshold PCT      smaller changes are ties (default 1; 5 if run once)\n"
     "  -g, --group-by G         function|loop|line|symbol|source|module|category\n"
     "  -m, --metric M           time, coverage, gflops, deviation, inclusive, ...\n"
     "  -n, --top N, --all       how many rows to show; --filter REGEX says which\n"

@@ -16,12 +16,12 @@ bool processes_are_listed(void)
 /* The path is spelt by hand, because snprintf is not safe after a fork. */
 static int open_process(pid_t process)
 {
-    static const char proc[] = "/proc/";
-    char path[32] = "", *start = path + sizeof path - 1;
-    for (; process; process /= 10)
-        *--start = (char)('0' + process % 10);
-    start = memcpy(start - strlen(proc), proc, strlen(proc));
-    return open(start, O_PATH | O_CLOEXEC);
+    char digits[16] = "", *first = digits + sizeof digits - 1, path[32];
+    do
+        *--first = (char)('0' + process % 10);
+    while (process /= 10);
+    stpcpy(stpcpy(path, "/proc/"), first);
+    return open(path, O_PATH | O_CLOEXEC);
 }
 
 /* Opens a file in a directory, and closes the directory. */

@@ -119,9 +119,9 @@ void store_name_builds(struct store *store, const string_list *names)
         VEC_PUSH(store->pool, store->stems, stem_of(store->pool, &taken, *name));
     string_list files = path_list(store->pool, store->directory);
     VEC_EACH (file, files) {
-        struct span rest = span_of(*file), stem = span_take(&rest, '.');
-        bool is_ours = !strcmp(*file, KEPT_RESULT) || map_get(&taken, key_text(stem)) != NO_INDEX;
-        if (is_ours && is_own_name(span_of(*file)))
+        struct span name = span_of(*file), rest = name, stem = span_take(&rest, '.');
+        bool is_ours = span_is(name, KEPT_RESULT) || map_get(&taken, key_text(stem)) != NO_INDEX;
+        if (is_ours && is_own_name(name))
             pool_fail(store->pool, OVDIFF_ERROR_OUTPUT,
                       "--keep: %s exists; remove the old recordings, or name another directory",
                       path_join(store->pool, store->directory, *file));
