@@ -44,7 +44,7 @@ struct ovdiff_options {
 
     const char *event;
     const char *input_format; /* NULL leaves the choice to the content. */
-    bool inclusive, sum;
+    bool inclusive, sum, lockstep;
     bool keeps_paths; /* Readers then keep a call tree. */
     ovdiff_progress *progress;
     void *progress_context;
@@ -54,7 +54,6 @@ struct ovdiff_options {
     string_list outputs; /* the files that the report will go to */
     size_t repeats;      /* 0 if not given */
     double precision, max_seconds;
-    bool lockstep;
 
     const char *baseline, *function;
     string_list runs, by; /* Each item is a list with commas. */
@@ -64,10 +63,9 @@ struct ovdiff_options {
     enum grouping grouping;
     enum metric metric; /* NO_METRIC leaves the choice to the comparison. */
     size_t top;         /* 0 if not given */
-    bool all;
+    bool all, fail_on_regression;
     const regex_t *filter;
     rule_list aliases, categories;
-    bool fail_on_regression;
     double threshold, function_threshold; /* percent; NaN if not given */
     double function_floor;
 

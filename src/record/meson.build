@@ -7,6 +7,7 @@ sources += files(
   'output.c',
   'perf.c',
   'processes.c',
+  'programs.c',
   'record.c',
   'round.c',
   'runs.c',

@@ -1,6 +1,7 @@
 /* Executes the builds: alone to warm up, and then in rounds under perf, in turns or in lockstep. */
 #include "base/text.h"
 #include "record/lockstep.h"
+#include "record/programs.h"
 #include "record/session.h"
 
 #include <unistd.h>
@@ -134,6 +135,17 @@ static void accept_turn(struct session *session, const struct turn *turn)
     store_accept(session->store, turn->path);
 }
 
+static void reload_programs(struct pool *pool, const struct turn *turns, size_t count)
+{
+    string_list all = {0};
+    for (const struct turn *turn = turns; turn < turns + count; turn++) {
+        string_list own = programs_of(pool, turn->build->command);
+        VEC_EACH (path, own)
+            VEC_PUSH(pool, all, *path);
+    }
+    programs_reload(pool, &all);
+}
+
 /* All the perfs start before the first command, and finish after the last. */
 static void record_together(struct session *session, struct turn *turns, size_t count)
 {
@@ -146,6 +158,7 @@ static void record_together(struct session *session, struct turn *turns, size_t 
         launch.wrapper = perf_arguments(pool, &session->perf, turn->path, count);
         turn->child = child_start(pool, &launch);
     }
+    reload_programs(pool, turns, count);
     for (struct turn *turn = turns; turn < turns + count; turn++)
         if (!child_await_gate(turn->child))
             perf_finish(turn->child, turn->path);

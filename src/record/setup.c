@@ -1,11 +1,7 @@
 /* --setup: makes all builds before any is timed, and checks that each still has its own program. */
 #include "base/text.h"
+#include "record/programs.h"
 #include "record/session.h"
-#include "record/shell.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* An executable file that a build's command names, as it was right after the build's set-up. */
 struct program {
@@ -16,43 +12,18 @@ struct program {
 
 typedef VEC(struct program) program_list;
 
-static void close_file(void *file)
-{
-    if (*(int *)file >= 0)
-        close(*(int *)file);
-}
-
-static uint64_t hash_program(struct pool *parent, const char *path)
-{
-    struct pool *pool = pool_child(parent);
-    int *file = POOL_NEW(pool, int);
-    *file = -1;
-    pool_defer(pool, close_file, file);
-    *file = open(path, O_RDONLY | O_CLOEXEC);
-    uint64_t hash = hash_file(pool, *file, 0);
-    pool_free(pool);
-    return hash;
-}
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-    return !stat(path, &status) && S_ISREG(status.st_mode) && status.st_mode & S_IXUSR;
-}
-
 static void note_programs(struct pool *pool, program_list *programs, struct build *build)
 {
-    string_list words = shell_scan(pool, build->command).words;
-    VEC_EACH (word, words)
-        if (is_program(*word))
-            VEC_PUSH(pool, *programs, (struct program){build, *word, hash_program(pool, *word)});
+    string_list paths = programs_of(pool, build->command);
+    VEC_EACH (path, paths)
+        VEC_PUSH(pool, *programs, (struct program){build, *path, program_hash(pool, *path)});
 }
 
 /* Different commands, such as "./app {cc}", can still name one file that each set-up writes. */
 static void refuse_overwritten(struct pool *pool, const program_list *programs)
 {
     VEC_EACH (program, *programs)
-        if (hash_program(pool, program->path) != program->hash)
+        if (program_hash(pool, program->path) != program->hash)
             pool_fail(pool, OVDIFF_ERROR_OPTION,
                       "--setup: a later set-up overwrote %s, which %s runs; all are built before "
                       "any is timed, so put the parameters in the program's name",

@@ -39,6 +39,15 @@ def test_each_round_runs_every_command_once_in_a_fresh_order():
     assert [entry.get("paired_rounds") for entry in result["runs"]] == [None, 5, 5, 5]
 
 
+def test_a_program_is_read_afresh_before_each_round():
+    counts_reads = "./app; grep ^rchar /proc/$OVDIFF_PID/task/$OVDIFF_PID/io >> reads"
+    write(Path("app"), "exit\n" + "#" * 2 ** 22).chmod(0o755)
+    subprocess.run(["sh", "-c", 'OVDIFF_PID=$$ exec "$@"', "sh", OVDIFF, "--record", counts_reads,
+                    "--repeats=1"], check=True, capture_output=True)
+    warm_up, first_round = map(int, Path("reads").read_text().split()[1::2])
+    assert first_round - warm_up >= 2 ** 22
+
+
 def test_a_loose_precision_takes_six_rounds():
     assert recorded(BUSY, BUSY, "--precision", 1e9).values("repeats") == [6, 6]
 
