@@ -4,7 +4,8 @@
 #include "compare/paths/inclusive.h"
 
 enum {
-    WATERFALL_LINES = 8
+    WATERFALL_LINES = 8,
+    HEAVIEST_LINES = 2 /* Readers look for these, whether they changed or not. */
 };
 
 /* A row earns its line by its change. Its size counts for this much, so that large ones show too.
@@ -38,9 +39,11 @@ static id_list by_prominence(struct pool *pool, const struct evidence *e, const 
         if (metric == METRIC_INCLUSIVE)
             VEC_PUSH(pool, candidates, (struct candidate){i, inclusive_prominence(e, row)});
         else if (row->share >= least_pct || !i)
-            VEC_PUSH(
-                pool, candidates,
-                (struct candidate){i, row->largest_change + weight_against_change * row->weight});
+            VEC_PUSH(pool, candidates,
+                     (struct candidate){i, least_pct > 0 && i < HEAVIEST_LINES
+                                               ? INFINITY
+                                               : row->largest_change +
+                                                     weight_against_change * row->weight});
     }
     VEC_SORT(candidates, most_prominent_first);
     id_list order = {0};

@@ -79,7 +79,7 @@ def test_the_kernel_is_one_row_unless_it_is_the_subject():
     kernel = [(f"clear_page_{i}", "[kernel.kallsyms]", 1, 2) for i in range(5)]
     content = table(["old", "new"], [("f", "binary", 20, 20), *kernel])
     text = prose("-", stdin=content)
-    assert "kernel 5.00 +5.00" in text and "loses most in the kernel (+5.00 s)" in text
+    assert "kernel 5.00 +5.00" in text and "loses most in the OS kernel (+5.00 s)" in text
     assert "clear_page" not in text and "\n  clear_page_4" in output("-", "--all", stdin=content)
     assert "clear_page_4" in output("-", stdin=table(["old", "new"], kernel))
 
@@ -131,3 +131,16 @@ def test_a_baseline_of_zero_leaves_the_other_its_digits(tmp_path):
 def test_no_build_is_said_to_be_left_out_of_a_ranking_that_has_all(tmp_path):
     text = prose(timings(tmp_path / "t.json", **{f"c{i}": [1, 1.01, 1.02] for i in range(21)}))
     assert " c20 " in text and "leaves out" not in text
+
+
+def test_a_function_that_one_side_may_have_is_not_shown_as_a_plain_change():
+    content = table(["old", "new"], [("f", "binary", 5, 5), ("g", "binary", 5, None),
+                                     ("[unknown]", "binary", None, 5)])
+    assert re.search(r"(?m)^g +5\.00 +\?", output("-", stdin=content))
+
+
+def test_a_gate_with_several_reasons_has_a_short_heading():
+    content = table(["old", "new"], [(f"f{i}", "binary", 10, 20) for i in range(4)])
+    lines = run("-", "--fail-on-function", 20, "-f", "markdown", stdin=content).stdout.splitlines()
+    assert lines[0].endswith("in new (and 3 more reasons).")
+    assert [line[:3] for line in lines[2:5]] == ["- f"] * 3

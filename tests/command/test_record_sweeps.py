@@ -106,7 +106,7 @@ def test_outputs_are_compared_without_what_varies():
     commands = [printing(name, *[log(**how) for _ in range(3)]) for name, how in builds.items()]
     result = recorded(*commands, "--names", ",".join(builds), "--repeats", 2, "--keep", "k")
     assert result.values("output_differs") == [False] * 3 + [True] * 4
-    assert "number (numbers, by up to 0.035%)" in result.notes
+    assert "number prints numbers up to 0.035% off" in result.notes
     assert "The output of" in result["summary"] and "diverged" not in str(result)
     assert result.terminal == "" and "diverged" in Path("k/word.stdout").read_text()
 

@@ -130,6 +130,14 @@ static void find_hidden_function(struct pool *pool, struct diff *d)
     }
 }
 
+static bool lists_functions(const struct run *run)
+{
+    VEC_EACH (profile, run->repeats)
+        if ((*profile)->symbols.count)
+            return true;
+    return false;
+}
+
 void find_short_lists(struct pool *pool, struct diff *d)
 {
     const struct evidence *e = d->evidence;
@@ -138,8 +146,10 @@ void find_short_lists(struct pool *pool, struct diff *d)
         double pct = e->totals[run].listed_pct;
         if (e->plan.entries[run].failed)
             continue;
-        if (run_has_trait(&e->plan.runs[run], TRAIT_TRUNCATED) &&
-            (d->table->contributors.count || is_known(pct))) {
+        if (d->table->contributors.count && !lists_functions(&e->plan.runs[run])) {
+            ADD_NOTE(pool, d, "no_profile", run, NO_VALUES);
+        } else if (run_has_trait(&e->plan.runs[run], TRAIT_TRUNCATED) &&
+                   (d->table->contributors.count || is_known(pct))) {
             ADD_NOTE(pool, d, "truncated", run, number_value("listed_pct", or_zero(pct)));
             any_truncated = true;
         } else if (pct < well_covered_pct) {

@@ -6,6 +6,8 @@
 
 /* A second term counts from this fraction of the first. */
 static const double least_second = 0.2;
+/* A term under this fraction of the change explains nothing, even if no other is larger. */
+static const double least_term = 0.05;
 /* A change is diffuse if its largest term is under this fraction of it. */
 static const double least_main = 0.15;
 
@@ -122,7 +124,8 @@ static struct main_terms terms_of_run(struct pool *pool, const struct evidence *
         return terms;
     candidate_list candidates = list_candidates(pool, e, table, run);
     VEC_EACH (candidate, candidates)
-        if (terms.count < COUNT_OF(terms.at) && candidate->size > 0 &&
+        if (terms.count < COUNT_OF(terms.at) &&
+            candidate->size > least_term * fabs(total_delta(e, run)) &&
             candidate->size >= least_second * candidates.at[0].size)
             terms.at[terms.count++] = candidate->term;
     if (terms.count == 2 && size_of(e, terms.at[1], run) > size_of(e, terms.at[0], run)) {

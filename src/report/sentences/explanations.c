@@ -31,7 +31,7 @@ static const char *describe_term(struct pool *pool, const struct diff *d, size_t
     static const char *const places[] = {
         [REMAINDER_WAITING] = "in waiting",
         [REMAINDER_UNLISTED] = "in functions that a profile leaves out",
-        [REMAINDER_KERNEL] = "in the kernel",
+        [REMAINDER_KERNEL] = "in the OS kernel",
         [REMAINDER_REST] = "in functions that have no name in one build",
     };
     const struct evidence *e = d->evidence;

@@ -117,8 +117,8 @@ const struct phrase note_phrases[] = {
      .sentence = "Among so many builds the change in {list} could be chance, so it decides neither "
                  "the winner nor a gate. More repeats would settle it."},
     {.kind = "medians_differ",
-     .sentence = "For {list}, trust the change over the totals: it weighs every repeat, and they "
-                 "are only medians."},
+     .sentence = "The change in {list} differs from that of the totals: it weighs every repeat, "
+                 "and they are only medians."},
     {.kind = "within_error",
      .sentence = "Rounding or sampling alone could explain the change in {list}. Give the program "
                  "more work, or repeat it.",
@@ -173,6 +173,8 @@ const struct phrase note_phrases[] = {
     {.kind = "missing_names",
      .sentence = "{list} {has|have} no function names. Profile a program that has its symbols.",
      .item = "{share_pct} of {run}[ (mostly in {module})]"},
+    {.kind = "no_profile",
+     .sentence = "{list} {has|have} a total but no profile, so {its|their} functions show as ?."},
     {.kind = "truncated",
      .sentence = "The list of functions is cut short, and covers only {list}. A function that it "
                  "lacks shows as ?, not as gone.",

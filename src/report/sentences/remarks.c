@@ -19,6 +19,17 @@ static const char *choose_unnamed_samples(struct pool *pool, const struct diff *
     return pool_printf(pool, "{list} {has|have} no function names, as %s.", endings[at][1]);
 }
 
+static const char *choose_output_differs(struct pool *pool, const struct diff *d,
+                                         const finding *found)
+{
+    (void)d;
+    return pool_printf(
+        pool, "%s --keep saves the output, and --check can test it.",
+        is_known(finding_number(found, "difference_pct"))
+            ? "{list} {prints|print} numbers up to {difference_pct} off those of {other_run}."
+            : "{list} {prints|print} other text than {other_run}.");
+}
+
 const struct phrase remark_phrases[] = {
     /* Recording a command. */
     {.kind = "setup_failed",
@@ -32,10 +43,7 @@ const struct phrase remark_phrases[] = {
      .sentence =
          "{list} did under a tenth of the work of {other_run}, with other output, so {it|they} "
          "may have quit early. If the answer is right, prove that with --check."},
-    {.kind = "output_differs",
-     .sentence = "The output of {list} differs from that of {other_run}. --keep saves it, and "
-                 "--check can test whether it is right.",
-     .item = "{run}[ (numbers, by up to {difference_pct})]"},
+    {.kind = "output_differs", .choose = choose_output_differs},
     {.kind = "same_program",
      .sentence = "The set-up made the very same program for {list} as for {other_run}. Unless the "
                  "values make no difference, have it rebuild everything, as with make -B."},

@@ -32,8 +32,9 @@ void grid_add_value(struct grid *grid, const comparison *c, enum metric metric, 
 static const char *change_cell_text(struct pool *pool, const struct evidence *e, enum metric metric,
                                     struct change change)
 {
-    const char *status =
-        change.presence == PRESENT_UNKNOWN ? NULL : presence_names[change.presence];
+    const char *status = presence_names[change.presence];
+    if (change.presence == PRESENT_UNKNOWN)
+        status = is_known(change.delta) ? "?" : NULL;
     if (is_known(change.delta))
         return pool_printf(pool, "%s%s%s", status ? status : "", status ? " " : "",
                            figure_text(pool, e, metric, change.delta, SIGNED));
@@ -152,8 +153,8 @@ static const char *fastest_title(const comparison *c, const id_list *runs, const
                                  const struct row *row)
 {
     const struct evidence *e = c->diff.evidence;
-    if (!row || row->fastest == NO_INDEX || !row->has_clear_lead || e->plan.count == 2 ||
-        c->shown.metric != e->basis.cost)
+    if (!row || row->fastest == NO_INDEX || !row->has_clear_lead ||
+        runs->count < (plan_has_one_baseline(&e->plan) ? 3 : 2) || c->shown.metric != e->basis.cost)
         return NULL;
     for (size_t i = 0; i < runs->count; i++)
         if (runs->at[i] == row->fastest)
