@@ -149,7 +149,9 @@ static row_list find_detailed(struct pool *pool, const struct diff *d, const cha
         if (strcasestr((*row)->label, name))
             VEC_PUSH(pool, alike, brief_name(pool, (*row)->label));
     pool_fail(pool, OVDIFF_ERROR_OPTION, "--function: no function is called '%s'%s%s", name,
-              alike.count ? "; names that hold it are " : "; --all lists them. One that every build inlined is part of its caller",
+              alike.count
+                  ? "; names that hold it are "
+                  : "; --all lists them. One that every build inlined is part of its caller",
               text_list(pool, &alike, 8));
 }
 

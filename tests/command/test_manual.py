@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -17,6 +18,11 @@ PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob
 
 def blocks(page, kind):
     return re.findall(rf"(?ms)^```{kind}\n(.*?)^```$", page)
+
+
+def briefly(command):
+    """Fixes the number of rounds, so that a noisy machine does not prolong a test."""
+    return command.replace("--record", "--record --repeats 3")
 
 
 @pytest.fixture
@@ -81,14 +87,44 @@ def nights(shell):
           "cp nights/4.json yesterday.json; cp nights/5.json today.json")
 
 
-def test_readme_examples(shell, programs, nights, tmp_path):
-    pick, why, guard = [b for b in blocks(PAGES["README.md"], "sh") if b.startswith("ovdiff")]
-    assert re.search(r"(?m)^\d +icx ", shell(pick))
+def test_readme_examples_live(shell, programs, nights, tmp_path):
+    need("gcc", "clang")
+    sweep, why, guard = [b for b in blocks(PAGES["README.md"], "sh") if b.startswith("ovdiff")]
+    shutil.copy(ROOT / "docs" / "nearest.c", tmp_path / "app.c")
+    assert len(re.findall(r"(?m)^\d +\w+_O\w+ +[\d.]+ s", shell(briefly(sweep)))) == 6
     assert "Verdict" in shell(why) and (tmp_path / "report.html").exists()
     pull_request, *others = guard.splitlines()
     shell(pull_request, statuses=(0, 1, 2))  # test_a_pull_request checks the gate
     assert "pr/app" in (tmp_path / "comment.md").read_text()
     assert all("icx_9" in shell(command) for command in others)
+
+
+def test_the_walkthrough_live(shell, builds, tmp_path):
+    need("gcc", "clang")
+    shutil.copy(ROOT / "docs" / "nearest.c", tmp_path)
+    sweep, detail, edit, build, gate, comment = re.findall(
+        r"(?m)^\$ ((?:.*\\\n)*.*)", PAGES["walkthrough.md"])
+    ranked = re.findall(r"(?m)^\d +(\w+) +[\d.]+ s", shell(briefly(sweep)))
+    assert sorted(ranked) == ["clang_O2", "clang_Ofast", "gcc_O2", "gcc_Ofast"]
+    listing = shell(detail)
+    assert "nearest.c:8" in listing
+    if platform.machine() == "x86_64":
+        assert "addss" in listing and "addps" in listing
+    shell(f"{edit} && {build} && ! cmp nearest.c changed.c")
+    # The verdict depends on the clock, so only its agreement with the exit status is checked.
+    status = shell(f"{briefly(gate)} || echo $?").strip()
+    heading = shell(comment).splitlines()[0]
+    assert heading.startswith("#") and ("The gate failed" in heading) == (status == "1")
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for name, page in PAGES.items():
+        directory = ROOT if name == "README.md" else ROOT / "docs"
+        for path, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", page):
+            assert (directory / path).exists(), (name, path)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", (directory / path).read_text().lower())
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
 def test_the_readme_lists_every_page():
