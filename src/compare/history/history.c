@@ -207,7 +207,7 @@ static void add_level(struct request *request, const uint32_t *runs, struct hist
     size_t newest = request->timeline.points.count - 1;
     struct track track = track_of(request, runs, newest);
     struct series_noise noise = {.deviation = ABSENT};
-    if (track.runs.count >= LEAST_FOR_NOISE)
+    if (track.points.at && track.points.count >= LEAST_FOR_NOISE)
         noise = series_noise(request->pool, values_of(&track), &track.starts);
     series->noise_pct = round_places(100 * noise.deviation, 2);
     VEC_EACH (outlier, noise.outliers)
