@@ -182,7 +182,8 @@ static void find_steps(const struct request *request, const struct track *track,
 static void measure_overall_change(const struct track *track, struct history_series *series)
 {
     size_t first = 0;
-    while (first < series->outliers.count && series->outliers.at[first] == track->points.at[first])
+    while (first < series->outliers.count && first < track->points.count &&
+           series->outliers.at[first] == track->points.at[first])
         first++;
     if (first + 1 >= track->points.count)
         return;
@@ -207,7 +208,7 @@ static void add_level(struct request *request, const uint32_t *runs, struct hist
     size_t newest = request->timeline.points.count - 1;
     struct track track = track_of(request, runs, newest);
     struct series_noise noise = {.deviation = ABSENT};
-    if (track.points.at && track.points.count >= LEAST_FOR_NOISE)
+    if (track.points.count >= LEAST_FOR_NOISE)
         noise = series_noise(request->pool, values_of(&track), &track.starts);
     series->noise_pct = round_places(100 * noise.deviation, 2);
     VEC_EACH (outlier, noise.outliers)
