@@ -10,7 +10,7 @@ import pytest
 
 from perf_data import (CALLCHAIN, CODE, ENABLE_ON_EXEC, FREQUENCY, KERNEL, MILLISECOND, PERIOD,
                        PROCESS, READ, REGISTERS, Event, Recording, cycles, record, words)
-from support import compare, error, need, write
+from support import compare, error, need, prose, write
 
 KERNEL_TEXT = 0xffffffff81000000
 
@@ -359,3 +359,10 @@ def test_a_stripped_runtime_needs_no_note():
         pytest.skip("libgomp is not installed")
     _, result = read(Recording().exec().map(runtime).run(0, 100).exit(100).file())
     assert (by_module(result), result.notes) == ({"libgomp.so.1": 100}, "")
+
+
+def test_a_remainder_is_not_the_main_loss_beside_a_larger_one_that_is_in_doubt(tmp_path):
+    old = write(tmp_path / "old", launched().run(0, 5).exit(5.1).file())
+    new = write(tmp_path / "new", launched().run(0, 7).exit(7.5).file())
+    report = prose(old, new)
+    assert "new is slower" in report and "most off the CPU" not in report

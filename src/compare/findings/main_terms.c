@@ -95,11 +95,15 @@ static candidate_list list_candidates(struct pool *pool, const struct evidence *
             VEC_PUSH(pool, candidates,
                      (struct candidate){{.row = movers[i].row},
                                         direction * net_delta(e, movers[i], move, run)});
+    /* A remainder has no test of noise, so it must not take the place of a larger row in doubt. */
+    double doubtful =
+        movers[0].row && !stands_out(e, movers[0].row, run) ? fabs(movers[0].delta) : 0;
     VEC_EACH (listed, table->remainders) {
         /* A row that one side does not show is no cause, so it stays with the unlisted cost. */
         const struct remainder *remainder =
             listed->kind == table->unattributed.kind ? &table->unattributed : listed;
-        if (is_real(e, remainder, run) && !(nameless && remainder->kind == REMAINDER_UNLISTED))
+        if (is_real(e, remainder, run) && fabs(remainder->deltas[run]) >= doubtful &&
+            !(nameless && remainder->kind == REMAINDER_UNLISTED))
             VEC_PUSH(pool, candidates,
                      (struct candidate){{.sum = remainder}, direction * remainder->deltas[run]});
     }
