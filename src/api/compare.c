@@ -1,5 +1,5 @@
 /* ovdiff_compare: from profiles and options to a finished comparison. */
-#include "report/plans/overview.h"
+#include "report/comparison.h"
 
 struct request {
     const ovdiff_profiles *profiles;

@@ -1,6 +1,6 @@
 #include "api/page_extras.h"
 
-#include "report/plans/overview.h"
+#include "report/comparison.h"
 
 enum {
     /* Together, the other baselines judge at most this many runs... */

@@ -98,9 +98,8 @@ static void read_all(struct pool *pool, void *context)
         xmlInitParser();
     size_t threads = threads_available();
     for (size_t first = 0; first < request->count; first += threads) {
-        size_t left = request->count - first;
         read_side_by_side(request, scratch, request->arguments + first,
-                          left < threads ? left : threads, threads);
+                          at_most(request->count - first, threads), threads);
     }
     collection_finish(request->collection);
     pool_free(scratch);

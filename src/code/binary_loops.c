@@ -185,11 +185,6 @@ static struct source_line line_in(struct analysis *analysis, const struct machin
     return is_in_file ? line : (struct source_line){0};
 }
 
-static int rising(const void *a, const void *b)
-{
-    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 /* Debug information gives some inlined code to the caller, so only one file's lines are kept. */
 static void find_lines(struct analysis *analysis, struct machine_loop *loop, const id_list *nest)
 {
@@ -202,13 +197,16 @@ static void find_lines(struct analysis *analysis, struct machine_loop *loop, con
             lead = strcmp(file, majority) ? lead - 1 : lead + 1;
     }
     loop->file = majority;
-    id_list lines = {0};
-    VEC_EACH (instruction, *nest)
-        VEC_PUSH(analysis->scratch, lines, line_in(analysis, loop, *instruction).number);
-    VEC_SORT(lines, rising);
-    VEC_EACH (line, lines)
-        if (*line && (!loop->lines.count || *line != VEC_LAST(loop->lines)))
-            VEC_PUSH(analysis->loops->pool, loop->lines, *line);
+    source_range_list lines = {0};
+    struct span file = span_base_name(span_of(majority));
+    VEC_EACH (instruction, *nest) {
+        uint32_t line = line_in(analysis, loop, *instruction).number;
+        if (line)
+            VEC_PUSH(analysis->scratch, lines, (struct source_range){file, line, line});
+    }
+    source_ranges_join(&lines, 0);
+    VEC_EACH (range, lines)
+        VEC_PUSH(analysis->loops->pool, loop->lines, *range);
 }
 
 /* Returns the name of the function that the instruction calls, or an empty span. */
@@ -232,19 +230,6 @@ static void find_callees(const struct analysis *analysis, const struct cycle *cy
     }
 }
 
-/* Returns the intersection of the loops' lines over their union. */
-static double likeness(const struct machine_loop *a, const struct machine_loop *b)
-{
-    size_t shared = 0;
-    for (size_t i = 0, j = 0; i < a->lines.count && j < b->lines.count;) {
-        int order = ORDER(a->lines.at[i], b->lines.at[j]);
-        shared += order == 0;
-        i += order <= 0;
-        j += order >= 0;
-    }
-    return shared ? (double)shared / (double)(a->lines.count + b->lines.count - shared) : 0;
-}
-
 /* One Fortran statement can be several loops, so versions must also do the same kind of work. */
 static bool is_vector_version(const struct machine_loop *loop, const struct machine_loop *other)
 {
@@ -253,7 +238,7 @@ static bool is_vector_version(const struct machine_loop *loop, const struct mach
     return other->features[LOOP_VECTOR_BITS] > 0 && other->features[LOOP_INNERMOST] > 0 &&
            (other->features[LOOP_OPERATIONS] > 0) == (loop->features[LOOP_OPERATIONS] > 0) &&
            own.count == others.count && shared_frames(own, others) == own.count &&
-           likeness(loop, other) >= alike_lines;
+           source_ranges_likeness(&loop->lines, &other->lines, 0) >= alike_lines;
 }
 
 /* A version that never ran has no samples, so the loops that did run must tell of it. */

@@ -10,8 +10,8 @@ struct machine_loop {
     /* The symbol, then the inlined calls down to the function whose source has the loop. */
     const struct source_frame *frames;
     size_t frame_count;
-    const char *file; /* NULL if it has no lines */
-    id_list lines;    /* of its code in that function, inner loops included, in rising order */
+    const char *file;        /* NULL if it has no lines */
+    source_range_list lines; /* These are its lines in that function, with those of inner loops. */
     string_list callees;
     loop_listing listing; /* It is filled in by binary_loops_list. */
     double features[LOOP_FEATURE_COUNT];

@@ -85,9 +85,8 @@ static struct basis by_own_total(struct pool *pool, const working_runs *runs)
 static bool any_lacks_a_program(const working_runs *runs)
 {
     VEC_EACH (run, *runs)
-        VEC_EACH (profile, (*run)->repeats)
-            if (findings_have(&(*profile)->remarks, "setuid", NO_INDEX))
-                return true;
+        if (run_has_remark(*run, "setuid"))
+            return true;
     return false;
 }
 

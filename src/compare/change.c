@@ -28,7 +28,8 @@ bool absence_is_certain(const struct evidence *e, const struct row *row, size_t 
     return !e->plan.entries[run].is_truncated && !name_may_be_lost(e, row, run, other);
 }
 
-bool metric_compares(const struct evidence *e, enum metric metric)
+/* Where the runs count in different units, only shares, rates and threads compare. */
+static bool metric_compares(const struct evidence *e, enum metric metric)
 {
     return is_ranked(e) || metrics[metric].unit == UNIT_PERCENT ||
            metrics[metric].unit == UNIT_RATE || metric == METRIC_THREADS;

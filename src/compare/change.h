@@ -43,9 +43,6 @@ struct change cell_change(const struct evidence *e, const struct row *row, struc
 /* Returns NaN unless both sides have the row. */
 double change_pct(struct change change);
 
-/* Where the runs count in different units, only shares, rates and threads compare. */
-bool metric_compares(const struct evidence *e, enum metric metric);
-
 /* Returns how far apart rounding or sampling alone could put two costs of a row. */
 double row_noise(const struct evidence *e, double first, double second, size_t run);
 

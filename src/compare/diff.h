@@ -47,10 +47,10 @@ void diff_add_lines(struct pool *pool, struct diff *d);
 /* These two are NaN where the inputs have only shares, which rank nothing. */
 static inline double ranked_total(const struct diff *d, size_t run)
 {
-    return d->evidence->basis.kind == BASIS_SHARE ? ABSENT : d->ranking.outcomes[run].total->value;
+    return is_ranked(d->evidence) ? d->ranking.outcomes[run].total->value : ABSENT;
 }
 
 static inline double ranked_delta(const struct diff *d, size_t run)
 {
-    return d->evidence->basis.kind == BASIS_SHARE ? ABSENT : d->ranking.outcomes[run].change.delta;
+    return is_ranked(d->evidence) ? d->ranking.outcomes[run].change.delta : ABSENT;
 }

@@ -164,7 +164,7 @@ static void make_contributing_rows(struct grouper *grouper)
     uint8_t *folds = POOL_ARRAY(grouper->scratch, uint8_t, e->symbols->list.count);
     for (enum fold fold = FOLD_OPENMP; fold <= FOLD_MPI; fold++) {
         struct function *runtime = POOL_NEW(grouper->pool, struct function);
-        runtime->name = term_names[fold == FOLD_MPI ? NAME_MPI : NAME_OPENMP];
+        runtime->name = runtime_name(fold);
         runtime->category = fold == FOLD_MPI ? CATEGORY_MPI : CATEGORY_OPENMP;
         add_row(grouper, runtime, false);
         VEC_LAST(grouper->rows).fold = (uint8_t)fold;

@@ -256,7 +256,7 @@ static void heed_spans(struct pool *pool, struct judgement *j, struct question q
 {
     struct question spans = {q.baseline->span, q.run->span, small_pct(q.threshold_pct), 1};
     enum verdict by_span = judge_totals(pool, spans).verdict;
-    if ((by_span != VERDICT_FASTER && by_span != VERDICT_SLOWER) || by_span == j->verdict)
+    if (!verdict_is_change(by_span) || by_span == j->verdict)
         return;
     bool leans_alike = (by_span == VERDICT_SLOWER) == (j->delta > 0);
     bool keeps_doubt = j->doubt == DOUBT_LOST_SAMPLES || (j->doubt && leans_alike);

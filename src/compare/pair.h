@@ -13,6 +13,11 @@ enum verdict {
     VERDICT_UNCLEAR
 };
 
+static inline bool verdict_is_change(enum verdict verdict)
+{
+    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+}
+
 /* A doubt says why a verdict is unclear. */
 enum doubt {
     DOUBT_NONE,

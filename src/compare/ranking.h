@@ -24,4 +24,12 @@ struct ranking {
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        size_t run);
 
+/* Tells whether an entry of `ranking->order` is the first of its group. */
+static inline bool leads_group(const struct evidence *e, const struct ranking *ranking,
+                               const uint32_t *run)
+{
+    return run == ranking->order.at ||
+           e->plan.entries[run[-1]].group != e->plan.entries[*run].group;
+}
+
 struct ranking ranking_make(struct pool *pool, const struct evidence *e, double threshold_pct);

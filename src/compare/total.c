@@ -15,15 +15,6 @@ static double listed_pct(const struct profile *profile)
     return round_places(profile_sum(profile, METRIC_COVERAGE), 2);
 }
 
-static double median_over_repeats(const struct run *run, double (*figure)(const struct profile *),
-                                  double *values)
-{
-    size_t count = 0;
-    VEC_EACH (profile, run->repeats)
-        count += is_known(values[count] = figure(*profile));
-    return median(values, count);
-}
-
 /* Makes a total with no error of its own, from one value for each repeat. It keeps the values. */
 static struct total total_of_values(struct pool *pool, const struct run *run, const double *values)
 {
@@ -68,10 +59,11 @@ static double loss_factor(const struct profile *profile)
     double lost = profile->figures[FIGURE_LOST_SAMPLES], samples = profile->figures[FIGURE_SAMPLES];
     if (!is_known(samples))
         samples = pow(100 / profile->figures[FIGURE_SAMPLING_ERROR], 2);
-    return profile->traits[TRAIT_UNDERCOUNTED] ? ABSENT
-           : !(lost > 0)                       ? 1
-           : samples > 0                       ? 1 + lost / samples
-                                               : ABSENT;
+    if (profile->traits[TRAIT_UNDERCOUNTED])
+        return ABSENT;
+    if (or_zero(lost) <= 0)
+        return 1;
+    return samples > 0 ? 1 + lost / samples : ABSENT;
 }
 
 static const struct total *kept(struct pool *pool, struct total total)
@@ -126,11 +118,10 @@ struct total total_of(struct pool *pool, const struct run *run, const struct bas
             add_doubts(pool, run, basis, &total);
         }
     }
-    double *values = POOL_ARRAY(pool, double, run->repeats.count),
-           mean_part = run_figure(run, FIGURE_MEAN_PART);
-    total.gflops = failed ? ABSENT : median_over_repeats(run, overall_gflops, values);
+    double mean_part = run_figure(run, FIGURE_MEAN_PART);
+    total.gflops = failed ? ABSENT : run_median(run, overall_gflops);
     total.skipped_work = run_has_remark(run, "skipped_work");
-    total.listed_pct = median_over_repeats(run, listed_pct, values);
+    total.listed_pct = run_median(run, listed_pct);
     total.imbalance_pct =
         round_places(fabs(percent(run_figure(run, FIGURE_LARGEST_PART) - mean_part, mean_part)), 2);
     return total;

@@ -41,16 +41,15 @@ const struct run *with_wall_times(struct pool *pool, const struct run *runs, siz
     return copies;
 }
 
+static double covered_wall_time(const struct profile *profile)
+{
+    double listed =
+        profile->traits[TRAIT_TRUNCATED] ? profile_sum(profile, METRIC_COVERAGE) / 100 : 1;
+    return listed > 0 ? profile_sum(profile, METRIC_WALL_TIME) / listed : ABSENT;
+}
+
 double covered_time(const struct run *run, enum metric cost)
 {
-    if (cost != METRIC_WALL_TIME)
-        return run_figure(run, FIGURE_PROFILED_TIME);
-    double values[LIMIT_REPEATS];
-    size_t count = 0;
-    VEC_EACH (profile, run->repeats) {
-        double listed =
-            (*profile)->traits[TRAIT_TRUNCATED] ? profile_sum(*profile, METRIC_COVERAGE) / 100 : 1;
-        count += isfinite(values[count] = profile_sum(*profile, METRIC_WALL_TIME) / listed) != 0;
-    }
-    return median(values, count);
+    return cost == METRIC_WALL_TIME ? run_median(run, covered_wall_time)
+                                    : run_figure(run, FIGURE_PROFILED_TIME);
 }

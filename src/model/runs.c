@@ -41,19 +41,22 @@ const char *run_fact(const struct run *run, enum fact fact)
     return NULL;
 }
 
-size_t run_figures(const struct run *run, enum figure figure, double *values)
-{
-    size_t count = 0;
-    VEC_EACH (profile, run->repeats)
-        if (is_known((*profile)->figures[figure]))
-            values[count++] = (*profile)->figures[figure];
-    return count;
-}
-
 double run_figure(const struct run *run, enum figure figure)
 {
     double values[LIMIT_REPEATS];
-    return median(values, run_figures(run, figure, values));
+    size_t count = 0;
+    VEC_EACH (profile, run->repeats)
+        count += is_known(values[count] = (*profile)->figures[figure]);
+    return median(values, count);
+}
+
+double run_median(const struct run *run, double (*value_of)(const struct profile *))
+{
+    double values[LIMIT_REPEATS];
+    size_t count = 0;
+    VEC_EACH (profile, run->repeats)
+        count += is_known(values[count] = value_of(*profile));
+    return median(values, count);
 }
 
 void parameters_set(struct pool *pool, parameter_list *parameters, struct span name,
@@ -105,10 +108,8 @@ void ovdiff_profiles_free(ovdiff_profiles *profiles)
 
 double run_active_time(const struct run *run)
 {
-    double values[LIMIT_REPEATS];
-    size_t count = 0;
-    VEC_EACH (profile, run->repeats)
-        count += is_known(values[count] = profile_active_time(*profile));
-    return count ? median(values, count)
-                 : run_figure(run, FIGURE_THREADS) * run_figure(run, FIGURE_PROFILED_TIME);
+    double measured = run_median(run, profile_active_time);
+    return is_known(measured)
+               ? measured
+               : run_figure(run, FIGURE_THREADS) * run_figure(run, FIGURE_PROFILED_TIME);
 }

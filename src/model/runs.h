@@ -70,10 +70,9 @@ bool run_has_trait(const struct run *run, enum trait trait);
 const char *run_left_out(const struct run *run);
 /* Returns the fact from the first repeat that has it, or NULL. */
 const char *run_fact(const struct run *run, enum fact fact);
-/* Puts the figure of every repeat that has it in `values`, and returns how many did. */
-size_t run_figures(const struct run *run, enum figure figure, double *values);
-/* Returns the median over those repeats. */
+/* These return the median over the repeats that have a value, or NaN if none has. */
 double run_figure(const struct run *run, enum figure figure);
+double run_median(const struct run *run, double (*value_of)(const struct profile *));
 /*
  * Returns the median of the seconds for which its threads ran, summed over them. Where the input
  * does not say how long they were active, all count as the busiest.

@@ -131,6 +131,14 @@ uint64_t source_ranges_shared(const source_range_list *first, const source_range
     return shared;
 }
 
+double source_ranges_likeness(const source_range_list *first, const source_range_list *second,
+                              int64_t shift)
+{
+    uint64_t shared = source_ranges_shared(first, second, shift);
+    uint64_t either = source_ranges_size(first) + source_ranges_size(second) - shared;
+    return shared ? (double)shared / (double)either : 0;
+}
+
 bool source_ranges_overlap(struct source_range a, struct source_range b)
 {
     return a.first <= b.last && b.first <= a.last && span_equal(a.file, b.file);

@@ -54,5 +54,9 @@ uint64_t source_ranges_size(const source_range_list *ranges);
 uint64_t source_ranges_shared(const source_range_list *first, const source_range_list *second,
                               int64_t shift);
 
+/* Returns those shared lines as a fraction of the lines that either list has. */
+double source_ranges_likeness(const source_range_list *first, const source_range_list *second,
+                              int64_t shift);
+
 /* Code from a header was most likely inlined from another function. */
 bool source_file_is_header(struct span file);

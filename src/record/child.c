@@ -371,7 +371,7 @@ struct span child_read(struct pool *pool, int file, off_t offset, size_t most)
     off_t size = fstat(file, &status) ? 0 : status.st_size;
     if (offset < 0)
         offset = size + offset < 0 ? 0 : size + offset;
-    size_t left = offset < size ? (size_t)(size - offset) : 0, wanted = left < most ? left : most;
+    size_t left = offset < size ? (size_t)(size - offset) : 0, wanted = at_most(left, most);
     char *bytes = POOL_ARRAY(pool, char, wanted + 1);
     ssize_t length = pread(file, bytes, wanted, offset);
     return (struct span){bytes, length < 0 ? 0 : (size_t)length};

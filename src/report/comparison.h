@@ -27,3 +27,6 @@ struct ovdiff_comparison {
 };
 
 typedef struct ovdiff_comparison comparison;
+
+/* Fills in c->story and c->overview. No other stage asks which kind of plan is shown. */
+void overview_make(struct pool *pool, comparison *c);

@@ -166,7 +166,7 @@ static void add_run_gauges(struct gauge_builder *gauges, const comparison *c, co
                                          "1 for the verdict that a run has, and 0 for the others."};
     const struct evidence *e = c->diff.evidence;
     const struct outcome *outcomes = c->diff.ranking.outcomes;
-    for (size_t run = 0; run < e->plan.count && e->basis.kind != BASIS_SHARE; run++)
+    for (size_t run = 0; run < e->plan.count && is_ranked(e); run++)
         add_gauge(gauges, run,
                   (struct gauge){metric_is_count(e->basis.cost) ? &events : &seconds,
                                  e->totals[run].value,

@@ -26,7 +26,6 @@ sources += files(
   'sentences/notes.c',
   'sentences/phrases.c',
   'sentences/remarks.c',
-  'sentences/story.c',
   'sentences/summary.c',
   'tables/call_grids.c',
   'tables/detail.c',

@@ -135,7 +135,7 @@ static void visit_subject(struct tidier *tidier, const struct subject *subject)
     add_text(tidier, basis_names[e->basis.kind]);
     add_number(tidier, outcome->rank ? (double)outcome->rank : ABSENT, true);
     add_text(tidier, verdict_names[outcome->change.verdict]);
-    add_number(tidier, e->basis.kind == BASIS_SHARE ? ABSENT : outcome->total->value,
+    add_number(tidier, ranked_total(&tidier->c->diff, subject->run),
                metric_is_count(e->basis.cost));
     add_number(tidier, round_places(outcome->change.delta_pct, 4), false);
     add_metrics(tidier, subject, SECOND_METRICS, THIRD_METRICS);

@@ -16,7 +16,7 @@ static const char *count_text(struct pool *pool, double value, const char *plus)
 
 int figure_places(const struct evidence *e, enum metric metric)
 {
-    return metrics[metric].unit == UNIT_SECONDS && e->basis.kind != BASIS_SHARE ? e->places : 2;
+    return metrics[metric].unit == UNIT_SECONDS && is_ranked(e) ? e->places : 2;
 }
 
 const char *figure_text(struct pool *pool, const struct evidence *e, enum metric metric,
@@ -32,7 +32,7 @@ const char *figure_text(struct pool *pool, const struct evidence *e, enum metric
 const char *amount_text(struct pool *pool, const struct evidence *e, double value, enum sign sign)
 {
     const char *unit = metric_is_count(e->basis.cost) ? "" : " s";
-    if (e->basis.kind == BASIS_SHARE)
+    if (!is_ranked(e))
         unit = sign == SIGNED ? " points" : "%";
     return pool_printf(pool, "%s%s", figure_text(pool, e, e->basis.cost, value, sign), unit);
 }
@@ -127,7 +127,7 @@ const char *metric_title(struct pool *pool, const struct evidence *e, enum metri
     if (metric == METRIC_TIME &&
         is_known(run_figure(&e->plan.runs[e->plan.baseline], FIGURE_CPU_TIME)))
         return "CPU time (s)";
-    if (metric == METRIC_COVERAGE && e->basis.kind == BASIS_SHARE)
+    if (metric == METRIC_COVERAGE && !is_ranked(e))
         return "Share (%)";
     return metric == e->basis.cost && metric_is_count(metric) ? measure_title(pool, e)
                                                               : metrics[metric].title;

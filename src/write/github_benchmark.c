@@ -10,7 +10,7 @@ void write_github_benchmark(struct output *out, const comparison *c)
     output_text(out, "[");
     VEC_EACH (series, list) {
         /* The action divides by the last value, and would raise an alert over a zero. */
-        if (!(series->value > 0))
+        if (or_zero(series->value) <= 0)
             continue;
         json_t *entry = json_start(tree, json_object());
         json_put_text(tree, entry, "name", series->name);

@@ -56,7 +56,7 @@ static void put_verdict(struct json_tree *tree, json_t *object, const comparison
     json_put_number(tree, object, "total", ranked_total(&c->diff, run));
     json_put_number(tree, object, "delta", ranked_delta(&c->diff, run));
     json_put_number(tree, object, "delta_pct", round_places(outcome->change.delta_pct, 4));
-    if (is_compared(e, run) && e->basis.kind != BASIS_SHARE) {
+    if (is_compared(e, run) && is_ranked(e)) {
         json_put_text(tree, object, "baseline", e->plan.runs[baseline_of(e, run)].name);
         json_offer_number(tree, object, "delta_pct_low",
                           round_places(outcome->change.interval_pct.low, 4));

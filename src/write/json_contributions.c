@@ -11,10 +11,9 @@ void json_put_contribution(struct json_tree *tree, json_t *object, const struct 
     const struct row *row = contribution->term.row;
     json_put_text(tree, object, "name", row ? row->about->name : contribution->term.sum->name);
     json_put_number(tree, object, "delta", contribution->delta);
+    const char *row_kind = row && row->is_runtime ? "runtime" : "row";
     json_put_text(tree, object, "kind",
-                  !row              ? remainder_kinds[contribution->term.sum->kind]
-                  : row->is_runtime ? "runtime"
-                                    : "row");
+                  row ? row_kind : remainder_kinds[contribution->term.sum->kind]);
     if (row) {
         struct change change = row_change(e, row, run, e->basis.cost);
         json_offer_text(tree, object, "module", row_module(row));

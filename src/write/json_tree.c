@@ -143,10 +143,10 @@ void json_put_text(struct json_tree *tree, json_t *parent, const char *key, cons
 void json_put_number(struct json_tree *tree, json_t *parent, const char *key, double number)
 {
     bool is_whole = fabs(number) < 9e18 && number == (double)(json_int_t)number;
-    json_put(tree, parent, key,
-             is_whole           ? json_integer((json_int_t)number)
-             : isfinite(number) ? json_real(number)
-                                : json_null());
+    if (is_whole)
+        json_put(tree, parent, key, json_integer((json_int_t)number));
+    else
+        json_put(tree, parent, key, isfinite(number) ? json_real(number) : json_null());
 }
 
 void json_offer_text(struct json_tree *tree, json_t *parent, const char *key, const char *text)

@@ -59,9 +59,8 @@ void find_time_off_cpu(struct pool *pool, struct diff *d)
     for (size_t run = 0; run < e->plan.count && e->basis.cost == METRIC_WALL_TIME; run++) {
         const struct judgement *change = &d->ranking.outcomes[run].change;
         double delta = d->functions->remainders.at[0].deltas[run];
-        if ((change->verdict == VERDICT_FASTER || change->verdict == VERDICT_SLOWER) &&
-            !findings_have(&d->causes, "imbalance", run) && change->rule != RULE_INTERVAL &&
-            delta / change->delta > 0.5)
+        if (verdict_is_change(change->verdict) && !findings_have(&d->causes, "imbalance", run) &&
+            change->rule != RULE_INTERVAL && delta / change->delta > 0.5)
             ADD_NOTE(pool, d, "change_off_cpu", run, number_value("delta", delta));
     }
 }

@@ -136,8 +136,7 @@ static double change_in_waiting(struct load before, struct load after)
 
 static bool has_changed(const struct diff *d, size_t run)
 {
-    enum verdict verdict = d->ranking.outcomes[run].change.verdict;
-    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+    return verdict_is_change(d->ranking.outcomes[run].change.verdict);
 }
 
 static void consider(const struct diff *d, const struct row *row, const struct team *teams,

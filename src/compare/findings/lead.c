@@ -8,7 +8,7 @@ const struct lead *find_leads(struct pool *pool, const struct evidence *e,
     const id_list *order = &ranking->order;
     for (size_t i = 0; i < order->count; i++) {
         uint32_t run = order->at[i], next = order->at[at_most(i + 1, order->count - 1)];
-        bool is_first = !i || entries[order->at[i - 1]].group != entries[run].group;
+        bool is_first = leads_group(e, ranking, &order->at[i]);
         leads[run].runner_up = NO_INDEX;
         if (is_first && next != run && entries[next].group == entries[run].group &&
             ranking->outcomes[next].rank)

@@ -62,8 +62,7 @@ static contrast_list list_contrasts(struct pool *pool, const struct diff *d,
 
 static bool is_change(const struct judgement *change)
 {
-    return (change->verdict == VERDICT_FASTER || change->verdict == VERDICT_SLOWER) &&
-           !change->may_be_chance;
+    return verdict_is_change(change->verdict) && !change->may_be_chance;
 }
 
 /* People sweep to find a gain, so the value that gains most is chosen before any that loses. */
@@ -201,7 +200,7 @@ static bool counts_workers(const char *parameter)
 void find_parameter_effects(struct pool *pool, struct diff *d)
 {
     const struct plan *plan = &d->evidence->plan;
-    if (!plan_has_one_baseline(plan) || plan->scale || d->evidence->basis.kind == BASIS_SHARE)
+    if (!plan_has_one_baseline(plan) || plan->scale || !is_ranked(d->evidence))
         return;
     string_list names = varying_parameters(pool, plan->runs, plan->count);
     VEC(struct effect) effects = {0};

@@ -64,8 +64,7 @@ struct overall overall_make(struct pool *pool, const struct evidence *e,
                             const struct ranking *ranking)
 {
     struct overall overall = {0};
-    if (!e->plan.by.count || e->plan.scale || e->plan.groups.count < 2 ||
-        e->basis.kind == BASIS_SHARE)
+    if (!e->plan.by.count || e->plan.scale || e->plan.groups.count < 2 || !is_ranked(e))
         return overall;
     list_builds(pool, e, ranking, &overall);
     if (overall.builds.count < 2)
@@ -73,9 +72,7 @@ struct overall overall_make(struct pool *pool, const struct evidence *e,
     measure_lead(pool, e, ranking->given_threshold, &overall);
     VEC_EACH (run, ranking->order) {
         uint32_t best = overall.builds.at[0].runs.at[e->plan.entries[*run].group];
-        bool leads_group = run == ranking->order.at ||
-                           e->plan.entries[run[-1]].group != e->plan.entries[*run].group;
-        if (leads_group && *run != best &&
+        if (leads_group(e, ranking, run) && *run != best &&
             pair_judge_alone(pool, &e->totals[best], &e->totals[*run], ranking->given_threshold)
                     .verdict == VERDICT_FASTER)
             VEC_PUSH(pool, overall.upsets, *run);

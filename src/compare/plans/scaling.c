@@ -71,7 +71,7 @@ struct scaling scaling_make(struct pool *pool, const struct evidence *e,
     struct scaling scaling = {0};
     if (!e->plan.scale)
         return scaling;
-    if (e->basis.kind == BASIS_SHARE)
+    if (!is_ranked(e))
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "--scale: the inputs have no total in common, so they have no speed-up");
     const id_list *members = plan_members(pool, &e->plan);

@@ -1,6 +1,5 @@
-#include "compare/why/call_causes.h"
 
-#include "compare/why/code_causes.h"
+#include "compare/why/causes.h"
 
 /* A function counts as called, or as inlined, where this part of its cost is so. */
 static const double most_of_function = 0.8;
@@ -146,9 +145,9 @@ static const struct row *find_caller(const struct diff *d, const struct place *p
     while (depth < place->call_count &&
            function_of(e, place->calls[depth].symbol) != reason->function->about)
         depth++;
-    set_source(reason, source_start(depth ? place->calls[depth - 1].source : place->source));
+    set_source(reason, source_start(place_frame(place, depth).source));
     for (depth++; depth--;) {
-        uint32_t caller = depth ? place->calls[depth - 1].symbol : place->whole;
+        uint32_t caller = place_frame(place, depth).symbol;
         VEC_EACH (row, d->functions->rows)
             if ((*row)->about == function_of(e, caller))
                 return *row;
@@ -183,10 +182,9 @@ bool find_call_in_place_of_loop(struct pool *pool, const struct diff *d, struct 
                            is_known(loop->features[LOOP_ELEMENTS]);
     VEC_EACH (row, d->functions->hot) {
         struct change change = row_change(e, *row, reason->run, e->basis.cost);
+        bool moves_other_way = change.delta * reason->of_hotspot.delta < 0;
         if (!only_moves_data || !span_in(span_of((*row)->about->name), "memset memcpy memmove") ||
-            !(change.delta * reason->of_hotspot.delta < 0) ||
-            fabs(change.delta) <=
-                row_noise(e, or_zero(change.value), or_zero(change.baseline), reason->run))
+            !moves_other_way || !exceeds_noise(e, change, reason->run))
             continue;
         reason->partner = *row;
         ADD_REASON_CAUSE(pool, reason, "call", text_value("callee", (*row)->label),

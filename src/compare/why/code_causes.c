@@ -1,4 +1,4 @@
-#include "compare/why/code_causes.h"
+#include "compare/why/causes.h"
 
 /* These apply to the percentage of a loop that is vectorised. */
 static const double mostly_scalar_pct = 30, alike_points = 10, unlike_points = 30;

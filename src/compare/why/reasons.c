@@ -1,7 +1,6 @@
 /* Traces the largest changes of each run to a loop or a line. */
 #include "compare/findings/findings.h"
-#include "compare/why/call_causes.h"
-#include "compare/why/code_causes.h"
+#include "compare/why/causes.h"
 
 enum {
     MOST_REASONS = 2,
@@ -24,8 +23,7 @@ static bool is_large(const struct evidence *e, struct mover mover, size_t run)
         return false;
     return size >= least_of_total * e->totals[baseline_of(e, run)].value &&
            size >= least_of_change * fabs(total_delta(e, run)) &&
-           (change.significant ||
-            size > row_noise(e, or_zero(change.value), or_zero(change.baseline), run));
+           (change.significant || exceeds_noise(e, change, run));
 }
 
 /* Whether the input tells the run's loops or lines at all. Only then is a missing one absent. */
@@ -172,7 +170,7 @@ void find_reasons(struct pool *pool, struct diff *d)
         d->reasons[run] = reasons_of_run(pool, d, run);
         VEC_EACH (reason, d->reasons[run])
             VEC_EACH (cause, reason->causes)
-                if (verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER)
+                if (verdict_is_change(verdict))
                     findings_add(pool, &d->causes, cause);
     }
 }

@@ -30,7 +30,7 @@ static uint32_t line_in_loop(const struct place *place, const struct loop *loop)
     if (depth > place->call_count ||
         (depth && place->calls[depth - 1].symbol != loop->calls[depth - 1].symbol))
         return 0;
-    struct source_range line = source_start(depth ? place->calls[depth - 1].source : place->source);
+    struct source_range line = source_start(place_frame(place, depth).source);
     return span_equal(line.file, source_start(loop->lines).file) ? line.first : 0;
 }
 

@@ -153,11 +153,7 @@ static double likeness(const struct source_loop *a, const struct source_loop *b,
     if (!a->lines.count || !b->lines.count)
         return a->lines.count == b->lines.count;
     int64_t shift = from_start && a->start && b->start ? (int64_t)a->start - b->start : 0;
-    uint64_t shared = source_ranges_shared(&a->lines, &b->lines, shift);
-    if (!shared)
-        return 0;
-    return (double)shared /
-           (double)(source_ranges_size(&a->lines) + source_ranges_size(&b->lines) - shared);
+    return source_ranges_likeness(&a->lines, &b->lines, shift);
 }
 
 /* The loops of a nest can all have the same lines, and then only their depth tells them apart. */

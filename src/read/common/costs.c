@@ -29,7 +29,7 @@ uint32_t costs_symbol(struct costs *costs, struct span name, struct span module,
 uint32_t costs_line(struct costs *costs, uint32_t symbol, struct span file, double line)
 {
     const struct input *input = costs->tallies.input;
-    if (!file.length || !(line >= 1 && line <= UINT32_MAX))
+    if (!file.length || !is_known(line) || line < 1 || line > UINT32_MAX)
         return symbol;
     struct place place = {
         .whole = symbol,

@@ -81,10 +81,7 @@ static uint32_t place_of(const struct recording *recording, const struct image *
 static const struct source *lines_of(const struct recording *recording,
                                      const struct machine_loop *code)
 {
-    source_range_list ranges = {0};
-    struct span file = span_base_name(span_of(code->file));
-    VEC_EACH (line, code->lines)
-        VEC_PUSH(recording->pool, ranges, (struct source_range){file, *line, *line});
+    source_range_list ranges = code->lines;
     return symbols_source_set(recording->reading->symbols, &ranges);
 }
 

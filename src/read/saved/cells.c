@@ -206,7 +206,7 @@ static void add_all_rows(struct saved_cells *cells, size_t run)
     for (size_t i = 0; i < json_array_size(cells->places); i++) {
         const json_t *object = json_array_get(cells->places, i);
         double index = saved_number_at(cells->input, object, "symbol");
-        if (!(index < (double)cells->listed.count))
+        if (!is_known(index) || index >= (double)cells->listed.count)
             input_fail(cells->input, "a place's \"symbol\" should be an index into \"symbols\"");
         struct listed_symbol *symbol = &cells->listed.at[(size_t)index];
         symbol->has_places = true;

@@ -100,10 +100,14 @@ static void read_parameter(struct json_stream *stream, const char *key, void *co
 static void read_run_member(struct json_stream *stream, const char *key, void *context)
 {
     struct saved *saved = context;
-    const char **text = !strcmp(key, "name")       ? &saved->name
-                        : !strcmp(key, "campaign") ? &saved->campaign
-                        : !strcmp(key, "build")    ? &saved->build
-                                                   : NULL;
+    const char **text = NULL;
+    if (!strcmp(key, "name"))
+        text = &saved->name;
+    else if (!strcmp(key, "campaign"))
+        text = &saved->campaign;
+    else if (!strcmp(key, "build"))
+        text = &saved->build;
+
     if (text)
         *text = text_keep(saved->reading->kept,
                           saved_text(saved->input, json_stream_value(stream), key));

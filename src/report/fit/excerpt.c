@@ -14,7 +14,7 @@ const char *excerpt_sentence(struct excerpt *excerpt, const char *sentence)
 {
     if (strlen(sentence) <= excerpt->limits.sentence_bytes)
         return sentence;
-    excerpt->sentences_cut++;
+    excerpt->sentences_truncated++;
     struct span head = utf8_head(span_of(sentence), excerpt->limits.sentence_bytes);
     return pool_printf(excerpt->pool, "%.*s...", SPAN_ARGS(head));
 }
@@ -85,7 +85,8 @@ const char *excerpt_omissions(const struct excerpt *excerpt)
         {excerpt->rows_left_out, "1 table row", "%zu table rows"},
         {excerpt->columns_left_out, "1 table column", "%zu table columns"},
         {excerpt->items_left_out, "1 note or section", "%zu notes or sections"},
-        {excerpt->sentences_cut, "the end of 1 long sentence", "the ends of %zu long sentences"},
+        {excerpt->sentences_truncated, "the end of 1 long sentence",
+         "the ends of %zu long sentences"},
     };
     string_list parts = {0};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

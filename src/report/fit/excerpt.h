@@ -14,7 +14,7 @@ struct excerpt_limits {
 struct excerpt {
     struct pool *pool;
     struct excerpt_limits limits;
-    size_t rows_left_out, columns_left_out, items_left_out, sentences_cut;
+    size_t rows_left_out, columns_left_out, items_left_out, sentences_truncated;
 };
 
 /* Keeps the first and last rows and columns, and marks the gaps. It leaves out the footnote. */

@@ -12,12 +12,6 @@ static const char *group_of(const struct evidence *e, size_t run)
     return e->plan.groups.at[e->plan.entries[run].group].title;
 }
 
-static bool leads_group(const struct diff *d, const uint32_t *run)
-{
-    const struct plan_entry *entries = d->evidence->plan.entries;
-    return run == d->ranking.order.at || entries[run[-1]].group != entries[*run].group;
-}
-
 /* The groups that one build wins clearly. */
 struct wins {
     const char *build;
@@ -40,7 +34,7 @@ static const char *summarise_groups(struct pool *pool, const struct diff *d)
     VEC_EACH (run, d->ranking.order) {
         const struct lead *lead = &d->leads[*run];
         const char *build = e->plan.entries[*run].title;
-        if (!leads_group(d, run) || e->plan.entries[*run].failed)
+        if (!leads_group(e, &d->ranking, run) || e->plan.entries[*run].failed)
             continue;
         string_list *list = lead->runner_up == NO_INDEX ? &lone : &open;
         if (lead->runner_up != NO_INDEX && !lead->rivals.count) {
@@ -110,8 +104,7 @@ static void explain_largest_change(struct pool *pool, const struct diff *d,
             d->overall.builds.at[0].runs.at[d->evidence->plan.entries[*run].group] == *run;
         bool best_is_baseline = !d->overall.builds.count ||
                                 !strcmp(d->overall.builds.at[0].title, d->evidence->plan.title);
-        if ((verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER) &&
-            (is_best || best_is_baseline))
+        if (verdict_is_change(verdict) && (is_best || best_is_baseline))
             VEC_PUSH(pool, changed, *run);
     }
     sort_most_changed_first(d, &changed);
@@ -127,7 +120,7 @@ static void add_run(struct grid *grid, const comparison *c, const uint32_t *run)
     const struct evidence *e = c->diff.evidence;
     const struct outcome *outcome = &c->diff.ranking.outcomes[*run];
     struct pool *pool = grid->pool;
-    grid_add(grid, leads_group(&c->diff, run) ? group_of(e, *run) : NULL, TONE_PLAIN);
+    grid_add(grid, leads_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL, TONE_PLAIN);
     grid_add(grid, e->plan.entries[*run].title, TONE_PLAIN);
     grid_add(grid, outcome->failed ? NULL : amount_text(pool, e, outcome->total->value, PLAIN),
              TONE_PLAIN);
@@ -149,7 +142,7 @@ static struct grid groups_grid(struct pool *pool, const comparison *c)
     grid_column(&grid, "95% interval", ROLE_NUMBER);
     grid_column(&grid, "Verdict", ROLE_WORD);
     VEC_EACH (run, c->diff.ranking.order)
-        if (shows_all || leads_group(&c->diff, run))
+        if (shows_all || leads_group(e, &c->diff.ranking, run))
             add_run(&grid, c, run);
     if (!shows_all)
         grid.footnote = pool_printf(pool, "The baseline is %s. --all shows all %zu rows.",

@@ -13,7 +13,7 @@ static const double least_range = 1.15;
 static size_t condense(struct pool *pool, const double *totals, size_t points,
                        double bars[WIDEST_SPARKLINE])
 {
-    size_t width = points < WIDEST_SPARKLINE ? points : WIDEST_SPARKLINE;
+    size_t width = at_most(points, WIDEST_SPARKLINE);
     double *stretch = POOL_ARRAY(pool, double, points / width + 1);
     for (size_t bar = 0; bar < width; bar++) {
         size_t count = 0;

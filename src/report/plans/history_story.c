@@ -107,8 +107,7 @@ bool view_history(struct pool *pool, const comparison *c, struct view *view)
     if (!history)
         return false;
     event_list events = list_events(pool, history, c->shown.shows_all);
-    size_t told =
-        c->shown.shows_all || events.count < MOST_STEPS_TOLD ? events.count : MOST_STEPS_TOLD;
+    size_t told = c->shown.shows_all ? events.count : at_most(events.count, MOST_STEPS_TOLD);
     struct text summary = {.pool = pool};
     size_t changed = 0;
     VEC_EACH (newest, d->campaigns) {

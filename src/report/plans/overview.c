@@ -1,6 +1,7 @@
-#include "report/plans/overview.h"
+#include "report/comparison.h"
 
 #include "report/plans/views.h"
+#include "report/sentences/phrases.h"
 
 const char *factor_text(struct pool *pool, double factor)
 {
@@ -24,13 +25,27 @@ static bool view_ranking(struct pool *pool, const comparison *c, struct view *vi
     return true;
 }
 
+/* Completes a story with the causes and notes that the diff has found. */
+static struct story story_from(struct pool *pool, const struct diff *d, const char *summary,
+                               explanation_list changes)
+{
+    string_list notes = word_findings(pool, d, &changes);
+    string_list sentences = {0};
+    VEC_EACH (explanation, changes) {
+        VEC_PUSH(pool, sentences, explanation->sentence);
+        VEC_EACH (reason, explanation->reasons)
+            VEC_PUSH(pool, sentences, *reason);
+    }
+    return (struct story){text_printable(pool, summary), changes, sentences, notes};
+}
+
 void overview_make(struct pool *pool, comparison *c)
 {
     static view_maker *const makers[] = {view_history,   view_scaling, view_groups,
                                          view_campaigns, view_sweep,   view_ranking};
     struct view *view = POOL_NEW(pool, struct view);
     /* Runs that have shares alone are not ranked, whatever the plan. */
-    size_t maker = c->diff.evidence->basis.kind == BASIS_SHARE ? COUNT_OF(makers) - 1 : 0;
+    size_t maker = is_ranked(c->diff.evidence) ? 0 : COUNT_OF(makers) - 1;
     while (!makers[maker](pool, c, view))
         maker++;
     c->story = story_from(pool, &c->diff, view->summary, view->changes);

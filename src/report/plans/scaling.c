@@ -188,8 +188,7 @@ static struct grid grid_of_curves(struct pool *pool, const struct diff *d)
 {
     const struct evidence *e = d->evidence;
     const struct curve *leader = &d->scaling.curves.at[0];
-    size_t steps = leader->points.count - 1,
-           columns = steps < MOST_VALUE_COLUMNS ? steps : MOST_VALUE_COLUMNS;
+    size_t steps = leader->points.count - 1, columns = at_most(steps, MOST_VALUE_COLUMNS);
     double values[MOST_VALUE_COLUMNS];
     struct grid grid = {.pool = pool};
     grid_column(&grid, "Build", ROLE_NAME);

@@ -20,10 +20,6 @@ struct story {
     string_list notes;        /* what the figures hide, and what they rest on */
 };
 
-/* Completes a story with the causes and notes that the diff has found. */
-struct story story_from(struct pool *pool, const struct diff *d, const char *summary,
-                        explanation_list changes);
-
 /* The gate's result in words. */
 struct gate_story {
     bool was_asked;

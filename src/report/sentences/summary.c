@@ -209,7 +209,7 @@ const char *summarise(struct pool *pool, const struct diff *d)
     const struct evidence *e = d->evidence;
 
     struct text text = {.pool = pool};
-    if (e->basis.kind == BASIS_SHARE)
+    if (!is_ranked(e))
         say_unranked(&text, e);
     else
         say_ranked(&text, d);

@@ -2,7 +2,6 @@
 
 #include "report/fit/labels.h"
 #include "report/tables/call_grids.h"
-#include "report/why/hotspot_grids.h"
 #include "report/wording.h"
 
 static const char *heading_of(struct pool *pool, const struct table *table, const struct row *row)

@@ -156,7 +156,7 @@ struct grid ranking_grid(struct pool *pool, const comparison *c)
         return *c->overview.table;
     if (e->plan.count == 1 && e->plan.runs[0].repeats.count == 1)
         return grid;
-    if (e->basis.kind == BASIS_SHARE) {
+    if (!is_ranked(e)) {
         add_unranked(&grid, c);
         return grid_finish(&grid);
     }

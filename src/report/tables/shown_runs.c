@@ -94,7 +94,7 @@ const char *verdict_word(const comparison *c, size_t run)
 id_list ranking_runs(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
-    if (e->basis.kind == BASIS_SHARE)
+    if (!is_ranked(e))
         return c->diff.ranking.order;
     id_list runs = {0};
     VEC_EACH (run, c->diff.ranking.order)

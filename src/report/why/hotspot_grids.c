@@ -1,4 +1,4 @@
-#include "report/why/hotspot_grids.h"
+#include "report/tables/detail.h"
 
 #include "base/text.h"
 #include "compare/why/side_by_side.h"
@@ -268,9 +268,8 @@ static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
 
 static size_t instruction_rows(const struct aligned_line *line)
 {
-    size_t before = line->sides[SIDE_BASELINE].instructions.count,
-           after = line->sides[SIDE_RUN].instructions.count;
-    return before > after ? before : after;
+    return at_least(line->sides[SIDE_BASELINE].instructions.count,
+                    line->sides[SIDE_RUN].instructions.count);
 }
 
 static struct grid instructions_grid(struct pool *pool, const struct evidence *e,
@@ -338,7 +337,7 @@ static string_list inlining_callers(struct pool *pool, const struct evidence *e,
     cell_places(pool, e, cell, &places);
     VEC_EACH (place, places.list) {
         /* A stray sample has no cost in the median repeat, and shows nothing. */
-        if (!is_known(place->cost) || place->cost <= 0)
+        if (place->cost <= 0)
             continue;
         uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);
         uint32_t caller = e->functions.of_symbol[symbols_whole(e->symbols, index)];
