@@ -187,7 +187,9 @@ static void name_runs(struct reading *reading, const char *name)
     }
 }
 
-/* One thread of a process is no rival to another thread, or to a whole process. */
+/*
+ * Refuses to compare the profile of one thread with that of another thread, or of a whole process.
+ */
 static void check_fragment(struct collection *collection, const struct reading *reading)
 {
     const char *fragment = reading->is_summed ? NULL : reading->fragment;

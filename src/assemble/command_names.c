@@ -31,7 +31,7 @@ static bool drop_shared_last_word(struct span *names, size_t count)
     return true;
 }
 
-/* Returns the length of the start that all share, cut back to a whole word or directory. */
+/* Returns the length of the start that all names share, up to the end of a word or directory. */
 static size_t shared_start(const struct span *names, size_t count, bool (*ends_part)(char))
 {
     size_t length = names[0].length - 1;

@@ -79,9 +79,10 @@ static uint32_t find_timing(const struct timing_index *index, const struct run *
 struct join {
     struct pool *pool;
     run_list *runs;
-    const struct run **timing_of; /* This has an entry for each run, which may be NULL. */
-    bool *is_joined;              /* So does this. It is set for a timing that describes a run. */
-    struct map joined_files;      /* It maps the input of such a timing to the first such run. */
+    const struct run **timing_of; /* Each run has the timing that describes it, or NULL. */
+    bool *is_joined;              /* This is set for each timing that describes a run. */
+    /* This maps the path of a joined timing's input to the first run that it describes. */
+    struct map joined_files;
 };
 
 static void match(struct join *join)

@@ -1,4 +1,4 @@
-/* Cuts a profile down to what a long history needs of it. */
+/* Reduces a profile to what a long history needs of it. */
 #pragma once
 
 #include "model/profile.h"

@@ -20,7 +20,7 @@ static const double alike_lines = 0.5;
 struct decoded_function {
     enum decoding decoding;
     struct machine_loop *loops;
-    range_list code; /* a value is an index of `loops` */
+    range_list code; /* A range's value is an index of `loops`. */
 };
 
 struct binary_loops {
@@ -41,7 +41,7 @@ struct analysis {
     struct pool *scratch;
     struct binary_loops *loops;
     struct control_flow flow;
-    struct call_chain *chains; /* by instruction; filled in when first needed */
+    struct call_chain *chains; /* Each instruction's chain is filled in when it is first needed. */
 };
 
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary)

@@ -5,12 +5,12 @@
 #include "model/places.h"
 
 struct machine_loop {
-    uint64_t header;                   /* the address at which it is entered */
-    const struct machine_loop *parent; /* or NULL */
+    uint64_t header;                   /* The loop is entered at this address. */
+    const struct machine_loop *parent; /* An outermost loop has NULL. */
     /* The symbol, then the inlined calls down to the function whose source has the loop. */
     const struct source_frame *frames;
     size_t frame_count;
-    const char *file;        /* NULL if it has no lines */
+    const char *file;        /* It is NULL if the loop has no lines. */
     source_range_list lines; /* These are its lines in that function, with those of inner loops. */
     string_list callees;
     loop_listing listing; /* It is filled in by binary_loops_list. */
@@ -26,7 +26,7 @@ enum decoding {
 };
 
 struct loop_search {
-    const struct machine_loop *loop; /* the innermost one; NULL if there is none or it is unknown */
+    const struct machine_loop *loop; /* This is the innermost loop, or NULL if none is known. */
     enum decoding decoding;
 };
 

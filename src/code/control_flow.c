@@ -12,8 +12,9 @@ enum {
  * through a table share its node, so that an interpreter's edges grow no faster than its code.
  */
 struct node {
-    uint32_t last_out, last_in; /* the heads of its two lists of edges, counted from 1 */
-    uint32_t entered, left;     /* when the depth-first search came and went; 0 before that */
+    uint32_t last_out, last_in; /* These start its two lists of edges, and count from 1. */
+    /* The depth-first search came and went at these steps, or 0 if not yet. */
+    uint32_t entered, left;
     uint32_t cycle;
     bool is_large_table;
 };

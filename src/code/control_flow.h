@@ -24,19 +24,22 @@ struct function_code {
 
 /* A loop of the machine code. Its lists hold indices of instructions, in order of address. */
 struct cycle {
-    uint64_t header; /* the address at which it is entered */
-    uint32_t parent; /* NO_INDEX for an outermost loop */
-    id_list own;     /* without padding, and without the instructions of inner loops */
-    id_list ends;    /* those of its own that go back to the header or leave the loop */
+    uint64_t header; /* The loop is entered at this address. */
+    uint32_t parent; /* An outermost loop has NO_INDEX. */
+    id_list own;     /* These leave out padding, and the instructions of inner loops. */
+    id_list ends;    /* These of its own instructions go back to the header or leave the loop. */
     bool has_inner_loops;
-    bool has_forks;      /* a pass can take more than one way through it */
-    bool is_interpreter; /* it jumps through a large table, so a pass runs little of its code */
+    bool has_forks;      /* A pass can take more than one way through the loop. */
+    bool is_interpreter; /* It jumps through a large table, so a pass runs little of its code. */
 };
 
 struct control_flow {
-    VEC(struct instruction) instructions; /* in order of address */
-    uint32_t *cycle_of; /* by instruction, if there are loops: its innermost one, or NO_INDEX */
-    VEC(struct cycle) cycles; /* a loop comes before those inside it */
+    VEC(struct instruction) instructions; /* They are in order of address. */
+    /*
+     * This gives each instruction's innermost loop, or NO_INDEX. It is NULL if there are no loops.
+     */
+    uint32_t *cycle_of;
+    VEC(struct cycle) cycles; /* A loop comes before those inside it. */
     bool has_frame_pointer;
 };
 

@@ -8,17 +8,17 @@
 enum flow {
     FLOW_NEXT,
     FLOW_CALL,
-    FLOW_BRANCH, /* to its target, or to the next instruction */
+    FLOW_BRANCH, /* It goes to its target, or to the next instruction. */
     FLOW_JUMP,
     FLOW_RETURN,
-    FLOW_STOP /* a trap, or a call that never returns */
+    FLOW_STOP /* It is a trap, or a call that never returns. */
 };
 
 /* This much is quick to decode, and enough to find loops. */
 struct instruction {
     const char *bytes;
     uint64_t address;
-    uint64_t target; /* of a jump or call; 0 if it is computed while the program runs */
+    uint64_t target; /* A jump or call goes here. It is 0 if the target is computed at run time. */
     enum flow flow;
     uint8_t length;
     bool is_padding, sets_frame_pointer;
@@ -41,19 +41,19 @@ enum {
 
 enum operation_kind {
     OPERATION_OTHER,
-    OPERATION_ADD, /* this and the next three work on floating-point numbers */
+    OPERATION_ADD, /* This and the next three work on floating-point numbers. */
     OPERATION_FMA,
     OPERATION_DIVIDE,
     OPERATION_OTHER_FLOATING,
     OPERATION_INTEGER_DIVIDE,
     OPERATION_PACKED_INTEGER,
-    OPERATION_GATHER /* or scatter */
+    OPERATION_GATHER /* Scatters count too. */
 };
 
 /* A read or write at base + index * scale + offset. */
 struct memory_access {
     int64_t offset;
-    uint16_t bytes; /* 0 if the instruction has no operand in memory */
+    uint16_t bytes; /* It is 0 if the instruction has no operand in memory. */
     uint8_t base, index, scale;
     bool is_store;
 };
@@ -61,13 +61,13 @@ struct memory_access {
 /* What an instruction computes. */
 struct operation {
     enum operation_kind kind;
-    uint16_t vector_bits;  /* the size of its widest vector operand; 0 for a scalar instruction */
-    uint8_t element_bytes; /* the size of one number in floating-point arithmetic; otherwise 0 */
+    uint16_t vector_bits;  /* This is its widest vector operand, or 0 for a scalar instruction. */
+    uint8_t element_bytes; /* This is the size of one floating-point number, or else 0. */
     struct memory_access access;
-    uint16_t written;        /* a bit for each general register that it changes */
-    int64_t step;            /* the constant that it adds to that register, if it does no more */
-    uint64_t address_loaded; /* the fixed address that it puts in that register, or 0 */
-    uint32_t form;           /* equal for instructions that differ only in registers and numbers */
+    uint16_t written;        /* Each general register that it changes has a bit. */
+    int64_t step;            /* It adds this constant to that register, and does no more. */
+    uint64_t address_loaded; /* It puts this fixed address in that register, unless this is 0. */
+    uint32_t form; /* Instructions that differ only in registers and numbers have the same form. */
 };
 
 struct operation instruction_operation(const struct instruction *instruction);

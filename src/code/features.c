@@ -4,7 +4,7 @@
 #include "base/number.h"
 
 enum {
-    VECTOR_WIDTHS = 3, /* 128, 256 and 512 bits */
+    VECTOR_WIDTHS = 3, /* They are 128, 256 and 512 bits. */
     NARROWEST_BITS = 128
 };
 

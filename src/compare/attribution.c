@@ -7,9 +7,10 @@ struct account {
     long double cost, delta;
     /* These are the costs of rows that one side has and the other does not show, but may have. */
     long double unseen_in_run, unseen_in_baseline;
-    id_list compared_runs; /* This run is the baseline of these. */
+    id_list compared_runs; /* These runs have this run as their baseline. */
     struct movers *movers;
-    const struct row *row; /* This is the last row that the run has, and what it costs there. */
+    /* This is the latest row that was found in the run, and `row_cost` is its cost there. */
+    const struct row *row;
     double row_cost;
 };
 

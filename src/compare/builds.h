@@ -4,8 +4,8 @@
 #include "compare/evidence.h"
 
 struct build_change {
-    const char *compiler;       /* NULL if it is the same, or unknown */
-    string_list added, removed; /* flags, the most important first */
+    const char *compiler;       /* It is NULL if the compiler is the same, or unknown. */
+    string_list added, removed; /* The most important flags come first. */
     /* These set the run apart within its group: not all runs of the group have them. */
     const char *own_compiler;
     string_list own_flags;

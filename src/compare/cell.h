@@ -22,7 +22,10 @@ static inline size_t cell_run(const struct evidence *e, struct cell cell)
 
 /* Merges the cell's symbols, and returns the median over its repeats, or NaN if there is none. */
 double cell_value(struct cell cell, enum metric metric);
-/* This one is negative where a function's loops have taken more than its slowest thread had. */
+/*
+ * Works like cell_value, but may be negative: the slowest threads of a function's loops can add up
+ * to more than the function's own.
+ */
 double cell_signed_value(struct cell cell, enum metric metric);
 
 /* Medians and slowest threads do not add, so what they leave can be negative, which is no cost. */
@@ -33,7 +36,7 @@ static inline double cost_or_absent(double cost)
 
 struct cell cell_of_repeat(struct cell cell, size_t repeat);
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
-/* This one is 0 for a function that a complete profile lacks, as it drew no samples there. */
+/* Works like cell_value_in_repeat, but gives 0 for a row that a complete profile lacks. */
 double cell_value_or_zero(struct cell cell, size_t repeat, enum metric metric);
 /* Puts that value of every repeat that has one in `values`, and returns how many did. */
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);

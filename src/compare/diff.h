@@ -17,21 +17,23 @@ struct diff {
     campaign_list campaigns;
     struct overall overall;
     struct scaling scaling;
-    const struct table *functions; /* by function: gates and findings rest on this one */
-    const struct table *table;     /* in the chosen grouping */
-    const struct table *loops;     /* NULL if no input has any */
-    const struct table *lines;     /* NULL until diff_add_lines, and unless `has_lines` */
+    const struct table *functions; /* Gates and findings use this table by function. */
+    const struct table *table;     /* This table has the grouping that the user chose. */
+    const struct table *loops;     /* It is NULL if no input has loops. */
+    const struct table *lines;     /* It is NULL until diff_add_lines finds lines. */
     bool has_lines;
-    const struct table *hotspots; /* `loops` if there are any, else `lines` */
+    const struct table *hotspots; /* This is `loops` if there are any, and else `lines`. */
     const struct build_change *builds;
     const struct lead *leads;            /* one for each run */
-    const struct main_terms *main_terms; /* one for each run, from explained_table */
-    reason_list *reasons; /* for each run: the loops or lines that hold its largest changes */
+    const struct main_terms *main_terms; /* Each run has its own, from explained_table. */
+    reason_list *reasons; /* Each run lists the loops or lines that hold its largest changes. */
     struct vector_headroom headroom;
-    finding_list causes, notes; /* why runs changed, and what else the reader should know */
+    finding_list causes, notes; /* Causes say why runs changed, and notes what else to know. */
 };
 
-/* A change is explained in the chosen grouping, but by whole functions at the finest. */
+/*
+ * Returns the table that sentences cite: the chosen one, or functions in place of loops and lines.
+ */
 static inline const struct table *explained_table(const struct diff *d)
 {
     return grouping_has_hotspots(d->table->grouping) ? d->functions : d->table;

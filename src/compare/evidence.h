@@ -17,7 +17,7 @@ struct evidence {
     const struct source_files *sources;
     bool wants_paths;            /* An option asked for call paths. */
     const unnamed_list *unnamed; /* one for each run */
-    int places;                  /* the decimals of a time that are worth showing */
+    int places;                  /* This many decimals of a time are worth showing. */
 };
 
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,
@@ -62,7 +62,7 @@ static inline const char *baseline_title(const struct evidence *e, size_t run)
     return is_reference(e, baseline) ? e->plan.title : e->plan.runs[baseline].name;
 }
 
-/* A build whose baseline failed too is no news. */
+/* Tells whether the run failed although its baseline did not. */
 static inline bool has_newly_failed(const struct evidence *e, size_t run)
 {
     const struct plan_entry *entry = &e->plan.entries[run];

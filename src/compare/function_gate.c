@@ -112,7 +112,9 @@ static bool could_be_inlining(const struct check *check, const struct row *row,
     return false;
 }
 
-/* The baseline's list lacks the function, but says how large it can have been. */
+/*
+ * Judges a function that the baseline does not list, against the most that it can have cost there.
+ */
 static void check_against_limit(const struct check *check, const struct row *row,
                                 struct change change)
 {

@@ -5,9 +5,10 @@
 
 /* A loop or a line as one run has it. Of a loop's versions, the one that did most work is given. */
 struct hotspot_view {
-    struct source_range source;   /* NO_RANGE if the run lacks it, or it has no lines */
-    const struct loop *loop;      /* NULL for a line */
-    const struct loop *outermost; /* of the hotspot's loops around that one; else that one itself */
+    struct source_range source; /* It is NO_RANGE if the run lacks the hotspot or its lines. */
+    const struct loop *loop;    /* A line has NULL. */
+    /* This is the hotspot's outermost loop around `loop`, or `loop` itself. */
+    const struct loop *outermost;
     bool is_nest; /* It includes inner loops, because another build has unrolled them. */
 };
 

@@ -4,7 +4,7 @@
 
 /* A function under this share of a run is too small to be reported as moved. */
 static const double least_share_pct = 3;
-/* Inlined code costs about what it did, or less. */
+/* Inlining seldom makes code slower, so time that moved grows by at most this factor. */
 static const double most_growth = 1.5;
 
 struct move_end {

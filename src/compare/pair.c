@@ -251,7 +251,10 @@ static void heed_lost_samples(struct pool *pool, struct judgement *j, struct que
         put_in_doubt(j, DOUBT_LOST_SAMPLES, was_slower || q.run->is_lower_bound);
 }
 
-/* A span misses sleep at either end, so it can only cast doubt, and only if it differs widely. */
+/*
+ * The span of the samples misses sleep at either end, so it gives no verdict. It casts doubt on one
+ * that it widely contradicts.
+ */
 static void heed_spans(struct pool *pool, struct judgement *j, struct question q)
 {
     struct question spans = {q.baseline->span, q.run->span, small_pct(q.threshold_pct), 1};

@@ -37,10 +37,15 @@ enum verdict_rule {
 
 extern const char *const verdict_names[], *const doubt_names[], *const rule_names[];
 
-/* Without --threshold, a change must reach the first where noise is unknown, else the second. */
+/*
+ * Without --threshold, a change must be this large: 5% if the noise is unknown, and 1% otherwise.
+ */
 #define DEFAULT_THRESHOLD_PCT 5.0
 #define LEAST_CHANGE_PCT 1.0
-/* A tie rules out any larger change, and one measurement shows a smaller one only probably. */
+/*
+ * A tie promises that the change is below this. A smaller change that was measured only once is
+ * called probable.
+ */
 #define SMALL_CHANGE_PCT 10.0
 
 static inline double threshold_or_default(double threshold_pct)

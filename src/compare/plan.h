@@ -20,21 +20,21 @@ struct plan_entry {
     const char *title; /* Runs of different groups that have the same title are counterparts. */
     double position;   /* This is its value of the plan's `scale`, if there is one. */
     uint32_t group;
-    uint32_t baseline; /* the run that it is compared with; itself if there is none */
+    uint32_t baseline; /* The run is compared with this one. A run with no baseline has itself. */
     bool is_baseline;  /* This tells a baseline from a new build, which has none. */
     bool failed;
     bool is_truncated; /* A function that it lacks is unknown, not absent. */
 };
 
 struct plan {
-    const struct run *runs;           /* in input order */
+    const struct run *runs;           /* The runs are in the order of the input. */
     const struct plan_entry *entries; /* one for each run */
     size_t count;
     VEC(struct run_group) groups; /* A reference group comes first. */
     size_t baseline;              /* Where there are several, this one speaks for them all. */
-    const char *title;            /* what the runs are compared with: a run, or a campaign */
-    string_list by;               /* the parameters that set the groups apart, or none */
-    const char *scale;            /* the parameter that rises within each group, or NULL */
+    const char *title; /* This names the run or campaign that the others are compared with. */
+    string_list by;    /* These parameters set the groups apart. There may be none. */
+    const char *scale; /* This parameter rises within each group. It may be NULL. */
     /* The baseline is one build of a campaign, and the other inputs have no build of its names. */
     bool is_arbitrary;
 };

@@ -7,7 +7,7 @@
 #define LEAST_ROUNDS 6
 
 struct progress {
-    bool is_settled; /* The build may sit out the next round, though not always the one after. */
+    bool is_settled; /* The build skips the next round, but may be needed again later. */
     /* These are against its baseline. They are NaN for a baseline, and while they are unknown. */
     double delta_pct;
     struct interval interval_pct;

@@ -1,6 +1,6 @@
 #include "compare/total.h"
 
-/* All the work of the listed functions, over the profiled time. */
+/* Returns the rate of all the listed functions together, over the profiled time. */
 static double overall_gflops(const struct profile *profile)
 {
     double work = ABSENT, time = profile->figures[FIGURE_PROFILED_TIME];
@@ -53,7 +53,10 @@ static struct total total_of_figure(struct pool *pool, const struct run *run, en
     return total;
 }
 
-/* How many times as many samples there would have been; NaN if that is not known. */
+/*
+ * Returns the factor by which the total would grow had no sample been lost, or NaN if that is
+ * unknown.
+ */
 static double loss_factor(const struct profile *profile)
 {
     double lost = profile->figures[FIGURE_LOST_SAMPLES], samples = profile->figures[FIGURE_SAMPLES];

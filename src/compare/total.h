@@ -23,10 +23,11 @@ struct total {
     struct scatter scatter;
 
     /* These can put a count in doubt. None of them applies to a time on the clock. */
-    const struct total *with_lost; /* the total had no sample been lost; NULL if none was */
-    bool is_lower_bound;           /* Samples were lost, and how many is not known. */
-    const struct total *span;      /* the time from the first sample to the last, or NULL */
-    double parts;                  /* It is 1 unless several counts were added. */
+    /* This is the total with the lost samples added, or NULL if none was lost. */
+    const struct total *with_lost;
+    bool is_lower_bound;      /* Samples were lost, and how many is not known. */
+    const struct total *span; /* This is the time from the first sample to the last, or NULL. */
+    double parts;             /* It is 1 unless several counts were added. */
 
     bool skipped_work; /* Its output suggests that it quit early. */
     double gflops, listed_pct;

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-/* A lead counts from this many standard errors. */
+/* A worker is clearly the busiest once it leads by this many standard errors. */
 static const double clear_lead = 3;
 
 /* A cost, and the worker that had it. Workers are numbered from 1. */
@@ -69,7 +69,7 @@ static double cost_of(struct share share, uint32_t worker)
     return share.worker == worker ? share.cost : 0;
 }
 
-/* Returns whether this is the worker's first cost there. */
+/* Adds to a worker's share, and returns whether it had no cost before. */
 static bool add_cost(struct share *share, uint32_t worker, double cost)
 {
     bool is_first = share->worker != worker;

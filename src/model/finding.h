@@ -18,14 +18,14 @@ struct finding_value {
 
 struct ovdiff_finding {
     const char *kind;
-    size_t run; /* NO_INDEX on a profile, and where it concerns the whole comparison */
-    struct finding_value values[MOST_FINDING_VALUES]; /* a NULL key ends them */
+    size_t run; /* It is NO_INDEX on a profile, or for a finding on the whole comparison. */
+    struct finding_value values[MOST_FINDING_VALUES]; /* A NULL key ends the values. */
 };
 
 typedef struct ovdiff_finding finding;
 typedef VEC(finding) finding_list;
 
-/* FINDING("lost_samples", run, number_value("count", 12), text_value("file", path)) */
+/* Makes a finding, as in FINDING("lost_samples", run, number_value("count", 12)). */
 #define FINDING(kind, run, ...) (&(const finding){kind, run, {__VA_ARGS__}})
 #define NO_VALUES                                                                                  \
     {                                                                                              \

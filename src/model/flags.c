@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-/* They are the processor's name, its features from MMX on, the sizes of its caches, and -mtune. */
+/* GCC expands -march=native into -march=NAME, features from MMX on, cache sizes and -mtune. */
 struct span flags_as_given(struct pool *pool, struct span flags)
 {
     const char *march = span_find(flags, "-march=");

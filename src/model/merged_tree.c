@@ -1,7 +1,7 @@
 /* The tree grows from the root, so that no time goes into the paths that it leaves out. */
 #include "model/merged_tree.h"
 
-/* If keeping everything was tried first, the doubling starts here. */
+/* A heat limit of 0 cannot be doubled, so this is the next one to try. */
 static const double coldest_heat = 0x1p-20;
 
 /* This refers to one path of one column. Its heat is its share of that column. */

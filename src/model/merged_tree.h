@@ -18,7 +18,7 @@ struct call_cost {
 struct merged_tree {
     /* The root comes first, and each node is followed by its subtree, hottest child first. */
     VEC(struct call_node) nodes;
-    /* Each node has one for each column. It is the cost of the stacks that end at the node. */
+    /* Each node has a cost for each column: that of the stacks that end at the node. */
     VEC(struct call_cost) costs;
     size_t columns;
 };
@@ -29,11 +29,14 @@ static inline struct call_cost *merged_costs(const struct merged_tree *tree, siz
 }
 
 struct merge_request {
-    const struct call_tree *trees; /* Each becomes a column. */
+    const struct call_tree *trees; /* Each tree becomes a column of the result. */
     size_t columns;
     size_t frame_count; /* Every frame is less than this. */
     bool is_bottom_up;  /* The children of a node are its callers, and not its callees. */
-    /* A node is kept if its shares of the columns add up to this. It doubles until they fit. */
+    /*
+     * A node is kept if its shares of the columns add up to this. The limit is doubled until the
+     * tree has at most `most_nodes`.
+     */
     double least_heat;
     size_t most_nodes;
     /* This orders siblings that are equally hot. Without it, the lower frame comes first. */

@@ -15,8 +15,7 @@ enum metric {
     METRIC_SAMPLES,
     METRIC_INCLUSIVE,
     METRIC_MAX_PART_EVENTS,
-    METRIC_WALL_TIME, /* its part of the time on the clock, which threads share while they overlap
-                       */
+    METRIC_WALL_TIME, /* Threads that overlap share the time on the clock between them. */
     METRIC_COUNT,
     NO_METRIC = METRIC_COUNT
 };
@@ -33,10 +32,10 @@ enum merge_rule {
 enum parts_rule {
     PARTS_ADD,
     PARTS_LARGEST,
-    PARTS_SHARE, /* a mean, weighted by each part's size */
-    PARTS_TIME,  /* the share of the whole, times the longest part */
-    PARTS_RATE,  /* all the work, over that time */
-    PARTS_MEAN,  /* a plain mean over the parts */
+    PARTS_SHARE, /* The mean is weighted by each part's size. */
+    PARTS_TIME,  /* The row's share of the whole is multiplied by the longest part's time. */
+    PARTS_RATE,  /* All the work is divided by that time. */
+    PARTS_MEAN,
     PARTS_DROP
 };
 
@@ -48,13 +47,13 @@ enum unit {
 };
 
 struct metric_info {
-    const char *key;    /* in JSON and CSV */
-    const char *option; /* for --metric */
+    const char *key;    /* JSON and CSV use this name. */
+    const char *option; /* --metric takes this name. */
     const char *title;
     enum merge_rule merge;
     enum parts_rule parts;
     enum unit unit;
-    int worse; /* the sign of a change for the worse; 0 if neither is */
+    int worse; /* This is the sign of a change for the worse, or 0 if neither is worse. */
 };
 
 extern const struct metric_info metrics[METRIC_COUNT];
@@ -64,10 +63,10 @@ static inline bool metric_is_count(enum metric metric)
     return metrics[metric].unit == UNIT_COUNT;
 }
 
-/* By key or by option name. NO_METRIC if there is none. */
+/* Finds a metric by its key or its option name, or returns NO_METRIC. */
 enum metric metric_find(const char *name);
 
-/* One value per metric; NaN where it was not measured. */
+/* Each metric has a value, which is NaN if it was not measured. */
 struct values {
     double of[METRIC_COUNT];
 };

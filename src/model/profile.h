@@ -102,7 +102,8 @@ struct profile {
      */
     id_list symbols;
     struct column columns[METRIC_COUNT];
-    struct call_tree calls; /* It may be empty unless the options keep call paths. */
+    /* Readers need to fill the call tree only if the options ask for call paths. */
+    struct call_tree calls;
 };
 
 struct profile *profile_new(struct pool *pool);

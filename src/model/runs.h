@@ -43,7 +43,8 @@ struct run {
     const char *campaign; /* This is the short name of its input. */
     const char *build;    /* Its name within the input is NULL if only a path names it. */
     bool is_alone;        /* Its input held no other run, and named no campaign. */
-    const char *label;    /* This is what the input calls it, or else the input's path. */
+    /* The label is the input's own name for the run, or else the input's path. */
+    const char *label;
     enum run_naming naming;
     bool is_timing; /* It has wall times and no rows, which may belong to a profiled run. */
     enum baseline_claim baseline_claim;

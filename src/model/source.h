@@ -19,9 +19,9 @@ typedef VEC(struct source_range) source_range_list;
  * equal only if they are the same pointer. NULL stands for a source that is not known.
  */
 struct source {
-    const char *spelling; /* as the input has it: "a.c:12", or "a.c:12-15,b.h:3-3" for a set */
+    const char *spelling; /* The input spells it so: "a.c:12", or "a.c:12-15,b.h:3-3" for a set. */
     bool is_set;
-    uint32_t count; /* 0 if the spelling names no line */
+    uint32_t count; /* There are no ranges if the spelling names no line. */
     struct source_range ranges[];
 };
 

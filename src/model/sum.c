@@ -14,7 +14,8 @@ struct sum {
     VEC(struct sum_row) rows;
     struct map by_symbol;
     struct busiest *by_time,
-        *by_count;      /* They find the part with the busiest thread, and the largest. */
+        /* These find each function's busiest part, by its slowest thread and by its count. */
+        *by_count;
     double active_time; /* This is the time for which threads ran, summed over all of them. */
     bool keeps_paths;
     bool lacks_a_bound; /* Some part is truncated at an unknown share. */

@@ -183,8 +183,8 @@ uint32_t *symbols_import_modules(struct symbols *symbols, const struct symbols *
 struct import {
     struct symbols *symbols;
     struct pool *scratch;
-    uint32_t *ids;       /* by symbol of the other table */
-    struct map loop_ids; /* from the address of the other table's loop to an index in `loops` */
+    uint32_t *ids;       /* Each symbol of the other table has this index in ours. */
+    struct map loop_ids; /* This maps a loop of the other table to an index in `loops`. */
     VEC(const struct loop *) loops;
     VEC(struct inlined_call) calls;
 };

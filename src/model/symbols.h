@@ -10,22 +10,22 @@
 /* A place is listed as a copy of its symbol, with `place` set, so that it can have rows too. */
 struct symbol {
     const char *name;
-    const struct source *source; /* the line that it starts on, or NULL */
+    const struct source *source; /* This is the line that it starts on, or NULL. */
     uint32_t length;
     uint32_t module;
-    const struct place *place; /* NULL for a whole symbol */
+    const struct place *place; /* A whole symbol has NULL. */
 };
 
 struct symbols {
     struct pool *pool;
     VEC(struct symbol) list;
-    string_list modules; /* NULL at NO_MODULE */
+    string_list modules; /* The name at NO_MODULE is NULL. */
     VEC(const struct source *) sources;
     VEC(struct loop *) loops;
     struct map by_identity, modules_by_name, places_by_identity, sources_by_spelling,
         loops_by_identity;
-    struct text key; /* room to build the key of a source, a loop or a place in */
-    size_t indexed;  /* how many of the list are in by_identity */
+    struct text key; /* The key of a source, a loop or a place is built here. */
+    size_t indexed;  /* This many symbols have been entered in `by_identity`. */
 };
 
 struct symbols *symbols_new(struct pool *parent);

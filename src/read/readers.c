@@ -82,7 +82,8 @@ static const struct reader *recognised_reader(struct input *input, struct span h
                reader_names(input->pool));
 }
 
-void read_file(struct reading *reading, struct input *input)
+/* Reads an input that is open, and closes it. */
+static void read_file(struct reading *reading, struct input *input)
 {
     const struct reader *reader = named_reader(reading);
     struct span head = input_head(input);

@@ -15,5 +15,3 @@ const struct reader *reader_find(const char *name);
 
 /* Reads reading->path: a file, a directory, or "-". */
 void read_input(struct reading *reading);
-/* Reads an input that is open, and closes it. */
-void read_file(struct reading *reading, struct input *input);

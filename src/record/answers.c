@@ -26,7 +26,7 @@ static bool does_little_work(struct pool *pool, const struct build *build,
            build->cpu_seconds <= little_work * other->cpu_seconds;
 }
 
-/* It complains where the other does not, or it prints nothing where the other does. */
+/* Tells whether a build printed errors, or nothing at all, while the other build did not. */
 static bool seems_to_quit(const struct program_output *own, const struct program_output *other)
 {
     return (own->has_errors && !other->has_errors) || (!own->lines.count && other->lines.count);

@@ -7,7 +7,7 @@
 #include "record/output.h"
 
 struct repeat {
-    const char *path; /* of its recording */
+    const char *path; /* The recording is in this file. */
     struct stamp stamp;
 };
 
@@ -21,7 +21,7 @@ struct build {
     /* The rest is filled in as the build is measured. */
     string_list shell;
     VEC(struct repeat) repeats;
-    double seconds, cpu_seconds; /* of its latest execution */
+    double seconds, cpu_seconds; /* The latest execution took this long. */
     double cpu_seconds_alone;
     struct program_output output;
     const char *lockstep_obstacle; /* It says why lockstep would mistime the build, or is NULL. */

@@ -334,7 +334,7 @@ bool child_wait(struct child *child, double seconds)
     child->seconds += ended_at - child->resumed_at;
     child->cpu_seconds = cpu_seconds_below(child->gate);
     await_leftovers(child, ended_at);
-    /* The keeper would end a leftover too, but only after the next command has run beside it. */
+    /* The keeper would end a leftover too, but by then it would have disturbed the next command. */
     if (child->leftover)
         signal_command(child, SIGKILL);
     return true;

@@ -16,8 +16,8 @@ struct watcher {
 };
 
 struct launch {
-    string_list wrapper; /* perf and its arguments, if the command is to be recorded */
-    string_list shell;   /* the shell and its options; /bin/sh if this is empty */
+    string_list wrapper; /* This is perf with its arguments, if the command is to be recorded. */
+    string_list shell;   /* This is the shell with its options. If it is empty, /bin/sh is used. */
     const char *command;
     const struct child *input; /* Its output becomes the standard input, which else is empty. */
     struct watcher watcher;

@@ -8,7 +8,7 @@ enum {
     COMPARED_BYTES = 256 * KIBIBYTE,
     TAIL_LINES = 10,
     SHOWN_LINES = 6,
-    SHOWN_BYTES = 200 /* of one line */
+    SHOWN_BYTES = 200 /* A longer line is truncated. */
 };
 
 /* Numbers that are this close agree to six digits. */
@@ -21,9 +21,10 @@ struct output_number {
 
 struct output_line {
     struct span text;
-    struct key wording; /* the line without its numbers, and how often those words came before */
+    /* The key is the line without its numbers, and how often those words came before. */
+    struct key wording;
     size_t first_number, number_count;
-    size_t seen; /* in this many executions */
+    size_t seen; /* This many executions printed the line. */
     bool moves;  /* Its place among the lines varies. */
 };
 

@@ -10,7 +10,7 @@
 
 /* A zeroed one has seen no execution. */
 struct program_output {
-    VEC(struct output_line) lines; /* of the first execution */
+    VEC(struct output_line) lines; /* These are the lines of the first execution. */
     VEC(struct output_number) numbers;
     struct map by_wording;
     size_t executions;
@@ -25,8 +25,9 @@ void output_learn(struct pool *pool, struct program_output *output, const struct
 
 struct output_difference {
     bool differs;
-    double largest_pct; /* of the differences between numbers; NaN if words differ too */
-    const char *lines;  /* The first few that differ. They are for the terminal alone. */
+    /* This is the largest difference between numbers, or NaN if words differ too. */
+    double largest_pct;
+    const char *lines; /* The first few that differ. They are for the terminal alone. */
 };
 
 struct output_difference output_compare(struct pool *pool, const struct program_output *before,

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* From this many rounds there is an interval, so a recording that is cut off still has a result. */
+/* This many rounds give an interval, so an interrupted recording still has a result. */
 enum {
     ROUNDS_WORTH_REPORTING = 3
 };
@@ -126,7 +126,7 @@ static bool take_interrupt(const struct session *session)
     return !signals_arrived(session->held);
 }
 
-/* Whatever cuts the rounds off, those that are done are reported if there are enough of them. */
+/* Runs the rounds. If they are interrupted, those that are done are kept if there are enough. */
 static void measure(struct session *session)
 {
     ovdiff_error error;

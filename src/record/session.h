@@ -9,24 +9,25 @@
 
 struct session {
     struct pool *pool;
-    ovdiff_options *options; /* a copy */
+    ovdiff_options *options; /* The session changes this copy of the options. */
     ovdiff_record_progress *progress;
     void *progress_context;
-    const sigset_t *held; /* the signals that wait until all is cleaned up */
+    const sigset_t *held; /* These signals are blocked until all is cleaned up. */
     bool is_stopped;      /* The progress function has returned false. */
 
     build_list builds;
     struct store *store;
     struct perf perf;
     string_list pipefail_shell; /* It is empty until a pipeline needs it. */
-    unsigned short random[3];   /* the state of nrand48 */
+    unsigned short random[3];   /* This is the state of nrand48. */
     uint64_t id;                /* It tells this recording's rounds from any other's. */
 
     size_t round, rounds_done; /* Round 0 is the warm-up. */
     struct pool *running;      /* It owns the builds that are running now, or is NULL. */
-    double overhead_seconds;   /* what a repeat lately took besides its command */
+    /* The latest repeats each took this much longer than their commands. */
+    double overhead_seconds;
     double timing_started_at, next_reading_at;
-    ovdiff_record_status status; /* what the progress function is told */
+    ovdiff_record_status status; /* The progress function is given this. */
     double started_at, ends_at;  /* The end is an estimate, and is NaN at first. */
 };
 

@@ -7,7 +7,7 @@
 
 /* What the plan decides about the look of a report. */
 struct overview {
-    const char *subject;      /* a title, or NULL for the usual one */
+    const char *subject;      /* This is the report's title, or NULL for the usual one. */
     const struct grid *table; /* It takes the ranking's place, unless it is NULL. */
     bool hides_functions;     /* The table of functions would say little. */
     bool has_fixed_baselines; /* The page offers no other baseline. */
@@ -17,8 +17,8 @@ struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
     bool is_whole;                 /* It shows every run, repeat and row that was read. */
-    const struct history *history; /* NULL unless the inputs are points in time */
-    struct diff diff;              /* of a history: the newest point against the levels before it */
+    const struct history *history; /* It is NULL unless the inputs are points in time. */
+    struct diff diff; /* In a history, this compares the newest point with the levels before it. */
     struct selection shown;
     struct story story;
     struct overview overview;

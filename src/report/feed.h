@@ -3,11 +3,11 @@
 
 #include "report/comparison.h"
 
-/* A value for dashboards that know each by one flat name. */
+/* A series is a value under one flat name, as Bencher and github-action-benchmark want it. */
 struct series {
     const char *name, *measure, *unit;
     double value;
-    double lowest, highest; /* over the repeats; NaN without them */
+    double lowest, highest; /* This is the range of the repeats, or NaN without them. */
 };
 
 typedef VEC(struct series) series_list;
@@ -19,7 +19,7 @@ struct gauge_family {
     const char *name, *help;
 };
 
-/* A value for dashboards that know each by its family and its labels. */
+/* A gauge is a value that a family name and labels identify, as Prometheus wants it. */
 struct gauge {
     const struct gauge_family *family;
     double value;

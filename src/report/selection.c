@@ -174,7 +174,7 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
                  grouping != GROUP_SYMBOL && grouping != GROUP_MODULE;
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;
     size_t most = most_lines(d, options, folds);
-    /* The coarser groupings have few rows, and room for small ones. */
+    /* A table by file, module or category has few rows, so it can show much smaller ones. */
     double least_pct = grouping_is_coarse(grouping) ? WORTH_SHOWING_PCT / 50 : WORTH_SHOWING_PCT;
     if (options->top || options->all || narrowed)
         least_pct = 0;

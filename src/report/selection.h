@@ -7,11 +7,11 @@ struct selection {
     enum metric metric;
     bool metric_was_chosen;
     bool was_asked_for;  /* Some option says which rows to show. */
-    row_list chosen;     /* the rows after --filter and --top, for machine formats */
-    row_list tracked;    /* for dashboards: the contributors worth a series */
-    row_list detailed;   /* by --function */
-    line_list lines;     /* the table, in the chosen metric */
-    line_list waterfall; /* a few lines that add up to each change in total */
+    row_list chosen;     /* Machine formats get these rows, after --filter and --top. */
+    row_list tracked;    /* Dashboards get a series for each of these rows. */
+    row_list detailed;   /* --function names these rows. */
+    line_list lines;     /* These are the lines of the table, in the chosen metric. */
+    line_list waterfall; /* These few lines add up to each change in total. */
     bool lines_add_up, shows_all;
     size_t top, hidden_rows;
 };

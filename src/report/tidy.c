@@ -2,7 +2,10 @@
 
 #include "compare/balance.h"
 
-/* New fields go at the end, so that none ever changes its position. These metrics came in turn. */
+/*
+ * New fields go at the end, so that none ever changes its position. The second and third groups of
+ * metrics, which later releases added, start at these.
+ */
 #define SECOND_METRICS METRIC_WALL_TIME
 #define THIRD_METRICS (METRIC_WALL_TIME + 1)
 
@@ -67,8 +70,8 @@ struct subject {
     size_t run;
     const struct row *row;
     struct cell own, base;
-    const char *counted_as; /* the line of the report's table that holds it */
-    struct change cost;     /* its part of the run's total */
+    const char *counted_as; /* The report's table counts it in the line of this name. */
+    struct change cost;     /* This is its part of the run's total. */
 };
 
 static const struct change nothing = {PRESENT_IN_NEITHER, ABSENT, ABSENT, ABSENT, false};

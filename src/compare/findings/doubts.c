@@ -52,7 +52,7 @@ static void find_doubt(struct pool *pool, struct diff *d, size_t run)
 
     if (change->may_be_chance)
         ADD_NOTE(pool, d, "may_be_chance", run, NO_VALUES);
-    /* The change seems at odds with the totals where theirs lies outside its interval. */
+    /* Readers would be puzzled if the totals shown differ by an amount outside the interval. */
     double pct_of_totals = percent(change->delta, before->value);
     if (pct_of_totals < change->interval_pct.low - least_gap_pct ||
         pct_of_totals > change->interval_pct.high + least_gap_pct)

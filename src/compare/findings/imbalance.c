@@ -7,8 +7,7 @@
 #include "compare/wall_time.h"
 #include "match/functions/categories.h"
 
-/* Imbalance explains a change from this share of it, and is worth a word from this share of a run.
- */
+/* Imbalance is a cause if it is this share of a change, and a note if it is this share of a run. */
 static const double least_share_of_change = 0.25, least_share_of_run = 0.1;
 /* The busiest worker's lead must be this many times the error of sampling or rounding. */
 static const double clear_lead = 3;

@@ -4,9 +4,9 @@
 #include "compare/ranking.h"
 
 struct lead {
-    uint32_t runner_up;      /* NO_INDEX unless the run comes first and another follows it */
-    struct judgement margin; /* against the runner-up */
-    id_list rivals;          /* the runs that it is not clearly faster than */
+    uint32_t runner_up;      /* It is NO_INDEX unless the run comes first and another follows it. */
+    struct judgement margin; /* This judges the run against the runner-up. */
+    id_list rivals;          /* The run is not clearly faster than these. */
 };
 
 /* Returns one for each run. */

@@ -23,8 +23,9 @@ typedef VEC(struct contrast) contrast_list;
 struct effect {
     const char *parameter, *against;
     contrast_list contrasts;
-    const char *value; /* the one that is worth telling of, or NULL if none changes anything */
-    double size;       /* its mean effect on the logarithm of the total */
+    /* The report tells of this value. It is NULL if no value changes anything. */
+    const char *value;
+    double size; /* This is the largest mean effect of a value on the logarithm of the total. */
     size_t order;
 };
 

@@ -1,7 +1,7 @@
 /*
- * Finds what keeps a curve's last point from the ideal speed-up. A function should take its busiest
- * thread that many times less. What it takes beyond that is work that has grown, or work that is
- * not shared out. Whatever no function explains is waiting.
+ * Finds what keeps a curve's last point from the ideal speed-up. With N times the threads, a
+ * function's busiest thread should take 1/N of the time. Any excess is work that has grown, or work
+ * that is not shared out. Whatever no function explains is waiting.
  */
 
 #include "compare/findings/findings.h"
@@ -39,7 +39,7 @@ static struct load load_of(const struct evidence *e, const struct row *row, size
 
 struct limit {
     const char *kind;
-    const struct row *row; /* NULL for waiting */
+    const struct row *row; /* Waiting belongs to no row, and has NULL. */
     double lost;
     struct load before, after;
 };

@@ -8,8 +8,8 @@
 
 /* A lasting change of level. */
 struct step {
-    size_t point;     /* the first of the new level */
-    struct diff diff; /* of two runs, STEP_BEFORE and STEP_AFTER, which are the two levels */
+    size_t point;     /* The new level starts at this point. */
+    struct diff diff; /* Its two runs, STEP_BEFORE and STEP_AFTER, are the two levels. */
 };
 
 enum {
@@ -19,10 +19,11 @@ enum {
 
 struct history_series {
     const char *name;
-    const double *totals; /* one for each point; NaN where it is missing or failed */
+    const double *totals; /* Each point has a total, which is NaN if it is missing or failed. */
     VEC(struct step) steps;
-    id_list outliers; /* the points before the newest that lie far from their level */
-    double noise_pct; /* the standard deviation of the other points; NaN if there are too few */
+    id_list outliers; /* These points, before the newest, lie far from their level. */
+    /* This is the standard deviation of the other points, or NaN if there are too few. */
+    double noise_pct;
 
     /* The latest total against the first, with outliers skipped. NaN with fewer than two. */
     size_t first_point;
@@ -30,15 +31,15 @@ struct history_series {
     /* The last level against the first, if the series has crept from one to the other; or NULL. */
     const struct step *drift;
 
-    uint32_t newest, level; /* its runs in the history's `newest`; NO_INDEX where it has none */
+    uint32_t newest, level; /* These are runs of the history's `newest`, or NO_INDEX. */
 };
 
 struct history {
-    string_list points; /* oldest first */
-    string_list dates;  /* one for each point; NULL where its input gives none */
+    string_list points; /* The oldest comes first. */
+    string_list dates;  /* Each point has a date, or NULL if its input gives none. */
 
     VEC(struct history_series) series;
-    struct diff newest; /* of each series' newest point, against the level before it */
+    struct diff newest; /* This compares each series' newest point with the level before it. */
 };
 
 /* `all` has the runs of every point. */

@@ -5,7 +5,7 @@
 
 struct point {
     const char *name, *date;
-    double number; /* the one in which its name differs from the others' */
+    double number; /* The names of the points may differ in this number alone. */
     id_list runs;
 };
 

@@ -5,12 +5,12 @@
 
 struct series_runs {
     const char *name;
-    uint32_t *runs; /* one for each point; NO_INDEX where the point lacks it */
+    uint32_t *runs; /* Each point has a run, or NO_INDEX if it lacks this build. */
 };
 
 struct timeline {
-    string_list points; /* the inputs' names, oldest first */
-    string_list dates;  /* one for each point; NULL where the input gives none */
+    string_list points; /* These are the inputs' names, oldest first. */
+    string_list dates;  /* Each point has a date, or NULL if its input gives none. */
     bool was_sorted;    /* The points were given in another order. */
     VEC(struct series_runs) series;
 };

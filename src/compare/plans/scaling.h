@@ -6,7 +6,7 @@
 /* Each figure is NaN for a run that failed, and so is each interval without enough repeats. */
 struct scaling_point {
     uint32_t run;
-    double value; /* of the parameter */
+    double value; /* The parameter has this value. */
     double speedup, ideal_speedup, efficiency_pct;
     struct interval speedup_interval, efficiency_interval_pct;
 };
@@ -14,7 +14,7 @@ struct scaling_point {
 /* A curve is one build, and one group of the plan. */
 struct curve {
     const char *title;                /* It may be NULL if there is only one. */
-    VEC(struct scaling_point) points; /* by rising value */
+    VEC(struct scaling_point) points; /* The points are sorted by rising value. */
     /* These are its fastest point and the last that did not fail, or NULL if all did. */
     const struct scaling_point *fastest, *last;
     bool has_peaked; /* The last point is clearly slower than the fastest. */
@@ -23,7 +23,7 @@ struct curve {
 struct scaling {
     VEC(struct curve) curves; /* The fastest comes first. There are none without --scale. */
     bool has_clear_leader;    /* The first curve's fastest point clearly beats the second's. */
-    const struct scaling_point **of_run; /* NULL if there are no curves */
+    const struct scaling_point **of_run; /* It is NULL if there are no curves. */
 };
 
 struct scaling scaling_make(struct pool *pool, const struct evidence *e,

@@ -8,7 +8,10 @@ enum {
     LONGEST_PLAIN_LOOP = 30
 };
 
-/* A function's change is large from these parts of the baseline's total and of the run's change. */
+/*
+ * A function's change is worth tracing if it is at least these fractions of the baseline's total
+ * and of the run's change.
+ */
 static const double least_of_total = 0.02, least_of_change = 0.1;
 /* A loop or line holds a change if it has this part of it. Far more means that cost only moved. */
 static const double least_held = 0.5, most_held = 2;

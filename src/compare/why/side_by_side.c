@@ -7,7 +7,7 @@ typedef VEC(struct reference) reference_list;
 struct gathering {
     struct pool *pool;
     line_code_list lines;
-    VEC(reference_list) references; /* for each of the lines */
+    VEC(reference_list) references; /* Each line has a list. */
     struct map by_line;
 };
 

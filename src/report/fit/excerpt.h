@@ -1,12 +1,14 @@
-/* Cuts tables, lists and sentences down, for a format of limited size, and counts what it cut. */
+/*
+ * Shortens tables, lists and sentences for a format of limited size, and counts what is left out.
+ */
 #pragma once
 
 #include "report/tables/grid.h"
 
 /* SIZE_MAX is no limit. */
 struct excerpt_limits {
-    size_t rows, columns; /* of each table */
-    size_t items;         /* of each list */
+    size_t rows, columns; /* These limit each table. */
+    size_t items;         /* This limits each list. */
     size_t label_width;
     size_t sentence_bytes;
 };

@@ -20,7 +20,7 @@ enum {
 struct word {
     struct span text;
     size_t width;
-    uint32_t sharers; /* how many names of the family have this word */
+    uint32_t sharers; /* This many names of the family have the word. */
     bool is_argument, is_kept;
 };
 
@@ -38,9 +38,9 @@ struct labeller {
     struct pool *pool, *scratch;
     struct ruler *ruler;
     size_t width;
-    VEC(struct name) names; /* each once */
+    VEC(struct name) names; /* Each name is listed once. */
     id_list family_sizes;
-    struct map uses; /* of each label given so far */
+    struct map uses; /* This counts the uses of each label so far. */
     bool is_clear;
 };
 

@@ -7,7 +7,7 @@
 #define NARROWEST_LABEL 10
 
 struct labels {
-    const char **at; /* one for each name, and safe for a terminal */
+    const char **at; /* Each name has a label that is safe for a terminal. */
     bool is_clear;   /* Each shows the words that tell it from the others. */
 };
 

@@ -11,7 +11,7 @@ enum {
 struct event {
     size_t point;
     const struct step *largest;
-    string_list changes; /* "gcc (+8.10%)" */
+    string_list changes; /* Each reads like "gcc (+8.10%)". */
     double least_pct;
 };
 

@@ -14,7 +14,7 @@ static const char *place_of(const struct diff *d, size_t run)
     return d->evidence->plan.entries[run].title;
 }
 
-/* "3.1 times as fast as at threads=1, an efficiency of 39%" */
+/* Returns a text such as "3.1 times as fast as at threads=1, an efficiency of 39%". */
 static const char *speedup_text(struct pool *pool, const struct diff *d,
                                 const struct scaling_point *point)
 {
@@ -183,7 +183,10 @@ static const struct scaling_point *point_at(const struct curve *curve, double va
     return NULL;
 }
 
-/* Many points take a row for each build, with the speed-ups at the fastest build's values. */
+/*
+ * Makes the compact table of a large study: a row for each build, and a column for each of the
+ * fastest build's values.
+ */
 static struct grid grid_of_curves(struct pool *pool, const struct diff *d)
 {
     const struct evidence *e = d->evidence;

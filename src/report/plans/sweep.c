@@ -36,7 +36,7 @@ static const char *verb_of(struct end end)
     return end.pct < 0 ? "gains" : "loses";
 }
 
-/* "gains 21% with gcc and nothing with clang" */
+/* Returns a text such as "gains 21% with gcc and nothing with clang". */
 static const char *effect_text(struct pool *pool, const finding *found)
 {
     struct end first = end_of(pool, found, "lowest"), second = end_of(pool, found, "highest");
@@ -96,7 +96,7 @@ bool view_sweep(struct pool *pool, const comparison *c, struct view *view)
     struct text effects = {.pool = pool};
     say_effects(&effects, d);
     if (growth) {
-        /* That the largest problem is the slowest is no news, and neither is where it loses. */
+        /* The largest problem is bound to be the slowest, so no ranking or function is shown. */
         say_growth(&effects, d, growth);
         say_failed(&effects, d);
         *view = (struct view){.summary = text_string(&effects), .hides_functions = true};

@@ -4,7 +4,7 @@
 #include "report/tables/grid.h"
 
 struct view {
-    const char *subject; /* NULL for the usual one */
+    const char *subject; /* This is the report's title, or NULL for the usual one. */
     const char *summary;
     explanation_list changes;
     struct grid table; /* It has no columns where the ranking serves. */
@@ -24,5 +24,5 @@ void say_failed(struct text *text, const struct diff *d);
 
 struct grid history_grid(struct pool *pool, const comparison *c);
 
-/* "3.1" or "120", to go before "times". */
+/* Returns a factor such as "3.1" or "120". */
 const char *factor_text(struct pool *pool, double factor);

@@ -32,7 +32,7 @@ static const char *describe(struct pool *pool, const struct table *functions,
                             const struct objection *objection)
 {
     static const struct {
-        const char *before, *after; /* around the run's name, if it has one */
+        const char *before, *after; /* These go around the run's name, if there is one. */
     } texts[] = {
         [OBJECTION_FAILED] = {"", " failed"},
         [OBJECTION_SLOWER] = {"", " is slower"},

@@ -16,7 +16,7 @@
 struct phrase {
     const char *kind;
     const char *sentence;
-    const char *item; /* NULL for "{run}" */
+    const char *item; /* NULL stands for "{run}". */
     /* Chooses the sentence, where that depends on the values. NULL leaves it unsaid. */
     const char *(*choose)(struct pool *pool, const struct diff *d, const finding *found);
 };

@@ -8,25 +8,26 @@
 struct explanation {
     size_t run;
     const char *sentence;
-    string_list reasons; /* a line or two to show under it */
+    string_list reasons; /* A line or two of these go under the sentence. */
 };
 
 typedef VEC(struct explanation) explanation_list;
 
 struct story {
-    const char *summary; /* the verdict, safe for a terminal */
+    const char *summary; /* This is the verdict, safe for a terminal. */
     explanation_list changes;
-    string_list explanations; /* their sentences, each followed by its reasons */
-    string_list notes;        /* what the figures hide, and what they rest on */
+    string_list explanations; /* This lists the changes' sentences, each followed by its reasons. */
+    string_list notes;        /* The notes say what the figures hide, and what they rest on. */
 };
 
 /* The gate's result in words. */
 struct gate_story {
     bool was_asked;
     ovdiff_gate_result result;
-    string_list reasons;  /* why it did not pass */
-    const char *reason;   /* the first few in one text, safe for a terminal; NULL if it passed */
-    const char *sentence; /* "The gate failed: new is slower.", with the first reason only */
+    string_list reasons; /* These say why the gate did not pass. */
+    /* This joins the first few, safe for a terminal. It is NULL if the gate passed. */
+    const char *reason;
+    const char *sentence; /* It gives the first reason only: "The gate failed: new is slower." */
 };
 
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,

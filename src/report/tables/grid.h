@@ -29,7 +29,7 @@ struct grid {
     struct pool *pool;
     VEC(enum column_role) columns;
     VEC(struct grid_cell) cells;
-    const char *footnote; /* or NULL */
+    const char *footnote; /* A table with no footnote has NULL. */
 };
 
 static inline size_t grid_rows(const struct grid *grid)

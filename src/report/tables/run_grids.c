@@ -6,7 +6,10 @@ enum {
     MOST_FLAGS = 4
 };
 
-/* The profile's own time is shown beside the wall time if any run's differs by this factor. */
+/*
+ * The profile's own time gets a column if, in any run, it differs from the wall time by this
+ * factor.
+ */
 static const double unlike_factor = 1.1;
 
 static const char *known_text(struct pool *pool, double value, int places)

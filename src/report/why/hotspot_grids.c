@@ -15,7 +15,9 @@ enum {
 
 /* A hotspot is shown from this part of its function's cost. */
 static const double least_part = 0.01;
-/* Once the lines of a loop with this part are shown, the function's lines would add little. */
+/*
+ * If the loop that is shown line by line has this part of the function, no table of lines follows.
+ */
 static const double most_of_function = 0.8;
 
 /* One table of a function's loops or lines, while it is being filled. */
@@ -336,7 +338,7 @@ static string_list inlining_callers(struct pool *pool, const struct evidence *e,
     string_list names = {0};
     cell_places(pool, e, cell, &places);
     VEC_EACH (place, places.list) {
-        /* A stray sample has no cost in the median repeat, and shows nothing. */
+        /* A place that only a rare repeat sampled has a median cost of 0, and proves nothing. */
         if (place->cost <= 0)
             continue;
         uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);

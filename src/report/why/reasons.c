@@ -16,7 +16,7 @@ struct wording {
     const char *faster_name, *slower_name;
 };
 
-/* Gives "4", "6.7" or "108". */
+/* Returns a factor with one decimal at most, such as "4", "6.7" or "108". */
 static const char *factor_text(struct pool *pool, double factor)
 {
     return pool_printf(pool, "%g", round_places(factor, factor < 10));
