@@ -131,11 +131,13 @@ def test_the_readme_lists_every_page():
     assert set(re.findall(r"\(docs/([\w-]+\.md)", PAGES["README.md"])) == set(PAGES) - {"README.md"}
 
 
-def test_man_page_examples(shell, programs, nights, tmp_path):
+def test_man_page_examples_live(shell, programs, nights, tmp_path):
+    need("gcc", "clang")
+    shutil.copy(ROOT / "docs" / "nearest.c", tmp_path / "app.c")
     for rank in range(2):
         shell(f"mkdir -p parts && ovdiff gcc.data -o parts/{rank}.json")
     examples = re.findall(r"(?ms)^\.Bd -literal.*?\n(.*?)^\.Ed", MANUAL)
-    assert "job is the sum of 2 parts" in shell("".join(examples))
+    assert "job is the sum of 2 parts" in shell(briefly("".join(examples).replace("\\e", "\\")))
     assert (tmp_path / "report.html").exists()
 
 
