@@ -18,7 +18,7 @@ static size_t affordable_baselines(const struct plan *plan)
     for (size_t run = 0; run < plan->count; run++)
         VEC_EACH (profile, plan->runs[run].repeats)
             visits += (*profile)->symbols.count + (*profile)->calls.frames.count / FRAMES_PER_VISIT;
-    return at_most(MOST_OUTCOMES / plan->count, MOST_VISITS / visits);
+    return plan->count ? at_most(MOST_OUTCOMES / plan->count, MOST_VISITS / visits) : 0;
 }
 
 /* Totals and matched functions do not depend on the baseline, so the evidence is reused. */

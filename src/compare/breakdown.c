@@ -1,6 +1,7 @@
 #include "compare/breakdown.h"
 
 #include "base/text.h"
+#include "compare/balance.h"
 
 static int largest_first(const void *first, const void *second)
 {
@@ -22,10 +23,12 @@ struct breakdown break_down(struct pool *pool, const struct evidence *e,
     struct map by_name = {0};
     VEC_EACH (row, functions->contributors) {
         const char *name = (*row)->is_runtime ? (*row)->label : (*row)->about->category;
+        if (functions->kernel && row_is_kernel(*row))
+            name = functions->kernel->name;
         if (!name)
             continue;
         size_t at = *map_insert(pool, &by_name, key_string(name), all.categories.count);
-        if (at == all.categories.count)
+        if (at >= all.categories.count)
             VEC_PUSH(pool, all.categories, new_category(pool, e, name));
         struct category_cost *category = &all.categories.at[at];
         for (struct cell cell = {0}; cell_next(e, *row, &cell);) {

@@ -216,7 +216,7 @@ def test_the_runs_that_changed_come_first(show):
 def test_no_two_labels_are_equal_or_clipped(show, width, content):
     page = show(content, width=width)
     for selector in ("#ranking td.name", "#waterfalls summary", "#categories th", "#table .name",
-                     "#waterfalls details:first-child th", "#table thead th", "#baseline option"):
+                     "#waterfalls-0 th", "#table thead th", "#baseline option"):
         labels = each(page, selector)
         assert len(set(labels)) == len(labels) > 0, selector
         assert not any(each(page, selector, "node.scrollWidth > node.clientWidth + 1")), selector

@@ -17,7 +17,7 @@ def heights(page, selector):
     return [100 - float(mark.split()[1]) for mark in path.split("M")[1:]]
 
 
-@pytest.mark.parametrize("width", [PHONE, 720, 1010, DESKTOP])
+@pytest.mark.parametrize("width", [PHONE, 720, 1110, DESKTOP])
 def test_the_ranking_draws_the_interval_at_any_width(show, tmp_path, width):
     path = timings(tmp_path / "t.json", {"gcc_O2": 10, "clang_O3_native": 15},
                    [0.9, 1, 1, 1, 1, 1.01, 1.02, 0.99, 0.98, 1.1])

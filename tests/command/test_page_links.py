@@ -49,7 +49,7 @@ def test_a_loop_in_the_verdict_leads_to_both_builds_instructions(show, triad, wi
 def test_only_hot_lines_are_embedded_and_the_page_says_so(triad):
     page = output(*triad, "--format", "html")
     source = (KERNELS / "triad.c").read_text().splitlines()
-    assert "It holds 4 hot lines of source, and no others, from" in page
+    assert "The page holds 4 hot lines of source, and no others, from" in page
     assert source[6].strip() in page and source[3].strip() not in page
     assert "hot line" not in output(TEALEAF, "--format", "html").split("<script>")[0]
 
@@ -151,6 +151,13 @@ def test_a_lost_name_has_a_change_so_that_its_column_adds_up(show):
                         for name in ("old", "new")])
     assert cells(page, ".row")["stencil"] == ["3.00", "? -3.00"]
     assert_adds_up(page, "#table")
+
+
+def test_rows_of_zeros_wait_to_be_asked_for(show):
+    page = show(table(["a", "b"], [("f", "binary", 100, 150), ("stray", "binary", None, 0.001)]))
+    assert names(page) == ["f"]
+    find(page, "#more")[0].send_keys("\n")
+    assert names(page) == ["f", "stray"] and page.switch_to.active_element.text == "stray"
 
 
 def test_a_phone_shows_the_build_that_changed(show):

@@ -161,7 +161,7 @@ static struct call call_between(const struct gatherer *g, const struct calls *ca
                                 uint32_t caller, uint32_t callee)
 {
     uint32_t at = map_get(&calls->by_rows, key_pair(caller, callee));
-    struct call call = at == NO_INDEX ? (struct call){0} : calls->list.at[at];
+    struct call call = at < calls->list.count ? calls->list.at[at] : (struct call){0};
     call.lowest = call.columns == g->trees.count ? call.lowest : 0;
     return call;
 }
@@ -241,7 +241,7 @@ struct flame flame_make(struct pool *pool, const struct evidence *e, const struc
         VEC_PUSH(g.pool, g.trees, tree);
         VEC_PUSH(pool, flame.runs, run);
     }
-    if (has_calls) {
+    if (has_calls && g.trees.count) {
         line_up(&g);
         struct merge_request request = {.trees = g.trees.at,
                                         .columns = g.trees.count,

@@ -183,7 +183,7 @@ neighbour_list neighbours_of(struct pool *pool, const struct evidence *e, const 
         link_list own = links_of(links, subject, run);
         VEC_EACH (link, own) {
             size_t at = *map_insert(pool, &by_row, key_number((uintptr_t)link->other), list.count);
-            if (at == list.count)
+            if (at >= list.count)
                 VEC_PUSH(pool, list, new_neighbour(pool, e, link->other));
             list.at[at].costs[run] = link->cost;
         }

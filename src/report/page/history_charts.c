@@ -147,13 +147,13 @@ static void add_points(struct series_chart *s)
                                         outliers.count > 1 ? "The squares are outliers, at"
                                                            : "The square is an outlier, at",
                                         text_list(pool, &outliers, MOST_OUTLIERS_NAMED));
-    if (!is_known(s->series->totals[s->count - 1]))
+    if (!s->count || !is_known(s->series->totals[s->count - 1]))
         return;
     const char *verdict =
         verdict_names[s->c->diff.ranking.outcomes[s->series->newest].change.verdict];
     dots = chart_stroke(pool, &s->chart, pool_printf(pool, "newest %s", verdict ? verdict : ""),
                         false);
-    VEC_PUSH(pool, *dots, VEC_LAST(s->chart.points));
+    VEC_PUSH(pool, *dots, mark_of(s, s->count - 1));
 }
 
 static void add_chart(struct pool *pool, const comparison *c, const struct history_series *series,

@@ -54,7 +54,7 @@ uint32_t outline_find(const struct page_outline *outline, struct term term)
 static struct key lasting_key(const struct evidence *e, struct term term, const struct table *table)
 {
     if (!term.row)
-        return key_string(term.sum->name);
+        return key_string(term.sum ? term.sum->name : NULL);
     if (!term.row->is_hotspot)
         return key_numbered(span_of(term.row->label), 1 + term.row->is_listed);
     return key_numbered(span_of(grouping_names[table->grouping]),
@@ -83,7 +83,7 @@ static void add_hotspots(struct builder *builder, const struct row *function, ui
     for (const struct hotspots_by_function *hotspots = builder->hotspots;
          hotspots < builder->hotspots + COUNT_OF(builder->hotspots); hotspots++) {
         uint32_t list = map_get(&hotspots->list_of, key_number((uintptr_t)function->about));
-        if (list != NO_INDEX)
+        if (list < hotspots->lists.count)
             VEC_EACH (row, hotspots->lists.at[list])
                 add_branch(builder, (struct term){.row = *row}, parent, hotspots->table);
     }

@@ -61,10 +61,11 @@ const char *quotes_sentence(const struct quotes *quotes)
 {
     struct text text = {.pool = quotes->pool};
     if (quotes->lines.count)
-        SAY(&text, "It holds %zu hot line%s of source, and no others, from %s.",
+        SAY(&text, "The page holds %zu hot line%s of source, and no others, from %s.",
             quotes->lines.count, quotes->lines.count == 1 ? "" : "s",
             text_list(quotes->pool, &quotes->paths, MOST_FILES_NAMED));
     if (quotes->has_instructions)
-        SAY(&text, "It holds the instructions of the hottest loops.");
+        SAY(&text, "%s holds the instructions of the hottest loops.",
+            quotes->lines.count ? "It also" : "The page");
     return text.bytes.count ? text_string(&text) : NULL;
 }

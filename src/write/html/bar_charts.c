@@ -162,6 +162,8 @@ static void put_waterfalls(struct output *out, const struct page_view *view, str
     struct text caption = {.pool = out->pool};
     SAY(&caption, "%s, part by part from %s.", metric_title(out->pool, e, e->basis.cost),
         words.ends);
+    if (e->basis.cost == METRIC_MAX_TIME)
+        SAY(&caption, "Each function counts by the thread that spent longest in it.");
     if (all.has_significant_bar)
         SAY(&caption, "* marks a change that stands out from the repeats.");
     if (all.left_out)
@@ -174,8 +176,12 @@ static void put_waterfalls(struct output *out, const struct page_view *view, str
         VEC_PUSH(out->pool, titles, waterfall->title);
     const char **labels = labels_fit(out->pool, &titles, CHART_LABEL_WIDTH).at;
     output_text(out, "<div class=\"multiples\">\n");
+    bool is_open = true;
     for (size_t i = 0; i < all.list.count; i++) {
-        bool is_open = i < OPEN_WATERFALLS && all.list.at[i].verdict != VERDICT_TIE;
+        if (is_open && (i == OPEN_WATERFALLS || all.list.at[i].verdict == VERDICT_TIE)) {
+            output_text(out, "</div>\n<div class=\"folded\">\n");
+            is_open = false;
+        }
         output_printf(out, "<details id=\"%s-%zu\"%s>", words.id, i, is_open ? " open" : "");
         put_waterfall(&w, &all.list.at[i], labels[i]);
         output_text(out, "</details>\n");

@@ -2,8 +2,11 @@
 
 #include "report/fit/labels.h"
 
+#include <ctype.h>
+
 enum {
     LONGEST_UNBROKEN_WORD = 14,
+    LONGEST_UNBROKEN_OPTION = 24,
     LONGEST_TOOLTIP = 500 /* A chart repeats its names for each run and each baseline. */
 };
 
@@ -22,18 +25,31 @@ static bool starts_part_of_word(const char *at)
     return strchr("/:<", at[-1]) && is_word(*at);
 }
 
-void html_wrapping_text(struct output *out, const char *text)
+static void put_word(struct output *out, struct span word)
 {
-    const char *start = text, *word = text;
-    for (const char *at = text; *at; at++) {
-        word = *at == ' ' ? at + 1 : word;
-        if (at - word >= LONGEST_UNBROKEN_WORD && starts_part_of_word(at)) {
+    /* A browser would break an option after its hyphen. */
+    bool is_option = word.length > 1 && word.length <= LONGEST_UNBROKEN_OPTION &&
+                     word.at[0] == '-' && !isdigit((unsigned char)word.at[1]);
+    output_text(out, is_option ? "<span class=\"option\">" : "");
+    const char *start = word.at, *end = word.at + word.length;
+    for (const char *at = start; at < end && !is_option; at++) {
+        if (at - word.at >= LONGEST_UNBROKEN_WORD && starts_part_of_word(at)) {
             html_text(out, pool_copy(out->pool, start, (size_t)(at - start)));
             output_text(out, "<wbr>");
             start = at;
         }
     }
-    html_text(out, start);
+    html_text(out, pool_copy(out->pool, start, (size_t)(end - start)));
+    output_text(out, is_option ? "</span>" : "");
+}
+
+void html_wrapping_text(struct output *out, const char *text)
+{
+    for (const char *at = text; *at;) {
+        size_t length = *at == ' ' ? 1 : strcspn(at, " ");
+        put_word(out, (struct span){at, length});
+        at += length;
+    }
 }
 
 void html_element(struct output *out, const char *open, const char *text, const char *close)
@@ -100,7 +116,7 @@ static void put_cell(struct output *out, const struct grid *grid, size_t row, si
     output_printf(out, "<%s class=\"%s%s\"", row ? "td" : "th", roles[role],
                   row ? tones[cell->tone] : "");
     /* On a phone the titles' row is gone, and each figure shows its own. */
-    if (row && column && role == ROLE_NUMBER)
+    if (row && column && role != ROLE_NAME && role != ROLE_WORD && *grid_at(grid, 0, column)->text)
         html_element(out, " data-title=\"", grid_at(grid, 0, column)->text, "\"");
     output_text(out, ">");
     html_label(out, row && labels ? labels[row] : cell->text, cell->text);

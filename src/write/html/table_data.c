@@ -181,7 +181,7 @@ static void put_neighbours(const struct table_writer *w, json_t *root, const str
 static void describe_row(struct table_writer *w, json_t *root, const struct branch *branch)
 {
     const struct row *row = branch->term.row;
-    put_text(w, root, "source", row->about->source);
+    put_text(w, root, "source", position_text(w->out->pool, row->about));
     put_text(w, root, "module", row_module(row));
     put_text(w, root, "category", row->about->category);
     if (row->fastest != NO_INDEX) {

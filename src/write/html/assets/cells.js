@@ -1,5 +1,6 @@
 // Gives the table's cells their text and colour.
 const ABSENT = "\u2013";
+const FULL_COLOUR_FROM = 0.05; // A change of a smaller fraction of the total is pale, so that a tie is.
 const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
 
 // Large counts read as they do in the rest of the report: "4.615M".

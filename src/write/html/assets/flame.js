@@ -6,7 +6,6 @@
 //   names              for each: the whole name, and then ever shorter labels
 function setUpFlame() {
   const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130, LETTER = 6.5; // These are pixels.
-  const FULL_COLOUR_FROM = 0.05; // A smaller fraction of the total stays pale, so that a tie does.
 
   const part = (name) => byId(`flame-${name}`);
   const flame = JSON.parse(part("data").textContent);
@@ -172,7 +171,7 @@ function setUpFlame() {
     part("caption").textContent = [
       isBottomUp() ? `${flame.title} in each function's own code, with its callers under it.`
         : `${flame.title}, with each function under its caller. A bar includes all that it calls.`,
-      compares() ? "It is wide enough for both builds, and its colour shows the change." : "",
+      compares() ? "Bars are wide enough for both builds, and their colour shows the change." : "",
       runs.length > 1 ? "A caller that one build's stacks skip, by a tail call or inlining, is skipped in all." : "",
     ].join(" ");
   }

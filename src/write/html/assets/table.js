@@ -36,7 +36,10 @@ function setUpTable() {
     const chosen = data.metrics.findIndex(({ key }) => key === choices.get("metric"));
     const metric = chosen >= 0 ? chosen : Math.max(0, data.metrics.findIndex(({ isDefault }) => isDefault));
     changes.scales ??= [];
-    changes.scales[metric] ??= { largest: largestOf(metric, "delta"), longest: largestOf(metric, "value") };
+    changes.scales[metric] ??= {
+      largest: Math.max(largestOf(metric, "delta"), FULL_COLOUR_FROM * figuresOf(changes, total, changes.columns[0]?.run ?? 0, metric).value),
+      longest: largestOf(metric, "value"),
+    };
     return {
       changes,
       metric,
@@ -112,13 +115,19 @@ function setUpTable() {
     return all;
   }
 
+  // A function that drew a sample or two shows only zeros, so it waits for "Show more".
+  const hasFigure = (sheet, row) => sheet.columns.some(({ run }) =>
+    /[1-9]/.test(figureText(figuresOf(changes, row, run, sheet.metric).value ?? 0, sheet.metric)));
+
   // Fills a table with the first `most` rows and any that are open. Returns how many it has, of how many.
   function fill(table, sheet, most) {
     const found = sorted(sheet, tops.filter(holdsMatch));
     const hasSums = sheet.metric === costMetric;
     const sums = remainders.filter((row) =>
       holdsMatch(row) && (query() || row.children.length || (hasSums && !isZero(row))));
-    const listed = found.filter((row, position) => position < most || opened.has(row));
+    const hidesZeros = !query() && !choices.get("rows") && found.some((row) => hasFigure(sheet, row));
+    const listed = found.filter((row, position) =>
+      opened.has(row) || (position < most && (!hidesZeros || hasFigure(sheet, row))));
     const body = element("tbody");
     for (const row of sorted(sheet, amongRows(listed, sums))) {
       for (const line of branch(sheet, row)) body.append(line);
@@ -193,9 +202,10 @@ function setUpTable() {
   }
 
   function showMore() {
-    const before = limit();
-    choices.set({ rows: 3 * before });
-    byId("table").querySelectorAll(".row:not(.nested) button")[before].focus();
+    const shown = () => [...byId("table").querySelectorAll(".row:not(.nested)")];
+    const before = new Set(shown().map(({ id }) => id));
+    choices.set({ rows: 3 * limit() });
+    shown().find(({ id }) => !before.has(id))?.querySelector("button").focus();
   }
 
   for (const { title, key } of data.metrics) byId("metric").add(new Option(title, key));
