@@ -94,9 +94,16 @@ static struct sample known_values(struct pool *pool, struct sample sample)
     return (struct sample){values, count};
 }
 
+/* Two values that happen to agree would give a falsely narrow interval, so three are all kept. */
+static struct moments moments_without_outlier(struct sample sorted, double least_gap)
+{
+    return moments_of(sorted.count > LEAST_FOR_INTERVAL ? sample_without_outlier(sorted, least_gap)
+                                                        : sorted);
+}
+
 static struct estimate paired(struct sample differences, double least_outlier_gap)
 {
-    struct moments kept = moments_of(sample_without_outlier(differences, least_outlier_gap));
+    struct moments kept = moments_without_outlier(differences, least_outlier_gap);
     return (struct estimate){.difference = kept.mean,
                              .standard_error = sqrt(kept.variance / kept.count),
                              .degrees_of_freedom = kept.count - 1,
@@ -105,8 +112,8 @@ static struct estimate paired(struct sample differences, double least_outlier_ga
 
 static struct estimate welch(struct sample before, struct sample after, double least_outlier_gap)
 {
-    struct moments a = moments_of(sample_without_outlier(before, least_outlier_gap)),
-                   b = moments_of(sample_without_outlier(after, least_outlier_gap));
+    struct moments a = moments_without_outlier(before, least_outlier_gap),
+                   b = moments_without_outlier(after, least_outlier_gap);
     double variance = a.variance / a.count + b.variance / b.count,
            share = variance > 0 ? a.variance / a.count / variance : 0.5;
     return (struct estimate){.difference = b.mean - a.mean,
