@@ -91,6 +91,20 @@ def test_a_change_that_could_be_chance_decides_nothing(tmp_path):
     assert result["summary"].startswith("No build clearly") and "could be chance" in result.notes
 
 
+@pytest.mark.parametrize("new", [[2.1, 3.4, 5.6], [0.18, 0.3, 0.48]])
+def test_a_large_change_that_could_be_chance_is_not_told_as_a_tie(tmp_path, new):
+    old = [1, 1.1, 0.9]
+    summary = compare(saved(tmp_path / "a.json", old=old, new=new, same=old))["summary"]
+    assert "It is unclear how" in summary and "no more than" not in summary
+
+
+def test_the_headline_says_that_a_large_change_could_be_chance(tmp_path):
+    old = [1, 1.001, 0.999]
+    path = saved(tmp_path / "a.json", old=old, new=[2, 3.3, 5], same=old, also=old)
+    summary = compare(path)["summary"]
+    assert "It is unclear how new compares" in summary and "but that could be chance" in summary
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_interval_p_value_and_verdict_agree(tmp_path, seed):
     rng = random.Random(seed)

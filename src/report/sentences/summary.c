@@ -6,10 +6,17 @@ enum {
     MOST_NAMES = 3
 };
 
-/* The headline names only a change that holds up to the correction for the number of runs. */
+/*
+ * The headline names only a change that holds up to the correction for the number of runs. Any
+ * other is a tie if its interval rules out a large change, and is otherwise unclear.
+ */
 static enum verdict headline_verdict(const struct judgement *change)
 {
-    return change->may_be_chance ? VERDICT_TIE : change->verdict;
+    if (!change->may_be_chance)
+        return change->verdict;
+    double small = larger(SMALL_CHANGE_PCT, change->tie_pct);
+    bool is_small = change->interval_pct.low >= -small && change->interval_pct.high <= small;
+    return is_small ? VERDICT_TIE : VERDICT_UNCLEAR;
 }
 
 /* Returns the runs that have a verdict, fastest first. */
@@ -139,7 +146,7 @@ static void say_slower(struct text *text, const struct diff *d, const id_list *r
 static const char *doubt_text(struct pool *pool, const struct diff *d, size_t run)
 {
     static const char *const texts[] = {
-        [DOUBT_NONE] = "",
+        [DOUBT_NONE] = "that could be chance",
         [DOUBT_REPEATS] = "the repeats vary too much",
         [DOUBT_NOISE] = "that is within the error of the measurement",
         [DOUBT_LOST_SAMPLES] = "samples were lost",
