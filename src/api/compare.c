@@ -1,4 +1,4 @@
-/* ovdiff_compare: from profiles and options to a finished comparison. */
+/* ovdiff_compare runs the stages that turn profiles and options into a finished comparison. */
 #include "report/comparison.h"
 
 struct request {

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 40 /* Linux has the same limit. */
+    MOST_LINKS = 40 /* Linux follows at most this many links too. */
 };
 
 /* What a path leads to, once its links are followed. */

@@ -22,7 +22,8 @@ static void check_outputs(struct pool *pool, const struct store *store,
     }
 }
 
-/* The recordings alone lack the names, parameters and failures. A directory is read by this file.
+/*
+ * The recordings alone lack the names, parameters and failures, so the result is saved with them.
  */
 static void keep_result(struct pool *pool, const struct job *job)
 {

@@ -43,7 +43,7 @@ bool ovdiff_write(const ovdiff_comparison *c, const ovdiff_format *format, FILE 
     return written;
 }
 
-/* The default options have no pool. */
+/* Tells whether the pool's tree has read the file. `owner` is NULL for the default options. */
 static bool was_read(struct pool *owner, const struct stat *file)
 {
     if (!owner)

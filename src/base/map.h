@@ -57,7 +57,7 @@ struct map_record {
 
 struct map_slot {
     uint32_t hash;
-    uint32_t record; /* where it starts in `records`, counted from 1; 0 in an empty slot */
+    uint32_t record; /* The record starts here in `records`, counted from 1. An empty slot has 0. */
 };
 
 /* A zeroed map is empty. */

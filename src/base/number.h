@@ -44,8 +44,8 @@ static inline size_t at_least(size_t value, size_t limit)
 
 struct decimal {
     double value;
-    int places; /* digits printed after the mark */
-    char mark;  /* '.', ',' or 0 */
+    int places; /* This many digits follow the mark. */
+    char mark;  /* The mark is '.', ',' or 0. */
     /* In a number such as 1,234 the mark may group thousands, which makes it 1000 times larger. */
     bool doubtful;
 };

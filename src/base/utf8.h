@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 enum escape {
-    ESCAPE_INVALID, /* NUL and bytes that are not UTF-8 */
-    ESCAPE_CONTROLS /* those, and whatever a terminal would act on */
+    ESCAPE_INVALID, /* This escapes NUL, and bytes that are not UTF-8. */
+    ESCAPE_CONTROLS /* This also escapes whatever a terminal would act on. */
 };
 
 /* Decodes the first character. Returns its length, or 0 if it is not UTF-8. */

@@ -10,7 +10,7 @@ enum {
 };
 
 struct destination {
-    const char *path;        /* NULL for standard output */
+    const char *path;        /* NULL stands for standard output. */
     const char *format_name; /* NULL leaves the choice to the path's extension. */
 };
 
@@ -18,7 +18,7 @@ struct command {
     ovdiff_options *options;
     struct destination outputs[MOST_OUTPUTS];
     size_t output_count;
-    const char *color; /* NULL for "auto" */
+    const char *color; /* NULL stands for "auto". */
     bool has_width, records;
     const char *const *inputs;
     size_t input_count;

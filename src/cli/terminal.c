@@ -102,7 +102,7 @@ bool progress_show_recording(const ovdiff_record_status *status, void *context)
         fprintf(stderr, "ovdiff: %s\n", status->message);
     } else if (!status->message && is_due(progress, 1)) {
         char line[LINE_BYTES], bar[BAR_COLUMNS + 1] = "", left[48], stage[120];
-        /* While the time left is NaN, so is this, and the bar stays empty. */
+        /* While the time left is unknown, this fraction is NaN and the bar stays empty. */
         double done = status->seconds_spent / (status->seconds_spent + status->seconds_left);
         for (int i = 0; i < BAR_COLUMNS; i++)
             bar[i] = i < done * BAR_COLUMNS ? '#' : '.';

@@ -12,7 +12,8 @@ bool terminal_configure(const struct command *command, ovdiff_error *error);
 struct progress {
     bool on_terminal;
     struct timespec start;
-    long shown_at; /* in tenths of a second since the start; 0 if nothing is shown */
+    /* The line was drawn this many tenths of a second after the start, or never if 0. */
+    long shown_at;
 };
 
 /* From now on reading shows its progress, once it has taken a while. */

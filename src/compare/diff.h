@@ -24,7 +24,7 @@ struct diff {
     bool has_lines;
     const struct table *hotspots; /* This is `loops` if there are any, and else `lines`. */
     const struct build_change *builds;
-    const struct lead *leads;            /* one for each run */
+    const struct lead *leads;            /* There is one for each run. */
     const struct main_terms *main_terms; /* Each run has its own, from explained_table. */
     reason_list *reasons; /* Each run lists the loops or lines that hold its largest changes. */
     struct vector_headroom headroom;

@@ -12,11 +12,11 @@ struct evidence {
     /* This run would have been the baseline had it not failed. It is NULL if there is none. */
     const struct run *failed_baseline;
     struct basis basis;
-    const struct total *totals; /* one for each run */
+    const struct total *totals; /* There is one for each run. */
     struct functions functions;
     const struct source_files *sources;
     bool wants_paths;            /* An option asked for call paths. */
-    const unnamed_list *unnamed; /* one for each run */
+    const unnamed_list *unnamed; /* There is one for each run. */
     int places;                  /* This many decimals of a time are worth showing. */
 };
 

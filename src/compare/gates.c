@@ -31,7 +31,7 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
 {
     struct gate gate = {.result = OVDIFF_GATE_PASSED};
     bool by_function = is_known(options->function_threshold);
-    if (!options->fail_on_regression && !by_function)
+    if (!options_have_gate(options))
         return gate;
     if (e->plan.is_arbitrary) {
         object(pool, &gate, OBJECTION_NO_NAMESAKE, e->plan.runs[e->plan.baseline].campaign);

@@ -28,7 +28,7 @@ struct plan_entry {
 
 struct plan {
     const struct run *runs;           /* The runs are in the order of the input. */
-    const struct plan_entry *entries; /* one for each run */
+    const struct plan_entry *entries; /* There is one for each run. */
     size_t count;
     VEC(struct run_group) groups; /* A reference group comes first. */
     size_t baseline;              /* Where there are several, this one speaks for them all. */

@@ -27,7 +27,7 @@ const char *build_id_cached(struct pool *pool, const struct build_id *id, const 
 struct binary_evidence {
     const char *path;
     struct build_id id;
-    uint64_t inode, generation;      /* They are 0 if they are not known. */
+    uint64_t inode, generation;      /* These numbers are 0 if the recording lacks them. */
     double recorded_at;              /* The file cannot be newer than this Unix time. */
     double duration;                 /* The recording took this many seconds. */
     const char *recording_directory; /* The user may have copied the file here. It may be NULL. */

@@ -9,12 +9,13 @@
 /* A function's code, or a call that was inlined into such code. */
 struct scope {
     Dwarf_Die die;
-    uint32_t caller; /* This is the scope that it was inlined into, or NO_INDEX. */
+    uint32_t caller; /* A call was inlined into this scope. A function's own code has NO_INDEX. */
     uint64_t entry;
     bool is_described; /* The fields below are filled in when a sample first needs them. */
     const char *name, *producer;
     struct source_line declared, called_at;
-    struct source_frame region_parent; /* It has a name only for old Clang's OpenMP regions. */
+    /* The parent is named only for old Clang's OpenMP regions. */
+    struct source_frame region_parent;
 };
 
 /* A function, or a namespace, module or type that may hold one. */

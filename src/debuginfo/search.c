@@ -42,7 +42,7 @@ static bool is_recorded_file(const struct elf_file *file, const struct stat *sta
            file_modified_at(status) <= evidence->recorded_at;
 }
 
-/* Returns whether the search is over. */
+/* Tries one path, and returns whether the search is over. */
 static bool try_path(struct pool *pool, const char *path, const struct binary_evidence *evidence,
                      struct binary_search *search)
 {

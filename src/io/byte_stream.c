@@ -69,7 +69,7 @@ static bool has_packed_bytes(struct input *input)
     return stream->zlib.avail_in;
 }
 
-/* zlib's gzread would take stray bytes after a member for the end, and drop the rest in silence. */
+/* zlib's gzread would take junk after a member for the end, and drop the rest in silence. */
 static size_t unpack(struct input *input, char *into, size_t size)
 {
     struct byte_stream *stream = &input->stream;

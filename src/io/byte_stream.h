@@ -8,12 +8,12 @@
 struct input;
 
 struct byte_stream {
-    int descriptor; /* its own, or -1 */
-    bool is_file;   /* a regular one, read from its start */
+    int descriptor; /* The stream owns this descriptor, unless it is -1. */
+    bool is_file;   /* It is a regular file, which is read from its start. */
     bool is_roomy_pipe;
-    uint64_t offset, stop; /* the range of a file that is still to be read */
+    uint64_t offset, stop; /* This range of the file is still to be read. */
     bool started, in_member;
-    unsigned char *packed; /* NULL unless it is gzipped */
+    unsigned char *packed; /* It is NULL unless the stream is gzipped. */
     z_stream zlib;
 };
 

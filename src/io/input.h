@@ -11,10 +11,10 @@
 #define INPUT_HEAD ((size_t)128 * 1024)
 
 struct input {
-    struct pool *pool; /* its own; for whatever lives as long as it is being read */
+    struct pool *pool; /* This pool lives as long as the input is being read. */
     const char *path;
-    size_t line;       /* the number of the line last given out */
-    bool unterminated; /* that line was the last, and had no line end */
+    size_t line;       /* This is the number of the line that was last given out. */
+    bool unterminated; /* That line was the last, and had no line end. */
     ovdiff_progress *progress;
     void *progress_context;
 

@@ -9,7 +9,7 @@ struct json_stream {
     struct input *input;
     json_t *value;
     size_t depth;
-    VEC(struct text) keys; /* the key that is being read at each depth */
+    VEC(struct text) keys; /* These are the keys that are being read, by depth. */
 };
 
 static void release(void *stream)
@@ -26,7 +26,7 @@ struct json_stream *json_stream_open(struct input *input)
     return stream;
 }
 
-/* The next character that is not white space, or 0 at the end. */
+/* Returns the next character that is not white space, or 0 at the end. */
 static char peek(struct input *input)
 {
     char next;

@@ -9,7 +9,7 @@ struct file_id {
 
 struct opened_files {
     struct pool *pool;
-    VEC(struct file_id) ids; /* a file may be listed several times */
+    VEC(struct file_id) ids; /* A file may be listed several times. */
 };
 
 /* Starts a list for the tree of `pool`. */

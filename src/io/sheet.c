@@ -16,7 +16,7 @@ struct sheet {
     struct csv_parser parser;
     bool multiline, row_ended;
     char separator;
-    struct span verbatim; /* what is left of a line with no quotes */
+    struct span verbatim; /* This is what is left of a line with no quotes. */
     struct text joined;
     VEC(char) bytes;
     VEC(struct span) cells;

@@ -50,8 +50,8 @@ struct cells sheet_header(struct sheet *sheet, const char *title);
 /* This remembers how the cells read so far write their numbers. It starts zeroed. */
 struct number_style {
     char mark;
-    bool assumed_point; /* a number such as 1.234 was read while the mark was not known */
-    int places;         /* the most seen */
+    bool assumed_point; /* A number such as 1.234 was read while the mark was not known. */
+    int places;         /* No cell has had more decimals than this. */
 };
 
 static inline bool cell_is_absent(struct span cell)

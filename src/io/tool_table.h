@@ -11,8 +11,8 @@ struct tool_table {
     struct cells row;
     struct span line; /* The last line is good until the next is read. */
 
-    struct sheet *sheet;     /* It is NULL under a rule of dashes. */
-    VEC(size_t) column_ends; /* Such a rule gives these, in characters. */
+    struct sheet *sheet;     /* The sheet is NULL if a rule of dashes marks the columns. */
+    VEC(size_t) column_ends; /* The rule of dashes gives these positions, in characters. */
     VEC(struct span) cells;
     struct number_style style;
     bool holds_line; /* The line that ended a table is given out next. */

@@ -12,7 +12,7 @@ struct run_set {
 /* A symbol or a place that a run has rows for. */
 struct run_item {
     uint32_t symbol;
-    double share; /* as the mean of the repeats */
+    double share; /* This is the mean over the repeats. */
 };
 
 typedef VEC(struct run_item) item_list;

@@ -13,7 +13,8 @@ enum {
     LARGEST_FILE_MIB = 16,
     LONGEST_LINE = 200,
     HASH_DIGITS = 6,
-    MOST_HASH_BYTES = 1 << 20 /* for one run, which keeps them within the limit of a JSON value */
+    /* This limit for one run keeps its hashes within the size of a JSON value. */
+    MOST_HASH_BYTES = 1 << 20
 };
 
 /* A file's hashes are saved if this percentage of the mean run lies in it. */
@@ -21,20 +22,20 @@ static const double least_saved_share = 1;
 
 struct file_name {
     struct span name;
-    double share; /* in percent, as the mean of the runs */
+    double share; /* This is a percentage, as the mean of the runs. */
 };
 
 struct source_files {
-    VEC(struct file_name) names; /* hottest first */
+    VEC(struct file_name) names; /* The hottest comes first. */
     VEC(struct source_file *) versions;
-    struct map by_run; /* from a name and a run to an index in `versions` */
+    struct map by_run; /* This maps a name and a run to an index in `versions`. */
 };
 
 struct loader {
     struct pool *pool, *scratch;
     struct source_files *files;
     struct map names, by_search, by_hashes;
-    VEC(double) modified; /* by version: when its file was last written */
+    VEC(double) modified; /* Each version's file was last written at this time. */
 };
 
 /* A profile may come from anyone, and must not get other files of the user's into a report. */
@@ -89,7 +90,7 @@ static double modified_at(const struct stat *status)
     return (double)status->st_mtim.tv_sec + 1e-9 * (double)status->st_mtim.tv_nsec;
 }
 
-/* Returns infinity if there is no such file. */
+/* Returns when the file was last written, or infinity if there is no such file. */
 static double time_of_file(const char *path)
 {
     struct stat status;

@@ -4,11 +4,11 @@
 #include "match/run_set.h"
 
 struct source_file {
-    const char *path; /* NULL if only the hashes are known, from saved JSON */
+    const char *path; /* It is NULL if only the hashes are known, from saved JSON. */
     /* The profile named its directory or had its hashes. Otherwise its name is all that fits. */
     bool is_confirmed;
-    VEC(struct span) lines; /* empty if there is no path */
-    id_list hashes;         /* of each line's text; 0 for a line that has no code */
+    VEC(struct span) lines; /* It is empty if there is no path. */
+    id_list hashes;         /* Each line's text has a hash, which is 0 if the line has no code. */
 };
 
 struct source_files;

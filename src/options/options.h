@@ -1,6 +1,7 @@
 /* What the user asked for. Each stage reads its own fields. */
 #pragma once
 
+#include "base/number.h"
 #include "base/vec.h"
 #include "model/metrics.h"
 
@@ -51,8 +52,8 @@ struct ovdiff_options {
 
     const char *names, *keep, *setup, *check;
     VEC(struct value_list) parameter_lists;
-    string_list outputs; /* the files that the report will go to */
-    size_t repeats;      /* 0 if not given */
+    string_list outputs; /* The report will go to these files. */
+    size_t repeats;      /* It is 0 if it was not given. */
     double precision, max_seconds;
 
     const char *baseline, *function;
@@ -62,11 +63,11 @@ struct ovdiff_options {
     enum rank_by rank_by;
     enum grouping grouping;
     enum metric metric; /* NO_METRIC leaves the choice to the comparison. */
-    size_t top;         /* 0 if not given */
+    size_t top;         /* It is 0 if it was not given. */
     bool all, fail_on_regression;
     const regex_t *filter;
     rule_list aliases, categories;
-    double threshold, function_threshold; /* percent; NaN if not given */
+    double threshold, function_threshold; /* Each is a percentage, or NaN if it was not given. */
     double function_floor;
 
     string_list arguments;        /* The page shows these words as the command that made it. */
@@ -80,4 +81,9 @@ const ovdiff_options *options_or_defaults(const ovdiff_options *options);
 static inline bool pattern_matches(const regex_t *pattern, const char *text)
 {
     return text && !regexec(pattern, text, 0, NULL, 0);
+}
+
+static inline bool options_have_gate(const ovdiff_options *options)
+{
+    return options->fail_on_regression || is_known(options->function_threshold);
 }

@@ -8,7 +8,7 @@
 enum closeness {
     BY_NAME,
     BY_PATH,
-    BY_LOOSE_NAME, /* in another letter case, or without its extension */
+    BY_LOOSE_NAME, /* The word has another letter case, or lacks the extension. */
     BY_PATTERN
 };
 

@@ -5,5 +5,5 @@
 
 /* Fails if the input is of such a kind. */
 void refuse_known_file(struct input *input);
-/* The same for a directory. */
+/* Fails if the directory is of such a kind. */
 void refuse_known_directory(struct pool *pool, const char *path);

@@ -192,8 +192,7 @@ void run_round(struct session *session)
     }
     size_t at_once = session->options->lockstep ? PERFS_IN_LOCKSTEP : PERFS_IN_TURNS;
     for (size_t first = 0; first < turns.count; first += at_once) {
-        size_t left = turns.count - first;
-        record_together(session, turns.at + first, left < at_once ? left : at_once);
+        record_together(session, turns.at + first, at_most(turns.count - first, at_once));
     }
     pool_resize(session->pool, turns.at, 0, 0);
 }

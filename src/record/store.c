@@ -20,9 +20,9 @@ struct store {
     struct pool *pool;
     const char *directory;
     bool is_temporary;
-    string_list created;  /* the directories that were made for it, outermost first */
-    string_list stems;    /* the start of each build's file names */
-    string_list unwanted; /* the files to remove in the end */
+    string_list created;  /* These directories were made for it, outermost first. */
+    string_list stems;    /* Each build's file names start with its stem. */
+    string_list unwanted; /* These files are removed in the end. */
 };
 
 static void release(void *resource)

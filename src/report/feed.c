@@ -13,8 +13,8 @@ enum {
 };
 
 struct feed {
-    const char **runs;      /* one for each run */
-    const char **functions; /* one for each of c->shown.tracked */
+    const char **runs;      /* There is one for each run. */
+    const char **functions; /* Each row of c->shown.tracked has a name. */
 };
 
 static const char *with_hash(struct pool *pool, const char *name, uint64_t hash)

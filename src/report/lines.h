@@ -17,7 +17,7 @@ typedef VEC(struct line) line_list;
 line_list lines_pick(struct pool *pool, const struct evidence *e, const row_list *rows,
                      enum metric metric, size_t most, double least_pct);
 
-/* The same from the contributors, with the kernel as one line and a remainder. They add up. */
+/* Picks lines from the contributors, and adds the kernel and a remainder so that they add up. */
 line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
 
 /* Returns the name of the line that holds what no other line does. */

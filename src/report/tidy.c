@@ -61,8 +61,8 @@ struct tidier {
     void *context;
     field_list fields;
     parameter_columns parameters;
-    struct balance *balances; /* one for each run */
-    double *threads;          /* one for each run */
+    struct balance *balances; /* There is one for each run. */
+    double *threads;          /* There is one for each run. */
 };
 
 /* One row, sum or bare total in one run. */

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-/* A point costs no more from this many standard deviations on, so one alone makes no level. */
+/* A point's cost stops growing at this many standard deviations, so one outlier makes no level. */
 static const double cost_cap = 3;
 /* A point is an outlier from this many standard deviations on. */
 static const double outlier_distance = 4;
@@ -63,7 +63,7 @@ static double deviation_of(struct pool *pool, struct sample series)
 /* A level that the series could be on so far, with the cheapest segmentation that ends on it. */
 struct candidate {
     double level, cost;
-    uint32_t start; /* of its last segment */
+    uint32_t start; /* Its last segment starts here. */
 };
 
 typedef VEC(struct candidate) candidate_list;

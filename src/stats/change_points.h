@@ -13,9 +13,10 @@ id_list find_change_points(struct pool *pool, struct sample series);
 
 /* How the points of a series lie around their levels. */
 struct series_noise {
-    struct scatter scatter; /* of the points that lie near their level */
-    id_list outliers;       /* the others, if they are rare */
-    double deviation;       /* of all points but the outliers */
+    /* This is the scatter of the points that lie near their level. */
+    struct scatter scatter;
+    id_list outliers; /* The other points are outliers, if they are rare. */
+    double deviation; /* This is the standard deviation of all points but the outliers. */
 };
 
 struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts);

@@ -7,5 +7,5 @@
 void json_put_contribution(struct json_tree *tree, json_t *object, const struct evidence *e,
                            const struct contribution *contribution, size_t run);
 
-/* The document's "history", with the comma before it. */
+/* Writes the document's "history", with the comma before it. */
 void json_write_history(struct output *out, struct json_tree *tree, const comparison *c);

@@ -9,7 +9,7 @@ struct symbol_writer {
     struct json_tree *tree;
     const struct evidence *e;
     struct symbol_cells symbols, places;
-    VEC(const struct loop *) loops; /* the decoded loops that places have named so far */
+    VEC(const struct loop *) loops; /* Places have named these decoded loops so far. */
     struct map loop_indexes;
 };
 

@@ -8,7 +8,7 @@ struct json_tree {
     struct output *out;
     bool in_script;
     json_t *root;
-    size_t depth; /* of the brackets that json_open has opened */
+    size_t depth; /* This counts the brackets that json_open has opened. */
     bool needs_comma;
     VEC(char) buffer;
 };

@@ -5,8 +5,8 @@
 
 struct output {
     struct pool *pool;
-    FILE *stream;     /* Without one, the bytes are only counted. */
-    const char *name; /* for errors */
+    FILE *stream;     /* Without a stream, the bytes are only counted. */
+    const char *name; /* Errors name the output by this. */
     const ovdiff_options *options;
     size_t written;
 };

@@ -23,7 +23,7 @@ struct fitter {
     const struct need *needs;
     size_t room;
     size_t widest_name, widest_title; /* A longer title wraps. */
-    size_t asides_left_out;           /* They go from the left. */
+    size_t asides_left_out;           /* This many asides are left out, starting from the left. */
 };
 
 static size_t width_before(const struct layout *layout, size_t end)

@@ -8,8 +8,9 @@
 
 struct laid_column {
     enum column_role role;
-    size_t width;       /* 0 if it is left out */
-    const char **cells; /* by row, and safe for a terminal; the title may need several lines */
+    size_t width; /* A column that is left out has 0. */
+    /* Each row has a text that is safe for a terminal. The title may need several lines. */
+    const char **cells;
 };
 
 struct layout {

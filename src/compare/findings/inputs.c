@@ -203,7 +203,7 @@ static void find_own_total(struct pool *pool, struct diff *d)
 void find_limits_of_basis(struct pool *pool, struct diff *d)
 {
     const struct evidence *e = d->evidence;
-    if (e->basis.kind != BASIS_WALL_TIME && e->basis.kind != BASIS_SHARE)
+    if (e->basis.kind != BASIS_WALL_TIME && is_ranked(e))
         find_own_total(pool, d);
     if (e->basis.total == FIGURE_SPAN)
         ADD_NOTE(pool, d, "ranked_by_span", NO_INDEX, NO_VALUES);

@@ -13,7 +13,7 @@ static const double least_main = 0.15;
 
 struct candidate {
     struct term term;
-    double size; /* how much it adds in the direction of the change */
+    double size; /* It adds this much in the direction of the change. */
 };
 
 typedef VEC(struct candidate) candidate_list;

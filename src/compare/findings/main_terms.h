@@ -6,7 +6,7 @@
 struct main_terms {
     struct term at[2];            /* The larger comes first. */
     const struct row *callers[2]; /* Most of a term's change comes through this one, or NULL. */
-    size_t count;                 /* 0 if none stands out from the noise */
+    size_t count;                 /* It is 0 if no term stands out from the noise. */
     bool is_diffuse;              /* Even the first is only a small part of the change. */
     bool has_functions;           /* Both the run and its baseline list functions. */
 };

@@ -18,14 +18,15 @@ struct request {
     enum grouping grouping;
     double threshold_pct;
     struct timeline timeline;
-    run_list judged; /* the newest points, and the levels before them */
+    run_list judged; /* These are the newest points, and the levels before them. */
 };
 
 /* The points of a series that have a total, and the levels that they form. */
 struct track {
     id_list points, runs;
     VEC(double) logarithms;
-    id_list starts; /* where each level but the first starts, as an index into the above */
+    /* Each level but the first starts at one of these indices of the lists above. */
+    id_list starts;
 };
 
 /* The indices of a track from `first` up to, but not including, `end`. */
@@ -283,7 +284,7 @@ static void note_points(const struct request *request, struct history *history)
 const struct history *history_make(struct pool *pool, const struct evidence *all,
                                    enum grouping grouping, double threshold_pct)
 {
-    if (all->basis.kind == BASIS_SHARE)
+    if (!is_ranked(all))
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "--history: the inputs have no total in common, so they make no series");
     struct request request = {pool, all, grouping, threshold_pct, timeline_make(pool, &all->plan),

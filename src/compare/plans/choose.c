@@ -112,8 +112,7 @@ struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_op
     run_list chosen = runs_called(pool, runs, &options->runs, &baseline);
     bool are_campaigns = form_campaigns(pool, &chosen);
     struct parameter_roles roles = parameter_roles(pool, &chosen, options);
-    if (roles.scale && are_campaigns &&
-        (options->fail_on_regression || is_known(options->function_threshold)))
+    if (roles.scale && are_campaigns && options_have_gate(options))
         pool_fail(pool, OVDIFF_ERROR_OPTION,
                   "--scale compares no campaign with another, so a gate would not see a "
                   "regression; leave out --scale for the gate");

@@ -111,8 +111,8 @@ bool find_vector_call(struct pool *pool, const struct diff *d, struct reason *re
 /* How a function's samples in one run divide, in percent of the run. */
 struct call_split {
     double all;
-    double called;  /* in its own symbol, outside any loop */
-    double inlined; /* in the symbols of other functions */
+    double called;  /* This much is in its own symbol, outside any loop. */
+    double inlined; /* This much is in the symbols of other functions. */
     const struct place *hottest_inlined;
 };
 

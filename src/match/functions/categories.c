@@ -57,8 +57,8 @@ static const char waiting[] =
     "hip*Synchronize hsa_signal_wait*";
 
 struct pattern {
-    const char *text, *category; /* a pattern with no category marks waiting */
-    size_t literal;              /* the length before its first wildcard */
+    const char *text, *category; /* A pattern with no category marks waiting. */
+    size_t literal;              /* This many characters precede the first wildcard. */
     struct pattern *next;
 };
 

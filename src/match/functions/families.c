@@ -100,7 +100,8 @@ static const char *const fortran_joiners[] = {"_mp_" /* Intel */, "_" /* PGI, cl
 
 struct linker {
     struct matcher *matcher;
-    struct map procedures; /* from each doubtful spelling of module::procedure to its family */
+    /* This maps each doubtful spelling of module::procedure to its family. */
+    struct map procedures;
     id_list own, others;
 };
 

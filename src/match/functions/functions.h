@@ -5,30 +5,33 @@
 #include "options/options.h"
 
 struct function {
-    const char *name;           /* without parameters, unless it has overloads */
-    const char *source;         /* the spelling of `start`, or NULL */
-    const struct source *start; /* its first line, in the candidate if builds differ; or NULL */
-    const struct source *baseline_start; /* NULL unless the function has moved */
-    const struct source *called_at; /* for a library's template, the user's line that calls it */
+    const char *name;   /* The name has parameters only if the function has overloads. */
+    const char *source; /* This spells `start`, or is NULL. */
+    /* This is its first line, in the candidate if builds differ. It may be NULL. */
+    const struct source *start;
+    const struct source *baseline_start; /* It is NULL unless the function has moved. */
+    /* A library's template is called at this line of the user's code. */
+    const struct source *called_at;
     const char *category;
     const struct module *module;
-    const char *parameters; /* those that the name leaves out; not NUL-terminated */
+    const char *parameters; /* The name leaves out these parameters. They do not end in a NUL. */
     uint32_t parameters_length;
-    bool shares_name; /* with a function in another module */
+    bool shares_name; /* Another module has a function of this name. */
     bool is_waiting;
     bool is_alias;
     bool is_library_template;
-    bool is_sampled;    /* some run has samples in it as a symbol, not only where it was inlined */
-    bool is_unresolved; /* it stands for the addresses of its module that have no name */
-    bool is_orphan;     /* it stands for OpenMP regions whose function is not known */
+    /* Some run has samples in it as a symbol, and not only where it was inlined. */
+    bool is_sampled;
+    bool is_unresolved; /* It stands for the addresses of its module that have no name. */
+    bool is_orphan;     /* It stands for OpenMP regions whose function is not known. */
 };
 
 struct functions {
-    VEC(struct function) list; /* one may have no rows, such as a function that is always inlined */
+    VEC(struct function) list; /* A function that is always inlined may have no rows. */
     /* By symbol or place: the function that its cost is charged to, or NO_INDEX if no run has it.
      */
     uint32_t *of_symbol;
-    const struct module **modules; /* one for each of symbols->modules */
+    const struct module **modules; /* Each of symbols->modules has an entry. */
 };
 
 struct functions functions_match(struct pool *pool, const struct run_set *set,

@@ -6,19 +6,19 @@
 #include "match/loops/source_loops.h"
 
 enum {
-    LINE_SLACK = 3,       /* compilers differ by this much on the line of one statement */
-    WIDEST_GAP = 30,      /* lines with no code, such as comments, within one function */
-    MOST_NEIGHBOURS = 256 /* stretches at the same lines that one is compared with */
+    LINE_SLACK = 3,       /* Compilers differ by this much on the line of one statement. */
+    WIDEST_GAP = 30,      /* One function may have this many lines in a row with no code. */
+    MOST_NEIGHBOURS = 256 /* A stretch is compared with at most this many at the same lines. */
 };
 
 /* A function as one run compiled it. */
 struct compiled {
     uint32_t function, run;
-    source_range_list lines;   /* outside headers; this includes what was inlined in it */
-    struct source_range start; /* where the reader takes its own code to begin */
+    source_range_list lines;   /* These leave out headers, and include what was inlined in it. */
+    struct source_range start; /* The reader estimates that its own code begins here. */
     double share;
     id_list places;
-    id_list inlinees; /* indices of other compiled functions, which were inlined in this one */
+    id_list inlinees; /* These index the compiled functions that were inlined in this one. */
 };
 
 /* A loop, or a stretch of lines with no wide gap, and the function that has it. */
@@ -30,7 +30,7 @@ struct stretch {
 struct inlining {
     struct matcher *matcher;
     VEC(struct compiled) compiled;
-    struct map by_function; /* from a run and a function to an index in `compiled` */
+    struct map by_function; /* This maps a run and a function to an index in `compiled`. */
     VEC(struct stretch) stretches;
 };
 

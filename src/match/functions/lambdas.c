@@ -6,17 +6,17 @@
 #include "match/functions/matcher.h"
 
 enum {
-    MOST_SPELLINGS = 256 /* in one group; more are left as they are */
+    MOST_SPELLINGS = 256 /* A group with more spellings than this is left as it is. */
 };
 
 /* One spelling of a lambda, or of a template's instance for one, and the symbols that have it. */
 struct lambda_name {
     struct spelling spelling;
-    const char *numbers; /* of the lambdas in it */
+    const char *numbers; /* These are the numbers of the lambdas in the spelling. */
     bool is_clang;
-    const struct source *line; /* of the lambda, or NULL */
-    id_list symbols;           /* these include the symbols of spellings that have joined it */
-    size_t siblings;           /* how many spellings of its group occur in the same runs */
+    const struct source *line; /* This is the lambda's line, or NULL. */
+    id_list symbols;           /* These include the symbols of spellings that have joined it. */
+    size_t siblings;           /* This many spellings of its group occur in the same runs. */
 };
 
 /* The spellings that start on one line and differ only in their lambdas. */

@@ -11,22 +11,22 @@
 /* The most that any run says of a symbol. */
 enum mention {
     MENTION_NONE,
-    MENTION_INLINED, /* it is only a frame of an inline chain */
-    MENTION_LISTED,  /* it has a row or calls something, but costs nothing itself */
+    MENTION_INLINED, /* It is only a frame of an inline chain. */
+    MENTION_LISTED,  /* It has a row or calls something, but costs nothing itself. */
     MENTION_SAMPLED
 };
 
 /* What is known of a symbol as a member of its family. */
 struct member {
     struct spelling spelling;
-    uint32_t next; /* the next member, or NO_INDEX */
-    float weight;  /* its largest share of any profile */
+    uint32_t next; /* This is the family's next member, or NO_INDEX. */
+    float weight;  /* This is its largest share of any profile. */
 };
 
 /* The runs of item i are runs[starts[i]] up to runs[starts[i + 1]]. Modules follow the symbols. */
 struct presence {
     uint32_t *starts, *runs;
-    size_t *marks, mark; /* by run: scratch space for one question */
+    size_t *marks, mark; /* This is scratch space, with an entry for each run. */
 };
 
 struct matcher {
@@ -34,12 +34,13 @@ struct matcher {
     struct run_set set;
     const struct symbol *symbols;
     size_t symbol_count;
-    uint8_t *mentions;      /* by symbol or place: an enum mention */
-    struct member *members; /* by symbol */
-    id_list whole, places;  /* the symbols and the places that are mentioned */
-    id_list families;       /* the first member of each, or NO_INDEX once it has joined another */
+    uint8_t *mentions;      /* Each symbol or place has an enum mention. */
+    struct member *members; /* Each symbol has an entry. */
+    id_list whole, places;  /* These symbols and places are mentioned. */
+    /* Each family has its first member here, or NO_INDEX once it has joined another. */
+    id_list families;
     struct symbol_rules *rules;
-    struct presence presence; /* few inputs need it, so it is filled on first use */
+    struct presence presence; /* Few inputs need this, so it is filled on first use. */
     struct functions *functions;
 };
 

@@ -4,7 +4,7 @@
 #include "match/run_set.h"
 
 enum module_kind {
-    MODULE_NONE, /* the input names no module */
+    MODULE_NONE, /* The input names no module. */
     MODULE_EXECUTABLE,
     MODULE_LIBRARY,
     MODULE_KERNEL,
@@ -14,13 +14,13 @@ enum module_kind {
 #define PROGRAM_MODULE "binary"
 
 struct module {
-    const char *key;  /* the same in every build: "binary", "libc.so" */
-    const char *name; /* the file's name if all runs agree on it, else the key */
-    uint32_t index;   /* of its first file among the symbols' modules */
+    const char *key;  /* The key is the same in every build: "binary", "libc.so". */
+    const char *name; /* This is the file's name if all runs agree on it, and else the key. */
+    uint32_t index;   /* This is the index of its first file among the symbols' modules. */
     enum module_kind kind;
-    const char *category; /* NULL where the symbols decide */
-    bool is_system;       /* libc and its like */
-    bool is_libc;         /* libc or libm themselves */
+    const char *category; /* It is NULL if each symbol's name decides the category. */
+    bool is_system;       /* It is libc, or a runtime of that kind. */
+    bool is_libc;         /* It is libc or libm itself. */
 };
 
 /* Returns the module for each of symbols->modules. */

@@ -5,15 +5,16 @@
 #include "match/loops/steps.h"
 
 struct file_history {
-    const id_list **ids; /* by run: the id of each line. NULL if the file cannot be followed. */
-    id_list uses;        /* by id: how many versions have the line */
+    /* Each run has an id for each line. It is NULL if the file cannot be followed. */
+    const id_list **ids;
+    id_list uses; /* For each id, this counts the versions that have the line. */
     uint32_t versions;
 };
 
 struct edits {
     struct pool *pool;
     struct run_set set;
-    id_list order; /* of the runs that have rows */
+    id_list order; /* Only the runs that have rows count. */
     const struct source_files *files;
     struct map by_name;
     VEC(struct file_history) histories;
@@ -21,7 +22,7 @@ struct edits {
 
 struct code_line {
     uint32_t hash, number;
-    uint32_t partner; /* its index in the other version, or NO_INDEX */
+    uint32_t partner; /* This is its index in the other version, or NO_INDEX. */
 };
 
 typedef VEC(struct code_line) code_lines;

@@ -17,23 +17,23 @@ enum hotspot_match {
 };
 
 struct hotspot {
-    const char *name; /* unique among hotspots, such as "kernel.c:54-55" */
+    const char *name; /* The name is unique among hotspots: "kernel.c:54-55". */
     uint32_t function;
     enum hotspot_match match;
-    bool is_edited; /* the line is missing from some run's source */
+    bool is_edited; /* The line is missing from some run's source. */
 };
 
 /* A place that belongs to a hotspot in one run. Another run can have other code at the same lines.
  */
 struct hotspot_member {
     uint32_t hotspot, run;
-    struct source_range source; /* the hotspot's lines in that run, or NO_RANGE */
+    struct source_range source; /* These are the hotspot's lines in that run, or NO_RANGE. */
 };
 
 struct hotspots {
     VEC(struct hotspot) list;
     VEC(struct hotspot_member) members;
-    struct map by_place; /* from a run and a place to an index in `members` */
+    struct map by_place; /* This maps a run and a place to an index in `members`. */
 };
 
 /* A hotspot is named after its lines in the last run that has it, other than the baseline. */

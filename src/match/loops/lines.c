@@ -6,15 +6,16 @@
 struct own_line {
     uint32_t place, run;
     struct source_range line;
-    uint32_t offset; /* from the start of its function */
-    uint32_t start;  /* an index into `starts`, or NO_INDEX if it does not move with the function */
+    uint32_t offset; /* This counts from the start of its function. */
+    /* This indexes `starts`, or is NO_INDEX if the line does not move with the function. */
+    uint32_t start;
 };
 
 struct line_matcher {
     struct hotspot_matcher *common;
     VEC(struct own_line) lines;
-    id_list starts;     /* for each function, the earliest line that it starts on in any run */
-    uint32_t *start_of; /* by symbol: an index into `starts`, plus 1 */
+    id_list starts;     /* Each function has the earliest line that it starts on in any run. */
+    uint32_t *start_of; /* Each symbol has an index into `starts`, plus 1. */
     struct map starts_by_name;
 };
 

@@ -2,8 +2,8 @@
 #include "match/loops/source_loops.h"
 
 enum {
-    MOST_RUNS_PAIRED = 8, /* a run is paired with this many before it, so the time stays linear */
-    LINE_SLACK = 3        /* compilers differ by this much on the line of one statement */
+    MOST_RUNS_PAIRED = 8, /* A run is paired with this many before it, so the time stays linear. */
+    LINE_SLACK = 3        /* Compilers differ by this much on the line of one statement. */
 };
 
 static const double least_likeness = 0.3;
@@ -14,7 +14,7 @@ static const double least_hot_share = 0.1, least_hot_part = 0.02;
 struct paired_loop {
     struct hotspot hotspot;
     uint32_t run_count, last_run;
-    uint32_t row; /* its index among the hotspots, or NO_INDEX */
+    uint32_t row; /* This is its index among the hotspots, or NO_INDEX. */
 };
 
 struct run_loops {
@@ -24,16 +24,17 @@ struct run_loops {
 
 struct loop_matcher {
     struct hotspot_matcher *common;
-    VEC(struct run_loops) runs; /* those that have loops; the last is being paired */
+    VEC(struct run_loops) runs; /* These runs have loops. The last is being paired. */
     VEC(struct paired_loop) paired;
 };
 
 /* The pairs of one function's loops in two runs. */
 struct pairing {
     struct loop_slice sides[2];
-    uint32_t *partners[2]; /* for each side's loops, an index into the other side, or NO_INDEX */
-    double score;          /* the time that was paired, weighted by likeness */
-    bool is_guess[MOST_LOOPS_OF_A_FUNCTION]; /* by loop of the second side */
+    /* Each loop has the index of its partner on the other side, or NO_INDEX. */
+    uint32_t *partners[2];
+    double score; /* This is the time that was paired, weighted by likeness. */
+    bool is_guess[MOST_LOOPS_OF_A_FUNCTION]; /* Each loop of the second side has an entry. */
 };
 
 static void join(struct pairing *pairing, uint32_t first, uint32_t second)

@@ -1,7 +1,7 @@
 #include "match/loops/source_loops.h"
 
 enum {
-    LARGEST_GAP = 10 /* ranges with more lines between them come from different functions */
+    LARGEST_GAP = 10 /* Ranges with more lines between them come from different functions. */
 };
 
 /* Two loops of one build that are this alike are versions of one loop of the source. */

@@ -4,22 +4,23 @@
 #include "match/loops/steps.h"
 
 enum {
-    MOST_LOOPS_OF_A_FUNCTION = 512, /* the colder ones count for the rest of it */
+    MOST_LOOPS_OF_A_FUNCTION = 512, /* Any colder loops count for the rest of the function. */
     DEEPEST_NEST = 64
 };
 
 struct source_loop {
     uint32_t function;
-    struct source_range range; /* from its first line to its last, or NO_RANGE */
-    source_range_list lines;   /* sorted; these are ids of tracked lines if it is matched by text */
-    uint32_t start;            /* the line that the function around it starts on, or 0 */
+    struct source_range range; /* This runs from its first line to its last, or is NO_RANGE. */
+    /* They are sorted. A loop that is matched by text has the ids of tracked lines. */
+    source_range_list lines;
+    uint32_t start; /* The function around it starts on this line, or 0 if that is not known. */
     enum hotspot_match match;
     bool is_decoded, is_in_own_file;
-    double share;    /* of the run in percent, without its inner loops */
-    uint32_t parent; /* an index into the same list, or NO_INDEX */
-    uint32_t depth;  /* how many loops of its function are around it */
+    double share;    /* This is its percentage of the run, without its inner loops. */
+    uint32_t parent; /* This is an index into the same list, or NO_INDEX. */
+    uint32_t depth;  /* This many loops of its function are around it. */
     id_list places;
-    uint32_t hotspot; /* NO_INDEX until it has been paired */
+    uint32_t hotspot; /* It is NO_INDEX until the loop has been paired. */
 };
 
 typedef VEC(struct source_loop) source_loop_list;
@@ -31,7 +32,7 @@ struct loop_slice {
 };
 
 struct loop_pair {
-    uint32_t first, second; /* indices into two slices */
+    uint32_t first, second; /* These are indices into the two slices. */
     double likeness;
     uint32_t depth_difference;
 };

@@ -7,8 +7,8 @@ struct edits;
 
 /* A line as all runs know it. */
 struct tracked_line {
-    uint32_t id;    /* the same in every run; 0 if the line cannot be followed */
-    bool is_edited; /* some version of the file lacks the line */
+    uint32_t id;    /* The id is the same in every run, and 0 if the line cannot be followed. */
+    bool is_edited; /* Some version of the file lacks the line. */
 };
 
 struct edits *edits_new(struct pool *pool, const struct run_set *set,

@@ -4,9 +4,9 @@
 /* Java and Go names hold dots too, so only these words and numbers make a suffix. */
 static const struct suffix {
     const char *words;
-    bool is_prefix; /* `words` is one word, and any word that starts with it matches */
+    bool is_prefix; /* `words` is one word, and any word that starts with it matches. */
     bool marks_region;
-    enum tag_kind tag_kind; /* of the number after it */
+    enum tag_kind tag_kind; /* The number after the suffix is a tag of this kind. */
 } suffixes[] = {
     {"_omp_fn _omp_cpyfn _loopfn extracted omp_par omp reduction reduction_func _debug__", false,
      true, TAG_NONE},

@@ -17,8 +17,9 @@ enum {
     /* The man page states these two. A name past one of them stays mangled. */
     LONGEST_MANGLED = 8192,
     LONGEST_DEMANGLED = 65536,
-    MOST_BACK_REFERENCES = 20, /* where the size of a name has to be judged from their number */
-    MOST_SCOPE_COPIES = 32768  /* libiberty takes up to 64 bytes of stack for each */
+    /* This applies where a name's size must be judged from its number of back-references. */
+    MOST_BACK_REFERENCES = 20,
+    MOST_SCOPE_COPIES = 32768 /* libiberty takes up to 64 bytes of stack for each. */
 };
 
 struct demangling {

@@ -12,22 +12,22 @@ enum tag_kind {
     TAG_UNIQUE,   /* f.__uniq.123 */
     TAG_PARENT,   /* outer_IP_inner_ */
     TAG_FILE,     /* init in a.c */
-    TAG_POSITION, /* job.js:4:15, or the number of a Java lambda; edits change these */
+    TAG_POSITION, /* It is job.js:4:15, or a Java lambda's number. Edits change these. */
     TAG_KIND_COUNT
 };
 
 struct spelling {
-    struct span stem;       /* the qualified name */
-    struct span parameters; /* as printed, with parentheses and qualifiers; or empty */
+    struct span stem;       /* This is the qualified name. */
+    struct span parameters; /* They are as printed, with parentheses and qualifiers, or empty. */
     struct span tag;
     unsigned tag_kind : 3;
-    bool is_region : 1;  /* the compiler outlined it from a function, as for OpenMP */
-    bool is_orphan : 1;  /* it is a region whose name does not say from which function */
-    bool is_mangled : 1; /* its parameters are therefore exact */
+    bool is_region : 1;  /* The compiler outlined it from a function, as for OpenMP. */
+    bool is_orphan : 1;  /* It is a region whose name does not say from which function. */
+    bool is_mangled : 1; /* The name was mangled, so its parameters are exact. */
     bool is_unresolved : 1;
-    bool is_spinning : 1; /* the part of a symbol that a profiler counts as waiting */
+    bool is_spinning : 1; /* It is the part of a symbol that a profiler counts as waiting. */
     bool is_module_procedure : 1;
-    bool is_libc_variant : 1; /* one implementation of a function of libc or libm */
+    bool is_libc_variant : 1; /* It is one implementation of a function of libc or libm. */
 };
 
 #define UNRESOLVED_NAME "[unknown]"

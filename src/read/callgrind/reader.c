@@ -4,7 +4,7 @@
 #include "read/readers.h"
 
 enum {
-    MOST_POSITIONS = 3 /* They are instr, bb and line. */
+    MOST_POSITIONS = 3 /* A row starts with up to three positions: instr, bb and line. */
 };
 
 /* "(12) name" gives a name a number, and "(12)" uses it. */

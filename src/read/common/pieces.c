@@ -44,7 +44,7 @@ static void search_lines(struct pool *pool, void *context)
     const struct whole *whole = search->whole;
     struct input *input = input_open_range(pool, whole->input, search->from, END_OF_FILE);
     struct span line;
-    /* The first line is only the end of one. */
+    /* Reading starts in the middle of a line, so the first one is skipped. */
     input_line(input, &line);
     for (uint64_t at;
          (at = input_offset(input)) < search->from + LONGEST_SEARCH && input_line(input, &line);) {
@@ -152,7 +152,10 @@ static uint64_t read_side_by_side(struct whole *whole)
     return END_OF_FILE;
 }
 
-/* Each round reads some alone, then tries the rest in pieces. Few files need a second. */
+/*
+ * Each round reads a little on one thread, and then tries the rest in pieces. Few files need a
+ * second round.
+ */
 static uint64_t read_round(struct whole *whole, uint64_t at, uint64_t alone, uint64_t size)
 {
     uint64_t start = at;

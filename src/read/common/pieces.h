@@ -1,8 +1,8 @@
 /*
  * Reads a large file on several threads. The reader first reads a little alone, which settles its
- * assumptions: a table's columns, say. The rest is cut into pieces, each for a copy of the reader.
- * Where a piece fails or cannot be joined, the first reader goes on from there alone. So every
- * result and error is the one that a single thread gives.
+ * assumptions: a table's columns, say. The rest is split into pieces, each for a copy of the
+ * reader. Where a piece fails or cannot be joined, the first reader goes on from there alone. So
+ * every result and error is the one that a single thread gives.
  */
 #pragma once
 

@@ -44,8 +44,12 @@ void tally_add(const struct tallies *tallies, struct tally *tally, const uint32_
                     reading->options->keeps_paths);
 }
 
-void tally_absorb(const struct tallies *tallies, struct tally *whole, const struct tally *part,
-                  const uint32_t *symbols, size_t lines_before)
+/*
+ * Adds a tally to another. `symbols` gives the index that each of its symbols has in the whole, or
+ * is NULL if they are the same.
+ */
+static void tally_absorb(const struct tallies *tallies, struct tally *whole,
+                         const struct tally *part, const uint32_t *symbols, size_t lines_before)
 {
     struct pool *pool = tallies->input->pool;
     whole->weight += part->weight;

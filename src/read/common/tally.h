@@ -26,7 +26,7 @@ struct tally {
     double truncated_below; /* This is as FIGURE_TRUNCATED_BELOW, but 0 if it is not known. */
     uint64_t stacks;
     struct periods periods;     /* Only a reader that sees single samples adds to it. */
-    VEC(struct tally_row) rows; /* The symbols index it. */
+    VEC(struct tally_row) rows; /* This array is indexed by symbol. */
     struct call_tree calls;
 };
 
@@ -52,12 +52,6 @@ void tally_add(const struct tallies *tallies, struct tally *tally, const uint32_
                size_t count, struct amount amount);
 
 /*
- * Adds a tally to another. `symbols` gives the index that each of its symbols has in the whole, or
- * is NULL if they are the same.
- */
-void tally_absorb(const struct tallies *tallies, struct tally *whole, const struct tally *part,
-                  const uint32_t *symbols, size_t lines_before);
-/*
  * Adds the tallies of the next piece of a file, whose weights are whole numbers, and returns the
  * new indices of its symbols. Returns NULL instead where reading on might give another result.
  */
@@ -65,7 +59,7 @@ const uint32_t *tallies_merge(struct tallies *whole, const struct tallies *next)
 
 /* Adds a run with the tally's costs to the reading, and returns its profile. */
 struct profile *tally_finish(struct reading *reading, struct tally *tally);
-/* Does so for the event that the options ask for, or else for the one closest to time. */
+/* Works like the above, for the event that the options ask for, or else the one closest to time. */
 struct profile *tallies_finish(struct tallies *tallies);
 
 /* Counts a frame of the stack `tally->stacks`, where a recursive function counts once. */

@@ -103,7 +103,7 @@ static const double rounding_pct = 0.025;
 struct candidate {
     size_t row;
     double coverage;
-    struct span ranges; /* They are those of its box. */
+    struct span ranges; /* The function has the source ranges of its box. */
     struct span stem;   /* This is its name without parameters or the suffix of a clone. */
 };
 

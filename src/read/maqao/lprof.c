@@ -9,7 +9,7 @@ enum {
     HOTTEST_LOOPS = 5
 };
 
-/* This reads either of the two files. */
+/* This holds the state of reading lprof_functions.csv or lprof_loops.csv. */
 struct lprof_table {
     struct input *input;
     struct sheet *sheet;

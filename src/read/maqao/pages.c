@@ -163,7 +163,7 @@ static void single_page_finish(struct single_page *page, struct input *loops_pag
 }
 
 /* Opens another page of the same report, or returns NULL. */
-static struct input *open_beside(const struct input *page, const char *file)
+static struct input *open_sibling(const struct input *page, const char *file)
 {
     const char *path = path_find(page->pool, path_directory_of_file(page->pool, page->path), file);
     return path ? input_open(page->pool, path) : NULL;
@@ -172,7 +172,7 @@ static struct input *open_beside(const struct input *page, const char *file)
 /* The runs exist once the table is read, and their totals must be known before they finish. */
 static void describe_from_index(struct reading *reading, const struct input *page)
 {
-    struct input *index = open_beside(page, "index.html");
+    struct input *index = open_sibling(page, "index.html");
     if (index && reading->runs.count)
         index_page_describe(reading, index);
 }
@@ -200,14 +200,14 @@ static void read_comparison(struct reading *reading, struct input *input)
     html_rows(input, on_compare_row, &page);
     describe_from_index(reading, input);
     compare_table_finish(&page.table);
-    compare_loops_read(reading, &page.boxes, open_beside(input, "loops.html"));
+    compare_loops_read(reading, &page.boxes, open_sibling(input, "loops.html"));
 }
 
 static void read_single(struct reading *reading, struct input *input)
 {
     struct single_page *page = single_page_read(reading, input);
     describe_from_index(reading, input);
-    single_page_finish(page, open_beside(input, "loops_index.html"));
+    single_page_finish(page, open_sibling(input, "loops_index.html"));
 }
 
 static void read_stability(struct reading *reading, struct input *input)

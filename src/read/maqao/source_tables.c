@@ -144,7 +144,7 @@ void source_tables_row(struct source_tables *tables, struct cells row)
         read_figures(tables, row);
 }
 
-/* A row's figures are all that the two parts have in common. */
+/* This part of the page has no names, so only a row's figures can link it to the by-name part. */
 static struct values fingerprint(const struct profile *profile, size_t row,
                                  const struct profile *other)
 {

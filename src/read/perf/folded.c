@@ -104,7 +104,9 @@ static struct folded *folded_new(struct reading *reading, struct input *input)
     return folded;
 }
 
-/* The sum of fractions would depend on where the file is cut. */
+/*
+ * Only whole weights are read in pieces, since a sum of fractions depends on the order of addition.
+ */
 static bool has_only_whole_weights(const struct folded *folded)
 {
     return !folded->style.places && !folded->style.mark && !folded->has_round_thousands;

@@ -232,7 +232,7 @@ bool header_frame(const struct sample_header *header, bool anchored, struct fram
     if (!span_trim(header->rest).length)
         return false;
     struct span rest = without_late_fields(header->rest);
-    /* A tracepoint's payload or a data address can stand before it. */
+    /* A tracepoint's payload or a data address can stand before the frame. */
     const char *address = find_padded_address(rest);
     if (address)
         return frame_parse(span_between(address, span_end(rest)), frame);

@@ -5,7 +5,8 @@
 
 /* An address that was sampled. */
 struct hit {
-    uint32_t symbol; /* It is a place if the line or an inlined call is known. */
+    /* This is a place within the symbol if the line or an inlined call is known. */
+    uint32_t symbol;
     const struct image *image;
     const char *producer, *build_directory;
     const char *source_files[2]; /* These are the files of its outermost and innermost frames. */

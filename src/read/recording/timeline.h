@@ -1,5 +1,5 @@
 /*
- * Shares wall time among samples. Time is cut into short slices, and the threads that ran in a
+ * Shares wall time among samples. Time is split into short slices, and the threads that ran in a
  * slice share it. So a second of serial work costs a second, and one on each of four threads costs
  * a quarter each.
  */

@@ -5,7 +5,7 @@
 /* An entry of "symbols". */
 struct listed_symbol {
     uint32_t id;
-    bool has_places; /* which then hold its figures */
+    bool has_places; /* If so, the places hold the symbol's figures. */
 };
 
 /* The two lists can come in either order, so their entries are held until the cell ends. */

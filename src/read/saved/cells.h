@@ -10,10 +10,10 @@ struct saved_cells *saved_cells_new(struct reading *reading, struct input *input
 /* Takes the next value of the stream. Returns whether it had places. */
 bool saved_cells_read(struct saved_cells *cells, struct json_stream *stream, size_t run);
 
-/* The profile of a repeat, which is added if the run has too few. */
+/* Returns the profile of a repeat, and adds it if the run has too few. */
 struct profile *saved_repeat(struct reading *reading, size_t run, size_t repeat);
 
-/* The place of `whole` that the object describes, or `whole` if it describes none. */
+/* Returns the place of `whole` that the object describes, or `whole` if it describes none. */
 uint32_t saved_place(struct saved_cells *cells, const json_t *object, uint32_t whole);
 
 /* Reads the next entry of "loops". Its context is a struct saved_cells. */

@@ -8,7 +8,7 @@
 
 /* A tool that sorts keys puts "functions" before "runs", so a run exists from its first mention. */
 struct saved_run {
-    size_t position; /* in "runs", from 1; 0 until it is seen there */
+    size_t position; /* This is its position in "runs", from 1, or 0 until it is seen there. */
     size_t repeats;
 };
 
@@ -16,7 +16,7 @@ struct saved {
     struct reading *reading;
     struct input *input;
     struct saved_cells *cells;
-    struct saved_paths *paths; /* or NULL */
+    struct saved_paths *paths;
     bool has_format, has_version, has_functions, has_places, complete;
     struct map runs_by_name;
     VEC(struct saved_run) runs;

@@ -6,8 +6,8 @@
 
 struct span saved_text(const struct input *input, const json_t *value, const char *key);
 struct span saved_text_at(const struct input *input, const json_t *object, const char *key);
-/* From 0 up. */
+/* The first of these two refuses a negative number. */
 double saved_number_at(const struct input *input, const json_t *object, const char *key);
 double saved_signed_number_at(const struct input *input, const json_t *object, const char *key);
-/* From the object's "name", "module" and "source". */
+/* Returns the symbol with the object's "name", "module" and "source". */
 uint32_t saved_symbol(struct reading *reading, const struct input *input, const json_t *object);

@@ -106,7 +106,7 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d)
     id_list changed = {0};
     VEC_EACH (run, d->ranking.order) {
         enum verdict verdict = d->ranking.outcomes[*run].change.verdict;
-        if (verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER)
+        if (verdict_is_change(verdict))
             VEC_PUSH(pool, changed, *run);
     }
     explanation_list explanations = {0};

@@ -64,8 +64,7 @@ static const char *more_reasons(struct pool *pool, size_t count)
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
                             const ovdiff_options *options)
 {
-    struct gate_story story = {.was_asked = options->fail_on_regression ||
-                                            is_known(options->function_threshold),
+    struct gate_story story = {.was_asked = options_have_gate(options),
                                .result = gate->result,
                                .sentence = "The gate passed."};
     bool failed = gate->result == OVDIFF_GATE_FAILED;

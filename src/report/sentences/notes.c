@@ -74,8 +74,6 @@ static const char *choose_grows_with(struct pool *pool, const struct diff *d, co
 }
 
 const struct phrase note_phrases[] = {
-    /* What the builds printed. */
-
     /* Scaling. */
     {.kind = "scaled_without_clock",
      .sentence = "These speed-ups are of {measure}, which adds up all threads, so they show only "

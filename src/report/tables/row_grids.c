@@ -76,7 +76,7 @@ void grid_run_columns(struct grid *grid, const comparison *c, const id_list *run
         grid_column(grid, titles[i], ROLE_NUMBER);
 }
 
-/* Returns what stands beside a row's name: its source, its library, or that it waits. */
+/* Returns the remark after a row's name: its source, its library, or that it waits. */
 static const char *aside_of(struct pool *pool, const comparison *c, const struct row *row)
 {
     const struct evidence *e = c->diff.evidence;
@@ -199,7 +199,7 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
             add_term(grid, c, line->term, runs->at[i], c->shown.metric);
         grid_add(grid, fastest_title(c, runs, titles, line->term.row), TONE_PLAIN);
     }
-    if (c->shown.lines_add_up && e->basis.kind != BASIS_SHARE)
+    if (c->shown.lines_add_up && is_ranked(e))
         add_total(grid, c, runs);
 }
 
