@@ -55,6 +55,8 @@ static id_list by_prominence(struct pool *pool, const struct evidence *e, const 
 line_list lines_pick(struct pool *pool, const struct evidence *e, const row_list *rows,
                      enum metric metric, size_t most, double least_pct)
 {
+    if (!rows->count)
+        return (line_list){0};
     id_list order = by_prominence(pool, e, rows, metric, least_pct);
     order.count = at_most(order.count, most);
     if (metric != METRIC_INCLUSIVE)

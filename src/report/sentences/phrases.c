@@ -97,8 +97,9 @@ static void word_kind(struct pool *pool, const struct diff *d, const struct phra
             continue;
         const char *shared = fill_blanks(pool, d, found, sentence, &no_items);
         size_t group = *map_insert(pool, &by_text, key_string(shared), groups.count);
-        if (group == groups.count)
-            VEC_PUSH(pool, groups, (struct group){.first = found, .sentence = sentence});
+        VEC_EXTEND(pool, groups, group + 1);
+        if (!groups.at[group].first)
+            groups.at[group] = (struct group){.first = found, .sentence = sentence};
         VEC_PUSH(pool, groups.at[group].items,
                  fill_blanks(pool, d, found, phrase->item ? phrase->item : "{run}", &no_items));
     }
