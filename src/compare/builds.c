@@ -46,8 +46,8 @@ static void find_own_settings(struct pool *pool, const struct evidence *e,
         if (variety->of_compilers)
             builds[run].own_compiler = run_fact(&e->plan.runs[run], FACT_COMPILER);
         VEC_EACH (flag, flags)
-            if (map_get(&variety->flags, key_string(*flag)) != NO_INDEX &&
-                strcmp(*flag, default_target) != 0)
+            if (strcmp(*flag, default_target) != 0 &&
+                map_get(&variety->flags, key_string(*flag)) != NO_INDEX)
                 VEC_PUSH(pool, builds[run].own_flags, *flag);
     }
 }
