@@ -177,7 +177,8 @@ static size_t frames_to_skip(const struct gatherer *g, const struct calls *calls
     if (outer->count < 2)
         return 0;
     struct call call = call_between(g, calls, VEC_LAST(*outer), callee);
-    if (call.lowest >= negligible * call.highest)
+    /* A call that is too cold to draw is not worth the search. */
+    if (call.lowest >= negligible * call.highest || call.highest < least_heat)
         return 0;
     for (size_t skipped = 1; skipped < outer->count && skipped <= MOST_SKIPPED_FRAMES; skipped++) {
         const uint32_t *caller = &outer->at[outer->count - 1 - skipped];
@@ -242,7 +243,8 @@ struct flame flame_make(struct pool *pool, const struct evidence *e, const struc
         VEC_PUSH(pool, flame.runs, run);
     }
     if (has_calls && g.trees.count) {
-        line_up(&g);
+        if (g.trees.count > 1)
+            line_up(&g);
         struct merge_request request = {.trees = g.trees.at,
                                         .columns = g.trees.count,
                                         .frame_count = index->rows.count,
