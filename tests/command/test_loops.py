@@ -165,7 +165,7 @@ def test_a_known_difference_is_named_in_both_directions(recorded, case):
 
 
 def test_a_small_difference_is_not_the_whole_cause_of_a_large_change(recorded):
-    assert "It now uses FMA, too little to be the whole cause." in prose(
+    assert "It now uses FMA, which cannot be the whole cause." in prose(
         recorded("a", "recur.c", "gcc -O2 -mavx2", scalar=1000),
         recorded("b", "recur.c", "gcc -O2 -mavx2 -mfma", scalar=200))
 

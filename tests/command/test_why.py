@@ -103,7 +103,7 @@ def test_a_copied_experiment_is_as_old_as_its_own_date(tmp_path):
     (["csv-2026-cpp-pair"], [], [
         "zran3: its loop at mg.cpp:1175-1188 fell from "
         "5.14 s to 0.15 s. It is mostly scalar in both builds (15% and 21% vectorised). It now has "
-        "570 instructions against 1722, and 53 stack references against 125, too little to be the "
+        "570 instructions against 1722, and 53 stack references against 125, which cannot be the "
         "whole cause."]),
     (["csv-2.21.1-openmp/baseline_report", "csv-2.21.1-openmp/optimisation_report"],
      ["--alias", "^main$=kernel"], [

@@ -266,7 +266,7 @@ static void say_causes(struct text *text, const struct diff *d, const struct rea
         text_printf(text, "%s %s", clause == clauses.at ? " It" : joint, *clause);
     }
     if (clauses.count)
-        text_printf(text, reason->is_partial ? ", too little to be the whole cause." : ".");
+        text_printf(text, reason->is_partial ? ", which cannot be the whole cause." : ".");
     if (reason->is_near_noise)
         text_printf(text, " At %.0f%%, the change is close to the noise of one measurement.",
                     fabs(change_pct(reason->of_hotspot)));
