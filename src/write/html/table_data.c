@@ -227,7 +227,8 @@ void write_table_rows(struct output *out, const struct page_view *view, struct p
         json_flush(w.tree);
     }
     output_text(out, "],\n");
-    json_t *list = json_put(w.tree, json_start(w.tree, json_object()), "texts", json_array());
+    json_t *tail = json_start(w.tree, json_object());
+    json_t *list = json_put(w.tree, tail, "texts", json_array());
     VEC_EACH (text, texts->list)
         json_put_text(w.tree, list, NULL, *text);
     json_flush_members(w.tree);
