@@ -14,7 +14,7 @@ struct dot {
 
 struct dot_plot {
     VEC(struct dot)
-        dots; /* There is one for each row of the ranking, or none if it has no chart. */
+    dots; /* There is one for each row of the ranking, or none if it has no chart. */
     struct axis axis;
     tick_list ticks;
     const char *caption;
