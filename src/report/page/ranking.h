@@ -13,8 +13,8 @@ struct dot {
 };
 
 struct dot_plot {
-    VEC(struct dot)
-    dots; /* There is one for each row of the ranking, or none if it has no chart. */
+    /* There is one dot for each row of the ranking, or none if it has no chart. */
+    VEC(struct dot) dots;
     struct axis axis;
     tick_list ticks;
     const char *caption;
