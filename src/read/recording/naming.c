@@ -81,7 +81,10 @@ static uint32_t place_of(const struct recording *recording, const struct image *
 static const struct source *lines_of(const struct recording *recording,
                                      const struct machine_loop *code)
 {
-    source_range_list ranges = code->lines;
+    /* The ranges are sorted in place, and other threads may be reading the same binary's loop. */
+    source_range_list ranges = {0};
+    VEC_EACH (range, code->lines)
+        VEC_PUSH(recording->pool, ranges, *range);
     return symbols_source_set(recording->reading->symbols, &ranges);
 }
 
