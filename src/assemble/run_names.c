@@ -78,9 +78,9 @@ void run_names_within_input(struct pool *pool, run_list *runs)
         if (run->naming == NAMED_BY_PARAMETERS)
             lists[count++] = run->parameters;
     const char **names = count ? run_names_of_parameters(pool, lists, count) : NULL;
-    VEC_EACH (run, *runs)
-        if (run->naming == NAMED_BY_PARAMETERS)
-            run->name = *names++;
+    for (size_t run = 0, named = 0; named < count; run++)
+        if (runs->at[run].naming == NAMED_BY_PARAMETERS)
+            runs->at[run].name = names[named++];
     number_duplicates(pool, runs);
 }
 
