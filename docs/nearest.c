@@ -8,6 +8,8 @@ enum {
 
 static float points[POINTS][DIMENSIONS];
 
+float distance(const float *a, const float *b, int dimensions);
+
 __attribute__((noinline)) float distance(const float *a, const float *b, int dimensions)
 {
     float sum = 0;
@@ -16,7 +18,7 @@ __attribute__((noinline)) float distance(const float *a, const float *b, int dim
     return sum;
 }
 
-int nearest(int point)
+static int nearest(int point)
 {
     int best = point;
     float least = 1e30F;

@@ -107,7 +107,7 @@ def test_the_walkthrough_live(shell, builds, tmp_path):
     ranked = re.findall(r"(?m)^\d +(\w+) +[\d.]+ s", shell(briefly(sweep)))
     assert sorted(ranked) == ["clang_O2", "clang_Ofast", "gcc_O2", "gcc_Ofast"]
     listing = shell(detail)
-    assert "nearest.c:11" in listing
+    assert "nearest.c:13" in listing
     if platform.machine() == "x86_64":
         assert "addss" in listing and "addps" in listing
     shell(f"{edit} && {build} && ! cmp nearest.c changed.c")

@@ -41,9 +41,11 @@ struct experiment {
 
 static double draw_poisson(struct experiment *x, double mean)
 {
-    double count = 0;
-    for (double time = -log(erand48(x->random)); time < mean; time -= log(erand48(x->random)))
+    double count = 0, time = -log(erand48(x->random));
+    while (time < mean) {
         count++;
+        time -= log(erand48(x->random));
+    }
     return count;
 }
 
@@ -84,7 +86,7 @@ static bool add_round(struct experiment *x, ovdiff_profiles *profiles, size_t ro
     const double *times = x->noise[nrand48(x->random) % x->noise_count];
     size_t side = (size_t)nrand48(x->random) >> 8;
     bool any_ran = false;
-    for (size_t i = 0; i < x->builds; i++) {
+    for (size_t i = 0; i < profiles->runs.count; i++) {
         if (progress && progress[i].is_settled)
             continue;
         /* The files have two builds, so each further one borrows the ratio of another round. */
