@@ -9,11 +9,6 @@ enum {
     MOST_EXPLAINED = 3
 };
 
-static const char *build_of(const struct diff *d, uint32_t run)
-{
-    return d->evidence->plan.entries[run].title;
-}
-
 static const char *names(struct pool *pool, const struct diff *d, const id_list *runs,
                          bool with_changes)
 {
@@ -21,8 +16,8 @@ static const char *names(struct pool *pool, const struct diff *d, const id_list 
     VEC_EACH (run, *runs)
         VEC_PUSH(pool, list,
                  !with_changes
-                     ? build_of(d, *run)
-                     : pool_printf(pool, "%s (%s)", build_of(d, *run),
+                     ? title_in_plan(d, *run)
+                     : pool_printf(pool, "%s (%s)", title_in_plan(d, *run),
                                    signed_change_text(pool, d->evidence,
                                                       &d->ranking.outcomes[*run].change)));
     return text_list(pool, &list, MOST_NAMES);
@@ -43,7 +38,7 @@ static void say_changed(struct text *text, const struct diff *d, const id_list *
     id_list sorted = by_change(text->pool, d, runs);
     if (sorted.count == 1) {
         const struct judgement *change = &d->ranking.outcomes[sorted.at[0]].change;
-        SAY(text, "%s is %s%s: %s.", build_of(d, sorted.at[0]), probably(change), how,
+        SAY(text, "%s is %s%s: %s.", title_in_plan(d, sorted.at[0]), probably(change), how,
             margin_text(text->pool, d->evidence, change, NULL));
     } else if (sorted.count) {
         SAY(text, "%s are %s%s.", names(text->pool, d, &sorted, true),
@@ -99,7 +94,8 @@ static void say_winner(struct text *text, const struct diff *d,
 {
     if (change->winner == NO_INDEX || change->former_winner == NO_INDEX)
         return;
-    const char *winner = build_of(d, change->winner), *former = build_of(d, change->former_winner);
+    const char *winner = title_in_plan(d, change->winner),
+               *former = title_in_plan(d, change->former_winner);
     if (change->winner_changed)
         SAY(text, "The winner has changed: %s comes first, where %s did.", winner, former);
     else if (strcmp(winner, former) != 0)

@@ -9,17 +9,12 @@ enum {
     MOST_CURVES_EXPLAINED = 2
 };
 
-static const char *place_of(const struct diff *d, size_t run)
-{
-    return d->evidence->plan.entries[run].title;
-}
-
 /* Returns a text such as "3.1 times as fast as at threads=1, an efficiency of 39%". */
 static const char *speedup_text(struct pool *pool, const struct diff *d,
                                 const struct scaling_point *point)
 {
     const struct judgement *change = &d->ranking.outcomes[point->run].change;
-    const char *base = place_of(d, baseline_of(d->evidence, point->run));
+    const char *base = title_in_plan(d, baseline_of(d->evidence, point->run));
     if (change->verdict == VERDICT_TIE)
         return pool_printf(pool, "not clearly faster than at %s", base);
     if (!is_known(point->speedup))
@@ -37,14 +32,15 @@ static void say_curve(struct text *text, const struct diff *d, const struct curv
     const struct scaling_point *last = curve->last, *peak = curve->fastest;
     const char *name = d->scaling.curves.count > 1 && curve->title ? curve->title : "the program";
     if (!is_compared(d->evidence, last->run)) {
-        SAY(text, "There is no result for %s above %s.", name, place_of(d, last->run));
+        SAY(text, "There is no result for %s above %s.", name, title_in_plan(d, last->run));
         return;
     }
     bool has_peak = peak && curve->has_peaked && is_compared(d->evidence, peak->run);
     const struct scaling_point *told = has_peak ? peak : last;
-    SAY(text, "At %s, %s is %s.", place_of(d, told->run), name, speedup_text(text->pool, d, told));
+    SAY(text, "At %s, %s is %s.", title_in_plan(d, told->run), name,
+        speedup_text(text->pool, d, told));
     if (has_peak)
-        SAY(text, "By %s it is slower again.", place_of(d, last->run));
+        SAY(text, "By %s it is slower again.", title_in_plan(d, last->run));
 }
 
 static const char *summarise_scaling(struct pool *pool, const struct diff *d)
@@ -104,7 +100,7 @@ static void explain_curve(struct pool *pool, const struct diff *d, const struct 
         explanation.run = limit->run;
         explanation.sentence =
             pool_printf(pool, "At %s, %s takes %s longer than perfect scaling would. It loses:",
-                        place_of(d, limit->run),
+                        title_in_plan(d, limit->run),
                         d->scaling.curves.count > 1 && curve->title ? curve->title : "it",
                         seconds_text(pool, finding_number(limit, "all_lost_s")));
         VEC_PUSH(pool, explanation.reasons, limit_text(pool, d, limit));

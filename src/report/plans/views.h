@@ -26,3 +26,9 @@ struct grid history_grid(struct pool *pool, const comparison *c);
 
 /* Returns a factor such as "3.1" or "120". */
 const char *factor_text(struct pool *pool, double factor);
+
+/* Returns what the plan calls a run, such as the name of its build within a campaign. */
+static inline const char *title_in_plan(const struct diff *d, size_t run)
+{
+    return d->evidence->plan.entries[run].title;
+}
