@@ -28,7 +28,7 @@ typedef VEC(struct parameter) parameter_list;
 /* A sweep of several commands has this parameter too, so that no two runs have the same values. */
 #define COMMAND_PARAMETER "command"
 
-/* How a run's name is made. assemble/run_names.c applies it. */
+/* This tells assemble/run_names.c what to make a run's name from. */
 enum run_naming {
     NAMED_BY_PATH,       /* The label is a path, of which the name is the shortest useful tail. */
     NAMED_BY_LABEL,      /* The input named the run. */

@@ -60,7 +60,7 @@ static bool skip_redirection(struct pool *pool, struct span *rest)
 struct shell_syntax shell_scan(struct pool *pool, const char *command)
 {
     struct shell_syntax syntax = {0};
-    /* A substitution runs a command even within quotes, where this scan does not look. */
+    /* The scan below skips quoted text, but the shell runs $(...) and `...` even in quotes. */
     bool substitutes = strstr(command, "$(") || strchr(command, '`');
     bool any_assigns = false, assigns = false, runs = false;
     for (struct span rest = span_of(command); span_strip_leading(&rest, is_space), rest.length;) {

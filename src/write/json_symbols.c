@@ -1,6 +1,9 @@
 #include "write/json_symbols.h"
 
-/* A symbol that fewer than one repeat in this many has, as a JIT's do, is saved sparsely. */
+/*
+ * A JIT makes new symbols in every repeat, so a value for each repeat would be mostly null. A
+ * symbol that is in fewer than one repeat out of this many lists only the repeats that have it.
+ */
 enum {
     SPARSE_ONE_IN = 32
 };

@@ -72,7 +72,10 @@ static struct source_range find_vector_caller(const struct diff *d, const struct
     return NO_RANGE;
 }
 
-/* Returns the symbol of the row's vector form of the function, if that has most of its cost. */
+/*
+ * Returns the hottest vector variant of the function, such as _ZGVdN8v_sinf for sinf. It returns
+ * NULL unless such variants together have most of the cell's cost.
+ */
 static const char *main_variant(const struct evidence *e, struct cell cell, const char *function)
 {
     const char *variant = NULL;

@@ -153,7 +153,7 @@ static void mark_shared(struct pool *pool, struct program_search *search)
     memset(search->is_program, 0, count * sizeof *search->is_program);
 }
 
-/* Besides the program, a profile can hold a launcher or a whole system, each with its own main. */
+/* Finds the user's program. Other executables in a profile, such as mpirun, have a main too. */
 static void find_program(struct pool *parent, const struct run_set *set, struct module *modules)
 {
     struct pool *pool = pool_child(parent);

@@ -56,7 +56,7 @@ const char *report_find_marker(struct span line);
 bool report_is_share(struct span word);
 /* Tells whether a line holds several rows, as pasted text may. */
 bool report_is_pasted(struct span line);
-/* Finds those rows again, and leaves the call graphs out. */
+/* Splits pasted text that lost its line ends into rows, and drops its call graphs. */
 void report_unpaste(struct span text, line_handler *handler, void *context);
 /* Drops a terminal's colour codes. The result may be in `room`. */
 struct span report_without_colours(struct text *room, struct span line);

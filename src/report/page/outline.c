@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-/* A function lists at most this many of each. */
+/* The page lists at most this many loops, and this many lines, under one function. */
 enum {
     MOST_LOOPS = 40,
     MOST_LINES = 8

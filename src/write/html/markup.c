@@ -27,7 +27,7 @@ static bool starts_part_of_word(const char *at)
 
 static void put_word(struct output *out, struct span word)
 {
-    /* A browser would break an option after its hyphen. */
+    /* A browser may wrap a line after the hyphen of an option like -O3, so CSS keeps it whole. */
     bool is_option = word.length > 1 && word.length <= LONGEST_UNBROKEN_OPTION &&
                      word.at[0] == '-' && !isdigit((unsigned char)word.at[1]);
     output_text(out, is_option ? "<span class=\"option\">" : "");
