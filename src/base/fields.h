@@ -1,4 +1,4 @@
-/* Takes binary fields off the front of some bytes. Past the end it gives zeroes and sets a flag. */
+/* Reads binary fields in sequence. Reading past the end gives zeroes and sets `overran`. */
 #pragma once
 
 #include "base/span.h"
@@ -40,13 +40,13 @@ FIELDS_DEFINE_READER(fields_u16, uint16_t)
 FIELDS_DEFINE_READER(fields_u32, uint32_t)
 FIELDS_DEFINE_READER(fields_u64, uint64_t)
 
-/* Takes a field that is there only if a flag says so. */
+/* Reads an optional field if `flag` is set, and otherwise returns 0 and reads nothing. */
 static inline uint64_t fields_u64_if(struct fields *fields, uint64_t flag)
 {
     return flag ? fields_u64(fields) : 0;
 }
 
-/* Takes a text that ends at a NUL, or with the bytes. */
+/* Reads a string up to its NUL, or up to the end of the data if it has none. */
 static inline struct span fields_text(struct fields *fields)
 {
     return span_take(&fields->rest, '\0');

@@ -1,4 +1,4 @@
-/* The limits that ovdiff(1) states. Input past one is refused. */
+/* Defines the size limits that the man page states. An input that exceeds one is refused. */
 #pragma once
 
 #include <stddef.h>

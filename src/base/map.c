@@ -2,10 +2,22 @@
 
 #include "base/vec.h"
 
+/* A record stores one key and its value. The key's two texts follow one another in `bytes`. */
+struct map_record {
+    uint64_t number;
+    uint32_t text_length, more_length, value;
+    char bytes[];
+};
+
+struct map_slot {
+    uint32_t hash;
+    uint32_t record; /* Positions in `records` count from 1, so that 0 can mark an empty slot. */
+};
+
 static inline uint32_t hash_key(const struct key *key)
 {
     uint64_t seed = key->more.length ? hash_span(key->more) : 0;
-    /* A seed is mixed in too lightly to spread numbers that are close, so they are hashed first. */
+    /* XXH3 gives similar hashes for similar seeds, so the key's number is hashed to be a seed. */
     seed += key->number ? XXH3_64bits(&key->number, sizeof key->number) : 0;
     return (uint32_t)XXH3_64bits_withSeed(key->text.at, key->text.length, seed);
 }

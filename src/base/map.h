@@ -1,4 +1,4 @@
-/* A hash map from keys to indices. It keeps a copy of each key, and compares keys in full. */
+/* Provides a hash map from keys to 32-bit values. The map keeps its own copy of each key. */
 #pragma once
 
 #include "base/pool.h"
@@ -9,7 +9,7 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* A key has up to two texts and a number. Make one with the key_ functions. */
+/* A map's key consists of up to two texts and a number. The key_ functions below build keys. */
 struct key {
     struct span text, more;
     uint64_t number;
@@ -48,18 +48,6 @@ static inline struct key key_pair(uint32_t first, uint32_t second)
 /* Uses the bytes of an object as a key. The object must have no padding. */
 #define KEY_BYTES(object) key_text((struct span){(const char *)&(object), sizeof(object)})
 
-/* A record stores a key and its value. The key's two texts follow it in memory. */
-struct map_record {
-    uint64_t number;
-    uint32_t text_length, more_length, value;
-    char bytes[];
-};
-
-struct map_slot {
-    uint32_t hash;
-    uint32_t record; /* The record starts here in `records`, counted from 1. An empty slot has 0. */
-};
-
 /* A zeroed map is empty. */
 struct map {
     struct map_slot *slots;
@@ -75,17 +63,20 @@ static inline uint64_t hash_span(struct span text)
 /* Returns the key's value, or NO_INDEX if the key is not there. */
 uint32_t map_get(const struct map *map, struct key key);
 
-/* Finds the key's value, or adds it as `fresh`. The pointer is valid until the next insertion. */
+/*
+ * Returns a pointer to the key's value, after adding the key with the value `fresh` if it was
+ * missing. The pointer is valid until the next insertion.
+ */
 uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t fresh);
 
 /* Adds a key to a map that is used as a set, and tells whether the key is new. */
 bool map_add(struct pool *pool, struct map *map, struct key key);
 
-/* Numbers a name that `uses` has seen before, as in "gcc #2", where `joint` is " #". */
+/* Makes a name unique among those in `uses`: with the joint " #", a second "gcc" is "gcc #2". */
 const char *map_unique_name(struct pool *pool, struct map *uses, const char *name,
                             const char *joint);
 
 void map_reserve(struct pool *pool, struct map *map, size_t count);
 
-/* Frees its memory before the pool does, and leaves it empty. */
+/* Empties the map, and frees its memory without waiting for the pool to be freed. */
 void map_clear(struct pool *pool, struct map *map);

@@ -10,7 +10,7 @@ static double power_of_ten(int exponent)
     return exponent < (int)COUNT_OF(exact) ? exact[exponent] : pow(10, exponent);
 }
 
-/* Digits past the nineteenth only move the decimal point. */
+/* A uint64_t holds 19 digits. Later digits are only counted, to keep the number's magnitude. */
 struct digits {
     uint64_t value;
     int dropped;
@@ -31,27 +31,24 @@ static inline size_t take_digits(struct span *text, struct digits *digits)
     return (size_t)(at - start);
 }
 
-struct grouped {
-    struct span rest;
-    struct digits digits;
-};
-
-/* Takes the ",234,567" of 1,234,567.8. A lone ",234" is left to be read as a fraction. */
-static struct grouped take_groups(struct span text, struct digits digits)
+/* Reads groups of thousands, such as the ",234,567" of 1,234,567.8. A lone ",234" is a fraction. */
+static void take_groups(struct span *text, struct digits *digits)
 {
     static const char *const separators[] = {",", ".", " ", "'", "\u00a0", "\u202f"};
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        struct span rest = text;
-        struct digits grouped = digits;
+        struct span rest = *text;
+        struct digits grouped = *digits;
         size_t groups = 0;
         for (; span_strip_prefix(&rest, separators[i]); groups++)
             if (take_digits(&rest, &grouped) != 3)
-                return (struct grouped){text, digits};
+                return;
         bool could_be_mark = i < 2, mark_follows = span_starts(rest, ".") || span_starts(rest, ",");
-        if (groups && (groups > 1 || !could_be_mark || mark_follows))
-            return (struct grouped){rest, grouped};
+        if (groups && (groups > 1 || !could_be_mark || mark_follows)) {
+            *text = rest;
+            *digits = grouped;
+            return;
+        }
     }
-    return (struct grouped){text, digits};
 }
 
 static bool parse_exponent(struct span text, int *exponent)
@@ -75,11 +72,8 @@ __attribute__((noinline)) static bool parse_any_decimal(struct span text, struct
         return false;
     size_t whole = take_digits(&text, &digits), places = 0;
     bool could_group = text.length >= 4 && whole <= 3 && digits.value;
-    if (could_group) {
-        struct grouped grouped = take_groups(text, digits);
-        text = grouped.rest;
-        digits = grouped.digits;
-    }
+    if (could_group)
+        take_groups(&text, &digits);
     decimal->mark = 0;
     decimal->doubtful = false;
     if (text.length && (text.at[0] == '.' || text.at[0] == ',')) {
@@ -100,7 +94,7 @@ __attribute__((noinline)) static bool parse_any_decimal(struct span text, struct
     return value <= LARGEST_NUMBER;
 }
 
-/* Nearly every number is a few digits around a point, which takes far less work to read. */
+/* Nearly every number is as plain as 12.34, and is read here without the slower general parser. */
 bool decimal_parse(struct span text, struct decimal *decimal)
 {
     const size_t most_exact_digits = 15, places_of_a_group = 3;
@@ -128,7 +122,7 @@ double number_parse(struct span text)
 
 size_t number_format(char text[NUMBER_TEXT_SIZE], double value)
 {
-    /* Most figures have two decimals or none. With printf, writing CSV takes twice as long. */
+    /* Numbers with up to two decimals bypass printf, which halves the time of writing CSV. */
     uint64_t hundredths = fabs(value) < 1e13 ? (uint64_t)(100 * fabs(value) + 0.5) : 0;
     if ((double)hundredths / 100 != fabs(value))
         return (size_t)snprintf(text, NUMBER_TEXT_SIZE,

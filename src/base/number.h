@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define ABSENT ((double)NAN)
-/* Numbers are kept in this range, which holds any 64-bit count, so no sum or ratio overflows. */
+/* Numbers read from inputs must lie between these bounds, so that no sum or ratio overflows. */
 #define LARGEST_NUMBER 1e20
 #define SMALLEST_NUMBER 1e-30
 
@@ -20,13 +20,13 @@ static inline double or_zero(double value)
     return is_known(value) ? value : 0;
 }
 
-/* Returns the larger number. If one of them is absent, it returns the other. */
+/* Returns the larger of two numbers, ignoring one that is NaN. */
 static inline double larger(double a, double b)
 {
     return a >= b || !is_known(b) ? a : b;
 }
 
-/* Adds the numbers that are known. The sum is absent only if both are. */
+/* Adds two numbers, ignoring one that is NaN. The sum of two NaNs is NaN. */
 static inline double add_known(double a, double b)
 {
     return is_known(a) ? a + or_zero(b) : b;
@@ -44,9 +44,9 @@ static inline size_t at_least(size_t value, size_t limit)
 
 struct decimal {
     double value;
-    int places; /* This many digits follow the mark. */
-    char mark;  /* The mark is '.', ',' or 0. */
-    /* In a number such as 1,234 the mark may group thousands, which makes it 1000 times larger. */
+    int places;
+    char mark; /* The decimal mark is '.' or ',', or 0 for a whole number. */
+    /* A number such as 1,234 is doubtful: its comma may be a decimal mark or group thousands. */
     bool doubtful;
 };
 
@@ -56,13 +56,13 @@ bool decimal_parse(struct span text, struct decimal *decimal);
 double number_parse(struct span text);
 
 #define NUMBER_TEXT_SIZE 32
-/* Writes up to 15 digits, so that a rounded figure shows no binary noise. Returns the length. */
+/* Prints at most 15 digits, so that 0.07 is not 0.070000000000000007. Returns the length. */
 size_t number_format(char text[NUMBER_TEXT_SIZE], double value);
 
 double round_places(double value, int places);
 /* Rounds a ratio to about seven significant digits. */
 double round_ratio(double value);
-/* Removes the binary noise of adding or subtracting figures as large as `scale`. */
+/* Rounds away the floating-point error of adding or subtracting numbers as large as `scale`. */
 double round_noise(double value, double scale);
 
 static inline double difference(double a, double b)
@@ -70,11 +70,11 @@ static inline double difference(double a, double b)
     return round_noise(a - b, larger(fabs(a), fabs(b)));
 }
 
-/* Returns ABSENT if the whole is zero or absent. */
+/* Returns `part` as a percentage of `whole`, or ABSENT if the whole is zero or absent. */
 static inline double percent(double part, double whole)
 {
     return whole > 0 ? round_ratio(100 * part / whole) : ABSENT;
 }
 
-/* Sorts the values in place. Returns ABSENT if there are none. */
+/* Returns the median, or ABSENT if there are no values. The values are left sorted. */
 double median(double *values, size_t count);

@@ -140,7 +140,7 @@ static void charge(struct pool *pool, size_t old_size, size_t new_size)
                   root->limited_path, LIMIT_INPUT_MEMORY_MIB);
 }
 
-/* Large tables are read at random, and with small pages that takes twice as long. */
+/* Random access to a large table takes half as long if the table lies in huge pages. */
 static void ask_for_huge_pages(struct block *block, size_t size)
 {
     size_t offset = (uintptr_t)block % (size_t)getpagesize();
@@ -184,7 +184,7 @@ static void *zeroed_block(struct pool *pool, size_t bytes)
     return link_block(pool, calloc(1, sizeof(struct block) + bytes), bytes, true);
 }
 
-/* Objects come off the front of a chunk and strings off its back, so that none needs padding. */
+/* Aligned objects fill a chunk from the front and strings from the back, which saves padding. */
 static void *take(struct pool *pool, size_t bytes, bool aligned)
 {
     if (bytes > pool->spare_size || !pool->spare) {
@@ -239,7 +239,7 @@ char *pool_printf(struct pool *pool, const char *format, ...)
     return text;
 }
 
-/* A failure jumps to the innermost trap of its tree. */
+/* Each pool_try sets a trap, which is the place to which a failure in its work will longjmp. */
 struct trap {
     jmp_buf jump;
     ovdiff_error *error;

@@ -1,7 +1,7 @@
 /*
- * Memory and failure. A pool owns memory, resources and child pools, and frees them together.
- * A failure jumps to the nearest pool_try on the pool's tree, so the code between holds nothing
- * that a pool does not own and checks no allocation. One tree belongs to one thread at a time.
+ * A pool owns memory, resources such as files, and child pools, and frees them all together. A pool
+ * and its descendants form a tree, which one thread uses at a time. A failure does a longjmp to the
+ * tree's nearest pool_try, so other code checks no allocation and must hold nothing outside a pool.
  */
 #pragma once
 
@@ -16,14 +16,14 @@
 struct pool;
 typedef void pool_work(struct pool *pool, void *context);
 
-/* Runs `work` in a new tree. Returns its root, or NULL with everything freed. */
+/* Runs `work` in a new root pool and returns that pool. On failure it frees it and returns NULL. */
 struct pool *pool_build(pool_work *work, void *context, ovdiff_error *error);
-/* Runs `work` in a new tree, and frees that tree afterwards. */
+/* Runs `work` in a temporary root pool, and returns false if it failed. */
 bool pool_run(pool_work *work, void *context, ovdiff_error *error);
-/* Runs `work`, in the C locale, in a pool that exists. */
+/* Runs `work` in the C locale, and returns false if it failed. The pool is kept either way. */
 bool pool_try(struct pool *pool, pool_work *work, void *context, ovdiff_error *error);
 
-/* Runs `work` in another tree that no thread is using, and catches the failures of both. */
+/* Runs `work` in the idle root pool `borrowed`, and catches failures of either pool's tree. */
 bool pool_try_borrowing(struct pool *pool, struct pool *borrowed, pool_work *work, void *context,
                         ovdiff_error *error);
 
@@ -33,17 +33,17 @@ noreturn void pool_fail_memory(struct pool *pool);
 noreturn void pool_raise(struct pool *pool, const ovdiff_error *error);
 
 struct pool *pool_child(struct pool *parent);
-/* Makes an empty tree, which the caller frees. If there is no memory for it, `pool` fails. */
+/* Makes a root pool, which the caller must free. Lack of memory is reported through `pool`. */
 struct pool *pool_new_tree(struct pool *pool);
 void pool_adopt(struct pool *parent, struct pool *child);
 void pool_free(struct pool *pool);
-/* Makes the tree fail, naming `path`, once it holds more than one input may. */
+/* Makes allocations fail, with an error that names `path`, past the memory limit for one input. */
 void pool_limit(struct pool *root, const char *path);
-/* Sets a lower limit, for one of `shares` trees that read an input together. */
+/* Divides the memory limit for one input among `shares` root pools that read it in parallel. */
 void pool_limit_share(struct pool *root, const char *path, size_t shares);
-/* Returns the address of one pointer that the whole tree shares, and that starts as NULL. */
+/* Returns a slot for one pointer, initially NULL, that all pools of a tree share. */
 void **pool_attachment(struct pool *pool);
-/* Calls `release` when the pool is freed. Defer first, then acquire: deferring can fail. */
+/* Has `release` called when the pool is freed. This call can fail, so make it before acquiring. */
 void pool_defer(struct pool *pool, void (*release)(void *), void *resource);
 
 /* Returns zeroed memory. */
@@ -51,7 +51,7 @@ void *pool_alloc(struct pool *pool, size_t count, size_t size);
 #define POOL_NEW(pool, type) ((type *)pool_alloc(pool, 1, sizeof(type)))
 #define POOL_ARRAY(pool, type, count) ((type *)pool_alloc(pool, count, sizeof(type)))
 
-/* Works like realloc, on blocks that came from this function. A size of 0 frees the block. */
+/* Works like realloc for memory that the pool owns. A size of 0 frees the memory at once. */
 void *pool_resize(struct pool *pool, void *memory, size_t count, size_t size);
 
 char *pool_copy(struct pool *pool, const char *text, size_t length);

@@ -22,7 +22,7 @@ static bool is_quote(char c)
     return c == '\'' || c == '"';
 }
 
-/* The words of API_KEY, api-key and apiKey are the same. */
+/* Takes the next word off a name, so that API_KEY, api-key and apiKey all split in two. */
 static struct span take_name_word(struct span *name)
 {
     span_strip_leading(name, is_not_letter);
@@ -50,7 +50,7 @@ bool secret_is_named(struct span name)
                                 "privatekey secretkey") ||
             (span_is_like(word, "key") && ends_like_any(last, "api access private")))
             return true;
-    /* These words are innocent earlier in a name, as in --key-size. */
+    /* Short words such as "key" mark a secret only at the end of a name: --key-size is none. */
     static const char *const last_words[] = {"key", "pass", "pwd", "pw", "auth", "pat", "sig"};
     for (size_t i = 0; i < COUNT_OF(last_words); i++)
         if (span_is_like(last, last_words[i]))
@@ -59,15 +59,15 @@ bool secret_is_named(struct span name)
 }
 
 /*
- * Takes one word as a shell would: its own quotes and backslashes keep it together. `outer` is the
- * quote that the word itself stands in, or 0.
+ * Skips one shell word, including any spaces that it quotes or escapes. If the word is part of a
+ * quoted command, as in sh -c '...', then `outer` is that quote character, and otherwise 0.
  */
 static void take_shell_word(struct span *rest, char outer)
 {
     size_t length = 0;
     for (char inner = 0; length < rest->length; length++) {
         char c = rest->at[length];
-        /* Within quotes, an escaped quote is one that the inner shell will see. */
+        /* In sh -c "a \"b c\"", the escaped quotes are real quotes to the inner shell. */
         if (outer && span_starts(span_from(*rest, length), "\\\"")) {
             inner = (char)(inner == '"' ? 0 : '"');
             length++;
@@ -89,7 +89,7 @@ static void take_to_quote(struct span *rest, char quote)
     *rest = span_from(*rest, end ? (size_t)(end - rest->at) : rest->length);
 }
 
-/* Strips the blanks between two words, which may lie on either side of a line's continuation. */
+/* Skips the blanks between two shell words, and any backslash that continues the line. */
 static bool strip_gap(struct span *rest)
 {
     size_t length = rest->length;
@@ -100,7 +100,8 @@ static bool strip_gap(struct span *rest)
 
 /*
  * Finds the value that follows a name in NAME=VALUE, --name VALUE, "Name: VALUE" or {"name":VALUE}.
- * `quote` is the one that the name stands in, or 0. The result is empty if there is no value.
+ * `quote` is the quote that is open around the name, or 0. The result is empty if there is no
+ * value.
  */
 static struct span value_after(struct span name, struct span rest, char quote)
 {
@@ -114,7 +115,7 @@ static struct span value_after(struct span name, struct span rest, char quote)
     } else if (!span_starts(rest, "::") && span_strip_prefix(&rest, ":")) {
         span_strip_leading(&rest, is_blank);
     } else if (!span_strip_prefix(&rest, "=")) {
-        /* The quote may hold the option alone, as in "--token" "VALUE". */
+        /* An option and its value may be quoted separately, as in "--token" "VALUE". */
         if (opens_quote && span_first(rest) == quote) {
             rest = span_from(rest, 1);
             fills_quote = false;
@@ -131,7 +132,7 @@ static struct span value_after(struct span name, struct span rest, char quote)
     return span_between(start, rest.at);
 }
 
-/* `rest` follows "://". Over HTTP, a user name with no password is usually a token. */
+/* Finds the password after a URL's "://". Over HTTP, a lone user name is usually a token. */
 static struct span password_in_url(struct span scheme, struct span rest)
 {
     struct span url = span_take_word(&rest), path = url, authority = span_take(&path, '/');
@@ -139,7 +140,7 @@ static struct span password_in_url(struct span scheme, struct span rest)
     struct span port = authority;
     span_take(&port, ':');
     span_strip_leading(&port, is_digit);
-    /* What follows the colon is no port, so it is a password that has a slash. */
+    /* In user:a/b@host the colon is followed by no port number, but by a password with a slash. */
     if (!at && port.length)
         at = span_find_char(url, '@');
     if (!at)
@@ -151,7 +152,7 @@ static struct span password_in_url(struct span scheme, struct span rest)
     return span_starts_like(scheme, "http") ? user : NO_SPAN;
 }
 
-/* `rest` follows a name, which stands in `quote`. */
+/* Returns the secret that follows a word of a command, or an empty span if none does. */
 static struct span secret_after(struct span name, struct span rest, char quote)
 {
     if (span_strip_prefix(&rest, "://"))
@@ -186,7 +187,7 @@ const char *secrets_mask(struct pool *pool, struct span command)
             continue;
         text_append(&masked, span_between(copied, secret.at));
         text_append(&masked, span_of(SECRET_MASK));
-        /* The quote may have ended between the name and its value. */
+        /* In "--token" VALUE, the skipped text included the quote that closed the name. */
         if (quote && span_first(rest) == quote && !span_starts(rest, "\":"))
             quote = 0;
         copied = span_end(secret);

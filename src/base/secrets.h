@@ -6,11 +6,11 @@
 
 #define SECRET_MASK "***"
 
-/* Whether the name of a variable, an option or a header suggests that its value is a secret. */
+/* Tells whether the name of a variable, option or header suggests that its value is a secret. */
 bool secret_is_named(struct span name);
 
-/* Returns the command with SECRET_MASK in place of such values, and of passwords in URLs. */
+/* Replaces the secrets in a command, as in --token=abc or a URL's password, with SECRET_MASK. */
 const char *secrets_mask(struct pool *pool, struct span command);
 
-/* Whether the command has the text only inside its secrets, as it has {v} in "--token {v}". */
+/* Tells whether `text` occurs only inside the command's secrets, as {v} does in "--token {v}". */
 bool secret_is_held(struct pool *pool, struct span command, const char *text);

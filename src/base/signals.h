@@ -6,9 +6,9 @@
 #include <signal.h>
 
 /*
- * Blocks, on this thread, the signals that ask the process to end and would end it: those that the
- * caller neither handles, ignores nor blocks. One that arrives takes effect when the pool is freed,
- * after whatever was deferred later than this call. Returns the signals that it holds.
+ * Blocks SIGINT, SIGTERM and their like on this thread until the pool is freed, so that clean-ups
+ * deferred after this call run before such a signal ends the process. Signals that the caller
+ * already handles, ignores or blocks are left alone. Returns the signals that were blocked.
  */
 const sigset_t *signals_hold(struct pool *pool);
 bool signals_arrived(const sigset_t *held);

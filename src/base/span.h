@@ -1,4 +1,4 @@
-/* A view of bytes that somebody else owns, and the small steps that parsers take over it. */
+/* A span is a pointer and a length into text that it does not own. Parsers work on spans. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@ struct span {
 };
 
 #define NO_SPAN ((struct span){"", 0})
-/* These give the arguments of "%.*s". SPAN_BRIEF keeps input short where a message quotes it. */
+/* SPAN_ARGS expands to the two arguments of "%.*s". SPAN_BRIEF also cuts the span to 80 bytes. */
 #define SPAN_ARGS(span) (int)(span).length, (span).at
 #define SPAN_BRIEF(span) (int)((span).length < 80 ? (span).length : 80), (span).at
 
@@ -108,7 +108,7 @@ static inline bool span_starts(struct span span, const char *prefix)
            (span_first(span) == prefix[0] && span_is(span_head(span, strlen(prefix)), prefix));
 }
 
-/* The _like forms ignore letter case. */
+/* Span functions whose names end in _like ignore letter case. */
 static inline bool span_starts_like(struct span span, const char *prefix)
 {
     size_t length = strlen(prefix);

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "base/vec.h"
 
-/* An empty text is {.pool = pool}. */
+/* A text is a growable string. Initialise it as {.pool = pool}. */
 struct text {
     struct pool *pool;
     VEC(char) bytes;
@@ -13,7 +13,7 @@ struct text {
 
 void text_append(struct text *text, struct span more);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The results of these two are valid until the text changes. */
+/* A text's span or string is valid only until more is appended to the text. */
 struct span text_span(const struct text *text);
 const char *text_string(const struct text *text);
 
@@ -21,7 +21,7 @@ const char *text_string(const struct text *text);
 struct span text_escape(struct pool *pool, struct span text, enum escape escape);
 /* Returns a copy that is valid UTF-8, or NULL for an empty text. */
 const char *text_keep(struct pool *pool, struct span text);
-/* Escapes whatever a terminal would act on. */
+/* Escapes control characters and invalid bytes, so that the text is safe to print on a terminal. */
 const char *text_printable(struct pool *pool, const char *text);
 
 /* Joins items as "a, b and c", or as "a, b and 5 more" if there are more than `most`. */

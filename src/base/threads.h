@@ -1,4 +1,4 @@
-/* Runs a few jobs side by side. */
+/* Runs a few jobs in parallel, each on its own thread. */
 #pragma once
 
 #include <stddef.h>
@@ -9,7 +9,7 @@
 size_t threads_available(void);
 
 /*
- * Calls `run` on each of up to MOST_THREADS jobs of `size` bytes, and waits for all. The first runs
- * on this thread, and so does any whose own cannot be started. `run` must catch its failures.
+ * Calls `run` in parallel on each item of an array of up to MOST_THREADS jobs, and waits for all.
+ * A job whose thread cannot be started runs on the caller's. `run` must catch its own failures.
  */
 void threads_run(void (*run)(void *job), void *jobs, size_t count, size_t size);

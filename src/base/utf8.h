@@ -1,4 +1,4 @@
-/* Makes users' bytes into text that is safe to pass on. */
+/* Decodes UTF-8, and escapes the bytes of users' text that would be unsafe in an output. */
 #pragma once
 
 #include "base/span.h"
@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 enum escape {
-    ESCAPE_INVALID, /* This escapes NUL, and bytes that are not UTF-8. */
-    ESCAPE_CONTROLS /* This also escapes whatever a terminal would act on. */
+    ESCAPE_INVALID, /* Only NUL and bytes that are not valid UTF-8 are escaped. */
+    ESCAPE_CONTROLS /* Control characters, which a terminal would obey, are escaped too. */
 };
 
 /* Decodes the first character. Returns its length, or 0 if it is not UTF-8. */

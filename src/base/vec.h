@@ -1,4 +1,4 @@
-/* Growable arrays in a pool. A zeroed one is empty. */
+/* Provides growable arrays whose memory belongs to a pool. A zeroed array is empty. */
 #pragma once
 
 #include "base/pool.h"
@@ -19,7 +19,7 @@
     (VEC_RESERVE(pool, vec, (vec).count + 1), (vec).at[(vec).count] = (__VA_ARGS__),               \
      (void)(vec).count++)
 
-/* Lengthens the array to at least `needed` items, with zeroes. */
+/* Appends zeroed items until the array has at least `needed` of them. */
 #define VEC_EXTEND(pool, vec, needed)                                                              \
     (VEC_RESERVE(pool, vec, needed), vec_extend((vec).at, &(vec).count, needed, sizeof *(vec).at))
 

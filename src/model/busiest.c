@@ -5,13 +5,13 @@
 /* A worker is clearly the busiest once it leads by this many standard errors. */
 static const double clear_lead = 3;
 
-/* A cost, and the worker that had it. Workers are numbered from 1. */
+/* A share is one worker's cost. Workers are numbered from 1, so a zeroed share has no worker. */
 struct share {
     uint32_t worker;
     double cost;
 };
 
-/* The costs of a whole symbol, or of one function within it: its own code, or an inlined one's. */
+/* A group adds up the places of a whole symbol, or of one source function inside that symbol. */
 struct group {
     struct share current, largest;
     struct share of_symbols_busiest;
@@ -69,7 +69,7 @@ static double cost_of(struct share share, uint32_t worker)
     return share.worker == worker ? share.cost : 0;
 }
 
-/* Adds to a worker's share, and returns whether it had no cost before. */
+/* Adds to a worker's share, and tells whether this is the worker's first cost there. */
 static bool add_cost(struct share *share, uint32_t worker, double cost)
 {
     bool is_first = share->worker != worker;
@@ -90,7 +90,7 @@ void busiest_add(struct busiest *busiest, uint32_t symbol, double cost)
     function->workers += add_cost(&function->current, busiest->worker, cost);
 }
 
-/* Returns whether the current worker is the group's busiest so far. */
+/* Updates the group's maximum, and tells whether the current worker holds it. */
 static bool takes_lead(struct group *group)
 {
     if (!group->largest.worker || group->current.cost > group->largest.cost)

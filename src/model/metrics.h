@@ -1,4 +1,4 @@
-/* The one table of what can be measured about a symbol. */
+/* Lists the metrics that a profile can have for a symbol, and says how each one is combined. */
 #pragma once
 
 #include "base/span.h"
@@ -15,12 +15,12 @@ enum metric {
     METRIC_SAMPLES,
     METRIC_INCLUSIVE,
     METRIC_MAX_PART_EVENTS,
-    METRIC_WALL_TIME, /* Threads that overlap share the time on the clock between them. */
+    METRIC_WALL_TIME, /* Where threads run at once, the wall time is divided among them. */
     METRIC_COUNT,
     NO_METRIC = METRIC_COUNT
 };
 
-/* How the symbols of one function combine. */
+/* Says how a metric is combined when several symbols, such as clones, make up one function. */
 enum merge_rule {
     MERGE_ADD,
     MERGE_LARGEST,
@@ -28,13 +28,13 @@ enum merge_rule {
     MERGE_HEAVIEST
 };
 
-/* How the parts of one run, which ran side by side, combine. */
+/* Says how --sum combines a metric over the parts of a run, such as MPI ranks that ran at once. */
 enum parts_rule {
     PARTS_ADD,
     PARTS_LARGEST,
-    PARTS_SHARE, /* The mean is weighted by each part's size. */
-    PARTS_TIME,  /* The row's share of the whole is multiplied by the longest part's time. */
-    PARTS_RATE,  /* All the work is divided by that time. */
+    PARTS_SHARE, /* The parts' percentages are averaged, weighted by each part's total. */
+    PARTS_TIME,  /* A symbol's time is its average share of the longest part's time. */
+    PARTS_RATE,  /* A rate is the work of all parts, divided by the symbol's combined time. */
     PARTS_MEAN,
     PARTS_DROP
 };
@@ -47,13 +47,13 @@ enum unit {
 };
 
 struct metric_info {
-    const char *key;    /* JSON and CSV use this name. */
-    const char *option; /* --metric takes this name. */
+    const char *key;    /* JSON and CSV name the metric by its key. */
+    const char *option; /* The option --metric takes a shorter name than JSON does. */
     const char *title;
     enum merge_rule merge;
     enum parts_rule parts;
     enum unit unit;
-    int worse; /* This is the sign of a change for the worse, or 0 if neither is worse. */
+    int worse; /* A metric has 1 here if more is worse, -1 if less is worse, and 0 otherwise. */
 };
 
 extern const struct metric_info metrics[METRIC_COUNT];
@@ -66,7 +66,7 @@ static inline bool metric_is_count(enum metric metric)
 /* Finds a metric by its key or its option name, or returns NO_METRIC. */
 enum metric metric_find(const char *name);
 
-/* Each metric has a value, which is NaN if it was not measured. */
+/* Holds one row's value for every metric. A metric that was not measured is NaN. */
 struct values {
     double of[METRIC_COUNT];
 };

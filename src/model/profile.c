@@ -306,7 +306,10 @@ void profile_carve(struct profile *profile, size_t row, uint32_t place, const st
     profile_add_row(profile, place, &part);
 }
 
-/* Threads have slept if a large function's time is well above its slowest thread's. */
+/*
+ * A function's time is its share of the profiled time. That can exceed the time of its slowest
+ * thread only if threads slept, because sleeping threads give no samples.
+ */
 void profile_check_sleep(struct profile *profile)
 {
     const double large_pct = 5, well_above = 1.1;

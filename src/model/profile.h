@@ -1,4 +1,4 @@
-/* One execution of a program: its totals, what is known about it, and a row per symbol. */
+/* A profile describes one execution of a program: its totals, and a row for each symbol. */
 #pragma once
 
 #include "base/number.h"
@@ -17,44 +17,46 @@ enum figure {
     FIGURE_LOST_SAMPLES,
     FIGURE_THREADS,
     FIGURE_PROCESSES,
-    /* A time that was printed with few digits is off by at most these. */
+    /* An input that prints times with few digits has rounding errors of up to these sizes. */
     FIGURE_WALL_ROUNDING,
     FIGURE_PROFILED_ROUNDING,
     FIGURE_ROW_ROUNDING,
-    FIGURE_SAMPLING_ERROR,  /* This is the standard error of the total, in percent. */
-    FIGURE_SPAN,            /* This is the time from the first sample to the last. */
-    FIGURE_TRUNCATED_BELOW, /* Each symbol that a truncated list lacks is under this percentage. */
-    FIGURE_ACTIVITY,        /* The mean thread ran for this percentage of the time. */
-    FIGURE_FLAGS_SCORE,     /* These three are a tool's analysis of the whole program. */
+    FIGURE_SAMPLING_ERROR,  /* Sampling gives the total this standard error, in percent. */
+    FIGURE_SPAN,            /* The span is the time from the first sample to the last. */
+    FIGURE_TRUNCATED_BELOW, /* A truncated profile omits only symbols under this percentage. */
+    FIGURE_ACTIVITY,        /* Activity is the percentage of wall time that a thread ran. */
+    /* The next three figures are scores from a profiler's static analysis of the whole program. */
+    FIGURE_FLAGS_SCORE,
     FIGURE_ARRAY_ACCESS,
     FIGURE_SPEEDUP_IF_VECTORIZED,
-    /* A point in a history's level has its series' noise, in percent, and degrees of freedom. */
+    /* A history estimates noise from a whole series, in percent, with its degrees of freedom. */
     FIGURE_SERIES_NOISE,
     FIGURE_SERIES_FREEDOM,
-    FIGURE_PARTS, /* These four describe a sum of parts, and come last. */
+    /* The figures that describe the parts of a --sum must come last, since sum.c relies on that. */
+    FIGURE_PARTS,
     FIGURE_SMALLEST_PART,
     FIGURE_MEAN_PART,
     FIGURE_LARGEST_PART,
     FIGURE_COUNT
 };
 
-/* A fact is a text about it, or NULL. */
+/* A fact is a text about the whole execution. It is NULL where the input has none. */
 enum fact {
-    FACT_EVENT, /* This is what was counted, as the input spells it. */
+    FACT_EVENT, /* The sampled event is spelt as in the input, such as "cycles:u". */
     FACT_OTHER_EVENTS,
     FACT_COMPILER,
     FACT_FLAGS,
     FACT_HOST,
     FACT_PROCESSOR,
-    FACT_REMARK,  /* These are sentences from a library user, or from an older release's JSON. */
-    FACT_UNIT,    /* All events that count the same thing have the same unit. */
-    FACT_MEASURE, /* This names a profiled time that is not a thread's: "GPU kernel time". */
+    FACT_REMARK,  /* A library user, or an older release's JSON, can supply a ready-made note. */
+    FACT_UNIT,    /* Spellings of one event, such as "cycles" and "cpu-cycles", share a unit. */
+    FACT_MEASURE, /* A total that is not CPU time has a name, such as "GPU kernel time". */
     FACT_CAVEAT,  /* An older release's JSON says here what the total leaves out. */
     FACT_COMMAND,
     FACT_DATE,
-    FACT_SOURCE_DIRECTORIES, /* It has a line for each directory of sampled source files. */
-    FACT_SOURCE_HASHES,      /* Saved JSON has a line for each hot file, as NAME/HASHES. */
-    FACT_INPUT,              /* This is the file of one of several repeats. */
+    FACT_SOURCE_DIRECTORIES, /* Directories of sampled source files are listed one to a line. */
+    FACT_SOURCE_HASHES,      /* Saved JSON keeps hashes of hot source files, to detect edits. */
+    FACT_INPUT,              /* Where a run has several repeats, each records its input's path. */
     /*
      * Repeats of different runs that have the same round were measured together, and are compared
      * in pairs. The text names the recording too, so that two recordings never share a round.
@@ -63,19 +65,19 @@ enum fact {
     FACT_COUNT
 };
 
-/* A trait is something that is true of it, or not. */
+/* A trait is a yes-or-no property of the whole execution. */
 enum trait {
     TRAIT_FAILED,
-    TRAIT_TRUNCATED,        /* Symbols were left out, so a missing one is unknown. */
-    TRAIT_ESTIMATED,        /* The total was worked out from the rows. */
+    TRAIT_TRUNCATED,        /* The input omits small symbols, so a missing one may have run. */
+    TRAIT_ESTIMATED,        /* The input gives no total, so it was estimated from the rows. */
     TRAIT_UNDERCOUNTED,     /* An unknown number of samples is missing. */
-    TRAIT_THREADS_SLEPT,    /* A row's slowest thread is then a better guide than its time. */
+    TRAIT_THREADS_SLEPT,    /* Threads slept, so the mean thread's times overstate the work. */
     TRAIT_USER_ONLY,        /* Time in the kernel was not sampled. */
     TRAIT_WALL_APPORTIONED, /* The rows' wall times are estimated from their shares. */
     TRAIT_COUNT
 };
 
-/* These are the keys of the above in JSON. */
+/* JSON names figures, facts and traits by these keys. */
 extern const char *const figure_keys[FIGURE_COUNT];
 extern const char *const fact_keys[FACT_COUNT];
 extern const char *const trait_keys[TRAIT_COUNT];
@@ -83,8 +85,8 @@ extern const char *const trait_keys[TRAIT_COUNT];
 #define ABSENT_HUNDREDTHS INT32_MIN
 
 /*
- * Most values have two decimals and fit in half the room, which saves a large table a quarter of
- * its peak memory. The first value that does not fit widens the whole column.
+ * A column holds one metric for all rows. It stores 32-bit hundredths until a value needs a double,
+ * since most inputs print two decimals. That saves a quarter of a large table's peak memory.
  */
 struct column {
     int32_t *hundredths;
@@ -96,10 +98,8 @@ struct profile {
     double figures[FIGURE_COUNT];
     const char *facts[FACT_COUNT];
     bool traits[TRAIT_COUNT];
-    finding_list remarks; /* They hold what its reader noticed about the input. */
-    /*
-     * Each row has a symbol. A symbol may have several rows, and those of its places add to them.
-     */
+    finding_list remarks; /* Remarks are what the reader noticed about the input. */
+    /* Row i belongs to symbols.at[i]. A symbol's cost is the sum of its rows and its places'. */
     id_list symbols;
     struct column columns[METRIC_COUNT];
     /* Readers need to fill the call tree only if the options ask for call paths. */
@@ -110,17 +110,17 @@ struct profile *profile_new(struct pool *pool);
 /* Copies everything but the rows and the call tree into an empty profile. */
 void profile_copy_totals(struct profile *profile, const struct profile *from);
 void profile_add_row(struct profile *profile, uint32_t symbol, const struct values *values);
-/* Adds the rows of `more`, whose symbols are now numbered from `first_symbol`. */
+/* Appends the rows of another profile, and adds `first_symbol` to each of their symbol indices. */
 void profile_append(struct profile *profile, const struct profile *more, uint32_t first_symbol);
 void profile_set_value(struct profile *profile, size_t row, enum metric metric, double value);
 
-/* Returns a profile that shares the rows of another, so none may be added to it. */
+/* Returns a shallow copy of a profile. The copy shares the rows, so no row may be added to it. */
 struct profile *profile_view(struct pool *pool, const struct profile *profile);
-/* Returns a view that has `values`, one for each row, as another metric. */
+/* Returns a shallow copy of a profile in which `metric` has the given values, one for each row. */
 struct profile *profile_with_metric(struct pool *pool, const struct profile *profile,
                                     enum metric metric, double *values);
 
-/* An empty text leaves the fact as it was. */
+/* Stores a copy of the text as a fact, with any secrets masked. An empty text is ignored. */
 void profile_set_fact(struct profile *profile, enum fact fact, struct span text);
 
 static inline bool profile_has(const struct profile *profile, enum metric metric)
@@ -141,36 +141,37 @@ struct values profile_row(const struct profile *profile, size_t row);
 
 double profile_sum(const struct profile *profile, enum metric metric);
 
-/* Returns the seconds for which its threads ran, summed over them, or NaN if that is not known. */
+/* Returns the running time of all threads together, in seconds, or NaN if it is not known. */
 double profile_active_time(const struct profile *profile);
 
-/* A measure is the figure that a profile adds up to, and the metric of its rows that does so. */
+/* A profile's measure is its main total, with the metric whose rows add up to that total. */
 struct measure {
-    enum figure total; /* It is FIGURE_COUNT if the profile has shares alone. */
+    enum figure total; /* A profile with only percentages has FIGURE_COUNT for its total. */
     enum metric cost;
 };
 
 struct measure profile_measure(const struct profile *profile);
-/* Names that measure. Totals compare, and add, only where the names are equal. */
+/* Returns the unit of a profile's total, such as "cycles". Only equal units can be compared. */
 const char *profile_unit(struct pool *pool, const struct profile *profile);
 /* Fills in the coverage and CPU time that follow from a row's counts and the profile's totals. */
 void profile_derive_from_counts(const struct profile *profile, struct values *values);
-/* Sets the count of events, and CPU time where they are nanoseconds of it. */
+/* Sets the total of events, and also the CPU time if the event is a clock in nanoseconds. */
 void profile_set_events(struct profile *profile, double count, bool are_nanoseconds);
 
-/* A time that is not plausible leaves the date as it was. */
+/* Sets the date of the execution, unless the timestamp lies outside the years 1970 to 3000. */
 void profile_set_date(struct profile *profile, double unix_seconds);
 
-/* Leaves a finding on the profile. Its sentence is a row in report/sentences/remarks.c. */
+/* Attaches a remark to the profile. A table in report/ gives each kind of remark its sentence. */
 #define ADD_REMARK(profile, kind, ...)                                                             \
     findings_add((profile)->pool, &(profile)->remarks, FINDING(kind, NO_INDEX, __VA_ARGS__))
 
 /*
- * Moves a part of a row into a new row for one of its places. The metrics that add are taken from
- * `values` and subtracted, and the others are copied, so the two rows merge into what the one was.
+ * Splits a place, such as a loop, off its symbol's row and into a new row. Additive metrics, given
+ * in `values`, move to the new row, and the others are copied, so the symbol's totals do not
+ * change.
  */
 void profile_carve(struct profile *profile, size_t row, uint32_t place,
                    const struct values *values);
 
-/* Sets TRAIT_THREADS_SLEPT if the rows show it. They must not have been carved yet. */
+/* Sets TRAIT_THREADS_SLEPT if the rows show it. Call this before places are split off the rows. */
 void profile_check_sleep(struct profile *profile);

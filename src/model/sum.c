@@ -8,20 +8,18 @@ struct sum_row {
 };
 
 struct sum {
-    struct profile *totals; /* It has no rows. */
+    struct profile *totals;
     const char *unit;
     double weight, size, variance, smallest;
     VEC(struct sum_row) rows;
     struct map by_symbol;
-    struct busiest *by_time,
-        /* These find each function's busiest part, by its slowest thread and by its count. */
-        *by_count;
-    double active_time; /* This is the time for which threads ran, summed over all of them. */
+    struct busiest *by_time, *by_count;
+    double active_time;
     bool keeps_paths;
-    bool lacks_a_bound; /* Some part is truncated at an unknown share. */
+    bool lacks_a_bound; /* Some part omits small symbols without saying how small they are. */
 };
 
-/* Counts add. Times of parts that ran side by side do not: the run lasts as long as the longest. */
+/* Counts add up over the parts. Other figures take the maximum, since the parts ran at once. */
 static const bool figure_adds[FIGURE_COUNT] = {
     [FIGURE_CPU_TIME] = true,     [FIGURE_EVENTS] = true,  [FIGURE_SAMPLES] = true,
     [FIGURE_LOST_SAMPLES] = true, [FIGURE_THREADS] = true, [FIGURE_PROCESSES] = true,
@@ -39,7 +37,7 @@ struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps
     return sum;
 }
 
-/* A part may be a sum itself; otherwise it is its own smallest, mean and largest part. */
+/* Returns a part's figure. A part that is no sum itself is treated as a sum of one part. */
 static double part_figure(const struct profile *part, enum figure figure, double size)
 {
     if (figure < FIGURE_PARTS || is_known(part->figures[figure]))

@@ -1,4 +1,4 @@
-/* Adds up the parts of one run (ranks, nodes) as they come, keeping none of them. */
+/* Adds up the profiles of one run's ranks or nodes for --sum, one at a time to save memory. */
 #pragma once
 
 #include "model/profile.h"
@@ -7,7 +7,7 @@
 struct sum;
 
 struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps_paths);
-/* Adds a part, which `origin` names in an error. */
+/* Adds one part to the sum. An error message names the part by `origin`. */
 void sum_add(struct sum *sum, const struct profile *part, const char *origin);
-/* Fills an empty profile. */
+/* Writes the finished sum into an empty profile. */
 void sum_finish(const struct sum *sum, struct profile *whole);
