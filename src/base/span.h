@@ -201,6 +201,22 @@ static inline struct span span_take(struct span *rest, char separator)
     return piece;
 }
 
+/* Works like span_take, with a separator of several characters. */
+static inline struct span span_take_until(struct span *rest, const char *separator)
+{
+    const char *end = span_find(*rest, separator);
+    struct span piece = end ? span_between(rest->at, end) : *rest;
+    *rest = span_from(*rest, piece.length + strlen(separator));
+    return piece;
+}
+
+/* Returns the text after the first occurrence of a marker, which is empty if there is none. */
+static inline struct span span_after(struct span span, const char *marker)
+{
+    span_take_until(&span, marker);
+    return span;
+}
+
 static inline bool is_not_blank(char c)
 {
     return !is_blank(c);

@@ -17,6 +17,12 @@ void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 struct span text_span(const struct text *text);
 const char *text_string(const struct text *text);
 
+/* Returns a copy of the span that ends in a NUL and lives as long as the pool. */
+static inline struct span span_copy(struct pool *pool, struct span span)
+{
+    return (struct span){pool_copy(pool, span.at, span.length), span.length};
+}
+
 /* Returns an escaped copy, or `text` itself if nothing in it needs escaping. */
 struct span text_escape(struct pool *pool, struct span text, enum escape escape);
 /* Returns a copy that is valid UTF-8, or NULL for an empty text. */
