@@ -123,6 +123,21 @@ void pool_defer(struct pool *pool, void (*release)(void *), void *resource)
     pool->deferred = deferred;
 }
 
+static void close_descriptor(void *resource)
+{
+    const int *descriptor = resource;
+    if (*descriptor >= 0)
+        close(*descriptor);
+}
+
+int *pool_descriptor(struct pool *pool)
+{
+    int *descriptor = POOL_NEW(pool, int);
+    *descriptor = -1;
+    pool_defer(pool, close_descriptor, descriptor);
+    return descriptor;
+}
+
 static size_t checked_size(struct pool *pool, size_t count, size_t size)
 {
     size_t bytes;

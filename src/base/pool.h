@@ -45,6 +45,8 @@ void pool_limit_share(struct pool *root, const char *path, size_t shares);
 void **pool_attachment(struct pool *pool);
 /* Has `release` called when the pool is freed. This call can fail, so make it before acquiring. */
 void pool_defer(struct pool *pool, void (*release)(void *), void *resource);
+/* Returns a place for a file descriptor, which starts as -1 and is closed with the pool. */
+int *pool_descriptor(struct pool *pool);
 
 /* Returns zeroed memory. */
 void *pool_alloc(struct pool *pool, size_t count, size_t size);
