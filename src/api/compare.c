@@ -13,23 +13,21 @@ static void compare(struct pool *pool, void *context)
     const ovdiff_options *options = request->options;
     struct plan plan = plan_choose(pool, &request->profiles->runs, options);
     const struct evidence *e = evidence_gather(pool, request->profiles->symbols, plan, options);
-    const struct history *history =
-        options->history ? history_make(pool, e, options->grouping, options->threshold) : NULL;
-    struct diff diff =
-        history ? history->newest : diff_make(pool, e, options->grouping, options->threshold);
+    struct diff diff = diff_make(pool, e, options->grouping);
     if (options->function)
         diff_add_lines(pool, &diff);
     struct gate gate = gate_check(pool, diff.evidence, &diff.ranking, diff.functions, options);
     struct selection shown = select_rows(pool, &diff, options);
     request->result = POOL_NEW(pool, comparison);
+    /* A diff that has evidence of its own compares runs that were derived from those read. */
     bool is_whole = shown.chosen.count == diff.table->rows.count &&
                     plan.count == request->profiles->runs.count && !options->sum &&
-                    !options->history;
+                    diff.evidence == e;
     *request->result = (comparison){
         .pool = pool,
         .profiles = request->profiles,
         .is_whole = is_whole,
-        .history = history,
+        .history = diff.history,
         .diff = diff,
         .shown = shown,
 

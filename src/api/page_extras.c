@@ -29,9 +29,7 @@ static const comparison *compare_by(struct pool *pool, const comparison *c, stru
     e->plan = plan;
     comparison *other = POOL_NEW(pool, comparison);
     *other = (comparison){
-        .pool = pool,
-        .profiles = c->profiles,
-        .diff = diff_make(pool, e, c->diff.table->grouping, c->diff.ranking.given_threshold)};
+        .pool = pool, .profiles = c->profiles, .diff = diff_make(pool, e, c->diff.table->grouping)};
     diff_add_lines(pool, &other->diff);
     other->shown = (struct selection){.metric = c->shown.metric,
                                       .waterfall = lines_of_waterfall(pool, &other->diff),

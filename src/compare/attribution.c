@@ -1,6 +1,6 @@
 /* Weighs the rows, and splits each change in total into terms that add up to it. */
-#include "compare/table_steps.h"
-#include "compare/wall_time.h"
+#include "compare/evidence.h"
+#include "compare/table.h"
 
 /* This sums the rows of one run, in long doubles so that millions of terms leave no residue. */
 struct account {
@@ -118,7 +118,7 @@ static void weigh(const struct evidence *e, struct account *accounts, struct row
 
 static bool has_outside(const struct evidence *e)
 {
-    return e->basis.kind == BASIS_WALL_TIME && e->basis.cost != METRIC_MAX_TIME;
+    return e->basis.kind == BASIS_WALL_TIME && e->basis.costs_add_up;
 }
 
 static double time_outside_profile(const struct evidence *e, size_t run)
@@ -144,7 +144,7 @@ static enum term_name name_of_outside(const struct evidence *e)
 
 static struct remainder new_unlisted(struct pool *pool, const struct evidence *e)
 {
-    if (e->basis.cost == METRIC_MAX_TIME)
+    if (!e->basis.costs_add_up)
         return remainder_new(pool, e, term_names[NAME_WAITING], REMAINDER_WAITING);
     /* The medians of the functions need not add up to the median of the totals. */
     bool has_repeats = false;

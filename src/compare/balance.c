@@ -1,4 +1,4 @@
-#include "compare/balance.h"
+#include "compare/table.h"
 
 #include "match/functions/categories.h"
 

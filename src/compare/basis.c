@@ -1,4 +1,4 @@
-#include "compare/basis.h"
+#include "compare/evidence.h"
 
 const char *const basis_names[] = {
     [BASIS_WALL_TIME] = "wall_time",
@@ -134,5 +134,6 @@ struct basis basis_choose(struct pool *pool, const struct plan *plan, enum rank_
     }
     if (basis.threads_slept && all_have_maxima && plan->count > 1 && basis.cost == METRIC_TIME)
         basis.cost = METRIC_MAX_TIME;
+    basis.costs_add_up = basis.cost != METRIC_MAX_TIME;
     return basis;
 }

@@ -1,7 +1,7 @@
 #include "compare/breakdown.h"
 
 #include "base/text.h"
-#include "compare/balance.h"
+#include "compare/table.h"
 
 static int largest_first(const void *first, const void *second)
 {

@@ -1,4 +1,4 @@
-#include "compare/builds.h"
+#include "compare/diff.h"
 
 #include "model/flags.h"
 

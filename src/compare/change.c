@@ -1,4 +1,4 @@
-#include "compare/change.h"
+#include "compare/cell.h"
 
 const char *const presence_names[] = {[PRESENT_NEW] = "new",
                                       [PRESENT_GONE] = "gone",

@@ -1,6 +1,7 @@
 #include "compare/diff.h"
 
 #include "compare/findings/findings.h"
+#include "compare/history.h"
 
 static bool has_places(const struct evidence *e, enum grouping grouping)
 {
@@ -16,7 +17,6 @@ void diff_add_lines(struct pool *pool, struct diff *d)
 {
     if (d->has_lines && !d->lines)
         d->lines = table_make(pool, d->evidence, GROUP_LINE, d->ranking.threshold);
-    d->hotspots = d->loops ? d->loops : d->lines;
 }
 
 static const struct table *chosen_table(struct pool *pool, struct diff *d, enum grouping grouping)
@@ -30,11 +30,12 @@ static const struct table *chosen_table(struct pool *pool, struct diff *d, enum 
     return table_make(pool, d->evidence, grouping, d->ranking.threshold);
 }
 
-struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
-                      double threshold_pct)
+struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping)
 {
+    if (e->plan.kind == PLAN_HISTORY)
+        return history_compare(pool, e, grouping);
     struct diff d = {.evidence = e,
-                     .ranking = ranking_make(pool, e, threshold_pct),
+                     .ranking = ranking_make(pool, e),
                      .builds = compare_builds(pool, e),
                      .has_lines = has_places(e, GROUP_LINE)};
     d.campaigns = compare_campaigns(pool, e, &d.ranking);
@@ -42,7 +43,7 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
     d.scaling = scaling_make(pool, e, &d.ranking);
     d.functions = table_make(pool, e, GROUP_FUNCTION, d.ranking.threshold);
     if (has_places(e, GROUP_LOOP))
-        d.hotspots = d.loops = table_make(pool, e, GROUP_LOOP, d.ranking.threshold);
+        d.loops = table_make(pool, e, GROUP_LOOP, d.ranking.threshold);
     d.table = chosen_table(pool, &d, grouping);
     find_causes_and_notes(pool, &d);
     return d;

@@ -1,14 +1,28 @@
 /* All the figures of a comparison. It holds no sentence, and no choice of what to show. */
 #pragma once
 
-#include "compare/builds.h"
+#include "compare/evidence.h"
 #include "compare/findings/lead.h"
 #include "compare/findings/main_terms.h"
 #include "compare/gates.h"
-#include "compare/plans/campaigns.h"
-#include "compare/plans/overall.h"
-#include "compare/plans/scaling.h"
+#include "compare/summaries.h"
 #include "compare/why/reason.h"
+
+struct build_change {
+    const char *compiler;       /* It is NULL if the compiler is the same, or unknown. */
+    string_list added, removed; /* The most important flags come first. */
+    /* These set the run apart within its group: not all runs of the group have them. */
+    const char *own_compiler;
+    string_list own_flags;
+};
+
+/* Returns one for each run. */
+const struct build_change *compare_builds(struct pool *pool, const struct evidence *e);
+
+static inline bool build_differs(const struct build_change *build)
+{
+    return build->compiler || build->added.count || build->removed.count;
+}
 
 struct diff {
     const struct evidence *evidence;
@@ -17,12 +31,12 @@ struct diff {
     campaign_list campaigns;
     struct overall overall;
     struct scaling scaling;
+    const struct history *history;
     const struct table *functions; /* Gates and findings use this table by function. */
     const struct table *table;     /* This table has the grouping that the user chose. */
     const struct table *loops;     /* It is NULL if no input has loops. */
     const struct table *lines;     /* It is NULL until diff_add_lines finds lines. */
     bool has_lines;
-    const struct table *hotspots; /* This is `loops` if there are any, and else `lines`. */
     const struct build_change *builds;
     const struct lead *leads;            /* There is one for each run. */
     const struct main_terms *main_terms; /* Each run has its own, from explained_table. */
@@ -39,9 +53,7 @@ static inline const struct table *explained_table(const struct diff *d)
     return grouping_has_hotspots(d->table->grouping) ? d->functions : d->table;
 }
 
-/* `threshold_pct` is NaN for the default. */
-struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping,
-                      double threshold_pct);
+struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping);
 
 /* The table by line is by far the largest, so it is made only for those who will use it. */
 void diff_add_lines(struct pool *pool, struct diff *d);

@@ -1,7 +1,5 @@
 #include "compare/evidence.h"
 
-#include "compare/wall_time.h"
-
 static int places_worth_showing(const struct total *totals, size_t count)
 {
     double shortest = INFINITY, coarsest = 0;
@@ -29,7 +27,8 @@ struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, s
         .functions = e->functions,
         .sources = source_files_load(pool, &set),
         .unnamed = find_unnamed(pool, &e->functions, plan.runs, plan.count, e->basis.cost),
-        .places = places_worth_showing(totals, plan.count),
+        .threshold_pct = e->threshold_pct,
+        .decimals = places_worth_showing(totals, plan.count),
     };
     return regrouped;
 }
@@ -41,7 +40,7 @@ static const struct run *find_failed_baseline(const struct plan *plan)
     for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++)
         if (run->baseline_claim > first->baseline_claim)
             first = run;
-    return plan_has_one_baseline(plan) && !plan->scale && run_failed(first) ? first : NULL;
+    return plan_is_one_ranking(plan) && run_failed(first) ? first : NULL;
 }
 
 const struct evidence *evidence_gather(struct pool *pool, const struct symbols *symbols,
@@ -54,6 +53,7 @@ const struct evidence *evidence_gather(struct pool *pool, const struct symbols *
     struct evidence matched = {.symbols = symbols,
                                .basis = basis,
                                .wants_paths = options->keeps_paths,
+                               .threshold_pct = options->threshold,
                                .functions = functions_match(pool, &set, options)};
     struct evidence *e = evidence_regroup(pool, &matched, plan);
     e->failed_baseline = options->baseline ? NULL : find_failed_baseline(&e->plan);

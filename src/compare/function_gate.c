@@ -1,8 +1,8 @@
-#include "compare/function_gate.h"
+#include "compare/gates.h"
 
 #include "base/limits.h"
-#include "compare/moves.h"
-#include "compare/pair.h"
+#include "compare/ranking.h"
+#include "compare/table.h"
 
 /* With this share of the program itself unnamed, its functions have not been checked. */
 static const double much_unnamed_pct = 10;

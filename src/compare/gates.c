@@ -1,7 +1,5 @@
 #include "compare/gates.h"
 
-#include "compare/function_gate.h"
-
 static void object(struct pool *pool, struct gate *gate, enum objection_kind kind, const char *run)
 {
     VEC_PUSH(pool, gate->objections, (struct objection){.kind = kind, .run = run});
@@ -34,7 +32,7 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
     if (!options_have_gate(options))
         return gate;
     if (e->plan.is_arbitrary) {
-        object(pool, &gate, OBJECTION_NO_NAMESAKE, e->plan.runs[e->plan.baseline].campaign);
+        object(pool, &gate, OBJECTION_NO_COUNTERPART, e->plan.runs[e->plan.baseline].campaign);
         gate.result = OVDIFF_GATE_UNDECIDED;
         return gate;
     }

@@ -13,7 +13,7 @@ enum objection_kind {
     OBJECTION_ONE_RUN,
     OBJECTION_NO_PAIR,
     OBJECTION_NO_BASELINE,
-    OBJECTION_NO_NAMESAKE,
+    OBJECTION_NO_COUNTERPART,
     OBJECTION_LEFT_OUT,
     OBJECTION_NOT_RANKED,
     OBJECTION_NO_FUNCTIONS,
@@ -48,3 +48,11 @@ struct gate {
 /* `functions` is the table by function, whichever rows are shown. */
 struct gate gate_check(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        const struct table *functions, const ovdiff_options *options);
+
+void check_functions(struct pool *pool, const struct evidence *e, const struct table *functions,
+                     size_t run, const ovdiff_options *options, objection_list *objections);
+
+/* Tells whether the run has enough repeats for that check to be trusted, and to leave no doubt. */
+bool functions_are_precise(struct pool *pool, const struct evidence *e,
+                           const struct table *functions, size_t run,
+                           const ovdiff_options *options);

@@ -1,5 +1,5 @@
 /* Puts every measurement in its row, and in the term of the total that it contributes to. */
-#include "compare/table_steps.h"
+#include "compare/table.h"
 #include "match/functions/categories.h"
 
 enum {
@@ -23,7 +23,7 @@ static enum fold fold_of(const struct evidence *e, const struct function *functi
     bool is_openmp = !strcmp(function->category, CATEGORY_OPENMP),
          is_mpi = !strcmp(function->category, CATEGORY_MPI);
     /* The slowest threads' times do not add up with waiting, which is most of a runtime's. */
-    if (e->basis.cost == METRIC_MAX_TIME && (function->is_waiting || is_openmp || is_mpi))
+    if (!e->basis.costs_add_up && (function->is_waiting || is_openmp || is_mpi))
         return FOLD_WAITING;
     if (is_openmp)
         return FOLD_OPENMP;

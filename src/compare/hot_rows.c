@@ -1,6 +1,6 @@
 /* Judges the hot rows: whether each changed beyond its noise, and which build runs it fastest. */
-#include "compare/pair.h"
-#include "compare/table_steps.h"
+#include "compare/ranking.h"
+#include "compare/table.h"
 
 struct trials {
     VEC(double) p_values;
@@ -88,9 +88,9 @@ static void find_for_row(struct pool *pool, const struct evidence *e, struct row
     if (!next.cell.count || lead == 0)
         return;
     row->fastest = (uint32_t)cell_run(e, best.cell);
-    row->has_clear_lead = percent(lead, next.cost) >= threshold_pct &&
-                          lead > row_noise(e, best.cost, next.cost, row->fastest) &&
-                          !repeats_deny_lead(pool, e, best.cell, next.cell, tests);
+    row->is_clearly_fastest = percent(lead, next.cost) >= threshold_pct &&
+                              lead > row_noise(e, best.cost, next.cost, row->fastest) &&
+                              !repeats_deny_lead(pool, e, best.cell, next.cell, tests);
 }
 
 static bool costs_are_trusted(const struct evidence *e, size_t run)

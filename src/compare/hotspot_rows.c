@@ -1,4 +1,4 @@
-#include "compare/hotspot_rows.h"
+#include "compare/table.h"
 
 double reference_share(struct cell cell, const struct reference *reference)
 {

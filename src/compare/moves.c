@@ -1,4 +1,4 @@
-#include "compare/moves.h"
+#include "compare/table.h"
 
 #include "match/functions/categories.h"
 

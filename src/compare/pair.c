@@ -1,6 +1,6 @@
-#include "compare/pair.h"
+#include "compare/ranking.h"
 
-#include "stats/change_points.h"
+#include "stats/statistics.h"
 
 const char *const verdict_names[] = {
     [VERDICT_NONE] = NULL,         [VERDICT_BASELINE] = "baseline", [VERDICT_FASTER] = "faster",

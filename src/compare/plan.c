@@ -1,4 +1,4 @@
-#include "compare/plans/draft.h"
+#include "compare/plan.h"
 
 struct draft draft_new(struct pool *pool, const struct run *runs, size_t count)
 {
@@ -89,6 +89,7 @@ struct plan plan_against_campaign(struct pool *pool, const struct run *runs, siz
     draft_group(&draft, campaign);
     draft.plan.groups.at[0].is_reference = true;
     draft.plan.title = campaign;
+    draft.plan.kind = PLAN_CAMPAIGNS;
     for (size_t run = 0; run < count; run++) {
         draft.entries[run].group = draft_group(&draft, runs[run].campaign);
         draft.entries[run].title = runs[run].build;

@@ -1,6 +1,6 @@
 #include "compare/precision.h"
 
-#include "compare/function_gate.h"
+#include "compare/gates.h"
 #include "compare/ranking.h"
 
 /*
@@ -59,7 +59,7 @@ const struct progress *precision_check(struct pool *pool, const ovdiff_profiles 
     struct pool *scratch = pool_child(pool);
     const struct evidence *e = evidence_gather(
         scratch, so_far->symbols, plan_choose(scratch, &so_far->runs, options), options);
-    struct ranking ranking = ranking_make(scratch, e, options->threshold);
+    struct ranking ranking = ranking_make(scratch, e);
     bool *needs_more = POOL_ARRAY(scratch, bool, e->plan.count);
     mark_imprecise_totals(scratch, e, &ranking, precision_pct, needs_more);
     if (is_known(options->function_threshold))

@@ -1,7 +1,7 @@
 /* The stopping rule: it tells a recording which builds need more rounds. */
 #pragma once
 
-#include "compare/pair.h"
+#include "compare/ranking.h"
 
 /* No build is settled before this round, as fewer say too little about the noise. */
 #define LEAST_ROUNDS 6

@@ -62,8 +62,9 @@ static id_list rank(struct pool *pool, const struct evidence *e, struct outcome 
     return order;
 }
 
-struct ranking ranking_make(struct pool *pool, const struct evidence *e, double threshold_pct)
+struct ranking ranking_make(struct pool *pool, const struct evidence *e)
 {
+    double threshold_pct = e->threshold_pct;
     size_t comparisons = 0;
     for (size_t run = 0; run < e->plan.count; run++)
         comparisons += is_judged(e, run);
@@ -77,8 +78,7 @@ struct ranking ranking_make(struct pool *pool, const struct evidence *e, double 
             .change = is_judged(e, run) ? pair_judge(pool, &e->totals[baseline_of(e, run)],
                                                      &e->totals[run], threshold_pct, comparisons)
                                         : unjudged(e, run)};
-    return (struct ranking){outcomes, rank(pool, e, outcomes), threshold_pct,
-                            threshold_or_default(threshold_pct)};
+    return (struct ranking){outcomes, rank(pool, e, outcomes), threshold_or_default(threshold_pct)};
 }
 
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
@@ -88,8 +88,7 @@ id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct
     VEC_EACH (other, ranking->order) {
         const struct plan_entry *entry = &e->plan.entries[*other];
         if (*other != run && !entry->failed && entry->group == e->plan.entries[run].group &&
-            pair_judge_alone(pool, &e->totals[*other], &e->totals[run], ranking->given_threshold)
-                    .verdict != VERDICT_FASTER)
+            judge_runs(pool, e, *other, run).verdict != VERDICT_FASTER)
             VEC_PUSH(pool, rivals, *other);
     }
     return rivals;

@@ -1,6 +1,5 @@
-#include "compare/balance.h"
+#include "compare/table.h"
 #include "compare/paths/inclusive.h"
-#include "compare/table_steps.h"
 
 const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
                                        [REMAINDER_WAITING] = "waiting",

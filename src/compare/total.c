@@ -1,4 +1,4 @@
-#include "compare/total.h"
+#include "compare/evidence.h"
 
 /* Returns the rate of all the listed functions together, over the profiled time. */
 static double overall_gflops(const struct profile *profile)

@@ -1,4 +1,4 @@
-#include "compare/unnamed.h"
+#include "compare/evidence.h"
 
 #include "base/text.h"
 

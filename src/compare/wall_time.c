@@ -1,4 +1,4 @@
-#include "compare/wall_time.h"
+#include "compare/evidence.h"
 
 #include "base/limits.h"
 

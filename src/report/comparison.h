@@ -1,7 +1,7 @@
 /* The finished comparison. Writers walk it, and decide nothing. */
 #pragma once
 
-#include "compare/history/history.h"
+#include "compare/history.h"
 #include "report/selection.h"
 #include "report/sentences/story.h"
 

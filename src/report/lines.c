@@ -1,7 +1,7 @@
 #include "report/lines.h"
 
-#include "compare/balance.h"
 #include "compare/paths/inclusive.h"
+#include "compare/table.h"
 
 enum {
     WATERFALL_LINES = 8,

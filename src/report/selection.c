@@ -179,7 +179,7 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     if (options->top || options->all || narrowed)
         least_pct = 0;
     shown->lines_add_up = shown->metric == e->basis.cost && !narrowed &&
-                          (folds || e->basis.cost != METRIC_MAX_TIME) && rows->count;
+                          (folds || e->basis.costs_add_up) && rows->count;
     if (folds && shown->lines_add_up) {
         shown->lines = lines_of_change(pool, d, most, least_pct);
     } else {

@@ -1,6 +1,6 @@
 #include "report/tidy.h"
 
-#include "compare/balance.h"
+#include "compare/table.h"
 
 /*
  * New fields go at the end, so that none ever changes its position. The second and third groups of
@@ -41,10 +41,9 @@ const char *tidy_header(struct pool *pool, const comparison *c)
     struct text text = {.pool = pool};
     text_printf(&text, "run,function,module,category,source,status");
     add_metric_names(&text, 0, SECOND_METRICS);
-    text_printf(
-        &text, ",significant,baseline,basis,run_rank,run_verdict,run_total_%s,run_delta_pct",
-        basis->kind != BASIS_SHARE && metric_is_count(basis->cost) ? metrics[basis->cost].key
-                                                                   : "s");
+    text_printf(&text,
+                ",significant,baseline,basis,run_rank,run_verdict,run_total_%s,run_delta_pct",
+                metric_is_count(basis->cost) ? metrics[basis->cost].key : "s");
     add_metric_names(&text, SECOND_METRICS, THIRD_METRICS);
     text_printf(&text, ",cost,delta_cost,counted_as,run_threads");
     add_metric_names(&text, THIRD_METRICS, METRIC_COUNT);

@@ -16,7 +16,7 @@ static const char *count_text(struct pool *pool, double value, const char *plus)
 
 int figure_places(const struct evidence *e, enum metric metric)
 {
-    return metrics[metric].unit == UNIT_SECONDS && is_ranked(e) ? e->places : 2;
+    return metrics[metric].unit == UNIT_SECONDS && is_ranked(e) ? e->decimals : 2;
 }
 
 const char *figure_text(struct pool *pool, const struct evidence *e, enum metric metric,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/evidence.h"
-#include "compare/pair.h"
+#include "compare/ranking.h"
 #include "report/fit/labels.h"
 
 enum sign {

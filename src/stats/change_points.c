@@ -1,4 +1,4 @@
-#include "stats/change_points.h"
+#include "stats/statistics.h"
 
 #include "base/number.h"
 

@@ -1,5 +1,5 @@
 /* ovdiff's own JSON, a row to a line. data/ovdiff.schema.json describes it. */
-#include "compare/hotspot_rows.h"
+#include "compare/table.h"
 #include "report/tables/grid.h"
 #include "write/json_call_paths.h"
 #include "write/json_contributions.h"
@@ -237,7 +237,7 @@ static void write_row(struct writer *w, const struct row *row)
     json_offer_text(tree, object, "called_at", source_spelling(row->about->called_at));
     if (row->fastest != NO_INDEX) {
         json_put_text(tree, object, "fastest", e->plan.runs[row->fastest].name);
-        json_put(tree, object, "fastest_is_clear", json_boolean(row->has_clear_lead));
+        json_put(tree, object, "fastest_is_clear", json_boolean(row->is_clearly_fastest));
     }
     if (row->about->is_waiting)
         json_put(tree, object, "waiting", json_true());

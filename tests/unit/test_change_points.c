@@ -1,5 +1,5 @@
 /* How often steps are found, over seeded series with 2% noise and one stray night in 30. */
-#include "stats/change_points.h"
+#include "stats/statistics.h"
 #include "support.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Finds what the totals and the rows of a change hide. */
 #include "compare/findings/findings.h"
-#include "compare/moves.h"
+#include "compare/table.h"
 
 void find_inlining(struct pool *pool, struct diff *d)
 {

@@ -3,8 +3,8 @@
  * workers here. The others wait for the busiest worker, so a function causes as much waiting as its
  * busiest worker takes beyond the mean, but no more than the workers really waited.
  */
+#include "compare/evidence.h"
 #include "compare/findings/findings.h"
-#include "compare/wall_time.h"
 #include "match/functions/categories.h"
 
 /* Imbalance is a cause if it is this share of a change, and a note if it is this share of a run. */

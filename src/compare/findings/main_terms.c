@@ -1,8 +1,7 @@
 #include "compare/findings/main_terms.h"
 
-#include "compare/balance.h"
-#include "compare/moves.h"
 #include "compare/paths/main_caller.h"
+#include "compare/table.h"
 
 /* A second term counts from this fraction of the first. */
 static const double least_second = 0.2;

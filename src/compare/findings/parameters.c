@@ -4,7 +4,7 @@
  */
 #include "base/text.h"
 #include "compare/findings/findings.h"
-#include "compare/plans/by_parameters.h"
+#include "compare/plan.h"
 
 /* One parameter matters most if its effect is this many times the next one's. */
 static const double clear_lead = 1.5;
@@ -55,7 +55,7 @@ static contrast_list list_contrasts(struct pool *pool, const struct diff *d,
         if (contrast->from == NO_INDEX)
             continue;
         contrast->change = pair_judge(pool, &e->totals[contrast->from], &e->totals[contrast->to],
-                                      d->ranking.given_threshold, all.count);
+                                      d->evidence->threshold_pct, all.count);
         VEC_PUSH(pool, contrasts, *contrast);
     }
     return contrasts;
@@ -201,7 +201,7 @@ static bool counts_workers(const char *parameter)
 void find_parameter_effects(struct pool *pool, struct diff *d)
 {
     const struct plan *plan = &d->evidence->plan;
-    if (!plan_has_one_baseline(plan) || plan->scale || !is_ranked(d->evidence))
+    if (!plan_is_one_ranking(plan) || !is_ranked(d->evidence))
         return;
     string_list names = varying_parameters(pool, plan->runs, plan->count);
     VEC(struct effect) effects = {0};

@@ -1,8 +1,7 @@
-#include "compare/history/history.h"
+#include "compare/history.h"
 
 #include "compare/findings/findings.h"
-#include "compare/history/timeline.h"
-#include "stats/change_points.h"
+#include "stats/statistics.h"
 
 enum {
     /* A level is measured by this many of its points, those nearest the change. */
@@ -118,8 +117,7 @@ static struct step compare_levels(const struct request *request, const struct tr
     levels[STEP_AFTER] = level_run(request, track->runs.at, after, name);
     const struct evidence *e =
         evidence_regroup(pool, request->all, plan_against(pool, levels, 2, STEP_BEFORE));
-    return (struct step){track->points.at[after.first],
-                         diff_make(pool, e, request->grouping, request->threshold_pct)};
+    return (struct step){track->points.at[after.first], diff_make(pool, e, request->grouping)};
 }
 
 static bool is_worth_telling(const struct request *request, const struct step *step)
@@ -233,6 +231,21 @@ static void add_level(struct request *request, const uint32_t *runs, struct hist
     series->level = add_judged(request, level, LEVEL_TITLE, series->name);
 }
 
+static const double *level_medians(struct pool *pool, const struct history_series *series,
+                                   size_t points)
+{
+    double *medians = POOL_ARRAY(pool, double, series->steps.count + 1);
+    double *known = POOL_ARRAY(pool, double, points);
+    for (size_t level = 0, point = 0; level <= series->steps.count; level++) {
+        size_t end = level < series->steps.count ? series->steps.at[level].point : points,
+               count = 0;
+        for (; point < end; point++)
+            count += is_known(known[count] = series->totals[point]);
+        medians[level] = median(known, count);
+    }
+    return medians;
+}
+
 static struct history_series follow(struct request *request, const struct series_runs *runs)
 {
     size_t points = request->timeline.points.count;
@@ -247,6 +260,7 @@ static struct history_series follow(struct request *request, const struct series
                                     .level = NO_INDEX};
     struct track track = track_of(request, runs->runs, points);
     find_steps(request, &track, &series);
+    series.levels = level_medians(request->pool, &series, points);
     add_level(request, runs->runs, &series);
     measure_overall_change(&track, &series);
     if (runs->runs[points - 1] != NO_INDEX) {
@@ -266,14 +280,14 @@ static struct plan plan_for_newest(struct pool *pool, const run_list *runs)
     return plan_unpaired(pool, runs->at, runs->count);
 }
 
-static void note_points(const struct request *request, struct history *history)
+static void note_points(const struct request *request, struct history *history, struct diff *d)
 {
     if (request->timeline.was_sorted)
-        ADD_NOTE(request->pool, &history->newest, "points_sorted", NO_INDEX, NO_VALUES);
+        ADD_NOTE(request->pool, d, "points_sorted", NO_INDEX, NO_VALUES);
     VEC_EACH (series, history->series) {
         for (size_t i = series->outliers.count; i--;) {
             uint32_t point = series->outliers.at[i];
-            ADD_NOTE(request->pool, &history->newest, "outlying_point", NO_INDEX,
+            ADD_NOTE(request->pool, d, "outlying_point", NO_INDEX,
                      text_value("series", series->name),
                      text_value("point", history->points.at[point]),
                      number_value("cost", series->totals[point]));
@@ -281,9 +295,9 @@ static void note_points(const struct request *request, struct history *history)
     }
 }
 
-const struct history *history_make(struct pool *pool, const struct evidence *all,
-                                   enum grouping grouping, double threshold_pct)
+struct diff history_compare(struct pool *pool, const struct evidence *all, enum grouping grouping)
 {
+    double threshold_pct = all->threshold_pct;
     if (!is_ranked(all))
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "--history: the inputs have no total in common, so they make no series");
@@ -297,9 +311,10 @@ const struct history *history_make(struct pool *pool, const struct evidence *all
         struct history_series series = follow(&request, runs);
         VEC_PUSH(pool, history->series, series);
     }
-    history->newest =
-        diff_make(pool, evidence_regroup(pool, all, plan_for_newest(pool, &request.judged)),
-                  grouping, threshold_pct);
-    note_points(&request, history);
-    return history;
+    struct evidence *newest = evidence_regroup(pool, all, plan_for_newest(pool, &request.judged));
+    struct diff d = diff_make(pool, newest, grouping);
+    newest->plan.kind = PLAN_HISTORY;
+    d.history = history;
+    note_points(&request, history, &d);
+    return d;
 }

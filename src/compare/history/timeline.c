@@ -1,4 +1,4 @@
-#include "compare/history/timeline.h"
+#include "compare/history.h"
 
 #include "base/limits.h"
 #include "base/text.h"

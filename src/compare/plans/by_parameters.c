@@ -1,7 +1,6 @@
-#include "compare/plans/by_parameters.h"
+#include "compare/plan.h"
 
 #include "base/text.h"
-#include "compare/plans/draft.h"
 #include "options/run_choice.h"
 
 static bool is_listed(const string_list *names, const char *name)
@@ -353,6 +352,10 @@ struct plan plan_by_parameters(struct pool *pool, const run_list *runs,
         compare_with_smallest(&draft, wanted || was_named_when_saved(&draft));
     else
         compare_within_groups(&draft);
+    if (roles.scale)
+        draft.plan.kind = PLAN_SCALING;
+    else if (draft.plan.groups.count > 1)
+        draft.plan.kind = PLAN_GROUPS;
     draft.plan.title = draft.entries[draft.plan.baseline].title;
     return draft.plan;
 }

@@ -1,4 +1,4 @@
-#include "compare/plans/campaigns.h"
+#include "compare/summaries.h"
 
 /* Returns NULL for a build that failed before too, which is no news. */
 static id_list *list_for(const struct evidence *e, const struct ranking *ranking,
@@ -66,9 +66,7 @@ static struct campaign_change compare_one(struct pool *pool, const struct eviden
     if (change.winner != NO_INDEX && change.former_winner != NO_INDEX && former != change.winner)
         change.winner_changed =
             former == NO_INDEX || ranking->outcomes[former].failed ||
-            pair_judge_alone(pool, &e->totals[former], &e->totals[change.winner],
-                             ranking->given_threshold)
-                    .verdict == VERDICT_FASTER;
+            judge_runs(pool, e, former, change.winner).verdict == VERDICT_FASTER;
     return change;
 }
 

@@ -1,6 +1,6 @@
 /* Chooses the plan, from the options and from how the runs came. */
 #include "base/text.h"
-#include "compare/plans/by_parameters.h"
+#include "compare/plan.h"
 #include "options/run_choice.h"
 
 /*
@@ -100,7 +100,9 @@ static struct plan plan_history(struct pool *pool, const run_list *runs,
                   "--baseline, --by and --scale do not go with --history, which compares each "
                   "point with the level before it");
     run_list chosen = runs_called(pool, runs, &options->runs, &(size_t){SIZE_MAX});
-    return plan_unpaired(pool, chosen.at, chosen.count);
+    struct plan plan = plan_unpaired(pool, chosen.at, chosen.count);
+    plan.kind = PLAN_HISTORY;
+    return plan;
 }
 
 struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options)

@@ -1,4 +1,4 @@
-#include "compare/plans/overall.h"
+#include "compare/summaries.h"
 
 static int best_first(const void *first, const void *second)
 {
@@ -42,8 +42,7 @@ static void measure_lead(struct pool *pool, const struct evidence *e, double thr
     double squares = 0, lead = log(best->mean / second->mean);
     bool is_in_doubt = false;
     for (size_t group = 0; group < best->runs.count; group++) {
-        struct judgement change = pair_judge_alone(pool, &e->totals[second->runs.at[group]],
-                                                   &e->totals[best->runs.at[group]], threshold_pct);
+        struct judgement change = judge_runs(pool, e, second->runs.at[group], best->runs.at[group]);
         struct interval pct = change.interval_pct;
         squares += pow((log1p(pct.high / 100) - log1p(pct.low / 100)) / 2, 2);
         is_in_doubt |= change.doubt && (change.doubt != DOUBT_REPEATS || !is_known(pct.low));
@@ -69,12 +68,11 @@ struct overall overall_make(struct pool *pool, const struct evidence *e,
     list_builds(pool, e, ranking, &overall);
     if (overall.builds.count < 2)
         return (struct overall){0};
-    measure_lead(pool, e, ranking->given_threshold, &overall);
+    measure_lead(pool, e, e->threshold_pct, &overall);
     VEC_EACH (run, ranking->order) {
         uint32_t best = overall.builds.at[0].runs.at[e->plan.entries[*run].group];
-        if (leads_group(e, ranking, run) && *run != best &&
-            pair_judge_alone(pool, &e->totals[best], &e->totals[*run], ranking->given_threshold)
-                    .verdict == VERDICT_FASTER)
+        if (is_first_in_group(e, ranking, run) && *run != best &&
+            judge_runs(pool, e, best, *run).verdict == VERDICT_FASTER)
             VEC_PUSH(pool, overall.upsets, *run);
     }
     return overall;

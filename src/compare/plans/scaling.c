@@ -1,4 +1,4 @@
-#include "compare/plans/scaling.h"
+#include "compare/summaries.h"
 
 static double speedup_of(double change_pct)
 {
@@ -29,13 +29,11 @@ static int by_value(const void *first, const void *second)
     return ORDER(a->value, b->value);
 }
 
-static bool beats(struct pool *pool, const struct ranking *ranking,
-                  const struct scaling_point *point, const struct scaling_point *other)
+static bool beats(struct pool *pool, const struct evidence *e, const struct scaling_point *point,
+                  const struct scaling_point *other)
 {
     return point && other && point != other &&
-           pair_judge_alone(pool, ranking->outcomes[other->run].total,
-                            ranking->outcomes[point->run].total, ranking->given_threshold)
-                   .verdict == VERDICT_FASTER;
+           judge_runs(pool, e, other->run, point->run).verdict == VERDICT_FASTER;
 }
 
 static struct curve curve_of(struct pool *pool, const struct evidence *e,
@@ -51,7 +49,7 @@ static struct curve curve_of(struct pool *pool, const struct evidence *e,
         if (!ranking->outcomes[point->run].failed)
             curve.last = point;
     }
-    curve.has_peaked = beats(pool, ranking, curve.fastest, curve.last);
+    curve.has_peaked = beats(pool, e, curve.fastest, curve.last);
     return curve;
 }
 
@@ -82,7 +80,7 @@ struct scaling scaling_make(struct pool *pool, const struct evidence *e,
                 (void *)e->totals);
     scaling.has_clear_leader =
         scaling.curves.count > 1 &&
-        beats(pool, ranking, scaling.curves.at[0].fastest, scaling.curves.at[1].fastest);
+        beats(pool, e, scaling.curves.at[0].fastest, scaling.curves.at[1].fastest);
     scaling.of_run = POOL_ARRAY(pool, const struct scaling_point *, e->plan.count);
     VEC_EACH (curve, scaling.curves)
         VEC_EACH (point, curve->points)

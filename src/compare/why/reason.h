@@ -1,7 +1,7 @@
 /* A reason traces a function's change to one loop or line, and to differences in that code. */
 #pragma once
 
-#include "compare/hotspot_rows.h"
+#include "compare/table.h"
 #include "model/finding.h"
 
 enum reason_place {

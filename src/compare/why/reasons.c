@@ -92,7 +92,7 @@ static bool find_hotspot(struct pool *pool, const struct diff *d, const struct t
         return false;
     /* The slowest threads of the loops differ, so what they leave is no time of the rest. */
     if (reason->place == OUTSIDE_LOOPS)
-        return table == d->loops && e->basis.cost != METRIC_MAX_TIME;
+        return table == d->loops && e->basis.costs_add_up;
     if (reason->place == IN_LOOP && moved_within_nest(e, table, &rows, reason))
         return false;
     if (reason->before.loop && reason->after.loop)

@@ -1,7 +1,7 @@
 /* Two builds of one decoded loop, aligned by source line. */
 #pragma once
 
-#include "compare/hotspot_rows.h"
+#include "compare/table.h"
 
 enum side {
     SIDE_BASELINE,

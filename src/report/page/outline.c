@@ -124,8 +124,7 @@ struct page_outline outline_make(struct pool *pool, const comparison *c,
         .pool = pool,
         .e = e,
         .first = first,
-        .outline = {.is_whole = is_whole,
-                    .adds_up = is_whole && (folds || e->basis.cost != METRIC_MAX_TIME)},
+        .outline = {.is_whole = is_whole, .adds_up = is_whole && (folds || e->basis.costs_add_up)},
         .hotspots = {{.table = d->loops, .most = MOST_LOOPS},
                      {.table = d->lines, .most = MOST_LINES, .least_pct = HOT_LINE_PCT}}};
     for (size_t i = 0; i < COUNT_OF(builder.hotspots); i++)

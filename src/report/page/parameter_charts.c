@@ -173,7 +173,7 @@ static struct line_charts scaling_charts(struct pool *pool, const struct diff *d
 }
 
 /* Returns the parameters that every run has, with more than one value among them. */
-static string_list varying_parameters(struct pool *pool, const struct plan *plan)
+static string_list charted_parameters(struct pool *pool, const struct plan *plan)
 {
     string_list names = {0};
     VEC_EACH (parameter, plan->runs[0].parameters) {
@@ -225,7 +225,7 @@ struct line_charts parameter_charts(struct pool *pool, const comparison *c)
     if (c->diff.scaling.curves.count)
         return scaling_charts(pool, &c->diff);
     struct line_charts charts = {0};
-    string_list names = is_ranked(e) ? varying_parameters(pool, &e->plan) : (string_list){0};
+    string_list names = is_ranked(e) ? charted_parameters(pool, &e->plan) : (string_list){0};
     for (size_t i = 0; i < at_most(names.count, MOST_CHARTS); i++) {
         struct plot plot = {.pool = pool, .e = e, .parameter = names.at[i]};
         plot_sweep(&plot, &c->diff, &names);

@@ -34,7 +34,7 @@ static const char *summarise_groups(struct pool *pool, const struct diff *d)
     VEC_EACH (run, d->ranking.order) {
         const struct lead *lead = &d->leads[*run];
         const char *build = e->plan.entries[*run].title;
-        if (!leads_group(e, &d->ranking, run) || e->plan.entries[*run].failed)
+        if (!is_first_in_group(e, &d->ranking, run) || e->plan.entries[*run].failed)
             continue;
         string_list *list = lead->runner_up == NO_INDEX ? &lone : &open;
         if (lead->runner_up != NO_INDEX && !lead->rivals.count) {
@@ -120,7 +120,8 @@ static void add_run(struct grid *grid, const comparison *c, const uint32_t *run)
     const struct evidence *e = c->diff.evidence;
     const struct outcome *outcome = &c->diff.ranking.outcomes[*run];
     struct pool *pool = grid->pool;
-    grid_add(grid, leads_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL, TONE_PLAIN);
+    grid_add(grid, is_first_in_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL,
+             TONE_PLAIN);
     grid_add(grid, e->plan.entries[*run].title, TONE_PLAIN);
     grid_add(grid, outcome->failed ? NULL : amount_text(pool, e, outcome->total->value, PLAIN),
              TONE_PLAIN);
@@ -142,7 +143,7 @@ static struct grid groups_grid(struct pool *pool, const comparison *c)
     grid_column(&grid, "95% interval", ROLE_NUMBER);
     grid_column(&grid, "Verdict", ROLE_WORD);
     VEC_EACH (run, c->diff.ranking.order)
-        if (shows_all || leads_group(e, &c->diff.ranking, run))
+        if (shows_all || is_first_in_group(e, &c->diff.ranking, run))
             add_run(&grid, c, run);
     if (!shows_all)
         grid.footnote = pool_printf(pool, "The baseline is %s. --all shows all %zu rows.",

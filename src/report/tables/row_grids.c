@@ -153,7 +153,7 @@ static const char *fastest_title(const comparison *c, const id_list *runs, const
                                  const struct row *row)
 {
     const struct evidence *e = c->diff.evidence;
-    if (!row || row->fastest == NO_INDEX || !row->has_clear_lead ||
+    if (!row || row->fastest == NO_INDEX || !row->is_clearly_fastest ||
         runs->count < (plan_has_one_baseline(&e->plan) ? 3 : 2) || c->shown.metric != e->basis.cost)
         return NULL;
     for (size_t i = 0; i < runs->count; i++)

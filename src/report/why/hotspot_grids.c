@@ -181,7 +181,7 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
                         hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
     /* Each loop has a slowest thread of its own, so what those leave is no time of the rest. */
-    if (hotspots.others.count && e->basis.cost != METRIC_MAX_TIME) {
+    if (hotspots.others.count && e->basis.costs_add_up) {
         add_costs(&hotspots, "the rest", &hotspots.others);
         grid_add(grid, NULL, TONE_PLAIN);
     }

@@ -306,7 +306,7 @@ static void say_function(struct text *text, const struct diff *d, const struct r
                 "%s %s %s %s%s: ", brief_label(text->pool, d->functions, reason->function->label),
                 metrics[e->basis.cost].unit == UNIT_SECONDS ? "takes" : "costs",
                 amount_text(text->pool, e, fabs(delta), PLAIN), delta > 0 ? "more" : "less",
-                e->basis.cost == METRIC_MAX_TIME ? " on its slowest thread" : "");
+                !e->basis.costs_add_up ? " on its slowest thread" : "");
 }
 
 static void say_place(struct text *text, const struct diff *d, const struct reason *reason)

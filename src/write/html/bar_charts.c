@@ -162,7 +162,7 @@ static void put_waterfalls(struct output *out, const struct page_view *view, str
     struct text caption = {.pool = out->pool};
     SAY(&caption, "%s, part by part from %s.", metric_title(out->pool, e, e->basis.cost),
         words.ends);
-    if (e->basis.cost == METRIC_MAX_TIME)
+    if (!e->basis.costs_add_up)
         SAY(&caption, "Each function counts by the thread that spent longest in it.");
     if (all.has_significant_bar)
         SAY(&caption, "* marks a change that stands out from the repeats.");

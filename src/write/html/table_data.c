@@ -99,7 +99,7 @@ static void write_headings(const struct table_writer *w)
     json_put_number(w->tree, root, "vectorization", LOOP_VECTORIZATION);
     json_put_number(w->tree, root, "vectorBits", LOOP_VECTOR_BITS);
     json_put(w->tree, root, "addsUp", json_boolean(w->view->outline.adds_up));
-    json_put(w->tree, root, "hotspotsAddUp", json_boolean(w->e->basis.cost != METRIC_MAX_TIME));
+    json_put(w->tree, root, "hotspotsAddUp", json_boolean(w->e->basis.costs_add_up));
     json_flush_members(w->tree);
 }
 
@@ -186,7 +186,7 @@ static void describe_row(struct table_writer *w, json_t *root, const struct bran
     put_text(w, root, "category", row->about->category);
     if (row->fastest != NO_INDEX) {
         json_put_number(w->tree, root, "fastest", row->fastest);
-        json_put(w->tree, root, "hasClearLead", json_boolean(row->has_clear_lead));
+        json_put(w->tree, root, "hasClearLead", json_boolean(row->is_clearly_fastest));
     }
     put_values(w, root, row);
     if (row->is_hotspot) {

@@ -1,10 +1,22 @@
-/*
- * Inputs as points in time. Each build is a series, which stays on a level until a step takes it
- * to another. The newest point is compared with the level before it.
- */
+/* Inputs as points in time. */
 #pragma once
 
 #include "compare/diff.h"
+#include "compare/plan.h"
+
+struct series_runs {
+    const char *name;
+    uint32_t *runs; /* Each point has a run, or NO_INDEX if it lacks this build. */
+};
+
+struct timeline {
+    string_list points; /* These are the inputs' names, oldest first. */
+    string_list dates;  /* Each point has a date, or NULL if its input gives none. */
+    bool was_sorted;    /* The points were given in another order. */
+    VEC(struct series_runs) series;
+};
+
+struct timeline timeline_make(struct pool *pool, const struct plan *plan);
 
 /* A lasting change of level. */
 struct step {
@@ -21,6 +33,8 @@ struct history_series {
     const char *name;
     const double *totals; /* Each point has a total, which is NaN if it is missing or failed. */
     VEC(struct step) steps;
+    /* The steps cut the series into steps.count + 1 levels, which have these median totals. */
+    const double *levels;
     id_list outliers; /* These points, before the newest, lie far from their level. */
     /* This is the standard deviation of the other points, or NaN if there are too few. */
     double noise_pct;
@@ -39,12 +53,10 @@ struct history {
     string_list dates;  /* Each point has a date, or NULL if its input gives none. */
 
     VEC(struct history_series) series;
-    struct diff newest; /* This compares each series' newest point with the level before it. */
 };
 
 /* `all` has the runs of every point. */
-const struct history *history_make(struct pool *pool, const struct evidence *all,
-                                   enum grouping grouping, double threshold_pct);
+struct diff history_compare(struct pool *pool, const struct evidence *all, enum grouping grouping);
 
 static inline const struct judgement *step_change(const struct step *step)
 {
