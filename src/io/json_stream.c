@@ -8,8 +8,8 @@
 struct json_stream {
     struct input *input;
     json_t *value;
-    size_t depth;
-    VEC(struct text) keys; /* These are the keys that are being read, by depth. */
+    struct text key;
+    bool expects_value; /* Otherwise a value has just ended, and a comma or a bracket comes next. */
 };
 
 static void release(void *stream)
@@ -20,7 +20,7 @@ static void release(void *stream)
 struct json_stream *json_stream_open(struct input *input)
 {
     struct json_stream *stream = POOL_NEW(input->pool, struct json_stream);
-    stream->input = input;
+    *stream = (struct json_stream){.input = input, .key.pool = input->pool, .expects_value = true};
     input->line = 1;
     pool_defer(input->pool, release, stream);
     return stream;
@@ -84,6 +84,7 @@ json_t *json_stream_value(struct json_stream *stream)
     json_error_t problem;
     json_decref(stream->value);
     stream->value = NULL;
+    stream->expects_value = false;
     peek(input);
     if (!(stream->value = parse(input, &problem))) {
         input->line += problem.line > 0 ? (size_t)problem.line - 1 : 0;
@@ -123,39 +124,36 @@ static struct span take_key(struct json_stream *stream)
     return span_of(key);
 }
 
-static void walk(struct json_stream *stream, const char brackets[2], json_stream_handler *handler,
-                 void *context)
+/* Steps into an object or array, or past the comma in it. Returns false after its closing bracket.
+ */
+static bool has_next(struct json_stream *stream, char opening, char closing)
 {
     struct input *input = stream->input;
-    expect(input, brackets[0]);
-    if (accept(input, brackets[1]))
-        return;
-    size_t depth = stream->depth++;
-    VEC_EXTEND(input->pool, stream->keys, depth + 1);
-    do {
-        const char *key = NULL;
-        if (brackets[0] == '{') {
-            struct text *kept = &stream->keys.at[depth];
-            kept->pool = input->pool;
-            kept->bytes.count = 0;
-            text_append(kept, take_key(stream));
-            key = text_string(kept);
-            expect(input, ':');
-        }
-        handler(stream, key, context);
-    } while (accept(input, ','));
-    expect(input, brackets[1]);
-    stream->depth--;
+    if (stream->expects_value) {
+        expect(input, opening);
+        stream->expects_value = !accept(input, closing);
+    } else if (accept(input, ',')) {
+        stream->expects_value = true;
+    } else {
+        expect(input, closing);
+    }
+    return stream->expects_value;
 }
 
-void json_stream_object(struct json_stream *stream, json_stream_handler *handler, void *context)
+bool json_stream_item(struct json_stream *stream)
 {
-    walk(stream, "{}", handler, context);
+    return has_next(stream, '[', ']');
 }
 
-void json_stream_array(struct json_stream *stream, json_stream_handler *handler, void *context)
+const char *json_stream_key(struct json_stream *stream)
 {
-    walk(stream, "[]", handler, context);
+    if (!has_next(stream, '{', '}'))
+        return NULL;
+    stream->key.bytes.count = 0;
+    text_append(&stream->key, take_key(stream));
+    expect(stream->input, ':');
+    stream->expects_value = true;
+    return text_string(&stream->key);
 }
 
 static void skip_string(struct input *input)
@@ -180,6 +178,7 @@ static bool is_plain(char c)
 void json_stream_skip(struct json_stream *stream)
 {
     struct input *input = stream->input;
+    stream->expects_value = false;
     if (peek(input) && !is_plain(peek(input)) && !strchr("\"[{", peek(input)))
         input_fail(input, "the JSON is damaged: expected a value");
     for (size_t depth = 0;;) {

@@ -11,10 +11,13 @@ struct json_stream *json_stream_open(struct input *input);
 /* Takes the next value whole. It is valid until the next call on the stream. */
 json_t *json_stream_value(struct json_stream *stream);
 
-/* The handler must take the value that follows. `key` is NULL in an array. */
-typedef void json_stream_handler(struct json_stream *stream, const char *key, void *context);
-void json_stream_object(struct json_stream *stream, json_stream_handler *handler, void *context);
-void json_stream_array(struct json_stream *stream, json_stream_handler *handler, void *context);
+/*
+ * Call json_stream_item in a loop to walk an array, until it returns false, and json_stream_key to
+ * walk an object, until it returns NULL. Each pass of the loop must take, walk or skip one value.
+ * A key is valid until the next key is read.
+ */
+bool json_stream_item(struct json_stream *stream);
+const char *json_stream_key(struct json_stream *stream);
 /* Passes over a value of any size. It checks only that its brackets and quotes close. */
 void json_stream_skip(struct json_stream *stream);
 /* Fails if anything follows. */

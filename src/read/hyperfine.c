@@ -47,12 +47,9 @@ static struct span without_secret_values(struct pool *pool, struct span command,
     return command;
 }
 
-static void read_result(struct json_stream *stream, const char *key, void *context)
+static void read_result(const struct hyperfine *hyperfine, const json_t *result)
 {
-    (void)key;
-    const struct hyperfine *hyperfine = context;
     struct reading *reading = hyperfine->reading;
-    const json_t *result = json_stream_value(stream);
     const json_t *times = json_object_get(result, "times");
     const json_t *exit_codes = json_object_get(result, "exit_codes");
     struct span command = span_of(json_string_value(json_object_get(result, "command")));
@@ -131,18 +128,16 @@ static void tell_commands_apart(struct reading *reading)
     }
 }
 
-static void read_member(struct json_stream *stream, const char *key, void *context)
-{
-    if (!strcmp(key, "results"))
-        json_stream_array(stream, read_result, context);
-    else
-        json_stream_skip(stream);
-}
-
 static void read_hyperfine(struct reading *reading, struct input *input)
 {
     struct json_stream *stream = json_stream_open(input);
-    json_stream_object(stream, read_member, &(struct hyperfine){reading, input});
+    for (const char *key; (key = json_stream_key(stream));) {
+        if (!strcmp(key, "results"))
+            while (json_stream_item(stream))
+                read_result(&(struct hyperfine){reading, input}, json_stream_value(stream));
+        else
+            json_stream_skip(stream);
+    }
     json_stream_end(stream);
     if (!reading->runs.count)
         input_fail(input, "it has no \"results\"");

@@ -1,21 +1,23 @@
-/* Bencher Metric Format: benchmark, then measure, then its numbers. */
+/* Writes the Bencher Metric Format: an object of benchmarks, each an object of measures. */
 #include "report/feed.h"
-#include "write/json_tree.h"
+#include "write/json_writer.h"
 
 void write_bencher(struct output *out, const comparison *c)
 {
-    struct json_tree *tree = json_tree_new(out, false);
+    struct json *json = &(struct json){.out = out};
     series_list list = feed_series(out->pool, c);
-    output_text(out, "{");
+    json_open(json, NULL, '{');
     VEC_EACH (series, list) {
-        json_t *root = json_start(tree, json_object());
-        json_t *benchmark = json_put(tree, root, series->name, json_object());
-        json_t *measure = json_put(tree, benchmark, series->measure, json_object());
-        json_put_number(tree, measure, "value", series->value);
-        json_offer_number(tree, measure, "lower_value", series->lowest);
-        json_offer_number(tree, measure, "upper_value", series->highest);
-        output_text(out, series == list.at ? "\n " : ",\n ");
-        json_flush_members(tree);
+        json_new_line(json, 1);
+        json_open(json, series->name, '{');
+        json_open(json, series->measure, '{');
+        json_number(json, "value", series->value);
+        json_optional_number(json, "lower_value", series->lowest);
+        json_optional_number(json, "upper_value", series->highest);
+        json_close(json);
+        json_close(json);
     }
-    output_text(out, "\n}\n");
+    json_new_line(json, 0);
+    json_close(json);
+    output_text(out, "\n");
 }

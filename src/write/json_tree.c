@@ -1,15 +1,9 @@
 #include "write/json_tree.h"
 
-enum {
-    LONGEST_KEY = 32
-};
-
 struct json_tree {
     struct output *out;
     bool in_script;
     json_t *root;
-    size_t depth; /* This counts the brackets that json_open has opened. */
-    bool needs_comma;
     VEC(char) buffer;
 };
 
@@ -61,69 +55,6 @@ void json_flush(struct json_tree *tree)
 void json_flush_members(struct json_tree *tree)
 {
     dump(tree, JSON_EMBED);
-}
-
-static void start_step(struct json_tree *tree, const char *key)
-{
-    if (tree->needs_comma)
-        output_text(tree->out, ",");
-    if (key) {
-        output_text(tree->out, "\"");
-        output_text(tree->out, key);
-        output_text(tree->out, "\":");
-    }
-    tree->needs_comma = true;
-}
-
-void json_open(struct json_tree *tree, const char *key, char bracket)
-{
-    start_step(tree, key);
-    output_write(tree->out, (struct span){&bracket, 1});
-    tree->needs_comma = false;
-    tree->depth++;
-}
-
-void json_close(struct json_tree *tree, char bracket)
-{
-    output_write(tree->out, (struct span){&bracket, 1});
-    tree->needs_comma = --tree->depth > 0;
-}
-
-void json_open_named(struct json_tree *tree, const char *name)
-{
-    start_step(tree, NULL);
-    json_start(tree, json_string_nocheck(name));
-    dump(tree, JSON_ENCODE_ANY);
-    output_text(tree->out, ":");
-    tree->needs_comma = false;
-    json_open(tree, NULL, '{');
-}
-
-void json_write_members(struct json_tree *tree)
-{
-    if (!json_object_size(tree->root))
-        return;
-    start_step(tree, NULL);
-    json_flush_members(tree);
-}
-
-void json_write_figure(struct json_tree *tree, const char *key, double number)
-{
-    if (!isfinite(number))
-        return;
-    /* Writing the member in one piece saves a tenth of the time of a large report. */
-    char member[LONGEST_KEY + sizeof ",\"\":" + NUMBER_TEXT_SIZE] = ",\"";
-    size_t length = strnlen(key, LONGEST_KEY);
-    char *end = mempcpy(mempcpy(member + 2, key, length), "\":", 2);
-    end += number_format(end, number);
-    output_write(tree->out, span_between(member + !tree->needs_comma, end));
-    tree->needs_comma = true;
-}
-
-void json_write_null(struct json_tree *tree)
-{
-    start_step(tree, NULL);
-    output_text(tree->out, "null");
 }
 
 /* The model holds valid UTF-8 alone, so nothing here checks it again. */

@@ -15,20 +15,6 @@ void json_flush(struct json_tree *tree);
 /* Writes the root's members without the brackets around them. */
 void json_flush_members(struct json_tree *tree);
 
-/*
- * A value that is too large to build as one tree is written in steps, and these put the commas
- * between the steps. Their keys are the format's own words, or NULL in an array.
- */
-void json_open(struct json_tree *tree, const char *key, char bracket);
-void json_close(struct json_tree *tree, char bracket);
-/* Opens an object under a key that is a user's text. */
-void json_open_named(struct json_tree *tree, const char *name);
-/* Writes the root's members, if it has any, as the next step. */
-void json_write_members(struct json_tree *tree);
-/* Writes a number, unless it is NaN. Through a tree, figures would take most of the time. */
-void json_write_figure(struct json_tree *tree, const char *key, double number);
-void json_write_null(struct json_tree *tree);
-
 /* These add to an object, or with a NULL key to an array. `value` is taken over, and returned. */
 json_t *json_put(struct json_tree *tree, json_t *parent, const char *key, json_t *value);
 /* These two write null for NULL and NaN. */

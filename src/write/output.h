@@ -24,11 +24,6 @@ typedef const char *const escape_table[128];
 /* Writes users' text. Control characters become \xNN, and then the table applies. */
 void output_escaped(struct output *out, const char *text, escape_table escapes);
 
-/* Writes the items from `first` up to `end`. It may use no pool but that of `out`. */
-typedef void items_writer(struct output *out, size_t first, size_t end, const void *context);
-/* Writes a list in order. The batches of a long one are prepared on all processors. */
-void output_items(struct output *out, size_t count, items_writer *write, const void *context);
-
 typedef void writer(struct output *out, const comparison *c);
 
 writer write_text, write_json, write_csv, write_markdown, write_html, write_bencher,
