@@ -172,6 +172,12 @@ static inline size_t span_strip_leading(struct span *span, bool (*matches)(char)
     return count;
 }
 
+static inline struct span span_take_while(struct span *rest, bool (*matches)(char))
+{
+    const char *start = rest->at;
+    return (struct span){start, span_strip_leading(rest, matches)};
+}
+
 static inline size_t span_strip_trailing(struct span *span, bool (*matches)(char))
 {
     size_t length = span->length;
@@ -225,8 +231,7 @@ static inline bool is_not_blank(char c)
 static inline struct span span_take_word(struct span *rest)
 {
     span_strip_leading(rest, is_blank);
-    const char *start = rest->at;
-    return (struct span){start, span_strip_leading(rest, is_not_blank)};
+    return span_take_while(rest, is_not_blank);
 }
 
 static inline struct span span_take_last_word(struct span *rest)
@@ -252,6 +257,17 @@ static inline bool span_in(struct span word, const char *list)
         while (same < word.length && (unsigned char)at[same] > ' ' && at[same] == word.at[same])
             same++;
         if (same == word.length && (at == list || at[-1] == ' ') && (!at[same] || at[same] == ' '))
+            return true;
+    }
+    return false;
+}
+
+/* Tells whether the text starts with any word of a list such as "avx sse". */
+static inline bool span_starts_in(struct span text, const char *prefixes)
+{
+    for (struct span rest = span_of(prefixes); rest.length;) {
+        struct span prefix = span_take(&rest, ' ');
+        if (span_equal(span_head(text, prefix.length), prefix))
             return true;
     }
     return false;
