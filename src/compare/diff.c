@@ -1,6 +1,4 @@
 #include "compare/diff.h"
-
-#include "compare/findings/findings.h"
 #include "compare/history.h"
 
 static bool has_places(const struct evidence *e, enum grouping grouping)

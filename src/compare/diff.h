@@ -2,11 +2,9 @@
 #pragma once
 
 #include "compare/evidence.h"
-#include "compare/findings/lead.h"
-#include "compare/findings/main_terms.h"
+#include "compare/findings/findings.h"
 #include "compare/gates.h"
 #include "compare/summaries.h"
-#include "compare/why/reason.h"
 
 struct build_change {
     const char *compiler;       /* It is NULL if the compiler is the same, or unknown. */
@@ -38,8 +36,8 @@ struct diff {
     const struct table *lines;     /* It is NULL until diff_add_lines finds lines. */
     bool has_lines;
     const struct build_change *builds;
-    const struct lead *leads;            /* There is one for each run. */
-    const struct main_terms *main_terms; /* Each run has its own, from explained_table. */
+    struct lead *leads;            /* There is one for each run. */
+    struct main_terms *main_terms; /* Each run has its own, from explained_table. */
     reason_list *reasons; /* Each run lists the loops or lines that hold its largest changes. */
     struct vector_headroom headroom;
     finding_list causes, notes; /* Causes say why runs changed, and notes what else to know. */

@@ -30,22 +30,22 @@ void findings_drop(finding_list *list, const char *kinds)
 {
     size_t kept = 0;
     VEC_EACH (found, *list)
-        if (!span_in(span_of(found->kind), kinds))
+        if (!finding_is(found, kinds))
             list->at[kept++] = *found;
     list->count = kept;
 }
 
-bool findings_have(const finding_list *list, const char *kind, size_t run)
+bool findings_have(const finding_list *list, const char *kinds, size_t run)
 {
     VEC_EACH (found, *list)
-        if (found->run == run && finding_is(found, kind))
+        if ((run == NO_INDEX || found->run == run) && finding_is(found, kinds))
             return true;
     return false;
 }
 
-bool finding_is(const finding *found, const char *kind)
+bool finding_is(const finding *found, const char *kinds)
 {
-    return !strcmp(found->kind, kind);
+    return span_in(span_of(found->kind), kinds);
 }
 
 static struct finding_value value_at(const finding *found, const char *key)

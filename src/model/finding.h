@@ -9,7 +9,7 @@
 
 #define MOST_FINDING_VALUES 10
 
-/* A number, or a text if `text` is set. The key is the one that JSON uses. */
+/* A value is a text if `text` is set, and otherwise a number. JSON uses the same key. */
 struct finding_value {
     const char *key;
     const char *text;
@@ -18,7 +18,7 @@ struct finding_value {
 
 struct ovdiff_finding {
     const char *kind;
-    size_t run; /* It is NO_INDEX on a profile, or for a finding on the whole comparison. */
+    size_t run; /* A profile's remark, or a finding on the whole comparison, has NO_INDEX. */
     struct finding_value values[MOST_FINDING_VALUES]; /* A NULL key ends the values. */
 };
 
@@ -38,16 +38,16 @@ struct finding_value text_value(const char *key, const char *text);
 /* Adds a copy that owns its texts. Values that are NULL or NaN are left out. */
 void findings_add(struct pool *pool, finding_list *list, const finding *found);
 
-/* Removes the findings of those kinds, which are separated by spaces. */
+/* Wherever a function takes `kinds`, that is one kind, or several with spaces between them. */
+bool finding_is(const finding *found, const char *kinds);
 void findings_drop(finding_list *list, const char *kinds);
-
-bool findings_have(const finding_list *list, const char *kind, size_t run);
+/* With NO_INDEX as the run, a finding on any run counts. */
+bool findings_have(const finding_list *list, const char *kinds, size_t run);
 
 #define FINDING_EACH_VALUE(value, found)                                                           \
     for (const struct finding_value *(value) = (found)->values;                                    \
          (value) < (found)->values + MOST_FINDING_VALUES && (value)->key; (value)++)
 
-bool finding_is(const finding *found, const char *kind);
-/* These return NaN and NULL for a key that the finding lacks. */
+/* A key that the finding lacks gives NaN as a number, and NULL as a text. */
 double finding_number(const finding *found, const char *key);
 const char *finding_text(const finding *found, const char *key);

@@ -1,28 +1,70 @@
 /* Looks through a finished diff for the causes of its changes, and for what deserves a note. */
 #pragma once
 
-#include "compare/diff.h"
+#include "compare/ranking.h"
+#include "compare/table.h"
 
-/* Fills in d->causes and d->notes. */
+/* How far the first run of a group is ahead of the rest. */
+struct lead {
+    uint32_t runner_up;      /* A run that is not first, or is alone in its group, has NO_INDEX. */
+    struct judgement margin; /* The margin compares the first run with the runner-up. */
+    id_list rivals;          /* A rival is a run that the first run is not clearly faster than. */
+};
+
+/* The one or two terms of a table that account for most of a run's change in total. */
+struct main_terms {
+    struct term at[2];            /* The larger term comes first. */
+    const struct row *callers[2]; /* A caller is set if most of the term's change is under it. */
+    size_t count;                 /* The count is 0 if no term stands out from the noise. */
+    bool is_diffuse;              /* Even the larger term is only a small part of the change. */
+    bool has_functions;           /* Both the run and its baseline list functions. */
+};
+
+enum reason_place {
+    IN_LOOP,
+    IN_LINE,
+    OUTSIDE_LOOPS,
+    WITH_PARTNER /* The hotspot is the whole function, together with its partner. */
+};
+
+/* A reason traces a function's change to one loop or line, and to differences in that code. */
+struct reason {
+    const struct row *function, *hotspot;
+    struct change of_function, of_hotspot;
+    enum reason_place place;
+    struct hotspot_view before, after;
+    const struct row *partner; /* The partner is a caller or callee that time moved to or from. */
+    finding_list causes;
+    bool has_alike_vectors; /* Both builds vectorise the loop alike, so that is not the cause. */
+    bool is_partial;        /* The time changed more than the causes can explain. */
+    bool is_near_noise;     /* Two single measurements of one build could differ by as much. */
+    bool is_other_setting;  /* The builds ran on different processors or numbers of threads. */
+};
+
+typedef VEC(struct reason) reason_list;
+
+/* Returns the slower build's time in the reason's hotspot, divided by the faster build's. */
+static inline double reason_factor(const struct reason *reason)
+{
+    struct change change = reason->of_hotspot;
+    return change.delta < 0 ? change.baseline / change.value : change.value / change.baseline;
+}
+
+/* Returns the percentage of a loop that is vectorised, by ovdiff's measure or a profiler's. */
+static inline double vectorised_pct(const struct loop *loop)
+{
+    return loop->features[loop->is_decoded ? LOOP_PACKED : LOOP_VECTORIZATION];
+}
+
+#define MOSTLY_SCALAR_PCT 30
+
+/* What a profiler expects from fully vectorising the hottest loop of the fastest run. */
+struct vector_headroom {
+    struct source_range source;
+    double cost, speedup; /* The speed-up is 0 if it is small or not known. */
+};
+
+struct diff;
+
+/* Fills in the diff's leads, main terms, reasons, headroom, causes and notes. */
 void find_causes_and_notes(struct pool *pool, struct diff *d);
-
-#define ADD_CAUSE(pool, d, ...) findings_add(pool, &(d)->causes, FINDING(__VA_ARGS__))
-#define ADD_NOTE(pool, d, ...) findings_add(pool, &(d)->notes, FINDING(__VA_ARGS__))
-
-/* Each finder is a row of the table in findings.c. */
-typedef void finder(struct pool *pool, struct diff *d);
-
-finder find_remarks, find_different_settings, find_missing_names, find_short_lists,
-    find_missing_hotspots, find_limits_of_basis;
-
-finder find_limits_of_paths;
-
-finder find_lost_samples, find_doubts, find_too_few_repeats;
-
-finder find_imbalance;
-
-finder find_inlining, find_flipped_order, find_time_off_cpu;
-
-finder find_reasons, find_vector_headroom;
-
-finder find_parameter_effects, find_scaling_limits, find_level_doubts;

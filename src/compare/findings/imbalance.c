@@ -4,49 +4,56 @@
  * busiest worker takes beyond the mean, but no more than the workers really waited.
  */
 #include "compare/evidence.h"
-#include "compare/findings/findings.h"
+#include "compare/findings/finders.h"
 #include "match/functions/categories.h"
 
 /* Imbalance is a cause if it is this share of a change, and a note if it is this share of a run. */
 static const double least_share_of_change = 0.25, least_share_of_run = 0.1;
-/* The busiest worker's lead must be this many times the error of sampling or rounding. */
-static const double clear_lead = 3;
+/* The busiest worker must exceed the mean by this many times the error of sampling or rounding. */
+static const double least_errors = 3;
 /* A smaller function cannot hold up a run, even if one of a thousand workers does all of it. */
 static const double least_coverage_pct = 0.01;
 
 /* A run's workers. Times are the mean worker's, in seconds if `has_seconds` is set. */
 struct team {
     double size, active, elapsed;
-    double waiting, in_runtime[FOLD_WAITING];
+    double waiting, in_mpi, in_openmp;
     double sample_time;
     bool has_seconds;
-    bool is_of_parts; /* The input has no threads, but it is a sum. */
+    bool is_of_parts; /* The input has no threads, but it is a sum of several profiles. */
 };
 
+/* How one function's work is spread over a team. */
 struct load {
     double workers, mean, busiest, waiting_caused;
 };
 
-/* Returns the seconds in which some thread ran. Time in which none did is nobody's waiting. */
+/* Returns the seconds in which some thread ran. While none runs, no thread waits for another. */
 static double elapsed_time(const struct run *run)
 {
-    bool is_measured = profile_has(run->repeats.at[0], METRIC_WALL_TIME) &&
-                       !is_known(run_figure(run, FIGURE_PARTS));
-    if (is_measured)
+    if (profile_has(run->repeats.at[0], METRIC_WALL_TIME) &&
+        !is_known(run_figure(run, FIGURE_PARTS)))
         return covered_time(run, METRIC_WALL_TIME);
     return larger(run_figure(run, FIGURE_WALL_TIME),
                   larger(run_figure(run, FIGURE_SPAN), run_figure(run, FIGURE_PROFILED_TIME)));
 }
 
-static struct team team_of(const struct run *run)
+static double mean_time(const struct team *team, struct cell cell)
 {
+    return team->active * or_zero(cell_value(cell, METRIC_COVERAGE)) / 100;
+}
+
+/* `waits` are the rows in which threads wait. A run with one worker gets a team of zeroes. */
+static struct team team_of(struct search s, const row_list *waits)
+{
+    const struct run *run = s.own;
     const struct profile *first = run->repeats.at[0];
     struct team team = {.is_of_parts = !profile_has(first, METRIC_MAX_TIME)};
     team.size = run_figure(run, team.is_of_parts ? FIGURE_PARTS : FIGURE_THREADS);
     if (run_failed(run) || team.size == 1 ||
         (team.is_of_parts && !profile_has(first, METRIC_MAX_PART_EVENTS)))
         return (struct team){0};
-    team.active = is_known(team.size) ? run_active_time(run) / team.size : ABSENT;
+    team.active = run_active_time(run) / team.size;
     if (!is_known(team.active))
         team.active = run_figure(run, FIGURE_PROFILED_TIME);
     team.has_seconds = is_known(team.active);
@@ -56,18 +63,23 @@ static struct team team_of(const struct run *run)
                                     : larger(elapsed_time(run), team.active);
     team.waiting = team.elapsed - team.active;
     team.sample_time = or_zero(team.active * team.size / run_figure(run, FIGURE_SAMPLES));
+    VEC_EACH (row, *waits) {
+        double time = mean_time(&team, cell_at(s.e, *row, s.run));
+        team.waiting += time;
+        team.in_mpi += !strcmp((*row)->about->category, CATEGORY_MPI) ? time : 0;
+        team.in_openmp += !strcmp((*row)->about->category, CATEGORY_OPENMP) ? time : 0;
+    }
     return team;
 }
 
-static double mean_time(const struct team *team, struct cell cell)
+/*
+ * Returns the runtime in which the team spins for at least half of `seconds`, or NULL. A thread
+ * that spins in MPI or OpenMP is known to wait, but one that sleeps may have another job.
+ */
+static const char *spinning_in(const struct team *team, double seconds)
 {
-    return team->active * or_zero(cell_value(cell, METRIC_COVERAGE)) / 100;
-}
-
-/* Threads that spin in MPI or OpenMP are known to wait. One that sleeps may have another job. */
-static bool spins_for(const struct team *team, double seconds)
-{
-    return larger(team->in_runtime[FOLD_MPI], team->in_runtime[FOLD_OPENMP]) >= seconds / 2;
+    const char *runtime = team->in_mpi > team->in_openmp ? CATEGORY_MPI : CATEGORY_OPENMP;
+    return larger(team->in_mpi, team->in_openmp) >= seconds / 2 ? runtime : NULL;
 }
 
 static struct load load_of(const struct team *team, const struct row *row, struct cell cell)
@@ -76,86 +88,63 @@ static struct load load_of(const struct team *team, const struct row *row, struc
     if (team->is_of_parts) {
         double count = larger(cell_value(cell, METRIC_EVENTS), cell_value(cell, METRIC_SAMPLES));
         load.busiest = load.mean * team->size * cell_value(cell, METRIC_MAX_PART_EVENTS) / count;
-    }
-    if (!team->is_of_parts && !spins_for(team, load.busiest - load.mean)) {
-        /* Code without names mixes the jobs of all threads. */
+    } else if (!spinning_in(team, load.busiest - load.mean)) {
+        /* Code without names mixes the jobs of all threads, so its spread proves nothing. */
         if (row->about->is_unresolved)
             return load;
-        /* A thread that only reads input is no partner of those that share a function. */
+        /* Threads that never run the function, such as one that reads input, are not counted. */
         double threads = cell_value(cell, METRIC_THREADS);
         if (threads > 1 && threads < team->size) {
             load.mean *= team->size / threads;
             load.workers = threads;
         }
     }
-    double lead = load.busiest - load.mean;
+    double excess = load.busiest - load.mean;
     double error = larger(sqrt(load.busiest * team->sample_time),
                           2 * run_figure(cell.run, FIGURE_ROW_ROUNDING));
-    if (lead > clear_lead * error)
-        load.waiting_caused = fmin(lead, team->waiting);
+    if (excess > least_errors * error)
+        load.waiting_caused = fmin(excess, team->waiting);
     return load;
 }
 
-/* Threads spin in a runtime or yield in the kernel while they wait. */
-static bool may_be_waiting(const struct row *row)
-{
-    return row->about->is_waiting || row->fold != FOLD_NONE ||
-           !strcmp(row->about->category, CATEGORY_KERNEL);
-}
-
-static void add_waiting(const struct evidence *e, const struct row *row, struct team *teams)
-{
-    for (struct cell cell = {0}; cell_next(e, row, &cell);) {
-        struct team *team = &teams[cell_run(e, cell)];
-        double time = team->active > 0 ? mean_time(team, cell) : 0;
-        team->waiting += time;
-        team->in_runtime[FOLD_MPI] += !strcmp(row->about->category, CATEGORY_MPI) ? time : 0;
-        team->in_runtime[FOLD_OPENMP] += !strcmp(row->about->category, CATEGORY_OPENMP) ? time : 0;
-    }
-}
-
-/* The function with the largest `size` so far, with its load in the run and in the baseline. */
-struct suspect {
+/* The function that causes most waiting, with its load in the run where it is uneven. */
+struct imbalance {
     const struct row *row;
     double size;
-    struct load load, before;
+    size_t uneven_run;
+    struct load load;
 };
 
-/*
- * Returns how much of the run's change is waiting that a different spread of the function's work
- * has caused or saved. More work, spread as unevenly as before, does not count.
- */
-static double change_in_waiting(struct load before, struct load after)
+static struct imbalance worst_in_run(struct search s, const struct team *team, const row_list *work)
 {
-    if (before.mean <= 0 || after.mean <= 0)
-        return 0;
-    return fmin(before.mean, after.mean) *
-           (after.waiting_caused / after.mean - before.waiting_caused / before.mean);
-}
-
-static bool has_changed(const struct diff *d, size_t run)
-{
-    return verdict_is_change(d->ranking.outcomes[run].change.verdict);
-}
-
-static void consider(const struct diff *d, const struct row *row, const struct team *teams,
-                     struct suspect *of_change, struct suspect *of_run)
-{
-    const struct evidence *e = d->evidence;
-    for (struct cell cell = {0}; cell_next(e, row, &cell);) {
-        size_t run = cell_run(e, cell), baseline = baseline_of(e, run);
-        if (teams[run].active <= 0)
-            continue;
-        struct load load = load_of(&teams[run], row, cell);
-        if (load.waiting_caused > of_run[run].size)
-            of_run[run] = (struct suspect){row, load.waiting_caused, load, load};
-        if (!has_changed(d, run) || !teams[run].has_seconds || !teams[baseline].has_seconds)
-            continue;
-        struct load before = load_of(&teams[baseline], row, cell_at(e, row, baseline));
-        double size = change_in_waiting(before, load) * (total_delta(e, run) > 0 ? 1 : -1);
-        if (size > of_change[run].size)
-            of_change[run] = (struct suspect){row, size, load, before};
+    struct imbalance worst = {0};
+    for (size_t i = 0; i < work->count && team->active > 0; i++) {
+        struct load load = load_of(team, work->at[i], cell_at(s.e, work->at[i], s.run));
+        if (load.waiting_caused > worst.size)
+            worst = (struct imbalance){work->at[i], load.waiting_caused, s.run, load};
     }
+    return worst;
+}
+
+/*
+ * Finds the function whose work the slower of a run and its baseline spreads less evenly. More
+ * work, spread as unevenly as before, does not count.
+ */
+static struct imbalance worst_in_change(struct search s, const struct team *teams,
+                                        const row_list *work)
+{
+    bool is_loss = total_delta(s.e, s.run) > 0;
+    size_t slower = is_loss ? s.run : s.baseline, faster = is_loss ? s.baseline : s.run;
+    struct imbalance worst = {0};
+    VEC_EACH (row, *work) {
+        struct load slow = load_of(&teams[slower], *row, cell_at(s.e, *row, slower));
+        struct load fast = load_of(&teams[faster], *row, cell_at(s.e, *row, faster));
+        double mean = fmin(slow.mean, fast.mean);
+        double size = mean * (slow.waiting_caused / slow.mean - fast.waiting_caused / fast.mean);
+        if (mean > 0 && size > worst.size)
+            worst = (struct imbalance){*row, size, slower, slow};
+    }
+    return worst;
 }
 
 static const char *kind_of_worker(const struct run *run, const struct team *team)
@@ -164,71 +153,63 @@ static const char *kind_of_worker(const struct run *run, const struct team *team
         return "part";
     if (run_figure(run, FIGURE_PROCESSES) != team->size)
         return "thread";
-    return team->in_runtime[FOLD_MPI] > 0 ? "rank" : "process";
+    return team->in_mpi > 0 ? "rank" : "process";
 }
 
-/* Returns the category of the runtime in which most of that waiting was spent, or NULL. */
-static const char *place_of_waiting(const struct team *team, double waiting)
+static void add_imbalance(struct search s, finding_list *list, const struct team *teams,
+                          struct imbalance found, double delta)
 {
-    if (!spins_for(team, waiting))
-        return NULL;
-    return team->in_runtime[FOLD_MPI] > team->in_runtime[FOLD_OPENMP] ? CATEGORY_MPI
-                                                                      : CATEGORY_OPENMP;
-}
-
-/* `uneven` is the run itself, or the baseline whose imbalance the run has mended. */
-static void add_finding(struct pool *pool, const struct evidence *e, finding_list *list, size_t run,
-                        size_t uneven, const struct team *team, const struct suspect *suspect,
-                        double delta)
-{
-    struct load load = uneven == run ? suspect->load : suspect->before;
-    double seconds = team->has_seconds ? 1 : ABSENT;
-    double others = fmax(0, (load.mean * load.workers - load.busiest) / (load.workers - 1));
-    findings_add(
-        pool, list,
-        FINDING("imbalance", run, text_value("function", suspect->row->label),
-                text_value("source", suspect->row->about->source),
+    const struct team *team = &teams[found.uneven_run];
+    struct load load = found.load;
+    double seconds = team->has_seconds ? 1 : ABSENT, others = load.mean;
+    if (is_known(team->size))
+        others = fmax(0, (load.mean * load.workers - load.busiest) / (load.workers - 1));
+    ADD_FINDING(s, list, "imbalance", text_value("function", found.row->label),
+                text_value("source", found.row->about->source),
                 number_value("delta", round_ratio(delta)),
-                text_value("worker", kind_of_worker(&e->plan.runs[uneven], team)),
+                text_value("worker", kind_of_worker(&s.e->plan.runs[found.uneven_run], team)),
                 number_value("workers", load.workers),
                 number_value("times_mean", round_ratio(load.busiest / load.mean)),
                 number_value("max_time_s", round_ratio(seconds * load.busiest)),
-                number_value("others_time_s",
-                             round_ratio(seconds * (is_known(team->size) ? others : load.mean))),
+                number_value("others_time_s", round_ratio(seconds * others)),
                 number_value("waiting_s", round_ratio(seconds * load.waiting_caused)),
-                text_value("waiting_in", place_of_waiting(team, load.waiting_caused))));
+                text_value("waiting_in", spinning_in(team, load.waiting_caused)));
 }
 
-void find_imbalance(struct pool *pool, struct diff *d)
+void find_imbalance(struct search s)
 {
-    const struct evidence *e = d->evidence;
-    struct team *teams = POOL_ARRAY(pool, struct team, e->plan.count);
-    struct suspect *of_change = POOL_ARRAY(pool, struct suspect, e->plan.count);
-    struct suspect *of_run = POOL_ARRAY(pool, struct suspect, e->plan.count);
+    const struct evidence *e = s.e;
+    row_list work = {0}, waits = {0};
+    VEC_EACH (row, s.d->functions->rows) {
+        if ((*row)->share < least_coverage_pct)
+            continue;
+        /* Threads spin in a runtime, or yield in the kernel, while they wait. */
+        bool is_wait = (*row)->about->is_waiting || (*row)->fold != FOLD_NONE ||
+                       !strcmp((*row)->about->category, CATEGORY_KERNEL);
+        row_list *list = is_wait ? &waits : &work;
+        VEC_PUSH(s.pool, *list, *row);
+    }
+    struct team *teams = POOL_ARRAY(s.pool, struct team, e->plan.count);
     for (size_t run = 0; run < e->plan.count; run++)
-        teams[run] = team_of(&e->plan.runs[run]);
-    VEC_EACH (row, d->functions->rows)
-        if ((*row)->share >= least_coverage_pct && may_be_waiting(*row))
-            add_waiting(e, *row, teams);
-    VEC_EACH (row, d->functions->rows)
-        if ((*row)->share >= least_coverage_pct && !may_be_waiting(*row))
-            consider(d, *row, teams, of_change, of_run);
+        teams[run] = team_of(search_run(s, run), &waits);
 
     bool is_clock = e->basis.kind == BASIS_WALL_TIME || e->basis.kind == BASIS_PROFILED_TIME;
-    bool has_told = false;
     for (size_t run = 0; run < e->plan.count && is_clock; run++) {
-        double delta = total_delta(e, run);
-        if (!of_change[run].row || of_change[run].size < least_share_of_change * fabs(delta))
+        s = search_run(s, run);
+        if (!verdict_is_change(s.change->verdict) || !teams[run].has_seconds ||
+            !teams[s.baseline].has_seconds)
             continue;
-        size_t uneven = delta > 0 ? run : baseline_of(e, run);
-        add_finding(pool, e, &d->causes, run, uneven, &teams[uneven], &of_change[run],
-                    copysign(of_change[run].size, delta));
-        has_told = true;
+        struct imbalance worst = worst_in_change(s, teams, &work);
+        double delta = total_delta(e, run);
+        if (worst.row && worst.size >= least_share_of_change * fabs(delta))
+            add_imbalance(s, &s.d->causes, teams, worst, copysign(worst.size, delta));
     }
+    if (findings_have(&s.d->causes, "imbalance", NO_INDEX))
+        return;
     /* Imbalance that explains no change still shows what the best build could gain. */
-    size_t best = d->ranking.order.count ? d->ranking.order.at[0] : e->plan.baseline;
-    if (!has_told && of_run[best].row &&
-        of_run[best].size >= least_share_of_run * teams[best].elapsed)
-        add_finding(pool, e, has_changed(d, best) ? &d->notes : &d->causes, best, best,
-                    &teams[best], &of_run[best], ABSENT);
+    s = search_run(s, s.d->ranking.order.at[0]);
+    struct imbalance worst = worst_in_run(s, &teams[s.run], &work);
+    if (worst.row && worst.size >= least_share_of_run * teams[s.run].elapsed)
+        add_imbalance(s, verdict_is_change(s.change->verdict) ? &s.d->notes : &s.d->causes, teams,
+                      worst, ABSENT);
 }

@@ -1,6 +1,6 @@
 #include "compare/history.h"
 
-#include "compare/findings/findings.h"
+#include "compare/diff.h"
 #include "stats/statistics.h"
 
 enum {
@@ -283,14 +283,14 @@ static struct plan plan_for_newest(struct pool *pool, const run_list *runs)
 static void note_points(const struct request *request, struct history *history, struct diff *d)
 {
     if (request->timeline.was_sorted)
-        ADD_NOTE(request->pool, d, "points_sorted", NO_INDEX, NO_VALUES);
+        findings_add(request->pool, &d->notes, FINDING("points_sorted", NO_INDEX, NO_VALUES));
     VEC_EACH (series, history->series) {
         for (size_t i = series->outliers.count; i--;) {
             uint32_t point = series->outliers.at[i];
-            ADD_NOTE(request->pool, d, "outlying_point", NO_INDEX,
-                     text_value("series", series->name),
-                     text_value("point", history->points.at[point]),
-                     number_value("cost", series->totals[point]));
+            findings_add(request->pool, &d->notes,
+                         FINDING("outlying_point", NO_INDEX, text_value("series", series->name),
+                                 text_value("point", history->points.at[point]),
+                                 number_value("cost", series->totals[point])));
         }
     }
 }

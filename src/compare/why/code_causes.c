@@ -1,246 +1,194 @@
+/* Compares one loop in two builds. A feature that is not known is NaN, and fails every rule. */
 #include "compare/why/causes.h"
 
-/* These apply to the percentage of a loop that is vectorised. */
-static const double mostly_scalar_pct = 30, alike_points = 10, unlike_points = 30;
-/* These apply to the ratio of two counts. */
+/* Two percentages of vectorisation are alike, or unlike, at this many points apart. */
+static const double alike_points = 10, unlike_points = 30;
+/* Two counts are alike, or unlike, at this ratio. */
 static const double alike_factor = 1.15, unlike_factor = 1.5;
 /* A kind of instruction matters once it makes up this part of a loop. */
 static const double notable_part = 0.1;
 /* Code that looks better by some factor can be faster by this many times that factor. */
 static const double most_surprise = 2;
 
-/* One feature in both builds. An unknown one is NaN, and so fails every test in this file. */
-struct sides {
-    double before, after, faster, slower;
-};
-
 struct rules {
-    struct pool *pool;
+    struct search s;
     struct reason *reason;
     const struct hotspot_view *faster, *slower;
-    bool same_processor;
+    const double *fast, *slow; /* Both arrays are indexed by enum loop_feature. */
+    /* A profiler and ovdiff measure vectors and unrolling differently, in features of their own. */
+    enum loop_feature vectors, width, unrolling;
     double explained; /* The causes found so far can account for this factor in time. */
 };
 
-static struct sides sides_of(const struct rules *rules, enum loop_feature feature)
+/* `most` is the largest factor in time that such a difference can explain. */
+static void add_cause(struct rules *r, const char *kind, enum loop_feature feature, double most)
 {
-    const struct reason *reason = rules->reason;
-    return (struct sides){
-        reason->before.loop->features[feature], reason->after.loop->features[feature],
-        rules->faster->loop->features[feature], rules->slower->loop->features[feature]};
+    bool is_gain = r->faster == &r->reason->after;
+    ADD_REASON_CAUSE(r->s, r->reason, kind,
+                     number_value("before", (is_gain ? r->slow : r->fast)[feature]),
+                     number_value("after", (is_gain ? r->fast : r->slow)[feature]));
+    r->explained *= most;
 }
 
-/* A profiler and ovdiff measure these differently, so one's figure never meets the other's. */
-static struct sides vectorisation(const struct rules *rules)
+static bool are_alike(const struct rules *r, enum loop_feature feature)
 {
-    return sides_of(rules, rules->faster->loop->is_decoded ? LOOP_PACKED : LOOP_VECTORIZATION);
+    return r->fast[feature] <= alike_factor * r->slow[feature] &&
+           r->slow[feature] <= alike_factor * r->fast[feature];
 }
 
-static struct sides vector_width(const struct rules *rules)
+static bool only_slower_has(const struct rules *r, enum loop_feature feature)
 {
-    if (rules->faster->loop->is_decoded)
-        return sides_of(rules, LOOP_VECTOR_BITS);
-    /* The share of a register that is in use depends on the processor's widest register. */
-    return rules->same_processor ? sides_of(rules, LOOP_VECTOR_LENGTH)
-                                 : (struct sides){ABSENT, ABSENT, ABSENT, ABSENT};
+    return r->fast[feature] == 0 && r->slow[feature] >= 1;
 }
 
-static struct sides unrolling(const struct rules *rules)
+static bool vectors_are_alike(const struct rules *r)
 {
-    if (rules->faster->loop->is_decoded)
-        return sides_of(rules, LOOP_ELEMENTS);
-    struct sides factor = sides_of(rules, LOOP_UNROLL_FACTOR);
-    return (struct sides){larger(factor.before, 1), larger(factor.after, 1),
-                          larger(factor.faster, 1), larger(factor.slower, 1)};
-}
-
-static bool are_alike(struct sides sides)
-{
-    return sides.before <= alike_factor * sides.after && sides.after <= alike_factor * sides.before;
-}
-
-static bool only_slower_has(struct sides sides)
-{
-    return sides.faster == 0 && sides.slower >= 1;
-}
-
-static bool vectors_are_alike(const struct rules *rules)
-{
-    struct sides vectors = vectorisation(rules);
-    if (vectors.before < mostly_scalar_pct && vectors.after < mostly_scalar_pct)
-        return true;
-    return fabs(vectors.after - vectors.before) <= alike_points && are_alike(vector_width(rules));
+    double fast = r->fast[r->vectors], slow = r->slow[r->vectors];
+    return (fast < MOSTLY_SCALAR_PCT && slow < MOSTLY_SCALAR_PCT) ||
+           (fabs(fast - slow) <= alike_points && are_alike(r, r->width));
 }
 
 /* Counts are for one pass, so they compare only if a pass does the same work in both builds. */
-static bool passes_are_alike(const struct rules *rules)
+static bool passes_are_alike(const struct rules *r)
 {
-    struct sides unroll = unrolling(rules), operations = sides_of(rules, LOOP_OPERATIONS);
-    bool is_unroll_known = is_known(unroll.before) && is_known(unroll.after);
-    return vectors_are_alike(rules) && are_alike(operations) &&
-           (is_unroll_known ? unroll.before == unroll.after : operations.faster > 0);
+    double fast = r->fast[r->unrolling], slow = r->slow[r->unrolling];
+    return vectors_are_alike(r) && are_alike(r, LOOP_OPERATIONS) &&
+           (is_known(fast + slow) ? fast == slow : r->fast[LOOP_OPERATIONS] > 0);
 }
 
-/* `most` is the largest factor in time that such a difference can explain. */
-static void add_cause(struct rules *rules, const char *kind, struct sides sides, double most)
+static void add_vectorisation(struct rules *r)
 {
-    ADD_REASON_CAUSE(rules->pool, rules->reason, kind, number_value("before", sides.before),
-                     number_value("after", sides.after));
-    rules->explained *= most;
-}
-
-static void add_vectorisation(struct rules *rules)
-{
-    struct reason *reason = rules->reason;
-    struct sides vectors = vectorisation(rules);
-    double expected = sides_of(rules, LOOP_SPEEDUP_IF_VECTORIZED).slower;
+    struct reason *reason = r->reason;
+    double expected = r->slow[LOOP_SPEEDUP_IF_VECTORIZED];
     bool is_surprise = !reason->is_other_setting && isfinite(reason_factor(reason)) &&
                        reason_factor(reason) > most_surprise * expected;
-    ADD_REASON_CAUSE(rules->pool, reason, "vectorization", number_value("before", vectors.before),
-                     number_value("after", vectors.after),
-                     number_value("vector_bits", sides_of(rules, LOOP_VECTOR_BITS).faster),
+    ADD_REASON_CAUSE(r->s, reason, "vectorization",
+                     number_value("before", reason->before.loop->features[r->vectors]),
+                     number_value("after", reason->after.loop->features[r->vectors]),
+                     number_value("vector_bits", r->fast[LOOP_VECTOR_BITS]),
                      number_value("expected_speedup", is_surprise ? expected : ABSENT));
-    rules->explained = INFINITY;
+    r->explained = INFINITY;
 }
 
 /* Adds at most one cause, the most exact one that fits. */
-static void compare_vectors(struct rules *rules)
+static void compare_vectors(struct rules *r)
 {
-    struct sides vectors = vectorisation(rules), width = vector_width(rules),
-                 bits = sides_of(rules, LOOP_VECTOR_BITS),
-                 lane_additions = sides_of(rules, LOOP_LANE_ADDITIONS);
-    if (bits.faster > 0 && sides_of(rules, LOOP_VECTOR_VERSION_BITS).slower > 0)
-        add_cause(rules, "scalar_version", bits, INFINITY);
-    else if (bits.faster > 0 && only_slower_has(lane_additions))
-        add_cause(rules, "reduction_order", lane_additions, INFINITY);
-    else if (vectors.faster - vectors.slower >= unlike_points)
-        add_vectorisation(rules);
-    else if (width.slower > 0 && width.faster >= unlike_factor * width.slower &&
-             vectors.faster >= mostly_scalar_pct)
-        add_cause(rules, "vector_width", width, most_surprise * width.faster / width.slower);
+    const double *fast = r->fast, *slow = r->slow;
+    if (fast[LOOP_VECTOR_BITS] > 0 && slow[LOOP_VECTOR_VERSION_BITS] > 0)
+        add_cause(r, "scalar_version", LOOP_VECTOR_BITS, INFINITY);
+    else if (fast[LOOP_VECTOR_BITS] > 0 && only_slower_has(r, LOOP_LANE_ADDITIONS))
+        add_cause(r, "reduction_order", LOOP_LANE_ADDITIONS, INFINITY);
+    else if (fast[r->vectors] - slow[r->vectors] >= unlike_points)
+        add_vectorisation(r);
+    else if (slow[r->width] > 0 && fast[r->width] >= unlike_factor * slow[r->width] &&
+             fast[r->vectors] >= MOSTLY_SCALAR_PCT)
+        add_cause(r, "vector_width", r->width, most_surprise * fast[r->width] / slow[r->width]);
 }
 
-static void compare_counts(struct rules *rules)
+static void compare_counts(struct rules *r)
 {
-    const double most_from_stack = 4;
-    struct sides count = sides_of(rules, LOOP_INSTRUCTIONS),
-                 stack = sides_of(rules, LOOP_STACK_REFERENCES);
-    bool is_comparable = passes_are_alike(rules);
-    if (is_comparable && count.faster > 0 && count.slower >= unlike_factor * count.faster)
-        add_cause(rules, "instructions", count, most_surprise * count.slower / count.faster);
-    double least_difference =
-        fmax(is_comparable ? 2 : 4, notable_part * fmin(count.faster, count.slower));
-    if ((is_comparable || stack.faster == 0) && stack.slower >= unlike_factor * stack.faster &&
-        stack.slower - stack.faster >= least_difference)
-        add_cause(rules, "stack_accesses", stack,
-                  rules->reason->causes.count ? 1 : most_from_stack);
-}
+    const double most_from_stack = 4, most_from_fma = 2;
+    double fast = r->fast[LOOP_INSTRUCTIONS], slow = r->slow[LOOP_INSTRUCTIONS];
+    bool is_comparable = passes_are_alike(r);
+    if (is_comparable && fast > 0 && slow >= unlike_factor * fast)
+        add_cause(r, "instructions", LOOP_INSTRUCTIONS, most_surprise * slow / fast);
 
-static void compare_operations(struct rules *rules)
-{
-    struct sides fmas = sides_of(rules, LOOP_FMAS);
-    if (only_slower_has(sides_of(rules, LOOP_DIVISIONS)))
-        add_cause(rules, "division", sides_of(rules, LOOP_DIVISIONS), INFINITY);
-    if (only_slower_has(sides_of(rules, LOOP_GATHERS)))
-        add_cause(rules, "gather", sides_of(rules, LOOP_GATHERS), INFINITY);
-    if (fmas.slower == 0 && sides_of(rules, LOOP_OPERATIONS).slower > 0 &&
-        fmas.faster >= notable_part * sides_of(rules, LOOP_INSTRUCTIONS).faster)
-        add_cause(rules, "fma", fmas, 2);
-}
+    double fast_stack = r->fast[LOOP_STACK_REFERENCES], slow_stack = r->slow[LOOP_STACK_REFERENCES];
+    if ((is_comparable || fast_stack == 0) && slow_stack >= unlike_factor * fast_stack &&
+        slow_stack - fast_stack >= fmax(is_comparable ? 2 : 4, notable_part * fmin(fast, slow)))
+        add_cause(r, "stack_accesses", LOOP_STACK_REFERENCES,
+                  r->reason->causes.count ? 1 : most_from_stack);
 
-/* Unrolling gains little, and so is named only where nothing else was found. */
-static void compare_unrolling(struct rules *rules)
-{
-    struct sides unroll = unrolling(rules), count = sides_of(rules, LOOP_INSTRUCTIONS);
-    double saving = (count.slower / unroll.slower) / (count.faster / unroll.faster);
-    if (!rules->reason->causes.count && vectors_are_alike(rules) &&
-        unroll.faster >= 2 * unroll.slower && saving >= alike_factor)
-        add_cause(rules, "unrolling", unroll, most_surprise * saving);
+    if (only_slower_has(r, LOOP_DIVISIONS))
+        add_cause(r, "division", LOOP_DIVISIONS, INFINITY);
+    if (only_slower_has(r, LOOP_GATHERS))
+        add_cause(r, "gather", LOOP_GATHERS, INFINITY);
+    if (r->slow[LOOP_FMAS] == 0 && r->slow[LOOP_OPERATIONS] > 0 &&
+        r->fast[LOOP_FMAS] >= notable_part * fast)
+        add_cause(r, "fma", LOOP_FMAS, most_from_fma);
+
+    /* Unrolling gains little, and so is named only where nothing else was found. */
+    double saving = (slow / r->slow[r->unrolling]) / (fast / r->fast[r->unrolling]);
+    if (!r->reason->causes.count && vectors_are_alike(r) &&
+        r->fast[r->unrolling] >= 2 * r->slow[r->unrolling] && saving >= alike_factor)
+        add_cause(r, "unrolling", r->unrolling, most_surprise * saving);
 }
 
 /* A profiler gives only counts, which show at most that two loops are alike. */
-static bool is_same_code(const struct rules *rules)
+static bool is_same_code(const struct rules *r)
 {
-    struct sides fingerprint = sides_of(rules, LOOP_FINGERPRINT);
-    if (rules->faster->loop->is_decoded)
-        return fingerprint.faster == fingerprint.slower;
-    return passes_are_alike(rules) && are_alike(sides_of(rules, LOOP_INSTRUCTIONS)) &&
-           are_alike(sides_of(rules, LOOP_DIVISIONS));
+    if (r->faster->loop->is_decoded)
+        return r->fast[LOOP_FINGERPRINT] == r->slow[LOOP_FINGERPRINT];
+    return passes_are_alike(r) && are_alike(r, LOOP_INSTRUCTIONS) && are_alike(r, LOOP_DIVISIONS);
 }
 
-/* Counts leave out inner loops and the functions called, so work that moved there looks saved. */
-static bool counts_cover_same_work(const struct rules *rules)
+static void compare_code(struct rules *r, bool is_clear)
 {
-    return !rules->faster->is_nest && !rules->slower->is_nest &&
-           rules->faster->loop->callees.count <= rules->slower->loop->callees.count;
-}
-
-static void compare_code(struct rules *rules, bool is_clear)
-{
-    struct reason *reason = rules->reason;
-    if (counts_cover_same_work(rules) && is_same_code(rules)) {
-        ADD_REASON_CAUSE(rules->pool, reason, "same_code", NO_VALUES);
+    struct reason *reason = r->reason;
+    size_t fast_calls = r->faster->loop->callees.count;
+    /* Counts leave out inner loops and callees, so work that only moved there would look saved. */
+    bool counts_compare =
+        !r->faster->is_nest && !r->slower->is_nest && fast_calls <= r->slower->loop->callees.count;
+    if (counts_compare && is_same_code(r)) {
+        ADD_REASON_CAUSE(r->s, reason, "same_code", NO_VALUES);
         return;
     }
-    reason->has_alike_vectors = vectors_are_alike(rules);
-    if (!is_clear)
-        return;
-    compare_vectors(rules);
-    reason->has_alike_vectors &= !reason->causes.count;
-    if (rules->slower->is_nest && !rules->faster->is_nest &&
-        sides_of(rules, LOOP_INNERMOST).faster == 1 && !rules->faster->loop->callees.count) {
-        ADD_REASON_CAUSE(rules->pool, reason, "full_unrolling", NO_VALUES);
-        rules->explained = INFINITY;
+    if (is_clear)
+        compare_vectors(r);
+    reason->has_alike_vectors = vectors_are_alike(r) && !reason->causes.count;
+    if (is_clear && counts_compare) {
+        compare_counts(r);
+        reason->is_partial = reason->causes.count && reason_factor(reason) > r->explained;
+    } else if (is_clear && r->slower->is_nest && !r->faster->is_nest &&
+               r->fast[LOOP_INNERMOST] == 1 && !fast_calls) {
+        ADD_REASON_CAUSE(r->s, reason, "full_unrolling", NO_VALUES);
     }
-    if (!counts_cover_same_work(rules))
-        return;
-    compare_counts(rules);
-    compare_operations(rules);
-    compare_unrolling(rules);
-    reason->is_partial = reason->causes.count && reason_factor(reason) > rules->explained;
 }
 
-/* Over real repeats a loop's time varied by up to 14%, or 25% if it had under 5% of the run. */
-bool reason_is_clear(const struct evidence *e, const struct reason *reason)
+static const double *comparable_features(struct pool *pool, const struct loop *loop,
+                                         bool same_processor)
 {
-    const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
-    struct change change = reason->of_hotspot;
-    double least_pct = reason->hotspot->share >= large_share_pct ? noise_pct : small_loop_noise_pct;
-    return change.significant ||
-           (fabs(change.delta) > row_noise(e, change.value, change.baseline, reason->run) &&
-            100 * fabs(change.delta) >= least_pct * fmin(change.value, change.baseline));
+    double *features = POOL_ARRAY(pool, double, LOOP_FEATURE_COUNT);
+    memcpy(features, loop->features, sizeof loop->features);
+    /* A profiler gives no factor for a loop that is not unrolled. */
+    features[LOOP_UNROLL_FACTOR] = larger(features[LOOP_UNROLL_FACTOR], 1);
+    /* The share of a register that is in use depends on the processor's widest register. */
+    if (!same_processor)
+        features[LOOP_VECTOR_LENGTH] = ABSENT;
+    return features;
 }
 
 /* A single sample adds a thread to a function's count, so a small difference means nothing. */
-static bool threads_differ(struct change threads, const struct run *run, const struct run *baseline)
+static bool threads_differ(struct search s, struct change threads)
 {
     const double clear_factor = 3;
     return fabs(threads.delta) > 0 &&
-           (fabs(run_figure(run, FIGURE_THREADS) - run_figure(baseline, FIGURE_THREADS)) > 0 ||
+           (fabs(run_figure(s.own, FIGURE_THREADS) - run_figure(s.base, FIGURE_THREADS)) > 0 ||
             fmax(threads.value, threads.baseline) >=
                 clear_factor * fmin(threads.value, threads.baseline));
 }
 
-void find_code_causes(struct pool *pool, const struct evidence *e, struct reason *reason)
+void find_code_causes(struct search s, struct reason *reason)
 {
-    const struct run *run = &e->plan.runs[reason->run],
-                     *baseline = &e->plan.runs[baseline_of(e, reason->run)];
-    const char *processor = run_fact(run, FACT_PROCESSOR),
-               *other = run_fact(baseline, FACT_PROCESSOR);
-    struct change threads = row_change(e, reason->function, reason->run, METRIC_THREADS);
-    bool is_gain = reason_is_gain(reason), is_clear = reason_is_clear(e, reason),
-         has_other_threads = threads_differ(threads, run, baseline);
-    struct rules rules = {.pool = pool,
-                          .reason = reason,
-                          .faster = is_gain ? &reason->after : &reason->before,
-                          .slower = is_gain ? &reason->before : &reason->after,
-                          .same_processor = !processor || !other || !strcmp(processor, other),
-                          .explained = 1};
-    reason->is_other_setting = has_other_threads || !rules.same_processor;
-    compare_code(&rules, is_clear);
-    reason->is_near_noise = !is_clear && !reason->causes.count && run->repeats.count == 1 &&
-                            baseline->repeats.count == 1;
-    if (is_clear && has_other_threads && threads.delta * reason->of_hotspot.delta < 0)
-        ADD_REASON_CAUSE(pool, reason, "threads", number_value("before", threads.baseline),
+    const char *before = run_fact(s.base, FACT_PROCESSOR), *after = run_fact(s.own, FACT_PROCESSOR);
+    bool same_processor = !before || !after || !strcmp(before, after);
+    struct change threads = row_change(s.e, reason->function, s.run, METRIC_THREADS);
+    reason->is_other_setting = threads_differ(s, threads) || !same_processor;
+
+    bool is_gain = reason->of_hotspot.delta < 0, is_clear = reason_is_clear(s, reason);
+    struct rules r = {s, reason, is_gain ? &reason->after : &reason->before,
+                      is_gain ? &reason->before : &reason->after, .explained = 1};
+    r.fast = comparable_features(s.pool, r.faster->loop, same_processor);
+    r.slow = comparable_features(s.pool, r.slower->loop, same_processor);
+    bool is_decoded = r.faster->loop->is_decoded;
+    r.vectors = is_decoded ? LOOP_PACKED : LOOP_VECTORIZATION;
+    r.width = is_decoded ? LOOP_VECTOR_BITS : LOOP_VECTOR_LENGTH;
+    r.unrolling = is_decoded ? LOOP_ELEMENTS : LOOP_UNROLL_FACTOR;
+    compare_code(&r, is_clear);
+
+    reason->is_near_noise = !is_clear && !reason->causes.count && s.own->repeats.count == 1 &&
+                            s.base->repeats.count == 1;
+    if (is_clear && threads_differ(s, threads) && threads.delta * reason->of_hotspot.delta < 0)
+        ADD_REASON_CAUSE(s, reason, "threads", number_value("before", threads.baseline),
                          number_value("after", threads.value));
 }

@@ -1,75 +1,254 @@
-/* Traces the largest changes of each run to a loop or a line. */
-#include "compare/findings/findings.h"
+/* Traces the largest changes of each run to a call, a loop or a line. */
 #include "compare/why/causes.h"
 
 enum {
     MOST_REASONS = 2,
-    /* A longer loop is too vague a place, unless its code shows a cause. */
+    /* A loop with more lines is too vague an answer, unless its code shows a cause. */
     LONGEST_PLAIN_LOOP = 30
 };
 
-/*
- * A function's change is worth tracing if it is at least these fractions of the baseline's total
- * and of the run's change.
- */
+/* A function's change is traced if it has these fractions of the total and of the run's change. */
 static const double least_of_total = 0.02, least_of_change = 0.1;
-/* A loop or line holds a change if it has this part of it. Far more means that cost only moved. */
+/* A hotspot must hold this part of its function's change. Far more means that cost only moved. */
 static const double least_held = 0.5, most_held = 2;
+/* A function counts as called, inlined or vectorised where this part of its cost is so. */
+static const double most_of_function = 0.8;
+/* Saving a call seldom gains more than this factor, unless the loop can then be vectorised. */
+static const double most_from_inlining = 5;
 
-static bool is_large(const struct evidence *e, struct mover mover, size_t run)
+const char *reason_source(struct pool *pool, const struct reason *reason)
 {
-    struct change change = row_change(e, mover.row, run, e->basis.cost);
-    double size = fabs(mover.delta);
-    bool failed_its_test =
-        mover.row->tests && is_known(mover.row->tests[run].p_value) && !change.significant;
-    if (failed_its_test && size < 0.5 * fabs(total_delta(e, run)))
-        return false;
-    return size >= least_of_total * e->totals[baseline_of(e, run)].value &&
-           size >= least_of_change * fabs(total_delta(e, run)) &&
-           (change.significant || exceeds_noise(e, change, run));
+    struct source_range now = reason->after.source;
+    return source_range_spelling(pool, now.first ? now : reason->before.source);
 }
 
-/* Whether the input tells the run's loops or lines at all. Only then is a missing one absent. */
-static bool run_has_hotspots(const struct diff *d, const struct table *table, const row_list *rows,
-                             const struct row *function, size_t run)
+/* Over real repeats a loop's time varied by up to 14%, or 25% if it had under 5% of the run. */
+bool reason_is_clear(struct search s, const struct reason *reason)
 {
-    const struct evidence *e = d->evidence;
-    struct cell cell = cell_at(e, function, run);
-    VEC_EACH (row, *rows)
-        if ((*row)->is_hotspot && cell_at(e, *row, run).count)
+    const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
+    struct change change = reason->of_hotspot;
+    double least_pct = reason->hotspot->share >= large_share_pct ? noise_pct : small_loop_noise_pct;
+    return change.significant ||
+           (fabs(change.delta) > row_noise(s.e, change.value, change.baseline, s.run) &&
+            100 * fabs(change.delta) >= least_pct * fmin(change.value, change.baseline));
+}
+
+/* Returns a row's cell in the build that a change of `delta` shows to be the faster. */
+static struct cell in_faster(struct search s, const struct row *row, double delta)
+{
+    return cell_at(s.e, row, delta < 0 ? s.run : s.baseline);
+}
+
+static struct cell in_slower(struct search s, const struct row *row, double delta)
+{
+    return in_faster(s, row, -delta);
+}
+
+/*
+ * Time that only moves between a caller and its callee is no change, so this adds a function and
+ * its partner, and tells whether their sum has clearly changed.
+ */
+static bool is_clear_with(struct search s, struct reason *reason, const struct row *partner)
+{
+    const double least_left = 0.25;
+    struct change own = reason->of_function, *sum = &reason->of_hotspot;
+    struct change other =
+        partner == reason->function ? (struct change){0} : cost_change(s, partner);
+    *sum = (struct change){.value = or_zero(own.value) + or_zero(other.value),
+                           .baseline = or_zero(own.baseline) + or_zero(other.baseline)};
+    sum->delta = difference(sum->value, sum->baseline);
+    reason->place = WITH_PARTNER;
+    reason->hotspot = reason->function;
+    reason->partner = partner;
+    return other.presence != PRESENT_UNKNOWN && sum->delta / own.delta >= least_left &&
+           reason_is_clear(s, reason);
+}
+
+/*
+ * The vector ABI spells the form of sinf for 8 lanes as "_ZGVdN8v_sinf", and a library may add a
+ * suffix such as "_avx2". Returns the lanes, or NaN if the symbol is no such form of the function.
+ */
+static double lanes_of_variant(const char *symbol, const char *function)
+{
+    const size_t processor_and_mask = 2;
+    struct span rest = span_of(symbol);
+    if (!span_strip_prefix(&rest, "_ZGV"))
+        return ABSENT;
+    struct span lanes = span_from(span_take(&rest, '_'), processor_and_mask), parameters = lanes;
+    lanes.length = span_strip_leading(&parameters, is_digit);
+    bool is_variant =
+        span_strip_prefix(&rest, function) && (!rest.length || span_first(rest) == '_');
+    return is_variant ? number_parse(lanes) : ABSENT;
+}
+
+/* Returns the lines of the hottest loop that calls a vector form of the reason's function. */
+static struct source_range find_vector_caller(struct search s, const struct reason *reason)
+{
+    const struct table *loops = s.d->loops;
+    for (size_t i = 0; loops && i < loops->rows.count; i++) {
+        struct hotspot_view view =
+            hotspot_view(s.e, loops, in_faster(s, loops->rows.at[i], reason->of_function.delta));
+        for (size_t j = 0; view.loop && j < view.loop->callees.count; j++)
+            if (is_known(lanes_of_variant(view.loop->callees.at[j], reason->function->about->name)))
+                return view.source;
+    }
+    return NO_RANGE;
+}
+
+/* Returns the function's hottest vector form if such forms have most of a cell, and else NULL. */
+static const char *main_variant(const struct evidence *e, struct cell cell, const char *function)
+{
+    const char *variant = NULL;
+    double all = 0, in_variants = 0, most = 0;
+    for (const struct reference *at = cell.references; at < cell.references + cell.count; at++) {
+        const char *symbol = reference_symbol(e, at)->name;
+        double share = reference_share(cell, at);
+        all += share;
+        if (!is_known(lanes_of_variant(symbol, function)))
+            continue;
+        in_variants += share;
+        variant = share > most ? symbol : variant;
+        most = fmax(most, share);
+    }
+    return in_variants >= most_of_function * all ? variant : NULL;
+}
+
+/* Completes the reason if only the faster build calls a vector form of its function. */
+static bool find_vector_call(struct search s, struct reason *reason)
+{
+    const char *name = reason->function->about->name;
+    double delta = reason->of_function.delta;
+    VEC_EACH (row, s.d->functions->hot) {
+        const char *variant = main_variant(s.e, in_faster(s, *row, delta), name);
+        if (!variant || main_variant(s.e, in_slower(s, *row, delta), name) ||
+            !is_clear_with(s, reason, *row))
+            continue;
+        reason->before.source = reason->after.source = find_vector_caller(s, reason);
+        ADD_REASON_CAUSE(s, reason, "call", text_value("how", "vectorized"),
+                         text_value("callee", variant),
+                         number_value("lanes", lanes_of_variant(variant, name)));
+        return true;
+    }
+    return false;
+}
+
+/* How a function's samples in one run divide, in percent of the run. */
+struct call_split {
+    double all;
+    double called;  /* Called samples are in the function's own symbol, outside any loop. */
+    double inlined; /* Inlined samples are in the symbols of other functions. */
+    const struct place *hottest_inlined;
+};
+
+static struct call_split split_by_call(struct search s, const struct row *row, struct cell cell)
+{
+    struct call_split split = {0};
+    double most = -1;
+    for (const struct reference *at = cell.references; at < cell.references + cell.count; at++) {
+        const struct place *place = reference_symbol(s.e, at)->place;
+        double share = reference_share(cell, at);
+        split.all += share;
+        if (place && place->call_count && function_of(s.e, place->whole) != row->about) {
+            split.inlined += share;
+            split.hottest_inlined = share > most ? place : split.hottest_inlined;
+            most = fmax(most, share);
+        } else if (place && place_has_line(place) && !place->loop) {
+            split.called += share;
+        }
+    }
+    return split;
+}
+
+/* Returns the row that has the code around an inlined call, and gives the reason that line. */
+static const struct row *find_caller(struct search s, const struct place *place,
+                                     struct reason *reason)
+{
+    size_t depth = 0;
+    while (depth < place->call_count &&
+           function_of(s.e, place->calls[depth].symbol) != reason->function->about)
+        depth++;
+    reason->before.source = reason->after.source = source_start(place_frame(place, depth).source);
+    for (depth++; depth--;)
+        VEC_EACH (row, s.d->functions->rows)
+            if ((*row)->about == function_of(s.e, place_frame(place, depth).symbol))
+                return *row;
+    return NULL;
+}
+
+/* Completes the reason if the faster build inlines its function, and the slower one calls it. */
+static bool find_inlined_call(struct search s, struct reason *reason)
+{
+    const struct row *row = reason->function;
+    struct call_split faster = split_by_call(s, row, in_faster(s, row, reason->of_function.delta));
+    struct call_split slower = split_by_call(s, row, in_slower(s, row, reason->of_function.delta));
+    if (!faster.hottest_inlined || faster.inlined < most_of_function * faster.all ||
+        slower.called < most_of_function * slower.all)
+        return false;
+    const struct row *caller = find_caller(s, faster.hottest_inlined, reason);
+    if (!caller || !is_clear_with(s, reason, caller))
+        return false;
+    const struct loop *loop = faster.hottest_inlined->loop;
+    double vector_bits = loop ? loop->features[LOOP_VECTOR_BITS] : ABSENT;
+    ADD_REASON_CAUSE(s, reason, "call", text_value("how", "inlined"),
+                     text_value("caller", caller->label), number_value("vector_bits", vector_bits));
+    reason->is_partial = or_zero(vector_bits) == 0 && reason_factor(reason) > most_from_inlining;
+    return true;
+}
+
+/* Adds the cause of a loop that only one build has, if the other calls memset or the like. */
+static bool find_call_in_place_of_loop(struct search s, struct reason *reason)
+{
+    const struct loop *loop = reason->before.loop ? reason->before.loop : reason->after.loop;
+    bool only_moves_data = loop && !loop->callees.count && loop->features[LOOP_OPERATIONS] == 0 &&
+                           is_known(loop->features[LOOP_ELEMENTS]);
+    if (!only_moves_data || reason->of_hotspot.presence == PRESENT_IN_BOTH)
+        return false;
+    VEC_EACH (row, s.d->functions->hot) {
+        struct change change = cost_change(s, *row);
+        if (span_in(span_of((*row)->about->name), "memset memcpy memmove") &&
+            change.delta * reason->of_hotspot.delta < 0 && exceeds_noise(s.e, change, s.run)) {
+            reason->partner = *row;
+            ADD_REASON_CAUSE(s, reason, "call", text_value("callee", (*row)->label),
+                             text_value("how", "replaces_loop"),
+                             number_value("callee_delta", change.delta));
             return true;
-    return table == d->lines && !cell.count;
+        }
+    }
+    return false;
+}
+
+/* A hotspot that a run lacks is gone only if the run has other hotspots in the same function. */
+static bool lists_hotspots(struct search s, const row_list *rows, const struct reason *reason,
+                           size_t run)
+{
+    VEC_EACH (row, *rows)
+        if ((*row)->is_hotspot && cell_at(s.e, *row, run).count)
+            return true;
+    return reason->place == IN_LINE && !cell_at(s.e, reason->function, run).count;
 }
 
 /* Compilers split a nest into loops differently, so time can move between its levels. */
-static bool moved_within_nest(const struct evidence *e, const struct table *table,
-                              const row_list *rows, const struct reason *reason)
+static bool moved_within_nest(struct search s, const row_list *rows, const struct reason *reason)
 {
     const double most_offset = 0.25;
-    double offset = 0;
+    double delta = reason->of_hotspot.delta, offset = 0;
+    struct source_range own = delta < 0 ? reason->after.source : reason->before.source;
     VEC_EACH (row, *rows) {
-        double part =
-            row_change(e, *row, reason->run, e->basis.cost).delta / reason->of_hotspot.delta;
-        size_t faster = reason_is_gain(reason) ? reason->run : baseline_of(e, reason->run);
-        struct source_range own =
-            reason_is_gain(reason) ? reason->after.source : reason->before.source;
-        if (part < 0 && own.first &&
-            source_ranges_overlap(hotspot_view(e, table, cell_at(e, *row, faster)).source, own))
+        double part = cost_change(s, *row).delta / delta;
+        struct hotspot_view other = hotspot_view(s.e, s.d->loops, in_faster(s, *row, delta));
+        if (part < 0 && own.first && source_ranges_overlap(other.source, own))
             offset -= part;
     }
     return offset > most_offset;
 }
 
-/* Finds the row of the table that holds most of the function's change. */
-static bool find_hotspot(struct pool *pool, const struct diff *d, const struct table *table,
-                         struct reason *reason)
+/* Completes the reason with the loop or line that holds most of its function's change. */
+static bool find_hotspot(struct search s, const struct table *table, struct reason *reason)
 {
-    const struct evidence *e = d->evidence;
-    size_t run = reason->run, baseline = baseline_of(e, run);
-    row_list rows = hotspot_rows_of(pool, table, reason->function->about);
+    row_list rows = hotspot_rows_of(s.pool, table, reason->function->about);
     double held = 0;
     VEC_EACH (row, rows) {
-        struct change change = row_change(e, *row, run, e->basis.cost);
+        struct change change = cost_change(s, *row);
         if (change.delta / reason->of_function.delta > held) {
             held = change.delta / reason->of_function.delta;
             reason->hotspot = *row;
@@ -77,64 +256,58 @@ static bool find_hotspot(struct pool *pool, const struct diff *d, const struct t
         }
     }
     if (!reason->hotspot || held < least_held || held > most_held ||
-        !hotspot_match_is_sure(e, table, reason->hotspot, run))
+        !hotspot_match_is_sure(s.e, table, reason->hotspot, s.run))
         return false;
-    reason->before = hotspot_view(e, table, cell_at(e, reason->hotspot, baseline));
-    reason->after = hotspot_view(e, table, cell_at(e, reason->hotspot, run));
-    reason->place = table == d->lines ? IN_LINE : IN_LOOP;
-    if (!reason->hotspot->is_hotspot)
-        reason->place = OUTSIDE_LOOPS;
-    if (reason->place == IN_LOOP && reason->of_hotspot.presence != PRESENT_IN_BOTH &&
-        find_call_in_place_of_loop(pool, d, reason))
+    reason->before = hotspot_view(s.e, table, cell_at(s.e, reason->hotspot, s.baseline));
+    reason->after = hotspot_view(s.e, table, cell_at(s.e, reason->hotspot, s.run));
+    reason->place = table == s.d->lines ? IN_LINE : IN_LOOP;
+    if (find_call_in_place_of_loop(s, reason))
         return true;
-    if (!run_has_hotspots(d, table, &rows, reason->function, run) ||
-        !run_has_hotspots(d, table, &rows, reason->function, baseline))
+    if (!lists_hotspots(s, &rows, reason, s.run) || !lists_hotspots(s, &rows, reason, s.baseline))
         return false;
-    /* The slowest threads of the loops differ, so what they leave is no time of the rest. */
-    if (reason->place == OUTSIDE_LOOPS)
-        return table == d->loops && e->basis.costs_add_up;
-    if (reason->place == IN_LOOP && moved_within_nest(e, table, &rows, reason))
+    if (!reason->hotspot->is_hotspot) {
+        reason->place = OUTSIDE_LOOPS;
+        /* Each loop has its own slowest thread, so such times cannot be subtracted. */
+        return table == s.d->loops && s.e->basis.costs_add_up;
+    }
+    if (reason->place == IN_LOOP && moved_within_nest(s, &rows, reason))
         return false;
     if (reason->before.loop && reason->after.loop)
-        find_code_causes(pool, e, reason);
+        find_code_causes(s, reason);
     return true;
 }
 
-/* A loop is a better place than a line, because samples land just after the slow instruction. */
-static bool is_precise(const struct reason *reason)
-{
-    struct source_range lines = reason->after.source;
-    return reason->causes.count || (reason->before.loop && reason->after.loop &&
-                                    lines.last - lines.first < LONGEST_PLAIN_LOOP);
-}
-
-static bool trace(struct pool *pool, struct diff *d, struct reason *reason)
+/*
+ * Calls are tried first, since a loop that only calls a function may draw no samples of its own.
+ * A short loop is preferred to a line, because samples land just after the slow instruction.
+ */
+static bool trace(struct search s, struct reason *reason)
 {
     struct reason by_line = *reason;
-    if (find_vector_call(pool, d, reason) || find_inlined_call(pool, d, reason))
+    if (find_vector_call(s, reason) || find_inlined_call(s, reason))
         return true;
     *reason = by_line;
-    bool has_loop = d->loops && find_hotspot(pool, d, d->loops, reason);
-    if (has_loop && is_precise(reason))
+    bool has_loop = s.d->loops && find_hotspot(s, s.d->loops, reason);
+    bool is_short = reason->before.loop && reason->after.loop &&
+                    reason->after.source.last - reason->after.source.first < LONGEST_PLAIN_LOOP;
+    if (has_loop && (reason->causes.count || is_short))
         return true;
-    diff_add_lines(pool, d);
-    if (!d->lines || !find_hotspot(pool, d, d->lines, &by_line))
+    diff_add_lines(s.pool, s.d);
+    if (!s.d->lines || !find_hotspot(s, s.d->lines, &by_line))
         return has_loop;
     *reason = by_line;
     return true;
 }
 
-static void add_flags_score(struct pool *pool, const struct diff *d, struct reason *reason)
+static void add_flags_score(struct search s, struct reason *reason)
 {
     const double least_points = 25;
-    const struct evidence *e = d->evidence;
-    size_t run = reason->run;
-    double before = run_figure(&e->plan.runs[baseline_of(e, run)], FIGURE_FLAGS_SCORE),
-           after = run_figure(&e->plan.runs[run], FIGURE_FLAGS_SCORE);
-    if (reason->of_function.delta * total_delta(e, run) > 0 &&
-        (e->plan.count == 2 || run == d->ranking.order.at[0]) &&
-        (total_delta(e, run) < 0 ? after - before : before - after) >= least_points)
-        ADD_REASON_CAUSE(pool, reason, "compilation_score", number_value("before", before),
+    double before = run_figure(s.base, FIGURE_FLAGS_SCORE);
+    double after = run_figure(s.own, FIGURE_FLAGS_SCORE), delta = total_delta(s.e, s.run);
+    if (reason->of_function.delta * delta > 0 &&
+        (s.e->plan.count == 2 || s.run == s.d->ranking.order.at[0]) &&
+        (delta < 0 ? after - before : before - after) >= least_points)
+        ADD_REASON_CAUSE(s, reason, "compilation_score", number_value("before", before),
                          number_value("after", after));
 }
 
@@ -143,61 +316,51 @@ static int largest_first(const void *a, const void *b)
     return ORDER(fabs(((const struct mover *)b)->delta), fabs(((const struct mover *)a)->delta));
 }
 
-static reason_list reasons_of_run(struct pool *pool, struct diff *d, size_t run)
+void find_reasons(struct search s)
 {
-    const struct evidence *e = d->evidence;
-    const struct movers *both = &d->functions->movers[run];
+    if (!s.d->loops && !s.d->has_lines)
+        return;
+    const struct movers *both = &s.d->functions->movers[s.run];
     struct mover movers[] = {both->gains[0], both->gains[1], both->losses[0], both->losses[1]};
     qsort(movers, COUNT_OF(movers), sizeof *movers, largest_first);
-    reason_list reasons = {0};
-    for (size_t i = 0; i < COUNT_OF(movers) && reasons.count < MOST_REASONS; i++) {
-        if (!movers[i].row || !is_large(e, movers[i], run))
+    double least = fmax(least_of_total * s.e->totals[s.baseline].value,
+                        least_of_change * fabs(total_delta(s.e, s.run)));
+    reason_list *reasons = &s.d->reasons[s.run];
+    for (size_t i = 0; i < COUNT_OF(movers) && reasons->count < MOST_REASONS; i++) {
+        const struct row *row = movers[i].row;
+        if (!row || fabs(movers[i].delta) < least || !stands_out(s, row) ||
+            (reasons->count && reasons->at[0].partner == row))
             continue;
-        struct reason reason = {.run = run,
-                                .function = movers[i].row,
-                                .of_function = row_change(e, movers[i].row, run, e->basis.cost)};
-        if ((reasons.count && reasons.at[0].partner == reason.function) || !trace(pool, d, &reason))
+        struct reason reason = {.function = row, .of_function = cost_change(s, row)};
+        if (!trace(s, &reason))
             continue;
-        if (!reasons.count)
-            add_flags_score(pool, d, &reason);
-        VEC_PUSH(pool, reasons, reason);
-    }
-    return reasons;
-}
-
-void find_reasons(struct pool *pool, struct diff *d)
-{
-    d->reasons = POOL_ARRAY(pool, reason_list, d->evidence->plan.count);
-    for (size_t run = 0; run < d->evidence->plan.count && (d->loops || d->has_lines); run++) {
-        enum verdict verdict = d->ranking.outcomes[run].change.verdict;
-        d->reasons[run] = reasons_of_run(pool, d, run);
-        VEC_EACH (reason, d->reasons[run])
-            VEC_EACH (cause, reason->causes)
-                if (verdict_is_change(verdict))
-                    findings_add(pool, &d->causes, cause);
+        if (!reasons->count)
+            add_flags_score(s, &reason);
+        VEC_PUSH(s.pool, *reasons, reason);
+        VEC_EACH (cause, reason.causes)
+            if (verdict_is_change(s.change->verdict))
+                VEC_PUSH(s.pool, s.d->causes, *cause);
     }
 }
 
 /* Some profilers estimate what a loop would gain if all of it were vectorised. */
-void find_vector_headroom(struct pool *pool, struct diff *d)
+void find_vector_headroom(struct search s)
 {
-    (void)pool;
     const double least_share = 0.05, least_speedup = 1.2;
-    const struct evidence *e = d->evidence;
-    if (!d->loops || !d->ranking.order.count || !plan_has_one_baseline(&e->plan))
+    if (!s.d->loops || !plan_has_one_baseline(&s.e->plan))
         return;
-    size_t winner = d->ranking.order.at[0];
+    size_t winner = s.d->ranking.order.at[0];
     struct cell hottest = {0};
-    double cost = least_share * e->totals[winner].value;
-    VEC_EACH (row, d->loops->hot) {
-        struct cell cell = cell_at(e, *row, winner);
-        if ((*row)->is_hotspot && cell_value(cell, e->basis.cost) > cost) {
-            cost = cell_value(cell, e->basis.cost);
+    double cost = least_share * s.e->totals[winner].value;
+    VEC_EACH (row, s.d->loops->hot) {
+        struct cell cell = cell_at(s.e, *row, winner);
+        if ((*row)->is_hotspot && cell_value(cell, s.e->basis.cost) > cost) {
+            cost = cell_value(cell, s.e->basis.cost);
             hottest = cell;
         }
     }
-    struct hotspot_view view = hotspot_view(e, d->loops, hottest);
-    if (view.loop && view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED] >= least_speedup)
-        d->headroom = (struct vector_headroom){winner, view.source, cost,
-                                               view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED]};
+    struct hotspot_view view = hotspot_view(s.e, s.d->loops, hottest);
+    double speedup = view.loop ? view.loop->features[LOOP_SPEEDUP_IF_VECTORIZED] : 0;
+    if (speedup >= least_speedup)
+        s.d->headroom = (struct vector_headroom){view.source, cost, speedup};
 }

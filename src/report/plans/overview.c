@@ -1,7 +1,6 @@
 #include "report/comparison.h"
 
 #include "report/plans/views.h"
-#include "report/sentences/phrases.h"
 
 const char *factor_text(struct pool *pool, double factor)
 {

@@ -1,64 +1,42 @@
-/* A gate's objections in words. */
-#include "base/text.h"
-#include "report/fit/labels.h"
-#include "report/sentences/story.h"
+/* Words a gate's result and its objections. */
+#include "report/sentences/phrases.h"
 
-enum {
-    MOST_REASONS = 6
+static const size_t most_reasons = 6;
+
+static const char *const objection_phrases[] = {
+    [OBJECTION_FAILED] = "{run} failed",
+    [OBJECTION_SLOWER] = "{run} is slower",
+    [OBJECTION_FUNCTION_GREW] = "{function} {growth} in {run}",
+    [OBJECTION_ONE_RUN] = "there is only one build",
+    [OBJECTION_NO_PAIR] = "no build has an earlier result to be compared with",
+    [OBJECTION_NO_BASELINE] = "{run} is new, and has no baseline (--runs can leave it out)",
+    [OBJECTION_NO_COUNTERPART] = ("no other input has a build of the same name as one in {run} "
+                                  "(--baseline can name the build to compare with)"),
+    [OBJECTION_LEFT_OUT] = "the timings of {run} are left out",
+    [OBJECTION_NOT_RANKED] = "the builds cannot be ranked",
+    [OBJECTION_NO_FUNCTIONS] = "{run} or its baseline lists no functions",
+    [OBJECTION_UNCLEAR] = "it is unclear whether {run} is slower",
+    [OBJECTION_COUNTS_DIFFER] = "the counts of {run} do not compare with its baseline's",
+    [OBJECTION_LIST_TRUNCATED] = "{run} leaves out functions that may be large enough to matter",
+    [OBJECTION_UNNAMED] = "some functions of {run} or its baseline have no name",
+    [OBJECTION_FUNCTION_UNSEEN] = "the baseline of {run} does not show what {function} cost",
+    [OBJECTION_FUNCTION_UNCLEAR] = "{function} {growth} in {run} (which is not confirmed)",
+    [OBJECTION_FUNCTION_IMPRECISE] = "noise could hide growth of {function} in {run}",
+    [OBJECTION_FUNCTION_MOVED] = "{function} {growth} in {run} (which may be inlining)",
 };
 
-static const char *describe_growth(struct pool *pool, const struct table *functions,
-                                   const struct objection *objection)
-{
-    const char *function = brief_label(pool, functions, objection->row->label);
-    if (objection->kind == OBJECTION_FUNCTION_UNSEEN)
-        return pool_printf(pool, "the baseline of %s does not show what %s cost", objection->run,
-                           function);
-    if (objection->kind == OBJECTION_FUNCTION_IMPRECISE)
-        return pool_printf(pool, "noise could hide growth of %s in %s", function, objection->run);
-    const char *doubt = "";
-    if (objection->kind == OBJECTION_FUNCTION_UNCLEAR)
-        doubt = " (which is not confirmed)";
-    else if (objection->kind == OBJECTION_FUNCTION_MOVED)
-        doubt = " (which may be inlining)";
-    return is_known(objection->growth_pct)
-               ? pool_printf(pool, "%s grew by %s%.1f%% in %s%s", function,
-                             objection->is_least_growth ? "at least " : "", objection->growth_pct,
-                             objection->run, doubt)
-               : pool_printf(pool, "%s has appeared in %s%s", function, objection->run, doubt);
-}
-
-static const char *describe(struct pool *pool, const struct table *functions,
+static const char *describe(struct pool *pool, const struct diff *d,
                             const struct objection *objection)
 {
-    static const struct {
-        const char *before, *after; /* These go around the run's name, if there is one. */
-    } texts[] = {
-        [OBJECTION_FAILED] = {"", " failed"},
-        [OBJECTION_SLOWER] = {"", " is slower"},
-        [OBJECTION_ONE_RUN] = {"there is only one build", ""},
-        [OBJECTION_NO_PAIR] = {"no build has an earlier result to be compared with", ""},
-        [OBJECTION_NO_COUNTERPART] = {"no other input has a build of the same name as one in ",
-                                      " (--baseline can name the build to compare with)"},
-        [OBJECTION_LEFT_OUT] = {"the timings of ", " are left out"},
-        [OBJECTION_NOT_RANKED] = {"the builds cannot be ranked", ""},
-        [OBJECTION_NO_FUNCTIONS] = {"", " or its baseline lists no functions"},
-        [OBJECTION_NO_BASELINE] = {"", " is new, and has no baseline (--runs can leave it out)"},
-        [OBJECTION_UNCLEAR] = {"it is unclear whether ", " is slower"},
-        [OBJECTION_COUNTS_DIFFER] = {"the counts of ", " do not compare with its baseline's"},
-        [OBJECTION_LIST_TRUNCATED] = {"",
-                                      " leaves out functions that may be large enough to matter"},
-        [OBJECTION_UNNAMED] = {"some functions of ", " or its baseline have no name"},
-    };
-    return objection->row
-               ? describe_growth(pool, functions, objection)
-               : pool_printf(pool, "%s%s%s", texts[objection->kind].before,
-                             objection->run ? objection->run : "", texts[objection->kind].after);
-}
-
-static const char *more_reasons(struct pool *pool, size_t count)
-{
-    return count ? pool_printf(pool, " (and %zu more reason%s)", count, count > 1 ? "s" : "") : "";
+    struct subject s = subject_of_run(pool, d, NO_INDEX);
+    const char *growth = "has appeared";
+    if (is_known(objection->growth_pct))
+        growth = pool_printf(pool, "grew by %s%.1f%%",
+                             objection->is_least_growth ? "at least " : "", objection->growth_pct);
+    subject_text(&s, "run", objection->run);
+    subject_text(&s, "function", objection->row ? objection->row->label : NULL);
+    subject_text(&s, "growth", growth);
+    return fill_phrase(objection_phrases[objection->kind], &s, 1);
 }
 
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
@@ -70,12 +48,13 @@ struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struc
     bool failed = gate->result == OVDIFF_GATE_FAILED;
     VEC_EACH (objection, gate->objections)
         if (!failed || objection->kind < FIRST_UNDECIDED)
-            VEC_PUSH(pool, story.reasons, describe(pool, d->functions, objection));
-    if (story.reasons.count) {
-        story.reason = text_printable(pool, text_list(pool, &story.reasons, MOST_REASONS));
-        story.sentence =
-            pool_printf(pool, "The gate %s: %s%s.", failed ? "failed" : "cannot decide",
-                        story.reasons.at[0], more_reasons(pool, story.reasons.count - 1));
-    }
+            VEC_PUSH(pool, story.reasons, describe(pool, d, objection));
+    if (!story.reasons.count)
+        return story;
+    size_t more = story.reasons.count - 1;
+    story.reason = text_printable(pool, text_list(pool, &story.reasons, most_reasons));
+    story.sentence = pool_printf(
+        pool, "The gate %s: %s%s.", failed ? "failed" : "cannot decide", story.reasons.at[0],
+        more ? pool_printf(pool, " (and %zu more reason%s)", more, more > 1 ? "s" : "") : "");
     return story;
 }

@@ -2,10 +2,44 @@
 
 #include "report/wording.h"
 
-enum {
-    MOST_ITEMS = 3,
-    MOST_SENTENCES_OF_A_KIND = 4
-};
+static const size_t most_items = 3;
+
+void subject_text(struct subject *subject, const char *key, const char *text)
+{
+    VEC_PUSH(subject->pool, subject->values, text_value(key, text));
+}
+
+void subject_number(struct subject *subject, const char *key, double number)
+{
+    VEC_PUSH(subject->pool, subject->values, number_value(key, number));
+}
+
+struct subject subject_of_run(struct pool *pool, const struct diff *d, size_t run)
+{
+    struct subject subject = {.pool = pool, .d = d};
+    subject_text(&subject, "measure", d->evidence->basis.measure);
+    if (run != NO_INDEX) {
+        subject_text(&subject, "run", d->evidence->plan.runs[run].name);
+        subject_text(&subject, "baseline", baseline_title(d->evidence, run));
+    }
+    return subject;
+}
+
+struct subject subject_of_finding(struct pool *pool, const struct diff *d, const finding *found)
+{
+    struct subject subject = subject_of_run(pool, d, found->run);
+    FINDING_EACH_VALUE (value, found)
+        VEC_PUSH(pool, subject.values, *value);
+    return subject;
+}
+
+static struct finding_value value_of(const struct subject *subject, struct span key)
+{
+    for (size_t i = subject->values.count; i--;)
+        if (span_is(key, subject->values.at[i].key))
+            return subject->values.at[i];
+    return text_value(NULL, NULL);
+}
 
 /* 99.7% must not read as all, nor 0.3% as nothing. */
 static const char *share_text(struct pool *pool, double pct)
@@ -16,132 +50,82 @@ static const char *share_text(struct pool *pool, double pct)
                                  : pool_printf(pool, "%.0f%%", pct);
 }
 
-/* Returns NULL if the finding has no such value. */
-static const char *value_text(struct pool *pool, const struct diff *d, const finding *found,
-                              struct span key)
+/* Returns NULL if the subject has no value of that key. */
+static const char *value_text(const struct subject *subject, struct span key)
 {
-    const struct evidence *e = d->evidence;
-    if (found->run != NO_INDEX && span_is(key, "run"))
-        return e->plan.runs[found->run].name;
-    if (found->run != NO_INDEX && span_is(key, "baseline"))
-        return baseline_title(e, found->run);
-    const char *name = pool_copy(pool, key.at, key.length), *text = finding_text(found, name);
-    double number = finding_number(found, name);
-    if (text)
-        return span_ends(key, "function") ? brief_label(pool, d->functions, text) : text;
-    if (!is_known(number))
-        return NULL;
+    struct pool *pool = subject->pool;
+    struct finding_value value = value_of(subject, key);
+    if (value.text && span_ends(key, "function"))
+        return brief_label(pool, subject->d->functions, value.text);
+    if (value.text || !is_known(value.number))
+        return value.text;
     if (span_ends(key, "_pct"))
-        return share_text(pool, number);
+        return share_text(pool, value.number);
     if (span_ends(key, "_s"))
-        return seconds_text(pool, number);
+        return seconds_text(pool, value.number);
     if (span_ends(key, "cost") || span_ends(key, "delta"))
-        return amount_text(pool, e, number, span_ends(key, "delta") ? SIGNED : PLAIN);
-    return pool_printf(pool, fabs(number) < 100 ? "%.3g" : "%.0f", number);
+        return amount_text(pool, subject->d->evidence, value.number,
+                           span_ends(key, "delta") ? SIGNED : PLAIN);
+    return pool_printf(pool, fabs(value.number) < 100 ? "%.3g" : "%.0f", value.number);
 }
 
-static const char *blank_text(struct pool *pool, const struct diff *d, const finding *found,
-                              struct span blank, const string_list *items)
+/* A condition is spelt KEY or KEY=TEXT. */
+static bool holds(const struct subject *subject, struct span condition)
 {
-    if (span_is(blank, "list"))
-        return items->count ? text_list(pool, items, MOST_ITEMS) : "";
-    if (!span_find_char(blank, '|'))
-        return value_text(pool, d, found, blank);
-    struct span one = span_take(&blank, '|'), chosen = items->count > 1 ? blank : one;
-    return pool_copy(pool, chosen.at, chosen.length);
+    struct span key = span_take(&condition, '=');
+    if (condition.length)
+        return span_equal(condition, span_of(value_text(subject, key)));
+    struct finding_value value = value_of(subject, key);
+    return value.text || or_zero(value.number) != 0;
 }
 
-static const char *fill_blanks(struct pool *pool, const struct diff *d, const finding *found,
-                               const char *phrase, const string_list *items)
+/* Appends the filled phrase, and tells whether it met its requirements. */
+static bool fill(struct text *text, struct span phrase, const struct subject *subjects,
+                 size_t count, bool needs_values)
 {
-    struct text text = {.pool = pool};
-    size_t optional_start = 0;
-    bool is_whole = true;
-    for (struct span rest = span_of(phrase); rest.length;) {
-        struct span first = span_head(rest, 1);
-        rest = span_from(rest, 1);
-        if (span_is(first, "{")) {
-            const char *value = blank_text(pool, d, found, span_take(&rest, '}'), items);
-            text_append(&text, span_of(value ? value : "?"));
-            is_whole &= value != NULL;
-        } else if (span_is(first, "[")) {
-            optional_start = text.bytes.count;
-            is_whole = true;
-        } else if (span_is(first, "]")) {
-            text.bytes.count = is_whole ? text.bytes.count : optional_start;
+    while (phrase.length) {
+        struct span piece = span_head(phrase, 1);
+        size_t start = text->bytes.count;
+        if (span_strip_prefix(&phrase, "[")) {
+            if (!fill(text, span_take(&phrase, ']'), subjects, count, true))
+                text->bytes.count = start;
+        } else if (span_strip_prefix(&phrase, "<")) {
+            const char *item = span_copy(text->pool, span_take(&phrase, '>')).at;
+            string_list items = {0};
+            for (size_t i = 0; i < count; i++)
+                VEC_PUSH(text->pool, items, fill_phrase(item, &subjects[i], 1));
+            text_append(text, span_of(text_list(text->pool, &items, most_items)));
+        } else if (span_starts(phrase, "{?") || span_starts(phrase, "{!")) {
+            piece = span_take(&phrase, '}');
+            if (holds(subjects, span_from(piece, 2)) != span_starts(piece, "{?"))
+                return false;
+        } else if (span_strip_prefix(&phrase, "{")) {
+            struct span many = span_take(&phrase, '}'), key = span_take(&many, '|');
+            const char *value = many.length ? span_copy(text->pool, count > 1 ? many : key).at
+                                            : value_text(subjects, key);
+            if (!value && needs_values)
+                return false;
+            text_append(text, span_of(value ? value : "?"));
         } else {
-            text_append(&text, first);
+            text_append(text, piece);
+            phrase = span_from(phrase, 1);
         }
     }
-    return pool_printf(pool, "%.*s", SPAN_ARGS(text_span(&text)));
+    return true;
 }
 
-/* Findings whose sentences differ only in their item. */
-struct group {
-    const finding *first;
-    const char *sentence;
-    string_list items;
-};
-
-static void word_kind(struct pool *pool, const struct diff *d, const struct phrase *phrase,
-                      const finding_list *findings, string_list *sentences)
+const char *fill_phrase(const char *phrase, const struct subject *subjects, size_t count)
 {
-    const string_list no_items = {0};
-    VEC(struct group) groups = {0};
-    struct map by_text = {0};
-    VEC_EACH (found, *findings) {
-        if (!finding_is(found, phrase->kind))
-            continue;
-        const char *sentence = phrase->choose ? phrase->choose(pool, d, found) : phrase->sentence;
-        if (!sentence)
-            continue;
-        const char *shared = fill_blanks(pool, d, found, sentence, &no_items);
-        size_t group = *map_insert(pool, &by_text, key_string(shared), groups.count);
-        VEC_EXTEND(pool, groups, group + 1);
-        if (!groups.at[group].first)
-            groups.at[group] = (struct group){.first = found, .sentence = sentence};
-        VEC_PUSH(pool, groups.at[group].items,
-                 fill_blanks(pool, d, found, phrase->item ? phrase->item : "{run}", &no_items));
-    }
-    for (size_t i = 0; i < groups.count && i < MOST_SENTENCES_OF_A_KIND; i++)
-        VEC_PUSH(
-            pool, *sentences,
-            fill_blanks(pool, d, groups.at[i].first, groups.at[i].sentence, &groups.at[i].items));
-    if (groups.count > MOST_SENTENCES_OF_A_KIND)
-        VEC_LAST(*sentences) =
-            pool_printf(pool, "%s (--json has %zu more like this.)", VEC_LAST(*sentences),
-                        groups.count - MOST_SENTENCES_OF_A_KIND);
+    struct text text = {.pool = subjects->pool};
+    bool is_met = phrase && fill(&text, span_of(phrase), subjects, count, false);
+    return is_met ? span_copy(text.pool, text_span(&text)).at : NULL;
 }
 
-static void word_all(struct pool *pool, const struct diff *d, const struct phrase *phrases,
-                     const finding_list *findings, string_list *sentences)
+const char *choose_phrase(const struct phrase *table, const char *kind,
+                          const struct subject *subject)
 {
-    for (const struct phrase *phrase = phrases; phrase->kind; phrase++)
-        word_kind(pool, d, phrase, findings, sentences);
-}
-
-/* Takes the findings of one run out of a list. */
-static finding_list take_findings(struct pool *pool, finding_list *findings, size_t run)
-{
-    finding_list taken = {0}, left = {0};
-    VEC_EACH (found, *findings) {
-        finding_list *list = found->run == run ? &taken : &left;
-        VEC_PUSH(pool, *list, *found);
-    }
-    *findings = left;
-    return taken;
-}
-
-string_list word_findings(struct pool *pool, const struct diff *d, explanation_list *explanations)
-{
-    finding_list untold = d->causes;
-    VEC_EACH (explanation, *explanations) {
-        finding_list own = take_findings(pool, &untold, explanation->run);
-        word_all(pool, d, cause_phrases, &own, &explanation->reasons);
-    }
-    string_list notes = {0};
-    word_all(pool, d, remark_phrases, &d->notes, &notes);
-    word_all(pool, d, note_phrases, &d->notes, &notes);
-    word_all(pool, d, cause_phrases, &untold, &notes);
-    return notes;
+    for (; table->kind; table++)
+        if (!strcmp(table->kind, kind) && fill_phrase(table->text, subject, 1))
+            return table->text;
+    return NULL;
 }

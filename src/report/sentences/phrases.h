@@ -1,34 +1,46 @@
 /*
- * Turns findings into sentences. Each kind of finding has a phrase, with blanks in braces:
+ * A phrase is a sentence with blanks, which are filled from named values:
  *
- *   {run}, {baseline}  the finding's run, and the run that it is compared with
- *   {list}             the `item` of each finding that has the same sentence: "a, b and c"
- *   {one|many}         the first if that list has one item, else the second
- *   {KEY}              the finding's value of that key, in a form that follows from how KEY ends:
- *                      function, _pct, _s, cost, delta (the last two in the comparison's unit)
- *
- * A part in square brackets is left out if the finding lacks one of its values.
+ *   {KEY}        the value of KEY, in a form that follows from how KEY ends: function, _pct, _s,
+ *                or cost and delta, which are in the comparison's unit
+ *   {?KEY}       prints nothing, but requires that KEY has a value other than 0
+ *   {!KEY}       requires the opposite
+ *   {?KEY=TEXT}  requires that the value of KEY reads TEXT
+ *   [PART]       is left out if it lacks a value or fails a requirement
+ *   <ITEM>       lists ITEM for each subject of the sentence, as in "a, b and c"
+ *   {one|many}   the first word if the sentence has one subject, and else the second
  */
 #pragma once
 
 #include "report/sentences/story.h"
 
-struct phrase {
-    const char *kind;
-    const char *sentence;
-    const char *item; /* NULL stands for "{run}". */
-    /* Chooses the sentence, where that depends on the values. NULL leaves it unsaid. */
-    const char *(*choose)(struct pool *pool, const struct diff *d, const finding *found);
+/* The values that a phrase can name. A later value hides an earlier one with the same key. */
+struct subject {
+    struct pool *pool;
+    const struct diff *d;
+    VEC(struct finding_value) values;
 };
 
-/* Each table ends with an empty row. Sentences are printed in the order of the rows. */
-extern const struct phrase cause_phrases[], note_phrases[], remark_phrases[];
+typedef VEC(struct subject) subject_list;
 
-/* Imbalance is a cause where it explains a change, and otherwise may be a note. */
-const char *choose_imbalance(struct pool *pool, const struct diff *d, const finding *found);
+/* Both functions set {measure}, and set {run} and {baseline} unless the run is NO_INDEX. */
+struct subject subject_of_run(struct pool *pool, const struct diff *d, size_t run);
+struct subject subject_of_finding(struct pool *pool, const struct diff *d, const finding *found);
+
+void subject_text(struct subject *subject, const char *key, const char *text);
+void subject_number(struct subject *subject, const char *key, double number);
 
 /*
- * Returns the notes. A cause goes under the explanation of its run, or is a note if the run has
- * none. A kind that has no phrase is skipped, as report/why/ words the causes of loops together.
+ * Blanks outside the list are filled from the first subject, and a count of 0 leaves the list
+ * empty. Returns NULL if the phrase is NULL, or fails a requirement outside square brackets.
  */
-string_list word_findings(struct pool *pool, const struct diff *d, explanation_list *explanations);
+const char *fill_phrase(const char *phrase, const struct subject *subjects, size_t count);
+
+/* A table of phrases ends with an empty row, and keeps the rows of one kind together. */
+struct phrase {
+    const char *kind, *text;
+};
+
+/* Returns the first phrase of a kind whose requirements the subject meets, or NULL. */
+const char *choose_phrase(const struct phrase *table, const char *kind,
+                          const struct subject *subject);

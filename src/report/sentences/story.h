@@ -8,15 +8,15 @@
 struct explanation {
     size_t run;
     const char *sentence;
-    string_list reasons; /* A line or two of these go under the sentence. */
+    string_list reasons; /* The reasons are shown as items under the sentence. */
 };
 
 typedef VEC(struct explanation) explanation_list;
 
 struct story {
-    const char *summary; /* This is the verdict, safe for a terminal. */
+    const char *summary; /* The summary gives the verdict, and is safe for a terminal. */
     explanation_list changes;
-    string_list explanations; /* This lists the changes' sentences, each followed by its reasons. */
+    string_list explanations; /* The flat list has each change's sentence, then its reasons. */
     string_list notes;        /* The notes say what the figures hide, and what they rest on. */
 };
 
@@ -24,24 +24,26 @@ struct story {
 struct gate_story {
     bool was_asked;
     ovdiff_gate_result result;
-    string_list reasons; /* These say why the gate did not pass. */
-    /* This joins the first few, safe for a terminal. It is NULL if the gate passed. */
-    const char *reason;
-    const char *sentence; /* It gives the first reason only: "The gate failed: new is slower." */
+    string_list reasons;  /* A gate that passed has no reasons. */
+    const char *reason;   /* The first few reasons are joined here, safe for a terminal. */
+    const char *sentence; /* The sentence has one reason: "The gate failed: new is slower." */
 };
 
 struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
                             const ovdiff_options *options);
 
-/* The parts of a story, each with a file of its own. */
+/* Returns the headline of a plain ranking. */
 const char *summarise(struct pool *pool, const struct diff *d);
 
 void sort_most_changed_first(const struct diff *d, id_list *runs);
 
 explanation_list explain_changes(struct pool *pool, const struct diff *d);
-/* Its sentence is NULL if the profiles do not show where the change lies. */
+/* The explanation has a NULL sentence if the profiles do not show where the change lies. */
 struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run);
 
-/* Adds a sentence to a `struct text`. */
+/* Adds each cause to the explanation of its run. Returns the notes, and the causes left over. */
+string_list word_findings(struct pool *pool, const struct diff *d, explanation_list *explanations);
+
+/* Adds words to a `struct text`, after a space unless the text is empty. */
 #define SAY(text, ...)                                                                             \
     (text_append(text, span_of((text)->bytes.count ? " " : "")), text_printf(text, __VA_ARGS__))
