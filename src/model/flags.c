@@ -5,56 +5,36 @@
 /* GCC expands -march=native into -march=NAME, features from MMX on, cache sizes and -mtune. */
 struct span flags_as_given(struct pool *pool, struct span flags)
 {
-    const char *march = span_find(flags, "-march=");
-    if (!march)
+    struct span rest = flags, head = span_take_until(&rest, "-march=");
+    struct span expansion = span_take_until(&rest, " -mtune=");
+    span_take_word(&expansion);
+    if (!span_take_word(&rest).length || !span_in(span_take_word(&expansion), "-mmmx -mno-mmx") ||
+        !span_find(expansion, "cache-size="))
         return flags;
-    struct span rest = span_between(march, span_end(flags));
-    span_take_word(&rest);
-    const char *tune = span_find(rest, " -mtune=");
-    if (!tune || !span_find(span_between(march, tune), "cache-size=") ||
-        !span_in(span_take_word(&rest), "-mmmx -mno-mmx"))
-        return flags;
-    rest = span_between(tune, span_end(flags));
-    span_take_word(&rest);
-    return span_of(pool_printf(pool, "%.*s-march=native %.*s",
-                               SPAN_ARGS(span_between(flags.at, march)),
-                               SPAN_ARGS(span_trim(rest))));
+    return span_of(
+        pool_printf(pool, "%.*s-march=native %.*s", SPAN_ARGS(head), SPAN_ARGS(span_trim(rest))));
 }
 
-/* These flags name files or ask for debugging information, and do not change the code. */
+/* Flags that name files, or ask for warnings or debug information, do not change the code. */
 static bool is_irrelevant(struct span flag)
 {
-    static const char *const prefixes[] = {"-o ",
-                                           "-I",
-                                           "-L",
-                                           "-MF",
-                                           "-MT",
-                                           "-W",
-                                           "-grecord",
-                                           "-gdwarf",
-                                           "-isystem",
-                                           "-fintrinsic-modules-path",
-                                           "-fpre-include",
-                                           "--driver-mode",
-                                           "--gcc-toolchain"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (span_starts(flag, prefixes[i]))
-            return true;
-    return span_in(flag, "-c -g -g1 -g2 -g3 -MD -MMD") || !span_starts(flag, "-");
+    return !span_starts(flag, "-") || span_starts(flag, "-o ") ||
+           span_in(flag, "-c -g -g1 -g2 -g3 -MD -MMD") ||
+           span_starts_in(flag, "-I -L -MF -MT -W -grecord -gdwarf -isystem -fpre-include "
+                                "-fintrinsic-modules-path --driver-mode --gcc-toolchain");
 }
 
 /* GCC records the tuning that follows from -march, or from having none, as if it had been given. */
 static bool is_implied_tuning(struct span flag, const char *flags)
 {
-    const char *march = strstr(flags, "-march=");
-    struct span rest = span_of(march ? march + strlen("-march=") : NULL);
+    struct span rest = span_after(span_of(flags), "-march=");
     struct span processor = span_take_word(&rest);
     return span_strip_prefix(&flag, "-mtune=") &&
            (span_equal(flag, processor) ||
             (span_is(flag, "generic") && span_starts(processor, "x86-64")));
 }
 
-/* Words with no dash belong to the flag before them, if it is one that takes a value. */
+/* A flag that takes a value, as in "-D N", is kept together with the word after it. */
 string_list flags_split(struct pool *pool, const char *text)
 {
     string_list flags = {0};
@@ -69,7 +49,7 @@ string_list flags_split(struct pool *pool, const char *text)
     return flags;
 }
 
-/* The number is lower for a flag that says more about the code. */
+/* Returns a lower number for a flag that says more about the generated code. */
 static int flag_importance(const char *flag)
 {
     static const char *const falling[] = {"-O",       "-march", "-mcpu", "-x", "-f",
@@ -94,10 +74,10 @@ string_list flags_missing_from(struct pool *pool, const string_list *flags,
     struct map seen = {0};
     string_list missing = {0};
     VEC_EACH (flag, *others)
-        map_insert(pool, &seen, key_string(*flag), 0);
-    for (size_t i = 0; i < flags->count; i++)
-        if (*map_insert(pool, &seen, key_string(flags->at[i]), i + 1) == i + 1)
-            VEC_PUSH(pool, missing, flags->at[i]);
+        map_add(pool, &seen, key_string(*flag));
+    VEC_EACH (flag, *flags)
+        if (map_add(pool, &seen, key_string(*flag)))
+            VEC_PUSH(pool, missing, *flag);
     VEC_SORT(missing, important_first);
     return missing;
 }

@@ -1,4 +1,4 @@
-/* Figures as people read them, the same in sentences and in tables. */
+/* Formats figures for people, so that sentences and tables spell them alike. */
 #pragma once
 
 #include "compare/evidence.h"
@@ -10,6 +10,7 @@ enum sign {
     SIGNED
 };
 
+/* Returns how many decimals of a metric are shown. */
 int figure_places(const struct evidence *e, enum metric metric);
 /* Returns a figure of a metric, with no unit: "71.70", "+1.2G". */
 const char *figure_text(struct pool *pool, const struct evidence *e, enum metric metric,
@@ -18,7 +19,7 @@ const char *figure_text(struct pool *pool, const struct evidence *e, enum metric
 const char *amount_text(struct pool *pool, const struct evidence *e, double value, enum sign sign);
 /* Returns a text such as "+5.98%". */
 const char *change_text(struct pool *pool, double pct);
-/* Returns the same for a judgement, or its amount where the baseline is zero. */
+/* Returns a judgement's change in percent, or as an amount where the baseline is zero. */
 const char *signed_change_text(struct pool *pool, const struct evidence *e,
                                const struct judgement *change);
 /* Returns "6.0% more wall time (±0.4%)", with "than OTHER" unless that is NULL. */

@@ -1,26 +1,14 @@
 #include "compare/why/side_by_side.h"
 
 typedef VEC(struct line_code) line_code_list;
-typedef VEC(struct reference) reference_list;
 
-/* One build's lines, while they are gathered. */
-struct gathering {
-    struct pool *pool;
-    line_code_list lines;
-    VEC(reference_list) references; /* Each line has a list. */
-    struct map by_line;
-};
-
-static size_t index_of_line(struct gathering *gathering, uint32_t line)
+static struct line_code *find_line(struct pool *pool, line_code_list *lines, struct map *by_line,
+                                   uint32_t line)
 {
-    size_t at =
-        *map_insert(gathering->pool, &gathering->by_line, key_number(line), gathering->lines.count);
-    if (at == gathering->lines.count) {
-        VEC_PUSH(gathering->pool, gathering->lines,
-                 (struct line_code){.is_present = true, .line = line});
-        VEC_EXTEND(gathering->pool, gathering->references, at + 1);
-    }
-    return at;
+    size_t at = *map_insert(pool, by_line, key_number(line), lines->count);
+    if (at == lines->count)
+        VEC_PUSH(pool, *lines, (struct line_code){.is_present = true, .line = line});
+    return &lines->at[at];
 }
 
 /* Code that was inlined into the loop counts for the line that calls it. */
@@ -34,18 +22,6 @@ static uint32_t line_in_loop(const struct place *place, const struct loop *loop)
     return span_equal(line.file, source_start(loop->lines).file) ? line.first : 0;
 }
 
-/* An inner loop from an inlined call has that function's lines, so all of it goes to the call. */
-static void add_listing(struct gathering *gathering, const struct place *place,
-                        const struct loop *outermost)
-{
-    bool is_inlined = place->loop->call_count != outermost->call_count;
-    VEC_EACH (instruction, place->loop->listing) {
-        size_t at = index_of_line(gathering,
-                                  is_inlined ? line_in_loop(place, outermost) : instruction->line);
-        VEC_PUSH(gathering->pool, gathering->lines.at[at].instructions, instruction->text);
-    }
-}
-
 /* Subtracting 1 wraps line 0 around, so that it comes last. */
 static int in_source_order(const void *a, const void *b)
 {
@@ -55,29 +31,36 @@ static int in_source_order(const void *a, const void *b)
 static line_code_list gather_lines(struct pool *pool, const struct evidence *e, struct cell cell,
                                    const struct loop *outermost)
 {
-    struct gathering gathering = {.pool = pool};
-    struct map listed = {0};
+    line_code_list lines = {0};
+    struct map by_line = {0}, listed = {0};
     for (size_t i = 0; i < cell.count; i++) {
         const struct place *place = reference_symbol(e, &cell.references[i])->place;
         if (!place || !loop_lies_in(place->loop, outermost))
             continue;
-        if (map_add(pool, &listed, key_number((uintptr_t)place->loop)))
-            add_listing(&gathering, place, outermost);
-        size_t at = index_of_line(&gathering, line_in_loop(place, outermost));
-        VEC_PUSH(pool, gathering.references.at[at], cell.references[i]);
+        uint32_t line = line_in_loop(place, outermost);
+        struct line_code *code = find_line(pool, &lines, &by_line, line);
+        VEC_PUSH(pool, code->references, cell.references[i]);
+        if (!map_add(pool, &listed, key_number((uintptr_t)place->loop)))
+            continue;
+        /* An inner loop of an inlined function has that function's lines, so it joins the call. */
+        bool is_inlined = place->loop->call_count != outermost->call_count;
+        VEC_EACH (instruction, place->loop->listing) {
+            code = find_line(pool, &lines, &by_line, is_inlined ? line : instruction->line);
+            VEC_PUSH(pool, code->instructions, instruction->text);
+        }
     }
-    for (size_t i = 0; i < gathering.lines.count; i++) {
-        const reference_list *part = &gathering.references.at[i];
-        struct cell of_line = {part->at, part->count, cell.run, NULL};
-        gathering.lines.at[i].cost = or_zero(cell_value(of_line, e->basis.cost));
+    VEC_EACH (code, lines) {
+        struct cell of_line = {code->references.at, code->references.count, cell.run, NULL};
+        code->cost = or_zero(cell_value(of_line, e->basis.cost));
     }
-    VEC_SORT(gathering.lines, in_source_order);
-    return gathering.lines;
+    VEC_SORT(lines, in_source_order);
+    return lines;
 }
 
-/* Tells which line of the baseline is a line of the run. */
+/* Lines are matched by their text if the source was edited, and otherwise by their numbers. */
 struct line_map {
-    const struct source_file *files[SIDE_COUNT]; /* They are set only if they differ. */
+    const struct source_file *files[SIDE_COUNT];
+    bool is_edited;
     uint32_t shift; /* The function starts this many lines later in the run; it may wrap around. */
 };
 
@@ -90,7 +73,7 @@ static bool is_same_line(const struct line_map *map, uint32_t before, uint32_t a
 {
     if (!before || !after)
         return before == after;
-    if (!map->files[SIDE_BASELINE])
+    if (!map->is_edited)
         return before + map->shift == after;
     uint32_t hash = hash_of_line(map->files[SIDE_BASELINE], before);
     return hash && hash == hash_of_line(map->files[SIDE_RUN], after);
@@ -107,7 +90,7 @@ static void align(struct pool *pool, const line_code_list *sides, struct line_ma
                !is_same_line(&map, before->at[partner].line, after->line))
             partner++;
         bool has_partner = partner < before->count;
-        /* The baseline's own lines come first: those before the partner, or before this line. */
+        /* Lines that only the baseline has are listed where they would stand in the run. */
         while (next < partner &&
                (has_partner ||
                 (before->at[next].line && before->at[next].line + map.shift <= after->line - 1)))
@@ -130,7 +113,10 @@ static const struct symbol *function_around(const struct evidence *e, struct cel
                             : reference_symbol(e, cell.references);
 }
 
-/* Compilers disagree on where an OpenMP region starts, but they also name it differently. */
+/*
+ * Returns how far an edit has moved a function. The names must be equal, because compilers that
+ * name an OpenMP region differently also disagree on the line where it starts.
+ */
 static uint32_t shift_of(const struct symbol *before, const struct symbol *after)
 {
     return before && after && before->source && after->source && !strcmp(before->name, after->name)
@@ -145,7 +131,7 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
     struct side_by_side both = {.runs = {baseline_of(e, run), run}};
     line_code_list sides[SIDE_COUNT] = {{0}};
     const struct symbol *functions[SIDE_COUNT] = {0};
-    const struct source_file *files[SIDE_COUNT] = {0};
+    struct line_map map = {0};
     bool is_nest = false;
     for (enum side side = run == baseline_of(e, run); side < SIDE_COUNT; side++) {
         struct cell cell = cell_at(e, hotspot, both.runs[side]);
@@ -156,13 +142,12 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
         is_nest |= view.is_nest;
         both.files[side] = source_start(view.outermost->lines).file;
         functions[side] = function_around(e, cell, view.outermost);
-        files[side] = source_file_of(e->sources, both.runs[side], both.files[side]);
+        map.files[side] = source_file_of(e->sources, both.runs[side], both.files[side]);
         sides[side] = gather_lines(pool, e, cell, view.outermost);
     }
-    struct line_map map = {.shift = shift_of(functions[SIDE_BASELINE], functions[SIDE_RUN])};
-    if (files[SIDE_BASELINE] && files[SIDE_RUN] &&
-        !source_files_equal(files[SIDE_BASELINE], files[SIDE_RUN]))
-        memcpy(map.files, files, sizeof files);
+    map.shift = shift_of(functions[SIDE_BASELINE], functions[SIDE_RUN]);
+    map.is_edited = map.files[SIDE_BASELINE] && map.files[SIDE_RUN] &&
+                    !source_files_equal(map.files[SIDE_BASELINE], map.files[SIDE_RUN]);
     align(pool, sides, map, &both);
     both.has_same_instructions = !is_nest && both.loops[SIDE_BASELINE] && both.loops[SIDE_RUN] &&
                                  both.loops[SIDE_BASELINE]->features[LOOP_FINGERPRINT] ==

@@ -9,12 +9,13 @@ enum side {
     SIDE_COUNT
 };
 
-/* What one build made of one line. */
+/* What one build made of one source line. */
 struct line_code {
     bool is_present;
-    uint32_t line;            /* It is 0 for the code that the compiler gave no line. */
-    double cost;              /* It is 0 if the line drew no samples. */
-    string_list instructions; /* They are known only for the hottest loops of a recording. */
+    uint32_t line;            /* Code that the compiler gave no line has line 0. */
+    double cost;              /* A line that drew no samples costs 0. */
+    string_list instructions; /* Only the hottest loops of a recording keep their instructions. */
+    VEC(struct reference) references;
 };
 
 struct aligned_line {
@@ -23,20 +24,20 @@ struct aligned_line {
 
 struct side_by_side {
     size_t runs[SIDE_COUNT];
-    /* Each is the version that did most of the work. It is NULL if the run has no decoded loop. */
+    /* Each run shows the version of the loop that did most work, or NULL if none was decoded. */
     const struct loop *loops[SIDE_COUNT];
     struct span files[SIDE_COUNT];
-    VEC(struct aligned_line) lines; /* They are in the order of the source, with line 0 last. */
+    VEC(struct aligned_line) lines; /* The lines are in source order, with line 0 last. */
     bool has_same_instructions;
 };
 
-/* Aligns a row of the table by loop in a run with its baseline. A baseline alone has one side. */
+/* Aligns one loop in a run with the same loop in its baseline. A baseline has only one side. */
 struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
                                     const struct table *loops, const struct row *hotspot,
                                     size_t run);
 
-/* Keeps at most `most` lines, in a list of its own, and returns how many colder ones it drops. */
+/* Replaces the lines by a new list of at most `most` hot ones. Returns how many it drops. */
 size_t side_by_side_keep_hottest(struct pool *pool, struct side_by_side *both, size_t most);
 
-/* Returns the run in which the row differs most from its baseline, or else one that has it. */
+/* Returns the run in which a row differs most from its baseline, or else a run that has it. */
 size_t most_changed_run(const struct evidence *e, const struct row *row);

@@ -1,6 +1,5 @@
 #include "report/fit/labels.h"
 
-#include "base/text.h"
 #include "report/fit/ruler.h"
 
 #define ELLIPSIS "..."
@@ -16,35 +15,34 @@ enum {
     LONGEST_WHOLE_TITLE = 12
 };
 
-/* A word with the punctuation after it, as in "Kokkos::" or "gcc_". It is kept or dropped whole. */
+/* A word is kept or dropped whole, with the punctuation after it, as in "Kokkos::" or "gcc_". */
 struct word {
     struct span text;
     size_t width;
-    uint32_t sharers; /* This many names of the family have the word. */
-    bool is_argument, is_kept;
+    uint32_t sharers; /* Sharers are the names of the family with this word. A repeat has 0. */
+    bool is_argument, is_kept; /* An argument is a word inside <> or (). */
 };
 
 /* Names are of one family if they differ only in their arguments, or are plain and start alike. */
 struct name {
     const char *text, *label;
-    struct span indent; /* It shows that the row is nested, so it always stays. */
+    struct span indent; /* An indent shows that a row is nested, so it is always kept. */
     VEC(struct word) words;
-    bool is_plain; /* It has no arguments and no namespace. */
+    bool is_plain; /* A plain name has no arguments and no namespace. */
     uint32_t family;
-    size_t width, room; /* The width counts an ellipsis for each gap. */
+    size_t width, room; /* The width is that of the kept words, with an ellipsis for each gap. */
 };
 
 struct labeller {
-    struct pool *pool, *scratch;
+    struct pool *pool; /* The pool is freed once the labels have been copied out of it. */
     struct ruler *ruler;
     size_t width;
-    VEC(struct name) names; /* Each name is listed once. */
+    struct map families, sharers, label_uses;
     id_list family_sizes;
-    struct map uses; /* This counts the uses of each label so far. */
     bool is_clear;
 };
 
-/* Characters of no width count for a little, so that a label's size in bytes has a bound too. */
+/* Zero-width characters count for a little, so that a label's size in bytes has a bound too. */
 static size_t width_of(struct ruler *ruler, struct span text)
 {
     return at_least(ruler_width(ruler, text), text.length / MOST_BYTES_PER_COLUMN);
@@ -55,7 +53,7 @@ static bool is_letter_or_digit(char c)
     return (is_word(c) && c != '_') || (c & 0x80);
 }
 
-/* A C++ identifier is one word. In a plain name, "13.2" is one, and so is "__kmp". */
+/* A C++ identifier is one word. A plain name also splits at "_", but not in "13.2" or "__kmp". */
 static bool starts_word(const struct name *name, const char *start, const char *at)
 {
     if (!name->is_plain && is_word(at[-1]))
@@ -87,6 +85,7 @@ static void split_into_words(struct labeller *labeller, struct name *name)
             depth++;
         has_begun |= *at != ' ' && *at != '_';
         bool closes = depth && (at[1] == ')' || (at[1] == '>' && *at != '-'));
+        /* A word that would fill half of the label is split, so that a part of it can be kept. */
         bool is_full = (size_t)(at + 1 - start) >= labeller->width / 2 + (is_word(at[1]) ? 0 : 3) &&
                        !utf8_is_continuation(at[1]);
         /* An argument is kept without the bracket after it, which would never be closed. */
@@ -95,7 +94,7 @@ static void split_into_words(struct labeller *labeller, struct name *name)
             !(has_begun && starts_word(name, start, at + 1)))
             continue;
         struct span text = span_between(start, at + 1);
-        VEC_PUSH(labeller->scratch, name->words,
+        VEC_PUSH(labeller->pool, name->words,
                  (struct word){.text = text,
                                .width = at_least(width_of(labeller->ruler, text), 1),
                                .is_argument = is_argument});
@@ -106,50 +105,39 @@ static void split_into_words(struct labeller *labeller, struct name *name)
     }
 }
 
-static void join_family(struct labeller *labeller, struct map *families, struct name *name)
-{
-    struct text outline = {.pool = labeller->scratch};
-    VEC_EACH (word, name->words)
-        if (!word->is_argument && (!name->is_plain || word == name->words.at))
-            text_append(&outline, word->text);
-    name->family =
-        *map_insert(labeller->scratch, families, key_text(text_span(&outline)), families->count);
-    VEC_EXTEND(labeller->scratch, labeller->family_sizes, families->count);
-    labeller->family_sizes.at[name->family]++;
-}
-
 static bool is_punctuation(char c)
 {
     return !is_letter_or_digit(c);
 }
 
-static struct key word_key(const struct word *word, uint32_t number)
+static struct key word_key(const struct word *word, uint32_t family)
 {
     struct span text = word->text;
     span_strip_trailing(&text, is_punctuation);
-    return key_numbered(text, number);
+    return key_numbered(text, family);
 }
 
-/* A word that a name has several times counts once, and its first use speaks for it. */
-static void count_sharers(struct labeller *labeller)
+/* Counts a name in its family, and each of its distinct words among that family's words. */
+static void join_family(struct labeller *labeller, struct name *name)
 {
-    struct map seen = {0}, sharers = {0};
-    VEC_EACH (name, labeller->names) {
-        VEC_EACH (word, name->words) {
-            uint32_t index = (uint32_t)(name - labeller->names.at);
-            word->sharers = map_add(labeller->scratch, &seen, word_key(word, index));
-            *map_insert(labeller->scratch, &sharers, word_key(word, name->family), 0) +=
-                word->sharers;
-        }
+    struct text outline = {.pool = labeller->pool};
+    VEC_EACH (word, name->words)
+        if (!word->is_argument && (!name->is_plain || word == name->words.at))
+            text_append(&outline, word->text);
+    name->family = *map_insert(labeller->pool, &labeller->families, key_text(text_span(&outline)),
+                               labeller->families.count);
+    VEC_EXTEND(labeller->pool, labeller->family_sizes, labeller->families.count);
+    labeller->family_sizes.at[name->family]++;
+    struct map seen = {0};
+    VEC_EACH (word, name->words) {
+        struct key key = word_key(word, name->family);
+        if (key.text.length && map_add(labeller->pool, &seen, key))
+            word->sharers = ++*map_insert(labeller->pool, &labeller->sharers, key, 0);
     }
-    VEC_EACH (name, labeller->names)
-        VEC_EACH (word, name->words)
-            word->sharers = word->sharers && word_key(word, 0).text.length
-                                ? map_get(&sharers, word_key(word, name->family))
-                                : UINT32_MAX;
+    map_clear(labeller->pool, &seen);
 }
 
-/* An index before the first word has wrapped round, and is past the last. */
+/* The index before the first word wraps around to SIZE_MAX, and so counts as not dropped. */
 static bool is_dropped(const struct name *name, size_t index)
 {
     return index < name->words.count && !name->words.at[index].is_kept;
@@ -172,26 +160,27 @@ static bool keep(struct name *name, size_t first, size_t end)
     return true;
 }
 
-static int rarest_first(const void *first, const void *second, void *words)
+static int rarest_first(const void *first, const void *second)
 {
-    uint32_t i = *(const uint32_t *)first, j = *(const uint32_t *)second;
-    int order = ORDER(((struct word *)words)[i].sharers, ((struct word *)words)[j].sharers);
-    return order ? order : ORDER(i, j);
+    const struct word *a = *(struct word *const *)first, *b = *(struct word *const *)second;
+    return a->sharers != b->sharers ? ORDER(a->sharers, b->sharers) : ORDER(a, b);
 }
 
-/* Keeps the words that some others of the family lack. */
-static void keep_telling_words(struct labeller *labeller, struct name *name)
+/* Keeps the words that some other names of the family lack. */
+static void keep_distinctive_words(struct labeller *labeller, struct name *name)
 {
-    id_list telling = {0};
-    for (uint32_t i = 0; i < name->words.count; i++)
-        if (name->words.at[i].sharers < labeller->family_sizes.at[name->family])
-            VEC_PUSH(labeller->scratch, telling, i);
-    if (telling.count > 1)
-        qsort_r(telling.at, telling.count, sizeof *telling.at, rarest_first, name->words.at);
-    if (!name->is_plain)
-        telling.count = at_most(telling.count, MOST_ARGUMENTS_KEPT);
-    VEC_EACH (index, telling)
-        labeller->is_clear &= keep(name, *index, *index + 1);
+    VEC(struct word *) words = {0};
+    VEC_EACH (word, name->words) {
+        if (word->sharers)
+            word->sharers = map_get(&labeller->sharers, word_key(word, name->family));
+        if (word->sharers && word->sharers < labeller->family_sizes.at[name->family])
+            VEC_PUSH(labeller->pool, words, word);
+    }
+    VEC_SORT(words, rarest_first);
+    for (size_t i = 0; i < words.count && (name->is_plain || i < MOST_ARGUMENTS_KEPT); i++) {
+        size_t index = (size_t)(words.at[i] - name->words.at);
+        labeller->is_clear &= keep(name, index, index + 1);
+    }
 }
 
 /* Keeps the words outside brackets, from the last one back, until the room is used. */
@@ -226,7 +215,7 @@ static const char *shorten(struct labeller *labeller, struct name *name, size_t 
     /* A C++ function's own name comes last. A plain name is known by both of its ends. */
     if (!name->is_plain)
         keep_last_words(name, 1);
-    keep_telling_words(labeller, name);
+    keep_distinctive_words(labeller, name);
     if (name->is_plain)
         keep(name, 0, 1);
     keep_last_words(name, SIZE_MAX);
@@ -245,15 +234,15 @@ static const char *shorten(struct labeller *labeller, struct name *name, size_t 
 static const char *unique_label(struct labeller *labeller, struct name *name)
 {
     const char *wanted = shorten(labeller, name, labeller->width), *label = wanted;
-    while (map_get(&labeller->uses, key_string(label)) != NO_INDEX) {
-        uint32_t *uses = map_insert(labeller->scratch, &labeller->uses, key_string(wanted), 1);
-        const char *number = pool_printf(labeller->scratch, " #%u", ++*uses);
+    while (map_get(&labeller->label_uses, key_string(label)) != NO_INDEX) {
+        uint32_t *uses = map_insert(labeller->pool, &labeller->label_uses, key_string(wanted), 1);
+        const char *number = pool_printf(labeller->pool, " #%u", ++*uses);
         size_t width =
             at_least(labeller->width - strlen(number), name->indent.length + ELLIPSIS_WIDTH);
         label = pool_printf(labeller->pool, "%s%s", shorten(labeller, name, width), number);
         labeller->is_clear = false;
     }
-    map_insert(labeller->scratch, &labeller->uses, key_string(label), 1);
+    map_insert(labeller->pool, &labeller->label_uses, key_string(label), 1);
     return label;
 }
 
@@ -265,39 +254,39 @@ static bool stays_whole(const struct labeller *labeller, const char *text)
     return width_of(labeller->ruler, span_of(text)) <= at_most(room, labeller->width);
 }
 
-/* Replaces each text with its label. */
-static void label_all(struct labeller *labeller, const char **texts, size_t count)
+/* Replaces each text with its label, which is allocated in `pool`. */
+static void label_all(struct pool *pool, struct labeller *labeller, const char **texts,
+                      size_t count)
 {
-    struct map indices = {0}, families = {0};
+    struct name *names = POOL_ARRAY(labeller->pool, struct name, count);
+    struct map first_uses = {0};
     for (size_t i = 0; i < count; i++) {
-        if (*map_insert(labeller->scratch, &indices, key_string(texts[i]), indices.count) <
-            labeller->names.count)
+        if (*map_insert(labeller->pool, &first_uses, key_string(texts[i]), i) != i)
             continue;
-        struct name name = {.text = texts[i],
-                            .indent = {texts[i], span_starts(span_of(texts[i]), "  ") ? 2 : 0}};
-        name.is_plain = !strstr(name.text, "::") && !strchr(name.text, '<') &&
-                        !span_ends(span_of(name.text), ")");
-        split_into_words(labeller, &name);
-        join_family(labeller, &families, &name);
-        if (stays_whole(labeller, name.text))
-            map_insert(labeller->scratch, &labeller->uses, key_string(name.label = name.text), 1);
-        VEC_PUSH(labeller->scratch, labeller->names, name);
+        struct span text = span_of(texts[i]);
+        names[i] = (struct name){.text = texts[i],
+                                 .indent = span_head(text, span_starts(text, "  ") ? 2 : 0),
+                                 .is_plain = !span_find(text, "::") && !span_find(text, "<") &&
+                                             !span_ends(text, ")")};
+        split_into_words(labeller, &names[i]);
+        join_family(labeller, &names[i]);
+        if (stays_whole(labeller, texts[i])) {
+            names[i].label = texts[i];
+            map_insert(labeller->pool, &labeller->label_uses, key_text(text), 1);
+        }
     }
-    count_sharers(labeller);
-    VEC_EACH (name, labeller->names)
+    for (size_t i = 0; i < count; i++) {
+        struct name *name = &names[map_get(&first_uses, key_string(texts[i]))];
         if (!name->label)
-            name->label = unique_label(labeller, name);
-    for (size_t i = 0; i < count && labeller->names.at; i++)
-        texts[i] = labeller->names.at[map_get(&indices, key_string(texts[i]))].label;
+            name->label = pool_printf(pool, "%s", unique_label(labeller, name));
+        texts[i] = name->label;
+    }
 }
 
 struct labels labels_fit(struct pool *pool, const string_list *names, size_t width)
 {
     struct pool *scratch = pool_child(pool);
-    struct labeller labeller = {.pool = pool,
-                                .scratch = scratch,
-                                .ruler = ruler_new(scratch),
-                                .width = at_least(width, NARROWEST_LABEL),
+    struct labeller labeller = {scratch, ruler_new(scratch), at_least(width, NARROWEST_LABEL),
                                 .is_clear = true};
     const char **labels = POOL_ARRAY(pool, const char *, names->count);
     bool are_whole = true;
@@ -306,7 +295,7 @@ struct labels labels_fit(struct pool *pool, const string_list *names, size_t wid
         are_whole &= stays_whole(&labeller, labels[i]);
     }
     if (!are_whole)
-        label_all(&labeller, labels, names->count);
+        label_all(pool, &labeller, labels, names->count);
     pool_free(scratch);
     return (struct labels){labels, labeller.is_clear};
 }
@@ -341,7 +330,7 @@ static bool is_separator(char c)
     return c && strchr("/_- ,", c);
 }
 
-/* Takes a word and its separator off one end of every name, if all have it and keep a letter. */
+/* Takes a word that all names share off one end of them, unless only digits would be left. */
 static bool strip_shared_word(struct span *names, size_t count, bool at_end)
 {
     struct span first = names[0];

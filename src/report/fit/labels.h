@@ -8,7 +8,7 @@
 
 struct labels {
     const char **at; /* Each name has a label that is safe for a terminal. */
-    bool is_clear;   /* Each shows the words that tell it from the others. */
+    bool is_clear;   /* Every label shows the words that tell its name from the others. */
 };
 
 /*
@@ -22,9 +22,10 @@ struct labels labels_fit(struct pool *pool, const string_list *names, size_t wid
 /* Returns the labels of one column, by row. The title is left empty, as the writers wrap it. */
 const char **grid_labels(struct pool *pool, const struct grid *grid, size_t column, size_t width);
 
-/* These shorten a name for a sentence. The first keeps it apart from the table's heavier rows. */
+/* Shortens a name for a sentence, so that it still differs from the table's heaviest rows. */
 const char *brief_label(struct pool *pool, const struct table *table, const char *name);
+/* Shortens a name for a sentence, with no regard to other names. */
 const char *brief_name(struct pool *pool, const char *name);
 
-/* Returns the runs' names for column titles, without the words that all start or end with. */
+/* Returns the runs' names as titles, without the words that all of them start or end with. */
 const char **run_titles(struct pool *pool, const struct evidence *e, const id_list *runs);

@@ -6,7 +6,7 @@
 #include <wchar.h>
 
 struct ruler {
-    locale_t utf8; /* wcwidth needs it, so it is loaded at the first character beyond ASCII. */
+    locale_t utf8; /* wcwidth needs this locale, which is loaded only for text beyond ASCII. */
 };
 
 static void release(void *resource)

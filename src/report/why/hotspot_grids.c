@@ -1,7 +1,6 @@
-#include "report/tables/detail.h"
-
-#include "base/text.h"
+/* The tables of loops, lines and instructions that --function shows for one function. */
 #include "compare/why/side_by_side.h"
+#include "report/tables/detail.h"
 #include "report/wording.h"
 
 enum {
@@ -13,34 +12,28 @@ enum {
     MOST_NAMES = 3
 };
 
-/* A hotspot is shown from this part of its function's cost. */
+/* A loop or line is shown only if it has this part of its function's cost. */
 static const double least_part = 0.01;
-/*
- * If the loop that is shown line by line has this part of the function, no table of lines follows.
- */
+/* No table by line follows if the loop that is shown line by line has this part of the function. */
 static const double most_of_function = 0.8;
 
-/* One table of a function's loops or lines, while it is being filled. */
+/* A function's loops or lines, and the table that is being filled from them. */
 struct hotspots_grid {
     struct grid grid;
     const comparison *c;
     const struct evidence *e;
     const struct table *table;
     id_list runs;
-    row_list shown;  /* These are the heaviest hotspots, in that order. */
-    row_list others; /* These are whatever else the function has. */
-    string_list paths;
+    row_list shown, others; /* The heaviest hotspots are shown, and the others are added up. */
+    string_list paths;      /* The footnote names these files, whose text the table quotes. */
     struct map quoted_paths;
 };
 
 static struct hotspots_grid start_grid(struct pool *pool, const comparison *c,
                                        const struct table *table, const struct row *function)
 {
-    struct hotspots_grid hotspots = {.grid.pool = pool,
-                                     .c = c,
-                                     .e = c->diff.evidence,
-                                     .table = table,
-                                     .runs = runs_in_detail(pool, c)};
+    struct hotspots_grid hotspots = {
+        {.pool = pool}, c, c->diff.evidence, table, .runs = runs_in_detail(pool, c)};
     size_t most = c->shown.shows_all ? SIZE_MAX : MOST_HOTSPOTS;
     most = c->shown.top ? c->shown.top : most;
     row_list rows = table ? hotspot_rows_of(pool, table, function->about) : (row_list){0};
@@ -60,9 +53,9 @@ static struct hotspot_view hotspot_in(const struct hotspots_grid *hotspots,
     return hotspot_view(hotspots->e, hotspots->table, cell_at(hotspots->e, hotspot, run));
 }
 
-/* A hotspot's lines, in the file of the run that they are numbered by. */
+/* A hotspot's lines in one run, and that run's version of their file. */
 struct quote {
-    const struct source_file *file; /* It is NULL if the text is not at hand. */
+    const struct source_file *file; /* The file is NULL if its text is not at hand. */
     struct source_range range;
 };
 
@@ -74,7 +67,7 @@ static struct quote quote_in(const struct hotspots_grid *hotspots, const struct 
     return (struct quote){file && file->path ? file : NULL, range};
 }
 
-/* The candidate's text is preferred, since its lines name the hotspot. */
+/* A baseline's text is the last choice, since a hotspot is named after its newer lines. */
 static struct quote quote_of(const struct hotspots_grid *hotspots, const struct row *hotspot)
 {
     struct quote best = {0};
@@ -86,7 +79,7 @@ static struct quote quote_of(const struct hotspots_grid *hotspots, const struct 
     return best;
 }
 
-/* Returns a line without the indentation of the quote's first, and credits its file; or NULL. */
+/* Returns a line less the indentation of the quote's first line, or NULL if it is not at hand. */
 static const char *quoted_line(struct hotspots_grid *hotspots, struct quote quote, uint32_t line)
 {
     struct pool *pool = hotspots->grid.pool;
@@ -142,6 +135,7 @@ static void add_details(struct hotspots_grid *hotspots, const struct row *hotspo
     size_t count = hotspots->runs.count;
     const char **texts = POOL_ARRAY(pool, const char *, count);
     struct hotspot_view *views = POOL_ARRAY(pool, struct hotspot_view, count);
+    /* A run's own lines are shown only where they differ from those in the hotspot's name. */
     struct span name = span_of(hotspot->about->name), first_word = span_take_word(&name);
     struct source_range named = NO_RANGE;
     source_range_take(&first_word, &named);
@@ -180,7 +174,7 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
                     hotspots.c->shown.shows_all ||
                         hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
-    /* Each loop has a slowest thread of its own, so what those leave is no time of the rest. */
+    /* Each loop has its own slowest thread, so such times cannot be subtracted to give the rest. */
     if (hotspots.others.count && e->basis.costs_add_up) {
         add_costs(&hotspots, "the rest", &hotspots.others);
         grid_add(grid, NULL, TONE_PLAIN);
@@ -188,7 +182,7 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
     return grid_finish(grid);
 }
 
-/* Of a profiler's loops, only the first lines can be shown. */
+/* A profiler's loops have no cost by line, so this table only quotes their first lines. */
 static struct grid loop_text_grid(struct hotspots_grid hotspots)
 {
     struct grid *grid = &hotspots.grid;
@@ -268,12 +262,6 @@ static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
     return grid_finish(grid);
 }
 
-static size_t instruction_rows(const struct aligned_line *line)
-{
-    return at_least(line->sides[SIDE_BASELINE].instructions.count,
-                    line->sides[SIDE_RUN].instructions.count);
-}
-
 static struct grid instructions_grid(struct pool *pool, const struct evidence *e,
                                      const struct side_by_side *both)
 {
@@ -282,35 +270,17 @@ static struct grid instructions_grid(struct pool *pool, const struct evidence *e
     grid_column(&grid, e->plan.runs[both->runs[SIDE_BASELINE]].name, ROLE_WORD);
     grid_column(&grid, e->plan.runs[both->runs[SIDE_RUN]].name, ROLE_PROSE);
     VEC_EACH (line, both->lines) {
-        for (size_t row = 0; row < instruction_rows(line); row++) {
+        string_list old = line->sides[SIDE_BASELINE].instructions;
+        string_list now = line->sides[SIDE_RUN].instructions;
+        for (size_t row = 0; row < at_least(old.count, now.count); row++) {
             grid_add(&grid, row ? NULL : line_label(pool, line), TONE_QUIET);
-            for (enum side side = 0; side < SIDE_COUNT; side++) {
-                const string_list *texts = &line->sides[side].instructions;
-                grid_add(&grid, row < texts->count ? texts->at[row] : NULL, TONE_PLAIN);
-            }
+            grid_add(&grid, row < old.count ? old.at[row] : NULL, TONE_PLAIN);
+            grid_add(&grid, row < now.count ? now.at[row] : NULL, TONE_PLAIN);
         }
     }
     if (both->has_same_instructions)
         grid.footnote = "Both builds have the same instructions, apart from registers and numbers.";
     return grid_finish(&grid);
-}
-
-/* Returns false if the hottest loop was not decoded. */
-static bool add_side_by_side(struct hotspots_grid loops, struct detail *detail)
-{
-    struct pool *pool = loops.grid.pool;
-    const struct row *hottest = loops.shown.at[0];
-    struct side_by_side both =
-        side_by_side_of(pool, loops.e, loops.table, hottest, most_changed_run(loops.e, hottest));
-    if (!both.lines.count)
-        return false;
-    VEC_PUSH(pool, detail->grids, aligned_lines_grid(loops, &both));
-    struct grid instructions = instructions_grid(pool, loops.e, &both);
-    if (loops.c->shown.shows_all || grid_rows(&instructions) <= MOST_INSTRUCTIONS)
-        VEC_PUSH(pool, detail->grids, instructions);
-    else
-        VEC_PUSH(pool, detail->sentences, "--all lists the instructions of its hottest loop.");
-    return true;
 }
 
 void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row *function,
@@ -321,10 +291,17 @@ void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row 
     bool needs_lines = true;
     if (loops.shown.count) {
         VEC_PUSH(pool, detail->grids, costs_grid(loops));
-        if (add_side_by_side(loops, detail))
-            needs_lines = loops.shown.at[0]->weight < most_of_function * function->weight;
+        const struct row *hottest = loops.shown.at[0];
+        struct side_by_side both = side_by_side_of(pool, loops.e, loops.table, hottest,
+                                                   most_changed_run(loops.e, hottest));
+        VEC_PUSH(pool, detail->grids,
+                 both.lines.count ? aligned_lines_grid(loops, &both) : loop_text_grid(loops));
+        struct grid instructions = instructions_grid(pool, loops.e, &both);
+        if (c->shown.shows_all || grid_rows(&instructions) <= MOST_INSTRUCTIONS)
+            VEC_PUSH(pool, detail->grids, instructions);
         else
-            VEC_PUSH(pool, detail->grids, loop_text_grid(loops));
+            VEC_PUSH(pool, detail->sentences, "--all lists the instructions of its hottest loop.");
+        needs_lines = !both.lines.count || hottest->weight < most_of_function * function->weight;
     }
     if (lines.shown.count && (needs_lines || c->shown.shows_all))
         VEC_PUSH(pool, detail->grids, costs_grid(lines));
