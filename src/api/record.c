@@ -1,7 +1,7 @@
 /* ovdiff_record: checks where the report will go, records, and leaves the result under --keep. */
 #include "record/record.h"
 
-#include "api/file.h"
+#include "api/write.h"
 #include "base/signals.h"
 #include "io/paths.h"
 #include "read/saved/saved.h"
@@ -15,7 +15,7 @@ static void check_outputs(struct pool *pool, const struct store *store,
                           const ovdiff_options *options)
 {
     VEC_EACH (path, options->outputs) {
-        const char *target = file_check(&(struct output){.pool = pool, .name = *path});
+        const char *target = check_output_path(pool, *path);
         if (store_claims(store, path_parent(pool, target), span_base_name(span_of(target)).at))
             pool_fail(pool, OVDIFF_ERROR_OUTPUT,
                       "%s: --keep uses such names for its own files; choose another", *path);

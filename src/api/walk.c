@@ -1,4 +1,4 @@
-/* The public calls that give a comparison's runs, functions and sentences. */
+/* The public accessors of a comparison, which ovdiff.h documents. */
 #include "report/comparison.h"
 
 const char *ovdiff_summary(const ovdiff_comparison *c)
@@ -144,23 +144,22 @@ size_t ovdiff_contribution_count(const ovdiff_comparison *c)
     return c->diff.table->contributors.count + c->diff.table->remainders.count;
 }
 
+static struct term term_at(const struct table *table, size_t index)
+{
+    if (index < table->contributors.count)
+        return (struct term){.row = table->contributors.at[index]};
+    return (struct term){.sum = &table->remainders.at[index - table->contributors.count]};
+}
+
 const char *ovdiff_contribution_name(const ovdiff_comparison *c, size_t index)
 {
-    return index < c->diff.table->contributors.count
-               ? c->diff.table->contributors.at[index]->label
-               : c->diff.table->remainders.at[index - c->diff.table->contributors.count].name;
+    return term_label(term_at(c->diff.table, index));
 }
 
 double ovdiff_contribution_delta(const ovdiff_comparison *c, size_t index, size_t run)
 {
     const struct evidence *e = c->diff.evidence;
-    const struct table *table = c->diff.table;
-    struct term term = {0};
-    if (index < table->contributors.count)
-        term.row = table->contributors.at[index];
-    else
-        term.sum = &table->remainders.at[index - table->contributors.count];
-    return term_change(e, term, run, e->basis.cost).delta;
+    return term_change(e, term_at(c->diff.table, index), run, e->basis.cost).delta;
 }
 
 size_t ovdiff_explanation_count(const ovdiff_comparison *c)
@@ -188,4 +187,126 @@ ovdiff_gate_result ovdiff_gate(const ovdiff_comparison *c, const char **reason)
     if (reason)
         *reason = c->gate.reason;
     return c->gate.result;
+}
+
+size_t ovdiff_cause_count(const ovdiff_comparison *c)
+{
+    return c->diff.causes.count;
+}
+
+const ovdiff_finding *ovdiff_cause_at(const ovdiff_comparison *c, size_t index)
+{
+    return &c->diff.causes.at[index];
+}
+
+size_t ovdiff_finding_count(const ovdiff_comparison *c)
+{
+    return c->diff.notes.count;
+}
+
+const ovdiff_finding *ovdiff_finding_at(const ovdiff_comparison *c, size_t index)
+{
+    return &c->diff.notes.at[index];
+}
+
+const char *ovdiff_finding_kind(const ovdiff_finding *found)
+{
+    return found->kind;
+}
+
+size_t ovdiff_finding_run(const ovdiff_finding *found)
+{
+    return found->run == NO_INDEX ? SIZE_MAX : found->run;
+}
+
+const char *ovdiff_finding_text(const ovdiff_finding *found, const char *key)
+{
+    return finding_text(found, key);
+}
+
+double ovdiff_finding_number(const ovdiff_finding *found, const char *key)
+{
+    return finding_number(found, key);
+}
+
+const char *ovdiff_run_group(const ovdiff_comparison *c, size_t run)
+{
+    const struct plan *plan = &c->diff.evidence->plan;
+    return plan->groups.at[plan->entries[run].group].title;
+}
+
+size_t ovdiff_overall_count(const ovdiff_comparison *c)
+{
+    return c->diff.overall.builds.count;
+}
+
+const char *ovdiff_overall_name(const ovdiff_comparison *c, size_t place)
+{
+    return c->diff.overall.builds.at[place].title;
+}
+
+double ovdiff_overall_mean(const ovdiff_comparison *c, size_t place)
+{
+    return c->diff.overall.builds.at[place].mean;
+}
+
+static double with_interval(double value, struct interval interval, double *low, double *high)
+{
+    if (low)
+        *low = interval.low;
+    if (high)
+        *high = interval.high;
+    return value;
+}
+
+double ovdiff_run_speedup(const ovdiff_comparison *c, size_t run, double *low, double *high)
+{
+    const struct scaling_point *point = scaling_point_of(&c->diff.scaling, run);
+    return with_interval(point->speedup, point->speedup_interval, low, high);
+}
+
+double ovdiff_run_efficiency_pct(const ovdiff_comparison *c, size_t run, double *low, double *high)
+{
+    const struct scaling_point *point = scaling_point_of(&c->diff.scaling, run);
+    return with_interval(point->efficiency_pct, point->efficiency_interval_pct, low, high);
+}
+
+size_t ovdiff_point_count(const ovdiff_comparison *c)
+{
+    return c->history ? c->history->points.count : 0;
+}
+
+const char *ovdiff_point_name(const ovdiff_comparison *c, size_t point)
+{
+    return c->history->points.at[point];
+}
+
+size_t ovdiff_series_count(const ovdiff_comparison *c)
+{
+    return c->history ? c->history->series.count : 0;
+}
+
+const char *ovdiff_series_name(const ovdiff_comparison *c, size_t series)
+{
+    return c->history->series.at[series].name;
+}
+
+double ovdiff_series_total(const ovdiff_comparison *c, size_t series, size_t point)
+{
+    return c->history->series.at[series].totals[point];
+}
+
+size_t ovdiff_step_count(const ovdiff_comparison *c, size_t series)
+{
+    return c->history->series.at[series].steps.count;
+}
+
+size_t ovdiff_step_point(const ovdiff_comparison *c, size_t series, size_t step)
+{
+    return c->history->series.at[series].steps.at[step].point;
+}
+
+double ovdiff_step_delta_pct(const ovdiff_comparison *c, size_t series, size_t step)
+{
+    return step_change(&c->history->series.at[series].steps.at[step])->delta_pct;
 }

@@ -1,6 +1,4 @@
 sources += files(
-  'feed.c',
-  'fit/excerpt.c',
   'fit/labels.c',
   'fit/ruler.c',
   'lines.c',
@@ -31,7 +29,6 @@ sources += files(
   'tables/row_grids.c',
   'tables/run_grids.c',
   'tables/shown_runs.c',
-  'tidy.c',
   'why/hotspot_grids.c',
   'wording.c',
 )

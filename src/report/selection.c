@@ -218,5 +218,6 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
         shown.chosen.count = at_most(shown.chosen.count, options->top);
         shown.tracked.count = at_most(shown.tracked.count, options->top);
     }
+    shown.has_all_rows = shown.chosen.count == d->table->rows.count;
     return shown;
 }

@@ -12,7 +12,7 @@ struct selection {
     row_list detailed;   /* --function names these rows. */
     line_list lines;     /* These are the lines of the table, in the chosen metric. */
     line_list waterfall; /* These few lines add up to each change in total. */
-    bool lines_add_up, shows_all;
+    bool lines_add_up, shows_all, has_all_rows;
     size_t top, hidden_rows;
 };
 

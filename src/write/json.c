@@ -654,7 +654,7 @@ static void write_history(const struct writer *w, const struct history *history)
     json_close(w->json);
 }
 
-static void write_head(struct json *json, const comparison *c, bool is_complete)
+static void write_head(struct json *json, const comparison *c)
 {
     static const char *const gate_results[] = {[OVDIFF_GATE_PASSED] = "passed",
                                                [OVDIFF_GATE_FAILED] = "failed",
@@ -662,7 +662,7 @@ static void write_head(struct json *json, const comparison *c, bool is_complete)
     const struct evidence *e = c->diff.evidence;
     json_text(json, "format", "ovdiff");
     json_number(json, "version", SAVED_FORMAT_VERSION);
-    json_bool(json, "complete", is_complete);
+    json_bool(json, "complete", c->shown.has_all_rows);
     json_text(json, "baseline", e->plan.runs[e->plan.baseline].name);
     if (e->failed_baseline)
         json_text(json, "failed_baseline", e->failed_baseline->name);
@@ -694,9 +694,8 @@ void write_json(struct output *out, const comparison *c)
 {
     struct json *json = &(struct json){.out = out};
     struct writer w = {out->pool, json, c, c->diff.evidence, .callers = find_callers(out->pool, c)};
-    bool is_complete = c->shown.chosen.count == c->diff.table->rows.count;
     json_open(json, NULL, '{');
-    write_head(json, c, is_complete);
+    write_head(json, c);
 
     json_new_line(json, 1);
     json_open(json, "runs", '[');
@@ -718,7 +717,7 @@ void write_json(struct output *out, const comparison *c)
     write_findings(&w, "findings", &c->diff.notes);
     if (c->history)
         write_history(&w, c->history);
-    if (c->diff.functions->frames && is_complete)
+    if (c->diff.functions->frames && c->shown.has_all_rows)
         write_call_paths(&w);
 
     json_new_line(json, 1);

@@ -1,31 +1,47 @@
-/* GitHub-flavoured Markdown, for a pull request comment or a job summary. */
-#include "report/fit/excerpt.h"
+/* Writes GitHub-flavoured Markdown, shortened if need be to fit a pull request comment. */
+#include "report/fit/labels.h"
 #include "report/tables/detail.h"
 #include "write/output.h"
 
 enum {
     MOST_RUN_COLUMNS = 6,
     WIDEST_LABEL = 100,
-    LARGEST_COMMENT = 65536, /* GitHub counts characters, and bytes are never fewer. */
-    FEWEST_ROWS = 4,
-    MOST_ROWS = 4096 /* No row takes fewer than 16 bytes. */
+    LARGEST_COMMENT = 65536, /* GitHub's limit is in characters, so this many bytes always fit. */
+    FEWEST_ROWS = 4,         /* With the limits for this many rows, any report fits. */
+    MOST_ROWS = 4096         /* A row takes at least 16 bytes, so more rows never fit. */
 };
 
-/* GitHub links @name, #1 and :emoji: after parsing, so only an invisible joiner stops those. */
+struct limits {
+    size_t rows, columns, list_items, label_width, sentence_bytes;
+};
+
+/* One attempt to write the comment within some limits, which counts what they leave out. */
+struct comment {
+    struct output *out;
+    struct limits limits;
+    size_t rows_left_out, columns_left_out, items_left_out, sentences_truncated;
+};
+
+/* ---- Escaping ---- */
+
+/*
+ * GitHub turns @name, #1 and URLs into links after it has parsed the Markdown, so a backslash does
+ * not stop that. An invisible word joiner, &#8288;, does.
+ */
 static escape_table escapes = {
     ['\\'] = "\\\\", ['`'] = "\\`",  ['*'] = "\\*",   ['_'] = "\\_",      ['['] = "\\[",
     [']'] = "\\]",   ['|'] = "\\|",  ['~'] = "\\~",   ['$'] = "\\$",      ['!'] = "\\!",
     ['<'] = "&lt;",  ['>'] = "&gt;", ['&'] = "&amp;", ['@'] = "@&#8288;", ['#'] = "\\#&#8288;",
 };
 
-/* In a code span nothing is markup, and nothing gets linked. */
+/* Writes a name as a code span, in which nothing is markup and nothing becomes a link. */
 static void put_code(struct output *out, const char *text)
 {
     static escape_table in_table = {['|'] = "\\|"};
     size_t fence = 0, run = 0;
     for (const char *at = text; *at; at++) {
         run = *at == '`' ? run + 1 : 0;
-        fence = run > fence ? run : fence;
+        fence = at_least(run, fence);
     }
     const char *ticks = memset(POOL_ARRAY(out->pool, char, fence + 2), '`', fence + 1);
     const char *padding = fence || span_ends(span_of(text), "\\") ? " " : "";
@@ -34,7 +50,7 @@ static void put_code(struct output *out, const char *text)
     output_printf(out, "%s%s", padding, ticks);
 }
 
-/* An underscore inside a word is no markup, and the source reads better without its backslash. */
+/* An underscore inside a word is not markup, so it gets no backslash, which is easier to read. */
 static void put_prose(struct output *out, const char *text)
 {
     const char *start = text;
@@ -52,176 +68,248 @@ static void put_prose(struct output *out, const char *text)
     output_escaped(out, start, escapes);
 }
 
+/* ---- Sentences and lists ---- */
+
+static const char *truncated(struct comment *comment, const char *sentence)
+{
+    if (strlen(sentence) <= comment->limits.sentence_bytes)
+        return sentence;
+    comment->sentences_truncated++;
+    struct span head = utf8_head(span_of(sentence), comment->limits.sentence_bytes);
+    return pool_printf(comment->out->pool, "%.*s...", SPAN_ARGS(head));
+}
+
+static size_t items_to_show(struct comment *comment, size_t count)
+{
+    size_t shown = at_most(count, comment->limits.list_items);
+    comment->items_left_out += count - shown;
+    return shown;
+}
+
+static void put_sentence(struct comment *comment, const char *prefix, const char *text)
+{
+    output_text(comment->out, prefix);
+    put_prose(comment->out, truncated(comment, text));
+    output_text(comment->out, "\n");
+}
+
+/* A sentence can start with a run's name such as "1." or "-O2", which must not start a list. */
+static void put_line(struct comment *comment, const char *prefix, const char *text)
+{
+    output_text(comment->out, prefix);
+    put_sentence(comment, is_lower(*text) || is_upper(*text) ? "" : "&#8288;", text);
+}
+
+static void put_items(struct comment *comment, const char *bullet, const string_list *items)
+{
+    size_t count = items_to_show(comment, items->count);
+    for (size_t i = 0; i < count; i++)
+        put_line(comment, bullet, items->at[i]);
+}
+
+static void put_list(struct comment *comment, const char *heading, const string_list *items)
+{
+    if (items->count)
+        output_printf(comment->out, "%s\n", heading);
+    put_items(comment, "- ", items);
+}
+
+/* ---- Tables ---- */
+
+/*
+ * Returns the indices up to `count`, or `most` of them with one NO_INDEX for the gap. The last
+ * third comes from the end, where a table has its slowest runs and its totals.
+ */
+static id_list both_ends(struct pool *pool, size_t count, size_t most, size_t *left_out)
+{
+    id_list kept = {0};
+    size_t gap_start = most - most / 3, gap = count - at_most(count, most);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < gap_start || i >= gap_start + gap)
+            VEC_PUSH(pool, kept, i);
+        else if (i == gap_start)
+            VEC_PUSH(pool, kept, NO_INDEX);
+    }
+    *left_out += gap;
+    return kept;
+}
+
+/* Returns the rows and columns that the limits allow, with "..." in the gaps. */
+static struct grid excerpt(struct comment *comment, const struct grid *grid)
+{
+    struct pool *pool = comment->out->pool;
+    struct grid part = {.pool = pool};
+    id_list rows = both_ends(pool, grid_rows(grid), comment->limits.rows, &comment->rows_left_out);
+    id_list columns =
+        both_ends(pool, grid->columns.count, comment->limits.columns, &comment->columns_left_out);
+    VEC_EACH (column, columns)
+        VEC_PUSH(pool, part.columns, *column == NO_INDEX ? ROLE_WORD : grid->columns.at[*column]);
+    VEC_EACH (row, rows)
+        VEC_EACH (column, columns)
+            VEC_PUSH(pool, part.cells,
+                     *row == NO_INDEX || *column == NO_INDEX ? (struct grid_cell){"...", TONE_QUIET}
+                                                             : *grid_at(grid, *row, *column));
+    return part;
+}
+
+static void shorten_cells(struct comment *comment, struct grid *grid)
+{
+    struct pool *pool = comment->out->pool;
+    size_t columns = grid->columns.count, width = comment->limits.label_width;
+    string_list titles = grid_titles(pool, grid);
+    const char **short_titles = labels_fit(pool, &titles, width).at;
+    for (size_t column = 0; column < columns; column++) {
+        const char **labels = grid_labels(pool, grid, column, width);
+        for (size_t row = 1; row < grid_rows(grid); row++) {
+            struct grid_cell *cell = &grid->cells.at[row * columns + column];
+            bool is_prose = grid->columns.at[column] == ROLE_PROSE;
+            cell->text = is_prose ? truncated(comment, cell->text) : labels[row];
+        }
+        grid->cells.at[column].text = short_titles[column];
+    }
+}
+
 static void put_cell(struct output *out, const struct grid *grid, size_t row, size_t column)
 {
     const struct grid_cell *cell = grid_at(grid, row, column);
-    struct span trimmed = span_trim(span_of(cell->text));
-    const char *text = pool_copy(out->pool, trimmed.at, trimmed.length);
-    enum column_role role = grid->columns.at[column];
-    const char *bold = row && *text && cell->tone >= TONE_STRONG ? "**" : "";
+    const char *text = span_copy(out->pool, span_trim(span_of(cell->text))).at;
+    bool is_value = row && *text;
+    const char *bold = is_value && cell->tone >= TONE_STRONG ? "**" : "";
     output_printf(out, "| %s", bold);
-    /* A backslash before a bar cannot be written in a code span of a table. */
-    if (row && *text && role == ROLE_NAME && cell->tone == TONE_PLAIN && !strstr(text, "\\|"))
+    /* In a table, a code span cannot hold a backslash that stands before a bar. */
+    if (is_value && grid->columns.at[column] == ROLE_NAME && cell->tone == TONE_PLAIN &&
+        !strstr(text, "\\|"))
         put_code(out, text);
     else
         put_prose(out, row || strcmp(text, "#") != 0 ? text : "Rank");
     output_printf(out, "%s ", bold);
 }
 
-/* Everything that can grow with the input goes through the excerpt. */
-struct comment {
-    struct output *out;
-    struct excerpt excerpt;
-};
-
-static void put_sentence(struct comment *comment, const char *prefix, const char *text)
+static void put_row(struct output *out, const struct grid *grid, size_t row)
 {
-    output_text(comment->out, prefix);
-    put_prose(comment->out, excerpt_sentence(&comment->excerpt, text));
-    output_text(comment->out, "\n");
+    for (size_t column = 0; column < grid->columns.count; column++)
+        put_cell(out, grid, row, column);
+    output_text(out, "|\n");
 }
 
 static void put_grid(struct comment *comment, const struct grid *whole)
 {
     struct output *out = comment->out;
-    struct grid grid = excerpt_grid(&comment->excerpt, whole);
-    for (size_t row = 0; row < grid_rows(&grid); row++) {
-        output_text(out, row ? "" : "\n");
-        for (size_t column = 0; column < grid.columns.count; column++)
-            put_cell(out, &grid, row, column);
+    if (whole->columns.count) {
+        struct grid grid = excerpt(comment, whole);
+        shorten_cells(comment, &grid);
+        output_text(out, "\n");
+        put_row(out, &grid, 0);
+        VEC_EACH (role, grid.columns)
+            output_text(out, *role == ROLE_NUMBER ? "|--:" : "|:--");
         output_text(out, "|\n");
-        for (size_t column = 0; !row && column < grid.columns.count; column++)
-            output_text(out, grid.columns.at[column] == ROLE_NUMBER ? "|--:" : "|:--");
-        output_text(out, row ? "" : "|\n");
+        for (size_t row = 1; row < grid_rows(&grid); row++)
+            put_row(out, &grid, row);
     }
     if (whole->footnote)
         put_sentence(comment, "\n", whole->footnote);
 }
 
-/* A sentence can start with a run's name, which must not start a list or a quotation. */
-static const char *line_start(struct comment *comment, const char *prefix, const char *text)
-{
-    bool is_safe = is_lower(*text) || is_upper(*text);
-    return pool_printf(comment->out->pool, "%s%s", prefix, is_safe ? "" : "&#8288;");
-}
+/* ---- The comment ---- */
 
-static void put_item(struct comment *comment, const char *indent, const char *text)
+static void put_omissions(const struct comment *comment)
 {
-    output_text(comment->out, indent);
-    put_sentence(comment, line_start(comment, "- ", text), text);
-}
-
-static void put_items(struct comment *comment, const char *indent, const string_list *items)
-{
-    size_t count = excerpt_items(&comment->excerpt, items->count);
-    for (size_t i = 0; i < count; i++)
-        put_item(comment, indent, items->at[i]);
-}
-
-static void put_list(struct comment *comment, const string_list *items)
-{
-    output_text(comment->out, items->count ? "\n" : "");
-    put_items(comment, "", items);
-}
-
-static void put_explanations(struct comment *comment, const explanation_list *explanations)
-{
-    size_t count = excerpt_items(&comment->excerpt, explanations->count);
-    output_text(comment->out, count ? "\n" : "");
-    for (size_t i = 0; i < count; i++) {
-        put_item(comment, "", explanations->at[i].sentence);
-        put_items(comment, "  ", &explanations->at[i].reasons);
+    struct pool *pool = comment->out->pool;
+    const struct {
+        size_t count;
+        const char *one, *several;
+    } kinds[] = {
+        {comment->rows_left_out, "%zu table row", "%zu table rows"},
+        {comment->columns_left_out, "%zu table column", "%zu table columns"},
+        {comment->items_left_out, "%zu note or section", "%zu notes or sections"},
+        {comment->sentences_truncated, "the end of %zu long sentence",
+         "the ends of %zu long sentences"},
+    };
+    string_list parts = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        size_t count = kinds[i].count;
+        if (count)
+            VEC_PUSH(pool, parts,
+                     pool_printf(pool, count > 1 ? kinds[i].several : kinds[i].one, count));
     }
-}
-
-/* These do not depend on the limits, so they are made once for all attempts. */
-struct content {
-    const comparison *c;
-    struct grid ranking, lines;
-};
-
-static void put_detail(struct comment *comment, struct detail detail)
-{
-    put_sentence(comment, "\n#### ", detail.heading);
-    VEC_EACH (grid, detail.grids)
-        put_grid(comment, grid);
-    put_list(comment, &detail.sentences);
-}
-
-static void put_body(struct comment *comment, const struct content *content)
-{
-    const comparison *c = content->c;
-    put_grid(comment, &content->ranking);
-    put_grid(comment, &content->lines);
-    put_explanations(comment, &c->story.changes);
-    size_t details = excerpt_items(&comment->excerpt, c->shown.detailed.count);
-    for (size_t i = 0; i < details; i++)
-        put_detail(comment, detail_of(comment->out->pool, c, c->shown.detailed.at[i]));
-    if (c->story.notes.count)
-        output_text(comment->out, "\nNotes:\n");
-    put_list(comment, &c->story.notes);
-    const char *omissions = excerpt_omissions(&comment->excerpt);
-    if (omissions)
+    if (parts.count)
         output_printf(comment->out,
                       "\nTo fit a GitHub comment, this leaves out %s. `-o report.html` has all.\n",
-                      omissions);
+                      text_list(pool, &parts, parts.count));
+}
+
+static void put_explanations_and_details(struct comment *comment, const comparison *c)
+{
+    size_t count = items_to_show(comment, c->story.changes.count);
+    output_text(comment->out, count ? "\n" : "");
+    for (size_t i = 0; i < count; i++) {
+        put_line(comment, "- ", c->story.changes.at[i].sentence);
+        put_items(comment, "  - ", &c->story.changes.at[i].reasons);
+    }
+    count = items_to_show(comment, c->shown.detailed.count);
+    for (size_t i = 0; i < count; i++) {
+        struct detail detail = detail_of(comment->out->pool, c, c->shown.detailed.at[i]);
+        put_sentence(comment, "\n#### ", detail.heading);
+        VEC_EACH (grid, detail.grids)
+            put_grid(comment, grid);
+        put_list(comment, "", &detail.sentences);
+    }
 }
 
 /* The reader of a pull request wants the gate's result first, and little else if it passed. */
-static void put_comment(struct output *out, const struct content *content,
-                        struct excerpt_limits limits)
+static void put_comment(struct output *out, const comparison *c, const struct grid tables[2],
+                        struct limits limits)
 {
-    const comparison *c = content->c;
-    struct comment comment = {out, {.pool = out->pool, .limits = limits}};
-    bool passed = c->gate.was_asked && c->gate.result == OVDIFF_GATE_PASSED;
+    struct comment *comment = &(struct comment){out, .limits = limits};
+    const struct gate_story *gate = &c->gate;
+    bool passed = gate->was_asked && gate->result == OVDIFF_GATE_PASSED;
     if (passed) {
-        put_sentence(&comment, pool_printf(out->pool, "**%s** ", c->gate.sentence),
-                     c->story.summary);
+        put_sentence(comment, pool_printf(out->pool, "**%s** ", gate->sentence), c->story.summary);
         output_text(out, "\n<details>\n<summary>Details</summary>\n");
-    } else if (c->gate.was_asked) {
-        put_sentence(&comment, "### ", c->gate.sentence);
-        put_list(&comment, &(string_list){c->gate.reasons.at + 1, c->gate.reasons.count - 1, 0});
-        put_sentence(&comment, line_start(&comment, "\n", c->story.summary), c->story.summary);
+    } else if (gate->was_asked) {
+        put_sentence(comment, "### ", gate->sentence);
+        put_list(comment, "", &(string_list){gate->reasons.at + 1, gate->reasons.count - 1, 0});
+        put_line(comment, "\n", c->story.summary);
     } else {
-        put_sentence(&comment, "### ", c->story.summary);
+        put_sentence(comment, "### ", c->story.summary);
     }
-    put_body(&comment, content);
+    put_grid(comment, &tables[0]);
+    put_grid(comment, &tables[1]);
+    put_explanations_and_details(comment, c);
+    put_list(comment, "\nNotes:\n", &c->story.notes);
+    put_omissions(comment);
     output_text(out, passed ? "\n</details>\n" : "");
 }
 
-/* Writes the comment to nowhere, to learn its size. */
-static bool fits(const struct output *out, const struct content *content,
-                 struct excerpt_limits limits)
-{
-    struct output trial = {.pool = pool_child(out->pool), .options = out->options};
-    put_comment(&trial, content, limits);
-    pool_free(trial.pool);
-    return trial.written <= LARGEST_COMMENT;
-}
-
-/* Returns the limits that go with that many rows in a table. With FEWEST_ROWS, anything fits. */
-static struct excerpt_limits limits_for(size_t rows)
+static struct limits limits_for(size_t rows)
 {
     if (rows < 20)
-        return (struct excerpt_limits){.rows = rows,
-                                       .columns = 9,
-                                       .items = rows / 2,
-                                       .label_width = 4 * rows + 4,
-                                       .sentence_bytes = 25 * rows};
-    return (struct excerpt_limits){.rows = rows,
-                                   .columns = 15,
-                                   .items = rows / 2,
-                                   .label_width = WIDEST_LABEL,
-                                   .sentence_bytes = 2000};
+        return (struct limits){.rows = rows,
+                               .columns = 9,
+                               .list_items = rows / 2,
+                               .label_width = 4 * rows + 4,
+                               .sentence_bytes = 25 * rows};
+    return (struct limits){.rows = rows,
+                           .columns = 15,
+                           .list_items = rows / 2,
+                           .label_width = WIDEST_LABEL,
+                           .sentence_bytes = 2000};
 }
 
+/* Writes the comment to nowhere with ever tighter limits, until its size fits. */
 void write_markdown(struct output *out, const comparison *c)
 {
     id_list runs = runs_to_show(out->pool, c, MOST_RUN_COLUMNS);
-    struct content content = {c, ranking_grid(out->pool, c), lines_grid(out->pool, c, &runs)};
-    struct excerpt_limits limits = {MOST_ROWS, MOST_ROWS, MOST_ROWS,
-                                    c->shown.shows_all ? SIZE_MAX : WIDEST_LABEL, SIZE_MAX};
-    for (size_t rows = MOST_ROWS; rows >= FEWEST_ROWS && !fits(out, &content, limits); rows /= 2)
+    const struct grid tables[] = {ranking_grid(out->pool, c), lines_grid(out->pool, c, &runs)};
+    struct limits limits = {MOST_ROWS, MOST_ROWS, MOST_ROWS,
+                            c->shown.shows_all ? SIZE_MAX : WIDEST_LABEL, SIZE_MAX};
+    for (size_t rows = MOST_ROWS; rows >= FEWEST_ROWS; rows /= 2) {
+        struct output trial = {.pool = pool_child(out->pool), .options = out->options};
+        put_comment(&trial, c, tables, limits);
+        pool_free(trial.pool);
+        if (trial.written <= LARGEST_COMMENT)
+            break;
         limits = limits_for(rows);
-    put_comment(out, &content, limits);
+    }
+    put_comment(out, c, tables, limits);
 }

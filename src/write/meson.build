@@ -1,7 +1,6 @@
 sources += files(
-  'bencher.c',
   'csv.c',
-  'github_benchmark.c',
+  'feeds.c',
   'html/bar_charts.c',
   'html/flame_data.c',
   'html/line_charts.c',
@@ -13,10 +12,6 @@ sources += files(
   'json_writer.c',
   'markdown.c',
   'output.c',
-  'prometheus.c',
-  'terminal.c',
-  'terminal_layout.c',
   'text.c',
-  'write.c',
 )
 subdir('html')

@@ -34,12 +34,6 @@ void output_printf(struct output *out, const char *format, ...)
     out->written += (size_t)written;
 }
 
-void output_number(struct output *out, double value)
-{
-    char text[NUMBER_TEXT_SIZE];
-    output_write(out, (struct span){text, number_format(text, value)});
-}
-
 void output_escaped(struct output *out, const char *text, escape_table escapes)
 {
     const char *start = text = text_printable(out->pool, text);
@@ -52,4 +46,24 @@ void output_escaped(struct output *out, const char *text, escape_table escapes)
         }
     }
     output_text(out, start);
+}
+
+parameter_list parameter_titles(struct pool *pool, const struct plan *plan)
+{
+    parameter_list list = {0};
+    struct map names = {0}, titles = {0};
+    for (size_t run = 0; run < plan->count; run++) {
+        VEC_EACH (parameter, plan->runs[run].parameters) {
+            if (!map_add(pool, &names, key_string(parameter->name)))
+                continue;
+            char *title = pool_printf(pool, "parameter_%s", parameter->name);
+            for (char *letter = title; *letter; letter++)
+                if (!is_word(*letter))
+                    *letter = '_';
+            VEC_PUSH(
+                pool, list,
+                (struct parameter){parameter->name, map_unique_name(pool, &titles, title, "_")});
+        }
+    }
+    return list;
 }

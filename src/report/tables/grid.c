@@ -11,6 +11,14 @@ void grid_column(struct grid *grid, const char *title, enum column_role role)
     grid_add(grid, title, TONE_STRONG);
 }
 
+string_list grid_titles(struct pool *pool, const struct grid *grid)
+{
+    string_list titles = {0};
+    for (size_t column = 0; column < grid->columns.count; column++)
+        VEC_PUSH(pool, titles, grid->cells.at[column].text);
+    return titles;
+}
+
 struct grid grid_finish(struct grid *grid)
 {
     size_t rows = grid_rows(grid), columns = grid->columns.count, kept = 0;

@@ -42,6 +42,7 @@ static inline const struct grid_cell *grid_at(const struct grid *grid, size_t ro
     return &grid->cells.at[row * grid->columns.count + column];
 }
 
+string_list grid_titles(struct pool *pool, const struct grid *grid);
 void grid_column(struct grid *grid, const char *title, enum column_role role);
 void grid_add(struct grid *grid, const char *text, enum tone tone);
 /* Adds a column for each run, under the part of its name that differs. */
