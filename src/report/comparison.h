@@ -1,29 +1,29 @@
-/* The finished comparison. Writers walk it, and decide nothing. */
+/* The finished comparison, with all the figures and sentences that the writers lay out. */
 #pragma once
 
 #include "compare/history.h"
 #include "report/selection.h"
 #include "report/sentences/story.h"
 
-/* What the plan decides about the look of a report. */
+/* The overview holds the parts of a report that depend on the kind of plan. */
 struct overview {
-    const char *subject;      /* This is the report's title, or NULL for the usual one. */
-    const struct grid *table; /* It takes the ranking's place, unless it is NULL. */
-    bool hides_functions;     /* The table of functions would say little. */
-    bool has_fixed_baselines; /* The page offers no other baseline. */
+    const char *subject;      /* A report with the usual title has a NULL subject. */
+    const struct grid *table; /* Unless NULL, this table is shown in place of the ranking. */
+    bool hides_functions;     /* The table of functions is left out. */
+    bool has_fixed_baselines; /* The page has no menu to choose another baseline. */
 };
 
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole;                 /* It shows every run, repeat and row that was read. */
-    const struct history *history; /* It is NULL unless the inputs are points in time. */
-    struct diff diff; /* In a history, this compares the newest point with the levels before it. */
+    bool is_whole; /* The comparison holds every run, repeat and row that was read. */
+    const struct history *history; /* The history is NULL without --history. */
+    struct diff diff; /* In a history, the diff compares the newest point with the level before. */
     struct selection shown;
     struct story story;
     struct overview overview;
     struct gate_story gate;
-    const struct page_extras *extras; /* It is set only while a page is written. */
+    const struct page_extras *extras; /* The extras are set only while an HTML page is written. */
 };
 
 typedef struct ovdiff_comparison comparison;

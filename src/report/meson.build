@@ -1,7 +1,6 @@
 sources += files(
   'fit/labels.c',
   'fit/ruler.c',
-  'lines.c',
   'page/axis.c',
   'page/history_charts.c',
   'page/outline.c',
@@ -24,11 +23,9 @@ sources += files(
   'sentences/phrases.c',
   'sentences/summary.c',
   'tables/call_grids.c',
-  'tables/detail.c',
   'tables/grid.c',
   'tables/row_grids.c',
   'tables/run_grids.c',
-  'tables/shown_runs.c',
   'why/hotspot_grids.c',
   'wording.c',
 )

@@ -1,40 +1,197 @@
 #include "report/selection.h"
 
 #include "base/text.h"
+#include "compare/paths/inclusive.h"
 #include "report/fit/labels.h"
 
 enum {
-    PAIR_LINES = 7, /* With these, a comparison of two builds fits 24 lines. */
+    PAIR_LINES = 7, /* With this many lines, a comparison of two builds fits a 24-line terminal. */
     RANKING_LINES = 10,
-    PROFILE_LINES = 20
+    PROFILE_LINES = 20,
+    WATERFALL_LINES = 8,
+    HEAVIEST_LINES = 2 /* Readers look for the heaviest functions, whether they changed or not. */
 };
 
-static void choose_metric(struct pool *pool, const struct diff *d, enum metric wanted,
-                          struct selection *shown)
+/* A row gets a line for its change plus this fraction of its cost, so that large rows show too. */
+static const double cost_weight = 0.05;
+
+/* ---- Lines ---- */
+
+struct candidate {
+    size_t index;
+    double prominence;
+};
+
+static int in_table_order(const void *first, const void *second)
 {
-    const struct evidence *e = d->evidence;
-    bool is_default =
-        wanted == NO_METRIC || (wanted == METRIC_TIME && !e->basis.has_metric[wanted]);
-    shown->metric = is_default ? e->basis.cost : wanted;
-    shown->metric_was_chosen = !is_default;
-    string_list known = {0};
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (e->basis.has_metric[metric])
-            VEC_PUSH(pool, known, metrics[metric].option);
-        if (is_default && !e->basis.has_metric[shown->metric] && e->basis.has_metric[metric])
-            shown->metric = metric;
-    }
-    if (!is_default && !e->basis.has_metric[wanted])
-        pool_fail(pool, OVDIFF_ERROR_OPTION, "--metric: the input has no %s; it has %s",
-                  metrics[wanted].option,
-                  known.count ? text_list(pool, &known, METRIC_COUNT) : "no functions");
+    const struct candidate *a = first, *b = second;
+    return ORDER(a->index, b->index);
 }
 
-/* A row is wanted by its label or by any of its symbols, whole or as a pattern. */
+static int most_prominent_first(const void *first, const void *second)
+{
+    const struct candidate *a = first, *b = second;
+    int order = ORDER(b->prominence, a->prominence);
+    return order ? order : in_table_order(a, b);
+}
+
+/* Returns up to `most` of the heaviest and the most changed rows. */
+static line_list pick_lines(struct pool *pool, const struct evidence *e, const row_list *rows,
+                            enum metric metric, size_t most, double least_pct)
+{
+    VEC(struct candidate) candidates = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = rows->at[i];
+        double prominence = row->largest_change + cost_weight * row->weight;
+        if (metric == METRIC_INCLUSIVE)
+            prominence = inclusive_prominence(e, row);
+        else if (i > 0 && row->share < least_pct)
+            continue;
+        else if (i < HEAVIEST_LINES && least_pct > 0)
+            prominence = INFINITY;
+        VEC_PUSH(pool, candidates, (struct candidate){i, prominence});
+    }
+    VEC_SORT(candidates, most_prominent_first);
+    candidates.count = at_most(candidates.count, most);
+    if (metric != METRIC_INCLUSIVE)
+        VEC_SORT(candidates, in_table_order);
+    line_list lines = {0};
+    VEC_EACH (candidate, candidates)
+        VEC_PUSH(pool, lines, (struct line){.term.row = rows->at[candidate->index]});
+    return lines;
+}
+
+static bool is_worth_showing(const struct evidence *e, const struct remainder *sum,
+                             double least_pct)
+{
+    for (size_t run = 0; run < e->plan.count; run++)
+        if (fabs(sum->baselines[run] + sum->deltas[run]) > e->totals[run].value * least_pct / 100)
+            return true;
+    return false;
+}
+
+const char *rest_name(const struct diff *d)
+{
+    const struct remainder *last = &VEC_LAST(d->table->remainders);
+    return last->kind == REMAINDER_WAITING ? last->name : "everything else";
+}
+
+void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines)
+{
+    const struct evidence *e = d->evidence;
+    const struct remainder *first = &d->table->remainders.at[0];
+    if (first->kind == REMAINDER_OUTSIDE && is_worth_showing(e, first, 2 * WORTH_SHOWING_PCT))
+        VEC_PUSH(pool, *lines, (struct line){.term.sum = first});
+    struct remainder *rest = POOL_NEW(pool, struct remainder);
+    *rest = remainder_new(pool, e, rest_name(d),
+                          first->kind == REMAINDER_WAITING ? REMAINDER_WAITING : REMAINDER_REST);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        struct balance balance = balance_open(e, run);
+        VEC_EACH (line, *lines)
+            balance_take(&balance, term_change(e, line->term, run, e->basis.cost));
+        struct change left = balance_left(&balance);
+        rest->baselines[run] = left.baseline;
+        rest->deltas[run] = left.delta;
+    }
+    if (is_worth_showing(e, rest, 0.001))
+        VEC_PUSH(pool, *lines, (struct line){.term.sum = rest});
+}
+
+line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct)
+{
+    const struct evidence *e = d->evidence;
+    row_list rows = {0};
+    VEC_EACH (row, d->table->contributors)
+        if (!d->table->kernel || !row_is_kernel(*row))
+            VEC_PUSH(pool, rows, *row);
+    bool shows_kernel = d->table->kernel &&
+                        (least_pct == 0 || is_worth_showing(e, d->table->kernel, 2 * least_pct));
+    line_list lines = pick_lines(pool, e, &rows, e->basis.cost,
+                                 most - (shows_kernel && least_pct > 0), least_pct);
+    if (shows_kernel)
+        VEC_PUSH(pool, lines, (struct line){.term.sum = d->table->kernel});
+    lines_add_sums(pool, d, &lines);
+    return lines;
+}
+
+static bool is_part_of(const struct row *row, struct term whole)
+{
+    if (whole.row)
+        return row->fold == whole.row->fold;
+    if (whole.sum->kind == REMAINDER_KERNEL)
+        return row_is_kernel(row) && row->contributes;
+    return whole.sum->kind == REMAINDER_WAITING && row->fold == FOLD_WAITING;
+}
+
+line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded)
+{
+    line_list lines = {0};
+    VEC_EACH (line, *folded) {
+        VEC_PUSH(pool, lines, *line);
+        if (line->term.row && !line->term.row->is_runtime)
+            continue;
+        VEC_EACH (row, d->table->rows)
+            if (is_part_of(*row, line->term))
+                VEC_PUSH(pool, lines, (struct line){{.row = *row}, true});
+    }
+    return lines;
+}
+
+line_list lines_of_waterfall(struct pool *pool, const struct diff *d)
+{
+    const struct evidence *e = d->evidence;
+    if (!d->table->contributors.count || !e->basis.has_metric[e->basis.cost])
+        return (line_list){0};
+    return lines_of_change(pool, d, WATERFALL_LINES, WORTH_SHOWING_PCT);
+}
+
+/* ---- Contributions ---- */
+
+static int largest_first(const void *first, const void *second)
+{
+    const struct contribution *a = first, *b = second;
+    int order = ORDER(fabs(b->delta), fabs(a->delta));
+    return order ? order : ORDER(a->position, b->position);
+}
+
+static void contribute(struct pool *pool, const struct evidence *e, contribution_list *list,
+                       struct term term, size_t run)
+{
+    double delta = term_change(e, term, run, e->basis.cost).delta;
+    if (or_zero(delta) != 0)
+        VEC_PUSH(pool, *list, (struct contribution){term, delta, list->count});
+}
+
+contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run, size_t top)
+{
+    const struct evidence *e = d->evidence;
+    contribution_list list = {0};
+    if (!is_compared(e, run))
+        return list;
+    VEC_EACH (row, d->table->contributors)
+        contribute(pool, e, &list, (struct term){.row = *row}, run);
+    VEC_EACH (remainder, d->table->remainders)
+        contribute(pool, e, &list, (struct term){.sum = remainder}, run);
+    VEC_SORT(list, largest_first);
+    if (!top || list.count <= top + 1)
+        return list;
+    struct balance balance = balance_open(e, run);
+    for (list.count = 0; list.count < top; list.count++)
+        balance_take(&balance, term_change(e, list.at[list.count].term, run, e->basis.cost));
+    struct remainder *rest = POOL_NEW(pool, struct remainder);
+    *rest = remainder_new(pool, e, "everything else", REMAINDER_REST);
+    rest->deltas[run] = balance_left(&balance).delta;
+    VEC_PUSH(pool, list, (struct contribution){{.sum = rest}, rest->deltas[run], top});
+    return list;
+}
+
+/* ---- The rows that --filter and --function name ---- */
+
+/* A row is wanted by a name or by a pattern, which may match its label or one of its symbols. */
 struct wanted {
     const char *name;
     const regex_t *pattern;
-    bool by_label_alone;
+    bool ignores_symbols;
 };
 
 static bool is_wanted(const char *text, struct wanted wanted)
@@ -42,7 +199,7 @@ static bool is_wanted(const char *text, struct wanted wanted)
     struct span rest = span_of(text);
     if (!wanted.name)
         return pattern_matches(wanted.pattern, text);
-    /* A bare name asks for all of its overloads. */
+    /* A name without a parameter list matches all of its overloads. */
     return span_strip_prefix(&rest, wanted.name) && (!rest.length || rest.at[0] == '(');
 }
 
@@ -53,7 +210,7 @@ static bool row_matches(const struct diff *d, const struct row *row, struct want
         is_wanted(row->about->name, wanted))
         return true;
     const struct symbol *previous = NULL;
-    for (size_t i = 0; row->is_listed && !wanted.by_label_alone && i < row->count; i++) {
+    for (size_t i = 0; row->is_listed && !wanted.ignores_symbols && i < row->count; i++) {
         const struct symbol *symbol = reference_symbol(e, &row->references[i]);
         if (symbol != previous && is_wanted(symbol->name, wanted))
             return true;
@@ -72,12 +229,13 @@ static row_list matching_rows(struct pool *pool, const struct diff *d, const row
     return matching;
 }
 
-/* A symbol also holds the functions inlined in it, so a row's own name comes first. */
+/* Symbols are tried only if no row has the name, as a symbol also holds the functions inlined in
+ * it. */
 static row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
                             const char *name)
 {
     row_list called =
-        matching_rows(pool, d, rows, (struct wanted){.name = name, .by_label_alone = true});
+        matching_rows(pool, d, rows, (struct wanted){.name = name, .ignores_symbols = true});
     return called.count ? called : matching_rows(pool, d, rows, (struct wanted){.name = name});
 }
 
@@ -94,12 +252,7 @@ static struct span without_arguments(struct pool *pool, const char *name)
     return text_span(&text);
 }
 
-static bool is_lambda(struct span name)
-{
-    return span_starts(name, "::{lambda") || span_starts(name, "::$_");
-}
-
-/* Tells whether the label is that of a lambda in the function, or of a template made for one. */
+/* Returns whether the label names a lambda in the function, or a template instantiated for one. */
 static bool has_lambda_of(struct pool *pool, const char *label, const char *function)
 {
     for (const char *at = label; *function && (at = strstr(at, function)); at++) {
@@ -107,7 +260,7 @@ static bool has_lambda_of(struct pool *pool, const char *label, const char *func
             continue;
         struct span rest = without_arguments(pool, at + strlen(function));
         span_strip_prefix(&rest, " const");
-        if (is_lambda(rest))
+        if (span_starts(rest, "::{lambda") || span_starts(rest, "::$_"))
             return true;
     }
     return false;
@@ -155,6 +308,29 @@ static row_list find_detailed(struct pool *pool, const struct diff *d, const cha
               text_list(pool, &alike, 8));
 }
 
+/* ---- The selection ---- */
+
+static void choose_metric(struct pool *pool, const struct basis *basis, enum metric wanted,
+                          struct selection *shown)
+{
+    /* "--metric time" on profiles that only count events falls back on their count. */
+    shown->metric_was_chosen =
+        wanted != NO_METRIC && (wanted != METRIC_TIME || basis->has_metric[wanted]);
+    shown->metric = shown->metric_was_chosen ? wanted : basis->cost;
+    string_list known = {0};
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (!basis->has_metric[metric])
+            continue;
+        VEC_PUSH(pool, known, metrics[metric].option);
+        if (!shown->metric_was_chosen && !basis->has_metric[shown->metric])
+            shown->metric = metric;
+    }
+    if (shown->metric_was_chosen && !basis->has_metric[wanted])
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "--metric: the input has no %s; it has %s",
+                  metrics[wanted].option,
+                  known.count ? text_list(pool, &known, METRIC_COUNT) : "no functions");
+}
+
 static size_t most_lines(const struct diff *d, const ovdiff_options *options, bool folds)
 {
     if (options->top || options->all)
@@ -170,6 +346,7 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     const struct evidence *e = d->evidence;
     enum grouping grouping = d->table->grouping;
     bool narrowed = options->filter || options->function;
+    /* A folded table has one line for each of the OpenMP runtime, MPI and the kernel. */
     bool folds = !narrowed && e->plan.count > 1 && shown->metric != METRIC_INCLUSIVE &&
                  grouping != GROUP_SYMBOL && grouping != GROUP_MODULE;
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;
@@ -183,7 +360,7 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     if (folds && shown->lines_add_up) {
         shown->lines = lines_of_change(pool, d, most, least_pct);
     } else {
-        shown->lines = lines_pick(pool, e, rows, shown->metric, most, least_pct);
+        shown->lines = pick_lines(pool, e, rows, shown->metric, most, least_pct);
         if (shown->lines_add_up)
             lines_add_sums(pool, d, &shown->lines);
         else
@@ -202,7 +379,7 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
                                                options->metric != NO_METRIC ||
                                                options->grouping != GROUP_FUNCTION,
                               .top = options->top};
-    choose_metric(pool, d, options->metric, &shown);
+    choose_metric(pool, &d->evidence->basis, options->metric, &shown);
     if (options->function) {
         shown.detailed = find_detailed(pool, d, options->function);
         shown.chosen = rows_called(pool, d, &d->table->rows, options->function);

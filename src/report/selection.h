@@ -1,20 +1,60 @@
-/* What the options chose to show: --metric, --filter, --function, --top and --all. */
+/* Chooses what a report shows, as --metric, --filter, --function, --top and --all ask. */
 #pragma once
 
-#include "report/lines.h"
+#include "compare/diff.h"
+
+/* A line with less than this percentage of a run's total is shown only if an option asks for it. */
+#define WORTH_SHOWING_PCT 0.5
+
+/* A line of the report's table shows one row of the comparison, or a remainder. */
+struct line {
+    struct term term;
+    bool is_nested; /* A nested line is a part of the runtime or the remainder above it. */
+};
+
+typedef VEC(struct line) line_list;
 
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
-    bool was_asked_for;  /* Some option says which rows to show. */
-    row_list chosen;     /* Machine formats get these rows, after --filter and --top. */
-    row_list tracked;    /* Dashboards get a series for each of these rows. */
+    bool was_asked_for;  /* At least one option says which rows or which metric to show. */
+    row_list chosen;     /* JSON and CSV get these rows, which --filter and --top have left. */
+    row_list tracked;    /* The dashboards' formats get these rows: by default, the hot ones. */
     row_list detailed;   /* --function names these rows. */
-    line_list lines;     /* These are the lines of the table, in the chosen metric. */
-    line_list waterfall; /* These few lines add up to each change in total. */
+    line_list lines;     /* The table in the terminal and in Markdown has these lines. */
+    line_list waterfall; /* The page's waterfall charts have these few lines. */
     bool lines_add_up, shows_all, has_all_rows;
     size_t top, hidden_rows;
 };
 
 struct selection select_rows(struct pool *pool, const struct diff *d,
                              const ovdiff_options *options);
+
+/*
+ * Returns lines that add up to each run's change in total: up to `most` rows that have at least
+ * `least_pct` of some run's total, then the kernel and the remainders.
+ */
+line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
+/* Returns a few lines that add up to each change in total, or none if there are no functions. */
+line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
+/* Adds the time outside the profile and one line for all else, so that each column adds up. */
+void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
+/* Lists the functions of each runtime, of the kernel and of waiting under the line that sums them.
+ */
+line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded);
+/* Returns the name of the last line, which holds the cost that no other line does. */
+const char *rest_name(const struct diff *d);
+
+/* A contribution is one term of a run's change in total. */
+struct contribution {
+    struct term term;
+    double delta;
+    size_t position; /* Equal contributions are sorted by their position in the table. */
+};
+
+typedef VEC(struct contribution) contribution_list;
+
+/* Returns the terms that are not zero, largest first. Unless `top` is 0, those past it are summed.
+ */
+contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run,
+                                    size_t top);

@@ -1,6 +1,5 @@
 /* Writes GitHub-flavoured Markdown, shortened if need be to fit a pull request comment. */
 #include "report/fit/labels.h"
-#include "report/tables/detail.h"
 #include "write/output.h"
 
 enum {

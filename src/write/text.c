@@ -1,7 +1,6 @@
 /* Writes the report for a terminal, with paragraphs wrapped and tables fitted to its width. */
 #include "report/fit/labels.h"
 #include "report/fit/ruler.h"
-#include "report/tables/detail.h"
 #include "write/output.h"
 
 enum {

@@ -1,5 +1,7 @@
 #include "report/tables/grid.h"
 
+#include "report/wording.h"
+
 void grid_add(struct grid *grid, const char *text, enum tone tone)
 {
     VEC_PUSH(grid->pool, grid->cells, (struct grid_cell){text ? text : "", tone});
@@ -9,6 +11,14 @@ void grid_column(struct grid *grid, const char *title, enum column_role role)
 {
     VEC_PUSH(grid->pool, grid->columns, role);
     grid_add(grid, title, TONE_STRONG);
+}
+
+void grid_add_row(struct grid *grid, const struct titled_cell *cells, size_t count)
+{
+    for (size_t i = grid->columns.count; i < count; i++)
+        grid_column(grid, cells[i].title, cells[i].role);
+    for (size_t i = 0; i < count; i++)
+        grid_add(grid, cells[i].text, cells[i].tone);
 }
 
 string_list grid_titles(struct pool *pool, const struct grid *grid)
@@ -36,4 +46,69 @@ struct grid grid_finish(struct grid *grid)
         if (used[column])
             grid->columns.at[grid->columns.count++] = grid->columns.at[column];
     return *grid;
+}
+
+/* Readers take a coloured change for a real one, so only a large change beyond the noise gets
+ * colour. */
+static bool change_stands_out(const comparison *c, size_t run, struct change change,
+                              enum metric metric)
+{
+    const struct evidence *e = c->diff.evidence;
+    if (metric != e->basis.cost)
+        return metrics[metric].worse && fabs(change_pct(change)) >= c->diff.ranking.threshold;
+    if (change.significant || c->diff.table->has_tests)
+        return change.significant;
+    enum verdict verdict = c->diff.ranking.outcomes[run].change.verdict;
+    return verdict != VERDICT_TIE && verdict != VERDICT_UNCLEAR &&
+           fabs(change.delta) >= e->totals[baseline_of(e, run)].value * HOT_PCT / 100 &&
+           exceeds_noise(e, change, run);
+}
+
+void grid_add_value(struct grid *grid, const comparison *c, enum metric metric, double value,
+                    bool may_be_unlisted)
+{
+    if (is_known(value))
+        grid_add(grid, figure_text(grid->pool, c->diff.evidence, metric, value, PLAIN), TONE_PLAIN);
+    else
+        grid_add(grid, may_be_unlisted ? "?" : "-", TONE_QUIET);
+}
+
+static const char *change_cell_text(struct pool *pool, const struct evidence *e, enum metric metric,
+                                    struct change change)
+{
+    const char *status = change.presence == PRESENT_UNKNOWN ? "?" : presence_names[change.presence];
+    if (is_known(change.delta)) {
+        const char *delta = figure_text(pool, e, metric, change.delta, SIGNED);
+        return status ? pool_printf(pool, "%s %s", status, delta) : delta;
+    }
+    if (is_known(change.value))
+        return pool_printf(pool, "%s %s",
+                           status && change.presence != PRESENT_UNKNOWN ? status : "=",
+                           figure_text(pool, e, metric, change.value, PLAIN));
+    return status ? status : "-";
+}
+
+void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum metric metric,
+                     struct change change)
+{
+    const struct evidence *e = c->diff.evidence;
+    if (run == baseline_of(e, run)) {
+        grid_add_value(grid, c, metric, change.baseline, change.presence == PRESENT_UNKNOWN);
+        return;
+    }
+    const char *text = change_cell_text(grid->pool, e, metric, change);
+    /* A change without a '*' gets a space, so that its digits line up with the marked ones. */
+    if (c->diff.table->has_tests && metric == e->basis.cost)
+        text = pool_printf(grid->pool, "%s%c", text, change.significant ? '*' : ' ');
+    enum tone tone = is_known(change.delta) ? TONE_PLAIN : TONE_QUIET;
+    if (is_known(change.delta) && change_stands_out(c, run, change, metric))
+        tone = change.delta * metrics[metric].worse > 0 ? TONE_BAD : TONE_GOOD;
+    grid_add(grid, text, tone);
+}
+
+void grid_run_columns(struct grid *grid, const comparison *c, const id_list *runs)
+{
+    const char **titles = run_titles(grid->pool, c->diff.evidence, runs);
+    for (size_t i = 0; i < runs->count; i++)
+        grid_column(grid, titles[i], ROLE_NUMBER);
 }

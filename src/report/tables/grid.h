@@ -1,4 +1,4 @@
-/* The report's tables as cells of text, which the text, Markdown and HTML writers each lay out. */
+/* The report's tables as grids of text, which the text, Markdown and HTML writers each lay out. */
 #pragma once
 
 #include "report/comparison.h"
@@ -19,12 +19,12 @@ struct grid_cell {
 enum column_role {
     ROLE_NUMBER,
     ROLE_WORD,
-    ROLE_NAME,  /* It may be shortened, and is repeated where the table must be split. */
-    ROLE_ASIDE, /* It may be left out. */
-    ROLE_PROSE  /* It comes last, and may be wrapped. */
+    ROLE_NAME, /* Names may be shortened, and are repeated in each part of a table that is split. */
+    ROLE_ASIDE, /* An aside is left out of a narrow terminal. */
+    ROLE_PROSE  /* Prose stands in the last column, and may be wrapped. */
 };
 
-/* The first row holds the titles. */
+/* Cells are stored row by row, and row 0 holds the titles. An empty table has no columns. */
 struct grid {
     struct pool *pool;
     VEC(enum column_role) columns;
@@ -43,37 +43,64 @@ static inline const struct grid_cell *grid_at(const struct grid *grid, size_t ro
 }
 
 string_list grid_titles(struct pool *pool, const struct grid *grid);
+
 void grid_column(struct grid *grid, const char *title, enum column_role role);
-void grid_add(struct grid *grid, const char *text, enum tone tone);
-/* Adds a column for each run, under the part of its name that differs. */
+/* Adds a column for each run, titled with the part of the run's name that differs. */
 void grid_run_columns(struct grid *grid, const comparison *c, const id_list *runs);
-/* A value that is absent shows as "-", or as "?" where the run may have it unlisted. */
+/* Adds the next cell. A NULL text leaves the cell empty. */
+void grid_add(struct grid *grid, const char *text, enum tone tone);
+/* An absent value shows as "-", or as "?" if a truncated list of functions may hide it. */
 void grid_add_value(struct grid *grid, const comparison *c, enum metric metric, double value,
                     bool may_be_unlisted);
-/* Adds a cell in a run's column: a baseline's value, or another run's change. */
+/* Adds a cell in a run's column: the value if the run is a baseline, and otherwise the change. */
 void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum metric metric,
                      struct change change);
-/* Removes the columns that have nothing under their titles, and a table that has no rows. */
+
+struct titled_cell {
+    const char *title;
+    enum column_role role;
+    const char *text;
+    enum tone tone;
+};
+
+/* Adds a whole row. The first row that is added also gives the grid its columns. */
+void grid_add_row(struct grid *grid, const struct titled_cell *cells, size_t count);
+/* Removes the columns that have nothing under their titles, and returns the grid. */
 struct grid grid_finish(struct grid *grid);
 
 /*
- * Returns the runs that get a column: the baseline, then the others by rank. Past `most` of those
- * it keeps the fastest and the slowest or, where there are several baselines, the most changed.
+ * Returns the runs that get a column: the baseline, then up to `most` others by rank, keeping the
+ * fastest and the slowest. With several baselines, it returns the `most` runs that changed most.
  */
 id_list runs_to_show(struct pool *pool, const comparison *c, size_t most);
 /* Returns all runs that are compared, each after its baseline. */
 id_list runs_in_detail(struct pool *pool, const comparison *c);
-/* Returns the rows of the ranking. A run of the reference has one only if its build is gone. */
+/* Returns the runs of the ranking. The baseline campaign's are listed only if their build is gone.
+ */
 id_list ranking_runs(struct pool *pool, const comparison *c);
 
-/* Returns "new" or "gone" for a build that only one of two campaigns has, and else NULL. */
+/* Returns "new" or "gone" for a build that only one of two campaigns has, and otherwise NULL. */
 const char *build_status(const comparison *c, size_t run);
-/* Returns that status, or else the run's verdict. */
+/* Returns the run's build_status if it has one, and otherwise the name of its verdict. */
 const char *verdict_word(const comparison *c, size_t run);
 enum tone verdict_tone(const struct outcome *outcome);
-/* Returns "-1.2% to +0.4%", or NULL if there is no interval. */
+/* Returns a text such as "-1.2% to +0.4%", or NULL if there is no interval. */
 const char *interval_text(struct pool *pool, struct interval pct);
 
-/* Each table is empty where the comparison has nothing for it. */
+/* The ranking has a row for each run, and lines_grid has one for each of c->shown.lines. */
 struct grid ranking_grid(struct pool *pool, const comparison *c);
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
+
+/* The detail is the section that --function shows for one row. */
+struct detail {
+    const char *heading;
+    VEC(struct grid) grids;
+    string_list sentences;
+};
+
+struct detail detail_of(struct pool *pool, const comparison *c, const struct row *row);
+/* Adds the tables of the function's loops and lines, if the input has loops or lines. */
+void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row *function,
+                       struct detail *detail);
+/* Returns a sentence for each run in which some of the function is inlined in other functions. */
+string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function);

@@ -1,82 +1,8 @@
-/* The tables with a row for each function and a column for each run. */
-#include "base/text.h"
-#include "report/fit/labels.h"
+/* The table of functions, and the tables that --function shows for one of them. */
 #include "report/tables/call_grids.h"
-#include "report/tables/grid.h"
 #include "report/wording.h"
 
-/* Colour is a claim, so it goes only to a change that is large and more than noise. */
-static bool change_stands_out(const comparison *c, size_t run, struct change change,
-                              enum metric metric)
-{
-    const struct evidence *e = c->diff.evidence;
-    if (metric != e->basis.cost)
-        return metrics[metric].worse && fabs(change_pct(change)) >= c->diff.ranking.threshold;
-    if (change.significant || c->diff.table->has_tests)
-        return change.significant;
-    enum verdict verdict = c->diff.ranking.outcomes[run].change.verdict;
-    return verdict != VERDICT_TIE && verdict != VERDICT_UNCLEAR &&
-           fabs(change.delta) >= e->totals[baseline_of(e, run)].value * HOT_PCT / 100 &&
-           exceeds_noise(e, change, run);
-}
-
-void grid_add_value(struct grid *grid, const comparison *c, enum metric metric, double value,
-                    bool may_be_unlisted)
-{
-    if (is_known(value))
-        grid_add(grid, figure_text(grid->pool, c->diff.evidence, metric, value, PLAIN), TONE_PLAIN);
-    else
-        grid_add(grid, may_be_unlisted ? "?" : "-", TONE_QUIET);
-}
-
-static const char *change_cell_text(struct pool *pool, const struct evidence *e, enum metric metric,
-                                    struct change change)
-{
-    const char *status = presence_names[change.presence];
-    if (change.presence == PRESENT_UNKNOWN)
-        status = is_known(change.delta) ? "?" : NULL;
-    if (is_known(change.delta))
-        return pool_printf(pool, "%s%s%s", status ? status : "", status ? " " : "",
-                           figure_text(pool, e, metric, change.delta, SIGNED));
-    if (is_known(change.value))
-        return pool_printf(pool, "%s %s", status ? status : "=",
-                           figure_text(pool, e, metric, change.value, PLAIN));
-    if (status)
-        return status;
-    return change.presence == PRESENT_UNKNOWN ? "?" : "-";
-}
-
-static void add_change(struct grid *grid, const comparison *c, size_t run, enum metric metric,
-                       struct change change)
-{
-    const struct evidence *e = c->diff.evidence;
-    const char *text = change_cell_text(grid->pool, e, metric, change);
-    /* An unmarked figure is padded, so that it stays in line with the marked ones. */
-    if (c->diff.table->has_tests && metric == e->basis.cost)
-        text = pool_printf(grid->pool, "%s%c", text, change.significant ? '*' : ' ');
-    enum tone tone = is_known(change.delta) ? TONE_PLAIN : TONE_QUIET;
-    if (is_known(change.delta) && change_stands_out(c, run, change, metric))
-        tone = change.delta * metrics[metric].worse > 0 ? TONE_BAD : TONE_GOOD;
-    grid_add(grid, text, tone);
-}
-
-void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum metric metric,
-                     struct change change)
-{
-    if (run == baseline_of(c->diff.evidence, run))
-        grid_add_value(grid, c, metric, change.baseline, change.presence == PRESENT_UNKNOWN);
-    else
-        add_change(grid, c, run, metric, change);
-}
-
-void grid_run_columns(struct grid *grid, const comparison *c, const id_list *runs)
-{
-    const char **titles = run_titles(grid->pool, c->diff.evidence, runs);
-    for (size_t i = 0; i < runs->count; i++)
-        grid_column(grid, titles[i], ROLE_NUMBER);
-}
-
-/* Returns the remark after a row's name: its source, its library, or that it waits. */
+/* Returns the text that follows a row's name, such as its source position or its library. */
 static const char *aside_of(struct pool *pool, const comparison *c, const struct row *row)
 {
     const struct evidence *e = c->diff.evidence;
@@ -104,7 +30,8 @@ static void add_name(struct grid *grid, const comparison *c, const struct line *
     grid_add(grid, aside_of(grid->pool, c, line->term.row), TONE_QUIET);
 }
 
-/* Medians and slowest threads can add up to more than the total, which leaves no size to show. */
+/* The rows' medians can add up to more than the total. The negative remainder is then left blank.
+ */
 static void add_term(struct grid *grid, const comparison *c, struct term term, size_t run,
                      enum metric metric)
 {
@@ -115,7 +42,7 @@ static void add_term(struct grid *grid, const comparison *c, struct term term, s
         grid_add_figure(grid, c, run, metric, change);
 }
 
-/* A single run shows its metrics side by side. */
+/* A report on a single run has a column for each metric. */
 static void add_profile(struct grid *grid, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
@@ -124,7 +51,7 @@ static void add_profile(struct grid *grid, const comparison *c)
                                   METRIC_THREADS,   METRIC_GFLOPS};
     VEC(enum metric) shown = {0};
     bool is_taken[METRIC_COUNT] = {0};
-    /* The columns on threads tell nothing about a serial run. */
+    /* The two metrics about threads say nothing of a serial run. */
     if (run_figure(&e->plan.runs[e->plan.baseline], FIGURE_THREADS) == 1)
         is_taken[METRIC_MAX_TIME] = is_taken[METRIC_THREADS] = true;
     is_taken[c->shown.metric] = false;
@@ -148,7 +75,7 @@ static void add_profile(struct grid *grid, const comparison *c)
     }
 }
 
-/* With two runs the sign says which is faster, and a lead within the noise is no lead. */
+/* Names the run in which a row is clearly fastest, unless the sign of a lone change shows that. */
 static const char *fastest_title(const comparison *c, const id_list *runs, const char **titles,
                                  const struct row *row)
 {
@@ -203,7 +130,7 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
         add_total(grid, c, runs);
 }
 
-static bool has_mark(const struct grid *grid)
+static bool has_significance_mark(const struct grid *grid)
 {
     for (size_t i = grid->columns.count; i < grid->cells.count; i++)
         if (grid->columns.at[i % grid->columns.count] == ROLE_NUMBER &&
@@ -221,7 +148,7 @@ static const char *footnote(const struct grid *grid, const comparison *c, const 
     for (size_t run = 0; run < e->plan.count; run++)
         hidden_runs += is_compared(e, run) || (run == e->plan.baseline && has_one_baseline);
     hidden_runs -= runs->count;
-    if (has_mark(grid))
+    if (has_significance_mark(grid))
         SAY(&text, "* marks a change that is larger than the noise between repeats.");
     if (hidden_runs && c->shown.lines.count)
         SAY(&text, "This table leaves out %zu build%s %s: see --runs and --all.", hidden_runs,
@@ -246,4 +173,90 @@ struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *ru
         return grid;
     grid.footnote = footnote(&grid, c, runs);
     return grid_finish(&grid);
+}
+
+/* ---- The detail of one row ---- */
+
+static const char *heading_of(struct pool *pool, const struct table *table, const struct row *row)
+{
+    const struct function *about = row->about;
+    const char *heading = function_signature(pool, about);
+    /* A long signature is shortened, since the table of symbols below gives it in full. */
+    const size_t longest_signature = 160;
+    if (strlen(heading) > longest_signature)
+        heading = brief_label(pool, table, row->label);
+    const char *const facts[] = {position_text(pool, about), row_module(row), about->category};
+    for (size_t i = 0, said = 0; i < COUNT_OF(facts); i++)
+        if (facts[i])
+            heading = pool_printf(pool, "%s%s%s", heading, said++ ? ", " : ": ", facts[i]);
+    return heading;
+}
+
+static void add_changes(struct grid *grid, const comparison *c, const id_list *runs,
+                        const struct row *row, enum metric metric)
+{
+    const struct evidence *e = c->diff.evidence;
+    grid_add(grid, "  change", TONE_QUIET);
+    VEC_EACH (run, *runs) {
+        if (is_compared(e, *run))
+            grid_add_figure(grid, c, *run, metric, row_change(e, row, *run, metric));
+        else
+            grid_add(grid, NULL, TONE_PLAIN);
+    }
+}
+
+static struct grid metrics_grid(struct pool *pool, const comparison *c, const id_list *runs,
+                                const struct row *row)
+{
+    const struct evidence *e = c->diff.evidence;
+    struct grid grid = {.pool = pool};
+    grid_column(&grid, "", ROLE_NAME);
+    grid_run_columns(&grid, c, runs);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (!e->basis.has_metric[metric])
+            continue;
+        grid_add(&grid, metric_title(pool, e, metric), TONE_PLAIN);
+        VEC_EACH (run, *runs) {
+            struct cell cell = cell_at(e, row, *run);
+            grid_add_value(&grid, c, metric, cell_value(cell, metric),
+                           !cell.count && e->plan.entries[*run].is_truncated);
+        }
+        if (runs->count > 1 && (metric == e->basis.cost || metric == c->shown.metric))
+            add_changes(&grid, c, runs, row, metric);
+    }
+    return grid_finish(&grid);
+}
+
+static struct grid symbols_grid(struct pool *pool, const struct evidence *e, const id_list *runs,
+                                const struct row *row)
+{
+    struct grid grid = {.pool = pool};
+    struct symbol_cells symbols = {0};
+    const char *cost_title = metric_title(pool, e, e->basis.cost);
+    VEC_EACH (run, *runs) {
+        cell_symbols(pool, e, cell_at(e, row, *run), &symbols);
+        VEC_EACH (symbol, symbols.list) {
+            const struct titled_cell cells[] = {
+                {"Build", ROLE_NAME, symbol == symbols.list.at ? e->plan.runs[*run].name : NULL,
+                 TONE_PLAIN},
+                {cost_title, ROLE_NUMBER, figure_text(pool, e, e->basis.cost, symbol->cost, PLAIN),
+                 TONE_PLAIN},
+                {"Symbol", ROLE_PROSE, symbol->symbol->name, TONE_PLAIN}};
+            grid_add_row(&grid, cells, COUNT_OF(cells));
+        }
+    }
+    return grid_finish(&grid);
+}
+
+struct detail detail_of(struct pool *pool, const comparison *c, const struct row *row)
+{
+    id_list runs = runs_in_detail(pool, c);
+    struct detail detail = {.heading = heading_of(pool, c->diff.table, row),
+                            .sentences = inlining_sentences(pool, c, row)};
+    VEC_PUSH(pool, detail.grids, metrics_grid(pool, c, &runs, row));
+    add_hotspot_grids(pool, c, row, &detail);
+    VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLERS));
+    VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLEES));
+    VEC_PUSH(pool, detail.grids, symbols_grid(pool, c->diff.evidence, &runs, row));
+    return detail;
 }

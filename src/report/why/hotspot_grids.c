@@ -1,6 +1,6 @@
 /* The tables of loops, lines and instructions that --function shows for one function. */
 #include "compare/why/side_by_side.h"
-#include "report/tables/detail.h"
+#include "report/tables/grid.h"
 #include "report/wording.h"
 
 enum {
