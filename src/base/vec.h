@@ -19,6 +19,13 @@
     (VEC_RESERVE(pool, vec, (vec).count + 1), (vec).at[(vec).count] = (__VA_ARGS__),               \
      (void)(vec).count++)
 
+/* Appends the items of another array. */
+#define VEC_APPEND(pool, vec, more)                                                                \
+    do {                                                                                           \
+        VEC_EACH (appended, more)                                                                  \
+            VEC_PUSH(pool, vec, *appended);                                                        \
+    } while (0)
+
 /* Appends zeroed items until the array has at least `needed` of them. */
 #define VEC_EXTEND(pool, vec, needed)                                                              \
     (VEC_RESERVE(pool, vec, needed), vec_extend((vec).at, &(vec).count, needed, sizeof *(vec).at))

@@ -1,7 +1,10 @@
-/* The runs being matched, and what the rules ask about their rows. */
+/* Describes the runs that are being matched, and lists the places that each has rows for. */
 #pragma once
 
 #include "model/runs.h"
+
+/* Compilers differ by this many lines on where they say that one statement is. */
+#define LINE_SLACK 3
 
 struct run_set {
     const struct symbols *symbols;
@@ -9,34 +12,32 @@ struct run_set {
     size_t count, baseline;
 };
 
-/* A symbol or a place that a run has rows for. */
-struct run_item {
+struct run_place {
     uint32_t symbol;
-    double share; /* This is the mean over the repeats. */
+    const struct place *place;
+    double share; /* A place's share of its run is the mean over the repeats. */
 };
 
-typedef VEC(struct run_item) item_list;
+typedef VEC(struct run_place) run_place_list;
 
-/* Returns how much of its profile a row is, in percent wherever the input allows that. */
+/* Lists each place of the run once. */
+run_place_list places_of_run(struct pool *pool, const struct run_set *set, size_t run);
+
+/* Returns a row's percentage of its profile, or its time if the input has no percentages. */
 static inline double row_share(const struct profile *profile, size_t row)
 {
     enum metric share = profile_has(profile, METRIC_COVERAGE) ? METRIC_COVERAGE : METRIC_TIME;
     return larger(profile_value(profile, row, share), 0);
 }
 
-/* Lists each place of the run once. */
-item_list places_of_run(struct pool *pool, const struct run_set *set, size_t run);
-
-/* Rules that take one run after another use this order, so that the inputs' order cannot matter. */
-id_list runs_by_name(struct pool *pool, const struct run_set *set);
-
-/* Reports give the lines of the run with the highest precedence. The baseline has the lowest. */
-static inline uint32_t run_precedence(const struct run_set *set, size_t run)
+/* Reports give the line numbers of the run with the highest precedence. The baseline's is lowest.
+ */
+static inline size_t run_precedence(const struct run_set *set, size_t run)
 {
-    return run == set->baseline ? 1 : (uint32_t)run + 2;
+    return run == set->baseline ? 1 : run + 2;
 }
 
-/* Returns the run with the highest precedence. */
+/* Returns the run with the highest precedence, which is the last that is not the baseline. */
 static inline size_t candidate_run(const struct run_set *set)
 {
     return set->count - 1 - (set->count > 1 && set->baseline == set->count - 1);

@@ -36,3 +36,33 @@ bool place_has_line(const struct place *place)
 {
     return place->call_count || (place->source && !place->source->is_set);
 }
+
+/* A lone line at either end of a cluster is code that was hoisted into the loop, and is left out.
+ */
+static struct source_range without_lone_ends(const struct source *lines,
+                                             struct source_range cluster)
+{
+    struct source_range wide = {cluster.file, UINT32_MAX, 0};
+    for (const struct source_range *at = lines->ranges; at < lines->ranges + lines->count; at++) {
+        if (at->last > at->first && source_ranges_overlap(*at, cluster)) {
+            wide.first = at->first < wide.first ? at->first : wide.first;
+            wide.last = at->last > wide.last ? at->last : wide.last;
+        }
+    }
+    return wide.last ? wide : cluster;
+}
+
+struct source_range loop_own_range(struct pool *pool, const struct loop *loop,
+                                   struct source_range function_start)
+{
+    const uint32_t widest_gap = 9; /* Ranges that lie further apart are from different functions. */
+    struct source_range best = NO_RANGE;
+    source_range_list clusters = source_ranges_of(pool, loop->lines, widest_gap);
+    VEC_EACH (cluster, clusters) {
+        struct source_range range = without_lone_ends(loop->lines, *cluster);
+        if (span_equal(range.file, function_start.file) && cluster->last >= function_start.first)
+            return range;
+        best = !best.first || source_range_is_likelier_own(range, best) ? range : best;
+    }
+    return best;
+}

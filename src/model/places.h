@@ -66,6 +66,9 @@ struct loop {
 
 /* Whether the loop is `outer` itself, or lies inside it. */
 bool loop_lies_in(const struct loop *loop, const struct loop *outer);
+/* Returns the lines of a profiler's loop, without those of the code that was inlined in it. */
+struct source_range loop_own_range(struct pool *pool, const struct loop *loop,
+                                   struct source_range function_start);
 
 struct place {
     uint32_t whole; /* The place is a part of this symbol, which is no place itself. */

@@ -150,3 +150,9 @@ bool source_file_is_header(struct span file)
     const char *dot = span_find_last(file, '.');
     return !dot || span_in(span_between(dot + 1, span_end(file)), "h hh hpp hxx tcc inc");
 }
+
+bool source_range_is_likelier_own(struct source_range range, struct source_range other)
+{
+    int order = source_file_is_header(other.file) - source_file_is_header(range.file);
+    return order ? order > 0 : range.last - range.first > other.last - other.first;
+}

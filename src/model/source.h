@@ -60,3 +60,5 @@ double source_ranges_likeness(const source_range_list *first, const source_range
 
 /* Code from a header was most likely inlined from another function. */
 bool source_file_is_header(struct span file);
+/* Of two ranges of a function, the longer outside a header is less likely to be inlined code. */
+bool source_range_is_likelier_own(struct source_range range, struct source_range other);

@@ -1,18 +1,16 @@
-#include "match/functions/categories.h"
-
-#include "base/vec.h"
+/* Decides what kind of work a function does, and whether it is waiting. */
+#include "match/functions/matcher.h"
 
 #include <fnmatch.h>
 
-/* Libraries are prefixes of the file name; symbols are shell patterns. The first match counts. */
+/* `libraries` has prefixes of file names, and `symbols` shell patterns. The first match counts. */
 static const struct {
     const char *category, *libraries, *symbols;
 } categories[] = {
     {"gpu",
      "libcuda libcublas libamdhip64 libhsa-runtime64 libze_ libOpenCL libomptarget libaccdevice",
      "cuda[A-Z]* cuLaunch* cuMem[A-Zcs]* cuStream[A-Z]* cuCtx[A-Z]* hip[A-Z]* hsa_* __amd_rocclr_* "
-     "__tgt_* "
-     "GOACC_*"},
+     "__tgt_* GOACC_*"},
     {CATEGORY_OPENMP, "libgomp libomp. libomp5 libiomp5 libnvomp libcraymp",
      "GOMP_* gomp_* __kmp_* __kmpc_* kmp_* _cray$mt_* omp_get_* omp_set_* OpenMP?barrier "
      "OpenMP?overhead"},
@@ -38,7 +36,7 @@ static const struct {
     {CATEGORY_KERNEL, "",
      "do_syscall_64 __x64_sys_* entry_SYSCALL_64* clear_page_erms clear_page_rep "
      "__handle_mm_fault"},
-    /* These span several categories, so their symbols decide first. */
+    /* A system library has functions of several categories, so their names are tried first. */
     {CATEGORY_SYSTEM,
      "libc. ld. libdl. librt. libgcc_s libstdc++ libc++ libgfortran libifcore libflang",
      "mcount _mcount __mcount_internal"},
@@ -56,78 +54,70 @@ static const char waiting[] =
     "futex_wait* do_sched_yield cuda*Synchronize cuStreamSynchronize cuCtxSynchronize "
     "hip*Synchronize hsa_signal_wait*";
 
-struct pattern {
-    const char *text, *category; /* A pattern with no category marks waiting. */
-    size_t literal;              /* This many characters precede the first wildcard. */
-    struct pattern *next;
-};
-
-enum {
-    BUCKETS = 1024
-};
-
-struct symbol_rules {
-    struct pattern *by_start[BUCKETS];
-};
-
 const char *category_of_library(struct span file)
 {
-    for (size_t i = 0; i < COUNT_OF(categories); i++) {
-        for (struct span prefixes = span_of(categories[i].libraries); prefixes.length;) {
-            struct span prefix = span_take(&prefixes, ' ');
-            if (span_equal(span_head(file, prefix.length), prefix))
-                return categories[i].category;
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(categories); i++)
+        if (span_starts_in(file, categories[i].libraries))
+            return categories[i].category;
     return NULL;
 }
 
-/* Every pattern starts with two plain characters. */
-static size_t bucket_of(const char *name)
+/* Every pattern starts with two plain characters, so only those that start as the name are tried.
+ */
+static bool matches_any(const char *name, const char *patterns)
 {
-    return name[0] ? ((unsigned char)name[0] * 31U + (unsigned char)name[1]) % BUCKETS : 0;
-}
-
-static void add_patterns(struct pool *pool, struct symbol_rules *rules, const char *list,
-                         const char *category)
-{
-    for (struct span rest = span_of(list); rest.length;) {
-        struct span word = span_take(&rest, ' ');
-        struct pattern *pattern = POOL_NEW(pool, struct pattern);
-        const char *text = pool_copy(pool, word.at, word.length);
-        *pattern = (struct pattern){text, category, strcspn(text, "*[?"),
-                                    rules->by_start[bucket_of(text)]};
-        rules->by_start[bucket_of(text)] = pattern;
+    if (!name[0])
+        return false;
+    const char start[] = {name[0], name[1], '\0'};
+    for (const char *at = patterns; (at = strstr(at, start)); at++) {
+        char pattern[64] = "";
+        if (at > patterns && at[-1] != ' ')
+            continue;
+        memcpy(pattern, at, strcspn(at, " "));
+        if (!fnmatch(pattern, name, 0))
+            return true;
     }
+    return false;
 }
 
-struct symbol_rules *symbol_rules_new(struct pool *pool)
+static const char *category_of_name(const char *name)
 {
-    struct symbol_rules *rules = POOL_NEW(pool, struct symbol_rules);
-    for (size_t i = COUNT_OF(categories); i--;)
-        add_patterns(pool, rules, categories[i].symbols, categories[i].category);
-    add_patterns(pool, rules, waiting, NULL);
-    return rules;
+    for (size_t i = 0; i < COUNT_OF(categories); i++)
+        if (matches_any(name, categories[i].symbols))
+            return categories[i].category;
+    return NULL;
 }
 
-static const struct pattern *find(const struct symbol_rules *rules, const char *name,
-                                  bool with_category)
+bool name_means_waiting(const char *name)
 {
-    const struct pattern *pattern = rules->by_start[bucket_of(name)];
-    while (pattern && (with_category != (pattern->category != NULL) ||
-                       strncmp(name, pattern->text, pattern->literal) != 0 ||
-                       fnmatch(pattern->text, name, 0) != 0))
-        pattern = pattern->next;
-    return pattern;
+    return matches_any(name, waiting);
 }
 
-const char *category_of_symbol(const struct symbol_rules *rules, const char *name)
+static const char *category_of(const struct function *function, const struct member *member)
 {
-    const struct pattern *pattern = find(rules, name, true);
-    return pattern ? pattern->category : NULL;
+    const struct spelling *spelling = &member->spelling;
+    const struct module *module = function->module;
+    if (module->category)
+        return module->category;
+    if (spelling->is_libc_variant && libc_is_math(spelling->stem))
+        return CATEGORY_MATH;
+    if (spelling->is_region && !module->is_system)
+        return CATEGORY_APPLICATION;
+    const char *category = category_of_name(function->name);
+    if (!category && member->symbol->name[0] == '_')
+        category = category_of_name(member->symbol->name);
+    if (category)
+        return category;
+    if (module->is_system || spelling->is_libc_variant)
+        return CATEGORY_SYSTEM;
+    bool has_no_file = module->kind == MODULE_NONE || module->kind == MODULE_OTHER;
+    return spelling->is_unresolved && has_no_file ? CATEGORY_UNKNOWN : CATEGORY_APPLICATION;
 }
 
-bool symbol_is_waiting(const struct symbol_rules *rules, const char *name)
+void categorise(struct function *function, const struct member *heaviest)
 {
-    return find(rules, name, false);
+    function->category = category_of(function, heaviest);
+    bool is_runtime = strcmp(function->category, CATEGORY_APPLICATION) != 0;
+    function->is_waiting =
+        heaviest->spelling.is_spinning || (is_runtime && name_means_waiting(function->name));
 }

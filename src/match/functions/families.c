@@ -1,50 +1,107 @@
-/* Groups the symbols by their stems, and decides what tells the members of a family apart. */
+/*
+ * A family is all the symbols that have one stem. This file splits each family into functions, by
+ * module, parameters and tag. A wrong merge is worse than a missed one, so doubtful names stay
+ * apart.
+ */
 #include "match/functions/matcher.h"
 
-/* Past this many symbols of one name, their pairs are not searched. */
+/* Searches of all pairs are skipped for a name that has more symbols or modules than these. */
 enum {
-    MOST_SYMBOLS_SEARCHED = 256
+    MOST_SYMBOLS_SEARCHED = 256,
+    MOST_MODULES_JOINED = 32
 };
 
-typedef bool pair_test(const struct matcher *matcher, uint32_t a, uint32_t b);
-
-static bool some_run_has_pair(struct matcher *matcher, uint32_t first, pair_test *test)
+/* A row counts as waiting or not as a whole, so the time that a function spins gets its own row. */
+static void set_spinning_apart(struct pool *pool, struct spelling *spelling)
 {
-    const struct member *members = matcher->members;
-    for (uint32_t a = first; a != NO_INDEX; a = members[a].next)
-        for (uint32_t b = members[a].next; b != NO_INDEX; b = members[b].next)
-            if (test(matcher, a, b) &&
-                share_a_run(matcher, &(id_list){&a, 1, 1}, &(id_list){&b, 1, 1}))
+    const char *name = span_copy(pool, spelling->stem).at;
+    if (!name_means_waiting(name))
+        spelling->stem = span_of(pool_printf(pool, "%s" SPINNING_SUFFIX, name));
+}
+
+/*
+ * Gives a family another stem, unless some run has both stems. Regions do not count there, since
+ * MAQAO shows a Fortran routine without its underscore but the routine's regions with it.
+ */
+static uint32_t rename_family(struct matcher *matcher, struct groups *families, size_t index,
+                              struct span stem)
+{
+    uint32_t target = *map_insert(matcher->scratch, &families->by_key, key_text(stem), index);
+    struct group family = families->list.at[index];
+    if (target != index) {
+        id_list runs = runs_of_group(matcher, families->list.at[target]);
+        for (const struct member *member = family.first; member; member = member->next)
+            if (!member->spelling.is_region &&
+                share_a_run(matcher, runs_of_member(matcher, member), runs))
+                return target;
+    }
+    families->list.at[index] = (struct group){0};
+    for (struct member *member; (member = group_take(&family));) {
+        member->spelling.stem = stem;
+        group_add(&families->list.at[target], member);
+    }
+    return target;
+}
+
+/* Maps Intel's m_mp_f and PGI's m_f to a member called m::f, or to NO_INDEX if several fit. */
+static struct map index_module_procedures(const struct matcher *matcher)
+{
+    static const char *const joiners[] = {"_mp_", "_"};
+    struct map procedures = {0};
+    VEC_EACH (member, matcher->members) {
+        for (size_t i = 0; member->spelling.is_module_procedure && i < COUNT_OF(joiners); i++) {
+            struct span procedure = member->spelling.stem;
+            struct span module = span_take_until(&procedure, "::");
+            const char *flat = pool_printf(matcher->scratch, "%.*s%s%.*s", SPAN_ARGS(module),
+                                           joiners[i], SPAN_ARGS(procedure));
+            claim(matcher, &procedures, key_string(flat), member);
+        }
+    }
+    return procedures;
+}
+
+/* solve_ may be Fortran's solve or a C function, and set_mp_limit_ may be Fortran's set::limit. */
+static void join_fortran_families(struct matcher *matcher, struct groups *families)
+{
+    bool *had_underscore = POOL_ARRAY(matcher->scratch, bool, families->list.count);
+    for (size_t i = 0; i < families->list.count; i++) {
+        const struct spelling *spelling = &families->list.at[i].first->spelling;
+        struct span stem = fortran_without_underscore(spelling->stem);
+        if (stem.length && !spelling->parameters.length)
+            had_underscore[rename_family(matcher, families, i, stem)] = true;
+    }
+    struct map procedures = index_module_procedures(matcher);
+    for (size_t i = 0; procedures.count && i < families->list.count; i++) {
+        const struct member *first = families->list.at[i].first;
+        if (!first || !(had_underscore[i] || span_find(first->spelling.stem, "_mp_")))
+            continue;
+        uint32_t owner = map_get(&procedures, key_text(first->spelling.stem));
+        if (owner != NO_INDEX)
+            rename_family(matcher, families, i, matcher->members.at[owner].spelling.stem);
+    }
+}
+
+static bool some_run_has_pair(struct matcher *matcher, struct group family,
+                              bool (*test)(const struct member *, const struct member *))
+{
+    for (const struct member *a = family.first; a; a = a->next)
+        for (const struct member *b = a->next; b; b = b->next)
+            if (test(a, b) &&
+                share_a_run(matcher, runs_of_member(matcher, a), runs_of_member(matcher, b)))
                 return true;
     return false;
 }
 
-static struct span file_of(const struct symbol *symbol)
+static struct span file_of(const struct member *member)
 {
-    struct span source = span_of(source_spelling(symbol->source));
+    struct span source = span_of(member->symbol->source->spelling);
     return span_base_name(span_take(&source, ':'));
 }
 
-static bool are_in_two_files(const struct matcher *matcher, uint32_t a, uint32_t b)
+static bool differ_in_file(const struct member *a, const struct member *b)
 {
-    const struct symbol *symbols = matcher->symbols;
-    return symbols[a].module == symbols[b].module && !strcmp(symbols[a].name, symbols[b].name) &&
-           !span_equal(file_of(&symbols[a]), file_of(&symbols[b]));
-}
-
-/* One name in two files of one run is two static functions, told apart by file in every run. */
-static void tag_statics(struct matcher *matcher, uint32_t first)
-{
-    struct member *members = matcher->members;
-    for (uint32_t at = first; at != NO_INDEX; at = members[at].next)
-        if (!matcher->symbols[at].source)
-            return;
-    if (!some_run_has_pair(matcher, first, are_in_two_files))
-        return;
-    for (uint32_t at = first; at != NO_INDEX; at = members[at].next) {
-        members[at].spelling.tag = file_of(&matcher->symbols[at]);
-        members[at].spelling.tag_kind = TAG_FILE;
-    }
+    return a->symbol->module == b->symbol->module && !strcmp(a->symbol->name, b->symbol->name) &&
+           !span_equal(file_of(a), file_of(b));
 }
 
 static bool is_position_character(char c)
@@ -58,150 +115,271 @@ static struct span without_position(struct span tag)
     return tag;
 }
 
-static bool differ_in_position(const struct matcher *matcher, uint32_t a, uint32_t b)
+static bool differ_in_position(const struct member *a, const struct member *b)
 {
-    const struct spelling *first = &matcher->members[a].spelling;
-    const struct spelling *second = &matcher->members[b].spelling;
-    return first->tag_kind == TAG_POSITION && second->tag_kind == TAG_POSITION &&
-           !span_equal(first->tag, second->tag) &&
-           span_equal(without_position(first->tag), without_position(second->tag));
+    return a->spelling.tag_kind == TAG_POSITION && b->spelling.tag_kind == TAG_POSITION &&
+           !span_equal(a->spelling.tag, b->spelling.tag) &&
+           span_equal(without_position(a->spelling.tag), without_position(b->spelling.tag));
 }
 
-/* A function at two positions has moved, unless one run has both or it has no name. */
-static void drop_positions(struct matcher *matcher, uint32_t first)
-{
-    struct member *members = matcher->members;
-    if (span_is(members[first].spelling.stem, ANONYMOUS_NAME) ||
-        some_run_has_pair(matcher, first, differ_in_position))
-        return;
-    for (uint32_t at = first; at != NO_INDEX; at = members[at].next)
-        if (members[at].spelling.tag_kind == TAG_POSITION)
-            members[at].spelling.tag = without_position(members[at].spelling.tag);
-}
-
-static void settle_tags(struct matcher *matcher, uint32_t first)
+/*
+ * A name that one run has in two files is two static functions, so its symbols are tagged by file.
+ * A name at two positions has been moved by an edit, unless one run has both or it is anonymous.
+ */
+static void choose_tags(struct matcher *matcher, struct group family)
 {
     size_t count = 0;
-    bool has_positions = false;
-    for (uint32_t at = first; at != NO_INDEX; at = matcher->members[at].next) {
+    bool has_positions = false, has_files = true;
+    for (const struct member *member = family.first; member; member = member->next) {
         count++;
-        has_positions |= matcher->members[at].spelling.tag_kind == TAG_POSITION;
+        has_positions |= member->spelling.tag_kind == TAG_POSITION;
+        has_files &= member->symbol->source != NULL;
     }
-    if (count < 2 || count > MOST_SYMBOLS_SEARCHED)
+    if (count > MOST_SYMBOLS_SEARCHED)
         return;
-    if (has_positions)
-        drop_positions(matcher, first);
-    else
-        tag_statics(matcher, first);
-}
-
-/* These ways of writing "module::procedure" could as well be plain names. */
-static const char *const fortran_joiners[] = {"_mp_" /* Intel */, "_" /* PGI, classic flang */};
-
-struct linker {
-    struct matcher *matcher;
-    /* This maps each doubtful spelling of module::procedure to its family. */
-    struct map procedures;
-    id_list own, others;
-};
-
-static void list_procedures(struct linker *linker)
-{
-    struct matcher *matcher = linker->matcher;
-    for (uint32_t family = 0; family < matcher->families.count; family++) {
-        uint32_t symbol = matcher->families.at[family];
-        while (symbol != NO_INDEX && !matcher->members[symbol].spelling.is_module_procedure)
-            symbol = matcher->members[symbol].next;
-        for (size_t i = 0; symbol != NO_INDEX && i < COUNT_OF(fortran_joiners); i++) {
-            struct span procedure = matcher->members[symbol].spelling.stem;
-            struct span module = span_take(&procedure, ':');
-            span_strip_prefix(&procedure, ":");
-            const char *flat = pool_printf(matcher->scratch, "%.*s%s%.*s", SPAN_ARGS(module),
-                                           fortran_joiners[i], SPAN_ARGS(procedure));
-            uint32_t *owner =
-                map_insert(matcher->scratch, &linker->procedures, key_string(flat), family);
-            *owner = *owner == family ? family : NO_INDEX;
+    bool has_moved = has_positions && !span_is(family.first->spelling.stem, ANONYMOUS_NAME) &&
+                     !some_run_has_pair(matcher, family, differ_in_position);
+    bool is_static =
+        !has_positions && has_files && some_run_has_pair(matcher, family, differ_in_file);
+    for (struct member *member = family.first; member; member = member->next) {
+        if (has_moved && member->spelling.tag_kind == TAG_POSITION)
+            member->spelling.tag = without_position(member->spelling.tag);
+        if (is_static) {
+            member->spelling.tag = file_of(member);
+            member->spelling.tag_kind = TAG_FILE;
         }
     }
 }
 
-/* MAQAO shows a routine without its underscore but its regions with one, so regions are ignored. */
-static bool conflicts(struct linker *linker, uint32_t family, uint32_t target)
+/* Intel's variant of memset is linked into the program, and counts as libc's memset. */
+static void move_variants_into_libc(struct group family)
 {
-    struct matcher *matcher = linker->matcher;
-    const struct member *members = matcher->members;
-    linker->own.count = linker->others.count = 0;
-    for (uint32_t at = matcher->families.at[family]; at != NO_INDEX; at = members[at].next)
-        if (!members[at].spelling.is_region)
-            VEC_PUSH(matcher->scratch, linker->own, at);
-    for (uint32_t at = matcher->families.at[target]; at != NO_INDEX; at = members[at].next)
-        VEC_PUSH(matcher->scratch, linker->others, at);
-    return share_a_run(matcher, &linker->own, &linker->others);
+    const struct module *libc = NULL;
+    for (const struct member *member = family.first; member; member = member->next)
+        if (member->module->is_libc && (!libc || strcmp(member->module->key, libc->key) < 0))
+            libc = member->module;
+    for (struct member *member = family.first; member && libc; member = member->next)
+        if (member->spelling.is_libc_variant && !member->module->is_libc)
+            member->module = libc;
 }
 
-static void join(struct linker *linker, uint32_t family, uint32_t target, struct span stem)
+static bool is_program(const struct module *module)
 {
-    struct matcher *matcher = linker->matcher;
-    uint32_t *families = matcher->families.at, last = families[family];
-    if (target != family && (families[target] == NO_INDEX || conflicts(linker, family, target)))
+    return module->kind == MODULE_EXECUTABLE && !strcmp(module->key, PROGRAM_MODULE);
+}
+
+/* A build may link a library statically, or use another library of the same kind in its place. */
+static bool may_have_moved(struct matcher *matcher, struct group first, struct group second)
+{
+    const struct module *a = first.first->module, *b = second.first->module;
+    if (a->kind == MODULE_NONE || b->kind == MODULE_NONE)
+        return true;
+    if ((!is_program(a) && a->kind != MODULE_LIBRARY) ||
+        (!is_program(b) && b->kind != MODULE_LIBRARY))
+        return false;
+    if (is_program(a) || is_program(b) || (a->category && !text_order(a->category, b->category)))
+        return !share_a_run(matcher, runs_of_group(matcher, first), runs_of_group(matcher, second));
+    return !strncmp(a->key, b->key, strlen("libxyz")) && !share_a_run(matcher, a->runs, b->runs);
+}
+
+/* Libraries come first, then the program, and last the module of an input that names none. */
+static int by_preference(const void *first, const void *second)
+{
+    const struct module *a = ((const struct group *)first)->first->module;
+    const struct module *b = ((const struct group *)second)->first->module;
+    int order = ORDER(a->kind == MODULE_NONE, b->kind == MODULE_NONE);
+    order = order ? order : ORDER(is_program(a), is_program(b));
+    return order ? order : strcmp(a->key, b->key);
+}
+
+/* Merges a family's groups by module into one, if they may all be one function that has moved. */
+static void join_modules(struct matcher *matcher, struct groups *modules)
+{
+    /* A name such as [unknown] or [plt] stands for different code in each module. */
+    if (modules->list.count > MOST_MODULES_JOINED ||
+        span_first(modules->list.at->first->spelling.stem) == '[')
         return;
-    stem = target == family ? stem : matcher->members[families[target]].spelling.stem;
-    for (uint32_t at = last; at != NO_INDEX; at = matcher->members[at].next) {
-        matcher->members[at].spelling.stem = stem;
-        last = at;
+    VEC_EACH (a, modules->list)
+        for (const struct group *b = modules->list.at; b < a; b++)
+            if (!may_have_moved(matcher, *a, *b))
+                return;
+    VEC_SORT(modules->list, by_preference);
+    for (; modules->list.count > 1; modules->list.count--)
+        for (struct member *member; (member = group_take(&VEC_LAST(modules->list)));)
+            group_add(modules->list.at, member);
+}
+
+/* A tag is needed only if another symbol has a different tag of the same kind. */
+static void drop_needless_tags(struct group group)
+{
+    struct span seen[TAG_KIND_COUNT] = {0};
+    bool differs[TAG_KIND_COUNT] = {0};
+    for (const struct member *member = group.first; member; member = member->next) {
+        enum tag_kind kind = member->spelling.tag_kind;
+        differs[kind] |= seen[kind].at && !span_equal(seen[kind], member->spelling.tag);
+        seen[kind] = member->spelling.tag;
     }
-    if (target != family) {
-        matcher->members[last].next = families[target];
-        families[target] = families[family];
-        families[family] = NO_INDEX;
+    for (struct member *member = group.first; member; member = member->next) {
+        if (!differs[member->spelling.tag_kind]) {
+            member->spelling.tag = NO_SPAN;
+            member->spelling.tag_kind = TAG_NONE;
+        }
     }
+}
+
+/* Returns how many '*' must be removed from `whole` to leave `lossy`, or 0 if no number does. */
+static size_t lost_stars(struct span lossy, struct span whole)
+{
+    size_t matched = 0;
+    for (size_t i = 0; i < whole.length; i++) {
+        if (matched < lossy.length && lossy.at[matched] == whole.at[i])
+            matched++;
+        else if (whole.at[i] != '*')
+            return 0;
+    }
+    return matched == lossy.length ? whole.length - lossy.length : 0;
+}
+
+static bool has_mangled_name(struct group group)
+{
+    const struct member *member = group.first;
+    while (member && !member->spelling.is_mangled)
+        member = member->next;
+    return member;
 }
 
 /*
- * solve_ may be Fortran's solve or a C function of its own, and set_mp_limit_ may be set::limit.
- * Such a name joins the other spelling unless one run has both.
+ * A table that was pasted through Markdown loses pairs of '*', which are taken for emphasis.
+ * Returns the one overload that `lossy` could have been, or NULL. The two may share a run only if
+ * the overload's name is mangled, since a mangled name has no stars to lose.
  */
-static void link_fortran_families(struct matcher *matcher, struct map *by_stem)
+static struct group *find_starred(struct matcher *matcher, const struct groups *overloads,
+                                  struct group lossy)
 {
-    struct linker linker = {.matcher = matcher};
-    bool *was_underscored = POOL_ARRAY(matcher->scratch, bool, matcher->families.count);
-    for (uint32_t family = 0; family < matcher->families.count; family++) {
-        if (matcher->families.at[family] == NO_INDEX)
+    const struct spelling *own = &lossy.first->spelling;
+    if (overloads->list.count > MOST_SYMBOLS_SEARCHED || has_mangled_name(lossy))
+        return NULL;
+    struct group *found = NULL;
+    VEC_EACH (other, overloads->list) {
+        if (!lost_stars(own->parameters, other->first->spelling.parameters) ||
+            !span_equal(own->tag, other->first->spelling.tag))
             continue;
-        const struct spelling *spelling = &matcher->members[matcher->families.at[family]].spelling;
-        struct span stem = fortran_without_underscore(spelling->stem);
-        if (!stem.length || spelling->parameters.length)
-            continue;
-        uint32_t target = *map_insert(matcher->scratch, by_stem, key_text(stem), family);
-        join(&linker, family, target, stem);
-        was_underscored[target] = true;
+        if (found)
+            return NULL;
+        found = other;
     }
-    list_procedures(&linker);
-    for (uint32_t family = 0; linker.procedures.count && family < matcher->families.count;
-         family++) {
-        if (matcher->families.at[family] == NO_INDEX)
-            continue;
-        struct span stem = matcher->members[matcher->families.at[family]].spelling.stem;
-        uint32_t target = map_get(&linker.procedures, key_text(stem));
-        if (target != NO_INDEX && (was_underscored[family] || span_find(stem, fortran_joiners[0])))
-            join(&linker, family, target, stem);
-    }
+    if (!found || (has_mangled_name(*found) &&
+                   lost_stars(own->parameters, found->first->spelling.parameters) % 2 == 0))
+        return found;
+    return share_a_run(matcher, runs_of_group(matcher, lossy), runs_of_group(matcher, *found))
+               ? NULL
+               : found;
 }
 
-void gather_families(struct matcher *matcher)
+/* Adds the function that a group of symbols makes up, and returns it. */
+static struct function *add_function(struct matcher *matcher, struct group group,
+                                     const struct module *module)
 {
-    struct map by_stem = {0};
-    map_reserve(matcher->scratch, &by_stem, matcher->whole.count);
-    VEC_EACH (symbol, matcher->whole) {
-        struct member *member = &matcher->members[*symbol];
-        uint32_t family = *map_insert(matcher->scratch, &by_stem, key_text(member->spelling.stem),
-                                      matcher->families.count);
-        if (family == matcher->families.count)
-            VEC_PUSH(matcher->scratch, matcher->families, NO_INDEX);
-        member->next = matcher->families.at[family];
-        matcher->families.at[family] = *symbol;
+    const struct member *heaviest = heaviest_member(group);
+    const struct spelling *spelling = &heaviest->spelling;
+    bool is_raw = span_equal(spelling->stem, symbol_name(heaviest->symbol));
+    struct function function = {.name = is_raw ? heaviest->symbol->name
+                                               : span_copy(matcher->pool, spelling->stem).at,
+                                .parameters = spelling->parameters,
+                                .module = module,
+                                .shares_name = spelling->is_unresolved,
+                                .is_unresolved = spelling->is_unresolved,
+                                .is_orphan = spelling->is_orphan};
+    categorise(&function, heaviest);
+    for (struct member *member = group.first; member; member = member->next)
+        member->function = (uint32_t)matcher->functions.list.count;
+    VEC_PUSH(matcher->pool, matcher->functions.list, function);
+    return &VEC_LAST(matcher->functions.list);
+}
+
+/* Adds one of several overloads, with its full name. One that is in a single module stays there. */
+static struct function *add_overload(struct matcher *matcher, struct group group,
+                                     const struct module *module)
+{
+    bool has_one_module = group.first->module->kind != MODULE_NONE;
+    for (const struct member *member = group.first; member; member = member->next)
+        has_one_module &= member->module == group.first->module;
+    struct function *function =
+        add_function(matcher, group, has_one_module ? group.first->module : module);
+    const struct spelling *spelling = &group.first->spelling;
+    function->name =
+        pool_printf(matcher->pool, "%s%.*s%s%.*s", function->name, SPAN_ARGS(spelling->parameters),
+                    spelling->tag_kind ? " #" : "", SPAN_ARGS(spelling->tag));
+    function->parameters = NO_SPAN;
+    return function;
+}
+
+/* Makes a function of each overload. A name with no parameters joins an overload that is alone. */
+static void split_overloads(struct matcher *matcher, struct pool *pool, struct group group,
+                            bool shares_name)
+{
+    const struct module *module = group.first->module;
+    drop_needless_tags(group);
+    struct groups overloads = {0};
+    for (struct member *member; (member = group_take(&group));) {
+        struct spelling *spelling = &member->spelling;
+        spelling->parameters = respell_types(matcher->pool, spelling->parameters);
+        groups_add(pool, &overloads, key_texts(spelling->parameters, spelling->tag), member);
     }
-    link_fortran_families(matcher, &by_stem);
-    VEC_EACH (first, matcher->families)
-        settle_tags(matcher, *first);
+    struct group *list = overloads.list.at, *complete = NULL;
+    size_t count = overloads.list.count, left = count;
+    uint32_t bare = map_get(&overloads.by_key, key_text(NO_SPAN));
+    struct group **joins = POOL_ARRAY(pool, struct group *, count);
+    for (size_t i = 0; i < count; i++) {
+        joins[i] = find_starred(matcher, &overloads, list[i]);
+        left -= joins[i] != NULL;
+        complete = joins[i] || i == bare ? complete : &list[i];
+    }
+    if (bare != NO_INDEX && left == 2) {
+        joins[bare] = complete;
+        left--;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (joins[i])
+            continue;
+        struct function *function = left > 1 ? add_overload(matcher, list[i], module)
+                                             : add_function(matcher, list[i], module);
+        function->shares_name |= shares_name;
+    }
+    for (size_t i = 0; i < count; i++)
+        for (struct member *member = list[i].first; member && joins[i]; member = member->next)
+            member->function = joins[i]->first->function;
+}
+
+static void split_family(struct matcher *matcher, struct group family)
+{
+    struct pool *pool = pool_child(matcher->scratch);
+    choose_tags(matcher, family);
+    move_variants_into_libc(family);
+    struct groups modules = {0};
+    for (struct member *member; (member = group_take(&family));)
+        groups_add(pool, &modules, key_string(member->module->key), member);
+    join_modules(matcher, &modules);
+    VEC_EACH (group, modules.list)
+        split_overloads(matcher, pool, *group, modules.list.count > 1);
+    pool_free(pool);
+}
+
+void make_functions(struct matcher *matcher)
+{
+    struct groups families = {0};
+    map_reserve(matcher->scratch, &families.by_key, matcher->members.count);
+    VEC_EACH (member, matcher->members) {
+        if (member->spelling.is_spinning)
+            set_spinning_apart(matcher->pool, &member->spelling);
+        groups_add(matcher->scratch, &families, key_text(member->spelling.stem), member);
+    }
+    join_fortran_families(matcher, &families);
+    VEC_RESERVE(matcher->pool, matcher->functions.list, families.list.count);
+    VEC_EACH (family, families.list) {
+        if (family->first && family->first->next)
+            split_family(matcher, *family);
+        else if (family->first)
+            add_function(matcher, *family, family->first->module);
+    }
 }

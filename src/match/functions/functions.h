@@ -1,48 +1,65 @@
-/* Matches the symbols and places of all runs into the functions of the source. */
+/* Decides which symbols and places of all runs belong to the same function of the source. */
 #pragma once
 
-#include "match/functions/modules.h"
+#include "match/run_set.h"
 #include "options/options.h"
 
+enum module_kind {
+    MODULE_NONE, /* The input names no module. */
+    MODULE_EXECUTABLE,
+    MODULE_LIBRARY,
+    MODULE_KERNEL,
+    MODULE_OTHER
+};
+
+#define PROGRAM_MODULE "binary"
+
+/* A program or library, under whatever file names the runs have for it. */
+struct module {
+    const char *key;  /* A module's key is the same in every build: "binary", "libc.so". */
+    const char *name; /* Reports show the file's name if all runs agree on it, and else the key. */
+    enum module_kind kind;
+    const char *category; /* With a NULL category, each symbol's name decides its own. */
+    bool is_system;       /* System libraries are libc, the loader and the languages' runtimes. */
+    bool is_libc;         /* libm counts as libc. */
+    id_list runs;
+};
+
 struct function {
-    const char *name;   /* The name has parameters only if the function has overloads. */
-    const char *source; /* This spells `start`, or is NULL. */
-    /* This is its first line, in the candidate if builds differ. It may be NULL. */
-    const struct source *start;
-    const struct source *baseline_start; /* It is NULL unless the function has moved. */
-    /* A library's template is called at this line of the user's code. */
-    const struct source *called_at;
+    const char *name;           /* The name has parameters only if the function has overloads. */
+    struct span parameters;     /* Parameters that the name leaves out are kept here. */
+    const struct source *start; /* If builds differ on the first line, the candidate's is given. */
+    const char *source;         /* `source` is the text of `start`, or NULL if that is unknown. */
+    const struct source *baseline_start; /* Only a function that an edit moved has an old start. */
+    const struct source *called_at; /* The user's code calls a library's template at this line. */
     const char *category;
     const struct module *module;
-    const char *parameters; /* The name leaves out these parameters. They do not end in a NUL. */
-    uint32_t parameters_length;
-    bool shares_name; /* Another module has a function of this name. */
+    bool shares_name; /* Another module has a function of the same name. */
     bool is_waiting;
-    bool is_alias;
     bool is_library_template;
-    /* Some run has samples in it as a symbol, and not only where it was inlined. */
-    bool is_sampled;
-    bool is_unresolved; /* It stands for the addresses of its module that have no name. */
-    bool is_orphan;     /* It stands for OpenMP regions whose function is not known. */
+    bool is_sampled;    /* Some run has samples in the function's own symbol, not just inlined. */
+    bool is_unresolved; /* One pseudo-function stands for all unnamed addresses of a module. */
+    bool is_orphan;     /* An orphan stands for OpenMP regions whose function is not known. */
 };
 
 struct functions {
     VEC(struct function) list; /* A function that is always inlined may have no rows. */
-    /* By symbol or place: the function that its cost is charged to, or NO_INDEX if no run has it.
-     */
+    /* Each symbol or place is charged to a function, or has NO_INDEX if no run refers to it. */
     uint32_t *of_symbol;
-    const struct module **modules; /* Each of symbols->modules has an entry. */
+    /* Each symbol starts this many lines below the build that has the same code highest up. */
+    uint32_t *line_shifts;
+    struct module **modules; /* The array is indexed like symbols->modules. */
 };
 
 struct functions functions_match(struct pool *pool, const struct run_set *set,
                                  const ovdiff_options *options);
 
-/* Returns its name with its parameters, where those are known. */
+/* Returns a function's name with its parameters, where those are known. */
 const char *function_signature(struct pool *pool, const struct function *function);
 
 /*
- * Returns the innermost function of a chain of inlined calls that is sampled, or else the
- * outermost. Always taking the innermost would scatter the cost over accessors.
+ * Returns the innermost function of a chain of inlined calls that some run sampled as a symbol, or
+ * else the outermost. Always taking the innermost would scatter the cost over tiny accessors.
  */
 uint32_t charged_function(const struct functions *functions, uint32_t whole,
                           const struct inlined_call *calls, size_t count);

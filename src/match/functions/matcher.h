@@ -1,74 +1,88 @@
-/*
- * The steps of matching functions, and the state that they share. A symbol's stem is its name
- * without parameters and without what a compiler added. The symbols with one stem are a family.
- */
+/* Declares the steps of matching functions, and the state that they share. */
 #pragma once
 
 #include "match/functions/categories.h"
 #include "match/functions/functions.h"
 #include "match/spelling/spelling.h"
 
-/* The most that any run says of a symbol. */
+/* How the runs refer to a symbol. Of several kinds of mention, the last in this list counts. */
 enum mention {
     MENTION_NONE,
-    MENTION_INLINED, /* It is only a frame of an inline chain. */
-    MENTION_LISTED,  /* It has a row or calls something, but costs nothing itself. */
+    MENTION_INLINED, /* The symbol appears only in chains of inlined calls. */
+    MENTION_LISTED,  /* The symbol is a caller or has a row, but has no self time. */
     MENTION_SAMPLED
 };
 
-/* What is known of a symbol as a member of its family. */
+/* A symbol that some run refers to, and that will be a member of one function. */
 struct member {
     struct spelling spelling;
-    uint32_t next; /* This is the family's next member, or NO_INDEX. */
-    float weight;  /* This is its largest share of any profile. */
+    const struct symbol *symbol;
+    const struct module *module;
+    struct member *next;
+    uint32_t function;
+    float weight; /* A symbol's weight is its largest share of any profile. */
+    enum mention mention;
 };
 
-/* The runs of item i are runs[starts[i]] up to runs[starts[i + 1]]. Modules follow the symbols. */
-struct presence {
-    uint32_t *starts, *runs;
-    size_t *marks, mark; /* This is scratch space, with an entry for each run. */
+/* A group is a list of members that are linked by `next`, so a member is in one group at a time. */
+struct group {
+    struct member *first, *last;
+};
+
+struct groups {
+    VEC(struct group) list;
+    struct map by_key;
 };
 
 struct matcher {
     struct pool *pool, *scratch;
-    struct run_set set;
+    const struct run_set *set;
     const struct symbol *symbols;
-    size_t symbol_count;
-    uint8_t *mentions;      /* Each symbol or place has an enum mention. */
-    struct member *members; /* Each symbol has an entry. */
-    id_list whole, places;  /* These symbols and places are mentioned. */
-    /* Each family has its first member here, or NO_INDEX once it has joined another. */
-    id_list families;
-    struct symbol_rules *rules;
-    struct presence presence; /* Few inputs need this, so it is filled on first use. */
-    struct functions *functions;
+    VEC(struct member) members;
+    struct member **member_of; /* The array is indexed by symbol. */
+    id_list places;
+    id_list *runs_by_member; /* Few inputs need the runs of a symbol, so they are listed lazily. */
+    bool *is_run_marked;
+    struct functions functions;
 };
 
-/* These steps run in this order. The first three give symbols the spelling of their function. */
-void join_lambdas(struct matcher *matcher);
-void complete_inlined_names(struct matcher *matcher);
-void adopt_orphans(struct matcher *matcher);
-void gather_families(struct matcher *matcher);
-/* Makes a function for each module, overload and tag of the family that starts at `first`. */
-void split_family(struct matcher *matcher, uint32_t first);
-void apply_user_rules(struct matcher *matcher, const ovdiff_options *options);
+/* The steps of matching run in the order in which they are declared here. */
+struct module **match_modules(struct pool *pool, const struct run_set *set);
+/* Gives one spelling to the symbols of a function that compilers name in unrelated ways. */
+void unify_synonyms(struct matcher *matcher);
+void make_functions(struct matcher *matcher);
 void locate_functions(struct matcher *matcher);
 void charge_places(struct matcher *matcher);
 
-/* Returns the runs that have the symbol, as a row or inlined. The list must not be changed. */
-id_list runs_of_symbol(struct matcher *matcher, uint32_t symbol);
-/* Tells whether some run has a symbol from each list. If so, they are not the same function. */
-bool share_a_run(struct matcher *matcher, const id_list *first, const id_list *second);
-bool modules_share_a_run(struct matcher *matcher, const struct module *first,
-                         const struct module *second);
+/* Returns the category of a library's file name, or NULL if the library is not a known one. */
+const char *category_of_library(struct span file);
+/* Sets a function's `category` and `is_waiting`, from its module or from its heaviest member. */
+void categorise(struct function *function, const struct member *heaviest);
+bool name_means_waiting(const char *name);
 
-/* Tells whether the symbol is the call operator of a lambda. */
-bool is_lambda_body(const struct matcher *matcher, uint32_t symbol);
+void group_add(struct group *group, struct member *member);
+/* Removes the first member from a group and returns it, or returns NULL for an empty group. */
+struct member *group_take(struct group *group);
+/* Adds a member to the group that has the key, and returns that group's index. */
+uint32_t groups_add(struct pool *pool, struct groups *groups, struct key key,
+                    struct member *member);
+/* Compares two members by weight, and breaks ties in a way that the inputs' order cannot change. */
+bool member_outweighs(const struct member *member, const struct member *other);
+const struct member *heaviest_member(struct group group);
+/* Maps a key to the member's index, or to NO_INDEX once members with different names claim it. */
+void claim(const struct matcher *matcher, struct map *owners, struct key key,
+           const struct member *member);
 
-/* A function is described by its heaviest symbol. Ties do not depend on the order of input. */
-bool member_outweighs(const struct matcher *matcher, uint32_t symbol, uint32_t other);
+/* Returns the runs that have the symbol, as a row or inlined, in ascending order. */
+id_list runs_of_member(struct matcher *matcher, const struct member *member);
+/* Returns the runs of all members of a group, with repetitions. */
+id_list runs_of_group(struct matcher *matcher, struct group group);
+/* Two spellings that one run has side by side are different functions. This call tests for that. */
+bool share_a_run(struct matcher *matcher, id_list runs, id_list other_runs);
 
-static inline const struct module *member_module(const struct matcher *matcher, uint32_t symbol)
+/* Appends a run to an ascending list of runs, unless the list has it. */
+static inline void note_run(struct pool *pool, id_list *runs, uint32_t run)
 {
-    return matcher->functions->modules[matcher->symbols[symbol].module];
+    if (!runs->count || VEC_LAST(*runs) < run)
+        VEC_PUSH(pool, *runs, run);
 }

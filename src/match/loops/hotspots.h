@@ -1,4 +1,4 @@
-/* A hotspot is a loop or a line of the source, matched across runs. */
+/* Matches the loops or the lines of the source across runs. A matched loop or line is a hotspot. */
 #pragma once
 
 #include "match/functions/functions.h"
@@ -9,7 +9,7 @@ enum hotspot_kind {
     HOTSPOT_LINE
 };
 
-/* What a hotspot's match between the runs rests on, from the strongest to the weakest. */
+/* The evidence that a hotspot is the same code in all runs, from the strongest to the weakest. */
 enum hotspot_match {
     MATCHED_BY_TEXT,
     MATCHED_BY_NUMBER,
@@ -17,29 +17,29 @@ enum hotspot_match {
 };
 
 struct hotspot {
-    const char *name; /* The name is unique among hotspots: "kernel.c:54-55". */
+    const char *name; /* A name, such as "kernel.c:54-55", is unique among hotspots. */
     uint32_t function;
     enum hotspot_match match;
-    bool is_edited; /* The line is missing from some run's source. */
+    bool is_edited; /* An edited line is missing from some run's version of the source. */
 };
 
-/* A place that belongs to a hotspot in one run. Another run can have other code at the same lines.
- */
+/* Records that a place belongs to a hotspot in one run, and the hotspot's lines in that run. */
 struct hotspot_member {
     uint32_t hotspot, run;
-    struct source_range source; /* These are the hotspot's lines in that run, or NO_RANGE. */
+    struct source_range source;
 };
 
 struct hotspots {
     VEC(struct hotspot) list;
     VEC(struct hotspot_member) members;
-    struct map by_place; /* This maps a run and a place to an index in `members`. */
+    struct map by_place; /* The key is a run and a place, and the value indexes `members`. */
 };
 
 /* A hotspot is named after its lines in the last run that has it, other than the baseline. */
 struct hotspots hotspots_match(struct pool *pool, enum hotspot_kind kind, const struct run_set *set,
                                const struct functions *functions, const struct source_files *files);
 
-/* Returns NULL if the symbol counts for the rest of its function in that run. */
+/* Returns NULL if the symbol is in no hotspot in that run, and counts for the rest of its function.
+ */
 const struct hotspot_member *hotspot_member_of(const struct hotspots *hotspots, size_t run,
                                                uint32_t symbol);

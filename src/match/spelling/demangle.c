@@ -1,6 +1,6 @@
-/* Calls libiberty's demanglers within bounds. Back-references let a short name expand for ever. */
-#include "base/text.h"
-#include "match/spelling/layers.h"
+/* Calls libiberty's demanglers with limits, since back-references let a short name expand hugely.
+ */
+#include "match/spelling/spelling.h"
 
 #include <errno.h>
 #include <setjmp.h>
@@ -14,12 +14,12 @@
 #endif
 
 enum {
-    /* The man page states these two. A name past one of them stays mangled. */
+    /* A name that is past either length, which the man page states, stays mangled. */
     LONGEST_MANGLED = 8192,
     LONGEST_DEMANGLED = 65536,
-    /* This applies where a name's size must be judged from its number of back-references. */
+    /* A name whose parse tree cannot be measured may have this many back-references. */
     MOST_BACK_REFERENCES = 20,
-    MOST_SCOPE_COPIES = 32768 /* libiberty takes up to 64 bytes of stack for each. */
+    MOST_SCOPE_COPIES = 32768 /* libiberty takes up to 64 bytes of stack for each copy. */
 };
 
 struct demangling {
@@ -55,8 +55,7 @@ static void collect_rust(const char *piece, size_t length, void *context)
         memset(state->mangled, 0, sizeof state->mangled);
 }
 
-/* The demangler for C++ cannot be told to stop. It allocates nothing, so a jump out loses nothing.
- */
+/* The C++ demangler cannot be told to stop, but it allocates nothing, so jumping out is safe. */
 static void collect_cxx(const char *piece, size_t length, void *context)
 {
     struct demangling *state = context;
@@ -70,9 +69,9 @@ static bool is_base_62(char c)
 }
 
 /*
- * After FG or DG comes a number of lifetimes, and libiberty counts up to it even after an error.
- * This makes each long one invalid, and tells whether it found any. If the name still demangles,
- * they were only parts of a hash or an identifier, and the original is safe.
+ * In Rust, FG or DG precedes a count of lifetimes, and libiberty loops that often even after an
+ * error. Makes each long count a syntax error, and tells whether there was any. If the name still
+ * demangles, those letters were only part of a hash or an identifier, and the original is safe.
  */
 static bool spoil_long_counts(char *name)
 {
@@ -109,7 +108,7 @@ static bool is_node(const struct tree *tree, const void *pointer)
     return (uintptr_t)pointer - (uintptr_t)tree->block < tree->block_size;
 }
 
-/* Counts the nodes, each as often as it is referred to, until there are too many. */
+/* Counts the tree's nodes, each as often as it is referred to, until there are too many. */
 static void visit(struct tree *tree, const struct demangle_component *node)
 {
     if (!node || ++tree->visited > LONGEST_DEMANGLED)
@@ -130,7 +129,7 @@ static void visit(struct tree *tree, const struct demangle_component *node)
         visit(tree, node->u.s_unary_num.sub);
         break;
     default:
-        /* The other leaves start with a pointer to a text or a table, outside the block. */
+        /* Any other kind of leaf starts with a pointer to a text or table outside the block. */
         if (!node->u.s_binary.left || is_node(tree, node->u.s_binary.left)) {
             visit(tree, node->u.s_binary.left);
             visit(tree, node->u.s_binary.right);
@@ -138,7 +137,7 @@ static void visit(struct tree *tree, const struct demangle_component *node)
     }
 }
 
-/* Counts the places where one of the first letters is followed by one of the second, if given. */
+/* Counts the letters from `first` that are followed by one from `second`, or by any if NULL. */
 static size_t count_pairs(const char *name, const char *first, const char *second)
 {
     size_t count = 0;
@@ -168,7 +167,7 @@ static bool is_quick_to_search(struct pool *pool, struct demangling *state, stru
         cplus_demangle_v3_components(state->mangled, DMGL_PARAMS | DMGL_ANSI, &tree.block);
     if (!root && errno == ENOMEM)
         pool_fail_memory(pool);
-    /* Without a tree, all that is known is that each back-reference can double its size. */
+    /* Without a tree, all that is known is that each back-reference can double the name's size. */
     if (!root)
         return count_pairs(state->mangled, "S", "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") <=
                MOST_BACK_REFERENCES;
@@ -195,47 +194,11 @@ static bool demangle_cxx(struct pool *pool, struct demangling *state, struct spa
     return is_quick && copies <= MOST_SCOPE_COPIES && print_cxx(state);
 }
 
-/* Returns NULL if the name is not one of C++ or Rust, or is past a limit. */
-static const char *demangle(struct pool *pool, struct span name)
+const char *demangle(struct pool *pool, struct span name)
 {
     if (name.length > LONGEST_MANGLED || (!span_starts(name, "_Z") && !span_starts(name, "_R")))
         return NULL;
     struct demangling state;
     bool is_done = demangle_rust(&state, name) || demangle_cxx(pool, &state, name);
     return is_done ? text_keep(pool, (struct span){state.text, state.length}) : NULL;
-}
-
-static bool strip_rust_hash(struct span *name)
-{
-    struct span rest = *name;
-    if (span_strip_trailing(&rest, is_hex) != 16 || !span_strip_suffix(&rest, "::h"))
-        return false;
-    *name = rest;
-    return true;
-}
-
-/* Older perf demangles Rust as C++ and leaves "$LT$" in it. Mangled again, it decodes in full. */
-static struct span mangle_rust_path(struct pool *pool, struct span path)
-{
-    struct text mangled = {.pool = pool};
-    text_append(&mangled, span_of("_ZN"));
-    while (path.length) {
-        struct span part = span_take(&path, ':');
-        if (part.length)
-            text_printf(&mangled, "%zu%.*s", part.length, SPAN_ARGS(part));
-    }
-    text_append(&mangled, span_of("E"));
-    return text_span(&mangled);
-}
-
-void peel_mangling(struct pool *pool, struct spelling *spelling)
-{
-    struct span name = spelling->stem;
-    if (strip_rust_hash(&spelling->stem) && span_find_char(name, '$'))
-        name = mangle_rust_path(pool, name);
-    const char *demangled = demangle(pool, name);
-    if (demangled) {
-        spelling->stem = span_of(demangled);
-        spelling->is_mangled = true;
-    }
 }

@@ -1,10 +1,9 @@
-/* A symbol's name, taken apart into the function's own name and what a compiler added to it. */
+/* Splits a symbol's name into the function's own name and what a compiler or profiler added. */
 #pragma once
 
-#include "base/pool.h"
-#include "base/span.h"
+#include "base/text.h"
 
-/* A tag tells apart the functions of one name, if the program has more than one. */
+/* A tag, such as a file or a number, distinguishes functions that have the same name. */
 enum tag_kind {
     TAG_NONE,
     TAG_NUMBER,   /* inner.0 */
@@ -12,41 +11,45 @@ enum tag_kind {
     TAG_UNIQUE,   /* f.__uniq.123 */
     TAG_PARENT,   /* outer_IP_inner_ */
     TAG_FILE,     /* init in a.c */
-    TAG_POSITION, /* It is job.js:4:15, or a Java lambda's number. Edits change these. */
+    TAG_POSITION, /* An edit can change a tag such as job.js:4:15, or a Java lambda's number. */
     TAG_KIND_COUNT
 };
 
 struct spelling {
-    struct span stem;       /* This is the qualified name. */
-    struct span parameters; /* They are as printed, with parentheses and qualifiers, or empty. */
+    struct span stem;       /* The stem is the qualified name alone, such as "Grid::get". */
+    struct span parameters; /* Parameters look like "(int) const", or are empty if not known. */
     struct span tag;
     unsigned tag_kind : 3;
-    bool is_region : 1;  /* The compiler outlined it from a function, as for OpenMP. */
-    bool is_orphan : 1;  /* It is a region whose name does not say from which function. */
-    bool is_mangled : 1; /* The name was mangled, so its parameters are exact. */
+    bool is_region : 1;  /* A region is code that was outlined from a function, as for OpenMP. */
+    bool is_orphan : 1;  /* An orphan is a region whose name does not contain its function's. */
+    bool is_mangled : 1; /* The parameters of a name that was mangled are exact. */
     bool is_unresolved : 1;
-    bool is_spinning : 1; /* It is the part of a symbol that a profiler counts as waiting. */
+    bool is_spinning : 1; /* Some profilers list a function's spin time as a symbol of its own. */
     bool is_module_procedure : 1;
-    bool is_libc_variant : 1; /* It is one implementation of a function of libc or libm. */
+    bool is_libc_variant : 1; /* For example, __memset_avx2 is a variant of memset. */
 };
 
-#define UNRESOLVED_NAME "[unknown]"
 #define ANONYMOUS_NAME "(anonymous)"
 #define SPINNING_SUFFIX " [spinning]"
 
-static inline bool spelling_is_same(const struct spelling *a, const struct spelling *b)
-{
-    return span_equal(a->stem, b->stem) && span_equal(a->parameters, b->parameters);
-}
+/* Parses a symbol's name. The spans of the result point into `raw` or into the pool. */
+struct spelling spelling_parse(struct pool *pool, struct span raw, bool in_libc);
+bool libc_is_math(struct span name);
+/* Returns "solve" for Fortran's "solve_", or an empty span for a name with no such underscore. */
+struct span fortran_without_underscore(struct span name);
 
-/* Takes one raw name apart. The spans of the result point into `raw` or into the pool. */
-struct spelling peel_name(struct pool *pool, struct span raw, bool in_libc);
+/* Demangles a C++ or Rust name. Returns NULL for other names, and for one that is past a limit. */
+const char *demangle(struct pool *pool, struct span name);
 
-/* Spells C++ types as a demangler does. Returns `name` itself if it needs no change. */
-struct span types_respell(struct pool *pool, struct span name);
+/* Removes a return type from the stem, and moves its parameter list to `parameters`. */
+void split_signature(struct pool *pool, struct spelling *spelling);
+/* Spells C++ types as a demangler does, for example "const int *" as "int const*". */
+struct span respell_types(struct pool *pool, struct span name);
 /* Returns "get" for "ns::Grid<int>::get<2>[abi:cxx11]". */
 struct span unqualified_name(struct span stem);
-bool libc_is_math(struct span name);
-/* Returns the name without the underscores that Fortran compilers add, or nothing if it has none.
- */
-struct span fortran_without_underscore(struct span name);
+/* Returns a key that is equal for a template instance's name in GCC's debug info and demangled. */
+struct span template_instance_key(struct pool *pool, struct span name);
+/* Tells whether a stem names the call operator of a lambda. */
+bool is_lambda_body(struct span stem);
+/* Appends a name to `pattern` with "{}" for each lambda, and the lambdas' numbers to `numbers`. */
+void blank_lambdas(struct span name, struct text *pattern, struct text *numbers);
