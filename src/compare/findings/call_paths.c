@@ -17,7 +17,7 @@ struct marks {
     bool is_root;    /* The function is the outermost of several frames in some stack. */
 };
 
-/* The marks of each symbol point to those of its function. */
+/* Returns a pointer for each symbol, so that all symbols of a function share its marks. */
 static struct marks **mark_by_name(struct pool *pool, const struct evidence *e)
 {
     struct marks *of_function = POOL_ARRAY(pool, struct marks, e->functions.list.count);

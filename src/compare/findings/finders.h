@@ -13,7 +13,7 @@ struct search {
     const struct judgement *change;
 };
 
-/* Returns the same search, about one run. */
+/* Returns a copy of the search whose findings are about `run`. */
 struct search search_run(struct search s, size_t run);
 
 #define ADD_FINDING(s, list, kind, ...)                                                            \
@@ -32,9 +32,10 @@ bool stands_out(struct search s, const struct row *row);
 
 typedef void finder(struct search s);
 
+/* Main terms and reasons are found for one run at a time. */
 struct main_terms find_main_terms(struct search s);
 finder find_reasons;
 
-/* The finders below search the whole comparison, and the ones above search one run. */
+/* The remaining finders search the whole comparison at once. */
 finder find_limits_of_paths, find_imbalance, find_vector_headroom, find_parameter_effects,
     find_scaling_limits;

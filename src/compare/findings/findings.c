@@ -1,4 +1,4 @@
-/* Runs all finders, and holds the short ones: those on the inputs, the verdicts and the changes. */
+/* Calls all finders. The short finders, which mostly note limits of the inputs, are here too. */
 #include "compare/findings/finders.h"
 #include "compare/precision.h"
 #include "compare/table.h"
@@ -63,7 +63,7 @@ static void compare_fact(struct search s, enum fact fact, const char *kind)
         ADD_NOTE(s, kind, text_value("before", before), text_value("after", after));
 }
 
-/* Tells whether a count differs from the baseline's. One that the user varied gets no note. */
+/* Tells whether a count differs from the baseline's, and notes that unless it is a parameter. */
 static bool compare_count(struct search s, enum figure figure, const char *kind)
 {
     double before = run_figure(s.base, figure), after = run_figure(s.own, figure);

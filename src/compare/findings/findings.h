@@ -35,7 +35,7 @@ struct reason {
     struct hotspot_view before, after;
     const struct row *partner; /* The partner is a caller or callee that time moved to or from. */
     finding_list causes;
-    bool has_alike_vectors; /* Both builds vectorise the loop alike, so that is not the cause. */
+    bool has_alike_vectors; /* The builds vectorise the loop alike, which rules that cause out. */
     bool is_partial;        /* The time changed more than the causes can explain. */
     bool is_near_noise;     /* Two single measurements of one build could differ by as much. */
     bool is_other_setting;  /* The builds ran on different processors or numbers of threads. */

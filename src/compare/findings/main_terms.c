@@ -3,7 +3,7 @@
 #include "compare/paths/main_caller.h"
 #include "compare/table.h"
 
-/* A second term is named only if it is at least this fraction of the first. */
+/* A sentence names a second cause of a change only if it is this fraction of the first. */
 static const double least_second = 0.2;
 /* A term under this fraction of the change explains nothing, even if no other is larger. */
 static const double least_term = 0.05;

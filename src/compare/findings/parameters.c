@@ -12,7 +12,7 @@ static const double least_growth = 2;
 
 /* The change between two runs that differ in one parameter. */
 struct contrast {
-    const char *context; /* The context spells the values of the other parameters. */
+    const char *context; /* The context spells the parameters that the two runs share. */
     struct judgement change;
 };
 
@@ -104,7 +104,7 @@ static void choose_setting(struct effect *effect)
     }
 }
 
-/* One change being clear and another not is no evidence that they differ. */
+/* Tells whether two effects differ. One being significant and the other not is no proof. */
 static bool clearly_differ(struct search s, const struct judgement *low,
                            const struct judgement *high)
 {

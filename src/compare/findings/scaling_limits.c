@@ -5,9 +5,9 @@
  */
 #include "compare/findings/finders.h"
 
-/* From this efficiency up, there is nothing to explain. */
+/* A build that scales with at least this parallel efficiency needs no explanation. */
 static const double good_efficiency_pct = 90;
-/* A limit is named only if it has this share of the time that is lost. */
+/* A cause of poor scaling is named only if it has this share of the time that is lost. */
 static const double least_share_pct = 15;
 /* A function is serial if the number of threads at work in it has grown by less than this. */
 static const double serial_growth = 1.1;
@@ -43,7 +43,7 @@ struct limit {
 
 typedef VEC(struct limit) limit_list;
 
-/* Adds a function's two limits. Returns the time that they lose, or NaN if that is not known. */
+/* Splits a function's lost time into grown work and unshared work. Returns that time, or NaN. */
 static double add_limits(struct search s, const struct row *row, double ideal_speedup,
                          limit_list *limits)
 {

@@ -1,9 +1,9 @@
 /* Compares one loop in two builds. A feature that is not known is NaN, and fails every rule. */
 #include "compare/why/causes.h"
 
-/* Two percentages of vectorisation are alike, or unlike, at this many points apart. */
+/* Two loops are vectorised alike within 10 percentage points, and differently from 30. */
 static const double alike_points = 10, unlike_points = 30;
-/* Two counts are alike, or unlike, at this ratio. */
+/* Two counts of instructions are alike up to the first ratio, and differ from the second. */
 static const double alike_factor = 1.15, unlike_factor = 1.5;
 /* A kind of instruction matters once it makes up this part of a loop. */
 static const double notable_part = 0.1;
@@ -14,7 +14,7 @@ struct rules {
     struct search s;
     struct reason *reason;
     const struct hotspot_view *faster, *slower;
-    const double *fast, *slow; /* Both arrays are indexed by enum loop_feature. */
+    const double *fast, *slow; /* The two loops' features are indexed by enum loop_feature. */
     /* A profiler and ovdiff measure vectors and unrolling differently, in features of their own. */
     enum loop_feature vectors, width, unrolling;
     double explained; /* The causes found so far can account for this factor in time. */
@@ -48,7 +48,7 @@ static bool vectors_are_alike(const struct rules *r)
            (fabs(fast - slow) <= alike_points && are_alike(r, r->width));
 }
 
-/* Counts are for one pass, so they compare only if a pass does the same work in both builds. */
+/* Counts are for one pass of a loop, so they compare only if both passes do equal work. */
 static bool passes_are_alike(const struct rules *r)
 {
     double fast = r->fast[r->unrolling], slow = r->slow[r->unrolling];
@@ -70,7 +70,7 @@ static void add_vectorisation(struct rules *r)
     r->explained = INFINITY;
 }
 
-/* Adds at most one cause, the most exact one that fits. */
+/* Adds at most one cause about vectors: the most specific one that fits. */
 static void compare_vectors(struct rules *r)
 {
     const double *fast = r->fast, *slow = r->slow;

@@ -9,9 +9,9 @@ enum {
 
 /* A function's change is traced if it has these fractions of the total and of the run's change. */
 static const double least_of_total = 0.02, least_of_change = 0.1;
-/* A hotspot must hold this part of its function's change. Far more means that cost only moved. */
+/* A loop or line must have half of its function's change. Over twice means that cost moved. */
 static const double least_held = 0.5, most_held = 2;
-/* A function counts as called, inlined or vectorised where this part of its cost is so. */
+/* A function counts as inlined if this part of its cost is. Likewise for called or vectorised. */
 static const double most_of_function = 0.8;
 /* Saving a call seldom gains more than this factor, unless the loop can then be vectorised. */
 static const double most_from_inlining = 5;
@@ -22,7 +22,7 @@ const char *reason_source(struct pool *pool, const struct reason *reason)
     return source_range_spelling(pool, now.first ? now : reason->before.source);
 }
 
-/* Over real repeats a loop's time varied by up to 14%, or 25% if it had under 5% of the run. */
+/* In real repeats, a loop's time varied by up to 14%, or 25% if it had under 5% of the run. */
 bool reason_is_clear(struct search s, const struct reason *reason)
 {
     const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
@@ -267,7 +267,7 @@ static bool find_hotspot(struct search s, const struct table *table, struct reas
         return false;
     if (!reason->hotspot->is_hotspot) {
         reason->place = OUTSIDE_LOOPS;
-        /* Each loop has its own slowest thread, so such times cannot be subtracted. */
+        /* Times of slowest threads cannot be subtracted to give the time outside the loops. */
         return table == s.d->loops && s.e->basis.costs_add_up;
     }
     if (reason->place == IN_LOOP && moved_within_nest(s, &rows, reason))

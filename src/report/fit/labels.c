@@ -8,7 +8,7 @@ enum {
     ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1,
     LONGEST_WITH_ARGUMENTS = 40, /* A longer name loses its arguments even where they would fit. */
     MOST_ARGUMENTS_KEPT = 3,
-    SHORT_GAP = 8, /* Dropping less than this saves too little to be worth an ellipsis. */
+    SHORT_GAP = 8, /* Dropping fewer columns of a name is not worth an ellipsis. */
     MOST_BYTES_PER_COLUMN = 8,
     LONGEST_IN_A_SENTENCE = 72,
     ROWS_IN_SENTENCES = 200,
@@ -19,7 +19,7 @@ enum {
 struct word {
     struct span text;
     size_t width;
-    uint32_t sharers; /* Sharers are the names of the family with this word. A repeat has 0. */
+    uint32_t sharers; /* Sharers are the family's names that have the word. A duplicate has 0. */
     bool is_argument, is_kept; /* An argument is a word inside <> or (). */
 };
 

@@ -7,7 +7,7 @@
 #define NARROWEST_LABEL 10
 
 struct labels {
-    const char **at; /* Each name has a label that is safe for a terminal. */
+    const char **at; /* The labels follow the order of the names, and are safe for a terminal. */
     bool is_clear;   /* Every label shows the words that tell its name from the others. */
 };
 

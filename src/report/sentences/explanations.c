@@ -158,8 +158,8 @@ static void say_causes(struct text *text, const struct diff *d, const struct rea
     struct text sentences = {.pool = text->pool};
     VEC_EACH (cause, reason->causes) {
         struct subject s = describe_cause(text->pool, d, reason, cause);
-        const char *clause = fill_phrase(choose_phrase(cause_clauses, cause->kind, &s), &s, 1);
-        const char *sentence = fill_phrase(choose_phrase(cause_sentences, cause->kind, &s), &s, 1);
+        const char *clause = fill_from_table(cause_clauses, cause->kind, &s, 1);
+        const char *sentence = fill_from_table(cause_sentences, cause->kind, &s, 1);
         if (clause)
             VEC_PUSH(text->pool, clauses, clause);
         if (sentence)

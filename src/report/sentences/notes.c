@@ -20,7 +20,7 @@ static const struct phrase cause_phrases[] = {
     {0},
 };
 
-/* Each row of this table fills the blank of its name in a cause or a note. */
+/* The blanks {spread} and {caveat} of other phrases are filled from the first row that fits. */
 static const struct phrase part_phrases[] = {
     {"spread", "{!max_time_s}costs one {worker} {times_mean} times the mean"},
     {"spread", "{?is_alone}runs on one {worker} alone, for {max_time_s}"},
@@ -291,7 +291,7 @@ static const char *source_of_wall_time(const struct diff *d)
                : NULL;
 }
 
-/* Adds to a finding's own values those that only the phrases above need. */
+/* Returns a finding's values, with the conditions that choose among its phrases. */
 static struct subject describe(struct pool *pool, const struct diff *d, const finding *found)
 {
     const struct evidence *e = d->evidence;
@@ -311,41 +311,32 @@ static struct subject describe(struct pool *pool, const struct diff *d, const fi
                        is_plain_name(finding_text(found, "from_function")));
     if (finding_number(found, "runs_with_wall_time") == 0)
         subject_text(&s, "timed_in", source_of_wall_time(d));
-    subject_text(&s, "spread", fill_phrase(choose_phrase(part_phrases, "spread", &s), &s, 1));
-    subject_text(&s, "caveat", fill_phrase(choose_phrase(part_phrases, "caveat", &s), &s, 1));
+    subject_text(&s, "spread", fill_from_table(part_phrases, "spread", &s, 1));
+    subject_text(&s, "caveat", fill_from_table(part_phrases, "caveat", &s, 1));
     return s;
 }
 
-/* Findings share a sentence if their phrases, once filled, differ only in the listed item. */
-struct sentence {
-    const char *phrase;
-    subject_list subjects;
-};
-
-/* Words the findings of the kind that `rows` starts with. */
+/* Findings of one kind share a sentence if their filled phrases differ only in the list. */
 static void word_kind(struct pool *pool, const struct diff *d, const struct phrase *rows,
                       const finding_list *findings, string_list *out)
 {
-    VEC(struct sentence) sentences = {0};
+    VEC(subject_list) groups = {0};
     struct map by_text = {0};
     VEC_EACH (found, *findings) {
         if (!finding_is(found, rows->kind))
             continue;
         struct subject subject = describe(pool, d, found);
-        const char *phrase = choose_phrase(rows, found->kind, &subject);
-        if (!phrase)
+        const char *without_list = fill_from_table(rows, rows->kind, &subject, 0);
+        if (!without_list)
             continue;
-        size_t at = *map_insert(pool, &by_text, key_string(fill_phrase(phrase, &subject, 0)),
-                                sentences.count);
-        VEC_EXTEND(pool, sentences, at + 1);
-        sentences.at[at].phrase = phrase;
-        VEC_PUSH(pool, sentences.at[at].subjects, subject);
+        size_t at = *map_insert(pool, &by_text, key_string(without_list), groups.count);
+        VEC_EXTEND(pool, groups, at + 1);
+        VEC_PUSH(pool, groups.at[at], subject);
     }
-    size_t left_out = sentences.count - at_most(sentences.count, most_sentences_of_a_kind);
-    sentences.count -= left_out;
-    VEC_EACH (sentence, sentences)
-        VEC_PUSH(pool, *out,
-                 fill_phrase(sentence->phrase, sentence->subjects.at, sentence->subjects.count));
+    size_t left_out = groups.count - at_most(groups.count, most_sentences_of_a_kind);
+    groups.count -= left_out;
+    VEC_EACH (group, groups)
+        VEC_PUSH(pool, *out, fill_from_table(rows, rows->kind, group->at, group->count));
     if (left_out)
         VEC_LAST(*out) =
             pool_printf(pool, "%s (--json has %zu more like this.)", VEC_LAST(*out), left_out);

@@ -79,7 +79,7 @@ static bool holds(const struct subject *subject, struct span condition)
     return value.text || or_zero(value.number) != 0;
 }
 
-/* Appends the filled phrase, and tells whether it met its requirements. */
+/* Appends a filled phrase, and tells whether it met its requirements. A missing value is "?". */
 static bool fill(struct text *text, struct span phrase, const struct subject *subjects,
                  size_t count, bool needs_values)
 {
@@ -117,15 +117,16 @@ static bool fill(struct text *text, struct span phrase, const struct subject *su
 const char *fill_phrase(const char *phrase, const struct subject *subjects, size_t count)
 {
     struct text text = {.pool = subjects->pool};
-    bool is_met = phrase && fill(&text, span_of(phrase), subjects, count, false);
+    bool is_met = fill(&text, span_of(phrase), subjects, count, false);
     return is_met ? span_copy(text.pool, text_span(&text)).at : NULL;
 }
 
-const char *choose_phrase(const struct phrase *table, const char *kind,
-                          const struct subject *subject)
+const char *fill_from_table(const struct phrase *table, const char *kind,
+                            const struct subject *subjects, size_t count)
 {
-    for (; table->kind; table++)
-        if (!strcmp(table->kind, kind) && fill_phrase(table->text, subject, 1))
-            return table->text;
-    return NULL;
+    const char *text = NULL;
+    for (; table->kind && !text; table++)
+        if (!strcmp(table->kind, kind))
+            text = fill_phrase(table->text, subjects, count);
+    return text;
 }

@@ -14,7 +14,7 @@
 
 #include "report/sentences/story.h"
 
-/* The values that a phrase can name. A later value hides an earlier one with the same key. */
+/* A subject holds the values that a phrase can name. If a key is set twice, the last wins. */
 struct subject {
     struct pool *pool;
     const struct diff *d;
@@ -23,7 +23,7 @@ struct subject {
 
 typedef VEC(struct subject) subject_list;
 
-/* Both functions set {measure}, and set {run} and {baseline} unless the run is NO_INDEX. */
+/* A new subject has {measure}, and has {run} and {baseline} unless its run is NO_INDEX. */
 struct subject subject_of_run(struct pool *pool, const struct diff *d, size_t run);
 struct subject subject_of_finding(struct pool *pool, const struct diff *d, const finding *found);
 
@@ -32,7 +32,7 @@ void subject_number(struct subject *subject, const char *key, double number);
 
 /*
  * Blanks outside the list are filled from the first subject, and a count of 0 leaves the list
- * empty. Returns NULL if the phrase is NULL, or fails a requirement outside square brackets.
+ * empty. Returns NULL if the phrase fails a requirement outside square brackets.
  */
 const char *fill_phrase(const char *phrase, const struct subject *subjects, size_t count);
 
@@ -41,6 +41,6 @@ struct phrase {
     const char *kind, *text;
 };
 
-/* Returns the first phrase of a kind whose requirements the subject meets, or NULL. */
-const char *choose_phrase(const struct phrase *table, const char *kind,
-                          const struct subject *subject);
+/* Fills the first phrase of a kind whose requirements are met. Returns NULL if there is none. */
+const char *fill_from_table(const struct phrase *table, const char *kind,
+                            const struct subject *subjects, size_t count);

@@ -4,7 +4,7 @@
 
 static const char change_phrase[] = "{run} is {probably}{verdict} than {baseline}: {margin}.";
 
-/* The text says why a verdict is unclear, and follows the word "but". */
+/* Returns why a verdict is unclear, in words that can follow "but". */
 static const char *doubt_text(struct pool *pool, const struct diff *d, size_t run)
 {
     static const char *const texts[] = {
