@@ -13,27 +13,21 @@ static void compare(struct pool *pool, void *context)
     const ovdiff_options *options = request->options;
     struct plan plan = plan_choose(pool, &request->profiles->runs, options);
     const struct evidence *e = evidence_gather(pool, request->profiles->symbols, plan, options);
-    struct diff diff = diff_make(pool, e, options->grouping);
+    comparison *c = request->result = POOL_NEW(pool, comparison);
+    c->pool = pool;
+    c->profiles = request->profiles;
+    c->diff = diff_make(pool, e, options->grouping);
+    c->history = c->diff.history;
     if (options->function)
-        diff_add_lines(pool, &diff);
-    struct gate gate = gate_check(pool, diff.evidence, &diff.ranking, diff.functions, options);
-    struct selection shown = select_rows(pool, &diff, options);
-    request->result = POOL_NEW(pool, comparison);
-    /* A diff that has evidence of its own compares runs that were derived from those read. */
-    bool is_whole = shown.chosen.count == diff.table->rows.count &&
-                    plan.count == request->profiles->runs.count && !options->sum &&
-                    diff.evidence == e;
-    *request->result = (comparison){
-        .pool = pool,
-        .profiles = request->profiles,
-        .is_whole = is_whole,
-        .history = diff.history,
-        .diff = diff,
-        .shown = shown,
-
-        .gate = gate_tell(pool, &diff, &gate, options),
-    };
-    overview_make(pool, request->result);
+        diff_add_lines(pool, &c->diff);
+    struct gate gate =
+        gate_check(pool, c->diff.evidence, &c->diff.ranking, c->diff.functions, options);
+    c->gate = gate_tell(pool, &c->diff, &gate, options);
+    c->shown = select_rows(pool, &c->diff, options);
+    /* A history has evidence of its own, whose runs are made from only some of the runs read. */
+    c->is_whole = c->shown.has_all_rows && plan.count == c->profiles->runs.count && !options->sum &&
+                  c->diff.evidence == e;
+    overview_make(pool, c);
 }
 
 ovdiff_comparison *ovdiff_compare(const ovdiff_profiles *profiles, const ovdiff_options *options,

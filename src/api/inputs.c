@@ -1,4 +1,5 @@
-/* ovdiff_read_inputs, and the profiles that a caller builds from figures of its own. */
+/* The public calls that build a profile from a caller's figures, and that read inputs from memory.
+ */
 #include "assemble/read.h"
 #include "base/text.h"
 #include "read/common/event.h"
@@ -11,19 +12,19 @@ struct own_row {
 
 struct ovdiff_profile {
     struct pool *pool;
-    struct profile *totals; /* It holds the figures, facts and traits, and has no rows. */
+    struct profile *totals; /* This profile holds the figures, facts and traits, and no rows. */
     parameter_list parameters;
     VEC(struct own_row) rows;
 };
 
-/* A caller may set only these. The others make sense only with what a reader knows. */
-static const enum figure open_figures[] = {
-    FIGURE_WALL_TIME, FIGURE_PROFILED_TIME, FIGURE_CPU_TIME, FIGURE_EVENTS,
-    FIGURE_SAMPLES,   FIGURE_LOST_SAMPLES,  FIGURE_THREADS,  FIGURE_PROCESSES};
-static const enum fact open_facts[] = {FACT_EVENT,     FACT_COMPILER, FACT_FLAGS, FACT_HOST,
-                                       FACT_PROCESSOR, FACT_COMMAND,  FACT_DATE,  FACT_REMARK};
+/* A caller may set only these figures and facts. The others need a reader's knowledge of a tool. */
+static const char *const open_figures[] = {"wall_time_s", "profiled_time_s", "cpu_time_s",
+                                           "events",      "samples",         "lost_samples",
+                                           "threads",     "processes"};
+static const char *const open_facts[] = {"event",     "compiler", "flags", "host",
+                                         "processor", "command",  "date",  "remark"};
 
-/* This carries the arguments of a public call into pool_try. */
+/* A call carries the arguments of a public function through pool_try. */
 struct call {
     ovdiff_profile *profile;
     ovdiff_value figure;
@@ -51,13 +52,14 @@ void ovdiff_profile_free(ovdiff_profile *profile)
         pool_free(profile->pool);
 }
 
-static size_t find_key(struct pool *pool, const char *key, const char **keys, size_t count)
+/* Returns the index of the key in a list, and fails if the list lacks it. */
+static size_t find_key(struct pool *pool, const char *key, const char *const *keys, size_t count)
 {
     for (size_t i = 0; key && i < count; i++)
         if (!strcmp(keys[i], key))
             return i;
     pool_fail(pool, OVDIFF_ERROR_OPTION, "'%s' is not one of %s", key ? key : "",
-              text_list(pool, &(string_list){keys, count, count}, count));
+              text_list(pool, &(string_list){(const char **)keys, count, count}, count));
 }
 
 static double checked(struct pool *pool, ovdiff_value given)
@@ -71,10 +73,8 @@ static double checked(struct pool *pool, ovdiff_value given)
 static void set_figure(struct pool *pool, void *context)
 {
     const struct call *call = context;
-    const char *keys[COUNT_OF(open_figures)];
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        keys[i] = figure_keys[open_figures[i]];
-    enum figure figure = open_figures[find_key(pool, call->figure.key, keys, COUNT_OF(keys))];
+    find_key(pool, call->figure.key, open_figures, COUNT_OF(open_figures));
+    size_t figure = find_key(pool, call->figure.key, figure_keys, FIGURE_COUNT);
     call->profile->totals->figures[figure] = checked(pool, call->figure);
 }
 
@@ -88,10 +88,8 @@ bool ovdiff_profile_set_figure(ovdiff_profile *profile, const char *key, double 
 static void set_fact(struct pool *pool, void *context)
 {
     const struct call *call = context;
-    const char *keys[COUNT_OF(open_facts)];
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        keys[i] = fact_keys[open_facts[i]];
-    enum fact fact = open_facts[find_key(pool, call->key, keys, COUNT_OF(keys))];
+    find_key(pool, call->key, open_facts, COUNT_OF(open_facts));
+    size_t fact = find_key(pool, call->key, fact_keys, FACT_COUNT);
     call->profile->totals->facts[fact] = text_keep(pool, span_of(call->text));
 }
 
@@ -154,7 +152,7 @@ bool ovdiff_profile_add_function(ovdiff_profile *profile, const char *name, cons
     return pool_try(profile->pool, add_function, &call, error);
 }
 
-/* Returns NaN if no function has the metric. */
+/* Adds up a metric over the functions. Returns NaN if no function has the metric. */
 static double sum_of(const ovdiff_profile *own, enum metric metric)
 {
     double sum = ABSENT;

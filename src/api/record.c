@@ -1,4 +1,4 @@
-/* ovdiff_record: checks where the report will go, records, and leaves the result under --keep. */
+/* ovdiff_record checks where the report will go, records, and saves the result under --keep. */
 #include "record/record.h"
 
 #include "api/write.h"
@@ -22,8 +22,7 @@ static void check_outputs(struct pool *pool, const struct store *store,
     }
 }
 
-/*
- * The recordings alone lack the names, parameters and failures, so the result is saved with them.
+/* The perf.data files lack the runs' names, parameters and failures, so JSON is saved beside them.
  */
 static void keep_result(struct pool *pool, const struct job *job)
 {
@@ -36,7 +35,7 @@ static void keep_result(struct pool *pool, const struct job *job)
     const ovdiff_format *json = c ? ovdiff_format_find("json", NULL, &error) : NULL;
     bool is_written = json && ovdiff_write_file(c, json, path, NULL, &error);
     ovdiff_comparison_free(c);
-    /* The measurement matters more than its copy, so this failure is only told. */
+    /* Failing here would lose the whole measurement, so the error is only reported as progress. */
     if (!is_written && request->progress)
         request->progress(
             &(ovdiff_record_status){.name = "", .message = error.message, .message_is_error = true},

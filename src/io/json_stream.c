@@ -68,7 +68,7 @@ static json_t *parse(struct input *input, json_error_t *problem)
             json_decref(value);
             pool_fail_memory(input->pool);
         }
-        /* The window can end inside a character. */
+        /* The buffered text can end in the middle of a character, up to 4 bytes after the error. */
         bool reached_end = (size_t)problem->position + 4 >= text.length;
         if (value || !reached_end)
             return value;
@@ -106,7 +106,8 @@ static size_t string_length(struct span text)
     return 0;
 }
 
-/* Most keys are plain words. Starting jansson for each would take longer than all the values. */
+/* Most keys are plain words, and starting jansson for each would take longer than parsing the
+ * values. */
 static struct span take_key(struct json_stream *stream)
 {
     struct input *input = stream->input;
@@ -169,12 +170,13 @@ static void skip_string(struct input *input)
     input_skip(input, length);
 }
 
+/* Returns whether a character means nothing to the skipping of a value. */
 static bool is_plain(char c)
 {
     return !(c == '"' || c == ',' || c == '\n' || c == '[' || c == ']' || c == '{' || c == '}');
 }
 
-/* Most of a saved result is figures that a reader works out again, so they are not parsed. */
+/* Most of a saved result is skipped, so skipping only counts brackets and does not call jansson. */
 void json_stream_skip(struct json_stream *stream)
 {
     struct input *input = stream->input;

@@ -8,7 +8,7 @@
 struct json_stream;
 
 struct json_stream *json_stream_open(struct input *input);
-/* Takes the next value whole. It is valid until the next call on the stream. */
+/* Parses the next value whole. The result is valid until the next call on the stream. */
 json_t *json_stream_value(struct json_stream *stream);
 
 /*
@@ -18,7 +18,7 @@ json_t *json_stream_value(struct json_stream *stream);
  */
 bool json_stream_item(struct json_stream *stream);
 const char *json_stream_key(struct json_stream *stream);
-/* Passes over a value of any size. It checks only that its brackets and quotes close. */
+/* Passes over a value of any size, and checks only that its brackets and quotes close. */
 void json_stream_skip(struct json_stream *stream);
-/* Fails if anything follows. */
+/* Fails if anything but white space follows the last value. */
 void json_stream_end(struct json_stream *stream);

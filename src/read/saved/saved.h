@@ -3,7 +3,7 @@
 
 #include "read/reading.h"
 
-/* --keep leaves this file, so that its directory can be read as a whole. */
+/* --keep saves the result under this name, so that its directory can be given as an input. */
 #define KEPT_RESULT "ovdiff.json"
 
 extern const struct reader saved_reader;
