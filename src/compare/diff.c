@@ -14,7 +14,7 @@ static bool has_places(const struct evidence *e, enum grouping grouping)
 void diff_add_lines(struct pool *pool, struct diff *d)
 {
     if (d->has_lines && !d->lines)
-        d->lines = table_make(pool, d->evidence, GROUP_LINE, d->ranking.threshold);
+        d->lines = table_make(pool, d->evidence, GROUP_LINE);
 }
 
 static const struct table *chosen_table(struct pool *pool, struct diff *d, enum grouping grouping)
@@ -25,7 +25,7 @@ static const struct table *chosen_table(struct pool *pool, struct diff *d, enum 
     for (size_t i = 0; i < COUNT_OF(made); i++)
         if (made[i] && made[i]->grouping == grouping)
             return made[i];
-    return table_make(pool, d->evidence, grouping, d->ranking.threshold);
+    return table_make(pool, d->evidence, grouping);
 }
 
 struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping)
@@ -36,12 +36,15 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
                      .ranking = ranking_make(pool, e),
                      .builds = compare_builds(pool, e),
                      .has_lines = has_places(e, GROUP_LINE)};
-    d.campaigns = compare_campaigns(pool, e, &d.ranking);
-    d.overall = overall_make(pool, e, &d.ranking);
-    d.scaling = scaling_make(pool, e, &d.ranking);
-    d.functions = table_make(pool, e, GROUP_FUNCTION, d.ranking.threshold);
+    if (e->plan.kind == PLAN_CAMPAIGNS)
+        d.campaigns = compare_campaigns(pool, e, &d.ranking);
+    else if (e->plan.kind == PLAN_GROUPS)
+        d.overall = overall_make(pool, e, &d.ranking);
+    else if (e->plan.kind == PLAN_SCALING)
+        d.scaling = scaling_make(pool, e, &d.ranking);
+    d.functions = table_make(pool, e, GROUP_FUNCTION);
     if (has_places(e, GROUP_LOOP))
-        d.loops = table_make(pool, e, GROUP_LOOP, d.ranking.threshold);
+        d.loops = table_make(pool, e, GROUP_LOOP);
     d.table = chosen_table(pool, &d, grouping);
     find_causes_and_notes(pool, &d);
     return d;

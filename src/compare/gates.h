@@ -5,11 +5,11 @@
 #include "compare/table.h"
 
 enum objection_kind {
-    /* These are regressions. */
+    /* The first three kinds are regressions, and fail the gate. */
     OBJECTION_FAILED,
     OBJECTION_SLOWER,
     OBJECTION_FUNCTION_GREW,
-    /* These leave the gate undecided. */
+    /* The other kinds leave the gate undecided. */
     OBJECTION_ONE_RUN,
     OBJECTION_NO_PAIR,
     OBJECTION_NO_BASELINE,
@@ -19,12 +19,12 @@ enum objection_kind {
     OBJECTION_NO_FUNCTIONS,
     OBJECTION_UNCLEAR,
     OBJECTION_COUNTS_DIFFER,      /* Samples were lost, or the numbers of parts differ. */
-    OBJECTION_LIST_TRUNCATED,     /* A function that is not listed could be over the floor. */
-    OBJECTION_UNNAMED,            /* A function that has no name could be over the floor. */
-    OBJECTION_FUNCTION_UNSEEN,    /* The baseline's list does not show what it cost. */
-    OBJECTION_FUNCTION_UNCLEAR,   /* Its growth could be noise. */
-    OBJECTION_FUNCTION_IMPRECISE, /* It seems within its allowance, but may be well past it. */
-    OBJECTION_FUNCTION_MOVED      /* Its growth could be inlining. */
+    OBJECTION_LIST_TRUNCATED,     /* A function that is not listed could be large. */
+    OBJECTION_UNNAMED,            /* A function that has no name could be large. */
+    OBJECTION_FUNCTION_UNSEEN,    /* The baseline does not show what a function cost. */
+    OBJECTION_FUNCTION_UNCLEAR,   /* A function's growth could be noise. */
+    OBJECTION_FUNCTION_IMPRECISE, /* A function seems to pass, but may have grown too much. */
+    OBJECTION_FUNCTION_MOVED      /* A function's growth could be due to inlining. */
 };
 
 #define FIRST_UNDECIDED OBJECTION_ONE_RUN
@@ -33,26 +33,21 @@ enum objection_kind {
 struct objection {
     enum objection_kind kind;
     const char *run;
-    const struct row *row; /* It is NULL unless the objection is to a function. */
-    double growth_pct;     /* It is NaN for a function that is new. */
-    bool is_least_growth;  /* The growth is measured from the most that it can have cost before. */
+    const struct row *row; /* Only an objection to a function has a row. */
+    double growth_pct;     /* A new function has NaN for its growth. */
+    bool is_least_growth;  /* The baseline's cost is an upper bound, so the growth may be more. */
 };
-
-typedef VEC(struct objection) objection_list;
 
 struct gate {
     ovdiff_gate_result result;
-    objection_list objections;
+    VEC(struct objection) objections;
 };
 
 /* `functions` is the table by function, whichever rows are shown. */
 struct gate gate_check(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        const struct table *functions, const ovdiff_options *options);
 
-void check_functions(struct pool *pool, const struct evidence *e, const struct table *functions,
-                     size_t run, const ovdiff_options *options, objection_list *objections);
-
-/* Tells whether the run has enough repeats for that check to be trusted, and to leave no doubt. */
+/* Tells whether the run has enough repeats for --fail-on-function to reach a sure result. */
 bool functions_are_precise(struct pool *pool, const struct evidence *e,
                            const struct table *functions, size_t run,
                            const ovdiff_options *options);

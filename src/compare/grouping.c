@@ -1,59 +1,60 @@
-/* Puts every measurement in its row, and in the term of the total that it contributes to. */
+/*
+ * Makes a table's rows, and gives each row its references into the profiles. A profile's row goes
+ * to the row that lists it and, if that is not a term of the total, also to a row that is.
+ */
 #include "compare/table.h"
 #include "match/functions/categories.h"
 
-enum {
-    RUNTIME_COUNT = FOLD_MPI - FOLD_OPENMP + 1
-};
-
 struct grouper {
     const struct evidence *e;
-    enum grouping grouping;
+    const struct table *table;
     struct pool *pool, *scratch;
-    const struct hotspots *hotspots; /* If there are any, their rows follow the functions'. */
-    VEC(struct function) groups;     /* Each row has one, unless the rows are the functions. */
+    VEC(struct function) groups; /* A group describes a row that is a symbol, a file or the like. */
     struct map groups_by_key;
     VEC(struct row) rows;
-    uint32_t *row_of;  /* This is indexed by symbol. */
-    uint32_t *term_of; /* A symbol may also be in a row that only contributes. */
+    /* By symbol: the row that lists the symbol, and another that is its term, or NO_INDEX. */
+    uint32_t *row_of, *term_of;
 };
+
+const char *runtime_name(enum fold fold)
+{
+    return fold == FOLD_MPI ? "MPI" : "OpenMP runtime";
+}
 
 static enum fold fold_of(const struct evidence *e, const struct function *function)
 {
-    bool is_openmp = !strcmp(function->category, CATEGORY_OPENMP),
-         is_mpi = !strcmp(function->category, CATEGORY_MPI);
-    /* The slowest threads' times do not add up with waiting, which is most of a runtime's. */
-    if (!e->basis.costs_add_up && (function->is_waiting || is_openmp || is_mpi))
-        return FOLD_WAITING;
-    if (is_openmp)
-        return FOLD_OPENMP;
-    return is_mpi ? FOLD_MPI : FOLD_NONE;
+    enum fold runtime = FOLD_NONE;
+    if (!strcmp(function->category, CATEGORY_OPENMP))
+        runtime = FOLD_OPENMP;
+    else if (!strcmp(function->category, CATEGORY_MPI))
+        runtime = FOLD_MPI;
+    /* One thread waits while the slowest works, so adding both times would count that time twice.
+     */
+    bool waits = function->is_waiting || runtime != FOLD_NONE;
+    return waits && !e->basis.costs_add_up ? FOLD_WAITING : runtime;
 }
 
-/* Some inputs have the lines of samples, but not those where functions start. */
-static const char *file_of(struct pool *pool, const struct place *place)
-{
-    if (!place)
-        return NULL;
-    return text_keep(pool, source_start(place->loop ? place->loop->lines : place->source).file);
-}
-
-static struct function describe_group(const struct grouper *grouper, size_t symbol)
+static struct function describe_group(const struct grouper *grouper, size_t index)
 {
     const struct evidence *e = grouper->e;
-    const struct symbol *raw = &e->symbols->list.at[symbol];
-    const struct function *function = function_of(e, symbol);
-    struct function group = {.module = e->functions.modules[raw->module],
+    const struct symbol *symbol = &e->symbols->list.at[index];
+    const struct place *place = symbol->place;
+    const struct function *function = function_of(e, index);
+    struct function group = {.module = e->functions.modules[symbol->module],
                              .category = function->category};
-    if (grouper->grouping == GROUP_SYMBOL) {
-        group.name = raw->name;
-        group.source = source_spelling(raw->source);
+    if (grouper->table->grouping == GROUP_SYMBOL) {
+        group.name = symbol->name;
+        group.source = source_spelling(symbol->source);
         group.is_waiting = function->is_waiting;
-    } else if (grouper->grouping == GROUP_SOURCE) {
-        group.source = function->source ? function->source : file_of(grouper->pool, raw->place);
-        group.name = group.source ? group.source : term_names[NAME_NO_SOURCE];
-    } else if (grouper->grouping == GROUP_MODULE) {
-        group.name = group.module->name ? group.module->name : term_names[NAME_NO_MODULE];
+    } else if (grouper->table->grouping == GROUP_SOURCE) {
+        group.source = function->source;
+        /* Some inputs give the lines of samples, but not the line where a function starts. */
+        if (!group.source && place)
+            group.source = text_keep(
+                grouper->pool, source_start(place->loop ? place->loop->lines : place->source).file);
+        group.name = group.source ? group.source : "[no source]";
+    } else if (grouper->table->grouping == GROUP_MODULE) {
+        group.name = group.module->name ? group.module->name : "[no module]";
     } else {
         group.name = group.category;
     }
@@ -64,7 +65,7 @@ static uint32_t find_group(struct grouper *grouper, size_t symbol)
 {
     struct function group = describe_group(grouper, symbol);
     struct span name = span_of(group.name);
-    bool by_symbol = grouper->grouping == GROUP_SYMBOL;
+    bool by_symbol = grouper->table->grouping == GROUP_SYMBOL;
     uint32_t first = *map_insert(grouper->scratch, &grouper->groups_by_key, key_text(name),
                                  grouper->groups.count),
              at = first;
@@ -93,32 +94,29 @@ static const char *label_of(struct pool *pool, const struct function *about)
                : about->name;
 }
 
-static void add_row(struct grouper *grouper, const struct function *about, bool is_listed)
+static struct row *add_row(struct grouper *grouper, const struct function *about, bool is_listed)
 {
-    struct pool *pool = grouper->pool;
-    VEC_PUSH(pool, grouper->rows,
+    VEC_PUSH(grouper->pool, grouper->rows,
              (struct row){.about = about,
-                          .label = label_of(pool, about),
+                          .label = label_of(grouper->pool, about),
                           .fastest = NO_INDEX,
                           .is_listed = is_listed,
                           .contributes = true});
+    return &VEC_LAST(grouper->rows);
 }
 
-static void make_listed_rows(struct grouper *grouper)
+static void add_group_rows(struct grouper *grouper)
 {
-    const struct evidence *e = grouper->e;
-    bool by_function = grouper->grouping == GROUP_FUNCTION;
-    for (size_t i = 0; i < e->symbols->list.count; i++) {
-        uint32_t function = e->functions.of_symbol[i];
-        grouper->row_of[i] =
-            by_function || function == NO_INDEX ? function : find_group(grouper, i);
-    }
-    size_t count = by_function ? e->functions.list.count : grouper->groups.count;
-    VEC_RESERVE(grouper->pool, grouper->rows, count + RUNTIME_COUNT);
+    size_t count = grouper->e->symbols->list.count;
+    uint32_t *group_of = POOL_ARRAY(grouper->scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++)
-        add_row(grouper, by_function ? &e->functions.list.at[i] : &grouper->groups.at[i], true);
+        group_of[i] = grouper->row_of[i] == NO_INDEX ? NO_INDEX : find_group(grouper, i);
+    grouper->row_of = group_of;
+    VEC_EACH (group, grouper->groups)
+        add_row(grouper, group, true);
 }
 
+/* Adds a row for a part of a function. Without a `name`, the part is the whole function. */
 static void add_row_within(struct grouper *grouper, const struct function *function,
                            const char *name, bool is_hotspot)
 {
@@ -130,66 +128,64 @@ static void add_row_within(struct grouper *grouper, const struct function *funct
                                    .category = function->category,
                                    .module = function->module,
                                    .is_waiting = function->is_waiting};
-    add_row(grouper, about, true);
-    VEC_LAST(grouper->rows).within = function;
-    VEC_LAST(grouper->rows).is_hotspot = is_hotspot;
+    struct row *row = add_row(grouper, about, true);
+    row->within = function;
+    row->is_hotspot = is_hotspot;
+    row->fold = (uint8_t)fold_of(grouper->e, function);
+    row->contributes = row->fold == FOLD_NONE;
 }
 
 /* Adds a row for the rest of each function, and then one for each loop or line. */
-static void make_hotspot_rows(struct grouper *grouper, const struct hotspots *hotspots)
+static void add_hotspot_rows(struct grouper *grouper)
 {
     const struct functions *functions = &grouper->e->functions;
     bool *has_hotspots = POOL_ARRAY(grouper->scratch, bool, functions->list.count);
-    VEC_EACH (hotspot, hotspots->list)
+    VEC_EACH (hotspot, grouper->table->hotspots.list)
         has_hotspots[hotspot->function] = true;
     VEC_EACH (function, functions->list) {
         const char *label = label_of(grouper->pool, function);
         const char *name = label == function->name ? NULL : label;
         if (has_hotspots[function - functions->list.at])
-            name = pool_printf(grouper->pool, "%s %s", term_names[NAME_REST_OF], label);
+            name = pool_printf(grouper->pool, "rest of %s", label);
         add_row_within(grouper, function, name, false);
     }
-    VEC_EACH (hotspot, hotspots->list)
+    VEC_EACH (hotspot, grouper->table->hotspots.list)
         add_row_within(grouper, &functions->list.at[hotspot->function], hotspot->name, true);
-    for (size_t i = 0; i < grouper->e->symbols->list.count; i++)
-        grouper->row_of[i] = functions->of_symbol[i];
-    grouper->hotspots = hotspots;
 }
 
-/* A row that holds runtime functions does not contribute; the rest of it does, as a row apart. */
-static void make_contributing_rows(struct grouper *grouper)
+/*
+ * A listed row that holds functions of a runtime is no term of the total. Those functions go to the
+ * runtime's row, and the row's other functions to an unlisted row of the same name.
+ */
+static void add_term_rows(struct grouper *grouper)
 {
     const struct evidence *e = grouper->e;
-    uint32_t listed = (uint32_t)grouper->rows.count;
-    uint8_t *folds = POOL_ARRAY(grouper->scratch, uint8_t, e->symbols->list.count);
+    uint32_t runtime_rows[FOLD_WAITING + 1] = {[FOLD_WAITING] = NO_INDEX};
     for (enum fold fold = FOLD_OPENMP; fold <= FOLD_MPI; fold++) {
         struct function *runtime = POOL_NEW(grouper->pool, struct function);
         runtime->name = runtime_name(fold);
         runtime->category = fold == FOLD_MPI ? CATEGORY_MPI : CATEGORY_OPENMP;
-        add_row(grouper, runtime, false);
-        VEC_LAST(grouper->rows).fold = (uint8_t)fold;
-        VEC_LAST(grouper->rows).is_runtime = true;
+        runtime_rows[fold] = (uint32_t)grouper->rows.count;
+        struct row *row = add_row(grouper, runtime, false);
+        row->fold = (uint8_t)fold;
+        row->is_runtime = true;
     }
     for (size_t i = 0; i < e->symbols->list.count; i++) {
-        if (grouper->row_of[i] != NO_INDEX &&
-            (folds[i] = (uint8_t)fold_of(e, function_of(e, i))) != FOLD_NONE) {
+        enum fold fold = grouper->row_of[i] == NO_INDEX ? FOLD_NONE : fold_of(e, function_of(e, i));
+        if (fold != FOLD_NONE) {
             grouper->rows.at[grouper->row_of[i]].contributes = false;
-            grouper->rows.at[grouper->row_of[i]].fold = folds[i];
+            grouper->rows.at[grouper->row_of[i]].fold = (uint8_t)fold;
         }
-    }
-    for (size_t i = 0; grouper->hotspots && i < grouper->hotspots->list.count; i++) {
-        struct row *row = &grouper->rows.at[e->functions.list.count + i];
-        row->fold = (uint8_t)fold_of(e, row->within);
-        row->contributes = row->fold == FOLD_NONE;
     }
     struct map rest_of = {0};
     for (size_t i = 0; i < e->symbols->list.count; i++) {
         uint32_t row = grouper->row_of[i], *term = &grouper->term_of[i];
         *term = NO_INDEX;
-        if (row == NO_INDEX || folds[i] == FOLD_WAITING || grouper->rows.at[row].contributes)
+        if (row == NO_INDEX || grouper->rows.at[row].contributes)
             continue;
-        *term = folds[i] != FOLD_NONE
-                    ? listed + folds[i] - FOLD_OPENMP
+        enum fold fold = fold_of(e, function_of(e, i));
+        *term = fold != FOLD_NONE
+                    ? runtime_rows[fold]
                     : *map_insert(grouper->scratch, &rest_of, key_number(row), grouper->rows.count);
         if (*term == grouper->rows.count)
             add_row(grouper, grouper->rows.at[row].about, false);
@@ -198,69 +194,63 @@ static void make_contributing_rows(struct grouper *grouper)
 
 static uint32_t listed_row(const struct grouper *grouper, size_t run, uint32_t symbol)
 {
+    const struct hotspots *hotspots = &grouper->table->hotspots;
     const struct hotspot_member *member =
-        grouper->hotspots ? hotspot_member_of(grouper->hotspots, run, symbol) : NULL;
+        hotspots->list.count ? hotspot_member_of(hotspots, run, symbol) : NULL;
     return member ? (uint32_t)grouper->e->functions.list.count + member->hotspot
                   : grouper->row_of[symbol];
 }
 
-/* If `references` is NULL, this only counts each row's references in `cursors`. */
-static void place_references(const struct grouper *grouper, struct reference *references,
-                             uint32_t *cursors)
+/* Counts each row's references, and stores them too once the row has room for them. */
+static void add_references(const struct grouper *grouper)
 {
-    const struct evidence *e = grouper->e;
-    for (size_t run = 0; run < e->plan.count; run++) {
-        for (size_t repeat = 0; repeat < e->plan.runs[run].repeats.count; repeat++) {
-            const id_list *symbols = &e->plan.runs[run].repeats.at[repeat]->symbols;
+    const struct plan *plan = &grouper->e->plan;
+    for (size_t run = 0; run < plan->count; run++) {
+        for (size_t repeat = 0; repeat < plan->runs[run].repeats.count; repeat++) {
+            const id_list *symbols = &plan->runs[run].repeats.at[repeat]->symbols;
             for (uint32_t index = 0; index < symbols->count; index++) {
                 struct reference reference = {index, (uint16_t)run, (uint16_t)repeat};
                 const uint32_t rows[] = {listed_row(grouper, run, symbols->at[index]),
                                          grouper->term_of[symbols->at[index]]};
                 for (size_t i = 0; i < COUNT_OF(rows) && rows[i] != NO_INDEX; i++) {
-                    if (references)
-                        references[cursors[rows[i]]] = reference;
-                    cursors[rows[i]]++;
+                    struct row *row = &grouper->rows.at[rows[i]];
+                    if (row->references)
+                        row->references[row->count] = reference;
+                    if (++row->count == UINT32_MAX)
+                        pool_fail_memory(grouper->pool);
                 }
             }
         }
     }
 }
 
-row_list group_rows(struct pool *pool, const struct evidence *e, enum grouping grouping,
-                    const struct hotspots *hotspots)
+row_list group_rows(struct pool *pool, const struct evidence *e, const struct table *table)
 {
     struct pool *scratch = pool_child(pool);
     struct grouper grouper = {.e = e,
-                              .grouping = grouping,
+                              .table = table,
                               .pool = pool,
                               .scratch = scratch,
-                              .row_of = POOL_ARRAY(scratch, uint32_t, e->symbols->list.count),
+                              .row_of = e->functions.of_symbol,
                               .term_of = POOL_ARRAY(scratch, uint32_t, e->symbols->list.count)};
-    if (grouping_has_hotspots(grouping))
-        make_hotspot_rows(&grouper, hotspots);
+    if (table->grouping == GROUP_FUNCTION)
+        VEC_EACH (function, e->functions.list)
+            add_row(&grouper, function, true);
+    else if (grouping_has_hotspots(table->grouping))
+        add_hotspot_rows(&grouper);
     else
-        make_listed_rows(&grouper);
-    make_contributing_rows(&grouper);
-    uint32_t *cursors = POOL_ARRAY(scratch, uint32_t, grouper.rows.count);
-    place_references(&grouper, NULL, cursors);
-    size_t total = 0;
-    for (size_t i = 0; i < grouper.rows.count; i++)
-        total += cursors[i];
-    if (total >= NO_INDEX)
-        pool_fail_memory(pool);
-    struct reference *references = POOL_ARRAY(pool, struct reference, total);
+        add_group_rows(&grouper);
+    add_term_rows(&grouper);
+    add_references(&grouper);
     row_list rows = {0};
-    VEC_RESERVE(pool, rows, grouper.rows.count);
-    uint32_t start = 0;
-    for (size_t i = 0; i < grouper.rows.count; i++) {
-        struct row *row = &grouper.rows.at[i];
-        row->count = cursors[i];
-        row->references = references + (cursors[i] = start);
-        start += row->count;
-        if (row->count)
-            rows.at[rows.count++] = row;
+    VEC_EACH (row, grouper.rows) {
+        if (!row->count)
+            continue;
+        row->references = POOL_ARRAY(pool, struct reference, row->count);
+        row->count = 0;
+        VEC_PUSH(pool, rows, row);
     }
-    place_references(&grouper, references, cursors);
+    add_references(&grouper);
     pool_free(scratch);
     return rows;
 }

@@ -1,3 +1,4 @@
+/* Describes the rows of a table by loop or by line, beyond their cost. */
 #include "compare/table.h"
 
 double reference_share(struct cell cell, const struct reference *reference)
@@ -10,10 +11,10 @@ enum {
     MOST_VERSIONS = 64
 };
 
-/* A vector version does more work in the same time, so its time counts this many times. */
+/* A vectorised version of a loop does more work in the same time, so its time is scaled up. */
 static const double vector_weight = 3;
 
-/* One loop of the machine code that has samples in a hotspot. Its loop is NULL for a line. */
+/* A compiler may make several versions of one source loop. A version of a line has no `loop`. */
 struct version {
     const struct loop *loop;
     struct source_range source;
@@ -28,7 +29,7 @@ static bool is_heavier(const struct version *a, const struct version *b)
     return order ? order < 0 : a->loop && b->loop && a->loop->id < b->loop->id;
 }
 
-/* Returns the new number of versions. Once the list is full, a new one replaces the lightest. */
+/* Returns the new number of versions. In a full list, a new version replaces the lightest. */
 static size_t add_version(struct version *versions, size_t count, struct version version)
 {
     size_t lightest = 0;
@@ -94,7 +95,8 @@ struct hotspot_view hotspot_view(const struct evidence *e, const struct table *t
                                  has_nested_pair(versions, count)};
 }
 
-/* Returns the part of a function's hotspots in one run, by cost, that the other run lacks. */
+/* Returns the fraction of the cost of a function's hotspots in `run` that `other` has no match for.
+ */
 static double unmatched_part(const struct evidence *e, const struct table *table,
                              const struct function *function, size_t run, size_t other)
 {
@@ -126,7 +128,7 @@ bool hotspot_match_is_sure(const struct evidence *e, const struct table *table,
     /* A line with no samples may still have run: compilers charge a statement to other lines. */
     if (!is_in_both && table->grouping == GROUP_LINE && !hotspot->is_edited)
         return false;
-    /* If each run has much that the other lacks, that may be the same code at other lines. */
+    /* If both runs have much unmatched cost, the same code may just have moved to other lines. */
     return fmin(unmatched_part(e, table, row->within, run, baseline),
                 unmatched_part(e, table, row->within, baseline, run)) < most_unmatched;
 }

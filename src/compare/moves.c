@@ -1,3 +1,4 @@
+/* Recognises time that inlining moved from one function to another. */
 #include "compare/table.h"
 
 #include "match/functions/categories.h"
@@ -7,18 +8,13 @@ static const double least_share_pct = 3;
 /* Inlining seldom makes code slower, so time that moved grows by at most this factor. */
 static const double most_growth = 1.5;
 
-struct move_end {
-    const struct row *row;
-    double delta;
-};
-
 static bool is_candidate(const struct row *row)
 {
     return !row->is_runtime && row->about->category &&
            !strcmp(row->about->category, CATEGORY_APPLICATION) && row->about->name[0] != '[';
 }
 
-/* Where debug information names the inlined calls, their time is with the inlinee already. */
+/* Where debug information names inlined calls, an inlined function keeps its own time. */
 static bool has_inlined_calls(const struct evidence *e, struct cell cell)
 {
     for (size_t i = 0; i < cell.count; i++) {
@@ -37,9 +33,12 @@ bool could_have_moved(const struct evidence *e, struct move move, size_t run)
              has_inlined_calls(e, cell_at(e, move.from, baseline_of(e, run))));
 }
 
-/* The other end may be a caller that both runs have: it changed by about as much, the other way. */
+/*
+ * Pairs a function that appeared or vanished with one that changed by about as much the other way,
+ * such as the caller that it was inlined into.
+ */
 static struct move with_partner(const struct evidence *e, const struct table *table, size_t run,
-                                struct move_end side)
+                                struct mover side)
 {
     struct move best = {0};
     double best_gap = fabs(side.delta) / 2;
@@ -55,28 +54,26 @@ static struct move with_partner(const struct evidence *e, const struct table *ta
     return best;
 }
 
-enum turnover turnover_of(const struct evidence *e, struct change change, size_t run)
+bool appears_or_vanishes(const struct evidence *e, struct change change, size_t run)
 {
     double before = percent(or_zero(change.baseline), e->totals[baseline_of(e, run)].value);
     double after = percent(or_zero(change.value), e->totals[run].value);
-    if (!is_known(change.delta) || or_zero(larger(before, after)) <= least_share_pct)
-        return STAYED;
-    if (after < before * NEXT_TO_NOTHING && change.delta < 0)
-        return VANISHED;
-    return before < after * NEXT_TO_NOTHING && change.delta > 0 ? APPEARED : STAYED;
+    if (change.delta < 0)
+        return before > least_share_pct && after < before * NEXT_TO_NOTHING;
+    return change.delta > 0 && after > least_share_pct && before < after * NEXT_TO_NOTHING;
 }
 
 struct move find_move(const struct evidence *e, const struct table *table, size_t run)
 {
-    struct move_end gone = {0}, appeared = {0};
+    struct mover gone = {0}, appeared = {0};
     if (table->grouping != GROUP_FUNCTION || !is_compared(e, run))
         return (struct move){0};
     VEC_EACH (row, table->hot) {
         struct change change = row_change(e, *row, run, e->basis.cost);
-        enum turnover turnover = turnover_of(e, change, run);
-        struct move_end *side = turnover == VANISHED ? &gone : &appeared;
-        if (turnover != STAYED && is_candidate(*row) && fabs(change.delta) > fabs(side->delta))
-            *side = (struct move_end){*row, change.delta};
+        struct mover *side = change.delta < 0 ? &gone : &appeared;
+        if (appears_or_vanishes(e, change, run) && is_candidate(*row) &&
+            fabs(change.delta) > fabs(side->delta))
+            *side = (struct mover){*row, change.delta};
     }
     struct move move = {gone.row, appeared.row};
     if (move.from && move.to && appeared.delta <= most_growth * -gone.delta &&

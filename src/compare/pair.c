@@ -1,6 +1,5 @@
+/* Judges one run's total against another's. No third run has a say in the verdict. */
 #include "compare/ranking.h"
-
-#include "stats/statistics.h"
 
 const char *const verdict_names[] = {
     [VERDICT_NONE] = NULL,         [VERDICT_BASELINE] = "baseline", [VERDICT_FASTER] = "faster",
@@ -18,11 +17,6 @@ const char *const doubt_names[] = {
 const char *const rule_names[] = {
     [RULE_THRESHOLD] = "threshold", [RULE_INTERVAL] = "interval", [RULE_HISTORY] = "history"};
 
-static double small_pct(double threshold_pct)
-{
-    return larger(SMALL_CHANGE_PCT, threshold_pct);
-}
-
 static double change_between(double before, double after)
 {
     if (before > 0)
@@ -30,7 +24,27 @@ static double change_between(double before, double after)
     return after > 0 ? (double)INFINITY : 0;
 }
 
-/* Noise multiplies a time, so totals are compared as logarithms, unless some repeat is 0. */
+struct judgement judgement_new(enum verdict verdict, double delta, double delta_pct)
+{
+    return (struct judgement){.verdict = verdict,
+                              .delta = delta,
+                              .delta_pct = delta_pct,
+                              .interval_pct = {ABSENT, ABSENT},
+                              .tie_pct = ABSENT,
+                              .p_value = ABSENT,
+                              .adjusted_p_value = ABSENT};
+}
+
+static struct judgement change_of_medians(const struct total *baseline, const struct total *run)
+{
+    double delta = difference(run->value, baseline->value);
+    return judgement_new(VERDICT_TIE, delta, percent(delta, baseline->value));
+}
+
+/*
+ * Noise multiplies a time, so totals are compared as logarithms. If some repeat is 0 they are
+ * compared as multiples of `unit`, which is the baseline's total.
+ */
 struct scale {
     bool is_logarithmic;
     double unit;
@@ -55,16 +69,13 @@ static double relative_rounding(const struct total *total, struct scale scale)
     return total->rounding / (scale.is_logarithmic ? total->value : scale.unit);
 }
 
-struct estimated_change estimate_change(struct pool *parent, const struct total *baseline,
-                                        const struct total *run)
+struct judgement estimate_change(struct pool *parent, const struct total *baseline,
+                                 const struct total *run)
 {
-    struct estimated_change change = {
-        .pct = percent(difference(run->value, baseline->value), baseline->value),
-        .interval_pct = {ABSENT, ABSENT},
-        .p_value = ABSENT};
-    if (!is_known(change.pct) || baseline->repeats.count < LEAST_FOR_INTERVAL ||
+    struct judgement j = change_of_medians(baseline, run);
+    if (!is_known(j.delta_pct) || baseline->repeats.count < LEAST_FOR_INTERVAL ||
         run->repeats.count < LEAST_FOR_INTERVAL)
-        return change;
+        return j;
     struct pool *pool = pool_child(parent);
     struct scale scale = {baseline->lowest > 0 && run->lowest > 0, baseline->value};
     index_pairs rounds = shared_rounds(pool, baseline->run, run->run);
@@ -72,34 +83,23 @@ struct estimated_change estimate_change(struct pool *parent, const struct total 
         estimate_difference(pool, rescaled(pool, baseline->by_repeat, scale),
                             rescaled(pool, run->by_repeat, scale), &rounds, LEAST_OUTLIER_GAP);
     pool_free(pool);
-    /* Repeats measure the sampling error, but all of them can be rounded the same way. */
+    /* The spread of the repeats shows sampling error, but not rounding that they all share. */
     estimate.least_half_width = relative_rounding(baseline, scale) + relative_rounding(run, scale);
     double half_width = estimate_half_width(&estimate), p_value = estimate_p_value(&estimate);
-    change.interval_pct = (struct interval){scaled_to_pct(estimate.difference - half_width, scale),
-                                            scaled_to_pct(estimate.difference + half_width, scale)};
-    change.p_value = p_value < SMALLEST_NUMBER ? 0 : round_ratio(p_value);
-    change.pairs = estimate.pairs;
-    /* The change of the medians agrees with the totals shown, so it stays unless it misleads. */
-    if (estimate.pairs || change.pct < change.interval_pct.low ||
-        change.pct > change.interval_pct.high)
-        change.pct = scaled_to_pct(estimate.difference, scale);
-    return change;
-}
-
-struct judgement judgement_without_change(enum verdict verdict, double delta, double delta_pct)
-{
-    return (struct judgement){.verdict = verdict,
-                              .delta = delta,
-                              .delta_pct = delta_pct,
-                              .interval_pct = {ABSENT, ABSENT},
-                              .tie_pct = ABSENT,
-                              .p_value = ABSENT,
-                              .adjusted_p_value = ABSENT};
+    j.interval_pct = (struct interval){scaled_to_pct(estimate.difference - half_width, scale),
+                                       scaled_to_pct(estimate.difference + half_width, scale)};
+    j.p_value = p_value < SMALLEST_NUMBER ? 0 : round_ratio(p_value);
+    j.pairs = estimate.pairs;
+    /* The change of the medians matches the totals shown, so it is kept where it is as good. */
+    if (estimate.pairs || j.delta_pct < j.interval_pct.low || j.delta_pct > j.interval_pct.high)
+        j.delta_pct = scaled_to_pct(estimate.difference, scale);
+    return j;
 }
 
 struct question {
     const struct total *baseline, *run;
     double threshold_pct;
+    double small_pct; /* A change that may be larger than this percentage cannot be a tie. */
     size_t comparisons;
 };
 
@@ -111,25 +111,19 @@ static void put_in_doubt(struct judgement *j, enum doubt doubt, bool may_be_slow
     j->is_probable = j->may_be_chance = false;
 }
 
-static void judge_by_interval(struct judgement *j, struct question q,
-                              struct estimated_change change)
+static void judge_by_interval(struct judgement *j, struct question q)
 {
-    struct interval interval = change.interval_pct;
-    double small = small_pct(q.threshold_pct);
+    struct interval interval = j->interval_pct;
     j->rule = RULE_INTERVAL;
-    j->delta_pct = change.pct;
-    j->interval_pct = interval;
-    j->pairs = change.pairs;
-    j->p_value = change.p_value;
-    /* This is Bonferroni's correction. */
-    j->adjusted_p_value = round_ratio(fmin(1, change.p_value * (double)q.comparisons));
+    /* Multiplying by the number of comparisons is Bonferroni's correction. */
+    j->adjusted_p_value = round_ratio(fmin(1, j->p_value * (double)q.comparisons));
     j->tie_pct = threshold_or_least(q.threshold_pct);
-    if ((interval.low > 0 || interval.high < 0) && fabs(change.pct) >= j->tie_pct) {
-        j->verdict = change.pct > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+    if ((interval.low > 0 || interval.high < 0) && fabs(j->delta_pct) >= j->tie_pct) {
+        j->verdict = j->delta_pct > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
         j->may_be_chance = j->adjusted_p_value > SIGNIFICANCE_LEVEL;
-    } else if (interval.low < -small || interval.high > small) {
-        bool is_rounding = percent(j->noise, q.baseline->value) >= small;
-        put_in_doubt(j, is_rounding ? DOUBT_NOISE : DOUBT_REPEATS, interval.high > small);
+    } else if (interval.low < -q.small_pct || interval.high > q.small_pct) {
+        bool is_rounding = percent(j->noise, q.baseline->value) >= q.small_pct;
+        put_in_doubt(j, is_rounding ? DOUBT_NOISE : DOUBT_REPEATS, interval.high > q.small_pct);
     }
 }
 
@@ -139,14 +133,13 @@ static bool has_two_far_apart(const struct total *total)
     return total->repeats.count == 2 && total->highest > 1.2 * total->lowest;
 }
 
-/* With too few repeats for an interval, a change must be large and they must not overlap. */
+/* Without an interval, a change must be large, and the two runs' repeats must not overlap. */
 static void judge_by_threshold(struct judgement *j, struct question q)
 {
     struct sample before = q.baseline->typical, after = q.run->typical;
     double least = change_between(before.values[before.count - 1], after.values[0]),
            most = change_between(before.values[0], after.values[after.count - 1]),
-           pct = change_between(q.baseline->value, q.run->value),
-           small = small_pct(q.threshold_pct);
+           pct = change_between(q.baseline->value, q.run->value);
     double sampling = hypot(q.run->sampling_error / sqrt((double)q.run->repeats.count),
                             q.baseline->sampling_error / sqrt((double)q.baseline->repeats.count));
     j->noise = round_ratio(j->noise + NORMAL_QUANTILE * sampling);
@@ -157,16 +150,16 @@ static void judge_by_threshold(struct judgement *j, struct question q)
     if (is_past_noise && fabs(pct) >= j->tie_pct && (least > margin || most < -margin)) {
         j->verdict = j->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
         j->is_probable = fabs(pct) <= SMALL_CHANGE_PCT;
-    } else if (is_erratic && fmax(most, -least) >= small) {
-        put_in_doubt(j, DOUBT_REPEATS, most >= small);
-    } else if (fabs(pct) >= small) {
+    } else if (is_erratic && fmax(most, -least) >= q.small_pct) {
+        put_in_doubt(j, DOUBT_REPEATS, most >= q.small_pct);
+    } else if (fabs(pct) >= q.small_pct) {
         /* A baseline that is mostly sampling error can hide a slowdown of any size. */
         bool is_mostly_error = NORMAL_QUANTILE * q.baseline->sampling_error >= q.baseline->value;
         put_in_doubt(j, is_past_noise ? DOUBT_REPEATS : DOUBT_NOISE, pct > 0 || is_mostly_error);
     }
 }
 
-/* Counts the points of a level that left its interval too, and went about as far as `value`. */
+/* Counts a level's points that lie outside its prediction interval, about as far out as `value`. */
 static size_t count_precedents(const struct total *level, double value, double half_width)
 {
     double direction = value > level->value ? 1 : -1;
@@ -180,8 +173,8 @@ static size_t count_precedents(const struct total *level, double value, double h
 }
 
 /*
- * One more point of a series is a change if it lies outside the prediction interval, unless the
- * series has often been as far out.
+ * The newest point of a series is a change if it lies outside the prediction interval of the level
+ * before it, unless earlier points have often been as far out.
  */
 static void judge_by_history(struct judgement *j, struct question q)
 {
@@ -190,7 +183,7 @@ static void judge_by_history(struct judgement *j, struct question q)
     /* The level is a median, whose variance is pi/2 times that of a mean. */
     double error = level->scatter.deviation * sqrt(1 + M_PI_2 / (double)level->repeats.count),
            half_width = error * student_quantile(SIGNIFICANCE_LEVEL / (double)q.comparisons,
-                                                 level->scatter.freedom);
+                                                 level->scatter.degrees_of_freedom);
     double bound = fmin(j->delta < 0 ? -half_width : half_width, log(LARGEST_NUMBER));
     j->rule = RULE_HISTORY;
     j->tie_pct = threshold_or_least(q.threshold_pct);
@@ -200,25 +193,25 @@ static void judge_by_history(struct judgement *j, struct question q)
     j->precedents = is_rare(precedents, level->repeats.count) ? 0 : precedents;
     if (is_outside && !j->precedents)
         j->verdict = j->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
-    else if (size >= small_pct(q.threshold_pct))
+    else if (size >= q.small_pct)
         put_in_doubt(j, DOUBT_NOISE, j->delta > 0);
 }
 
-/* Judges the totals as they stand, whatever may be missing from them. */
+/* Judges the totals at face value, without asking whether samples are missing from them. */
 static struct judgement judge_totals(struct pool *pool, struct question q)
 {
-    double base = q.baseline->value, delta = difference(q.run->value, base);
-    struct judgement j = judgement_without_change(VERDICT_TIE, delta, percent(delta, base));
-    struct estimated_change change = estimate_change(pool, q.baseline, q.run);
+    bool is_level = q.baseline->scatter.degrees_of_freedom > 0;
+    struct judgement j =
+        is_level ? change_of_medians(q.baseline, q.run) : estimate_change(pool, q.baseline, q.run);
     j.noise = round_ratio(q.run->rounding + q.baseline->rounding);
-    if (q.baseline->scatter.freedom > 0)
+    if (is_level)
         judge_by_history(&j, q);
-    else if (is_known(change.p_value))
-        judge_by_interval(&j, q, change);
+    else if (is_known(j.p_value))
+        judge_by_interval(&j, q);
     else
         judge_by_threshold(&j, q);
     j.tie_band_pct =
-        fmax(j.tie_pct, fmin(small_pct(q.threshold_pct), or_zero(percent(j.noise, base))));
+        fmax(j.tie_pct, fmin(q.small_pct, or_zero(percent(j.noise, q.baseline->value))));
     return j;
 }
 
@@ -228,17 +221,16 @@ static bool suggests_slower(const struct judgement *j)
 }
 
 /* A count with lost samples is a lower bound, so a verdict must hold for the full count too. */
-static void heed_lost_samples(struct pool *pool, struct judgement *j, struct question q)
+static void check_lost_samples(struct pool *pool, struct judgement *j, struct question q)
 {
     bool was_slower = suggests_slower(j);
     if (q.baseline->with_lost || q.run->with_lost) {
-        struct total before = *(q.baseline->with_lost ? q.baseline->with_lost : q.baseline);
-        before.scatter = q.baseline->scatter;
-        struct judgement full = judge_totals(
-            pool, (struct question){&before, q.run->with_lost ? q.run->with_lost : q.run,
-                                    q.threshold_pct, q.comparisons});
-        bool is_small = fmax(fabs(full.delta_pct), fabs(j->delta_pct)) < small_pct(q.threshold_pct);
-        /* An interval that excludes zero cannot be a tie, and one that is wide cannot either. */
+        struct question with_lost = q;
+        with_lost.baseline = q.baseline->with_lost ? q.baseline->with_lost : q.baseline;
+        with_lost.run = q.run->with_lost ? q.run->with_lost : q.run;
+        struct judgement full = judge_totals(pool, with_lost);
+        bool is_small = fmax(fabs(full.delta_pct), fabs(j->delta_pct)) < q.small_pct;
+        /* Two small changes that disagree make a tie, unless an interval has ruled a tie out. */
         if (full.verdict != j->verdict && is_small && j->rule != RULE_INTERVAL) {
             j->verdict = VERDICT_TIE;
             j->is_probable = false;
@@ -252,12 +244,12 @@ static void heed_lost_samples(struct pool *pool, struct judgement *j, struct que
 }
 
 /*
- * The span of the samples misses sleep at either end, so it gives no verdict. It casts doubt on one
- * that it widely contradicts.
+ * The time from the first sample to the last misses any sleep at either end, so it gives no verdict
+ * of its own. A large change in that time does make a verdict that disagrees with it unclear.
  */
-static void heed_spans(struct pool *pool, struct judgement *j, struct question q)
+static void check_spans(struct pool *pool, struct judgement *j, struct question q)
 {
-    struct question spans = {q.baseline->span, q.run->span, small_pct(q.threshold_pct), 1};
+    struct question spans = {q.baseline->span, q.run->span, q.small_pct, q.small_pct, 1};
     enum verdict by_span = judge_totals(pool, spans).verdict;
     if (!verdict_is_change(by_span) || by_span == j->verdict)
         return;
@@ -270,11 +262,12 @@ static void heed_spans(struct pool *pool, struct judgement *j, struct question q
 struct judgement pair_judge(struct pool *pool, const struct total *baseline,
                             const struct total *run, double threshold_pct, size_t comparisons)
 {
-    struct question q = {baseline, run, threshold_pct, comparisons};
+    struct question q = {baseline, run, threshold_pct, larger(SMALL_CHANGE_PCT, threshold_pct),
+                         comparisons};
     struct judgement j = judge_totals(pool, q);
-    heed_lost_samples(pool, &j, q);
+    check_lost_samples(pool, &j, q);
     if (baseline->span && run->span)
-        heed_spans(pool, &j, q);
+        check_spans(pool, &j, q);
     if (baseline->parts != run->parts)
         put_in_doubt(&j, DOUBT_PARTS, true);
     if (baseline->skipped_work != run->skipped_work)

@@ -1,125 +1,82 @@
 /*
- * The plan says which run is compared with which, and under what title. A ranking, two campaigns,
- * a history, --by and --scale differ only in their plans, so later stages ask about groups and
- * baselines.
+ * The plan says which run is compared with which, and under what title. Most later code needs only
+ * the plan's groups and baselines, and works alike for every kind of plan.
  */
 #pragma once
 
 #include "model/runs.h"
 #include "options/options.h"
 
-/* Runs that are ranked among themselves. */
+enum plan_kind {
+    PLAN_RANKING,   /* All runs are compared with one baseline. */
+    PLAN_CAMPAIGNS, /* Each build is compared with the same build in a reference campaign. */
+    PLAN_GROUPS,    /* --by ranks the builds once for each value of a parameter. */
+    PLAN_SCALING,   /* --scale compares each build with itself at a parameter's smallest value. */
+    PLAN_HISTORY    /* --history takes the inputs as points in time. */
+};
+
+/* The runs of a group are ranked among themselves. */
 struct run_group {
-    const char *title; /* It may be NULL for the only group of a plan. */
-    /* A reference group, such as yesterday's campaign, only supplies the others' baselines. */
+    const char *title; /* The only group of a plan may have NULL. */
+    id_list runs;
+    /* A reference group, such as yesterday's campaign, only supplies baselines to other groups. */
     bool is_reference;
 };
 
-/* One run's part in the plan. */
 struct plan_entry {
-    const char *title; /* Runs of different groups that have the same title are counterparts. */
-    double position;   /* This is its value of the plan's `scale`, if there is one. */
+    const char *title;  /* Runs of different groups that share a title are called counterparts. */
+    double scale_value; /* Under --scale, the scaled parameter has this value in the run. */
     uint32_t group;
-    uint32_t baseline; /* The run is compared with this one. A run with no baseline has itself. */
-    bool is_baseline;  /* This tells a baseline from a new build, which has none. */
+    uint32_t baseline; /* A run that is compared with no other has its own index here. */
+    bool is_baseline;  /* A new build is compared with no other run either, but is no baseline. */
     bool failed;
-    bool is_truncated; /* A function that it lacks is unknown, not absent. */
-};
-
-enum plan_kind {
-    PLAN_RANKING,
-    PLAN_CAMPAIGNS,
-    PLAN_GROUPS,
-    PLAN_SCALING,
-    PLAN_HISTORY
+    bool is_truncated; /* A function that a truncated run does not list has an unknown cost. */
 };
 
 struct plan {
     enum plan_kind kind;
-    const struct run *runs;           /* The runs are in the order of the input. */
-    const struct plan_entry *entries; /* There is one for each run. */
+    const struct run *runs; /* `runs` and `entries` both have `count` items, in input order. */
+    struct plan_entry *entries;
     size_t count;
     VEC(struct run_group) groups; /* A reference group comes first. */
-    size_t baseline;              /* Where there are several, this one speaks for them all. */
-    const char *title; /* This names the run or campaign that the others are compared with. */
-    string_list by;    /* These parameters set the groups apart. There may be none. */
-    const char *scale; /* This parameter rises within each group. It may be NULL. */
-    /* The baseline is one build of a campaign, and the other inputs have no build of its names. */
+    size_t baseline;   /* A plan with several baselines has the one with the best claim here. */
+    const char *title; /* Reports use the title for the run or campaign that is the baseline. */
+    string_list by;    /* `by` and `scale` hold the parameters that --by and --scale name. */
+    const char *scale;
+    /*
+     * The inputs are campaigns with no build in common, and the user named no baseline, so a gate
+     * would compare unrelated builds.
+     */
     bool is_arbitrary;
 };
 
-/* Returns the plan that the inputs and the options call for. */
 struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options);
 
-/* Compares all runs with one of them. SIZE_MAX chooses the one with the best claim. */
+/* Compares all runs with `baseline`, or with the default baseline if SIZE_MAX is given. */
 struct plan plan_against(struct pool *pool, const struct run *runs, size_t count, size_t baseline);
-
 /* Compares each run with the same build in `campaign`. */
 struct plan plan_against_campaign(struct pool *pool, const struct run *runs, size_t count,
                                   const char *campaign);
-
-/* Compares no run with any other. */
+/* Makes a plan in which no run is compared with another. */
 struct plan plan_unpaired(struct pool *pool, const struct run *runs, size_t count);
 
-/* Returns the runs of each group, in input order. */
-const id_list *plan_members(struct pool *pool, const struct plan *plan);
+/* Returns the names of the parameters whose value is not the same in all runs. */
+string_list varying_parameters(struct pool *pool, const struct run *runs, size_t count);
+/* Describes a run by the named parameters, as in "gcc size=100". Returns NULL if it has none. */
+const char *parameters_title(struct pool *pool, const struct run *run, const string_list *names);
 
 static inline bool plan_has_reference(const struct plan *plan)
 {
     return plan->groups.at[0].is_reference;
 }
 
-/* Tells whether all runs are ranked together, against one baseline. */
 static inline bool plan_has_one_baseline(const struct plan *plan)
 {
     return plan->groups.count == 1 && !plan_has_reference(plan);
 }
 
-/* Tells whether the runs are rival builds in one ranking, and not the points of a curve. */
+/* Tells whether the runs are rival builds in a single ranking, and not the points of one curve. */
 static inline bool plan_is_one_ranking(const struct plan *plan)
 {
     return plan_has_one_baseline(plan) && !plan->scale;
 }
-
-struct draft {
-    struct pool *pool;
-    struct plan plan;
-    struct plan_entry *entries;
-    struct map groups;
-};
-
-/* No run has a group yet, each is its own baseline, and its title is its name. */
-struct draft draft_new(struct pool *pool, const struct run *runs, size_t count);
-
-/* Returns the group with that title, which is added if it is new. */
-uint32_t draft_group(struct draft *draft, const char *title);
-
-/*
- * Returns the run with the best claim to be the baseline of a group, or NO_INDEX if all failed.
- * `members` is NULL for all runs, and it is then an error if all failed.
- */
-uint32_t draft_default_baseline(const struct draft *draft, const id_list *members);
-
-void draft_compare_with(struct draft *draft, const id_list *members, uint32_t baseline);
-
-struct parameter_roles {
-    string_list by;
-    const char *scale;
-};
-
-/* The roles come from the options, or else from a saved result that is the only input. */
-struct parameter_roles parameter_roles(struct pool *pool, const run_list *runs,
-                                       const ovdiff_options *options);
-
-/* Tells whether the runs differ in some parameter that has no role. */
-bool other_parameters_vary(struct pool *pool, const run_list *runs, struct parameter_roles roles);
-
-/* `wanted` is what --baseline gave, or NULL. */
-struct plan plan_by_parameters(struct pool *pool, const run_list *runs,
-                               struct parameter_roles roles, const char *wanted);
-
-/* Returns the names of the parameters whose value is not the same in all runs. */
-string_list varying_parameters(struct pool *pool, const struct run *runs, size_t count);
-
-/* Returns "gcc size=100" for those parameters of a run. A number alone would say too little. */
-const char *parameters_title(struct pool *pool, const struct run *run, const string_list *names);

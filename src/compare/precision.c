@@ -1,7 +1,6 @@
 #include "compare/precision.h"
 
 #include "compare/gates.h"
-#include "compare/ranking.h"
 
 /*
  * Only the width of the interval counts, and never whether it excludes zero: stopping at the first
@@ -11,7 +10,7 @@ static bool is_precise(struct pool *pool, const struct total *before, const stru
                        double precision_pct)
 {
     struct interval pct = estimate_change(pool, before, after).interval_pct;
-    /* A count can be 0 in most repeats, and no number of rounds gives a ratio to that. */
+    /* If the baseline counts 0 in most repeats, no number of rounds will give a percentage. */
     if (!is_known(pct.low))
         return before->value == 0;
     double low = log1p(pct.low / 100), high = log1p(pct.high / 100),
@@ -21,16 +20,16 @@ static bool is_precise(struct pool *pool, const struct total *before, const stru
     return half_width <= fmax(log1p(precision_pct / 100), fabs(high + low) / 2 / 4);
 }
 
-/* A comparison that is not precise keeps both of its runs in, so that their rounds still pair. */
+/* Both runs of an imprecise comparison need more rounds, so that their repeats stay paired. */
 static void mark_imprecise_totals(struct pool *pool, const struct evidence *e,
                                   const struct ranking *ranking, double precision_pct,
                                   bool *needs_more)
 {
-    size_t leader = ranking->order.at[0];
+    size_t leader = 0;
     VEC_EACH (run, ranking->order) {
         if (e->plan.entries[*run].failed)
             continue;
-        if (e->plan.entries[*run].group != e->plan.entries[leader].group)
+        if (is_first_in_group(e, ranking, run))
             leader = *run;
         needs_more[*run] |= e->plan.runs[*run].repeats.count < LEAST_ROUNDS;
         size_t baseline = baseline_of(e, *run);
@@ -46,7 +45,7 @@ static void mark_imprecise_totals(struct pool *pool, const struct evidence *e,
 static void mark_imprecise_functions(struct pool *pool, const struct evidence *e,
                                      const ovdiff_options *options, bool *needs_more)
 {
-    const struct table *functions = table_make(pool, e, GROUP_FUNCTION, DEFAULT_THRESHOLD_PCT);
+    const struct table *functions = table_make(pool, e, GROUP_FUNCTION);
     for (size_t run = 0; run < e->plan.count; run++)
         if (is_compared(e, run) && !functions_are_precise(pool, e, functions, run, options))
             needs_more[run] = needs_more[baseline_of(e, run)] = true;

@@ -1,14 +1,15 @@
-/* The stopping rule: it tells a recording which builds need more rounds. */
+/* The stopping rule of --record, which says which builds need more rounds. */
 #pragma once
 
 #include "compare/ranking.h"
 
-/* No build is settled before this round, as fewer say too little about the noise. */
+/* No build is settled before this round, as fewer rounds say too little about the noise. */
 #define LEAST_ROUNDS 6
 
 struct progress {
     bool is_settled; /* The build skips the next round, but may be needed again later. */
-    /* These are against its baseline. They are NaN for a baseline, and while they are unknown. */
+    /* The change from the build's baseline is NaN for a baseline, and for as long as it is unknown.
+     */
     double delta_pct;
     struct interval interval_pct;
 };

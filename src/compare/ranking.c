@@ -1,19 +1,17 @@
+/* Judges each run against its baseline, and sorts each group's runs from fastest to slowest. */
 #include "compare/ranking.h"
 
-static bool is_judged(const struct evidence *e, size_t run)
-{
-    return is_compared(e, run) && is_ranked(e);
-}
-
-static struct judgement unjudged(const struct evidence *e, size_t run)
+static struct judgement judge(struct pool *pool, const struct evidence *e, size_t run,
+                              size_t comparisons)
 {
     const struct plan_entry *entry = &e->plan.entries[run];
-
+    const struct total *baseline = &e->totals[entry->baseline];
+    if (is_compared(e, run) && is_ranked(e))
+        return pair_judge(pool, baseline, &e->totals[run], e->threshold_pct, comparisons);
     double delta = entry->is_baseline || is_compared(e, run) ? total_delta(e, run) : ABSENT;
     enum verdict verdict = is_ranked(e) && entry->is_baseline ? VERDICT_BASELINE : VERDICT_NONE;
-    return judgement_without_change(entry->failed ? VERDICT_FAILED : verdict, delta,
-                                    is_ranked(e) ? percent(delta, e->totals[entry->baseline].value)
-                                                 : ABSENT);
+    return judgement_new(entry->failed ? VERDICT_FAILED : verdict, delta,
+                         is_ranked(e) ? percent(delta, baseline->value) : ABSENT);
 }
 
 static int lowest_total_first(const void *first, const void *second, void *context)
@@ -28,57 +26,51 @@ static int lowest_total_first(const void *first, const void *second, void *conte
     return order ? order : ORDER(i, j);
 }
 
-/* Medians may come from different rounds, so the estimated change can overrule their order. */
+/* Two medians may come from different rounds, so a test in pairs can overrule their order. */
 static bool overtakes(struct pool *pool, const struct evidence *e, size_t run, size_t ahead)
 {
     return e->plan.entries[run].group == e->plan.entries[ahead].group &&
            !e->plan.entries[run].failed &&
-           estimate_change(pool, &e->totals[ahead], &e->totals[run]).pct < 0;
+           estimate_change(pool, &e->totals[ahead], &e->totals[run]).delta_pct < 0;
 }
 
-static id_list rank(struct pool *pool, const struct evidence *e, struct outcome *outcomes)
+static void sort_runs(struct pool *pool, const struct evidence *e, id_list *order)
 {
-    id_list order = {0};
-    for (uint32_t run = 0; run < e->plan.count; run++)
-        VEC_PUSH(pool, order, run);
-    if (order.count > 1)
-        qsort_r(order.at, order.count, sizeof *order.at, lowest_total_first, (void *)e);
-    for (size_t i = 1; i < order.count; i++) {
-        uint32_t run = order.at[i];
-        size_t place = i;
-        for (; place > 0 && overtakes(pool, e, run, order.at[place - 1]); place--)
-            order.at[place] = order.at[place - 1];
-        order.at[place] = run;
+    qsort_r(order->at, order->count, sizeof *order->at, lowest_total_first, (void *)e);
+    for (size_t i = 1; i < order->count; i++) {
+        uint32_t run = order->at[i];
+        size_t at = i;
+        for (; at > 0 && overtakes(pool, e, run, order->at[at - 1]); at--)
+            order->at[at] = order->at[at - 1];
+        order->at[at] = run;
     }
-    for (size_t i = 0, start = 0; i < order.count && is_ranked(e); i++) {
-        uint32_t run = order.at[i];
-        if (e->plan.entries[run].group != e->plan.entries[order.at[start]].group)
-            start = i;
-        bool is_level = i > start && e->totals[order.at[i - 1]].value == e->totals[run].value &&
-                        !overtakes(pool, e, order.at[i - 1], run);
-        if (!outcomes[run].failed)
-            outcomes[run].rank = is_level ? outcomes[order.at[i - 1]].rank : i - start + 1;
-    }
-    return order;
 }
 
 struct ranking ranking_make(struct pool *pool, const struct evidence *e)
 {
-    double threshold_pct = e->threshold_pct;
-    size_t comparisons = 0;
-    for (size_t run = 0; run < e->plan.count; run++)
-        comparisons += is_judged(e, run);
     struct outcome *outcomes = POOL_ARRAY(pool, struct outcome, e->plan.count);
-    for (size_t run = 0; run < e->plan.count; run++)
-        outcomes[run] = (struct outcome){
-            .run = &e->plan.runs[run],
-            .name = e->plan.runs[run].name,
-            .total = &e->totals[run],
-            .failed = e->plan.entries[run].failed,
-            .change = is_judged(e, run) ? pair_judge(pool, &e->totals[baseline_of(e, run)],
-                                                     &e->totals[run], threshold_pct, comparisons)
-                                        : unjudged(e, run)};
-    return (struct ranking){outcomes, rank(pool, e, outcomes), threshold_or_default(threshold_pct)};
+    struct ranking ranking = {outcomes, .threshold = threshold_or_default(e->threshold_pct)};
+    size_t comparisons = 0, position = 0;
+    VEC_EXTEND(pool, ranking.order, e->plan.count);
+    for (uint32_t run = 0; run < e->plan.count; run++) {
+        comparisons += is_compared(e, run);
+        ranking.order.at[run] = run;
+    }
+    sort_runs(pool, e, &ranking.order);
+    VEC_EACH (run, ranking.order) {
+        struct outcome *outcome = &outcomes[*run];
+        *outcome = (struct outcome){.run = &e->plan.runs[*run],
+                                    .name = e->plan.runs[*run].name,
+                                    .total = &e->totals[*run],
+                                    .failed = e->plan.entries[*run].failed,
+                                    .change = judge(pool, e, *run, comparisons)};
+        position = is_first_in_group(e, &ranking, run) ? 1 : position + 1;
+        bool shares_rank = position > 1 && e->totals[run[-1]].value == outcome->total->value &&
+                           !overtakes(pool, e, run[-1], *run);
+        if (is_ranked(e) && !outcome->failed)
+            outcome->rank = shares_rank ? outcomes[run[-1]].rank : position;
+    }
+    return ranking;
 }
 
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
@@ -88,7 +80,7 @@ id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct
     VEC_EACH (other, ranking->order) {
         const struct plan_entry *entry = &e->plan.entries[*other];
         if (*other != run && !entry->failed && entry->group == e->plan.entries[run].group &&
-            judge_runs(pool, e, *other, run).verdict != VERDICT_FASTER)
+            !is_clearly_faster(pool, e, run, *other))
             VEC_PUSH(pool, rivals, *other);
     }
     return rivals;

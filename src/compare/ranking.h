@@ -1,10 +1,10 @@
-/* Puts the runs in order, and judges each against its baseline. */
+/* Judges one run's total against another's, and puts the runs in order. */
 #pragma once
 
 #include "compare/evidence.h"
 
 enum verdict {
-    VERDICT_NONE, /* The runs cannot be ranked. */
+    VERDICT_NONE, /* The run has no baseline, or the runs have no total in common. */
     VERDICT_BASELINE,
     VERDICT_FASTER,
     VERDICT_SLOWER,
@@ -13,40 +13,80 @@ enum verdict {
     VERDICT_UNCLEAR
 };
 
-static inline bool verdict_is_change(enum verdict verdict)
-{
-    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
-}
-
 /* A doubt says why a verdict is unclear. */
 enum doubt {
     DOUBT_NONE,
     DOUBT_REPEATS, /* The repeats vary too much. */
     DOUBT_NOISE,   /* Rounding or sampling could explain the change. */
     DOUBT_LOST_SAMPLES,
-    DOUBT_PARTS, /* The counts add different numbers of parts. */
-    DOUBT_SPANS, /* The spans of the samples give another verdict. */
+    DOUBT_PARTS, /* The two totals add up different numbers of parts, such as MPI ranks. */
+    DOUBT_SPANS, /* The times from the first sample to the last give another verdict. */
     DOUBT_OUTPUT /* One run did next to no work, and its output says that it may have quit. */
 };
 
 enum verdict_rule {
     RULE_THRESHOLD, /* There are too few repeats for an interval. */
     RULE_INTERVAL,
-    RULE_HISTORY
+    RULE_HISTORY /* A history's newest point is judged by the noise of the points before it. */
 };
 
 extern const char *const verdict_names[], *const doubt_names[], *const rule_names[];
 
-/*
- * Without --threshold, a change must be this large: 5% if the noise is unknown, and 1% otherwise.
- */
+/* Without --threshold, a change must reach 5% where the noise is unknown, and 1% elsewhere. */
 #define DEFAULT_THRESHOLD_PCT 5.0
 #define LEAST_CHANGE_PCT 1.0
 /*
- * A tie promises that the change is below this. A smaller change that was measured only once is
- * called probable.
+ * A tie promises that any change is under this percentage. A change under this percentage that has
+ * no interval to support it is only called probable.
  */
 #define SMALL_CHANGE_PCT 10.0
+
+struct judgement {
+    enum verdict verdict;
+    enum doubt doubt;
+    enum verdict_rule rule;
+    bool may_be_slower; /* The verdict is unclear, and a regression is not ruled out. */
+    bool is_probable;
+    bool may_be_chance; /* The change is not significant once corrected for the number of runs. */
+    double delta;       /* The delta is the difference between the two runs' median totals. */
+    double delta_pct;   /* With repeats, the percentage may be the t-test's, not the medians'. */
+    struct interval interval_pct;
+    double p_value, adjusted_p_value;
+    size_t pairs;      /* This many rounds were compared in pairs. */
+    size_t precedents; /* In a history, this many earlier points lay about as far from the level. */
+    double noise;      /* Rounding or sampling could explain this much of the delta. */
+    double tie_pct;    /* A change under this threshold is a tie. */
+    double tie_band_pct; /* The tie band is the threshold, widened where the noise is larger. */
+};
+
+/* Makes a judgement that has the given figures, and no interval. */
+struct judgement judgement_new(enum verdict verdict, double delta, double delta_pct);
+
+/* Measures the change, with an interval if there are enough repeats, but reaches no verdict. */
+struct judgement estimate_change(struct pool *parent, const struct total *baseline,
+                                 const struct total *run);
+
+/* `threshold_pct` is NaN for the default. The p-value is corrected for `comparisons` in all. */
+struct judgement pair_judge(struct pool *pool, const struct total *baseline,
+                            const struct total *run, double threshold_pct, size_t comparisons);
+
+/* Judges any run against any other, with no correction for further comparisons. */
+static inline struct judgement judge_runs(struct pool *pool, const struct evidence *e,
+                                          size_t baseline, size_t run)
+{
+    return pair_judge(pool, &e->totals[baseline], &e->totals[run], e->threshold_pct, 1);
+}
+
+static inline bool is_clearly_faster(struct pool *pool, const struct evidence *e, size_t run,
+                                     size_t other)
+{
+    return judge_runs(pool, e, other, run).verdict == VERDICT_FASTER;
+}
+
+static inline bool verdict_is_change(enum verdict verdict)
+{
+    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+}
 
 static inline double threshold_or_default(double threshold_pct)
 {
@@ -58,73 +98,31 @@ static inline double threshold_or_least(double threshold_pct)
     return is_known(threshold_pct) ? threshold_pct : LEAST_CHANGE_PCT;
 }
 
-struct estimated_change {
-    double pct;
-    struct interval interval_pct; /* It is NaN where there are too few repeats. */
-    double p_value;
-    size_t pairs; /* This many rounds were compared in pairs. */
-};
-
-struct estimated_change estimate_change(struct pool *parent, const struct total *baseline,
-                                        const struct total *run);
-
-struct judgement {
-    enum verdict verdict;
-    enum doubt doubt;
-    enum verdict_rule rule;
-    bool may_be_slower; /* The verdict is unclear, and a regression is not ruled out. */
-    bool is_probable;   /* The change is small, and rests on the threshold alone. */
-    bool may_be_chance; /* The change does not hold up to the correction for the number of runs. */
-    double delta;       /* This is the difference of the totals, which are medians. */
-    double delta_pct;   /* With repeats this is the estimate, which pairs of rounds may sharpen. */
-    struct interval interval_pct;
-    size_t pairs;
-    size_t precedents; /* In a history, this many earlier points make the change a usual one. */
-    double p_value, adjusted_p_value;
-    double noise;        /* Rounding or sampling could explain this much of the delta. */
-    double tie_pct;      /* This is the threshold in force. */
-    double tie_band_pct; /* This is the same, widened by the noise. */
-};
-
-/* `threshold_pct` is NaN unless the user gave one. `comparisons` counts this one too. */
-struct judgement pair_judge(struct pool *pool, const struct total *baseline,
-                            const struct total *run, double threshold_pct, size_t comparisons);
-
-/* Judges any run against any other, with no correction for further comparisons. */
-static inline struct judgement judge_runs(struct pool *pool, const struct evidence *e,
-                                          size_t baseline, size_t run)
-{
-    return pair_judge(pool, &e->totals[baseline], &e->totals[run], e->threshold_pct, 1);
-}
-
-/* Makes the judgement of a run that is not compared. */
-struct judgement judgement_without_change(enum verdict verdict, double delta, double delta_pct);
-
 struct outcome {
     const struct run *run;
     const char *name;
     const struct total *total;
     bool failed;
-    size_t rank; /* It counts within the group, and is 0 if the run has none. */
+    size_t rank; /* Ranks count from 1 within a group. A run that is not ranked has 0. */
     struct judgement change;
 };
 
 struct ranking {
-    const struct outcome *outcomes; /* There is one for each run. */
-    id_list order;    /* Within each group the fastest run is first, and failed ones are last. */
-    double threshold; /* This is the same, or the default for single runs. */
+    const struct outcome *outcomes; /* The outcomes are indexed by run. */
+    id_list order;    /* Group follows group, each with its fastest run first and failures last. */
+    double threshold; /* The threshold is --threshold, or else the default for single runs. */
 };
 
-/* Returns the runs of its group that a run is not clearly faster than, fastest first. */
+struct ranking ranking_make(struct pool *pool, const struct evidence *e);
+
+/* Returns the runs of its own group that `run` is not clearly faster than, fastest first. */
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        size_t run);
 
-/* Tells whether an entry of `ranking->order` is the first of its group. */
+/* `run` points into `ranking->order`. */
 static inline bool is_first_in_group(const struct evidence *e, const struct ranking *ranking,
                                      const uint32_t *run)
 {
     return run == ranking->order.at ||
            e->plan.entries[run[-1]].group != e->plan.entries[*run].group;
 }
-
-struct ranking ranking_make(struct pool *pool, const struct evidence *e);

@@ -1,72 +1,70 @@
-/* What the groups of a plan show together. */
+/* What the groups of a plan show when taken together: for campaigns, for --by, and for --scale. */
 #pragma once
 
 #include "compare/ranking.h"
 
-/* The lists hold runs, fastest first. Those in `gone` are the reference's. */
+/* How one campaign differs from the reference campaign. */
 struct campaign_change {
     const char *name;
+    /* Each list holds runs, fastest first. The runs in `gone` belong to the reference. */
     id_list slower, faster, unclear, ties, added, gone, newly_failed, mended;
     bool moved_alike; /* Every build changed, the same way and by about as much. */
-    /* These are the fastest run and the reference's, or NO_INDEX where there is no contest. */
+    /* The fastest runs of the campaign and of the reference, or NO_INDEX without a contest. */
     uint32_t winner, former_winner;
     bool winner_changed; /* The former winner's build is now clearly behind, failed or gone. */
 };
 
 typedef VEC(struct campaign_change) campaign_list;
 
-/* Returns one for each group but the reference, and none if the plan has no reference. */
+/* Returns a change for each group after the reference. */
 campaign_list compare_campaigns(struct pool *pool, const struct evidence *e,
                                 const struct ranking *ranking);
 
-/* Tells whether changes that range between these sizes are about equal. */
+/* Tells whether changes that range from `least_pct` to `most_pct` in size are about equal. */
 bool changes_are_alike(double least_pct, double most_pct);
 
-/* A build that has a run that did not fail in every group. */
 struct overall_build {
     const char *title;
     id_list runs; /* The build has one run in each group. */
-    double mean;  /* This is the geometric mean of their totals. */
+    double mean;  /* The mean is the geometric mean of the runs' totals. */
 };
 
+/* Which build is best over all the groups of --by. */
 struct overall {
     VEC(struct overall_build) builds; /* The best comes first. A single build is not listed. */
-    string_list incomplete;           /* These builds are missing or failed in some group. */
-    /* The rest describes the best build against the second. */
-    double delta_pct;
-    struct interval interval_pct; /* It is NaN unless each group has enough repeats. */
-    bool is_clear;
-    id_list upsets; /* These runs clearly beat the best build within their groups. */
+    string_list incomplete;  /* A build is incomplete if some group has no result for it. */
+    struct judgement margin; /* The best build is FASTER than the second best, or else UNCLEAR. */
+    id_list upsets;          /* An upset is a run that clearly beats the best build in its group. */
 };
 
 struct overall overall_make(struct pool *pool, const struct evidence *e,
                             const struct ranking *ranking);
 
-/* Each figure is NaN for a run that failed, and so is each interval without enough repeats. */
+/* A run that failed has NaN for its speed-up, and one with too few repeats has NaN intervals. */
 struct scaling_point {
     uint32_t run;
-    double value; /* The parameter has this value. */
+    double value; /* The scaled parameter has this value. */
     double speedup, ideal_speedup, efficiency_pct;
     struct interval speedup_interval, efficiency_interval_pct;
 };
 
-/* A curve is one build, and one group of the plan. */
+/* A curve shows how one build scales. */
 struct curve {
-    const char *title;                /* It may be NULL if there is only one. */
+    const char *title;                /* The only curve of a study may have NULL. */
     VEC(struct scaling_point) points; /* The points are sorted by rising value. */
-    /* These are its fastest point and the last that did not fail, or NULL if all did. */
+    /* The fastest point and the last one that did not fail are NULL if every point failed. */
     const struct scaling_point *fastest, *last;
     bool has_peaked; /* The last point is clearly slower than the fastest. */
 };
 
 struct scaling {
-    VEC(struct curve) curves; /* The fastest comes first. There are none without --scale. */
+    VEC(struct curve) curves; /* The curve with the fastest point comes first. */
     bool has_clear_leader;    /* The first curve's fastest point clearly beats the second's. */
-    const struct scaling_point **of_run; /* It is NULL if there are no curves. */
+    const struct scaling_point **of_run;
 };
 
 struct scaling scaling_make(struct pool *pool, const struct evidence *e,
                             const struct ranking *ranking);
 
-/* Without curves, the point has only NaN for its figures. */
+/* Returns a run's point. Without --scale, all of the point's figures are NaN. */
 const struct scaling_point *scaling_point_of(const struct scaling *scaling, size_t run);

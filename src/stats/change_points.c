@@ -1,29 +1,26 @@
+/*
+ * Finds the lasting changes of level in a series, by penalised segmentation under the biweight
+ * loss (Fearnhead and Rigaill, "Changepoint Detection in the Presence of Outliers", 2019).
+ */
 #include "stats/statistics.h"
 
 #include "base/number.h"
 
-/* A point's cost stops growing at this many standard deviations, so one outlier makes no level. */
+/* A point's loss is capped at this many standard deviations, so one outlier starts no level. */
 static const double cost_cap = 3;
 /* A point is an outlier from this many standard deviations on. */
 static const double outlier_distance = 4;
 /* A median absolute deviation times this is a standard deviation, for normal noise. */
 static const double deviations_per_mad = 1.4826;
-/* No series is taken to be steadier than this, or the last digit of an exact one would step. */
+/* Without a floor on the noise, a change in the last digit of an exact series would be a step. */
 static const double least_deviation = 0.002;
-/* The levels that are tried lie this many to a standard deviation. */
+/* The search tries this many possible levels within each standard deviation. */
 static const double levels_per_deviation = 4;
 
-/* A step must save this much cost. In simulation, under 5% of flat series then get a step. */
+/* Returns the loss that a step must save. In simulation, under 5% of flat series get a step. */
 static double penalty(size_t count)
 {
     return fmax(3 * log((double)count) + 4, cost_cap * cost_cap + 2);
-}
-
-static double *sorted_copy(struct pool *pool, const double *values, size_t count)
-{
-    double *copy = memcpy(POOL_ARRAY(pool, double, count), values, count * sizeof *copy);
-    median(copy, count);
-    return copy;
 }
 
 static double root_mean_square(const double *values, size_t count)
@@ -34,19 +31,20 @@ static double root_mean_square(const double *values, size_t count)
     return sqrt(squares / (double)count);
 }
 
-/* Returns how many of these distances, which are in rising order, are no outliers. */
-static size_t count_near(const double *distances, size_t count)
+/* Returns how many of the distances, which are in rising order, are too small for outliers. */
+static size_t count_near(struct sample distances)
 {
-    double middle = (distances[(count - 1) / 2] + distances[count / 2]) / 2;
-    double limit = outlier_distance * fmax(deviations_per_mad * middle, least_deviation);
-    while (distances[count - 1] > limit)
-        count--;
-    return count;
+    double limit =
+        outlier_distance * fmax(deviations_per_mad * sorted_median(distances), least_deviation);
+    while (distances.values[distances.count - 1] > limit)
+        distances.count--;
+    return distances.count;
 }
 
 /*
- * Estimates the noise from the jumps between neighbours, of which a step disturbs only one. Where
- * over a third are large, the series has several speeds, and a few slow points make no level.
+ * Estimates the noise from the jumps between neighbouring points, since a step disturbs only one
+ * jump. Large jumps are ignored unless they are over a third of all: such a series alternates
+ * between speeds, which must not be taken for steps.
  */
 static double deviation_of(struct pool *pool, struct sample series)
 {
@@ -54,23 +52,23 @@ static double deviation_of(struct pool *pool, struct sample series)
     double *jumps = POOL_ARRAY(pool, double, count);
     for (size_t i = 0; i < count; i++)
         jumps[i] = fabs(series.values[i + 1] - series.values[i]) / M_SQRT2;
-    jumps = sorted_copy(pool, jumps, count);
-    size_t near = count_near(jumps, count), large = count - near;
-    return fmax(root_mean_square(jumps, large > 4 && 3 * large > count ? count : near),
+    struct sample sorted = sample_sorted(pool, (struct sample){jumps, count});
+    size_t near = count_near(sorted), large = count - near;
+    return fmax(root_mean_square(sorted.values, large > 4 && 3 * large > count ? count : near),
                 least_deviation);
 }
 
-/* A level that the series could be on so far, with the cheapest segmentation that ends on it. */
+/* A candidate is a possible level, with the cheapest segmentation so far that ends on it. */
 struct candidate {
     double level, cost;
-    uint32_t start; /* Its last segment starts here. */
+    uint32_t start; /* The last segment starts at this point. */
 };
 
 typedef VEC(struct candidate) candidate_list;
 
 static candidate_list list_candidates(struct pool *pool, struct sample series, double deviation)
 {
-    const double *sorted = sorted_copy(pool, series.values, series.count);
+    const double *sorted = sample_sorted(pool, series).values;
     double spacing = deviation / levels_per_deviation;
     candidate_list candidates = {0};
     for (size_t i = 0; i < series.count; i++) {
@@ -104,48 +102,36 @@ id_list find_change_points(struct pool *pool, struct sample series)
             }
         }
     }
-    size_t count = 0;
     for (uint32_t start = last_start[series.count - 1]; start; start = last_start[start - 1])
-        count++;
-    VEC_EXTEND(pool, starts, count);
-    for (uint32_t start = last_start[series.count - 1]; start; start = last_start[start - 1])
-        starts.at[--count] = start;
+        VEC_PUSH(pool, starts, start);
+    id_list_reverse(&starts);
     pool_free(scratch);
     return starts;
 }
 
-static const double *distances_from_levels(struct pool *pool, struct sample series,
-                                           const id_list *starts)
-{
-    double *distances = POOL_ARRAY(pool, double, series.count);
-    for (size_t level = 0; level <= starts->count; level++) {
-        size_t first = level ? starts->at[level - 1] : 0,
-               end = level < starts->count ? starts->at[level] : series.count;
-        double middle = median(sorted_copy(pool, series.values + first, end - first), end - first);
-        for (size_t i = first; i < end; i++)
-            distances[i] = fabs(series.values[i] - middle);
-    }
-    return distances;
-}
-
 struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts)
 {
-    const double *distances = distances_from_levels(pool, series, starts),
-                 *sorted = sorted_copy(pool, distances, series.count);
-    size_t near = count_near(sorted, series.count);
+    double *distances = POOL_ARRAY(pool, double, series.count);
+    for (size_t level = 0, i = 0; level <= starts->count; level++) {
+        size_t end = level < starts->count ? starts->at[level] : series.count;
+        for (double middle = median_between(pool, series.values, i, end); i < end; i++)
+            distances[i] = fabs(series.values[i] - middle);
+    }
+    struct sample sorted = sample_sorted(pool, (struct sample){distances, series.count});
+    size_t near = count_near(sorted);
     /* Each level's median takes a degree of freedom. */
     double freedom = (double)near - (double)starts->count - 1;
     if (freedom < 1)
         return (struct series_noise){.deviation = ABSENT};
     double deviation =
-        fmax(root_mean_square(sorted, near) * sqrt((double)near / freedom), least_deviation);
+        fmax(root_mean_square(sorted.values, near) * sqrt((double)near / freedom), least_deviation);
     struct series_noise noise = {.scatter = {deviation, freedom}, .deviation = deviation};
     if (!is_rare(series.count - near, series.count)) {
-        noise.deviation = root_mean_square(sorted, series.count);
+        noise.deviation = root_mean_square(sorted.values, series.count);
         return noise;
     }
     for (uint32_t i = 0; i < series.count; i++)
-        if (distances[i] > sorted[near - 1])
+        if (distances[i] > sorted.values[near - 1])
             VEC_PUSH(pool, noise.outliers, i);
     return noise;
 }

@@ -2,7 +2,31 @@
 
 #include "base/number.h"
 
-/* Plain lgamma sets a global, which a library may not do. */
+struct sample sample_sorted(struct pool *pool, struct sample sample)
+{
+    double *values = POOL_ARRAY(pool, double, sample.count);
+    size_t count = 0;
+    for (size_t i = 0; i < sample.count; i++)
+        if (is_known(sample.values[i]))
+            values[count++] = sample.values[i];
+    median(values, count);
+    return (struct sample){values, count};
+}
+
+double sorted_median(struct sample sorted)
+{
+    if (!sorted.count)
+        return ABSENT;
+    double lower = sorted.values[(sorted.count - 1) / 2], upper = sorted.values[sorted.count / 2];
+    return sorted.count % 2 ? upper : round_noise((lower + upper) / 2, upper);
+}
+
+double median_between(struct pool *pool, const double *values, size_t first, size_t end)
+{
+    return sorted_median(sample_sorted(pool, (struct sample){values + first, end - first}));
+}
+
+/* Plain lgamma sets a global variable, which is not safe in a library that threads may share. */
 static double log_gamma(double x)
 {
     int sign;
@@ -28,7 +52,8 @@ static double incomplete_beta(double x, double a, double b)
            (a * fraction);
 }
 
-double student_tails(double t, double degrees_of_freedom)
+/* Returns the chance that Student's t lies at least this far from 0, on either side. */
+static double student_tails(double t, double degrees_of_freedom)
 {
     return incomplete_beta(degrees_of_freedom / (degrees_of_freedom + t * t),
                            degrees_of_freedom / 2, 0.5);
@@ -36,7 +61,7 @@ double student_tails(double t, double degrees_of_freedom)
 
 double student_quantile(double chance, double degrees_of_freedom)
 {
-    /* One degree of freedom is the widest case, and even there the tails hold less than 1/t. */
+    /* The tails beyond t always hold less than 1/t, so the answer lies below 1/chance. */
     double low = 0, high = 1 / chance;
     while (high - low > 1e-9 * high) {
         double middle = (low + high) / 2;
@@ -76,25 +101,12 @@ struct sample sample_without_outlier(struct sample sorted, double least_gap)
     struct moments rest = moments_of(others);
     double t =
         (values[is_high ? last : 0] - rest.mean) / sqrt(rest.variance * (1 + 1 / rest.count));
-    /* Dropping the ordinary tail of the noise would narrow intervals, so a near value needs more
-     * proof. */
+    /* Dropping ordinary noise would narrow intervals, so a small gap needs stronger proof. */
     double level = gap > 5 * least_gap ? SIGNIFICANCE_LEVEL : 0.001;
     return student_tails(t, rest.count - 1) * (double)sorted.count < level ? others : sorted;
 }
 
-/* Returns the values that are not NaN, in rising order. */
-static struct sample known_values(struct pool *pool, struct sample sample)
-{
-    double *values = POOL_ARRAY(pool, double, sample.count);
-    size_t count = 0;
-    for (size_t i = 0; i < sample.count; i++)
-        if (is_known(sample.values[i]))
-            values[count++] = sample.values[i];
-    median(values, count);
-    return (struct sample){values, count};
-}
-
-/* Two values that happen to agree would give a falsely narrow interval, so three are all kept. */
+/* A sample of three stays whole, as two values that agree by luck give too narrow an interval. */
 static struct moments moments_without_outlier(struct sample sorted, double least_gap)
 {
     return moments_of(sorted.count > LEAST_FOR_INTERVAL ? sample_without_outlier(sorted, least_gap)
@@ -122,24 +134,21 @@ static struct estimate welch(struct sample before, struct sample after, double l
                                                         pow(1 - share, 2) / (b.count - 1))};
 }
 
-struct estimate estimate_difference(struct pool *parent, struct sample before, struct sample after,
+struct estimate estimate_difference(struct pool *pool, struct sample before, struct sample after,
                                     const index_pairs *pairs, double least_outlier_gap)
 {
-    struct pool *pool = pool_child(parent);
     double *by_pair = POOL_ARRAY(pool, double, pairs->count);
     for (size_t i = 0; i < pairs->count; i++)
         by_pair[i] = after.values[pairs->at[i].after] - before.values[pairs->at[i].before];
-    struct sample differences = known_values(pool, (struct sample){by_pair, pairs->count});
-    before = known_values(pool, before);
-    after = known_values(pool, after);
-    size_t fewer = before.count < after.count ? before.count : after.count;
-    struct estimate estimate = {.difference = ABSENT};
+    struct sample differences = sample_sorted(pool, (struct sample){by_pair, pairs->count});
+    before = sample_sorted(pool, before);
+    after = sample_sorted(pool, after);
+    size_t fewer = at_most(before.count, after.count);
     if (differences.count >= LEAST_FOR_INTERVAL && 2 * differences.count > fewer)
-        estimate = paired(differences, least_outlier_gap);
-    else if (fewer >= LEAST_FOR_INTERVAL)
-        estimate = welch(before, after, least_outlier_gap);
-    pool_free(pool);
-    return estimate;
+        return paired(differences, least_outlier_gap);
+    if (fewer >= LEAST_FOR_INTERVAL)
+        return welch(before, after, least_outlier_gap);
+    return (struct estimate){.difference = ABSENT};
 }
 
 double estimate_half_width(const struct estimate *estimate)
@@ -154,7 +163,7 @@ double estimate_p_value(const struct estimate *estimate)
     double size = fabs(estimate->difference);
     if (size == 0)
         return 1;
-    /* An error of 0 makes its statistic infinite, and so its p-value 0. */
+    /* Dividing by an error of 0 gives an infinite statistic, whose p-value is rightly 0. */
     return fmax(student_tails(size / estimate->standard_error, estimate->degrees_of_freedom),
                 erfc(NORMAL_QUANTILE * size / estimate->least_half_width / M_SQRT2));
 }

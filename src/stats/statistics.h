@@ -1,12 +1,11 @@
-/* Estimates the difference between two samples, with its interval and its two-sided p-value. */
+/* Differences between samples, with their intervals and p-values, and the levels of a series. */
 #pragma once
 
 #include "base/vec.h"
 
 #define SIGNIFICANCE_LEVEL 0.05
 #define NORMAL_QUANTILE 1.96 /* A 95% interval spans this many standard errors each way. */
-
-/* Fewer values than this say too little about their own spread to give an interval. */
+/* A sample with fewer values than this says too little about its spread to give an interval. */
 #define LEAST_FOR_INTERVAL 3
 
 struct sample {
@@ -18,24 +17,28 @@ struct interval {
     double low, high;
 };
 
-/* A standard deviation with its degrees of freedom, which are 0 if it is not known. */
+/* A scatter is a standard deviation. An unknown scatter has 0 degrees of freedom. */
 struct scatter {
-    double deviation, freedom;
+    double deviation, degrees_of_freedom;
 };
 
-/* Returns the chance that Student's t lies at least this far from 0, on either side. */
-double student_tails(double t, double degrees_of_freedom);
-
-/* Returns the t for which student_tails gives `chance`. */
-double student_quantile(double chance, double degrees_of_freedom);
+/* Returns a copy of the values that are not NaN, in rising order. */
+struct sample sample_sorted(struct pool *pool, struct sample sample);
+/* Returns the median of a sample in rising order, or NaN if the sample is empty. */
+double sorted_median(struct sample sorted);
+/* Returns the median of the values from index `first` to just before `end`, skipping NaN. */
+double median_between(struct pool *pool, const double *values, size_t first, size_t end);
 
 /*
- * Takes a sample in rising order, and drops its lowest or highest value if Grubbs's test finds that
- * an outlier and it lies more than `least_gap` from its neighbour. It never drops a second one.
+ * Drops the lowest or the highest value of a sorted sample, if Grubbs's test finds that value an
+ * outlier and it lies more than `least_gap` from its neighbour. At most one value is dropped.
  */
 struct sample sample_without_outlier(struct sample sorted, double least_gap);
 
-/* The positions of two values that were measured together. */
+/* Returns the t that Student's distribution exceeds, on either side of 0, with the given chance. */
+double student_quantile(double chance, double degrees_of_freedom);
+
+/* A pair holds the indices, in two samples, of two values that were measured together. */
 struct index_pair {
     uint32_t before, after;
 };
@@ -43,41 +46,43 @@ struct index_pair {
 typedef VEC(struct index_pair) index_pairs;
 
 struct estimate {
-    double difference; /* It is NaN if there were too few values. */
+    double difference; /* The difference is NaN if there were too few values. */
     double standard_error, degrees_of_freedom;
-    /* The caller sets this to an error that the spread may not show, such as that of rounding. */
+    /* The caller can widen the interval for an error that repeats do not show, such as rounding. */
     double least_half_width;
-    size_t pairs; /* It is 0 if the samples were taken as independent. */
+    size_t pairs; /* Samples that were taken as independent have 0 pairs. */
 };
 
 /*
- * Estimates the mean of `after` less that of `before`, skipping NaN values and an outlier. If the
- * pairs cover most of the smaller sample it uses their differences, and otherwise Welch's method.
+ * Estimates the mean of `after` less the mean of `before`, skipping NaN and an outlier. Uses a
+ * paired t-test if the pairs cover most of the smaller sample, and Welch's test otherwise.
  */
-struct estimate estimate_difference(struct pool *parent, struct sample before, struct sample after,
+struct estimate estimate_difference(struct pool *pool, struct sample before, struct sample after,
                                     const index_pairs *pairs, double least_outlier_gap);
 
 /* The 95% interval excludes zero exactly when the p-value is under the significance level. */
 double estimate_half_width(const struct estimate *estimate);
 double estimate_p_value(const struct estimate *estimate);
 
-/* Replaces each p-value by one that holds false discoveries, not single errors, to that level. */
+/* Adjusts p-values in place, so that the significance level limits the false discovery rate. */
 void adjust_benjamini_hochberg(struct pool *pool, double *p_values, size_t count);
 
-/* Returns the index at which each level but the first starts. */
+/*
+ * Splits a series into levels, and returns the index at which each level after the first starts.
+ * The series should hold logarithms, so that its noise is relative to its size.
+ */
 id_list find_change_points(struct pool *pool, struct sample series);
 
-/* How the points of a series lie around their levels. */
 struct series_noise {
-    /* This is the scatter of the points that lie near their level. */
-    struct scatter scatter;
-    id_list outliers; /* The other points are outliers, if they are rare. */
-    double deviation; /* This is the standard deviation of all points but the outliers. */
+    struct scatter scatter; /* The scatter covers only the points that lie near their level. */
+    id_list outliers; /* Points far from their level are outliers only if such points are rare. */
+    double deviation; /* The standard deviation covers all points but the outliers. */
 };
 
+/* Measures how a series varies around the levels that find_change_points gave as `starts`. */
 struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts);
 
-/* Something that happens more often than this is no accident, but how the series behaves. */
+/* An event that is not rare is a habit of the series, and so is no outlier and no change. */
 static inline bool is_rare(size_t times, size_t points)
 {
     return times < 2 || times * 10 <= points;

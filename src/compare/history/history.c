@@ -223,10 +223,10 @@ static void add_level(struct request *request, const uint32_t *runs, struct hist
         level = level_run(request, runs, (struct range){newest - 1, newest}, name);
     else /* It is new, or left long ago. */
         return;
-    for (size_t i = 0; noise.scatter.freedom > 0 && i < level.repeats.count; i++) {
+    for (size_t i = 0; noise.scatter.degrees_of_freedom > 0 && i < level.repeats.count; i++) {
         double *figures = level.repeats.at[i]->figures;
         figures[FIGURE_SERIES_NOISE] = round_places(100 * noise.scatter.deviation, 6);
-        figures[FIGURE_SERIES_FREEDOM] = noise.scatter.freedom;
+        figures[FIGURE_SERIES_FREEDOM] = noise.scatter.degrees_of_freedom;
     }
     series->level = add_judged(request, level, LEVEL_TITLE, series->name);
 }

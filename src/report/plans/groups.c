@@ -71,12 +71,11 @@ static const char *tell_overall(struct pool *pool, const struct diff *d)
     const struct evidence *e = d->evidence;
     const struct overall *overall = &d->overall;
     const char *best = overall->builds.at[0].title, *second = overall->builds.at[1].title;
-    struct judgement lead = {.delta_pct = overall->delta_pct,
-                             .interval_pct = overall->interval_pct};
+    bool is_clear = overall->margin.verdict == VERDICT_FASTER;
     struct text text = {.pool = pool};
-    if (overall->is_clear)
+    if (is_clear)
         SAY(&text, "Overall, by the geometric mean, %s is best: %s.", best,
-            margin_text(pool, e, &lead, second));
+            margin_text(pool, e, &overall->margin, second));
     else
         SAY(&text, "Overall, by the geometric mean, neither %s nor %s is clearly best.", best,
             second);
@@ -84,7 +83,7 @@ static const char *tell_overall(struct pool *pool, const struct diff *d)
     VEC_EACH (run, overall->upsets)
         VEC_PUSH(pool, upsets,
                  pool_printf(pool, "%s for %s", e->plan.entries[*run].title, group_of(e, *run)));
-    if (upsets.count && overall->is_clear)
+    if (upsets.count && is_clear)
         SAY(&text, "It loses to %s.", text_list(pool, &upsets, MOST_NAMES));
     if (overall->incomplete.count)
         SAY(&text, "That leaves out %s, which some group lacks.",
