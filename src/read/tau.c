@@ -31,7 +31,7 @@ static uint32_t openmp_symbol(struct costs *costs, struct span kind, struct span
         return costs_symbol(costs, span_of("OpenMP overhead"), NO_SPAN, NO_SPAN);
     struct span file = span_take(&where, '<');
     return costs_symbol(costs, span_of(".omp_outlined."), NO_SPAN,
-                        location(costs->tallies.input->pool, file, leading_number(where)));
+                        location(costs->tally->input->pool, file, leading_number(where)));
 }
 
 /* Returns the symbol for a timer's name, or the place for a sample that has a line. */
@@ -58,7 +58,7 @@ static uint32_t tau_symbol(struct costs *costs, struct span timer, bool is_sampl
     double line = leading_number(where);
     if (is_sample)
         return costs_line(costs, costs_symbol(costs, name, NO_SPAN, NO_SPAN), file, line);
-    return costs_symbol(costs, name, NO_SPAN, location(costs->tallies.input->pool, file, line));
+    return costs_symbol(costs, name, NO_SPAN, location(costs->tally->input->pool, file, line));
 }
 
 static const struct cost_meaning timed = {COSTS_SECONDS, "TAU time"};

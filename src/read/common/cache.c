@@ -2,94 +2,64 @@
 
 #include "base/vec.h"
 
-#include <pthread.h>
-
-/* Each value has a pool tree of its own, which belongs to the thread that holds the lock. */
-struct entry {
-    pthread_mutex_t lock;
-    struct pool *tree;
-    void *value;
-};
-
-/* The catalogue is itself the value of an entry, whose lock guards it. */
-struct catalogue {
-    struct map by_key;
-    VEC(struct entry *) entries;
-};
-
 struct cache {
-    struct entry entry;
-    struct catalogue catalogue;
-};
-
-struct visit {
-    struct entry *entry;
-    cache_work *work;
-    void *context;
+    struct cache_entry *index; /* The lock and the pool of this entry guard the two lists. */
+    struct map by_key;
+    VEC(struct cache_entry *) entries;
 };
 
 struct search {
-    struct key key;
-    struct entry *found;
+    struct cache *cache;
+    const char *key;
+    struct cache_entry *found;
 };
 
-static void release_entry(void *resource)
+static void release_entry(void *entry)
 {
-    struct entry *entry = resource;
-    pool_free(entry->tree);
+    pool_free(((struct cache_entry *)entry)->tree);
 }
 
-static void open_entry(struct pool *owner, struct entry *entry)
+static struct cache_entry *entry_new(struct pool *owner)
 {
-    *entry = (struct entry){.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct cache_entry *entry = POOL_NEW(owner, struct cache_entry);
+    *entry = (struct cache_entry){.lock = PTHREAD_MUTEX_INITIALIZER};
     pool_defer(owner, release_entry, entry);
     entry->tree = pool_new_tree(owner);
+    return entry;
 }
 
 struct cache *cache_new(struct pool *pool)
 {
     struct cache *cache = POOL_NEW(pool, struct cache);
-    open_entry(pool, &cache->entry);
-    cache->entry.value = &cache->catalogue;
+    cache->index = entry_new(pool);
     return cache;
 }
 
-static void run_visit(struct pool *tree, void *context)
-{
-    struct visit *visit = context;
-    visit->work(tree, &visit->entry->value, visit->context);
-}
-
-static void *visit_entry(struct pool *caller, struct visit visit)
+void cache_work_on(struct cache_entry *entry, struct pool *caller, pool_work *work, void *context)
 {
     ovdiff_error error;
-    pthread_mutex_lock(&visit.entry->lock);
-    bool done = pool_try_borrowing(caller, visit.entry->tree, run_visit, &visit, &error);
-    void *value = visit.entry->value;
-    pthread_mutex_unlock(&visit.entry->lock);
+    pthread_mutex_lock(&entry->lock);
+    bool done = pool_try_borrowing(caller, entry->tree, work, context, &error);
+    pthread_mutex_unlock(&entry->lock);
     if (!done)
         pool_raise(caller, &error);
-    return value;
 }
 
-static void find_entry(struct pool *pool, void **value, void *context)
+static void find_entry(struct pool *pool, void *context)
 {
-    struct catalogue *catalogue = *value;
     struct search *search = context;
-    uint32_t *at = map_insert(pool, &catalogue->by_key, search->key, NO_INDEX);
+    struct cache *cache = search->cache;
+    uint32_t *at = map_insert(pool, &cache->by_key, key_string(search->key), NO_INDEX);
     if (*at == NO_INDEX) {
-        struct entry *entry = POOL_NEW(pool, struct entry);
-        open_entry(pool, entry);
-        VEC_PUSH(pool, catalogue->entries, entry);
-        *at = (uint32_t)catalogue->entries.count - 1;
+        VEC_PUSH(pool, cache->entries, entry_new(pool));
+        *at = (uint32_t)cache->entries.count - 1;
     }
-    search->found = catalogue->entries.at[*at];
+    search->found = cache->entries.at[*at];
 }
 
-void *cache_use(struct cache *cache, struct pool *caller, struct key key, cache_work *work,
-                void *context)
+struct cache_entry *cache_find(struct cache *cache, struct pool *caller, const char *key)
 {
-    struct search search = {key, NULL};
-    visit_entry(caller, (struct visit){&cache->entry, find_entry, &search});
-    return visit_entry(caller, (struct visit){search.found, work, context});
+    struct search search = {cache, key, NULL};
+    cache_work_on(cache->index, caller, find_entry, &search);
+    return search.found;
 }

@@ -1,21 +1,20 @@
-/* What the readers of one ovdiff_read call share, such as a binary that several inputs name. */
+/* Holds what the readers of one ovdiff_read call share, such as a binary that several name. */
 #pragma once
 
 #include "base/map.h"
 
-struct cache;
+#include <pthread.h>
+
+/* An entry has a pool tree of its own, which belongs to the thread that holds the entry's lock. */
+struct cache_entry {
+    pthread_mutex_t lock;
+    struct pool *tree;
+    void *value; /* The value is NULL until some work sets it. */
+};
 
 /* The cache lives as long as `pool`. */
 struct cache *cache_new(struct pool *pool);
-
-/* `*value` is NULL until some work sets it. What it points to belongs in `pool`. */
-typedef void cache_work(struct pool *pool, void **value, void *context);
-
-/*
- * Runs `work` on the key's value, while other threads that want the same key wait. It may fail in
- * its own pool or in `caller`; the value is then left as it was at that moment. It may use another
- * key, if all work takes the two in the same order. Returns the value, which any thread may read
- * afterwards if no work changes it.
- */
-void *cache_use(struct cache *cache, struct pool *caller, struct key key, cache_work *work,
-                void *context);
+/* Finds the key's entry, or adds an empty one. */
+struct cache_entry *cache_find(struct cache *cache, struct pool *caller, const char *key);
+/* Locks the entry, and runs `work` in the entry's pool. A failure is passed on to `caller`. */
+void cache_work_on(struct cache_entry *entry, struct pool *caller, pool_work *work, void *context);

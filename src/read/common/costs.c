@@ -13,34 +13,33 @@ struct costs *costs_new(struct reading *reading, const struct input *input,
                         struct cost_meaning meaning)
 {
     struct costs *costs = POOL_NEW(input->pool, struct costs);
-    *costs = (struct costs){.tallies = {.reading = reading, .input = input}, .meaning = meaning};
+    *costs = (struct costs){.tally = tally_new(reading, input, NO_SPAN), .meaning = meaning};
     costs->smallest = costs->total = costs->rounding = costs->period = ABSENT;
-    costs->tally = tallies_get(&costs->tallies, NO_SPAN);
     costs->tally->kind = meaning.kind == COSTS_SECONDS ? WEIGHS_SECONDS : WEIGHS_EVENTS;
     return costs;
 }
 
 uint32_t costs_symbol(struct costs *costs, struct span name, struct span module, struct span source)
 {
-    return reading_symbol(costs->tallies.reading, costs->tallies.input, name,
-                          span_base_name(module), source);
+    return reading_symbol(costs->tally->reading, costs->tally->input, name, span_base_name(module),
+                          source);
 }
 
 uint32_t costs_line(struct costs *costs, uint32_t symbol, struct span file, double line)
 {
-    const struct input *input = costs->tallies.input;
+    const struct input *input = costs->tally->input;
     if (!file.length || !is_known(line) || line < 1 || line > UINT32_MAX)
         return symbol;
     struct place place = {
         .whole = symbol,
-        .source = symbols_source_line(costs->tallies.reading->symbols, file, (uint32_t)line)};
-    return reading_place(costs->tallies.reading, input, &place);
+        .source = symbols_source_line(costs->tally->reading->symbols, file, (uint32_t)line)};
+    return reading_place(costs->tally->reading, input, &place);
 }
 
 static void count_row(struct costs *costs, double cost)
 {
     if (!is_known(cost))
-        input_fail(costs->tallies.input, "the row has no cost");
+        input_fail(costs->tally->input, "the row has no cost");
     costs->rows++;
     costs->listed += cost;
     costs->smallest = fmin(costs->smallest, cost);
@@ -49,13 +48,8 @@ static void count_row(struct costs *costs, double cost)
 void costs_add(struct costs *costs, uint32_t symbol, double cost)
 {
     count_row(costs, cost);
-    struct pool *pool = costs->tallies.input->pool;
-    struct tally *tally = costs->tally;
-    tally->stacks++;
-    tally->weight += weight_of(costs, cost);
-    tally_frame(pool, tally, symbols_whole(costs->tallies.reading->symbols, symbol), 0);
-    struct tally_row *row = tally_frame(pool, tally, symbol, 0);
-    row->weight += weight_of(costs, cost);
+    costs->tally->weight += weight_of(costs, cost);
+    struct tally_row *row = tally_add_row(costs->tally, symbol, weight_of(costs, cost), 0);
     row->inclusive = larger(row->inclusive, row->weight);
 }
 
@@ -63,21 +57,19 @@ void costs_add_stack(struct costs *costs, const uint32_t *frames, size_t count, 
 {
     count_row(costs, cost);
     costs->tally->has_stacks = true;
-    tally_add(&costs->tallies, costs->tally, frames, count,
-              (struct amount){.weight = weight_of(costs, cost)});
+    tally_add_stack(costs->tally, frames, count, weight_of(costs, cost), 0);
 }
 
 void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost)
 {
     costs->tally->has_stacks = true;
-    costs->tally->stacks++;
-    struct tally_row *row = tally_frame(costs->tallies.input->pool, costs->tally, symbol, 0);
+    struct tally_row *row = tally_add_row(costs->tally, symbol, 0, 0);
     row->inclusive = larger(row->inclusive, weight_of(costs, cost));
 }
 
 void costs_add_path(struct costs *costs, const uint32_t *frames, size_t count, double cost)
 {
-    const struct reading *reading = costs->tallies.reading;
+    const struct reading *reading = costs->tally->reading;
     call_tree_count(reading->kept, &costs->tally->calls,
                     (struct call_path){frames, count, weight_of(costs, cost), 0, false},
                     reading->options->keeps_paths);
@@ -85,7 +77,7 @@ void costs_add_path(struct costs *costs, const uint32_t *frames, size_t count, d
 
 void costs_drop_paths(struct costs *costs)
 {
-    call_tree_drop(costs->tallies.reading->kept, &costs->tally->calls);
+    call_tree_drop(costs->tally->reading->kept, &costs->tally->calls);
 }
 
 /* A list may end before the functions do. The tool's total or its shares then show it. */
@@ -94,10 +86,9 @@ static void settle_total(struct costs *costs)
     struct tally *tally = costs->tally;
     double rows = (double)costs->rows;
     if (!is_known(costs->total) && costs->listed_pct > 0 &&
-        reading_check_shares(costs->tallies.reading, costs->listed_pct,
-                             share_rounding_pct * rows)) {
+        reading_check_shares(costs->tally->reading, costs->listed_pct, share_rounding_pct * rows)) {
         costs->total = round_ratio(100 * costs->listed / costs->listed_pct);
-        tally->estimated = true;
+        tally->is_estimated = true;
     }
     if (!is_known(costs->total))
         return;
@@ -121,7 +112,7 @@ static void describe(const struct costs *costs, struct profile *profile)
 struct profile *costs_finish(struct costs *costs)
 {
     struct tally *tally = costs->tally;
-    const struct input *input = costs->tallies.input;
+    const struct input *input = costs->tally->input;
     if (!costs->rows)
         input_fail(input, "the table has a header but no rows");
     settle_total(costs);
@@ -132,7 +123,7 @@ struct profile *costs_finish(struct costs *costs)
     tally->variance = tally->weight * weight_of(costs, costs->period);
     if (costs->meaning.kind == COSTS_CPU_SECONDS)
         tally->event = "cpu-clock";
-    struct profile *profile = tally_finish(costs->tallies.reading, tally);
+    struct profile *profile = tally_finish(tally);
     describe(costs, profile);
     return profile;
 }

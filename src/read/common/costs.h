@@ -15,7 +15,6 @@ struct cost_meaning {
 };
 
 struct costs {
-    struct tallies tallies;
     struct tally *tally;
     struct cost_meaning meaning;
     size_t rows;

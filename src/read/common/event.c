@@ -1,7 +1,8 @@
 #include "read/common/event.h"
 
 struct event_name {
-    struct span core_type, base, modifiers;
+    struct span core_type, base;
+    char privilege; /* An event of only user code has 'u', of only the kernel 'k', and else 0. */
 };
 
 static bool is_modifier(char c)
@@ -24,65 +25,59 @@ static bool only_sets_up_sampling(struct span terms)
 
 static struct event_name split(struct span name)
 {
-    struct event_name parts = {NO_SPAN, name, NO_SPAN};
-    struct span rest = name;
-    size_t modifiers = span_strip_trailing(&rest, is_modifier);
+    struct event_name parts = {NO_SPAN, name, 0};
+    struct span rest = name, modifiers = NO_SPAN;
+    size_t letters = span_strip_trailing(&rest, is_modifier);
     if (span_strip_suffix(&rest, ":") || span_ends(rest, "/")) {
         parts.base = rest;
-        parts.modifiers = span_from(name, name.length - modifiers);
+        modifiers = span_from(name, name.length - letters);
     }
     rest = parts.base;
     if (span_strip_suffix(&rest, "/") && span_find_char(rest, '/')) {
         struct span first = span_take(&rest, '/');
-        /* Cores have many names, so any PMU that is followed by an event's name may be one. */
+        /* Cores have many names, so any PMU that is followed by an event's name may be a core. */
         bool is_known_core =
             span_is(first, "cpu") || span_starts(first, "cpu_") || span_starts(first, "armv");
         struct span terms = rest, term = span_take(&terms, ',');
         if (only_sets_up_sampling(rest)) {
             parts.base = first;
         } else if (is_known_core || !span_find_char(term, '=')) {
-            /* Newer perf puts the modifiers inside: cpu_core/cycles:P/. */
+            /* Newer perf puts the modifiers inside the slashes, as in cpu_core/cycles:P/. */
             struct span inner = span_take(&rest, ':');
             parts.core_type = span_is(first, "cpu") ? NO_SPAN : first;
-            parts.modifiers = rest.length ? rest : parts.modifiers;
+            modifiers = rest.length ? rest : modifiers;
             parts.base = span_find(inner, "event=") ? inner : span_take(&inner, ',');
         }
     }
-    if (span_is(parts.base, "cpu-cycles") || span_is(parts.base, "cpu_cycles"))
+    if (span_in(parts.base, "cpu-cycles cpu_cycles"))
         parts.base = span_of("cycles");
+    bool user = span_find_char(modifiers, 'u'), kernel = span_find_char(modifiers, 'k');
+    if (user != kernel)
+        parts.privilege = user ? 'u' : 'k';
     return parts;
-}
-
-/* Of the modifiers, only user and kernel change what is counted. */
-static const char *privilege(struct event_name parts)
-{
-    bool user = span_find_char(parts.modifiers, 'u'), kernel = span_find_char(parts.modifiers, 'k');
-    if (user == kernel)
-        return "";
-    return user ? ":u" : ":k";
 }
 
 const char *event_family(struct pool *pool, struct span name)
 {
     struct event_name parts = split(name);
-    return pool_printf(pool, "%.*s%s", SPAN_ARGS(parts.base), privilege(parts));
+    return pool_printf(pool, parts.privilege ? "%.*s:%c" : "%.*s", SPAN_ARGS(parts.base),
+                       parts.privilege);
 }
 
-const char *event_canonical(struct pool *pool, struct span name)
+struct span event_core_type(struct span name)
 {
-    struct event_name parts = split(name);
-    if (!parts.core_type.length)
-        return event_family(pool, name);
-    return pool_printf(pool, "%.*s/%.*s/%s", SPAN_ARGS(parts.core_type), SPAN_ARGS(parts.base),
-                       *privilege(parts) ? privilege(parts) + 1 : "");
+    return split(name).core_type;
 }
 
-bool event_matches(struct pool *pool, struct span name, struct span wanted)
+bool event_matches(struct span name, const char *wanted)
 {
-    struct event_name have = split(name), want = split(wanted);
-    return span_is_like(have.base, pool_copy(pool, want.base.at, want.base.length)) &&
+    if (!wanted)
+        return true;
+    struct event_name have = split(name), want = split(span_of(wanted));
+    return have.base.length == want.base.length &&
+           !strncasecmp(have.base.at, want.base.at, want.base.length) &&
            (!want.core_type.length || span_equal(have.core_type, want.core_type)) &&
-           (!*privilege(want) || !strcmp(privilege(have), privilege(want)));
+           (!want.privilege || have.privilege == want.privilege);
 }
 
 bool event_is_clock(struct span name)
@@ -94,16 +89,20 @@ int event_preference(struct span name)
 {
     static const char *const rising[] = {"ref-cycles", "cycles", "task-clock", "cpu-clock"};
     struct event_name parts = split(name);
-    bool counts_all = !*privilege(parts), counts_user = strcmp(privilege(parts), ":k") != 0;
     for (int i = 0; i < (int)COUNT_OF(rising); i++)
         if (span_is(parts.base, rising[i]))
-            return 3 * i + 1 + counts_user + counts_all;
+            return 3 * i + 1 + (parts.privilege != 'k') + !parts.privilege;
     return 0;
 }
 
 void event_describe(struct profile *profile, struct span name)
 {
+    struct event_name parts = split(name);
+    const char *unit = event_family(profile->pool, name);
+    if (parts.core_type.length)
+        unit = pool_printf(profile->pool, "%.*s/%.*s/%.1s", SPAN_ARGS(parts.core_type),
+                           SPAN_ARGS(parts.base), &parts.privilege);
     profile_set_fact(profile, FACT_EVENT, name);
-    profile->traits[TRAIT_USER_ONLY] = !strcmp(privilege(split(name)), ":u");
-    profile_set_fact(profile, FACT_UNIT, span_of(event_canonical(profile->pool, name)));
+    profile_set_fact(profile, FACT_UNIT, span_of(unit));
+    profile->traits[TRAIT_USER_ONLY] = parts.privilege == 'u';
 }

@@ -5,8 +5,7 @@
 
 #include <sys/stat.h>
 
-/* A smaller piece would not pay for its thread. */
-#define SMALLEST_PIECE (512 * KIBIBYTE)
+#define SMALLEST_PIECE (512 * KIBIBYTE) /* A smaller piece would not pay for its thread. */
 #define OPENING (64 * KIBIBYTE)
 #define OPENING_LINES 4
 #define LONGEST_SEARCH MEBIBYTE
@@ -14,11 +13,11 @@
 
 struct piece {
     const struct whole *whole;
+    uint64_t start, end;
+    struct pool *tree; /* The first piece, which the original reader reads, has NULL. */
     struct reading reading;
     struct input *input;
     void *reader;
-    uint64_t start, end;
-    struct pool *tree;
     bool failed;
     ovdiff_error error;
 };
@@ -44,7 +43,7 @@ static void search_lines(struct pool *pool, void *context)
     const struct whole *whole = search->whole;
     struct input *input = input_open_range(pool, whole->input, search->from, END_OF_FILE);
     struct span line;
-    /* Reading starts in the middle of a line, so the first one is skipped. */
+    /* Reading starts in the middle of a line, so the first line is skipped. */
     input_line(input, &line);
     for (uint64_t at;
          (at = input_offset(input)) < search->from + LONGEST_SEARCH && input_line(input, &line);) {
@@ -55,36 +54,30 @@ static void search_lines(struct pool *pool, void *context)
     }
 }
 
-/* Returns where a line or record starts soon after `from`, or END_OF_FILE. */
+/* Returns the offset at which a line or a record starts soon after `from`, or END_OF_FILE. */
 static uint64_t find_start(const struct whole *whole, uint64_t from, bool any_line)
 {
     struct search search = {whole, from, END_OF_FILE, any_line};
     struct pool *pool = pool_child(whole->input->pool);
-    /* A fault met here is met again by the reader, which knows its line. */
+    /* An error is ignored here, because the reader will meet it again and knows its line number. */
     pool_try(pool, search_lines, &search, NULL);
     pool_free(pool);
     return search.found;
 }
 
-/* Returns whether it found more than one piece. */
-static bool split_into_pieces(struct whole *whole, uint64_t start, uint64_t size)
+static void split_into_pieces(struct whole *whole, uint64_t start, uint64_t size)
 {
-    size_t wanted = (size - start) / SMALLEST_PIECE, threads = whole->reading->threads;
-    wanted = wanted < threads ? wanted : threads;
-    whole->pieces[0] = (struct piece){.start = start, .end = END_OF_FILE};
-    whole->count = 1;
-    for (size_t i = 1; i < wanted; i++) {
-        struct piece *last = &whole->pieces[whole->count - 1];
-        uint64_t next = find_start(whole, start + (size - start) / wanted * i, false);
-        if (next == END_OF_FILE || next <= last->start)
-            break;
-        last->end = next;
-        whole->pieces[whole->count++] = (struct piece){.start = next, .end = END_OF_FILE};
+    size_t wanted = at_most((size - start) / SMALLEST_PIECE, whole->reading->threads);
+    whole->count = 0;
+    for (uint64_t at = start, end; at != END_OF_FILE; at = end) {
+        size_t next = whole->count + 1;
+        end = next < wanted ? find_start(whole, start + (size - start) / wanted * next, false) : 0;
+        end = end > at ? end : END_OF_FILE;
+        whole->pieces[whole->count++] = (struct piece){.whole = whole, .start = at, .end = end};
     }
-    return whole->count > 1;
 }
 
-static void prepare_copy(struct pool *tree, void *context)
+static void copy_reader(struct pool *tree, void *context)
 {
     struct piece *piece = context;
     const struct whole *whole = piece->whole;
@@ -115,25 +108,21 @@ static void run_piece(void *context)
 static void release_copies(void *resource)
 {
     struct whole *whole = resource;
-    for (size_t i = 1; i < whole->count; i++) {
-        pool_free(whole->pieces[i].tree);
-        whole->pieces[i].tree = NULL;
-    }
+    for (; whole->count; whole->count--)
+        pool_free(whole->pieces[whole->count - 1].tree);
 }
 
-/* Returns where the reader is to go on. */
+/* Returns the offset from which the reader must go on alone, or END_OF_FILE. */
 static uint64_t read_side_by_side(struct whole *whole)
 {
     struct input *input = whole->input;
     struct piece *first = whole->pieces, *end = first + whole->count;
     first->input = input;
     first->reader = whole->reader;
-    first->whole = whole;
     input_set_range(input, first->start, first->end);
     for (struct piece *piece = first + 1; piece < end; piece++) {
-        piece->whole = whole;
         piece->tree = pool_new_tree(input->pool);
-        piece->failed = !pool_try(piece->tree, prepare_copy, piece, NULL);
+        piece->failed = !pool_try(piece->tree, copy_reader, piece, NULL);
     }
     threads_run(run_piece, first, whole->count, sizeof *first);
     if (first->failed)
@@ -152,25 +141,6 @@ static uint64_t read_side_by_side(struct whole *whole)
     return END_OF_FILE;
 }
 
-/*
- * Each round reads a little on one thread, and then tries the rest in pieces. Few files need a
- * second round.
- */
-static uint64_t read_round(struct whole *whole, uint64_t at, uint64_t alone, uint64_t size)
-{
-    uint64_t start = at;
-    /* It reads several lines at least, since the header of thousands of runs exceeds `alone`. */
-    for (int step = 0; step < OPENING_LINES && start < size; step++)
-        start = find_start(whole, start + alone / OPENING_LINES, true);
-    input_set_range(whole->input, at, start);
-    whole->format->read(whole->reader);
-    if (start >= size || !split_into_pieces(whole, start, size))
-        return start;
-    at = read_side_by_side(whole);
-    release_copies(whole);
-    return at;
-}
-
 void pieces_read(struct reading *reading, struct input *input, const struct piecewise *format,
                  void *reader)
 {
@@ -183,7 +153,19 @@ void pieces_read(struct reading *reading, struct input *input, const struct piec
     struct whole *whole = POOL_NEW(input->pool, struct whole);
     *whole = (struct whole){.reading = reading, .input = input, .format = format, .reader = reader};
     pool_defer(input->pool, release_copies, whole);
-    uint64_t at = input_offset(input);
-    for (uint64_t alone = OPENING; at != END_OF_FILE; alone *= 8)
-        at = read_round(whole, at, alone, (uint64_t)status.st_size);
+    /* Each try reads an opening on one thread, and the rest in pieces. Few files need two tries. */
+    uint64_t at = input_offset(input), size = (uint64_t)status.st_size;
+    for (uint64_t opening = OPENING; at != END_OF_FILE; opening *= 8) {
+        uint64_t start = at;
+        /* The opening has several lines even if they are long, as the titles of many runs are. */
+        for (int line = 0; line < OPENING_LINES && at < size; line++)
+            at = find_start(whole, at + opening / OPENING_LINES, true);
+        input_set_range(input, start, at);
+        format->read(reader);
+        if (at < size)
+            split_into_pieces(whole, at, size);
+        if (whole->count > 1)
+            at = read_side_by_side(whole);
+        release_copies(whole);
+    }
 }

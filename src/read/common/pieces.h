@@ -1,26 +1,24 @@
 /*
- * Reads a large file on several threads. The reader first reads a little alone, which settles its
- * assumptions: a table's columns, say. The rest is split into pieces, each for a copy of the
- * reader. Where a piece fails or cannot be joined, the first reader goes on from there alone. So
- * every result and error is the one that a single thread gives.
+ * Reads a large file on several threads. The reader first reads a little alone, to learn what the
+ * file looks like, such as a table's columns. The rest is split into pieces, and a copy of the
+ * reader reads each piece. If a piece fails or cannot be joined, the first reader goes on from
+ * there alone, so every result and error is the one that a single thread gives.
  */
 #pragma once
 
 #include "read/reading.h"
 
-/* A format supplies these steps. `reader` and `copy` are its own state. */
+/* A format supplies these steps, in which `reader` and `copy` point to the format's own state. */
 struct piecewise {
-    /* Reads until its input ends. It is called again when the input has more. */
+    /* Reads until the input ends, and is called again when the input has been extended. */
     void (*read)(void *reader);
-    /* Tells whether it is sure that a copy could start at this line. */
+    /* Tells whether a piece can safely start at the line. */
     bool (*starts_record)(const void *reader, struct span line);
-    /*
-     * Returns a reader that has the same assumptions, but has counted nothing and shares no memory.
-     */
+    /* Returns a reader that expects the same layout, has counted nothing, and shares no memory. */
     void *(*copy)(const void *reader, struct reading *reading, struct input *input);
     /*
-     * Adds what the copy read. If the copy's assumptions no longer hold, it changes nothing and
-     * returns false. The reader's input is at the line before the copy's first.
+     * Adds what the copy read, while the reader's input is at the line before the piece. Returns
+     * false, and adds nothing, if the layout has changed since the copy was made.
      */
     bool (*join)(void *reader, void *copy);
 };

@@ -1,75 +1,73 @@
-/* Adds up costs by event and symbol, and turns those of one event into a profile. */
+/* Adds up the costs of an input by symbol, and turns the sums into a profile. */
 #pragma once
 
-#include "read/common/periods.h"
 #include "read/reading.h"
 
-struct tally_row {
-    double weight, samples, inclusive;
-    double wall_time;
-    uint64_t last_stack; /* It is 0 if the symbol never occurred. */
-};
+#define PERIOD_BUCKETS 68 /* There is one bucket for each power of two up to LARGEST_NUMBER. */
 
 enum weight_kind {
     WEIGHS_EVENTS,
-    WEIGHS_SAMPLES, /* No periods were printed. */
+    WEIGHS_SAMPLES, /* The input gives no periods, so every sample weighs 1. */
     WEIGHS_SECONDS, /* The weights are a time that no event counts, such as GPU time. */
     WEIGHS_SHARES   /* The weights are percentages of an unknown total. */
 };
 
-struct tally {
-    const char *event; /* It is empty if the input does not name it. */
-    enum weight_kind kind;
-    double weight, samples; /* The samples are NaN unless their exact number is known. */
-    double variance;        /* Sampling gives the weight this variance, which may be NaN. */
-    bool rows_have_samples, rows_have_wall_time, has_stacks, is_truncated, estimated;
-    double truncated_below; /* This is as FIGURE_TRUNCATED_BELOW, but 0 if it is not known. */
-    uint64_t stacks;
-    struct periods periods;     /* Only a reader that sees single samples adds to it. */
-    VEC(struct tally_row) rows; /* This array is indexed by symbol. */
-    struct call_tree calls;
+struct tally_row {
+    double weight, samples, inclusive, wall_time;
+    uint64_t last_stack; /* Stacks are numbered from 1, so a symbol that never occurred has 0. */
 };
 
-/* The caller sets `reading` and `input`, and zeroes the rest. */
+/* A sample's period, with the line of the input and the function that a remark would point to. */
+struct period_sample {
+    double period;
+    size_t line;
+    uint32_t symbol;
+};
+
+/* A tally holds the costs of one event. A figure that the input does not give is set to NaN. */
+struct tally {
+    struct reading *reading;
+    const struct input *input;
+    const char *event; /* An event that the input does not name is "". */
+    enum weight_kind kind;
+    double weight, samples, variance; /* Sampling gives the total weight this variance. */
+    bool rows_have_samples, rows_have_wall_time, has_stacks, is_truncated, is_estimated;
+    double truncated_below; /* The profile's FIGURE_TRUNCATED_BELOW is set if this is above 0. */
+    uint64_t stacks;
+    VEC(struct tally_row) rows; /* The rows are indexed by symbol. */
+    struct call_tree calls;
+    struct {
+        double samples, weight;
+    } periods[PERIOD_BUCKETS];
+    struct period_sample largest_period;
+};
+
+struct tally *tally_new(struct reading *reading, const struct input *input, struct span event);
+/* Adds one sample, to the rows and the totals. `frames` are symbols or places, leaf first. */
+void tally_add_stack(struct tally *tally, const uint32_t *frames, size_t count, double weight,
+                     double wall_time);
+/* Adds a row of a table, and returns the row. The caller adds the table's totals to the tally. */
+struct tally_row *tally_add_row(struct tally *tally, uint32_t symbol, double weight,
+                                double inclusive);
+/* Remembers a sample's period, so that tally_finish can remark on periods that are absurd. */
+void tally_note_period(struct tally *tally, struct period_sample sample);
+/* Adds a run with the tally's costs to the reading, and returns the run's profile. */
+struct profile *tally_finish(struct tally *tally);
+
+/* An input with several events has a tally for each. The caller sets the first two fields. */
 struct tallies {
     struct reading *reading;
     const struct input *input;
     VEC(struct tally *) list;
     struct map by_event;
-    double lost_samples;
 };
 
 struct tally *tallies_get(struct tallies *tallies, struct span event);
-/* This is what some samples with one stack add up to. */
-struct amount {
-    double weight, samples;
-    double squares;   /* This is the sum of their squared weights. */
-    double wall_time; /* Their part of the wall time is in seconds, or 0 if it is not known. */
-};
-
-/* Counts one stack: symbols or places, leaf first. It goes into the tree too, if that is wanted. */
-void tally_add(const struct tallies *tallies, struct tally *tally, const uint32_t *frames,
-               size_t count, struct amount amount);
-
 /*
- * Adds the tallies of the next piece of a file, whose weights are whole numbers, and returns the
- * new indices of its symbols. Returns NULL instead where reading on might give another result.
+ * Adds the tallies of the next piece of a file, whose weights must be whole numbers, and returns
+ * the new indices of the piece's symbols. Returns NULL, and adds nothing, if reading the piece on
+ * one thread could give another result.
  */
 const uint32_t *tallies_merge(struct tallies *whole, const struct tallies *next);
-
-/* Adds a run with the tally's costs to the reading, and returns its profile. */
-struct profile *tally_finish(struct reading *reading, struct tally *tally);
-/* Works like the above, for the event that the options ask for, or else the one closest to time. */
+/* Finishes the tally of the event that --event names, or else of the event closest to time. */
 struct profile *tallies_finish(struct tallies *tallies);
-
-/* Counts a frame of the stack `tally->stacks`, where a recursive function counts once. */
-static inline struct tally_row *tally_frame(struct pool *pool, struct tally *tally, uint32_t symbol,
-                                            double inclusive)
-{
-    if (symbol >= tally->rows.count)
-        VEC_EXTEND(pool, tally->rows, (size_t)symbol + 1);
-    struct tally_row *row = &tally->rows.at[symbol];
-    row->inclusive += row->last_stack == tally->stacks ? 0 : inclusive;
-    row->last_stack = tally->stacks;
-    return row;
-}

@@ -2,7 +2,6 @@
 #include "base/limits.h"
 #include "io/sheet.h"
 #include "read/common/pieces.h"
-#include "read/common/tally.h"
 #include "read/perf/text.h"
 #include "read/readers.h"
 
@@ -10,7 +9,7 @@ struct folded {
     struct input *input;
     struct tallies tallies;
     struct tally *tally;
-    struct map symbols; /* Its keys are the frames' texts. */
+    struct map symbols_by_frame;
     id_list frames;
     struct number_style style;
     bool has_lone_weight;                       /* Some line does not end in two numbers. */
@@ -34,11 +33,12 @@ static struct span take_weight(struct span *line)
 
 static uint32_t symbol_of(struct reading *reading, const struct input *input, struct span frame)
 {
+    /* The folding tools mark kernel, JIT, inlined and waker frames with a suffix. */
     bool in_kernel = span_strip_suffix(&frame, "_[k]");
     if (span_ends(frame, "_[j]") || span_ends(frame, "_[i]") || span_ends(frame, "_[w]"))
         frame.length -= strlen("_[j]");
     return reading_symbol(reading, input, frame.length ? frame : span_of(PERF_UNKNOWN),
-                          in_kernel ? span_of("[kernel.kallsyms]") : NO_SPAN, NO_SPAN);
+                          in_kernel ? span_of(PERF_KERNEL) : NO_SPAN, NO_SPAN);
 }
 
 static void add_stack(struct folded *folded, struct span stack, double weight)
@@ -50,14 +50,13 @@ static void add_stack(struct folded *folded, struct span stack, double weight)
             input_fail(folded->input, "the stack is deeper than the limit of %d",
                        LIMIT_STACK_DEPTH);
         struct span frame = span_take(&stack, ';');
-        uint32_t *symbol = map_insert(pool, &folded->symbols, key_text(frame), NO_INDEX);
+        uint32_t *symbol = map_insert(pool, &folded->symbols_by_frame, key_text(frame), NO_INDEX);
         if (*symbol == NO_INDEX)
             *symbol = symbol_of(folded->tallies.reading, folded->input, frame);
         VEC_PUSH(pool, *frames, *symbol);
     }
     id_list_reverse(frames);
-    tally_add(&folded->tallies, folded->tally, frames->at, frames->count,
-              (struct amount){.weight = weight, .samples = ABSENT, .squares = ABSENT});
+    tally_add_stack(folded->tally, frames->at, frames->count, weight, 0);
 }
 
 static double read_weight(struct folded *folded, struct span text)
@@ -101,12 +100,12 @@ static struct folded *folded_new(struct reading *reading, struct input *input)
     *folded = (struct folded){.input = input, .tallies = {.reading = reading, .input = input}};
     folded->tally = tallies_get(&folded->tallies, NO_SPAN);
     folded->tally->has_stacks = true;
+    /* Nothing says whether a weight is a number of samples or a sum of periods. */
+    folded->tally->samples = folded->tally->variance = ABSENT;
     return folded;
 }
 
-/*
- * Only whole weights are read in pieces, since a sum of fractions depends on the order of addition.
- */
+/* Fractions are not read in pieces, since their sum depends on the order of addition. */
 static bool has_only_whole_weights(const struct folded *folded)
 {
     return !folded->style.places && !folded->style.mark && !folded->has_round_thousands;
@@ -155,14 +154,14 @@ static void read_folded(struct reading *reading, struct input *input)
     stack_order_check(reading, tallies_finish(&folded->tallies), "fold them with the root first");
 }
 
-/* A name that has spaces shows itself by its brackets or its scope. */
+/* A text with spaces counts as a function's name only if it has a scope or ends in a bracket. */
 static bool is_function_name(struct span text)
 {
     bool is_code = span_find(text, "::") || span_ends(text, ")") || span_ends(text, ">");
     return !is_known(number_parse(span_take_word(&text))) && (is_code || !text.length);
 }
 
-/* With no magic to go by, it takes mostly real stacks, or nothing but "name WEIGHT" lines. */
+/* The format has no magic number, so most lines must be stacks, or all must be "name WEIGHT". */
 static bool recognises(struct span head)
 {
     size_t lines = 0, weighed = 0, stacks = 0, plain = 0;

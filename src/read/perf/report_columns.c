@@ -1,5 +1,7 @@
 #include "read/perf/report_columns.h"
 
+#include "base/pool.h"
+
 static const struct {
     const char *title;
     enum report_column kind;
@@ -29,21 +31,19 @@ static const struct {
     {"IPC [IPC Coverage]", COLUMN_IPC},
 };
 
-static bool is_numeric(enum report_column kind)
-{
-    return kind <= COLUMN_OTHER_NUMBER;
-}
-
 static void add_column(struct report_layout *layout, enum report_column kind, size_t start)
 {
-    if (layout->count < COUNT_OF(layout->columns)) {
-        layout->columns[layout->count].kind =
-            layout_has(layout, kind) && !is_numeric(kind) ? COLUMN_OTHER : kind;
-        layout->columns[layout->count++].start = start;
-    }
+    if (layout->count == COUNT_OF(layout->kinds))
+        return;
+    /* A branch report has two columns each of modules and symbols, and the first are the source. */
+    if (layout->has[kind] && kind > COLUMN_OTHER_NUMBER)
+        kind = COLUMN_OTHER;
+    layout->has[kind] = true;
+    layout->kinds[layout->count] = kind;
+    layout->starts[layout->count++] = start;
 }
 
-/* perf report -w truncates titles. */
+/* A title may be only the start of a known one, because perf report -w truncates titles. */
 static enum report_column kind_of(struct span title)
 {
     for (size_t i = 0; title.length >= 3 && i < COUNT_OF(known_titles); i++)
@@ -67,14 +67,6 @@ static enum report_column take_title(struct span *titles)
     return kind_of(title);
 }
 
-bool layout_has(const struct report_layout *layout, enum report_column kind)
-{
-    for (size_t i = 0; i < layout->count; i++)
-        if (layout->columns[i].kind == kind)
-            return true;
-    return false;
-}
-
 bool layout_is_titles(struct span line)
 {
     if (!span_strip_prefix(&line, "#") || span_find(line, ": "))
@@ -89,43 +81,31 @@ bool layout_is_titles(struct span line)
     return has_share && titles >= 2;
 }
 
-/* perf pads a title to 1024 bytes at most, so titles follow the ruler in order but not in place. */
+/* perf pads a title to at most 1024 bytes, so the titles may not line up with the ruler. */
 static enum report_column take_spaced_title(struct span *titles)
 {
     *titles = span_trim(*titles);
-    const char *gap = span_find(*titles, "  ");
-    if (span_starts(*titles, "IPC "))
-        return take_title(titles);
-    struct span title = gap ? span_between(titles->at, gap) : *titles;
-    *titles = span_from(*titles, title.length);
-    return kind_of(title);
-}
-
-static bool is_dot(char c)
-{
-    return c == '.';
+    return span_starts(*titles, "IPC ") ? take_title(titles)
+                                        : kind_of(span_take_until(titles, "  "));
 }
 
 void layout_from_titles(struct report_layout *layout, struct span titles, struct span ruler)
 {
     *layout = (struct report_layout){.members = layout->members,
-                                     .hierarchical = span_find(titles, " / ")};
-    /* Pasting leaves single spaces, and then the ruler says nothing about where cells are. */
-    layout->ruled = span_find(ruler, ".  .") && !layout->hierarchical;
-    struct span untaken = span_from(titles, 1);
-    for (struct span rest = span_from(ruler, 1); layout->ruled && span_find_char(rest, '.');) {
-        size_t start = (size_t)(span_find_char(rest, '.') - ruler.at);
-        rest = span_from(ruler, start);
-        span_strip_leading(&rest, is_dot);
-        add_column(layout, take_spaced_title(&untaken), start);
-    }
-    for (struct span rest = span_trim(span_from(titles, 1)); !layout->ruled && rest.length;) {
-        add_column(layout, take_title(&rest), 0);
-        char next = span_first(rest), after = span_first(rest = span_trim(rest));
-        if (layout->count == 1 && !layout->hierarchical && (next == '\t' || !is_word(after)))
+                                     .is_hierarchy = span_find(titles, " / ")};
+    /* Pasting leaves single spaces, and then the ruler says nothing about where the fields are. */
+    layout->has_ruler = span_find(ruler, ".  .") && !layout->is_hierarchy;
+    titles = span_trim(span_from(titles, 1));
+    for (size_t i = 1; layout->has_ruler && i < ruler.length; i++)
+        if (ruler.at[i] == '.' && ruler.at[i - 1] != '.')
+            add_column(layout, take_spaced_title(&titles), i);
+    while (!layout->has_ruler && titles.length) {
+        add_column(layout, take_title(&titles), 0);
+        char next = span_first(titles), after = span_first(titles = span_trim(titles));
+        if (layout->count == 1 && !layout->is_hierarchy && (next == '\t' || !is_word(after)))
             layout->separator = (char)(next == '\t' ? next : after);
         if (!is_word(after))
-            rest = span_trim(span_from(rest, 1));
+            titles = span_trim(span_from(titles, 1));
     }
 }
 
@@ -149,46 +129,29 @@ void layout_from_row(struct report_layout *layout, struct span row)
     add_column(layout, COLUMN_SYMBOL, 0);
 }
 
-static void clear(struct report_row *row)
-{
-    for (size_t i = 0; i < REPORT_COLUMN_COUNT; i++)
-        row->cells[i] = NO_SPAN;
-}
-
 static bool split_by_ruler(const struct report_layout *layout, struct span line,
                            struct report_row *row)
 {
     for (size_t i = 0; i < layout->count; i++) {
-        size_t start = i ? layout->columns[i].start : 0;
-        size_t end = i + 1 < layout->count ? layout->columns[i + 1].start : line.length;
+        size_t start = i ? layout->starts[i] : 0;
+        size_t end = i + 1 < layout->count ? layout->starts[i + 1] : line.length;
         /* Two spaces stand between columns; without them the row is out of line. */
         if (start >= line.length || (start >= 2 && !span_starts(span_from(line, start - 2), "  ")))
             return false;
-        row->cells[layout->columns[i].kind] = span_trim(span_from(span_head(line, end), start));
+        row->fields[layout->kinds[i]] = span_trim(span_from(span_head(line, end), start));
     }
-    struct span symbol = row->cells[COLUMN_SYMBOL];
-    return !layout_has(layout, COLUMN_SYMBOL) ||
+    struct span symbol = row->fields[COLUMN_SYMBOL];
+    return !layout->has[COLUMN_SYMBOL] ||
            (symbol.at > line.at &&
             report_find_marker(span_between(symbol.at - 1, span_end(symbol))));
 }
 
-static bool split_by_separator(const struct report_layout *layout, struct span line,
-                               struct report_row *row)
-{
-    for (size_t i = 0; i < layout->count; i++) {
-        if (!line.length)
-            return false;
-        row->cells[layout->columns[i].kind] = span_trim(span_take(&line, layout->separator));
-    }
-    return true;
-}
-
-/* Takes a column's words off either end of the text. */
-static struct span take_cell(const struct report_layout *layout, enum report_column kind,
-                             struct span *text, bool from_end)
+/* Takes a field off either end of a text, by the number of words that its kind of column has. */
+static struct span take_field(const struct report_layout *layout, enum report_column kind,
+                              struct span *text, bool from_end)
 {
     struct span whole = *text = span_trim(*text);
-    size_t words = is_numeric(kind) ? layout->members : 1;
+    size_t words = kind <= COLUMN_OTHER_NUMBER ? layout->members : 1;
     if (kind == COLUMN_IPC || kind == COLUMN_SYMBOL_OFFSET)
         words = 2;
     const char *jit = kind == COLUMN_MODULE ? span_find(whole, "[JIT] tid ") : NULL;
@@ -200,25 +163,24 @@ static struct span take_cell(const struct report_layout *layout, enum report_col
                     : span_between(whole.at, text->at);
 }
 
-/* Takes columns off both ends of the text, and gives the rest to the one that may hold spaces. */
+/* Takes fields off both ends of a text, and gives the rest to the column that may hold spaces. */
 static void split_around(const struct report_layout *layout, size_t first, size_t end,
                          enum report_column flexible, struct span text, struct report_row *row)
 {
-    for (; first < end && layout->columns[first].kind != flexible; first++)
-        row->cells[layout->columns[first].kind] =
-            take_cell(layout, layout->columns[first].kind, &text, false);
+    for (; first < end && layout->kinds[first] != flexible; first++)
+        row->fields[layout->kinds[first]] = take_field(layout, layout->kinds[first], &text, false);
     for (; end > first + 1; end--)
-        row->cells[layout->columns[end - 1].kind] =
-            take_cell(layout, layout->columns[end - 1].kind, &text, true);
+        row->fields[layout->kinds[end - 1]] =
+            take_field(layout, layout->kinds[end - 1], &text, true);
     if (first < end)
-        row->cells[flexible] = span_trim(text);
+        row->fields[flexible] = span_trim(text);
 }
 
 static bool split_by_words(const struct report_layout *layout, struct span line,
                            struct report_row *row)
 {
     size_t symbol = 0;
-    while (symbol < layout->count && layout->columns[symbol].kind != COLUMN_SYMBOL)
+    while (symbol < layout->count && layout->kinds[symbol] != COLUMN_SYMBOL)
         symbol++;
     const char *marker = symbol < layout->count ? report_find_marker(line) : span_end(line);
     if (!marker)
@@ -236,23 +198,21 @@ static bool split_by_words(const struct report_layout *layout, struct span line,
 
 bool layout_split(const struct report_layout *layout, struct span line, struct report_row *row)
 {
-    clear(row);
-    if (layout->separator)
-        return split_by_separator(layout, line, row);
-    if (layout->ruled && split_by_ruler(layout, line, row))
+    for (size_t i = 0; i < REPORT_COLUMN_COUNT; i++)
+        row->fields[i] = NO_SPAN;
+    if (layout->is_hierarchy) {
+        for (size_t i = 0; i < layout->count && layout->kinds[i] <= COLUMN_OTHER_NUMBER; i++)
+            row->fields[layout->kinds[i]] = take_field(layout, layout->kinds[i], &line, false);
+        row->fields[COLUMN_OTHER] = span_trim(line);
         return true;
-    clear(row);
-    return split_by_words(layout, line, row);
-}
-
-struct span layout_split_level(const struct report_layout *layout, struct span line,
-                               struct report_row *row)
-{
-    clear(row);
-    for (size_t i = 0; i < layout->count && is_numeric(layout->columns[i].kind); i++)
-        row->cells[layout->columns[i].kind] =
-            take_cell(layout, layout->columns[i].kind, &line, false);
-    return span_trim(line);
+    }
+    if (!layout->separator)
+        return (layout->has_ruler && split_by_ruler(layout, line, row)) ||
+               split_by_words(layout, line, row);
+    size_t taken = 0;
+    for (; taken < layout->count && line.length; taken++)
+        row->fields[layout->kinds[taken]] = span_trim(span_take(&line, layout->separator));
+    return taken == layout->count;
 }
 
 const char *report_find_marker(struct span line)
@@ -271,57 +231,4 @@ bool report_is_share(struct span word)
 {
     return span_strip_suffix(&word, "%") && word.length >= strlen("0.00") &&
            !is_digit(word.at[word.length - 3]) && is_known(number_parse(word));
-}
-
-bool report_is_pasted(struct span line)
-{
-    const char *marker = report_find_marker(line);
-    if (!marker || span_starts(span_trim(line), "#"))
-        return marker;
-    /* A second marker may be another column's, so a second row needs a share too. */
-    struct span rest = span_between(marker + 1, span_end(line));
-    const char *next = report_find_marker(rest);
-    for (struct span between = span_between(rest.at, next ? next : rest.at); between.length;)
-        if (report_is_share(span_take_word(&between)))
-            return true;
-    return false;
-}
-
-void report_unpaste(struct span text, line_handler *handler, void *context)
-{
-    const char *start = NULL;
-    bool after_share = false;
-    for (struct span rest = text;;) {
-        struct span word = span_take_word(&rest);
-        bool is_share = report_is_share(word),
-             starts_line = span_is(word, "#") || (is_share && !after_share);
-        bool in_row = start && *start != '#';
-        bool starts_graph =
-            in_row && (span_is(word, "|") || span_starts(word, "|--") || span_starts(word, "--"));
-        if (starts_line || starts_graph || !word.length) {
-            if (start)
-                handler(span_trim(span_between(start, word.at)), context);
-            start = starts_line ? word.at : NULL;
-        }
-        if (!word.length)
-            return;
-        after_share = is_share;
-    }
-}
-
-struct span report_without_colours(struct text *room, struct span line)
-{
-    if (!span_find_char(line, '\033'))
-        return line;
-    room->bytes.count = 0;
-    for (const char *escape; (escape = span_find(line, "\033["));) {
-        struct span after = span_between(escape + strlen("\033["), span_end(line));
-        while (is_digit(span_first(after)) || span_first(after) == ';')
-            after = span_from(after, 1);
-        bool is_colour = span_strip_prefix(&after, "m");
-        text_append(room, span_between(line.at, is_colour ? escape : after.at));
-        line = after;
-    }
-    text_append(room, line);
-    return text_span(room);
 }

@@ -1,9 +1,9 @@
-/* Finds the rows in a perf report's text, and splits them into the columns of their table. */
+/* Splits the rows of a perf report into the columns of their table. */
 #pragma once
 
-#include "base/text.h"
-#include "read/perf/text.h"
+#include "base/number.h"
 
+/* The kinds up to COLUMN_OTHER_NUMBER hold numbers. */
 enum report_column {
     COLUMN_SELF,
     COLUMN_CHILDREN,
@@ -21,42 +21,34 @@ enum report_column {
 };
 
 struct report_layout {
-    struct {
-        enum report_column kind;
-        size_t start; /* The ruler gives this offset. */
-    } columns[32];
+    enum report_column kinds[32];
+    size_t starts[32]; /* The ruler of dots under the titles shows where each column starts. */
     size_t count;
-    size_t members; /* A numeric cell has a value for each event of the group. */
-    bool ruled;
-    bool hierarchical; /* The last columns are levels, each on a line of its own. */
-    char separator;
+    bool has[REPORT_COLUMN_COUNT];
+    size_t members; /* A numeric field has one value for each event of a group. */
+    bool has_ruler;
+    bool is_hierarchy; /* Under --hierarchy, each column of text is a level with its own lines. */
+    char separator;    /* perf report -t sets a separator. */
 };
 
-/* A row has a cell of each kind, which is empty if the table has no such column. */
+/* A row has a field of each kind, which is empty if the table has no such column. */
 struct report_row {
-    struct span cells[REPORT_COLUMN_COUNT];
+    struct span fields[REPORT_COLUMN_COUNT];
 };
 
 /* Tells whether a line is the "# Overhead  Command ..." of a table. */
 bool layout_is_titles(struct span line);
-/* `ruler` may be empty. */
+/* Finds a table's columns from its titles, and from its ruler unless `ruler` is empty. */
 void layout_from_titles(struct report_layout *layout, struct span titles, struct span ruler);
-/* Guesses the layout for perf report -q, which prints no titles. */
+/* Guesses the columns from a first row, for perf report -q, which prints no titles. */
 void layout_from_row(struct report_layout *layout, struct span row);
-bool layout_has(const struct report_layout *layout, enum report_column kind);
-
-/* Returns false if the row does not have the layout's cells. */
+/*
+ * Returns false if the line lacks some of the layout's fields. A line of a hierarchy has only its
+ * numbers and one text, which is put in the field COLUMN_OTHER.
+ */
 bool layout_split(const struct report_layout *layout, struct span line, struct report_row *row);
-/* Takes the numeric cells off a line of a hierarchy, and returns its text. */
-struct span layout_split_level(const struct report_layout *layout, struct span line,
-                               struct report_row *row);
 
-/* Returns the "[.] " or "[k] " before the symbol of a row, or NULL. */
+/* Returns the marker, such as "[.] " or "[k] ", that precedes the symbol of a row, or NULL. */
 const char *report_find_marker(struct span line);
+/* Tells whether a word is a percentage with two decimals, such as "12.34%". */
 bool report_is_share(struct span word);
-/* Tells whether a line holds several rows, as pasted text may. */
-bool report_is_pasted(struct span line);
-/* Splits pasted text that lost its line ends into rows, and drops its call graphs. */
-void report_unpaste(struct span text, line_handler *handler, void *context);
-/* Drops a terminal's colour codes. The result may be in `room`. */
-struct span report_without_colours(struct text *room, struct span line);

@@ -1,36 +1,214 @@
-/* Reads perf script's text, a record for each sample, in memory that grows with the symbols alone.
- */
+/* Reads the text of perf script, in memory that grows with the symbols and not with the samples. */
+#include "read/perf/script.h"
+
 #include "base/limits.h"
+#include "model/frames.h"
 #include "read/common/pieces.h"
-#include "read/perf/script_samples.h"
 #include "read/readers.h"
 
-/* This is what the file's lines look like so far. */
+#define LONGEST_USUAL_LINE 4096
+#define SHORTEST_BARE_ADDRESS 4 /* A shorter number may start a warning. */
+
+/*
+ * Most lines of a script are frames that were seen before, so a cache maps the hash of a frame's
+ * text to its symbol. A slot has the symbol in its low bits, and the rest of the hash above them.
+ */
+#define CACHE_SLOTS (1 << 18)
+#define SYMBOL_MASK ((UINT64_C(1) << 21) - 1)
+_Static_assert(LIMIT_SYMBOLS <= SYMBOL_MASK, "a symbol must fit under the hash");
+
+/* The shape says which fields the lines of the file have had so far. */
 struct shape {
     enum form form;
     bool names_events, has_symbols, has_modules, has_flat_samples;
 };
 
-struct script {
-    struct input *input;
-    struct samples samples;
-    struct shape shape, shape_at_start;
-    struct frame_cache callers; /* Most lines are a caller's that was seen before. */
-    struct text
-        possible_header; /* It holds the line before, if a frame would prove that a header. */
-    size_t frames;       /* This counts the lines of the open sample's stack. */
-    bool in_other_record;
-    bool is_copy; /* It reads one piece of the file, as read/common/pieces.h explains. */
+/* The samples' times, in seconds, give the span of the run. */
+struct timestamps {
+    double earliest, latest;
+    double first_in_file, last_in_file, largest_step_back;
+    double declared_span; /* perf script --header prints the span. */
+    bool is_truncated;
 };
 
-#define LONGEST_USUAL_LINE 4096
-#define SHORTEST_BARE_ADDRESS 4 /* A shorter number may start a warning. */
+/*
+ * perf prints inlined calls as frames of their own, above the real frame and at its address, with a
+ * source line under each. So a frame is held back until a later line shows that it is complete.
+ */
+struct held_frame {
+    size_t name_length;
+    const struct source *source;
+    uint64_t address_hash;
+    bool inlined;
+};
 
-static void script_end_sample(struct script *script)
+struct script {
+    struct reading *reading;
+    struct input *input;
+    struct tallies tallies;
+    struct losses losses;
+    struct timestamps timestamps;
+    struct shape shape, shape_at_start;
+    uint64_t *cache;
+    bool is_copy;                /* A copy reads one piece of the file; see read/common/pieces.h. */
+    struct text possible_header; /* The previous line is a header if a frame follows it. */
+    bool in_other_record;
+    uint32_t last_root; /* The last sample that was counted has this outermost frame. */
+    bool ends_in_mid_stack;
+
+    /* The remaining fields describe the open sample. Between samples, `tally` is NULL. */
+    struct tally *tally;
+    struct period_sample sample;
+    size_t frame_lines;
+    id_list frames;
+    VEC(struct held_frame) held;
+    struct text held_names, held_module;
+    VEC(struct inlined_call) calls;
+};
+
+static void timestamps_append(struct timestamps *whole, const struct timestamps *next)
 {
-    samples_close(&script->samples);
+    whole->earliest = fmin(whole->earliest, next->earliest);
+    whole->latest = larger(whole->latest, next->latest);
+    whole->largest_step_back = larger(larger(whole->largest_step_back, next->largest_step_back),
+                                      whole->last_in_file - next->first_in_file);
+    if (!is_known(whole->first_in_file))
+        whole->first_in_file = next->first_in_file;
+    if (is_known(next->last_in_file))
+        whole->last_in_file = next->last_in_file;
+    whole->declared_span = larger(whole->declared_span, next->declared_span);
+    whole->is_truncated |= next->is_truncated;
+}
+
+static struct timestamps timestamps_of(double time)
+{
+    return (struct timestamps){time, time, time, time, 0, 0, false};
+}
+
+/* Returns ABSENT if the file seems to be only a part of a recording, or several recordings. */
+static double timestamps_span(const struct timestamps *timestamps)
+{
+    const double tolerance = 0.01; /* perf prints a few samples slightly out of order. */
+    double span = round_places(timestamps->latest - timestamps->earliest, 6);
+    bool is_whole = !timestamps->is_truncated &&
+                    timestamps->largest_step_back <= tolerance * span &&
+                    span >= (1 - tolerance) * timestamps->declared_span;
+    return span > 0 && is_whole ? span : ABSENT;
+}
+
+static uint32_t cached_symbol(const struct script *script, uint64_t hash)
+{
+    uint64_t slot = script->cache[hash % CACHE_SLOTS];
+    return slot && (slot ^ hash) <= SYMBOL_MASK ? slot & SYMBOL_MASK : NO_INDEX;
+}
+
+static void cache_symbol(struct script *script, uint64_t hash, uint32_t symbol)
+{
+    script->cache[hash % CACHE_SLOTS] = (hash & ~SYMBOL_MASK) | symbol;
+}
+
+static uint32_t symbol_of(struct script *script, struct span name, struct span module)
+{
+    uint64_t hash = XXH3_64bits_withSeed(name.at, name.length, hash_span(module));
+    uint32_t symbol = cached_symbol(script, hash);
+    if (symbol == NO_INDEX) {
+        symbol = reading_symbol(script->reading, script->input,
+                                name.length ? name : span_of(PERF_UNKNOWN), perf_module(module),
+                                NO_SPAN);
+        cache_symbol(script, hash, symbol);
+    }
+    return symbol;
+}
+
+static void drop_held_frames(struct script *script)
+{
+    script->held.count = script->held_names.bytes.count = 0;
+}
+
+/* Turns the held frames into one symbol or place. The last is the real one, and has the module. */
+static void settle_held_frames(struct script *script)
+{
+    if (!script->held.count)
+        return;
+    struct span names = text_span(&script->held_names);
+    script->calls.count = 0;
+    for (size_t i = script->held.count; i--;) {
+        const struct held_frame *frame = &script->held.at[i];
+        names.length -= frame->name_length;
+        uint32_t symbol = symbol_of(script, (struct span){span_end(names), frame->name_length},
+                                    text_span(&script->held_module));
+        VEC_PUSH(script->input->pool, script->calls, (struct inlined_call){symbol, frame->source});
+    }
+    const struct inlined_call *real = script->calls.at;
+    struct place place = {real->symbol, real->source, real + 1, script->calls.count - 1, NULL};
+    VEC_PUSH(script->input->pool, script->frames,
+             place.source || place.call_count
+                 ? reading_place(script->reading, script->input, &place)
+                 : place.whole);
+    drop_held_frames(script);
+}
+
+static bool awaits_real_frame(const struct script *script)
+{
+    return script->held.count && VEC_LAST(script->held).inlined;
+}
+
+static void hold_frame(struct script *script, const struct frame *frame)
+{
+    uint64_t address_hash = hash_span(frame->address);
+    if (!awaits_real_frame(script) || VEC_LAST(script->held).address_hash != address_hash)
+        settle_held_frames(script);
+    text_append(&script->held_names, frame->symbol);
+    script->held_module.bytes.count = 0;
+    text_append(&script->held_module, frame->module);
+    VEC_PUSH(script->input->pool, script->held,
+             (struct held_frame){frame->symbol.length, NULL, address_hash, frame->inlined});
+    script->shape.has_symbols |= frame->symbol.length > 0;
+    script->shape.has_modules |= frame->module.length > 0;
+}
+
+/* Only a leaf keeps its source line, since the lines of callers would just split the call tree. */
+static void add_source_line(struct script *script, struct span line)
+{
+    if (!script->held.count)
+        return;
+    VEC_LAST(script->held).inlined |= span_ends(line, "(inlined)");
+    if (!script->frames.count)
+        VEC_LAST(script->held).source = perf_source_line(script->reading->symbols, line);
+}
+
+static void end_sample(struct script *script)
+{
+    if (script->tally) {
+        settle_held_frames(script);
+        /* A sample whose unwinding failed has no frames, but still counts. */
+        if (!script->frames.count)
+            VEC_PUSH(script->input->pool, script->frames,
+                     symbol_of(script, NO_SPAN, span_of(PERF_UNKNOWN)));
+        tally_add_stack(script->tally, script->frames.at, script->frames.count,
+                        script->sample.period, 0);
+        script->sample.symbol = script->frames.at[0];
+        tally_note_period(script->tally, script->sample);
+        script->last_root = VEC_LAST(script->frames);
+        script->ends_in_mid_stack = false;
+    }
+    script->tally = NULL;
     script->in_other_record = false;
-    script->frames = 0;
+    script->frame_lines = script->frames.count = 0;
+}
+
+/*
+ * A last stack that no empty line closes may be truncated. Editors drop that line too, so the stack
+ * counts as whole if it has the previous stack's root, or a root that starts threads.
+ */
+static void end_input(struct script *script)
+{
+    uint32_t previous_root = script->last_root;
+    bool is_unclosed = script->frame_lines;
+    end_sample(script);
+    if (is_unclosed && script->last_root != previous_root)
+        script->ends_in_mid_stack = !frame_starts_thread(
+            symbol_name(&script->reading->symbols->list.at[script->last_root]));
 }
 
 static void check_whole(const struct script *script, bool is_whole)
@@ -39,70 +217,67 @@ static void check_whole(const struct script *script, bool is_whole)
         input_fail(script->input, "the last line is cut short");
 }
 
-static void keep_frame(struct script *script, const struct frame *frame)
-{
-    stack_add_frame(&script->samples.stack, frame);
-    script->shape.has_symbols |= frame->symbol.length > 0;
-    script->shape.has_modules |= frame->module.length > 0;
-}
-
-static void add_header(struct script *script, const struct sample_header *header)
+static void start_sample(struct script *script, const struct sample_header *header)
 {
     struct shape *shape = &script->shape;
-    script_end_sample(script);
+    end_sample(script);
     struct frame frame;
-    bool flat = header_frame(header, header->form != FORM_BARE, &frame);
+    bool is_flat = header_frame(header, header->form != FORM_BARE, &frame);
     if (shape->names_events && !header->event.length)
         input_fail(script->input, "the sample is cut short: it has no event");
     check_whole(script,
-                flat ? frame.module.length || !shape->has_modules : !shape->has_flat_samples);
+                is_flat ? frame.module.length || !shape->has_modules : !shape->has_flat_samples);
+    struct timestamps time = timestamps_of(header->time);
     /* Frames before the first header are what is left of a sample. */
-    script->samples.timestamps.is_truncated |=
-        shape->form == FORM_BARE && header->form == FORM_TIMED;
+    time.is_truncated = shape->form == FORM_BARE && header->form == FORM_TIMED;
+    timestamps_append(&script->timestamps, &time);
     shape->names_events |= shape->form == FORM_UNKNOWN && header->event.length;
     shape->form = header->form;
-    shape->has_flat_samples |= flat;
-    samples_open(&script->samples, header);
-    if (flat)
-        keep_frame(script, &frame);
+    shape->has_flat_samples |= is_flat;
+
+    struct tally *tally = script->tally = tallies_get(&script->tallies, header->event);
+    enum weight_kind kind = is_known(header->period) ? WEIGHS_EVENTS : WEIGHS_SAMPLES;
+    if (tally->stacks && tally->kind != kind)
+        input_fail(script->input, "some samples of this event have a period and others have none");
+    tally->kind = kind;
+    tally->rows_have_samples = true;
+    script->sample.period = kind == WEIGHS_EVENTS ? header->period : 1;
+    script->sample.line = script->input->line;
+    if (is_flat)
+        hold_frame(script, &frame);
 }
 
 static inline void count_frame_line(struct script *script)
 {
-    if (!script->frames) {
-        /* If the header seemed to hold a frame, that was a data address. */
-        stack_clear(&script->samples.stack);
-        script->samples.tally->has_stacks = true;
+    if (!script->frame_lines) {
+        /* If the header seemed to end in a frame, that was a data address. */
+        drop_held_frames(script);
+        script->tally->has_stacks = true;
     }
-    if (++script->frames > LIMIT_STACK_DEPTH)
+    if (++script->frame_lines > LIMIT_STACK_DEPTH)
         input_fail(script->input, "the stack is deeper than the limit of %d", LIMIT_STACK_DEPTH);
-}
-
-/* Takes the line before for the frame's header. With -F ip,sym that is an empty line. */
-static void open_sample_for_frame(struct script *script)
-{
-    struct sample_header header;
-    header_parse(text_span(&script->possible_header), &header);
-    if (script->shape.form != FORM_UNKNOWN && script->shape.form != header.form)
-        input_fail(script->input, "a stack frame stands outside any sample");
-    add_header(script, &header);
 }
 
 static void add_frame(struct script *script, const struct frame *frame)
 {
     if (script->in_other_record)
         return;
-    if (!script->samples.tally)
-        open_sample_for_frame(script);
+    /* The frame proves that the line before was a header. With -F ip,sym that line is empty. */
+    if (!script->tally) {
+        struct sample_header header = header_parse(text_span(&script->possible_header));
+        if (script->shape.form != FORM_UNKNOWN && script->shape.form != header.form)
+            input_fail(script->input, "a stack frame stands outside any sample");
+        start_sample(script, &header);
+    }
     check_whole(script, frame->module.length || frame->inlined || !script->shape.has_modules);
     count_frame_line(script);
-    keep_frame(script, frame);
+    hold_frame(script, frame);
 }
 
-/* perf's warnings and a title may stand among the samples; pieces of samples may not. */
+/* perf's warnings and a title may stand among the samples, but fragments of samples may not. */
 static void pass_over(struct script *script, struct span line)
 {
-    losses_note(&script->samples.losses, line);
+    losses_note(&script->losses, line);
     if (script->shape.form == FORM_UNKNOWN)
         return;
     check_whole(script, false);
@@ -111,21 +286,21 @@ static void pass_over(struct script *script, struct span line)
         input_fail(script->input, "the line is damaged: it is neither a sample nor a stack frame");
 }
 
-static bool is_header(const struct script *script, const struct sample_header *header,
-                      struct span line)
+static bool is_untimed_header(const struct script *script, const struct sample_header *header,
+                              struct span line)
 {
     enum form form = script->shape.form;
-    if (header->form == FORM_TIMED || (form != FORM_UNKNOWN && form != header->form))
-        return header->form == FORM_TIMED;
+    if (form != FORM_UNKNOWN && form != header->form)
+        return false;
     if (form == FORM_NAMED &&
         (is_known(header->period) ||
-         map_get(&script->samples.tallies.by_event, key_text(header->event)) != NO_INDEX))
+         map_get(&script->tallies.by_event, key_text(header->event)) != NO_INDEX))
         return true;
     /* perf ends every field with a space, which a warning such as "Warning:" lacks. */
     bool padded = span_ends(line, " ") || is_known(header->period);
     struct frame frame;
     return header_frame(header, false, &frame) ||
-           (padded && (!script->samples.tally || script->shape.has_flat_samples));
+           (padded && (!script->tally || script->shape.has_flat_samples));
 }
 
 /* Text that was pasted or indented again may have lost the tab before each frame. */
@@ -133,47 +308,52 @@ static bool is_untabbed_frame(const struct script *script, const struct sample_h
                               struct span line, struct frame *frame)
 {
     const struct shape *shape = &script->shape;
-    bool in_stack =
-        script->samples.tally || script->in_other_record || script->possible_header.bytes.count;
+    bool in_stack = script->tally || script->in_other_record || script->possible_header.bytes.count;
     return in_stack && !shape->has_flat_samples && shape->form != FORM_BARE &&
-           header->form != FORM_TIMED &&
-           !(header->form == FORM_NAMED && shape->form != FORM_TIMED) && frame_parse(line, frame) &&
+           (header->form == FORM_BARE || shape->form == FORM_TIMED) && frame_parse(line, frame) &&
            frame->symbol.length &&
            (frame->address.length >= SHORTEST_BARE_ADDRESS || frame->module.length);
 }
 
-static bool is_source_line(const struct script *script, const struct sample_header *header,
-                           struct span line)
+static bool is_source_line(const struct sample_header *header, struct span line)
 {
     struct frame frame;
-    return script->samples.tally && header->form != FORM_TIMED && span_starts(line, "  ") &&
-           !is_blank(line.at[2]) && !span_find(line, " (/") &&
+    return span_starts(line, "  ") && !is_blank(line.at[2]) && !span_find(line, " (/") &&
            !header_frame(header, false, &frame) &&
            !(header->form == FORM_NAMED && span_ends(span_trim(line), ":"));
 }
 
-/* Returns whether the line could yet prove to be a header. */
+/* -F +srccode prints lines such as "|12  x = y;". */
+static bool is_source_code(struct span line)
+{
+    return span_strip_prefix(&line, "|") && is_digit(span_first(line));
+}
+
+/* Returns true for a line that could yet prove to be a header. */
 static bool read_untabbed_line(struct script *script, struct span line)
 {
     struct span text = span_trim(line);
-    struct sample_header header;
+    struct sample_header header = header_parse(line);
     struct frame frame;
-    header_parse(line, &header);
     if (text.at[0] == '#' && (header.form != FORM_TIMED || span_starts(text, "# "))) {
-        samples_note_comment(&script->samples, text);
+        if (span_strip_prefix(&text, "# sample duration :") && span_strip_suffix(&text, "ms"))
+            script->timestamps.declared_span =
+                larger(script->timestamps.declared_span, number_parse(span_trim(text)) / 1000);
     } else if (header_is_other_record(line, &header)) {
-        script_end_sample(script);
+        end_sample(script);
         script->in_other_record = true;
-        losses_note(&script->samples.losses, line);
-    } else if (script->frames && header.form != FORM_TIMED && line_is_late_fields(line)) {
-        script_end_sample(script);
+        losses_note(&script->losses, line);
+    } else if (header.form == FORM_TIMED) {
+        start_sample(script, &header);
+    } else if (script->frame_lines && line_is_late_fields(line)) {
+        end_sample(script);
     } else if (is_untabbed_frame(script, &header, line, &frame)) {
         add_frame(script, &frame);
-    } else if (is_source_line(script, &header, line)) {
-        stack_add_source(&script->samples.stack, text);
-    } else if (is_header(script, &header, line)) {
-        add_header(script, &header);
-    } else if (!line_is_source_code(line)) {
+    } else if (script->tally && is_source_line(&header, line)) {
+        add_source_line(script, text);
+    } else if (is_untimed_header(script, &header, line)) {
+        start_sample(script, &header);
+    } else if (!is_source_code(line)) {
         pass_over(script, line);
         return header.form == FORM_NAMED && !span_trim(header.rest).length &&
                (script->shape.form == FORM_UNKNOWN || script->shape.form == FORM_NAMED);
@@ -181,19 +361,18 @@ static bool read_untabbed_line(struct script *script, struct span line)
     return false;
 }
 
-static void read_parsed_line(struct span line, void *context)
+static void read_line(struct script *script, struct span line)
 {
-    struct script *script = context;
     struct frame frame;
     bool may_be_header = false;
     if (!span_trim(line).length) {
-        if (script->frames || (script->in_other_record && script->shape.form != FORM_TIMED))
-            script_end_sample(script);
+        if (script->frame_lines || (script->in_other_record && script->shape.form != FORM_TIMED))
+            end_sample(script);
     } else if (line.at[0] != '\t') {
         may_be_header = read_untabbed_line(script, line);
     } else if (frame_parse(line, &frame)) {
         add_frame(script, &frame);
-    } else if (script->samples.tally || script->input->unterminated) {
+    } else if (script->tally || script->input->unterminated) {
         input_fail(script->input, "expected a stack frame, but found '%.*s'",
                    SPAN_BRIEF(span_trim(line)));
     }
@@ -202,61 +381,61 @@ static void read_parsed_line(struct span line, void *context)
         text_append(&script->possible_header, line);
 }
 
-static void read_line(struct script *script, struct span line)
+/* Finds the lost line breaks of pasted text again: before each time, and after each module. */
+static void read_pasted_lines(struct script *script, struct span text)
 {
+    losses_note(&script->losses, span_between(text.at, script_find_time(text)));
+    for (const char *time = script_find_time(text), *next; time; time = next) {
+        next = script_find_time(span_between(time + 1, span_end(text)));
+        struct span before = span_between(text.at, time);
+        struct span record =
+            span_between(span_take_last_word(&before).at, next ? next : span_end(text));
+        struct sample_header header = header_parse(record);
+        if (header_is_other_record(record, &header)) {
+            read_line(script, record);
+            continue;
+        }
+        read_line(script, span_between(record.at, header.rest.at));
+        /* What is left after the last frame is the start of the next header. */
+        for (const char *end; (end = script_find_frame_end(header.rest));) {
+            read_line(script, span_between(header.rest.at, end));
+            header.rest = span_between(end, span_end(header.rest));
+        }
+        if (!next && span_trim(header.rest).length)
+            read_line(script, header.rest);
+    }
+}
+
+static void read_raw_line(struct script *script, struct span line, uint64_t hash)
+{
+    /* A leaf is sampled at any address, so only the lines of callers are worth caching. */
+    bool is_caller = span_first(line) == '\t' && script->frame_lines && !awaits_real_frame(script);
+    uint32_t symbol = is_caller ? cached_symbol(script, hash) : NO_INDEX;
+    if (symbol != NO_INDEX) {
+        count_frame_line(script);
+        settle_held_frames(script);
+        VEC_PUSH(script->input->pool, script->frames, symbol);
+        return;
+    }
     line = input_clean(script->input, line);
     if ((script->shape.form == FORM_UNKNOWN || line.length > LONGEST_USUAL_LINE) &&
         script_is_pasted(line)) {
-        losses_note(&script->samples.losses, span_between(line.at, script_find_time(line)));
-        script_unpaste(line, read_parsed_line, script);
-    } else {
-        read_parsed_line(line, script);
+        read_pasted_lines(script, line);
+        return;
+    }
+    size_t frame_lines = script->frame_lines;
+    read_line(script, line);
+    /* A frame that names its module is not inlined, so no later line can change its symbol. */
+    if (is_caller && script->frame_lines > frame_lines && script->held_module.bytes.count) {
+        settle_held_frames(script);
+        cache_symbol(script, hash, VEC_LAST(script->frames));
     }
 }
 
-/* Adds a line to the open stack if it is a plain frame, and returns its symbol or NO_INDEX. */
-static uint32_t read_new_frame(struct script *script, struct span line)
+/* Hashing some lines ahead lets the processor wait only once for all their slots in the cache. */
+static void read_lines(void *reader)
 {
-    struct frame frame;
-    line = input_clean(script->input, line);
-    if (!frame_parse(line, &frame) || !frame.module.length) {
-        read_parsed_line(line, script);
-        return NO_INDEX;
-    }
-    script->shape.has_symbols |= frame.symbol.length > 0;
-    script->shape.has_modules = true;
-    count_frame_line(script);
-    stack_settle(&script->samples.stack);
-    uint32_t symbol = stack_symbol(&script->samples.stack, frame.symbol, frame.module);
-    stack_add_symbol(&script->samples.stack, symbol);
-    return symbol;
-}
-
-static void read_caller(struct script *script, struct span line, uint64_t hash)
-{
-    uint32_t symbol = frame_cache_get(&script->callers, hash);
-    if (symbol != NO_INDEX) {
-        count_frame_line(script);
-        stack_add_symbol(&script->samples.stack, symbol);
-    } else if ((symbol = read_new_frame(script, line)) != NO_INDEX) {
-        frame_cache_put(script->input->pool, &script->callers, hash, symbol);
-    }
-}
-
-static void read_hashed_line(struct script *script, struct span line, uint64_t hash)
-{
-    if (span_first(line) != '\t' || !script->samples.tally ||
-        stack_awaits_caller(&script->samples.stack))
-        read_line(script, line);
-    else if (script->frames)
-        read_caller(script, line, hash);
-    else /* A leaf is sampled at any address, so its line is not worth remembering. */
-        read_new_frame(script, line);
-}
-
-/* Hashing some lines ahead lets the processor wait once for all of their slots in the cache. */
-static void script_read_lines(struct script *script)
-{
+    struct script *script = reader;
     struct input *input = script->input;
     struct span lines[64];
     uint64_t hashes[COUNT_OF(lines)];
@@ -264,49 +443,35 @@ static void script_read_lines(struct script *script)
         size_t count = 0, first_line = input->line;
         do {
             hashes[count] = hash_span(lines[count]);
-            frame_cache_prefetch(&script->callers, hashes[count]);
+            __builtin_prefetch(&script->cache[hashes[count] % CACHE_SLOTS]);
         } while (++count < COUNT_OF(lines) && input_line_buffered(input, &lines[count]));
         for (size_t i = 0; i < count; i++) {
             input->line = first_line + i;
-            read_hashed_line(script, lines[i], hashes[i]);
+            read_raw_line(script, lines[i], hashes[i]);
         }
     }
-}
-
-static bool shapes_equal(const struct shape *a, const struct shape *b)
-{
-    return a->form == b->form && a->names_events == b->names_events &&
-           a->has_symbols == b->has_symbols && a->has_modules == b->has_modules &&
-           a->has_flat_samples == b->has_flat_samples;
-}
-
-static void end_input(struct script *script)
-{
-    (script->frames ? samples_close_at_end : samples_close)(&script->samples);
-}
-
-static void read_lines(void *reader)
-{
-    struct script *script = reader;
-    script_read_lines(script);
     if (script->is_copy)
         end_input(script);
 }
 
 static struct script *script_new(struct reading *reading, struct input *input)
 {
-    struct script *script = POOL_NEW(input->pool, struct script);
-    script->input = input;
-    script->possible_header.pool = input->pool;
-    samples_init(&script->samples, reading, input);
+    struct pool *pool = input->pool;
+    struct script *script = POOL_NEW(pool, struct script);
+    *script = (struct script){.reading = reading,
+                              .input = input,
+                              .tallies = {.reading = reading, .input = input},
+                              .timestamps = timestamps_of(ABSENT),
+                              .cache = POOL_ARRAY(pool, uint64_t, CACHE_SLOTS),
+                              .last_root = NO_INDEX};
+    script->possible_header.pool = script->held_names.pool = script->held_module.pool = pool;
     return script;
 }
 
 static bool starts_record(const void *reader, struct span line)
 {
     const struct script *script = reader;
-    struct sample_header header;
-    header_parse(line, &header);
+    struct sample_header header = header_parse(line);
     return header.form == script->shape.form && span_first(line) != '\t' &&
            span_first(span_trim(line)) != '#' &&
            (header.form == FORM_TIMED || (is_known(header.period) && header.event.length)) &&
@@ -325,11 +490,18 @@ static bool join_script(void *reader, void *piece)
 {
     struct script *script = reader;
     const struct script *copy = piece;
-    script_end_sample(script);
-    if (!shapes_equal(&script->shape, &copy->shape_at_start) ||
-        !samples_join(&script->samples, &copy->samples))
+    end_sample(script);
+    if (memcmp(&script->shape, &copy->shape_at_start, sizeof script->shape) != 0)
         return false;
+    const uint32_t *symbols = tallies_merge(&script->tallies, &copy->tallies);
+    if (!symbols)
+        return false;
+    losses_merge(&script->losses, &copy->losses);
+    timestamps_append(&script->timestamps, &copy->timestamps);
     script->shape = copy->shape;
+    script->ends_in_mid_stack = copy->ends_in_mid_stack;
+    if (copy->last_root != NO_INDEX)
+        script->last_root = symbols[copy->last_root];
     return true;
 }
 
@@ -339,10 +511,16 @@ static void read_script(struct reading *reading, struct input *input)
     struct script *script = script_new(reading, input);
     pieces_read(reading, input, &format, script);
     end_input(script);
-    if (script->samples.tallies.list.count && !script->shape.has_symbols)
+    if (script->tallies.list.count && !script->shape.has_symbols)
         input_fail(input, "the samples have no symbols; run perf script with -F +ip,+sym,+dso");
-    samples_finish(&script->samples);
+    struct profile *profile = tallies_finish(&script->tallies);
+    stack_order_check(
+        reading, profile,
+        "run perf script with call-graph.order set to callee in perf's configuration");
+    losses_describe(&script->losses, profile);
+    if (!script->ends_in_mid_stack)
+        profile->figures[FIGURE_SPAN] = timestamps_span(&script->timestamps);
 }
 
 const struct reader perf_script_reader = {
-    .name = "perf-script", .recognises = script_is_proven, .read = read_script};
+    .name = "perf-script", .recognises = script_recognises, .read = read_script};

@@ -1,65 +1,52 @@
-#include "read/perf/script_line.h"
+#include "read/perf/script.h"
 
-#include "base/number.h"
-#include "io/input.h"
-
-/* Where fields cannot be told by their order, perf's padding tells them apart. */
+/* Where the order of the fields leaves a doubt, the widths to which perf pads them settle it. */
 enum {
     PERIOD_WIDTH = 10,
+    COMMAND_WIDTH = 16,
     ADDRESS_WIDTH = 17,
     LARGEST_THREAD_ID = 4194304
 };
 
-static bool is_space(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-/* Returns the '(' that matches the ')' at the end. */
+/* Returns the '(' that matches the ')' at the end of a text, or NULL. */
 static const char *matching_parenthesis(struct span text)
 {
-    struct span inside = span_head(text, text.length - 1);
-    for (size_t depth = 1;;) {
-        const char *open = span_find_last(inside, '(');
-        if (!open)
-            return NULL;
-        struct span after = span_between(open, span_end(inside));
-        for (const char *close; (close = span_find_char(after, ')')); depth++)
-            after = span_between(close + 1, span_end(after));
-        if (!--depth)
-            return open;
-        inside = span_between(inside.at, open);
+    size_t depth = 0;
+    for (size_t i = text.length; i--;) {
+        depth += (size_t)((text.at[i] == ')') - (text.at[i] == '('));
+        if (!depth)
+            return text.at + i;
     }
+    return NULL;
+}
+
+/* Drops the "+0x1f" that follows a symbol, and under -F +dsoff also a module. */
+static struct span without_offset(struct span text)
+{
+    struct span rest = text;
+    return span_strip_trailing(&rest, is_hex) && span_strip_suffix(&rest, "+0x") ? rest : text;
+}
+
+static bool is_address(struct span word)
+{
+    return word.length <= 16 && span_all(word, is_hex);
 }
 
 bool frame_parse(struct span text, struct frame *frame)
 {
-    span_strip_leading(&text, is_space);
-    span_strip_trailing(&text, is_space);
-    frame->address.at = text.at;
-    frame->address.length = span_strip_leading(&text, is_hex);
-    if (!frame->address.length || frame->address.length > 16 ||
-        (text.length && !is_space(text.at[0])))
+    *frame = (struct frame){.address = span_take_word(&text), .module = NO_SPAN};
+    if (!is_address(frame->address))
         return false;
-    frame->module = NO_SPAN;
+    span_strip_trailing(&text, is_blank);
     const char *open = span_last(text) == ')' ? matching_parenthesis(text) : NULL;
-    /* "f(int)" and "g(int) (.cold)" are names. */
-    if (open && is_space(open[-1]) && (open[1] != '.' || open[2] == '/' || open[2] == '.')) {
-        frame->module = span_between(open + 1, span_end(text) - 1);
+    /* In "f(int)" and "g(int) (.cold)", the parentheses belong to the name. */
+    if (open && is_blank(open[-1]) && (open[1] != '.' || open[2] == '/' || open[2] == '.')) {
+        struct span module = without_offset(span_between(open + 1, span_end(text) - 1));
+        frame->inlined = span_is(module, "inlined");
+        frame->module = frame->inlined ? NO_SPAN : module;
         text = span_between(text.at, open);
-        span_strip_trailing(&text, is_space);
     }
-    /* -F +dsoff puts an offset after it. */
-    struct span module = frame->module;
-    if (span_strip_trailing(&module, is_hex) && span_strip_suffix(&module, "+0x"))
-        frame->module = module;
-    frame->inlined = span_is(frame->module, "inlined");
-    if (frame->inlined)
-        frame->module = NO_SPAN;
-    span_strip_leading(&text, is_space);
-    frame->symbol = text;
-    if (span_strip_trailing(&text, is_hex) && span_strip_suffix(&text, "+0x"))
-        frame->symbol = text;
+    frame->symbol = without_offset(span_trim(text));
     return true;
 }
 
@@ -69,9 +56,9 @@ const char *script_find_time(struct span line)
     for (const char *colon; (colon = span_find_char(rest, ':'));) {
         rest = span_between(colon + 1, span_end(line));
         struct span before = span_between(line.at, colon);
-        if ((!rest.length || is_space(rest.at[0])) && span_strip_trailing(&before, is_digit) >= 3 &&
+        if ((!rest.length || is_blank(rest.at[0])) && span_strip_trailing(&before, is_digit) >= 3 &&
             span_strip_suffix(&before, ".") && span_strip_trailing(&before, is_digit) &&
-            (!before.length || is_space(span_last(before))))
+            (!before.length || is_blank(span_last(before))))
             return colon;
     }
     return NULL;
@@ -82,12 +69,7 @@ static bool is_event(struct span word)
     return word.length > 1 && span_last(word) == ':' && !span_ends(word, "::");
 }
 
-static bool is_address(struct span word)
-{
-    return word.length <= 16 && span_all(word, is_hex);
-}
-
-/* The time is followed by [period] [event:]. */
+/* Parses the "[period] [event:]" after a time. A number there may also be an address. */
 static void parse_after_time(struct span rest, struct sample_header *header)
 {
     struct span ahead = rest, word = span_take_word(&ahead);
@@ -106,41 +88,38 @@ static void parse_after_time(struct span rest, struct sample_header *header)
         header->event = span_head(word, word.length - 1);
 }
 
-/* With no time, the number that ends `before` is a thread id or a period. */
-static void parse_period_before(struct span before, struct sample_header *header)
+/*
+ * Returns the period at the end of a header without a time, or ABSENT. The number there may also
+ * be a thread ID or a command, so it counts only if perf's padding or its size rules those out.
+ */
+static double untimed_period(struct span before)
 {
-    const char *start = before.at;
     struct span word = span_take_last_word(&before);
-    size_t padding = span_strip_trailing(&before, is_space);
-    if (!span_all(word, is_digit))
-        return;
+    size_t width = word.length + span_strip_trailing(&before, is_blank);
+    bool is_command = !before.length && width == COMMAND_WIDTH;
+    if (is_command || !span_all(word, is_digit))
+        return ABSENT;
     struct span previous = span_take_last_word(&before);
     bool follows_thread = span_ends(previous, "]")
                               ? span_starts(previous, "[") && is_digit(previous.at[1])
                               : span_find_char(previous, '/') && is_digit(previous.at[0]);
-    /* A right-aligned command name is wider than any period. */
-    bool is_command = word.at - padding == start && padding + word.length == ADDRESS_WIDTH - 1;
     double value = number_parse(word);
-    if (!is_command &&
-        (padding + word.length >= PERIOD_WIDTH || follows_thread || value > LARGEST_THREAD_ID))
-        header->period = value;
+    return width >= PERIOD_WIDTH || follows_thread || value > LARGEST_THREAD_ID ? value : ABSENT;
 }
 
-/* Returns where the last padded address starts, or NULL. */
-static const char *find_padded_address(struct span text)
+/* Returns the text from the last address that has perf's padding, or an empty text. */
+static struct span from_padded_address(struct span text)
 {
-    const char *found = NULL;
-    for (struct span rest = text; rest.length;) {
-        const char *start = rest.at;
-        struct span word = span_take_word(&rest);
-        if (rest.at - start >= ADDRESS_WIDTH && is_address(word))
+    struct span found = NO_SPAN;
+    while (text.length) {
+        struct span start = text, word = span_take_word(&text);
+        if (text.at - start.at >= ADDRESS_WIDTH && is_address(word))
             found = start;
     }
     return found;
 }
 
-/* Returns the end of the "(module)" that closes the first frame of the text, or NULL. */
-static const char *find_frame_end(struct span text)
+const char *script_find_frame_end(struct span text)
 {
     for (const char *open; (open = span_find(text, " ("));) {
         text = span_between(open + 2, span_end(text));
@@ -164,33 +143,28 @@ static bool is_page_size(struct span word)
     return span_is(word, "N/A") || (span_strip_leading(&word, is_digit) && span_in(word, "K M G"));
 }
 
-/* The registers, branch stack, instruction and IPC, which perf prints after the frame, start so. */
-static const char *const late_fields[] = {" ABI:", " ilen: ", " insn: ", " IPC: ", " 0x"};
-
 bool line_is_late_fields(struct span line)
 {
+    /* These texts start the registers, the instruction, the IPC and the branch stack. */
+    static const char *const late_fields[] = {" ABI:", " ilen: ", " insn: ", " IPC: ", " 0x"};
     for (size_t i = 0; i < COUNT_OF(late_fields); i++)
         if (span_starts(line, late_fields[i]))
             return true;
     return span_starts(line, " ") && is_page_size(span_take_word(&line)) && !span_trim(line).length;
 }
 
-bool line_is_source_code(struct span line)
-{
-    return span_strip_prefix(&line, "|") && is_digit(span_first(line));
-}
-
-/* Returns the text up to the end of its last frame. */
+/* Drops the fields, such as registers, that perf prints after the frame of a one-line sample. */
 static struct span without_late_fields(struct span text)
 {
     if (span_last(text) == ')')
         return text;
     const char *last = NULL;
-    for (const char *end = text.at; (end = find_frame_end(span_between(end, span_end(text))));)
+    for (const char *end = text.at;
+         (end = script_find_frame_end(span_between(end, span_end(text))));)
         last = end;
     if (last)
         return span_between(text.at, last);
-    /* With no module, only their own looks tell where those fields start. */
+    /* A frame without a module has no clear end, so the first late field is searched for. */
     for (struct span rest = text; rest.length; span_take_word(&rest))
         if (rest.at > text.at && line_is_late_fields(rest) &&
             (!span_starts(rest, " 0x") || span_find(rest, "/0x")))
@@ -198,33 +172,28 @@ static struct span without_late_fields(struct span text)
     return text;
 }
 
-void header_parse(struct span line, struct sample_header *header)
+struct sample_header header_parse(struct span line)
 {
-    *header = (struct sample_header){
-        .form = FORM_BARE, .time = ABSENT, .period = ABSENT, .event = NO_SPAN, .rest = NO_SPAN};
+    struct sample_header header = {FORM_BARE, ABSENT, ABSENT, NO_SPAN, NO_SPAN};
     const char *time = script_find_time(line);
     if (time) {
         struct span before = span_between(line.at, time);
-        header->form = FORM_TIMED;
-        header->time = number_parse(span_take_last_word(&before));
-        parse_after_time(span_between(time + 1, span_end(line)), header);
-        return;
+        header.form = FORM_TIMED;
+        header.time = number_parse(span_take_last_word(&before));
+        parse_after_time(span_between(time + 1, span_end(line)), &header);
+        return header;
     }
     line = without_late_fields(line);
     for (struct span rest = line; rest.length;) {
         struct span word = span_take_word(&rest);
-        if (is_event(word)) {
-            header->form = FORM_NAMED;
-            header->event = span_head(word, word.length - 1);
-            header->rest = rest;
-            parse_period_before(span_between(line.at, word.at), header);
-            return;
-        }
+        if (is_event(word))
+            return (struct sample_header){FORM_NAMED, ABSENT,
+                                          untimed_period(span_between(line.at, word.at)),
+                                          span_head(word, word.length - 1), rest};
     }
-    const char *address = find_padded_address(line);
-    if (address)
-        header->rest = span_between(address, span_end(line));
-    parse_period_before(address ? span_between(line.at, address) : line, header);
+    header.rest = from_padded_address(line);
+    header.period = untimed_period(span_head(line, line.length - header.rest.length));
+    return header;
 }
 
 bool header_frame(const struct sample_header *header, bool anchored, struct frame *frame)
@@ -233,9 +202,9 @@ bool header_frame(const struct sample_header *header, bool anchored, struct fram
         return false;
     struct span rest = without_late_fields(header->rest);
     /* A tracepoint's payload or a data address can stand before the frame. */
-    const char *address = find_padded_address(rest);
-    if (address)
-        return frame_parse(span_between(address, span_end(rest)), frame);
+    struct span padded = from_padded_address(rest);
+    if (padded.length)
+        return frame_parse(padded, frame);
     return anchored && frame_parse(rest, frame) && (frame->symbol.length || frame->module.length);
 }
 
@@ -253,40 +222,10 @@ bool script_is_pasted(struct span line)
     if (!time)
         return false;
     struct span rest = span_between(time + 1, span_end(line));
-    const char *frame_end = find_frame_end(rest);
-    return frame_end &&
-           (span_starts(line, "#") || script_find_time(rest) ||
-            (!span_find(rest, "  ") && find_frame_end(span_between(frame_end, span_end(rest)))));
-}
-
-void script_unpaste(struct span text, line_handler *handler, void *context)
-{
-    for (const char *time = script_find_time(text), *next; time; time = next) {
-        next = script_find_time(span_between(time + 1, span_end(text)));
-        const char *start = time;
-        while (start > text.at && !is_blank(start[-1]))
-            start--;
-        struct sample_header header;
-        struct span record = span_between(start, next ? next : span_end(text));
-        header_parse(record, &header);
-        if (header_is_other_record(record, &header)) {
-            handler(record, context);
-            continue;
-        }
-        handler(span_between(start, header.rest.at), context);
-        /* What is left after the last frame is the start of the next header. */
-        for (const char *end; (end = find_frame_end(header.rest));) {
-            handler(span_between(header.rest.at, end), context);
-            header.rest = span_between(end, span_end(header.rest));
-        }
-        if (!next && span_trim(header.rest).length)
-            handler(header.rest, context);
-    }
-}
-
-static bool names_module(const struct frame *frame)
-{
-    return span_starts(frame->module, "/") || span_starts(frame->module, "[");
+    const char *frame_end = script_find_frame_end(rest);
+    return frame_end && (span_starts(line, "#") || script_find_time(rest) ||
+                         (!span_find(rest, "  ") &&
+                          script_find_frame_end(span_between(frame_end, span_end(rest)))));
 }
 
 /* perf pads an address to 16 columns, after a tab or a space, and puts one space after it. */
@@ -297,7 +236,7 @@ static bool is_padded(struct span line, const struct frame *frame)
            span_strip_trailing(&before, is_blank) + frame->address.length > 16;
 }
 
-bool script_is_proven(struct span head)
+bool script_recognises(struct span head)
 {
     size_t lines = 0, padded = 0;
     for (bool after_header = false; head.length;) {
@@ -306,9 +245,8 @@ bool script_is_proven(struct span head)
             return true;
         if (!span_trim(line).length || span_starts(line, "#"))
             continue;
-        struct sample_header header;
+        struct sample_header header = header_parse(line);
         struct frame frame;
-        header_parse(line, &header);
         bool is_timed = header.form == FORM_TIMED;
         bool is_flat = header_frame(&header, header.form != FORM_BARE, &frame);
         bool is_frame = is_flat || (!is_timed && frame_parse(line, &frame));
@@ -317,11 +255,12 @@ bool script_is_proven(struct span head)
             return true;
         if (is_frame && frame.symbol.length && (is_timed || after_header) && frame.module.length)
             return true;
-        if (is_frame && (names_module(&frame) || is_timed || after_header) &&
-            is_padded(line, &frame))
+        bool has_padding = is_frame && is_padded(line, &frame);
+        if (has_padding && (is_timed || after_header || span_starts(frame.module, "/") ||
+                            span_starts(frame.module, "[")))
             return true;
         lines += is_frame || !after_header;
-        padded += is_frame && is_padded(line, &frame);
+        padded += has_padding;
         after_header =
             header.form != FORM_BARE && !is_frame && (is_timed || !span_trim(header.rest).length);
     }

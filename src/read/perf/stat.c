@@ -3,11 +3,11 @@
 #include "stats/statistics.h"
 
 struct block {
-    const char *command; /* It is NULL between blocks. */
+    const char *command; /* Between blocks, the command is NULL. */
     double runs;
 };
 
-static bool is_title(struct span line)
+static bool has_title(struct span line)
 {
     return span_find(line, "Performance counter stats for ");
 }
@@ -15,8 +15,7 @@ static bool is_title(struct span line)
 /* A title reads "Performance counter stats for './app 150' (5 runs):". */
 static struct block parse_title(struct pool *pool, struct span line)
 {
-    struct span rest = span_between(span_find(line, "stats for "), span_end(line));
-    rest = span_trim(span_from(rest, strlen("stats for ")));
+    struct span rest = span_trim(span_after(line, "stats for "));
     span_strip_suffix(&rest, ":");
     double runs = 1;
     if (span_strip_suffix(&rest, " runs)")) {
@@ -25,10 +24,10 @@ static struct block parse_title(struct pool *pool, struct span line)
     }
     if (span_strip_prefix(&rest, "'"))
         span_strip_suffix(&rest, "'");
-    return (struct block){pool_copy(pool, rest.at, rest.length), runs};
+    return (struct block){span_copy(pool, rest).at, runs};
 }
 
-/* The line reads "5.21 seconds time elapsed" or "0.109 +- 0.002 seconds time elapsed". */
+/* The elapsed time reads "5.21 seconds time elapsed" or "0.109 +- 0.002 seconds time elapsed". */
 static void read_elapsed(struct reading *reading, const struct input *input, struct map *by_command,
                          struct block block, struct span line)
 {
@@ -59,7 +58,7 @@ static void read_perf_stat(struct reading *reading, struct input *input)
     struct block block = {0};
     struct map by_command = {0};
     for (struct span line; input_pasted_line(input, &line);) {
-        if (is_title(line)) {
+        if (has_title(line)) {
             if (block.command)
                 input_fail(input, "the block above has no elapsed time");
             block = parse_title(input->pool, line);
@@ -72,10 +71,5 @@ static void read_perf_stat(struct reading *reading, struct input *input)
         input_fail(input, "it ends before perf stat's line of \"seconds time elapsed\"");
 }
 
-static bool recognises(struct span head)
-{
-    return is_title(head);
-}
-
 const struct reader perf_stat_reader = {
-    .name = "perf-stat", .recognises = recognises, .read = read_perf_stat};
+    .name = "perf-stat", .recognises = has_title, .read = read_perf_stat};

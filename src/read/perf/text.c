@@ -8,7 +8,7 @@ struct span perf_module(struct span printed)
     return span_starts(printed, "[") ? printed : span_base_name(printed);
 }
 
-struct span perf_source_line(struct span text)
+const struct source *perf_source_line(struct symbols *symbols, struct span text)
 {
     struct span rest = text;
     for (const char *colon; (colon = span_find_char(rest, ':'));) {
@@ -20,53 +20,32 @@ struct span perf_source_line(struct span text)
         struct span file = span_between(text.at, colon);
         if (is_zero || !file.length || span_starts(file, "??") || span_ends(file, " ABI"))
             break;
-        return span_base_name(span_between(text.at, rest.at));
+        return symbols_source(symbols, span_base_name(span_between(text.at, rest.at)));
     }
-    return NO_SPAN;
-}
-
-/* Drops the text up to the end of the next `mark`, and tells whether there was one. */
-static bool skip_past(struct span *text, const char *mark)
-{
-    const char *found = span_find(*text, mark);
-    if (found)
-        *text = span_between(found + strlen(mark), span_end(*text));
-    return found;
-}
-
-/* The record goes on with "LOST lost 120", "LOST_SAMPLES" or "THROTTLE". */
-static void note_record(struct losses *losses, struct span text)
-{
-    losses->throttled |= span_starts(text, "THROTTLE");
-    if (!span_starts(text, "LOST"))
-        return;
-    double count =
-        span_strip_prefix(&text, "LOST lost ") ? number_parse(span_take_word(&text)) : ABSENT;
-    losses->in_records += or_zero(count);
-    losses->uncounted |= !is_known(count);
-}
-
-/* The warning goes on with "512 events and lost 3 chunks!" or "512 samples and lost 12.34%!". */
-static void note_warning(struct losses *losses, struct span text)
-{
-    double all = number_parse(span_take_word(&text));
-    if (span_starts_like(text, " events and lost ")) {
-        losses->uncounted = true;
-    } else if (span_strip_prefix(&text, " samples and lost ")) {
-        double lost = nearbyint(all * number_parse(span_take(&text, '%')) / 100);
-        losses->in_warning = larger(losses->in_warning, lost);
-        losses->uncounted = true;
-    }
+    return NULL;
 }
 
 void losses_note(struct losses *losses, struct span text)
 {
-    for (struct span rest = text; skip_past(&rest, "PERF_RECORD_");)
-        note_record(losses, rest);
-    for (struct span rest = text; skip_past(&rest, "Processed ");)
-        note_warning(losses, rest);
-    if (skip_past(&text, "Total Lost Samples:"))
-        losses->in_header += or_zero(number_parse(span_take_word(&text)));
+    /* A record's name goes on with "LOST lost 120", "LOST_SAMPLES" or "THROTTLE". */
+    for (struct span rest = text; (rest = span_after(rest, "PERF_RECORD_")).length;) {
+        losses->is_throttled |= span_starts(rest, "THROTTLE");
+        losses->has_loss |= span_starts(rest, "LOST");
+        if (span_strip_prefix(&rest, "LOST lost "))
+            losses->in_records += or_zero(number_parse(span_take_word(&rest)));
+    }
+    /* A warning goes on with "512 events and lost 3 chunks!" or "512 samples and lost 12.34%!". */
+    for (struct span rest = text; (rest = span_after(rest, "Processed ")).length;) {
+        double all = number_parse(span_take_word(&rest));
+        losses->has_loss |= span_starts_like(rest, " events and lost ");
+        if (span_strip_prefix(&rest, " samples and lost ")) {
+            double lost = nearbyint(all * number_parse(span_take(&rest, '%')) / 100);
+            losses->in_warning = larger(losses->in_warning, lost);
+            losses->has_loss = true;
+        }
+    }
+    text = span_after(text, "Total Lost Samples:");
+    losses->in_header += or_zero(number_parse(span_take_word(&text)));
 }
 
 void losses_merge(struct losses *whole, const struct losses *part)
@@ -74,26 +53,24 @@ void losses_merge(struct losses *whole, const struct losses *part)
     whole->in_records += part->in_records;
     whole->in_header += part->in_header;
     whole->in_warning = fmax(whole->in_warning, part->in_warning);
-    whole->uncounted |= part->uncounted;
-    whole->throttled |= part->throttled;
+    whole->has_loss |= part->has_loss;
+    whole->is_throttled |= part->is_throttled;
 }
 
 void losses_describe(const struct losses *losses, struct profile *profile)
 {
     double count = fmax(losses->in_records, fmax(losses->in_header, losses->in_warning));
     profile->figures[FIGURE_LOST_SAMPLES] = count > 0 ? count : ABSENT;
-    profile->traits[TRAIT_UNDERCOUNTED] = losses->throttled || (losses->uncounted && count == 0);
-    if (losses->throttled)
+    profile->traits[TRAIT_UNDERCOUNTED] = losses->is_throttled || (losses->has_loss && count == 0);
+    if (losses->is_throttled)
         ADD_REMARK(profile, "throttled", NO_VALUES);
 }
-
-/* An entry function does next to no work of its own. */
-static const double implausible_pct = 20;
-static const double fewest_frames_a_stack = 1.5;
 
 void stack_order_check(const struct reading *reading, const struct profile *profile,
                        const char *advice)
 {
+    /* A function that starts threads does next to no work of its own. */
+    const double implausible_pct = 20, fewest_frames_a_stack = 1.5;
     double in_entries = 0, inclusive = 0;
     const char *entry = NULL;
     for (size_t row = 0; row < profile->symbols.count; row++) {

@@ -1,34 +1,42 @@
-/* What the sampled code tells about its build, and about why some of it has no name. */
-#include "base/text.h"
+/* Finds what the sampled code tells about its build, and why some has no name, lines or loops. */
 #include "io/paths.h"
 #include "model/flags.h"
-#include "read/recording/naming.h"
+#include "read/recording/recording.h"
 
-/* A remark is worth its line from these percentages of the samples. */
+/* A remark is made only about code that has at least these percentages of the samples. */
 #define MANY_UNNAMED 5
+#define MANY_UNDECODED 10
 #define MANY_WITHOUT_DEBUG_INFO 20
-/* The shell that starts a short command draws a sample or two, which are not worth one. */
+/* The shell that starts a short command draws a sample or two, which are not worth a remark. */
 #define FEWEST_UNNAMED_SAMPLES 5
 
 #define MOST_SOURCE_DIRECTORIES 16
 
-static bool is_system_file(const struct image *image)
+/* A ranking adds up samples by a text, such as a compiler's name or a directory. */
+struct ranked {
+    const char *text;
+    double samples;
+};
+
+struct ranking {
+    VEC(struct ranked) list;
+    struct map by_text;
+};
+
+static void rank(struct pool *pool, struct ranking *ranking, struct span text, double samples)
 {
-    struct span path = span_of(image->file.path);
-    span_strip_prefix(&path, "/usr");
-    if (!span_strip_prefix(&path, "/"))
-        return span_starts(path, "[");
-    return span_in(span_take(&path, '/'), "lib lib32 lib64 libexec bin sbin");
+    if (!text.length || samples == 0)
+        return;
+    uint32_t at = *map_insert(pool, &ranking->by_text, key_text(text), ranking->list.count);
+    if (at == ranking->list.count)
+        VEC_PUSH(pool, ranking->list, (struct ranked){span_copy(pool, text).at, 0});
+    ranking->list.at[at].samples += samples;
 }
 
-static bool may_be_users_code(const struct hit *hit)
+static int hottest_first(const void *left, const void *right)
 {
-    return hit->image->kind == IMAGE_FILE && !is_system_file(hit->image);
-}
-
-static bool has_debug_info(const struct hit *hit)
-{
-    return hit->debug_state != DEBUG_INFO_ABSENT;
+    const struct ranked *a = left, *b = right;
+    return a->samples != b->samples ? ORDER(b->samples, a->samples) : strcmp(a->text, b->text);
 }
 
 static bool is_library(const struct image *image)
@@ -36,52 +44,40 @@ static bool is_library(const struct image *image)
     return strstr(image->module, ".so");
 }
 
-/* A library without debug information is more often a vendor's than the user's. */
-static bool is_users_code(const struct hit *hit)
+static bool may_be_users_code(const struct image *image)
 {
-    return may_be_users_code(hit) && (has_debug_info(hit) || !is_library(hit->image));
+    struct span path = span_of(image->file.path);
+    span_strip_prefix(&path, "/usr");
+    bool is_system = span_strip_prefix(&path, "/")
+                         ? span_in(span_take(&path, '/'), "lib lib32 lib64 libexec bin sbin")
+                         : span_starts(path, "[");
+    return image->kind == IMAGE_FILE && !is_system;
+}
+
+/* A library without debug information is more often a vendor's than the user's. */
+static bool is_users_code(const struct site *site)
+{
+    return may_be_users_code(site->image) &&
+           (site->debug_state != DEBUG_INFO_ABSENT || !is_library(site->image));
 }
 
 /* The user's own code speaks for the build, even where most time is in a library of the system. */
-static const char *hottest_producer(struct pool *pool, const struct naming *naming, bool users_only)
+static void describe_compiler(const struct recording *recording, struct profile *profile)
 {
-    struct map by_text = {0};
-    VEC(double) samples = {0};
-    const char *hottest = NULL;
-    double most = 0;
-    VEC_EACH (hit, naming->hits) {
-        if (!hit->producer || (users_only ? !is_users_code(hit) : !has_debug_info(hit)))
-            continue;
-        uint32_t at = *map_insert(pool, &by_text, key_string(hit->producer), samples.count);
-        VEC_EXTEND(pool, samples, (size_t)at + 1);
-        if ((samples.at[at] += hit->samples) > most) {
-            most = samples.at[at];
-            hottest = hit->producer;
-        }
-    }
-    return hottest;
-}
-
-static void describe_build(struct pool *pool, const struct naming *naming, struct profile *profile)
-{
-    const char *hottest = hottest_producer(pool, naming, true);
-    struct span producer = span_of(hottest ? hottest : hottest_producer(pool, naming, false));
-    const char *flags = span_find(producer, " -");
-    flags = flags ? flags : span_end(producer);
-    profile_set_fact(profile, FACT_COMPILER, span_between(producer.at, flags));
+    struct ranking users = {0}, systems = {0};
+    VEC_EACH (site, recording->leaves)
+        if (is_users_code(*site) || (*site)->debug_state != DEBUG_INFO_ABSENT)
+            rank(recording->pool, is_users_code(*site) ? &users : &systems,
+                 span_of((*site)->producer), (*site)->samples);
+    struct ranking *producers = users.list.count ? &users : &systems;
+    if (!producers->list.count)
+        return;
+    VEC_SORT(producers->list, hottest_first);
+    struct span producer = span_of(producers->list.at[0].text), rest = producer;
+    struct span compiler = span_take_until(&rest, " -");
+    profile_set_fact(profile, FACT_COMPILER, compiler);
     profile_set_fact(profile, FACT_FLAGS,
-                     flags_as_given(pool, span_between(flags, span_end(producer))));
-}
-
-struct source_directory {
-    const char *path;
-    double samples;
-};
-
-static int hottest_first(const void *left, const void *right)
-{
-    const struct source_directory *a = left, *b = right;
-    return a->samples != b->samples ? ORDER(b->samples, a->samples) : strcmp(a->path, b->path);
+                     flags_as_given(recording->pool, span_from(producer, compiler.length)));
 }
 
 /* Returns NULL for the system's headers, and for a relative path with nothing to start from. */
@@ -89,38 +85,29 @@ static const char *directory_of(struct pool *pool, const char *file, const char 
 {
     if (*file != '/' && build_directory)
         file = path_join(pool, build_directory, file);
-    return *file == '/' && !span_starts(span_of(file), "/usr/include/") &&
-                   !span_starts(span_of(file), "/usr/lib/") &&
-                   !span_starts(span_of(file), "/usr/bin/")
-               ? path_parent(pool, file)
-               : NULL;
+    struct span path = span_of(file);
+    bool is_system = span_starts(path, "/usr/include/") || span_starts(path, "/usr/lib/") ||
+                     span_starts(path, "/usr/bin/");
+    return *file == '/' && !is_system ? path_parent(pool, file) : NULL;
 }
 
-static void list_source_directories(struct pool *pool, const struct naming *naming,
-                                    struct profile *profile)
+static void list_source_directories(const struct recording *recording, struct profile *profile)
 {
-    VEC(struct source_directory) directories = {0};
-    struct map by_file = {0}, by_path = {0};
-    VEC_EACH (hit, naming->hits) {
-        for (size_t i = 0; i < COUNT_OF(hit->source_files) && hit->source_files[i]; i++) {
-            size_t files = by_file.count;
-            uint32_t *at =
-                map_insert(pool, &by_file, key_number((uintptr_t)hit->source_files[i]), NO_INDEX);
-            const char *path = by_file.count > files
-                                   ? directory_of(pool, hit->source_files[i], hit->build_directory)
-                                   : NULL;
-            if (path && (*at = *map_insert(pool, &by_path, key_string(path), directories.count)) ==
-                            directories.count)
-                VEC_PUSH(pool, directories, (struct source_directory){path, 0});
-            if (*at < directories.count)
-                directories.at[*at].samples += hit->samples;
-        }
+    struct pool *pool = pool_child(recording->pool);
+    struct ranking directories = {0};
+    VEC_EACH (entry, recording->leaves) {
+        const struct site *site = *entry;
+        for (size_t i = 0; i < COUNT_OF(site->source_files) && site->source_files[i]; i++)
+            rank(pool, &directories,
+                 span_of(directory_of(pool, site->source_files[i], site->build_directory)),
+                 site->samples);
     }
-    VEC_SORT(directories, hottest_first);
+    VEC_SORT(directories.list, hottest_first);
     struct text list = {.pool = pool};
-    for (size_t i = 0; i < directories.count && i < MOST_SOURCE_DIRECTORIES; i++)
-        text_printf(&list, "%s\n", directories.at[i].path);
+    for (size_t i = 0; i < at_most(directories.list.count, MOST_SOURCE_DIRECTORIES); i++)
+        text_printf(&list, "%s\n", directories.list.at[i].text);
     profile_set_fact(profile, FACT_SOURCE_DIRECTORIES, text_span(&list));
+    pool_free(pool);
 }
 
 static const char *why_unnamed(const struct image *image)
@@ -135,28 +122,28 @@ static const char *why_unnamed(const struct image *image)
     return is_kernel ? "kernel" : of_file[image->state];
 }
 
-/* Blames the image with the most unnamed samples. Installed libraries are stripped as a rule. */
-static void remark_on_unnamed(struct pool *pool, const struct naming *naming, double all,
+/* Blames the image with the most unnamed samples, but no library for being stripped, as most are.
+ */
+static void remark_on_unnamed(const struct recording *recording, double all,
                               struct profile *profile)
 {
-    double *by_image = POOL_ARRAY(pool, double, naming->images->list.count);
-    const struct image *worst = NULL;
-    VEC_EACH (hit, naming->hits) {
-        if (hit->is_named || (hit->image->state == IMAGE_STRIPPED && is_library(hit->image)))
+    const struct image *worst = recording->unmapped;
+    VEC_EACH (site, recording->leaves) {
+        struct image *image = (*site)->image;
+        if ((*site)->is_named || (image->state == IMAGE_STRIPPED && is_library(image)))
             continue;
-        by_image[hit->image->index] += hit->samples;
-        if (!worst || by_image[hit->image->index] > by_image[worst->index])
-            worst = hit->image;
+        image->unnamed_samples += (*site)->samples;
+        worst = image->unnamed_samples > worst->unnamed_samples ? image : worst;
     }
-    if (worst && by_image[worst->index] >= FEWEST_UNNAMED_SAMPLES &&
-        percent(by_image[worst->index], all) >= MANY_UNNAMED)
-        ADD_REMARK(
-            profile, "unnamed", text_value("reason", why_unnamed(worst)),
-            text_value("file", worst->file.path),
-            number_value("share_pct", round_places(percent(by_image[worst->index], all), 2)));
+    double share_pct = percent(worst->unnamed_samples, all);
+    if (worst->unnamed_samples >= FEWEST_UNNAMED_SAMPLES && share_pct >= MANY_UNNAMED)
+        ADD_REMARK(profile, "unnamed", text_value("reason", why_unnamed(worst)),
+                   text_value("file", worst->file.path),
+                   number_value("share_pct", round_places(share_pct, 2)));
 }
 
-static void remark_on_debug_info(const struct naming *naming, double all, struct profile *profile)
+static void remark_on_debug_info(const struct recording *recording, double all,
+                                 struct profile *profile)
 {
     static const char *const kinds[DEBUG_INFO_WHOLE] = {
         [DEBUG_INFO_ABSENT] = "no_debug_info",
@@ -165,10 +152,13 @@ static void remark_on_debug_info(const struct naming *naming, double all, struct
         [DEBUG_INFO_LACKS_DWO] = "missing_dwo",
         [DEBUG_INFO_SHORT_NAMES] = "line_tables_only"};
     double samples[DEBUG_STATE_COUNT] = {0}, in_plain_libraries = 0;
-    VEC_EACH (hit, naming->hits)
-        if (hit->is_named && may_be_users_code(hit))
-            *(is_users_code(hit) ? &samples[hit->debug_state] : &in_plain_libraries) +=
-                hit->samples;
+    VEC_EACH (entry, recording->leaves) {
+        const struct site *site = *entry;
+        if (site->is_named && is_users_code(site))
+            samples[site->debug_state] += site->samples;
+        else if (site->is_named && may_be_users_code(site->image))
+            in_plain_libraries += site->samples;
+    }
     /* If nothing at all was compiled with -g, the libraries may well be the user's own. */
     if (samples[DEBUG_INFO_WHOLE] == 0)
         samples[DEBUG_INFO_ABSENT] += in_plain_libraries;
@@ -178,14 +168,25 @@ static void remark_on_debug_info(const struct naming *naming, double all, struct
             ADD_REMARK(profile, kinds[state], NO_VALUES);
 }
 
-void naming_describe(const struct naming *naming, struct profile *profile)
+static void remark_on_decoding(const struct recording *recording, double all,
+                               struct profile *profile)
 {
-    struct pool *pool = naming->images->recording->pool;
-    double all = 0;
-    VEC_EACH (hit, naming->hits)
-        all += hit->samples;
-    describe_build(pool, naming, profile);
-    list_source_directories(pool, naming, profile);
-    remark_on_unnamed(pool, naming, all, profile);
-    remark_on_debug_info(naming, all, profile);
+    static const char *const kinds[] = {[DECODING_OTHER_PROCESSOR] = "other_instruction_set",
+                                        [DECODING_TOO_LARGE] = "huge_function",
+                                        [DECODING_FAILED] = "unknown_instructions"};
+    double samples[DECODING_COUNT] = {0};
+    VEC_EACH (site, recording->leaves)
+        samples[(*site)->decoding] += (*site)->samples;
+    for (enum decoding decoding = DECODED + 1; decoding < DECODING_COUNT; decoding++)
+        if (percent(samples[decoding], all) >= MANY_UNDECODED)
+            ADD_REMARK(profile, kinds[decoding], NO_VALUES);
+}
+
+void describe_code(const struct recording *recording, double all_samples, struct profile *profile)
+{
+    describe_compiler(recording, profile);
+    list_source_directories(recording, profile);
+    remark_on_unnamed(recording, all_samples, profile);
+    remark_on_debug_info(recording, all_samples, profile);
+    remark_on_decoding(recording, all_samples, profile);
 }

@@ -1,195 +1,256 @@
-/* The second walk over the records charges each sample to its place. */
+/* The count is the second walk over the records. It charges each sample to its stack. */
 #include "read/common/event.h"
-#include "read/common/tally.h"
-#include "read/recording/stacks.h"
-#include "read/recording/survey.h"
+#include "read/recording/recording.h"
 
-/* Beyond this share, missing samples would pass for time off the CPU. */
+/* If a larger share of the samples was lost, the gaps would pass for time off the CPU. */
 #define NEGLIGIBLE_LOSS 0.01
-/* With more events than counters, the events take turns, and their pauses would pass for it too. */
+/* More hardware events than this may take turns, and their pauses would pass for sleep. */
 #define FEWEST_HARDWARE_COUNTERS 4
+/* perf copies at most 64 KiB of stack, so only unwind rules that go in a circle get this deep. */
+#define MOST_UNWOUND_FRAMES 4096
+#define AARCH64_LINK_REGISTER 30
 
-struct event_count {
-    struct tally *tally;            /* It is NULL for an event that repeats another. */
-    struct thread_costs *by_thread; /* The events of a family share it, if they follow time. */
-    VEC(struct amount) by_hit; /* Samples without stacks add up here, and are tallied at the end. */
+struct count {
+    struct recording *recording;
+    /* On POWER and AArch64, a call leaves its return address in a link register. */
+    bool is_power, is_aarch64;
+    double samples;
+    const struct sample *sample;
+    id_list frames; /* The current sample's stack has its leaf first. */
 };
 
-struct counter {
-    struct survey *survey;
-    struct sampler sampler;
-    struct naming naming;
-    struct sample_stack stack;
-    struct tallies tallies;
-    struct event_count *by_event;
+/* The registers have DWARF's numbers, and the last value is that of REGISTER_FRAME. */
+struct registers {
+    uint64_t of[REGISTER_COUNT + 1];
 };
 
-static bool can_share_wall_time(const struct survey *survey)
+/* Returns the site at an address of the sample's process, or of the kernel if `mode` says so. */
+static struct site *resolve(const struct count *count, uint16_t mode, uint64_t address)
 {
-    return survey->has_wall_time && !survey->is_throttled && !survey->is_overwritten &&
-           survey->lost_samples <= NEGLIGIBLE_LOSS * survey->samples;
+    struct recording *recording = count->recording;
+    bool in_kernel = mode == PERF_RECORD_MISC_KERNEL;
+    const struct process *process =
+        in_kernel ? recording->kernel_process : count->sample->thread->process;
+    const struct memory_change *mapping = NULL;
+    if (in_kernel || mode == PERF_RECORD_MISC_USER)
+        mapping = process_mapping(recording, process, count->sample->ran.end, address);
+    if (mapping)
+        return site_at(recording, mapping->image, address - mapping->start + mapping->offset);
+    return in_kernel ? site_at(recording, recording->kernel, address)
+                     : site_at(recording, recording->unmapped, 0);
 }
 
-/* Each type of core has counters of its own, so the events of one family count once. */
-static bool may_take_turns(const struct recording *recording)
+static void add_caller(struct count *count, struct site *site)
 {
-    struct map families = {0};
-    VEC_EACH (event, recording->events)
-        if ((*event)->type != PERF_TYPE_SOFTWARE && (*event)->type != PERF_TYPE_TRACEPOINT)
-            map_add(recording->pool, &families, key_string((*event)->family));
-    return families.count > FEWEST_HARDWARE_COUNTERS;
+    VEC_PUSH(count->recording->pool, count->frames, site_caller(count->recording, site));
 }
 
-/* The events of a family are those that share a timeline. */
-static struct thread_costs *costs_of_family(const struct counter *counter,
-                                            const struct timeline *timeline)
+/* A marker in a call chain says whether the addresses after it are the kernel's or the user's. */
+static bool is_marker(uint64_t entry)
 {
-    const struct survey *survey = counter->survey;
-    for (size_t i = 0; i < survey->timelines.count; i++)
-        if (survey->timelines.at[i] == timeline && counter->by_event[i].by_thread)
-            return counter->by_event[i].by_thread;
-    return POOL_NEW(survey->recording->pool, struct thread_costs);
+    return entry >= (uint64_t)PERF_CONTEXT_MAX;
 }
 
-static void open_tallies(struct counter *counter)
+/* Returns the next address of a call chain, or 0 at a marker or at the end. */
+static uint64_t peek_address(struct fields chain)
 {
-    const struct survey *survey = counter->survey;
-    const struct recording *recording = survey->recording;
-    bool takes_turns = may_take_turns(recording);
-    counter->by_event = POOL_ARRAY(recording->pool, struct event_count, recording->events.count);
-    VEC_EACH (entry, recording->events) {
-        const struct event *event = *entry;
-        if (event_is_repeat(recording, event))
+    uint64_t entry = fields_u64(&chain);
+    return is_marker(entry) ? 0 : entry;
+}
+
+/* Returns a register that the sample holds, by perf's number for it, or 0. */
+static uint64_t sampled_register(const struct sample *sample, unsigned number)
+{
+    uint64_t wanted = UINT64_C(1) << number, sampled = sample->event->attr.sample_regs_user;
+    struct fields values = {sample->user_registers, false};
+    fields_take(&values, (uint64_t)__builtin_popcountll(sampled & (wanted - 1)), sizeof(uint64_t));
+    return fields_u64_if(&values, sampled & wanted);
+}
+
+/*
+ * A function that has not saved its return address is missing its caller in the chain, but the link
+ * register has that caller. perf samples the register on AArch64, and POWER's kernel puts it next
+ * in the chain. The register is ignored if it repeats the chain's next entry, or if it points back
+ * into the function itself, as it does once the function has made a call.
+ */
+static void add_linked_caller(struct count *count, uint16_t mode, struct site *interrupted,
+                              struct fields *chain)
+{
+    uint64_t link = 0;
+    if (count->is_power)
+        link = fields_u64_if(chain, peek_address(*chain));
+    else if (mode == PERF_RECORD_MISC_USER)
+        link = sampled_register(count->sample, AARCH64_LINK_REGISTER);
+    if (!link || link == peek_address(*chain))
+        return;
+    struct site *caller = resolve(count, mode, link - 1);
+    if (caller->image->kind == IMAGE_NONE)
+        return;
+    const struct symbols *symbols = count->recording->reading->symbols;
+    uint32_t calling_function = symbols_whole(symbols, site_caller(count->recording, caller));
+    if (calling_function != symbols_whole(symbols, site_leaf(count->recording, interrupted)))
+        add_caller(count, caller);
+    /* The kernel read the next entry from the slot where the return address has yet to be saved. */
+    if (interrupted->has_unlinked_frame && peek_address(*chain))
+        fields_u64(chain);
+}
+
+/*
+ * Adds the callers in the kernel's call chain. The first address after a marker is where that code
+ * was interrupted, and the others are return addresses, whose calls lie just before them. The first
+ * address of the whole chain repeats the sampled instruction.
+ */
+static void add_chain(struct count *count)
+{
+    uint16_t mode = count->sample->mode;
+    bool is_leaf = true, was_interrupted = true;
+    for (struct fields chain = {count->sample->callchain, false}; chain.rest.length;) {
+        uint64_t entry = fields_u64(&chain);
+        if (is_marker(entry)) {
+            mode = entry == (uint64_t)PERF_CONTEXT_USER ? PERF_RECORD_MISC_USER
+                                                        : PERF_RECORD_MISC_CPUMODE_UNKNOWN;
+            if (entry == (uint64_t)PERF_CONTEXT_KERNEL)
+                mode = PERF_RECORD_MISC_KERNEL;
+            was_interrupted = true;
             continue;
-        const struct timeline *timeline = survey->timelines.at[event->index];
-        struct tally *tally = tallies_get(&counter->tallies, span_of(event->name));
-        tally->kind = event_has_period(event) ? WEIGHS_EVENTS : WEIGHS_SAMPLES;
-        tally->rows_have_samples = true;
-        tally->rows_have_wall_time =
-            timeline && can_share_wall_time(survey) && (event->is_clock || !takes_turns);
-        tally->has_stacks = recording_wants_stacks(recording) && event_has_stacks(event);
-        counter->by_event[event->index].tally = tally;
-        if (timeline)
-            counter->by_event[event->index].by_thread = costs_of_family(counter, timeline);
-    }
-}
-
-static void add_sample(void *context, const struct perf_sample *sample)
-{
-    struct counter *counter = context;
-    struct survey *survey = counter->survey;
-    struct event_count *count = &counter->by_event[sample->event->index];
-    struct tally *tally = count->tally;
-    if (!tally)
-        return;
-    uint32_t hit = stack_start(&counter->stack, sample);
-    double weight = tally->kind == WEIGHS_EVENTS ? (double)sample->period : 1, wall_time = 0;
-    const struct timeline *timeline = survey->timelines.at[sample->event->index];
-    if (tally->rows_have_wall_time && timeline)
-        wall_time = timeline_share(timeline, sample_interval(sample), survey->life);
-    if (count->by_thread)
-        thread_costs_add(count->by_thread, &survey->threads, sample,
-                         counter->naming.hits.at[hit].symbol, weight);
-    if (tally->has_stacks) {
-        stack_read(&counter->stack, hit);
-        counter->naming.hits.at[hit].samples++;
-        tally_add(&counter->tallies, tally, counter->stack.frames.at, counter->stack.frames.count,
-                  (struct amount){weight, 1, weight * weight, wall_time});
-        return;
-    }
-    VEC_EXTEND(survey->recording->pool, count->by_hit, (size_t)hit + 1);
-    struct amount *sum = &count->by_hit.at[hit];
-    *sum = (struct amount){sum->weight + weight, sum->samples + 1, sum->squares + weight * weight,
-                           sum->wall_time + wall_time};
-}
-
-static void tally_hits(struct counter *counter, const struct event_count *count)
-{
-    for (size_t i = 0; i < count->by_hit.count; i++) {
-        struct hit *hit = &counter->naming.hits.at[i];
-        hit->samples += count->by_hit.at[i].samples;
-        if (count->by_hit.at[i].samples > 0)
-            tally_add(&counter->tallies, count->tally, &hit->symbol, 1, count->by_hit.at[i]);
-    }
-}
-
-/* The profile is of one family, unless --event chose a single type of core from it. */
-static void describe_threads(const struct counter *counter, struct profile *profile)
-{
-    struct survey *survey = counter->survey;
-    const struct recording *recording = survey->recording;
-    const char *family = event_family(recording->pool, span_of(profile->facts[FACT_EVENT]));
-    VEC_EACH (event, recording->events) {
-        struct thread_costs *costs = counter->by_event[(*event)->index].by_thread;
-        if (costs && !strcmp((*event)->family, family) &&
-            costs->samples == profile->figures[FIGURE_SAMPLES] && costs->seconds > 0) {
-            thread_costs_describe(costs, &survey->threads, recording->reading->symbols, profile);
-            survey->running_seconds = costs->seconds;
-            return;
         }
+        /* POWER's kernel writes 0 in place of an entry that it knows to be false. */
+        if (!entry && count->is_power)
+            continue;
+        struct site *site = resolve(count, mode, entry - !was_interrupted);
+        if (!is_leaf || mode != count->sample->mode)
+            add_caller(count, site);
+        if (was_interrupted && (count->is_power || count->is_aarch64))
+            add_linked_caller(count, mode, site, &chain);
+        is_leaf = was_interrupted = false;
     }
 }
 
-static void add_record(void *context, const struct record *record)
+/* Applies an unwind rule. Memory outside the copy of the stack, which starts at `top`, reads 0. */
+static uint64_t evaluate(struct register_rule rule, const struct registers *registers,
+                         struct span copy, uint64_t top)
 {
-    sampler_take(&((struct counter *)context)->sampler, record);
+    uint64_t value = registers->of[rule.base] + (uint64_t)(int64_t)rule.offset;
+    return rule.is_in_memory ? fields_u64(&(struct fields){span_from(copy, value - top), false})
+                             : value;
 }
 
-static const struct event *wanted_clock(const struct survey *survey)
+/* Adds the callers in the copy of the user's stack that perf record --call-graph dwarf takes. */
+static void unwind(struct count *count)
 {
-    const struct recording *recording = survey->recording;
-    const char *wanted = recording->reading->options->event;
+    /* For each of DWARF's registers of x86-64, this table has perf's number. */
+    static const uint8_t numbers[] = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8};
+    struct registers registers = {{0}};
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        registers.of[i] = sampled_register(count->sample, numbers[i]);
+    struct span copy = count->sample->user_stack;
+    uint64_t top = registers.of[REGISTER_STACK_POINTER];
+    for (size_t depth = 0; registers.of[REGISTER_RETURN_ADDRESS] && depth < MOST_UNWOUND_FRAMES;
+         depth++) {
+        struct site *site = resolve(count, PERF_RECORD_MISC_USER,
+                                    registers.of[REGISTER_RETURN_ADDRESS] - (depth > 0));
+        if (depth || count->sample->mode != PERF_RECORD_MISC_USER)
+            add_caller(count, site);
+        const struct unwind_rule *rule = site_unwind_rule(count->recording, site);
+        if (!rule)
+            return;
+        registers.of[REGISTER_FRAME] = evaluate(rule->frame, &registers, copy, top);
+        struct registers callers = registers;
+        for (size_t i = 0; i < REGISTER_COUNT; i++) {
+            struct register_rule own = rule->registers[i];
+            /* An epilogue has popped the registers that its rules still place above the top. */
+            if (!own.is_in_memory || registers.of[own.base] + (uint64_t)(int64_t)own.offset >= top)
+                callers.of[i] = evaluate(own, &registers, copy, top);
+        }
+        if (callers.of[REGISTER_STACK_POINTER] <= registers.of[REGISTER_STACK_POINTER])
+            return;
+        registers = callers;
+    }
+}
+
+static void add_sample(void *context, const struct sample *sample)
+{
+    struct count *count = context;
+    struct recording *recording = count->recording;
+    const struct event *event = sample->event;
+    if (event->is_repeat)
+        return;
+    count->sample = sample;
+    count->samples++;
+    struct site *site = resolve(count, sample->mode, sample->address);
+    site->samples++;
+    count->frames.count = 0;
+    VEC_PUSH(recording->pool, count->frames, site_leaf(recording, site));
+    if (event->tally->has_stacks) {
+        add_chain(count);
+        if (sample->user_registers.length && sample->user_stack.length)
+            unwind(count);
+    }
+    double weight = event->has_period ? (double)sample->period : 1, wall_time = 0;
+    if (event->follows_time)
+        threads_add_cost(recording, sample, site->as_leaf, weight);
+    if (event->tally->rows_have_wall_time)
+        wall_time = timeline_share(&event->family->timeline, sample->ran, recording->life);
+    tally_add_stack(event->tally, count->frames.at, count->frames.count, weight, wall_time);
+}
+
+static bool can_share_wall_time(const struct recording *recording)
+{
+    return recording->has_wall_time && !recording->is_throttled && !recording->is_overwritten &&
+           recording->lost_samples <= NEGLIGIBLE_LOSS * recording->samples;
+}
+
+static void open_tallies(const struct recording *recording, struct tallies *tallies)
+{
+    size_t counters = 0;
+    VEC_EACH (family, recording->families)
+        counters += (*family)->is_hardware;
     VEC_EACH (entry, recording->events) {
-        const struct event *event = *entry;
-        struct span name = span_of(event->name);
-        if (event_follows_time(event) &&
-            (!wanted || event_matches(recording->pool, name, span_of(wanted))))
-            return event;
+        struct event *event = *entry;
+        if (event->is_repeat)
+            continue;
+        struct tally *tally = event->tally = tallies_get(tallies, span_of(event->name));
+        tally->kind = event->has_period ? WEIGHS_EVENTS : WEIGHS_SAMPLES;
+        tally->rows_have_samples = true;
+        tally->rows_have_wall_time = event->follows_time && can_share_wall_time(recording) &&
+                                     (event->is_clock || counters <= FEWEST_HARDWARE_COUNTERS);
+        tally->has_stacks =
+            recording->wants_stacks && event->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
+        if (!tally->has_stacks)
+            call_tree_drop(recording->reading->kept, &tally->calls);
     }
-    return NULL;
 }
 
 /* A command that only sleeps has no samples, and neither has one that perf may not follow. */
 static struct profile *add_idle_run(const struct recording *recording, const struct event *event)
 {
-    struct profile *profile = reading_add_run(recording->reading, NO_SPAN);
-    event_describe(profile, span_of(event->name));
-    profile_set_events(profile, 0, event->is_clock);
-    profile->figures[FIGURE_SAMPLES] = 0;
-    struct values values;
-    values_clear(&values);
-    values.of[METRIC_WALL_TIME] = values.of[METRIC_EVENTS] = values.of[METRIC_SAMPLES] = 0;
-    values.of[METRIC_COVERAGE] = 0;
-    values.of[METRIC_TIME] = event->is_clock ? 0 : ABSENT;
-    profile_add_row(profile,
-                    reading_symbol(recording->reading, recording->input, span_of("[unknown]"),
-                                   span_of("[unknown]"), NO_SPAN),
-                    &values);
+    struct tally *tally = tally_new(recording->reading, recording->input, span_of(event->name));
+    struct span unknown = span_of("[unknown]");
+    tally->rows_have_samples = tally->rows_have_wall_time = true;
+    tally_add_row(tally,
+                  reading_symbol(recording->reading, recording->input, unknown, unknown, NO_SPAN),
+                  0, 0);
+    struct profile *profile = tally_finish(tally);
+    profile_set_value(profile, 0, METRIC_COVERAGE, 0);
     return profile;
 }
 
-struct profile *count_samples(struct survey *survey)
+struct profile *recording_count(struct recording *recording)
 {
-    struct recording *recording = survey->recording;
-    bool is_idle =
-        survey->samples == 0 && (can_share_wall_time(survey) || survey->unsampled_program);
-    const struct event *idle = is_idle ? wanted_clock(survey) : NULL;
-    if (idle)
-        return add_idle_run(recording, idle);
-    struct counter counter = {
-        .survey = survey,
-        .naming = {.images = &survey->images},
-        .tallies = {.reading = recording->reading, .input = recording->input}};
-    counter.sampler =
-        (struct sampler){.recording = recording, .visit = add_sample, .context = &counter};
-    counter.stack = stack_new(&survey->processes, &counter.naming);
-    open_tallies(&counter);
-    recording_each_record(recording, add_record, &counter);
-    for (size_t i = 0; i < recording->events.count; i++)
-        tally_hits(&counter, &counter.by_event[i]);
-    struct profile *profile = tallies_finish(&counter.tallies);
-    describe_threads(&counter, profile);
-    naming_describe(&counter.naming, profile);
-    naming_describe_loops(&counter.naming, profile);
+    if (recording->samples == 0 && (can_share_wall_time(recording) || recording->setuid_program))
+        VEC_EACH (event, recording->events)
+            if ((*event)->follows_time &&
+                event_matches(span_of((*event)->name), recording->reading->options->event))
+                return add_idle_run(recording, *event);
+    struct span architecture = span_of(recording->architecture);
+    struct count count = {.recording = recording,
+                          .is_power = span_starts(architecture, "ppc"),
+                          .is_aarch64 = span_is(architecture, "aarch64")};
+    struct tallies tallies = {.reading = recording->reading, .input = recording->input};
+    open_tallies(recording, &tallies);
+    recording_walk(recording, (struct record_visitor){add_sample, NULL, &count});
+    struct profile *profile = tallies_finish(&tallies);
+    describe_code(recording, count.samples, profile);
+    list_hottest_loops(recording, count.samples);
     return profile;
 }

@@ -1,17 +1,15 @@
 /* Runs perf script, for the few recordings that only perf can decode. */
-#include "base/text.h"
 #include "read/readers.h"
 #include "read/recording/recording.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* perf gets the recording as this descriptor, since it may be a copy without a name. */
+/* perf gets the recording as a descriptor, since the recording may be a copy without a name. */
 #define RECORDING_DESCRIPTOR 3
 #define RECORDING_PATH "/proc/self/fd/3"
 
@@ -19,7 +17,7 @@ struct perf_process {
     struct recording *recording;
     const char *reason;
     pid_t pid;
-    int output[2], messages;
+    int *output, *messages;
 };
 
 static void release(void *resource)
@@ -29,10 +27,6 @@ static void release(void *resource)
         kill(perf->pid, SIGKILL);
         waitpid(perf->pid, NULL, 0);
     }
-    const int descriptors[] = {perf->output[0], perf->output[1], perf->messages};
-    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
-        if (descriptors[i] >= 0)
-            close(descriptors[i]);
 }
 
 /* The user's perfconfig could reverse the stacks, and debuginfod would go to the network. */
@@ -66,49 +60,51 @@ static void start(struct perf_process *perf)
         "period,event,ip,sym,dso",
         "-i",
         pool_printf(input->pool, "%s", recording->is_split ? recording->directory : RECORDING_PATH),
-        recording_wants_stacks(recording) ? NULL : "--hide-call-graph",
+        recording->wants_stacks ? NULL : "--hide-call-graph",
         NULL};
-    if ((perf->messages = memfd_create("perf-messages", MFD_CLOEXEC)) < 0 ||
-        pipe2(perf->output, O_CLOEXEC))
+    int ends[2];
+    if ((*perf->messages = memfd_create("perf-messages", MFD_CLOEXEC)) < 0 ||
+        pipe2(ends, O_CLOEXEC))
         input_fail(input, "cannot run perf: %s", strerror(errno));
+    *perf->output = ends[0];
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    int cause = posix_spawn_file_actions_adddup2(&actions, perf->output[1], STDOUT_FILENO);
+    int cause = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     if (!cause)
-        cause = posix_spawn_file_actions_adddup2(&actions, perf->messages, STDERR_FILENO);
+        cause = posix_spawn_file_actions_adddup2(&actions, *perf->messages, STDERR_FILENO);
     if (!cause)
         cause =
             posix_spawn_file_actions_adddup2(&actions, recording->descriptor, RECORDING_DESCRIPTOR);
     if (!cause)
         cause = posix_spawnp(&perf->pid, arguments[0], &actions, NULL, arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
     if (cause)
         input_fail(input, "reading it takes perf, since %s, but perf cannot be run: %s",
                    perf->reason, strerror(cause));
-    close(perf->output[1]);
-    perf->output[1] = -1;
 }
 
 static void read_output(struct pool *pool, void *context)
 {
     struct perf_process *perf = context;
     struct reading *reading = perf->recording->reading;
-    struct input *output = input_open_descriptor(pool, perf->output[0], reading->path);
+    struct input *output = input_open_descriptor(pool, *perf->output, reading->path);
     perf_script_reader.read(reading, reading_watch(reading, output));
 }
 
-/* Waits for perf, and passes on its own words if it failed or found the file damaged. */
+/* Waits for perf, and fails with perf's message if perf failed or found the file damaged. */
 static void finish(struct perf_process *perf, bool read_all)
 {
+    /* If perf is still writing, the error was the reader's own, and perf is not to blame. */
     char spare;
-    if (!read_all && read(perf->output[0], &spare, 1) != 0)
+    if (!read_all && read(*perf->output, &spare, 1) != 0)
         return;
     int status = 0;
     while (waitpid(perf->pid, &status, 0) < 0 && errno == EINTR)
         ;
     perf->pid = 0;
     char messages[1024] = {0};
-    ssize_t length = pread(perf->messages, messages, sizeof messages - 1, 0);
+    ssize_t length = pread(*perf->messages, messages, sizeof messages - 1, 0);
     for (char *end = messages; (end = strchr(end, '\n'));)
         *end = ' ';
     struct span text = span_trim((struct span){messages, length > 0 ? (size_t)length : 0});
@@ -122,7 +118,8 @@ struct profile *read_through_perf(struct recording *recording, const char *reaso
 {
     struct pool *pool = recording->pool;
     struct perf_process *perf = POOL_NEW(pool, struct perf_process);
-    *perf = (struct perf_process){recording, reason, 0, {-1, -1}, -1};
+    *perf =
+        (struct perf_process){recording, reason, 0, pool_descriptor(pool), pool_descriptor(pool)};
     pool_defer(pool, release, perf);
     start(perf);
     ovdiff_error error;

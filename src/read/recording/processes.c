@@ -1,9 +1,14 @@
-#include "read/recording/processes.h"
+/* Tells which file a process had mapped at an address, at a given time. */
+#include "read/recording/recording.h"
 
-void processes_add(struct processes *processes, struct memory_change change)
+struct process *process_get(struct recording *recording, uint32_t id)
 {
-    change.order = processes->changes.count;
-    VEC_PUSH(processes->pool, processes->changes, change);
+    struct pool *pool = recording->pool;
+    uint32_t at =
+        *map_insert(pool, &recording->processes_by_id, key_number(id), recording->processes.count);
+    if (at == recording->processes.count)
+        VEC_PUSH(pool, recording->processes, POOL_NEW(pool, struct process));
+    return recording->processes.at[at];
 }
 
 static int by_time(const void *left, const void *right)
@@ -12,55 +17,42 @@ static int by_time(const void *left, const void *right)
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
 }
 
-static void apply(struct processes *processes, const struct memory_change *change)
+void processes_replay(struct recording *recording)
 {
-    struct pool *pool = processes->pool;
-    uint32_t parent = change->kind == CHANGE_FORK
-                          ? map_get(&processes->newest_space_by_process, key_number(change->parent))
-                          : NO_INDEX;
-    uint32_t *at = map_insert(pool, &processes->newest_space_by_process,
-                              key_number(change->process), NO_INDEX);
-    if (change->kind != CHANGE_MAP || *at == NO_INDEX) {
-        VEC_PUSH(
-            pool, processes->spaces,
-            (struct address_space){change->process, *at, parent, change->time, UINT64_MAX, {0}});
-        if (*at != NO_INDEX)
-            processes->spaces.at[*at].until = change->time;
-        *at = (uint32_t)processes->spaces.count - 1;
+    VEC_SORT(recording->changes, by_time);
+    VEC_EACH (change, recording->changes) {
+        struct process *process = process_get(recording, change->process);
+        if (change->kind != CHANGE_MAP || !process->newest_space) {
+            struct address_space *space = POOL_NEW(recording->pool, struct address_space);
+            space->earlier = process->newest_space;
+            space->since = change->time;
+            process->newest_space = space;
+        }
+        if (change->kind == CHANGE_FORK) {
+            struct process *parent = process_get(recording, change->parent);
+            parent->has_forked = true;
+            process->newest_space->forked_from = parent->newest_space;
+        }
+        ranges_add(recording->pool, &process->newest_space->mappings, change->start, change->end,
+                   (size_t)(change - recording->changes.at));
     }
-    ranges_add(pool, &processes->spaces.at[*at].mappings, change->mapping.start,
-               change->mapping.end, (size_t)(change - processes->changes.at));
-}
-
-void processes_replay(struct processes *processes)
-{
-    VEC_SORT(processes->changes, by_time);
-    VEC_EACH (change, processes->changes)
-        apply(processes, change);
-    VEC_EACH (space, processes->spaces)
-        ranges_sort(&space->mappings);
-}
-
-const struct address_space *processes_space(const struct processes *processes, uint32_t process,
-                                            uint64_t time)
-{
-    uint32_t at = map_get(&processes->newest_space_by_process, key_number(process));
-    while (at != NO_INDEX && processes->spaces.at[at].since > time)
-        at = processes->spaces.at[at].earlier;
-    return at == NO_INDEX ? NULL : &processes->spaces.at[at];
+    VEC_EACH (process, recording->processes)
+        for (struct address_space *space = (*process)->newest_space; space; space = space->earlier)
+            ranges_sort(&space->mappings);
+    recording->kernel_process = process_get(recording, KERNEL_PROCESS);
 }
 
 /*
- * A JIT may map one range again and again. Equal ranges lie together in the order of time, so this
- * finds the first of them that was mapped after `time`, as `last` was.
+ * A JIT may map one range of addresses again and again, and such equal ranges lie together in the
+ * order of time. Returns the index of the first that was mapped after `time`, as `last` was.
  */
-static size_t first_after(const struct processes *processes, const range_list *mappings,
+static size_t first_after(const struct recording *recording, const range_list *mappings,
                           const struct range *last, uint64_t time)
 {
     size_t low = last->first_equal, high = (size_t)(last - mappings->at);
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (processes->changes.at[mappings->at[middle].value].time > time)
+        if (recording->changes.at[mappings->at[middle].value].time > time)
             high = middle;
         else
             low = middle + 1;
@@ -68,35 +60,25 @@ static size_t first_after(const struct processes *processes, const range_list *m
     return low;
 }
 
-static const struct memory_change *latest_mapping(const struct processes *processes,
-                                                  const range_list *mappings, uint64_t time,
-                                                  uint64_t address)
+const struct memory_change *process_mapping(const struct recording *recording,
+                                            const struct process *process, uint64_t time,
+                                            uint64_t address)
 {
+    const struct address_space *space = process->newest_space;
+    while (space && space->since > time)
+        space = space->earlier;
     const struct memory_change *latest = NULL;
-    for (const struct range *range = ranges_find(mappings, address); range;) {
-        const struct memory_change *change = &processes->changes.at[range->value];
-        if (change->time > time) {
-            range = ranges_find_before(mappings, first_after(processes, mappings, range, time),
-                                       address);
-            continue;
+    /* A child has the mappings that its parent had at the time of the fork. */
+    for (; space && !latest; time = space->since, space = space->forked_from) {
+        for (const struct range *range = ranges_find(&space->mappings, address); range;) {
+            const struct memory_change *change = &recording->changes.at[range->value];
+            size_t searched_from = range->first_equal;
+            if (change->time > time)
+                searched_from = first_after(recording, &space->mappings, range, time);
+            else if (!latest || change > latest)
+                latest = change;
+            range = ranges_find_before(&space->mappings, searched_from, address);
         }
-        latest = latest && latest > change ? latest : change;
-        range = ranges_find_before(mappings, range->first_equal, address);
     }
     return latest;
-}
-
-const struct mapping *processes_mapping(const struct processes *processes,
-                                        const struct address_space *space, uint64_t time,
-                                        uint64_t address)
-{
-    while (space) {
-        const struct memory_change *change =
-            latest_mapping(processes, &space->mappings, time, address);
-        if (change)
-            return &change->mapping;
-        time = space->since;
-        space = space->parent == NO_INDEX ? NULL : &processes->spaces.at[space->parent];
-    }
-    return NULL;
 }

@@ -1,116 +1,86 @@
-/*
- * Reads perf.data in two walks: survey.c finds the mappings and the times, and count.c charges the
- * samples. This file then describes the run as a whole.
- */
-#include "base/text.h"
+/* Reads perf.data, by itself or through perf script, and describes the run as a whole. */
 #include "io/paths.h"
-#include "read/common/event.h"
-#include "read/recording/stacks.h"
+#include "read/recording/recording.h"
 #include "read/recording/stamp.h"
-#include "read/recording/survey.h"
 
 #include <unistd.h>
 
 /* perf record --threads and --kcore write a directory, in which this file has the header. */
 #define HEADER_FILE "data"
-
-/* The kernel keeps this much of a program's name. */
+/* The kernel keeps only this many bytes of a program's name. */
 #define SHORT_NAME_LENGTH 15
 
-static bool names_command(const struct survey *survey, size_t at)
+/* Finds the command among perf's arguments, by the name of the program that ran first. */
+static struct span command_of(const struct recording *recording)
 {
-    const char *const *arguments = survey->recording->arguments.at;
-    struct span name = span_head(span_base_name(span_of(arguments[at])), SHORT_NAME_LENGTH);
-    return span_is(name, survey->command) && !span_in(span_of(arguments[at - 1]), "-o --output");
-}
-
-/* The command follows perf's own arguments, and starts with the name of what ran first. */
-static struct span command_of(const struct survey *survey)
-{
-    const string_list *arguments = &survey->recording->arguments;
-    struct text command = {.pool = survey->recording->pool};
-    size_t at = 2;
-    while (at < arguments->count && !names_command(survey, at))
-        at++;
-    for (; at < arguments->count; at++)
-        text_printf(&command, strchr(arguments->at[at], ' ') ? "'%s' " : "%s ", arguments->at[at]);
+    const char *const *arguments = recording->arguments.at;
+    struct text command = {.pool = recording->pool};
+    for (size_t i = 2; i < recording->arguments.count; i++) {
+        struct span name = span_head(span_base_name(span_of(arguments[i])), SHORT_NAME_LENGTH);
+        if (command.bytes.count || (span_is(name, recording->command) &&
+                                    !span_in(span_of(arguments[i - 1]), "-o --output")))
+            text_printf(&command, strchr(arguments[i], ' ') ? "'%s' " : "%s ", arguments[i]);
+    }
     return text_span(&command);
 }
 
-/* A user who records instructions or cache misses wants runs ranked by those, and not by time. */
-static bool counts_time(const struct recording *recording, const struct profile *profile)
+static void describe_gaps(const struct recording *recording, struct profile *profile)
 {
-    const char *family = event_family(recording->pool, span_of(profile->facts[FACT_EVENT]));
-    VEC_EACH (event, recording->events)
-        if (event_follows_time(*event) && !strcmp((*event)->family, family))
-            return true;
-    return false;
-}
-
-static void describe_gaps(const struct survey *survey, struct profile *profile)
-{
-    if (survey->lost_samples > 0)
-        profile->figures[FIGURE_LOST_SAMPLES] = survey->lost_samples;
-    profile->traits[TRAIT_UNDERCOUNTED] |= survey->is_throttled || survey->is_overwritten ||
-                                           survey->stopped_early || survey->unsampled_program;
-    if (survey->is_throttled)
+    if (recording->lost_samples > 0)
+        profile->figures[FIGURE_LOST_SAMPLES] = recording->lost_samples;
+    profile->traits[TRAIT_UNDERCOUNTED] |= recording->is_throttled || recording->is_overwritten ||
+                                           recording->stopped_early || recording->setuid_program;
+    if (recording->is_throttled)
         ADD_REMARK(profile, "throttled", NO_VALUES);
-    if (survey->is_overwritten)
+    if (recording->is_overwritten)
         ADD_REMARK(profile, "overwritten", NO_VALUES);
-    if (survey->unsampled_program)
-        ADD_REMARK(profile, "setuid", text_value("program", survey->unsampled_program));
-    else if (survey->stopped_early)
+    if (recording->setuid_program)
+        ADD_REMARK(profile, "setuid", text_value("program", recording->setuid_program));
+    else if (recording->stopped_early)
         ADD_REMARK(profile, "stopped_early", NO_VALUES);
 }
 
-/* A stamp is what --record knows of a repeat. The command is then the last of perf's arguments. */
-static void apply_stamp(const struct recording *recording, struct profile *profile)
+static void describe_run(struct recording *recording, struct profile *profile)
 {
-    struct stamp stamp;
-    if (!recording->arguments.count || !stamp_read(recording->descriptor, recording->size, &stamp))
-        return;
-    stamp_describe(&stamp, profile, counts_time(recording, profile));
-    profile_set_fact(profile, FACT_COMMAND, span_of(VEC_LAST(recording->arguments)));
-}
-
-static void describe_run(const struct survey *survey, struct profile *profile)
-{
-    const struct recording *recording = survey->recording;
-    if (survey->has_wall_time && counts_time(recording, profile))
-        profile->figures[FIGURE_WALL_TIME] = interval_seconds(survey->life);
-    else if (survey->has_times && survey->sampled.end > survey->sampled.start)
-        profile->figures[FIGURE_SPAN] = interval_seconds(survey->sampled);
-    threads_describe(&survey->threads, profile);
+    struct family *family = recording_family(recording, profile->facts[FACT_EVENT]);
+    /* A user who records instructions or cache misses wants runs ranked by those, not by time. */
+    if (recording->has_wall_time && family->follows_time)
+        profile->figures[FIGURE_WALL_TIME] = time_range_seconds(recording->life);
+    else if (recording->has_times && recording->sampled.end > recording->sampled.start)
+        profile->figures[FIGURE_SPAN] = time_range_seconds(recording->sampled);
     profile_set_fact(profile, FACT_HOST, span_of(recording->host));
     profile_set_fact(profile, FACT_PROCESSOR, span_of(recording->processor));
-    if (survey->command)
-        profile_set_fact(profile, FACT_COMMAND, command_of(survey));
-    /* Only perf record -k notes the date. Otherwise it is the file's, as perf report shows it. */
+    if (recording->command)
+        profile_set_fact(profile, FACT_COMMAND, command_of(recording));
+    /* Only perf record -k notes the date. Otherwise the file's date serves, as in perf report. */
     profile_set_date(profile, is_known(recording->started_at) ? recording->started_at
                                                               : recording->written_at);
-    apply_stamp(recording, profile);
-    describe_gaps(survey, profile);
-    /* Cycles give no CPU time, so this is what tells how long the mean thread ran. */
-    double *figures = profile->figures;
-    if (!is_known(figures[FIGURE_CPU_TIME]) && survey->running_seconds > 0)
-        figures[FIGURE_ACTIVITY] = round_ratio(100 * survey->running_seconds /
-                                               figures[FIGURE_THREADS] / figures[FIGURE_WALL_TIME]);
+    /* A file that --record made has a stamp, and the whole command as perf's last argument. */
+    struct stamp stamp;
+    if (recording->arguments.count && stamp_read(recording->descriptor, recording->size, &stamp)) {
+        stamp_describe(&stamp, profile, family->follows_time);
+        profile_set_fact(profile, FACT_COMMAND, span_of(VEC_LAST(recording->arguments)));
+    }
+    describe_gaps(recording, profile);
+    threads_describe(recording, family, profile);
 }
 
-static bool has_foreign_stacks(const struct survey *survey)
+static bool has_foreign_stacks(const struct recording *recording)
 {
-    VEC_EACH (event, survey->recording->events)
-        if (!stacks_can_be_read(survey->recording, *event))
+    bool can_unwind = span_is(span_of(recording->architecture), "x86_64");
+    VEC_EACH (event, recording->events)
+        if ((*event)->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK ||
+            ((*event)->attr.sample_type & PERF_SAMPLE_STACK_USER && !can_unwind))
             return true;
-    return survey->has_deferred_stacks;
+    return recording->has_deferred_stacks;
 }
 
 /* Returns why only perf can read the recording, or NULL if ovdiff can. */
-static const char *reason_for_perf(struct survey *survey)
+static const char *reason_for_perf(const struct recording *recording)
 {
-    if (survey->has_hardware_trace)
+    if (recording->has_hardware_trace)
         return "it holds a hardware trace";
-    if (recording_wants_stacks(survey->recording) && has_foreign_stacks(survey))
+    if (recording->wants_stacks && has_foreign_stacks(recording))
         return "its stacks are of a kind that only perf decodes";
     return binaries_can_be_read() ? NULL : "ovdiff lacks elfutils (libdw)";
 }
@@ -122,9 +92,10 @@ static void read_recording(struct reading *reading, struct input *input)
         read_through_perf(recording, "it comes from a machine of the other byte order");
         return;
     }
-    struct survey *survey = survey_take(recording);
-    const char *reason = reason_for_perf(survey);
-    describe_run(survey, reason ? read_through_perf(recording, reason) : count_samples(survey));
+    recording_survey(recording);
+    const char *reason = reason_for_perf(recording);
+    describe_run(recording,
+                 reason ? read_through_perf(recording, reason) : recording_count(recording));
 }
 
 static bool recognises(struct span head)

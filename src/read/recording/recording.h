@@ -1,18 +1,23 @@
 /*
- * An open perf.data: what its header says, and a walk over its records. Linux describes the format
- * in perf_event_open(2) and tools/perf/Documentation/perf.data-file-format.txt.
+ * Declares what the files that read perf.data share. The records are read twice: the survey finds
+ * the mappings, threads and times, and the count then charges each sample to its code. Linux
+ * describes the format in perf_event_open(2) and in perf's perf.data-file-format.txt.
  */
 #pragma once
 
 #include "base/fields.h"
-#include "debuginfo/binary.h"
-#include "read/reading.h"
+#include "code/binary_loops.h"
+#include "debuginfo/symbol_list.h"
+#include "read/common/tally.h"
 
 #include <linux/perf_event.h>
 
-/* perf adds these types of record, or old kernel headers lack them. */
+#define RECORDING_MAGIC "PERFILE2"
+#define RECORDING_MAGIC_SWAPPED "2ELIFREP"
+#define KERNEL_PROCESS UINT32_MAX
+
+/* perf itself adds most of these types of record, so the kernel's header lacks them. */
 enum {
-    RECORD_LOST_SAMPLES = 13,
     RECORD_DEFERRED_CALLCHAIN = 22,
     RECORD_ATTRIBUTES = 64,
     RECORD_TRACING_DATA = 66,
@@ -24,75 +29,272 @@ enum {
     RECORD_COMPRESSED_PADDED = 83
 };
 
+/* Times are in nanoseconds. In a recording without times, they count the records instead. */
+struct time_range {
+    uint64_t start, end;
+};
+
+/* A timeline splits time into slices, and holds the time that all threads ran in each slice. */
+struct timeline {
+    double *running;
+    struct time_range covered;
+    unsigned shift; /* A slice is 2^shift nanoseconds wide. */
+};
+
+/* A family is the events that count one thing: a hybrid CPU has an event for each type of core. */
+struct family {
+    bool follows_time, is_hardware;
+    struct timeline timeline;
+    VEC(struct thread_cost) thread_costs;
+    struct map thread_costs_by_key;
+    double samples, weight, running_seconds;
+};
+
+struct event {
+    struct perf_event_attr attr;
+    const char *name;
+    bool is_clock, counts_cycles;
+    bool follows_time; /* The event ticks all the while a thread runs, as a clock or cycles do. */
+    bool has_period;
+    double cycles_per_nanosecond;
+    struct family *family;
+    bool is_repeat; /* An earlier event counts the same, as when two groups have one leader. */
+    struct tally *tally;
+};
+
 struct record {
     uint32_t type;
     uint16_t misc;
     struct span body;
 };
 
-/* One counter that perf opened. */
-struct event {
-    uint32_t index, type;
-    uint64_t config, period, sample_type, read_format, branch_sample_type, user_registers;
-    bool has_frequency; /* If so, `period` is in samples a second. */
-    bool is_inherited, starts_at_exec, stamps_all_records, overwrites;
-    bool excludes_user, excludes_kernel;
-    const char *name;
-    const char *family; /* A hybrid CPU has one event of a family for each type of core. */
-    bool is_clock, counts_cycles;
+struct sample {
+    struct event *event;
+    struct thread *thread;
+    uint16_t mode; /* The mode is PERF_RECORD_MISC_KERNEL, PERF_RECORD_MISC_USER or the like. */
+    uint64_t address, period;
+    struct time_range ran; /* The sample stands for this running time, at whose end it was taken. */
+    struct span callchain, user_registers, user_stack;
+};
+
+enum image_kind {
+    IMAGE_FILE,
+    IMAGE_KERNEL,
+    IMAGE_KERNEL_MODULE,
+    IMAGE_JIT,
+    IMAGE_NONE /* One image of this kind stands for all addresses outside every mapping. */
+};
+
+enum image_state {
+    IMAGE_UNOPENED,
+    IMAGE_NAMED,
+    IMAGE_STRIPPED,
+    IMAGE_MISSING,
+    IMAGE_CHANGED
+};
+
+/* An image is code that was mapped: a file, the kernel, a kernel module, or what a JIT wrote. */
+struct image {
+    enum image_kind kind;
+    enum image_state state;
+    const char *module;
+    struct binary_evidence file;
+    bool shares_path; /* Two files had one path, as when a program is rebuilt while perf runs. */
+    /* Other inputs share a file's binary, so it is only used in work on the entry `shared`. */
+    struct cache_entry *shared;
+    struct binary *binary;
+    struct binary_loops *loops;
+    /* Code that has no file is named from this list, after adding `shift` to its address. */
+    const struct symbol_list *symbols;
+    uint64_t shift;
+    struct map sites_by_offset;
+    double unnamed_samples;
+};
+
+/* A site is an instruction that was sampled or that made a call, with what is known about it. */
+struct site {
+    struct image *image;
+    uint64_t offset;
+    uint32_t as_leaf, as_caller; /* These places in the model are NO_INDEX until they are needed. */
+    double samples;
+    struct unwind_rule *rule;
+    bool has_rule;
+    /* site_leaf fills in the remaining fields. */
+    bool is_named, has_unlinked_frame;
+    enum debug_state debug_state;
+    enum decoding decoding;
+    uint32_t loop; /* The loop is an index of the recording's `loops`, or NO_INDEX. */
+    const char *producer, *build_directory;
+    const char *source_files[2]; /* The outermost and the innermost inlined frame have a file. */
+};
+
+enum change_kind {
+    CHANGE_MAP,
+    CHANGE_FORK,
+    CHANGE_EXEC
+};
+
+/* A mapping, a fork and an exec all change what a process has in its memory. */
+struct memory_change {
+    enum change_kind kind;
+    uint32_t process, parent;
+    uint64_t time, order;
+    uint64_t start, end, offset;
+    struct image *image;
+    const char *program; /* An exec gives the kernel's short name for the program. */
+};
+
+/* An address space is the memory of a process, from one fork or exec to the next. */
+struct address_space {
+    struct address_space *earlier, *forked_from;
+    uint64_t since;
+    range_list mappings; /* A range's value is an index of the recording's `changes`. */
+};
+
+struct process {
+    struct address_space *newest_space;
+    bool has_forked, has_exited;
+    int working_threads;
+};
+
+struct thread {
+    uint32_t id, process_id;
+    struct process *process;
+    double samples;
+    struct time_range sampled;
+    bool is_worker;
 };
 
 struct recording {
     struct reading *reading;
     struct input *input;
     struct pool *pool;
+    bool wants_stacks;
 
-    int descriptor; /* It is the input's, or that of a copy if the input cannot be read twice. */
+    int descriptor; /* A piped or gzipped input is read from a temporary copy. */
     uint64_t size, data_offset, data_size;
-    string_list thread_files; /* Under --threads, these files hold the other records. */
-    const char *directory;    /* It is NULL unless the input is a file with a path. */
+    string_list thread_files; /* perf record --threads puts most records in these files. */
+    const char *directory;    /* An input without a path has NULL here. */
     bool is_pipe, is_split, is_byte_swapped;
 
+    /* The header gives these fields. */
     VEC(struct event *) events;
-    struct map events_by_id;
-
-    const char *host, *kernel_release, *architecture, *processor;
-    string_list arguments;         /* These are perf's own, followed by the command's. */
-    double started_at, written_at; /* These are Unix times, or NaN. */
     VEC(struct build_id) build_ids;
-    struct map build_ids_by_path;
+    struct map events_by_id, build_ids_by_path;
+    const char *host, *kernel_release, *architecture, *processor;
+    string_list arguments;         /* perf's own arguments are followed by the command's. */
+    double started_at, written_at; /* Both dates are Unix times, or NaN. */
+
+    /* The survey finds these fields. */
+    VEC(struct family *) families;
+    VEC(struct image *) images;
+    VEC(struct memory_change) changes;
+    VEC(struct process *) processes;
+    VEC(struct thread) threads;
+    struct map families_by_name, images_by_identity, images_by_path, processes_by_id, threads_by_id;
+    struct thread *latest_thread;
+    struct process *kernel_process;
+    struct image *kernel, *unmapped;
+    uint64_t kernel_start; /* The address of _text or _stext is 0 if the kernel hid it. */
+    bool starts_at_stext;
+    struct time_range sampled;
+    struct time_range life; /* The command's life runs from its exec to the last exit. */
+    double samples, lost_samples;
+    const char *command; /* The kernel's short name for the command is NULL if perf attached. */
+    const char *setuid_program;
+    bool has_times, has_wall_time, has_hardware_trace, has_deferred_stacks;
+    bool is_throttled, is_overwritten, stopped_early;
+
+    /* The count finds these fields. */
+    VEC(struct site *) sites, leaves;
+    struct site **recent_sites;
+    VEC(struct named_loop) loops;
+    struct map loops_by_address;
 };
 
-#define RECORDING_MAGIC "PERFILE2"
-#define RECORDING_MAGIC_SWAPPED "2ELIFREP"
+static inline double time_range_seconds(struct time_range range)
+{
+    return (double)(range.end - range.start) / 1e9;
+}
 
-/* Reads the header, unless the file has the other byte order. */
+static inline void time_range_include(struct time_range *range, uint64_t time)
+{
+    range->start = at_most(range->start, time);
+    range->end = at_least(range->end, time);
+}
+
+/* Opens a recording and reads its header, unless the file has the other byte order. */
 struct recording *recording_open(struct reading *reading, struct input *input);
 void recording_read_bytes(const struct recording *recording, int descriptor, uint64_t offset,
                           void *into, size_t size);
 noreturn void recording_fail_truncated(const struct recording *recording);
-/* Fails if more was taken from `fields` than they held. The message calls them `what`. */
+/* Fails if more was read from `fields` than they held. The message calls the fields `what`. */
 void recording_check(const struct recording *recording, const struct fields *fields,
                      const char *what);
-
-static inline bool recording_wants_stacks(const struct recording *recording)
-{
-    return recording->reading->options->inclusive || recording->reading->options->keeps_paths;
-}
-
-typedef void record_visitor(void *context, const struct record *record);
-/* Visits the records in the order of the file, which is that of time only within one CPU. */
-void recording_each_record(struct recording *recording, record_visitor *visit, void *context);
-
-void recording_add_event(struct recording *recording, struct span attributes, struct span ids);
-/* Returns whether an earlier event counts the same, as when two groups have the same leader. */
-bool event_is_repeat(const struct recording *recording, const struct event *event);
 /* Returns NULL if no event has the ID. */
 struct event *recording_event(const struct recording *recording, uint64_t id);
-/* A feature is an optional part of the header. One that ovdiff does not need is ignored. */
-void recording_add_feature(struct recording *recording, uint64_t feature, struct span content);
-/* A pipe has no header, and says the same in records. This takes those, and ignores any other. */
+/* Takes the records that a piped recording has in place of a header, and ignores all others. */
 void recording_add_header_record(struct recording *recording, const struct record *record);
 
-/* Has the user's perf script decode the recording, and returns the profile of the run it adds. */
+/* A visitor that wants only samples has NULL for `other`. */
+struct record_visitor {
+    void (*sample)(void *context, const struct sample *sample);
+    void (*other)(void *context, const struct record *record, uint64_t time);
+    void *context;
+};
+
+/*
+ * Visits the records in the order of the file, which is the order of time only within one CPU.
+ * Returns the number of samples that were skipped because they name no known event.
+ */
+double recording_walk(struct recording *recording, struct record_visitor visitor);
+
+void recording_survey(struct recording *recording);
+struct family *recording_family(struct recording *recording, const char *event);
+/* Adds a run to the reading, and returns the run's profile. */
+struct profile *recording_count(struct recording *recording);
+/* Adds a run as recording_count does, but has the user's perf script decode the samples. */
 struct profile *read_through_perf(struct recording *recording, const char *reason);
+
+struct process *process_get(struct recording *recording, uint32_t id);
+/* Builds the address spaces, after the last change has been added and before any search. */
+void processes_replay(struct recording *recording);
+/* Returns the mapping that held the address in a process at that time, or NULL. */
+const struct memory_change *process_mapping(const struct recording *recording,
+                                            const struct process *process, uint64_t time,
+                                            uint64_t address);
+
+/* Finds or adds a thread. The pointer is valid until another thread is added. */
+struct thread *thread_get(struct recording *recording, uint32_t process, uint32_t id);
+void threads_add_cost(struct recording *recording, const struct sample *sample, uint32_t symbol,
+                      double weight);
+/* Gives the profile its numbers of threads and processes, and each row its busiest thread. */
+void threads_describe(struct recording *recording, struct family *family, struct profile *profile);
+
+void timeline_add(struct pool *pool, struct timeline *timeline, struct time_range ran);
+/* Returns the seconds of wall time, within `whole`, that fall to a range that was added. */
+double timeline_share(const struct timeline *timeline, struct time_range ran,
+                      struct time_range whole);
+
+/* Adds the images for the kernel and for unmapped addresses, which every recording has. */
+void images_start(struct recording *recording);
+/* Sets the image of a mapping. If the image is no file, offsets in it become plain addresses. */
+void images_map(struct recording *recording, struct span path, struct binary_evidence file,
+                struct memory_change *mapping);
+/* Looks for an image's binary or list of symbols, unless that has been done. */
+void image_open(struct recording *recording, struct image *image);
+/* Returns the name at an address of an image that has no binary, or NULL. */
+const char *image_listed_name(struct pool *pool, const struct image *image, uint64_t address);
+
+struct site *site_at(struct recording *recording, struct image *image, uint64_t offset);
+/* Returns the place of a sampled instruction, with its line, inlined calls and loop. */
+uint32_t site_leaf(struct recording *recording, struct site *site);
+/* Returns the place of a calling instruction, with its inlined calls but no lines. */
+uint32_t site_caller(struct recording *recording, struct site *site);
+/* Returns NULL if the stack cannot be unwound from the site. */
+const struct unwind_rule *site_unwind_rule(struct recording *recording, struct site *site);
+/* Gives the hottest loops their instructions, once the samples have been counted. */
+void list_hottest_loops(struct recording *recording, double all_samples);
+
+/* Tells the profile how the hottest code was built, and why some has no name, lines or loops. */
+void describe_code(const struct recording *recording, double all_samples, struct profile *profile);

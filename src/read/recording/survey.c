@@ -1,269 +1,232 @@
-#include "read/recording/survey.h"
+/* The survey is the first walk over the records. It finds all that counting a sample relies on. */
+#include "read/common/event.h"
+#include "read/recording/recording.h"
 
 /* Old kernel headers lack these flags of a record. */
 enum {
-    MISC_IS_EXEC = 1 << 13,      /* A thread's name changed because of an exec. */
     MISC_IS_MADE_UP = 1 << 13,   /* A fork happened before perf attached. */
     MISC_HAS_BUILD_ID = 1 << 14, /* A mapping has a build ID in place of an inode. */
     MISC_WAS_FILTERED = 1 << 15  /* Samples were lost because the user asked to drop them. */
 };
 
-/* The kernel lets a throttled event run again at its next tick, at most this much later. */
+/* The kernel lets a throttled event run again at its next tick, which is at most 10 ms later. */
 #define LONGEST_THROTTLE 10000000
 #define NEGLIGIBLE_THROTTLING 0.01
 
-struct surveyor {
-    struct survey *survey;
-    struct pool *pool;
-    struct sampler sampler;
-    struct map timelines_by_family, exited_processes, throttles_by_stream;
+struct survey {
+    struct recording *recording;
     VEC(uint64_t) throttled_since;
-
-    bool was_launched; /* perf started the command, and did not attach to it. */
+    struct map throttles_by_stream;
     double running, throttled;
     double lost_in_buffers, lost_by_events; /* perf may report one loss in both ways. */
 };
 
-/* The core types of a hybrid CPU share a timeline. */
-static void add_timelines(struct surveyor *surveyor)
+struct family *recording_family(struct recording *recording, const char *event)
 {
-    struct pool *pool = surveyor->pool;
-    struct survey *survey = surveyor->survey;
-    while (survey->timelines.count < survey->recording->events.count) {
-        const struct event *event = survey->recording->events.at[survey->timelines.count];
-        struct timeline *timeline = NULL;
-        if (event_follows_time(event) && !event_is_repeat(survey->recording, event)) {
-            uint32_t first = *map_insert(pool, &surveyor->timelines_by_family,
-                                         key_string(event->family), event->index);
-            timeline = first == event->index ? POOL_NEW(pool, struct timeline)
-                                             : survey->timelines.at[first];
-        }
-        VEC_PUSH(pool, survey->timelines, timeline);
-    }
+    struct pool *pool = recording->pool;
+    uint32_t at =
+        *map_insert(pool, &recording->families_by_name,
+                    key_string(event_family(pool, span_of(event))), recording->families.count);
+    if (at == recording->families.count)
+        VEC_PUSH(pool, recording->families, POOL_NEW(pool, struct family));
+    return recording->families.at[at];
 }
 
-static void add_sample(void *context, const struct perf_sample *sample)
+/* An event joins its family as late as possible, because a pipe names its events in records. */
+static void join_family(struct recording *recording, struct event *event)
 {
-    struct surveyor *surveyor = context;
-    struct survey *survey = surveyor->survey;
-    if (sample->event->index >= survey->timelines.count)
-        add_timelines(surveyor);
-    threads_add_sample(&survey->threads, sample->process, sample->thread, sample->time);
-    if (survey->samples++ == 0)
-        survey->sampled.start = sample->time;
-    time_range_include(&survey->sampled, sample->time);
-    surveyor->running += (double)sample->running;
-    struct timeline *timeline = survey->timelines.at[sample->event->index];
-    if (timeline)
-        timeline_add(surveyor->pool, timeline, sample_interval(sample));
+    const struct perf_event_attr *attr = &event->attr;
+    event->family = recording_family(recording, event->name);
+    event->family->follows_time |= event->follows_time;
+    event->family->is_hardware |=
+        attr->type != PERF_TYPE_SOFTWARE && attr->type != PERF_TYPE_TRACEPOINT;
+    for (struct event **earlier = recording->events.at; *earlier != event; earlier++)
+        event->is_repeat |= (*earlier)->attr.type == attr->type &&
+                            (*earlier)->attr.config == attr->config &&
+                            !strcmp((*earlier)->name, event->name);
 }
 
-static void take_file_identity(struct fields *fields, uint16_t misc, struct binary_evidence *file)
+static void add_sample(void *context, const struct sample *sample)
 {
-    if (misc & MISC_HAS_BUILD_ID) {
-        size_t size = (unsigned char)span_first(fields_take(fields, 4, 1));
-        file->id = build_id_of(span_head(fields_take(fields, 20, 1), size));
-    } else {
-        fields_u64(fields); /* device */
-        file->inode = fields_u64(fields);
-        file->generation = fields_u64(fields);
-    }
-    fields_u64(fields); /* protection and flags */
+    struct survey *survey = context;
+    struct recording *recording = survey->recording;
+    struct event *event = sample->event;
+    if (!event->family)
+        join_family(recording, event);
+    sample->thread->samples++;
+    time_range_include(&sample->thread->sampled, sample->ran.end);
+    if (recording->samples++ == 0)
+        recording->sampled.start = sample->ran.end;
+    time_range_include(&recording->sampled, sample->ran.end);
+    survey->running += (double)(sample->ran.end - sample->ran.start);
+    if (event->follows_time && !event->is_repeat)
+        timeline_add(recording->pool, &event->family->timeline, sample->ran);
 }
 
-static void add_mapping(struct survey *survey, const struct record *record, struct fields *fields,
-                        uint64_t time)
+static void add_change(struct recording *recording, struct memory_change change, uint64_t time)
 {
-    struct memory_change change = {.kind = CHANGE_MAP, .process = fields_u32(fields), .time = time};
-    struct mapping *mapping = &change.mapping;
-    struct binary_evidence file = {0};
+    change.time = time;
+    change.order = recording->changes.count;
+    VEC_PUSH(recording->pool, recording->changes, change);
+}
+
+static void add_mapping(struct recording *recording, const struct record *record,
+                        struct fields *fields, uint64_t time)
+{
+    struct memory_change mapping = {.kind = CHANGE_MAP, .process = fields_u32(fields)};
     fields_u32(fields); /* thread */
-    mapping->start = fields_u64(fields);
-    mapping->end = mapping->start + fields_u64(fields);
-    mapping->offset = fields_u64(fields);
-    if (record->type == PERF_RECORD_MMAP2)
-        take_file_identity(fields, record->misc, &file);
+    mapping.start = fields_u64(fields);
+    mapping.end = mapping.start + fields_u64(fields);
+    mapping.offset = fields_u64(fields);
+    struct binary_evidence file = {0};
+    if (record->type == PERF_RECORD_MMAP2 && record->misc & MISC_HAS_BUILD_ID) {
+        size_t size = (unsigned char)span_first(fields_take(fields, 4, 1));
+        file.id = build_id_of(span_head(fields_take(fields, 20, 1), size));
+    } else if (record->type == PERF_RECORD_MMAP2) {
+        fields_u64(fields); /* device */
+        file.inode = fields_u64(fields);
+        file.generation = fields_u64(fields);
+    }
+    fields_u64_if(fields, record->type == PERF_RECORD_MMAP2); /* protection and flags */
     uint16_t mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
     if (mode > PERF_RECORD_MISC_USER)
         return;
     if (mode == PERF_RECORD_MISC_KERNEL)
-        change.process = KERNEL_PROCESS;
-    images_map(&survey->images, change.process, fields_text(fields), file, mapping);
-    processes_add(&survey->processes, change);
+        mapping.process = KERNEL_PROCESS;
+    images_map(recording, fields_text(fields), file, &mapping);
+    add_change(recording, mapping, time);
 }
 
-static void add_exec(struct survey *survey, struct fields *fields, uint64_t time)
+static void add_exec(struct recording *recording, struct fields *fields, uint64_t time)
 {
-    struct memory_change change = {
-        .kind = CHANGE_EXEC, .process = fields_u32(fields), .time = time};
+    struct memory_change exec = {.kind = CHANGE_EXEC, .process = fields_u32(fields)};
     fields_u32(fields); /* thread */
-    struct span name = fields_text(fields);
-    change.program = pool_copy(survey->recording->pool, name.at, name.length);
-    processes_add(&survey->processes, change);
+    exec.program = span_copy(recording->pool, fields_text(fields)).at;
+    add_change(recording, exec, time);
 }
 
-static void add_fork_or_exit(struct surveyor *surveyor, const struct record *record,
+static void add_fork_or_exit(struct recording *recording, const struct record *record,
                              struct fields *fields, uint64_t time)
 {
-    struct survey *survey = surveyor->survey;
     uint32_t process = fields_u32(fields), parent = fields_u32(fields), thread = fields_u32(fields);
     if (record->type == PERF_RECORD_EXIT) {
-        survey->life.end = time > survey->life.end ? time : survey->life.end;
-        if (thread == process)
-            map_add(surveyor->pool, &surveyor->exited_processes, key_number(process));
+        recording->life.end = at_least(recording->life.end, time);
+        process_get(recording, process)->has_exited |= thread == process;
     } else if (process != parent && !(record->misc & MISC_IS_MADE_UP)) {
-        processes_add(&survey->processes,
-                      (struct memory_change){
-                          .kind = CHANGE_FORK, .process = process, .parent = parent, .time = time});
+        struct memory_change fork = {.kind = CHANGE_FORK, .process = process, .parent = parent};
+        add_change(recording, fork, time);
     }
 }
 
-/* A throttle counts as the longest, until its end shows that it was shorter. */
-static void add_throttle(struct surveyor *surveyor, const struct record *record,
-                         struct fields *fields)
+/* A throttle counts as the longest possible, until the record of its end shows it was shorter. */
+static void add_throttle(struct survey *survey, bool starts, struct fields *fields)
 {
+    struct pool *pool = survey->recording->pool;
     uint64_t time = fields_u64(fields);
-    fields_u64(fields); /* id */
-    uint32_t at = *map_insert(surveyor->pool, &surveyor->throttles_by_stream,
-                              key_number(fields_u64(fields)), surveyor->throttled_since.count);
-    VEC_EXTEND(surveyor->pool, surveyor->throttled_since, (size_t)at + 1);
-    uint64_t *since = &surveyor->throttled_since.at[at];
-    if (record->type == PERF_RECORD_THROTTLE)
-        surveyor->throttled += LONGEST_THROTTLE;
+    fields_u64(fields); /* event */
+    uint32_t at = *map_insert(pool, &survey->throttles_by_stream, key_number(fields_u64(fields)),
+                              survey->throttled_since.count);
+    VEC_EXTEND(pool, survey->throttled_since, (size_t)at + 1);
+    uint64_t *since = &survey->throttled_since.at[at];
+    if (starts)
+        survey->throttled += LONGEST_THROTTLE;
     else if (*since && time - *since < LONGEST_THROTTLE)
-        surveyor->throttled -= (double)(LONGEST_THROTTLE - (time - *since));
-    *since = record->type == PERF_RECORD_THROTTLE ? time : 0;
+        survey->throttled -= (double)(LONGEST_THROTTLE - (time - *since));
+    *since = starts ? time : 0;
 }
 
-/* Under --delay only perf's own dummy event starts at the exec, and the samples miss the start. */
-static void note_events(struct surveyor *surveyor)
+static void add_record(void *context, const struct record *record, uint64_t time)
 {
-    struct survey *survey = surveyor->survey;
-    survey->has_times = true;
-    VEC_EACH (entry, survey->recording->events) {
-        const struct event *event = *entry;
-        if (event->type == PERF_TYPE_SOFTWARE && event->config == PERF_COUNT_SW_DUMMY)
-            continue;
-        surveyor->was_launched |= event->starts_at_exec;
-        survey->is_overwritten |= event->overwrites;
-        survey->has_times &= event->sample_type & PERF_SAMPLE_TIME && event->stamps_all_records;
-    }
-}
-
-static void add_other_record(struct surveyor *surveyor, const struct record *record)
-{
-    struct survey *survey = surveyor->survey;
+    struct survey *survey = context;
+    struct recording *recording = survey->recording;
     struct fields fields = {record->body, false};
-    uint64_t time = sampler_time_of(&surveyor->sampler, record);
     uint32_t type = record->type;
     if (type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2)
-        add_mapping(survey, record, &fields, time);
-    else if (type == PERF_RECORD_COMM && record->misc & MISC_IS_EXEC)
-        add_exec(survey, &fields, time);
+        add_mapping(recording, record, &fields, time);
+    else if (type == PERF_RECORD_COMM && record->misc & PERF_RECORD_MISC_COMM_EXEC)
+        add_exec(recording, &fields, time);
     else if (type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT)
-        add_fork_or_exit(surveyor, record, &fields, time);
+        add_fork_or_exit(recording, record, &fields, time);
     else if (type == PERF_RECORD_THROTTLE || type == PERF_RECORD_UNTHROTTLE)
-        add_throttle(surveyor, record, &fields);
+        add_throttle(survey, type == PERF_RECORD_THROTTLE, &fields);
     else if (type == PERF_RECORD_LOST && fields_take(&fields, 1, sizeof(uint64_t)).length)
-        surveyor->lost_in_buffers += (double)fields_u64(&fields);
-    else if (type == RECORD_LOST_SAMPLES && !(record->misc & MISC_WAS_FILTERED))
-        surveyor->lost_by_events += (double)fields_u64(&fields);
+        survey->lost_in_buffers += (double)fields_u64(&fields);
+    else if (type == PERF_RECORD_LOST_SAMPLES && !(record->misc & MISC_WAS_FILTERED))
+        survey->lost_by_events += (double)fields_u64(&fields);
     else
-        recording_add_header_record(survey->recording, record);
-    recording_check(survey->recording, &fields, "a record");
-    survey->has_hardware_trace |= type == RECORD_HARDWARE_TRACE;
-    survey->has_deferred_stacks |= type == RECORD_DEFERRED_CALLCHAIN;
-}
-
-static void add_record(void *context, const struct record *record)
-{
-    struct surveyor *surveyor = context;
-    sampler_take(&surveyor->sampler, record);
-    if (record->type != PERF_RECORD_SAMPLE)
-        add_other_record(surveyor, record);
+        recording_add_header_record(recording, record);
+    recording_check(recording, &fields, "a record");
+    recording->has_hardware_trace |= type == RECORD_HARDWARE_TRACE;
+    recording->has_deferred_stacks |= type == RECORD_DEFERRED_CALLCHAIN;
 }
 
 /*
- * Returns the exec that started the command. No process can have been seen before it: a later piece
- * of perf record --switch-output starts with a running command, and holds only its children's
- * execs.
+ * Returns the exec that started the command, or NULL. That exec must be the first sign of any
+ * process: a later file of perf record --switch-output holds only the execs of children.
  */
-static const struct memory_change *find_start(const struct surveyor *surveyor)
+static const struct memory_change *find_start(const struct recording *recording)
 {
-    VEC_EACH (change, surveyor->survey->processes.changes)
+    VEC_EACH (change, recording->changes)
         if (change->process != KERNEL_PROCESS)
-            return surveyor->was_launched && change->kind == CHANGE_EXEC ? change : NULL;
+            return change->kind == CHANGE_EXEC ? change : NULL;
     return NULL;
-}
-
-static bool has_exited(const struct surveyor *surveyor, uint32_t process)
-{
-    return map_get(&surveyor->exited_processes, key_number(process)) != NO_INDEX;
 }
 
 /*
  * The kernel detaches perf from a process that execs a setuid or setgid program, and reports that
  * as an exit. Any other exec maps its program before the process can exit.
  */
-static bool was_detached(const struct surveyor *surveyor, const struct memory_change *exec)
+static bool was_detached(struct recording *recording, const struct memory_change *change)
 {
-    const struct survey *survey = surveyor->survey;
-    const struct address_space *space =
-        processes_space(&survey->processes, exec->process, exec->time);
-    return !space->mappings.count && space->until == UINT64_MAX &&
-           has_exited(surveyor, exec->process) && survey->lost_samples == 0;
+    const struct process *process = process_get(recording, change->process);
+    return change->kind == CHANGE_EXEC && process->newest_space->since == change->time &&
+           !process->newest_space->mappings.count && process->has_exited &&
+           recording->lost_samples == 0;
 }
 
-static void follow_command(const struct surveyor *surveyor)
+static void follow_command(struct recording *recording, const struct memory_change *start)
 {
-    struct survey *survey = surveyor->survey;
-    const struct memory_change *start = find_start(surveyor);
-    bool has_ended = start && has_exited(surveyor, start->process);
-    VEC_EACH (change, survey->processes.changes) {
-        if (start && change->kind == CHANGE_EXEC && was_detached(surveyor, change)) {
-            survey->unsampled_program = change->program;
-            has_ended &= change->process != start->process;
+    bool has_exited = process_get(recording, start->process)->has_exited, is_seen_whole = true;
+    VEC_EACH (change, recording->changes) {
+        if (was_detached(recording, change)) {
+            recording->setuid_program = change->program;
+            is_seen_whole &= change->process != start->process;
         }
     }
-    if (!start)
-        return;
-    survey->command = start->program;
-    survey->life.start = start->time;
-    survey->has_wall_time = has_ended && survey->has_times && survey->life.end > start->time;
-    survey->stopped_early = !has_exited(surveyor, start->process) && survey->lost_samples == 0 &&
-                            !survey->is_overwritten;
-    if (survey->stopped_early && survey->recording->is_pipe)
-        input_fail(survey->recording->input, "the recording is cut short: its command never exits");
+    recording->command = start->program;
+    recording->life.start = start->time;
+    recording->has_wall_time =
+        has_exited && is_seen_whole && recording->has_times && recording->life.end > start->time;
+    recording->stopped_early =
+        !has_exited && recording->lost_samples == 0 && !recording->is_overwritten;
+    if (recording->stopped_early && recording->is_pipe)
+        input_fail(recording->input, "the recording is cut short: its command never exits");
 }
 
-static void finish(struct surveyor *surveyor)
+void recording_survey(struct recording *recording)
 {
-    struct survey *survey = surveyor->survey;
-    note_events(surveyor);
-    add_timelines(surveyor);
-    processes_replay(&survey->processes);
-    threads_find_workers(&survey->threads, &survey->processes);
-    survey->lost_samples = larger(surveyor->lost_in_buffers, surveyor->lost_by_events) +
-                           (double)surveyor->sampler.samples_without_event;
-    double sampled =
-        larger(surveyor->running, (double)(survey->sampled.end - survey->sampled.start));
-    survey->is_throttled = surveyor->throttled > NEGLIGIBLE_THROTTLING * sampled;
-    follow_command(surveyor);
-    survey->images.was_launched = survey->command;
-    survey->images.duration =
-        interval_seconds(survey->has_wall_time ? survey->life : survey->sampled);
-}
-
-struct survey *survey_take(struct recording *recording)
-{
-    struct pool *pool = recording->pool;
-    struct survey *survey = POOL_NEW(pool, struct survey);
-    survey->recording = survey->images.recording = recording;
-    survey->processes.pool = survey->threads.pool = pool;
-    struct surveyor surveyor = {.survey = survey, .pool = pool};
-    surveyor.sampler =
-        (struct sampler){.recording = recording, .visit = add_sample, .context = &surveyor};
-    recording_each_record(recording, add_record, &surveyor);
-    finish(&surveyor);
-    return survey;
+    struct survey survey = {.recording = recording};
+    images_start(recording);
+    double skipped =
+        recording_walk(recording, (struct record_visitor){add_sample, add_record, &survey});
+    recording->lost_samples = larger(survey.lost_in_buffers, survey.lost_by_events) + skipped;
+    double sampled = larger(survey.running, 1e9 * time_range_seconds(recording->sampled));
+    recording->is_throttled = survey.throttled > NEGLIGIBLE_THROTTLING * sampled;
+    recording->has_times = true;
+    bool perf_started_command = false;
+    VEC_EACH (event, recording->events) {
+        const struct perf_event_attr *attr = &(*event)->attr;
+        if (!(*event)->family)
+            join_family(recording, *event);
+        /* Under --delay, perf's dummy event starts at the exec, but the samples miss the start. */
+        if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_DUMMY)
+            continue;
+        perf_started_command |= attr->enable_on_exec;
+        recording->is_overwritten |= attr->write_backward;
+        recording->has_times &= attr->sample_type & PERF_SAMPLE_TIME && attr->sample_id_all;
+    }
+    processes_replay(recording);
+    const struct memory_change *start = find_start(recording);
+    if (start && perf_started_command)
+        follow_command(recording, start);
 }

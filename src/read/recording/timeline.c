@@ -1,92 +1,70 @@
-#include "read/recording/timeline.h"
+/*
+ * Shares wall time among samples. Time is split into short slices, and the threads that ran in a
+ * slice share it. So a second of serial work costs a second, and a second on each of four threads
+ * costs a quarter each. The slices are kept in a ring, since samples come in no order of time.
+ */
+#include "read/recording/recording.h"
 
-/* A slice starts at about a millisecond, and widens to keep within the other two limits. */
+/* A slice starts at about a millisecond, and is widened to keep within the other two limits. */
 enum {
     NARROWEST_SHIFT = 20,
     MOST_SLICES = 1 << 17,
     MOST_SLICES_A_SAMPLE = 8
 };
 
-static uint64_t slice_at(const struct timeline *timeline, uint64_t time)
+static uint64_t slices_between(const struct timeline *timeline, struct time_range range)
 {
-    return time >> (NARROWEST_SHIFT + timeline->doublings);
+    return (range.end >> timeline->shift) - (range.start >> timeline->shift);
 }
 
-static struct time_range part_in_slice(const struct timeline *timeline, uint64_t slice,
-                                       struct time_range interval)
+static double time_in_slice(const struct timeline *timeline, uint64_t slice,
+                            struct time_range range)
 {
-    unsigned shift = NARROWEST_SHIFT + timeline->doublings;
-    return (struct time_range){
-        slice > slice_at(timeline, interval.start) ? slice << shift : interval.start,
-        slice < slice_at(timeline, interval.end) ? (slice + 1) << shift : interval.end};
+    uint64_t start = at_least(range.start, slice << timeline->shift);
+    uint64_t end =
+        slice < range.end >> timeline->shift ? (slice + 1) << timeline->shift : range.end;
+    return end > start ? (double)(end - start) : 0;
 }
 
-static double length_of(struct time_range interval)
+static void widen(struct pool *pool, struct timeline *timeline)
 {
-    return interval.end > interval.start ? (double)(interval.end - interval.start) : 0;
-}
-
-static void widen(struct timeline *timeline)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < timeline->running.count; i++) {
-        double running = timeline->running.at[i];
-        timeline->running.at[i] = 0;
-        count = (i + timeline->first % 2) / 2 + 1;
-        timeline->running.at[count - 1] += running;
-    }
-    timeline->running.count = count;
-    timeline->first /= 2;
-    timeline->doublings++;
-}
-
-static bool fits(const struct timeline *timeline, struct time_range ran)
-{
-    uint64_t start = slice_at(timeline, ran.start), end = slice_at(timeline, ran.end);
-    uint64_t last = timeline->first + timeline->running.count;
-    return end - start < MOST_SLICES_A_SAMPLE &&
-           (end > last ? end : last) - (start < timeline->first ? start : timeline->first) <
-               MOST_SLICES;
-}
-
-/* At least doubles the slices, so that samples in reverse order take no quadratic time. */
-static void extend_backwards(struct pool *pool, struct timeline *timeline, uint64_t slice)
-{
-    size_t count = timeline->running.count, added = timeline->first - slice;
-    added += count < slice ? count : slice;
-    VEC_EXTEND(pool, timeline->running, count + added);
-    memmove(timeline->running.at + added, timeline->running.at, count * sizeof(double));
-    memset(timeline->running.at, 0, added * sizeof(double));
-    timeline->first -= added;
+    double *wider = POOL_ARRAY(pool, double, MOST_SLICES);
+    for (uint64_t slice = timeline->covered.start >> timeline->shift;
+         slice <= timeline->covered.end >> timeline->shift; slice++)
+        wider[slice / 2 % MOST_SLICES] += timeline->running[slice % MOST_SLICES];
+    timeline->running = wider;
+    timeline->shift++;
 }
 
 void timeline_add(struct pool *pool, struct timeline *timeline, struct time_range ran)
 {
-    if (!timeline->running.count)
-        timeline->first = slice_at(timeline, ran.start);
-    while (!fits(timeline, ran))
-        widen(timeline);
-    uint64_t start = slice_at(timeline, ran.start), end = slice_at(timeline, ran.end);
-    if (start < timeline->first)
-        extend_backwards(pool, timeline, start);
-    VEC_EXTEND(pool, timeline->running, end - timeline->first + 1);
-    for (uint64_t slice = start; slice <= end; slice++)
-        timeline->running.at[slice - timeline->first] +=
-            length_of(part_in_slice(timeline, slice, ran));
+    if (!timeline->running)
+        *timeline = (struct timeline){
+            POOL_ARRAY(pool, double, MOST_SLICES), {ran.end, ran.end}, NARROWEST_SHIFT};
+    struct time_range covered = {at_most(timeline->covered.start, ran.start),
+                                 at_least(timeline->covered.end, ran.end)};
+    while (slices_between(timeline, ran) >= MOST_SLICES_A_SAMPLE ||
+           slices_between(timeline, covered) >= MOST_SLICES)
+        widen(pool, timeline);
+    timeline->covered = covered;
+    for (uint64_t slice = ran.start >> timeline->shift; slice <= ran.end >> timeline->shift;
+         slice++)
+        timeline->running[slice % MOST_SLICES] += time_in_slice(timeline, slice, ran);
 }
 
 double timeline_share(const struct timeline *timeline, struct time_range ran,
                       struct time_range whole)
 {
-    ran.start = ran.start > whole.start ? ran.start : whole.start;
-    ran.end = ran.end < whole.end ? ran.end : whole.end;
+    ran.start = at_least(at_least(ran.start, whole.start), timeline->covered.start);
+    ran.end = at_most(at_most(ran.end, whole.end), timeline->covered.end);
+    if (ran.start >= ran.end)
+        return 0;
     double share = 0;
-    for (uint64_t slice = slice_at(timeline, ran.start);
-         slice <= slice_at(timeline, ran.end) && slice - timeline->first < timeline->running.count;
+    for (uint64_t slice = ran.start >> timeline->shift; slice <= ran.end >> timeline->shift;
          slice++) {
-        double running = timeline->running.at[slice - timeline->first];
-        double width = length_of(part_in_slice(timeline, slice, whole));
-        double own = length_of(part_in_slice(timeline, slice, ran));
+        double running = timeline->running[slice % MOST_SLICES];
+        double width = time_in_slice(timeline, slice, whole);
+        double own = time_in_slice(timeline, slice, ran);
         share += running > width ? own * width / running : own;
     }
     return share / 1e9;

@@ -174,7 +174,7 @@ static struct profile *read_measurement(const struct saved *saved, struct pool *
     for (size_t i = 0; i < json_array_size(remarks); i++)
         read_remark(saved, json_array_get(remarks, i), profile);
     const char *wanted = saved->reading->options->event, *event = profile->facts[FACT_EVENT];
-    if (wanted && event && !event_matches(pool, span_of(event), span_of(wanted)))
+    if (event && !event_matches(span_of(event), wanted))
         input_fail(saved->input, "it was saved with the event %s, not %s", event, wanted);
     /* Release 1.0 saved the event without its unit. */
     if (event && !profile->facts[FACT_UNIT])
