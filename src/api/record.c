@@ -11,12 +11,12 @@ struct job {
     ovdiff_profiles *profiles;
 };
 
-static void check_outputs(struct pool *pool, const struct store *store,
+static void check_outputs(struct pool *pool, const char *directory,
                           const ovdiff_options *options)
 {
     VEC_EACH (path, options->outputs) {
         const char *target = check_output_path(pool, *path);
-        if (store_claims(store, path_parent(pool, target), span_base_name(span_of(target)).at))
+        if (is_kept_file(pool, directory, target))
             pool_fail(pool, OVDIFF_ERROR_OUTPUT,
                       "%s: --keep uses such names for its own files; choose another", *path);
     }
@@ -47,9 +47,9 @@ static void record(struct pool *pool, void *context)
     struct job *job = context;
     const ovdiff_options *options = job->request.options;
     const sigset_t *held = signals_hold(pool);
-    struct store *store = store_open(pool, options->keep);
-    check_outputs(pool, store, options);
-    job->profiles = record_builds(pool, &job->request, store, held);
+    const char *directory = directory_create(pool, options->keep);
+    check_outputs(pool, directory, options);
+    job->profiles = record_builds(pool, &job->request, directory, held);
     if (options->keep)
         keep_result(pool, job);
 }

@@ -1,5 +1,5 @@
-#include "assemble/arguments.h"
-
+/* ovdiff_read: parses each [NAME=]INPUT, and expands the pattern that may follow a name. */
+#include "assemble/read.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -7,24 +7,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+struct request {
+    const char *const *texts;
+    size_t count;
+    const ovdiff_options *options;
+    ovdiff_profiles *profiles;
+};
+
 static void free_matches(void *matches)
 {
     globfree(matches);
 }
 
-/* Without this, glob takes a directory that it has no memory to open for an empty one. */
+/* Without this handler, glob takes a directory that it has no memory to open for an empty one. */
 static int stop_without_memory(const char *path, int cause)
 {
     (void)path;
     return cause == ENOMEM;
 }
 
-/* Valgrind's --separate-threads leaves an empty file next to those that end in -01, -02, ... */
-static bool is_placeholder(struct pool *pool, const glob_t *matches, size_t at)
+/* Valgrind's --separate-threads leaves an empty FILE beside FILE-01, FILE-02 and so on. */
+static bool is_placeholder(struct pool *pool, const char *path)
 {
-    const char *path = matches->gl_pathv[at];
     struct stat status;
-    return matches->gl_pathc > 1 && !stat(path, &status) && !status.st_size &&
+    return !stat(path, &status) && !status.st_size &&
            !access(pool_printf(pool, "%s-01", path), F_OK);
 }
 
@@ -39,23 +45,24 @@ static void add_matches(struct pool *pool, argument_list *arguments, struct argu
         pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: no such file, and none matches it as a pattern",
                   pattern.path);
     for (size_t i = 0; i < matches->gl_pathc; i++)
-        if (!is_placeholder(pool, matches, i))
+        if (matches->gl_pathc == 1 || !is_placeholder(pool, matches->gl_pathv[i]))
             VEC_PUSH(pool, *arguments,
                      (struct argument){.name = pattern.name, .path = matches->gl_pathv[i]});
 }
 
-argument_list arguments_expand(struct pool *pool, const char *const *texts, size_t count)
+static void expand_and_read(struct pool *pool, void *context)
 {
+    struct request *request = context;
     argument_list arguments = {0};
     size_t standard_inputs = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct argument argument = {.path = texts[i]};
-        const char *equals = strchr(texts[i], '=');
-        if (equals && access(texts[i], F_OK) != 0) {
-            argument = (struct argument){.name = text_keep(pool, span_between(texts[i], equals)),
-                                         .path = equals + 1};
+    for (size_t i = 0; i < request->count; i++) {
+        const char *text = request->texts[i], *equals = strchr(text, '=');
+        struct argument argument = {.path = text};
+        if (equals && access(text, F_OK) != 0) {
+            argument.name = text_keep(pool, span_between(text, equals));
+            argument.path = equals + 1;
             if (!argument.name || !*argument.path)
-                pool_fail(pool, OVDIFF_ERROR_OPTION, "expected NAME=INPUT, not '%s'", texts[i]);
+                pool_fail(pool, OVDIFF_ERROR_OPTION, "expected NAME=INPUT, not '%s'", text);
         }
         bool is_standard_input = !strcmp(argument.path, "-");
         if ((standard_inputs += is_standard_input) > 1)
@@ -65,5 +72,16 @@ argument_list arguments_expand(struct pool *pool, const char *const *texts, size
         else
             VEC_PUSH(pool, arguments, argument);
     }
-    return arguments;
+    ovdiff_error error;
+    request->profiles = read_arguments(arguments.at, arguments.count, request->options, &error);
+    if (!request->profiles)
+        pool_raise(pool, &error);
+}
+
+ovdiff_profiles *ovdiff_read(const char *const *inputs, size_t count, const ovdiff_options *options,
+                             ovdiff_error *error)
+{
+    struct request request = {inputs, count, options, NULL};
+    pool_run(expand_and_read, &request, error);
+    return request.profiles;
 }

@@ -1,28 +1,45 @@
-/* Reads a few inputs at a time, each on a thread and in a pool tree of its own. */
 #include "assemble/read.h"
 
-#include "assemble/collection.h"
+#include "assemble/run_names.h"
+#include "base/limits.h"
+#include "base/secrets.h"
 #include "base/threads.h"
 #include "io/opened_files.h"
+#include "model/sum.h"
 #include "read/readers.h"
 
 #include <libxml/parser.h>
 
+/* In a history, a symbol under this share cannot explain a step. At most 2,000 are over it. */
+static const double least_share_pct = 0.05;
+
+/* One input, which is read on a thread and in a pool tree of its own. */
 struct job {
     const struct argument *argument;
     struct reading reading;
-    struct pool *tree; /* It is NULL if reading failed. */
+    struct pool *tree; /* The tree is NULL if reading failed. */
+    struct opened_files *files;
     ovdiff_error error;
 };
 
-struct request {
-    const char *const *inputs; /* These are NULL if the caller has `arguments` already. */
+/* What must be remembered about a run until all inputs are read. */
+struct draft {
+    size_t unnamed_input; /* A run without a NAME= came from this item of `unnamed_paths`. */
+    struct sum *sum;      /* Only a run that is a sum of parts has one. */
+    size_t parts, processes;
+};
+
+struct assembly {
     const struct argument *arguments;
     size_t count;
     const ovdiff_options *options;
+    struct pool *scratch;
     ovdiff_profiles *profiles;
-    struct collection *collection;
-    struct cache *cache;
+    VEC(struct draft) drafts;   /* There is a draft for each run. */
+    struct map runs_by_label;   /* Only runs with a NAME= are entered. */
+    struct map inputs_by_files; /* The key is a NAME= and the files that its input consists of. */
+    string_list paths, unnamed_paths;
+    const char *first_fragment;
 };
 
 static void read_in_tree(struct pool *tree, void *context)
@@ -30,7 +47,7 @@ static void read_in_tree(struct pool *tree, void *context)
     struct job *job = context;
     struct reading *reading = &job->reading;
     pool_limit(tree, reading->path);
-    opened_files_start(tree);
+    job->files = opened_files_start(tree);
     reading->scratch = pool_child(tree);
     reading->kept = pool_child(tree);
     reading->symbols = symbols_new(tree);
@@ -46,77 +63,306 @@ static void run_job(void *context)
     job->tree = pool_build(read_in_tree, job, &job->error);
 }
 
-static void read_side_by_side(const struct request *request, struct pool *scratch,
-                              const struct argument *arguments, size_t count, size_t threads)
+static int by_identity(const void *a, const void *b)
 {
-    struct job jobs[MOST_THREADS];
-    for (size_t i = 0; i < count; i++)
-        jobs[i] = (struct job){.argument = &arguments[i],
-                               .reading = {.options = request->options,
-                                           .path = arguments[i].path,
-                                           .bytes = arguments[i].bytes,
-                                           .cache = request->cache,
-                                           .is_summed = request->options->sum && arguments[i].name,
-                                           .threads = threads / count,
-                                           .reports_progress = i == 0}};
-    threads_run(run_job, jobs, count, sizeof *jobs);
-    const struct opened_files *files[MOST_THREADS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (jobs[i].tree) {
-            files[i] = opened_files_of(jobs[i].tree);
-            pool_adopt(scratch, jobs[i].tree);
+    return memcmp(a, b, sizeof(struct file_id));
+}
+
+/* Notes the files that an input consists of, and fails if its NAME= has had those files before. */
+static void add_files(struct assembly *assembly, const struct job *job)
+{
+    struct opened_files *all = opened_files_of(assembly->profiles->pool);
+    size_t first = all->ids.count, input = assembly->paths.count - 1;
+    VEC_SORT(job->files->ids, by_identity);
+    VEC_EACH (id, job->files->ids)
+        if (id == job->files->ids.at || by_identity(id, id - 1))
+            VEC_PUSH(all->pool, all->ids, *id);
+    const char *name = job->argument->name, *path = job->reading.path;
+    if (!name || first == all->ids.count)
+        return;
+    struct span ids = {(const char *)&all->ids.at[first],
+                       (all->ids.count - first) * sizeof(struct file_id)};
+    uint32_t earlier = *map_insert(assembly->scratch, &assembly->inputs_by_files,
+                                   key_texts(span_of(name), ids), input);
+    const char *other = assembly->paths.at[earlier];
+    if (earlier != input)
+        pool_fail(assembly->scratch, OVDIFF_ERROR_INPUT,
+                  "%s: it is given twice for %s%s, and would count as two %s", path, name,
+                  strcmp(path, other) ? pool_printf(assembly->scratch, ", first as %s", other) : "",
+                  assembly->options->sum ? "parts" : "repeats");
+}
+
+/* Renumbers the reading's symbols into the one table that all runs share. */
+static void share_symbols(ovdiff_profiles *profiles, struct reading *reading)
+{
+    if (!profiles->symbols) {
+        pool_adopt(profiles->pool, reading->symbols->pool);
+        profiles->symbols = reading->symbols;
+        return;
+    }
+    const uint32_t *shared = symbols_import(profiles->symbols, reading->symbols, reading->scratch);
+    VEC_EACH (run, reading->runs) {
+        VEC_EACH (profile, run->repeats) {
+            VEC_EACH (symbol, (*profile)->symbols)
+                *symbol = shared[*symbol];
+            VEC_EACH (frame, (*profile)->calls.frames)
+                *frame = shared[*frame];
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        if (!jobs[i].tree)
-            pool_raise(scratch, &jobs[i].error);
-        collection_add_files(request->collection, files[i], jobs[i].reading.path,
-                             arguments[i].name);
-        collection_add(request->collection, &jobs[i].reading, arguments[i].name);
-        pool_free(jobs[i].tree);
+}
+
+/* Sets the names that one input decides. A campaign that has no name yet gets it at the end. */
+static void name_runs(struct reading *reading, const char *name)
+{
+    struct pool *pool = reading->scratch;
+    VEC_EACH (run, reading->runs)
+        VEC_EACH (parameter, run->parameters)
+            parameter->value = secret_is_named(span_of(parameter->name))
+                                   ? SECRET_MASK
+                                   : secrets_mask(pool, span_of(parameter->value));
+    run_names_within_input(pool, &reading->runs);
+    bool has_several = reading->runs.count > 1;
+    VEC_EACH (run, reading->runs) {
+        run->is_alone = !has_several && !run->campaign;
+        /* A saved result keeps its campaigns, unless it is a point of a history. */
+        if (!run->campaign || reading->options->history) {
+            run->campaign = name;
+            run->build = has_several || run->naming != NAMED_BY_PATH ? run->name : NULL;
+        } else if (name && has_several) {
+            run->campaign = pool_printf(pool, "%s/%s", name, run->campaign);
+        }
+        if (name) {
+            run->label =
+                has_several || run->is_timing ? pool_printf(pool, "%s/%s", name, run->name) : name;
+            run->naming = NAMED_BY_USER;
+        }
     }
 }
 
-static void read_all(struct pool *pool, void *context)
+/* Returns the index of the run that `incoming` belongs to. Only a NAME= can make it an old run. */
+static size_t find_or_add_run(struct assembly *assembly, const struct run *incoming)
 {
-    struct request *request = context;
-    struct pool *scratch = pool_child(pool);
-    if (!request->count)
-        pool_fail(pool, OVDIFF_ERROR_OPTION, "no input was given");
-    if (request->inputs) {
-        argument_list expanded = arguments_expand(scratch, request->inputs, request->count);
-        request->arguments = expanded.at;
-        request->count = expanded.count;
+    const ovdiff_options *options = assembly->options;
+    struct pool *pool = assembly->profiles->pool;
+    run_list *runs = &assembly->profiles->runs;
+    size_t at = runs->count, limit = options->history ? LIMIT_HISTORY_RUNS : LIMIT_RUNS;
+    bool has_name = incoming->naming == NAMED_BY_USER;
+    if (has_name)
+        at = *map_insert(assembly->scratch, &assembly->runs_by_label,
+                         key_numbered(span_of(incoming->label), incoming->is_timing), at);
+    if (at < runs->count)
+        return at;
+    if (at == limit)
+        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: there are more runs than the limit of %zu; %s",
+                  incoming->origin, limit,
+                  options->history ? "give fewer points" : "are these parts for --sum?");
+    VEC_PUSH(pool, *runs,
+             (struct run){.origin = pool_printf(pool, "%s", incoming->origin),
+                          .campaign = text_keep(pool, span_of(incoming->campaign)),
+                          .build = text_keep(pool, span_of(incoming->build)),
+                          .is_alone = incoming->is_alone,
+                          .label = pool_printf(pool, "%s", incoming->label),
+                          .naming = incoming->naming,
+                          .saved_by = text_keep(pool, span_of(incoming->saved_by)),
+                          .saved_scale = text_keep(pool, span_of(incoming->saved_scale)),
+                          .is_timing = incoming->is_timing});
+    /* Only the first input's saved baseline counts. */
+    if (assembly->paths.count == 1)
+        VEC_LAST(*runs).baseline_claim = incoming->baseline_claim;
+    parameters_copy(pool, &VEC_LAST(*runs).parameters, &incoming->parameters);
+    struct draft draft = {.unnamed_input = assembly->unnamed_paths.count - 1};
+    if (has_name && options->sum)
+        draft.sum = sum_new(assembly->scratch, assembly->profiles->symbols, options->keeps_paths);
+    VEC_PUSH(assembly->scratch, assembly->drafts, draft);
+    return at;
+}
+
+/* A long history must fit in memory, so its points lose the call tree and the cheapest symbols. */
+static struct profile *trim_for_history(const ovdiff_profiles *profiles,
+                                        const struct profile *profile)
+{
+    struct profile *copy = profile_new(profiles->pool);
+    profile_copy_totals(copy, profile);
+    struct map by_symbol = {0};
+    double *shares = POOL_ARRAY(profile->pool, double, profile->symbols.count);
+    uint32_t *first_row = POOL_ARRAY(profile->pool, uint32_t, profile->symbols.count);
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        uint32_t symbol = symbols_whole(profiles->symbols, profile->symbols.at[row]);
+        first_row[row] = *map_insert(profile->pool, &by_symbol, key_number(symbol), row);
+        shares[first_row[row]] += profile_value(profile, row, METRIC_COVERAGE);
     }
-    opened_files_start(pool);
-    request->profiles = POOL_NEW(pool, ovdiff_profiles);
-    request->profiles->pool = pool;
-    request->collection = collection_new(request->profiles, scratch, request->options);
-    request->cache = cache_new(scratch);
-    /* libxml2 must be set up before threads use it. */
-    if (request->count > 1)
-        xmlInitParser();
+    for (size_t row = 0; row < profile->symbols.count; row++) {
+        struct values values = profile_row(profile, row);
+        if (!is_known(shares[first_row[row]]) || shares[first_row[row]] >= least_share_pct)
+            profile_add_row(copy, profile->symbols.at[row], &values);
+    }
+    return copy;
+}
+
+/* All repeats of a run must count one thing, except those that failed or are only a wall time. */
+static void check_unit(const struct run *run, const struct profile *profile, const char *origin)
+{
+    if (!run->repeats.count || run_failed(run) || profile->traits[TRAIT_FAILED] ||
+        (!profile->symbols.count && run->repeats.at[0]->symbols.count))
+        return;
+    const char *unit = profile_unit(profile->pool, profile);
+    const char *first = profile_unit(profile->pool, run->repeats.at[0]);
+    if (strcmp(unit, first) != 0)
+        pool_fail(profile->pool, OVDIFF_ERROR_INPUT,
+                  "%s: it counts %s, but the other repeats of %s count %s", origin, unit,
+                  run->label, first);
+}
+
+static void add_repeats(const struct assembly *assembly, struct run *run,
+                        const struct run *incoming)
+{
+    struct pool *pool = assembly->profiles->pool;
+    VEC_EACH (repeat, incoming->repeats) {
+        if (run->repeats.count == LIMIT_REPEATS)
+            pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: %s has more repeats than the limit of %d",
+                      incoming->origin, run->label, LIMIT_REPEATS);
+        struct profile *profile =
+            assembly->options->history ? trim_for_history(assembly->profiles, *repeat) : *repeat;
+        check_unit(run, profile, incoming->origin);
+        if (run->naming == NAMED_BY_USER && !profile->facts[FACT_INPUT])
+            profile_set_fact(profile, FACT_INPUT, span_of(incoming->origin));
+        VEC_PUSH(pool, run->repeats, profile);
+    }
+}
+
+static void add_part(struct draft *draft, const struct reading *reading, const struct run *run)
+{
+    if (run->repeats.count > 1)
+        pool_fail(reading->scratch, OVDIFF_ERROR_INPUT,
+                  "%s: it holds repeats, which cannot be a part of a sum", run->origin);
+    sum_add(draft->sum, run->repeats.at[0], run->origin);
+    draft->parts++;
+    draft->processes += !reading->continues_process;
+}
+
+/* Refuses to compare the profile of one thread with that of another thread, or of a process. */
+static void check_fragment(struct assembly *assembly, const struct reading *reading)
+{
+    const char *fragment = reading->is_summed ? NULL : reading->fragment;
+    const char *first_path = assembly->paths.at[0];
+    if (assembly->paths.count == 1)
+        assembly->first_fragment = text_keep(assembly->scratch, span_of(fragment));
+    else if (text_order(fragment, assembly->first_fragment))
+        pool_fail(assembly->scratch, OVDIFF_ERROR_INPUT,
+                  "%s: it holds only %s of a run, unlike %s; add up all of the run's files, as in "
+                  "--sum 'NAME=callgrind.out.1234*'",
+                  fragment ? reading->path : first_path,
+                  fragment ? fragment : assembly->first_fragment,
+                  fragment ? first_path : reading->path);
+}
+
+static void add_input(struct assembly *assembly, struct job *job)
+{
+    ovdiff_profiles *profiles = assembly->profiles;
+    struct reading *reading = &job->reading;
+    const char *path = text_keep(assembly->scratch, span_of(reading->path));
+    VEC_PUSH(assembly->scratch, assembly->paths, path);
+    if (!job->argument->name)
+        VEC_PUSH(assembly->scratch, assembly->unnamed_paths, path);
+    add_files(assembly, job);
+    share_symbols(profiles, reading);
+    /* A QaaS directory holds both profiles and their timings. */
+    timings_join(reading->scratch, &reading->runs);
+    name_runs(reading, job->argument->name);
+    VEC_EACH (run, reading->runs) {
+        size_t at = find_or_add_run(assembly, run);
+        if (reading->is_summed)
+            add_part(&assembly->drafts.at[at], reading, run);
+        else
+            add_repeats(assembly, &profiles->runs.at[at], run);
+    }
+    check_fragment(assembly, reading);
+    /* Sums and the points of a history have copied all that they need. */
+    if (!reading->is_summed && !assembly->options->history)
+        pool_adopt(profiles->pool, reading->kept);
+    pool_free(job->tree);
+}
+
+/* Reads as many inputs at a time as there are threads, and adds them in their order. */
+static void add_inputs(struct assembly *assembly)
+{
+    const ovdiff_options *options = assembly->options;
+    struct cache *cache = cache_new(assembly->scratch);
     size_t threads = threads_available();
-    for (size_t first = 0; first < request->count; first += threads) {
-        read_side_by_side(request, scratch, request->arguments + first,
-                          at_most(request->count - first, threads), threads);
+    for (size_t first = 0; first < assembly->count; first += threads) {
+        struct job jobs[MOST_THREADS];
+        size_t count = at_most(assembly->count - first, threads);
+        for (size_t i = 0; i < count; i++) {
+            const struct argument *argument = &assembly->arguments[first + i];
+            jobs[i] = (struct job){.argument = argument,
+                                   .reading = {.options = options,
+                                               .path = argument->path,
+                                               .bytes = argument->bytes,
+                                               .cache = cache,
+                                               .is_summed = options->sum && argument->name,
+                                               .threads = threads / count,
+                                               .reports_progress = i == 0}};
+        }
+        threads_run(run_job, jobs, count, sizeof *jobs);
+        /* All trees get an owner before any error is raised, so that none leaks. */
+        for (size_t i = 0; i < count; i++)
+            if (jobs[i].tree)
+                pool_adopt(assembly->scratch, jobs[i].tree);
+        for (size_t i = 0; i < count; i++) {
+            if (!jobs[i].tree)
+                pool_raise(assembly->scratch, &jobs[i].error);
+            add_input(assembly, &jobs[i]);
+        }
     }
-    collection_finish(request->collection);
-    pool_free(scratch);
 }
 
-ovdiff_profiles *ovdiff_read(const char *const *inputs, size_t count, const ovdiff_options *options,
-                             ovdiff_error *error)
+static struct profile *finish_sum(struct pool *pool, const struct draft *draft)
 {
-    struct request request = {
-        .inputs = inputs, .count = count, .options = options_or_defaults(options)};
-    return pool_build(read_all, &request, error) ? request.profiles : NULL;
+    struct profile *whole = profile_new(pool);
+    sum_finish(draft->sum, whole);
+    /* The threads and dumps of one process add up to a plain profile, which has no parts. */
+    if (draft->processes == 1 && draft->parts > 1)
+        for (enum figure figure = FIGURE_PARTS; figure <= FIGURE_LARGEST_PART; figure++)
+            whole->figures[figure] = ABSENT;
+    return whole;
+}
+
+static void assemble(struct pool *pool, void *context)
+{
+    struct assembly *assembly = context;
+    if (!assembly->count)
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "no input was given");
+    assembly->scratch = pool_child(pool);
+    ovdiff_profiles *profiles = assembly->profiles = POOL_NEW(pool, ovdiff_profiles);
+    profiles->pool = pool;
+    opened_files_start(pool);
+    /* libxml2 must be set up before threads use it. */
+    if (assembly->count > 1)
+        xmlInitParser();
+    add_inputs(assembly);
+    if (assembly->options->sum && !assembly->runs_by_label.count)
+        pool_fail(pool, OVDIFF_ERROR_OPTION,
+                  "--sum adds inputs that have the same name, as in 'job=parts/*.json'");
+    const char **campaigns = run_names_of_inputs(pool, &assembly->unnamed_paths);
+    for (size_t i = 0; i < profiles->runs.count; i++) {
+        const struct draft *draft = &assembly->drafts.at[i];
+        struct run *run = &profiles->runs.at[i];
+        if (draft->sum)
+            VEC_PUSH(pool, run->repeats, finish_sum(pool, draft));
+        if (!run->campaign)
+            run->campaign = campaigns[draft->unnamed_input];
+    }
+    timings_join(assembly->scratch, &profiles->runs);
+    timings_relabel(assembly->scratch, &profiles->runs);
+    run_names_settle(pool, &profiles->runs);
+    symbols_seal(profiles->symbols);
+    pool_free(assembly->scratch);
 }
 
 ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
                                 const ovdiff_options *options, ovdiff_error *error)
 {
-    struct request request = {
+    struct assembly assembly = {
         .arguments = arguments, .count = count, .options = options_or_defaults(options)};
-    return pool_build(read_all, &request, error) ? request.profiles : NULL;
+    return pool_build(assemble, &assembly, error) ? assembly.profiles : NULL;
 }

@@ -1,8 +1,29 @@
-/* The forms of ovdiff_read that the rest of the library uses. */
+/* Reads the inputs, and puts their profiles together as runs, repeats and parts of sums. */
 #pragma once
 
-#include "assemble/arguments.h"
+#include "read/reading.h"
 
-/* Works like ovdiff_read, on inputs whose names and patterns are settled or that are in memory. */
+struct argument {
+    const char *name; /* An input without a NAME= has NULL. */
+    const char *path;
+    struct span bytes; /* If `at` is set, these bytes are the input, and `path` only names it. */
+    /* If `read` is set, it fills the reading in place of a reader. It may run on any thread. */
+    void (*read)(struct reading *reading, const void *context);
+    const void *context;
+};
+
+typedef VEC(struct argument) argument_list;
+
+/* Works like ovdiff_read, on inputs that need no parsing of NAME= and no expansion of patterns. */
 ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
                                 const ovdiff_options *options, ovdiff_error *error);
+
+/*
+ * A timing is a run that has wall times and no functions, as from hyperfine, perf stat or QaaS.
+ * This gives each profiled run the wall times of the timing that has its name. No timing is lost:
+ * it joins a run, stays a run of its own, or is named in a remark as left out.
+ */
+void timings_join(struct pool *scratch, run_list *runs);
+/* Labels a timing by its NAME= or its file, if its command is not needed or tells it from no other.
+ */
+void timings_relabel(struct pool *scratch, run_list *runs);

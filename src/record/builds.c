@@ -1,96 +1,80 @@
-#include "record/builds.h"
-
+/* Turns the commands, -L and --names into a list of builds. */
 #include "assemble/run_names.h"
 #include "base/limits.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "record/shell.h"
+#include "io/paths.h"
+#include "read/saved/saved.h"
+#include "record/session.h"
+
+enum {
+    LONGEST_FILE_STEM = 100
+};
 
 /* Replaces each {NAME} by its value. Other braces stay, and a value is not searched again. */
-static const char *fill_in(struct pool *pool, const char *pattern, const parameter_list *values)
+static const char *substitute(struct pool *pool, const char *pattern, const parameter_list *values)
 {
-    if (!pattern)
-        return NULL;
-    struct text filled = {.pool = pool};
+    struct text result = {.pool = pool};
     for (struct span rest = span_of(pattern); rest.length;) {
-        struct span piece = span_head(rest, 1);
-        size_t used = 1;
+        struct span piece = span_head(rest, 1), after = span_from(rest, 1);
         VEC_EACH (parameter, *values) {
-            struct span after = rest;
-            if (span_strip_prefix(&after, "{") && span_strip_prefix(&after, parameter->name) &&
-                span_strip_prefix(&after, "}")) {
+            struct span tail = rest;
+            if (span_strip_prefix(&tail, "{") && span_strip_prefix(&tail, parameter->name) &&
+                span_strip_prefix(&tail, "}")) {
                 piece = span_of(parameter->value);
-                used = rest.length - after.length;
+                after = tail;
             }
         }
-        text_append(&filled, piece);
-        rest = span_from(rest, used);
+        text_append(&result, piece);
+        rest = after;
     }
-    return pool_copy(pool, text_span(&filled).at, filled.bytes.count);
+    return pattern ? text_string(&result) : NULL;
 }
 
-static size_t count_combinations(struct pool *pool, size_t commands, const ovdiff_options *options)
+static void check_parameter(struct pool *pool, const struct record_request *request,
+                            const char *name)
 {
-    double runs = (double)commands;
-    VEC_EACH (list, options->parameter_lists)
-        runs *= (double)list->values.count;
-    if (runs > LIMIT_RECORDED_RUNS)
-        pool_fail(pool, OVDIFF_ERROR_OPTION,
-                  "--record: that makes %.0f runs, and the limit is %d; give fewer values", runs,
-                  LIMIT_RECORDED_RUNS);
-    return (size_t)runs / commands;
-}
-
-/* A parameter that nothing uses is a typing mistake, and would compare a build with itself. */
-static void check_use(struct pool *pool, const char *name, const char *const *commands,
-                      size_t count, const ovdiff_options *options)
-{
-    const char *blank = pool_printf(pool, "{%s}", name);
-    bool is_used =
-        span_find(span_of(options->setup), blank) || span_find(span_of(options->check), blank);
-    for (size_t i = 0; i < count; i++)
-        is_used |= strstr(commands[i], blank) != NULL;
+    const char *placeholder = pool_printf(pool, "{%s}", name);
+    bool is_used = span_find(span_of(request->options->setup), placeholder) ||
+                   span_find(span_of(request->options->check), placeholder);
+    for (size_t i = 0; i < request->count; i++)
+        is_used |= strstr(request->commands[i], placeholder) != NULL;
+    /* A parameter that nothing uses is a typing mistake, and would compare a build with itself. */
     if (!is_used)
-        pool_fail(pool, OVDIFF_ERROR_OPTION, "-L %s: no command has %s in it", name, blank);
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "-L %s: no command has %s in it", name, placeholder);
+    if (request->count > 1 && !strcmp(name, COMMAND_PARAMETER))
+        pool_fail(pool, OVDIFF_ERROR_OPTION,
+                  "-L %s: that parameter tells the commands apart; choose another name", name);
 }
 
-/* The last list varies fastest, as in nested loops. */
-static parameter_list values_of(struct pool *pool, const ovdiff_options *options,
-                                size_t combination, size_t combinations)
+/* Makes one of the `count` combinations of values. The last list varies fastest. */
+static struct build make_build(struct pool *pool, const ovdiff_options *options,
+                               const char *command, size_t combination, size_t count)
 {
-    parameter_list values = {0};
+    parameter_list values = {0}, shown = {0};
     VEC_EACH (list, options->parameter_lists) {
-        combinations /= list->values.count;
-        const char *value = list->values.at[combination / combinations % list->values.count];
+        count /= list->values.count;
+        const char *value = list->values.at[combination / count % list->values.count];
         VEC_PUSH(pool, values, (struct parameter){list->name, value});
+        const char *placeholder = pool_printf(pool, "{%s}", list->name);
+        bool is_secret = secret_is_named(span_of(list->name)) ||
+                         secret_is_held(pool, span_of(command), placeholder) ||
+                         secret_is_held(pool, span_of(options->setup), placeholder) ||
+                         secret_is_held(pool, span_of(options->check), placeholder);
+        parameters_set(pool, &shown, span_of(list->name),
+                       span_of(is_secret ? SECRET_MASK : secrets_mask(pool, span_of(value))));
     }
-    return values;
-}
-
-static struct build build_of(struct pool *pool, const char *command, const parameter_list *values,
-                             const ovdiff_options *options)
-{
-    struct build build = {.command = fill_in(pool, command, values),
-                          .setup = fill_in(pool, options->setup, values),
-                          .check = fill_in(pool, options->check, values),
-                          .seconds = ABSENT};
-    VEC_EACH (given, *values) {
-        const char *blank = pool_printf(pool, "{%s}", given->name);
-        bool is_secret = secret_is_named(span_of(given->name)) ||
-                         secret_is_held(pool, span_of(command), blank) ||
-                         secret_is_held(pool, span_of(options->setup), blank) ||
-                         secret_is_held(pool, span_of(options->check), blank);
-        const char *shown = is_secret ? SECRET_MASK : secrets_mask(pool, span_of(given->value));
-        parameters_set(pool, &build.parameters, span_of(given->name), span_of(shown));
-    }
-    build.shown_command = secrets_mask(pool, span_of(fill_in(pool, command, &build.parameters)));
-    return build;
+    return (struct build){.command = substitute(pool, command, &values),
+                          .setup = substitute(pool, options->setup, &values),
+                          .check = substitute(pool, options->check, &values),
+                          .shown_command =
+                              secrets_mask(pool, span_of(substitute(pool, command, &shown))),
+                          .parameters = shown};
 }
 
 static void check_command(struct pool *pool, const struct build *build, size_t number)
 {
-    struct shell_syntax syntax = shell_scan(pool, build->command);
-    if (syntax.only_assigns)
+    if (command_only_assigns(pool, build->command))
         pool_fail(pool, OVDIFF_ERROR_OPTION,
                   "--record: '%s' sets a shell variable and runs nothing; to name the builds, use "
                   "--names",
@@ -99,42 +83,56 @@ static void check_command(struct pool *pool, const struct build *build, size_t n
         pool_fail(pool, OVDIFF_ERROR_OPTION, "--record: command %zu is empty", number);
 }
 
-static size_t count_names(const char *names)
+static string_list split_names(struct pool *pool, const char *list)
 {
-    size_t count = names != NULL;
-    for (; names && *names; names++)
-        count += *names == ',';
-    return count;
+    string_list names = {0};
+    struct map seen = {0};
+    for (char *rest = list ? pool_printf(pool, "%s", list) : NULL; rest;) {
+        const char *name = text_keep(pool, span_trim(span_of(strsep(&rest, ","))));
+        if (!name)
+            pool_fail(pool, OVDIFF_ERROR_OPTION, "--names: a name in '%s' is empty", list);
+        if (!map_add(pool, &seen, key_string(name)))
+            pool_fail(pool, OVDIFF_ERROR_OPTION, "--names: '%s' is there twice", name);
+        VEC_PUSH(pool, names, name);
+    }
+    return names;
 }
 
-/* In a sweep of several commands, --names may name the commands in place of all the builds. */
-static void name_builds(struct pool *pool, build_list *builds, const char *const *commands,
-                        size_t count, const ovdiff_options *options)
+static void name_builds(struct pool *pool, build_list *builds, const struct record_request *request)
 {
-    bool is_sweep = options->parameter_lists.count;
-    bool names_commands = is_sweep && count > 1 && count_names(options->names) == count;
-    const char *const *labels =
-        names_commands ? run_names_of_commands(pool, commands, count, options->names) : commands;
-    const char **shown = POOL_ARRAY(pool, const char *, builds->count);
+    bool is_sweep = request->options->parameter_lists.count;
+    bool sweeps_commands = is_sweep && request->count > 1;
+    string_list given = split_names(pool, request->options->names);
+    /* In a sweep of several commands, --names may name the commands in place of all the builds. */
+    const char *const *labels = request->commands;
+    if (sweeps_commands && given.count == request->count) {
+        labels = given.at;
+        given.count = 0;
+    }
+    if (given.count && given.count != builds->count)
+        pool_fail(pool, OVDIFF_ERROR_OPTION,
+                  "--names: expected a name for each command, %zu in all, not %zu", builds->count,
+                  given.count);
+    string_list commands = {0};
     parameter_list *lists = POOL_ARRAY(pool, parameter_list, builds->count);
     for (size_t i = 0; i < builds->count; i++) {
-        struct build *build = &builds->at[i];
-        if (is_sweep && count > 1)
+        if (sweeps_commands)
             parameters_set(pool, &lists[i], span_of(COMMAND_PARAMETER),
-                           span_of(secrets_mask(pool, span_of(labels[i % count]))));
-        VEC_EACH (parameter, build->parameters)
-            VEC_PUSH(pool, lists[i], *parameter);
-        build->parameters = lists[i];
-        shown[i] = build->shown_command;
+                           span_of(secrets_mask(pool, span_of(labels[i % request->count]))));
+        parameters_copy(pool, &lists[i], &builds->at[i].parameters);
+        VEC_PUSH(pool, commands, builds->at[i].shown_command);
     }
-    const char **names = is_sweep && (names_commands || !options->names)
-                             ? run_names_of_parameters(pool, lists, builds->count)
-                             : run_names_of_commands(pool, shown, builds->count, options->names);
-    for (size_t i = 0; i < builds->count; i++)
+    const char **names = given.at;
+    if (!given.count)
+        names = is_sweep ? run_names_of_parameters(pool, lists, builds->count)
+                         : run_names_of_commands(pool, &commands);
+    for (size_t i = 0; i < builds->count; i++) {
         builds->at[i].name = secrets_mask(pool, span_of(names[i]));
+        builds->at[i].parameters = lists[i];
+    }
 }
 
-/* All set-ups run before any timing, so the last of those that share a command would win. */
+/* All set-ups run before any timing, so two that lead to one command would time only the last. */
 static void check_setups(struct pool *pool, const build_list *builds)
 {
     struct map by_command = {0};
@@ -152,23 +150,50 @@ static void check_setups(struct pool *pool, const build_list *builds)
     }
 }
 
-build_list builds_list(struct pool *pool, const char *const *commands, size_t count,
-                       const ovdiff_options *options)
+build_list builds_list(struct pool *pool, const struct record_request *request)
 {
-    if (!count)
+    size_t commands = request->count;
+    if (!commands)
         pool_fail(pool, OVDIFF_ERROR_OPTION, "--record: no command was given");
-    size_t combinations = count_combinations(pool, count, options);
-    VEC_EACH (list, options->parameter_lists)
-        check_use(pool, list->name, commands, count, options);
-    build_list builds = {0};
-    for (size_t combination = 0; combination < combinations; combination++) {
-        parameter_list values = values_of(pool, options, combination, combinations);
-        for (size_t i = 0; i < count; i++) {
-            VEC_PUSH(pool, builds, build_of(pool, commands[i], &values, options));
-            check_command(pool, &VEC_LAST(builds), i + 1);
-        }
+    double runs = (double)commands;
+    VEC_EACH (list, request->options->parameter_lists) {
+        check_parameter(pool, request, list->name);
+        runs *= (double)list->values.count;
     }
-    name_builds(pool, &builds, commands, count, options);
+    if (runs > LIMIT_RECORDED_RUNS)
+        pool_fail(pool, OVDIFF_ERROR_OPTION,
+                  "--record: that makes %.0f runs, and the limit is %d; give fewer values", runs,
+                  LIMIT_RECORDED_RUNS);
+    build_list builds = {0};
+    for (size_t i = 0; i < (size_t)runs; i++) {
+        VEC_PUSH(pool, builds,
+                 make_build(pool, request->options, request->commands[i % commands], i / commands,
+                            (size_t)runs / commands));
+        check_command(pool, &VEC_LAST(builds), i % commands + 1);
+    }
+    name_builds(pool, &builds, request);
     check_setups(pool, &builds);
     return builds;
+}
+
+void builds_name_files(struct pool *pool, build_list *builds, const char *directory)
+{
+    struct map stems = {0};
+    VEC_EACH (build, *builds) {
+        /* A file name should need no quoting, and must not start like an option. */
+        char *stem = pool_printf(pool, "%.*s", LONGEST_FILE_STEM, build->name);
+        for (char *at = stem; *at; at++)
+            if (!is_word(*at) && (at == stem || !strchr("+-", *at)))
+                *at = '_';
+        build->file_stem = path_join(pool, directory, map_unique_name(pool, &stems, stem, "_"));
+    }
+    string_list files = path_list(pool, directory);
+    VEC_EACH (file, files) {
+        struct span name = span_of(*file), stem = span_head(name, strcspn(*file, "."));
+        bool is_ours = span_is(name, KEPT_RESULT) || map_get(&stems, key_text(stem)) != NO_INDEX;
+        if (is_ours && is_kept_file_name(name))
+            pool_fail(pool, OVDIFF_ERROR_OUTPUT,
+                      "--keep: %s exists; remove the old recordings, or name another directory",
+                      path_join(pool, directory, *file));
+    }
 }

@@ -1,70 +1,70 @@
 /*
- * One execution of a shell command, with no terminal. A small shell, the gate, holds the command
- * back until it is resumed, and tells when it starts and ends. So perf can start and finish around
- * the gate while nothing is being timed, and the command can be paused without pausing perf.
+ * Runs and times one execution of a shell command, with no terminal. The command's parent is a
+ * small shell, the gate, which starts it when told to, and reports its start and end. perf runs the
+ * gate, so perf's own start and finish are not timed, and the command can be paused without perf.
  */
 #pragma once
 
-#include "base/span.h"
 #include "base/vec.h"
 #include "record/processes.h"
 
-/* Its `tick` is called often during every wait. If that fails, all children are ended. */
-struct watcher {
+#define PLAIN_SHELL "/bin/sh"
+
+/* `tick` is called many times a second during a wait. It may fail the pool to end the recording. */
+struct ticker {
     void (*tick)(void *context);
     void *context;
 };
 
 struct launch {
-    string_list wrapper; /* This is perf with its arguments, if the command is to be recorded. */
-    string_list shell;   /* This is the shell with its options. If it is empty, /bin/sh is used. */
+    struct ticker ticker;
+    string_list perf;  /* To record the command, give perf's command line up to "--". */
+    const char *shell; /* A shell may be followed by its options. NULL stands for PLAIN_SHELL. */
     const char *command;
-    const struct child *input; /* Its output becomes the standard input, which else is empty. */
-    struct watcher watcher;
+    const struct child *input; /* The command reads this child's output, or else /dev/null. */
+};
+
+/* Every stage but the first is reached by a message from the gate, or by the end of its channel. */
+enum child_stage {
+    CHILD_STARTING,
+    CHILD_READY,
+    CHILD_RUNNING,
+    CHILD_ENDED, /* The command has ended, but perf is still recording. */
+    CHILD_GONE
 };
 
 struct child {
-    struct pool *pool; /* Freeing it ends all that the child started. */
-    struct watcher watcher;
+    struct pool *pool; /* Freeing this pool ends every process that the child started. */
+    struct ticker ticker;
     pid_t keeper, gate;
-    int input, output, errors; /* The last two are temporary files that have no name. */
-    int channel[2];            /* A socket, whose second end is the gate's. */
-    bool has_started, has_ended;
-    bool lost_gate;       /* perf or the gate ended before the command did. */
-    const char *leftover; /* This names a process that the command left running. */
-    int status;           /* A shell's status: 128 + N means that signal N killed it. */
-    double seconds;       /* The time for which it was paused does not count. */
-    double cpu_seconds;
+    int channel, output, errors; /* The command's output and errors go to temporary files. */
+    enum child_stage stage;
+    bool lost_gate;       /* perf or the gate exited before the command did. */
+    const char *leftover; /* If the command left a process running, this is its name. */
+    int status, perf_status;
+    double seconds, cpu_seconds; /* Pauses do not count. */
     double resumed_at;
 };
 
-/* Returns seconds on a clock that never jumps. */
+/* Returns the seconds on a clock that never jumps. */
 double seconds_now(void);
 
 struct child *child_start(struct pool *parent, const struct launch *launch);
-/* Waits until the command is ready to start. Returns false if perf has ended instead. */
-bool child_await_gate(struct child *child);
-/* Starts the command, or continues it after a pause. */
-void child_resume(struct child *child);
-/* Waits until the command has ended, or for at most that long. Tells whether it has ended. */
-bool child_wait(struct child *child, double seconds);
-/* Stops every process of the command. */
-void child_pause(struct child *child);
-/* Lets the gate exit, so that perf completes its recording. child_finish waits for that. */
-void child_dismiss(struct child *child);
-/* Returns the status of perf, or of the gate if there is no perf. */
-int child_finish(struct child *child);
-
-/* Starts a command and waits for its end. */
+/* Lets the child go on to at least that stage, and waits until it has. */
+void child_advance(struct child *child, enum child_stage stage);
+/* Starts a command, and waits until all of its processes are gone. */
 struct child *child_run(struct pool *parent, const struct launch *launch);
 
-/* Visits the processes of the command, orphans included. Tells whether a visitor ended the walk. */
-bool child_visit(const struct child *child, process_visitor *visit, void *context);
-/* Whether any thread of the command is running, as opposed to sleeping or waiting for I/O. */
-bool child_is_running(const struct child *child);
+/* Starts the command, or continues it after child_pause. */
+void child_resume(struct child *child);
+/* Waits at most that long for a running command to end, and tells whether it has. */
+bool child_wait(struct child *child, double seconds);
+void child_pause(struct child *child);
+/* Tells the gate to exit, so that perf starts to complete its recording. Does not wait for that. */
+void child_dismiss(struct child *child);
 
-/* Reads up to `most` bytes of one of its files into `pool`. A negative offset counts from the end.
- */
-struct span child_read(struct pool *pool, int file, off_t offset, size_t most);
+/* Lists the processes of the command, its orphans included, but not perf or the gate. */
+void child_list_processes(const struct child *child, struct pid_list *processes);
+
 /* Returns "exited with status 3", or "was killed by signal 11 (Segmentation fault)". */
 const char *status_text(struct pool *pool, int status);

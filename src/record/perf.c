@@ -1,24 +1,12 @@
-#include "record/perf.h"
-
+/* Finds out how to call perf record on this machine, and explains why perf has failed. */
 #include "base/limits.h"
-#include "base/number.h"
 #include "base/text.h"
+#include "record/session.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
-/* This prime falls in step with no timer. A faster rate would slow the command measurably. */
+/* A prime rate falls in step with no timer. A faster one would slow the command measurably. */
 #define SAMPLES_A_SECOND "997"
-
-/* The clocks come first: they count seconds, and virtual machines have them too. */
-static const char *const events[] = {"cpu-clock", "task-clock", "cycles"};
-
-/* How perf ended, when it would not record. */
-struct refusal {
-    int status;
-    const char *said;
-};
 
 /*
  * All of a user's perfs share perf_event_mlock_kb, which by default is 512 KiB and a page for each
@@ -32,16 +20,18 @@ static size_t buffer_pages(size_t at_once)
     return pages;
 }
 
-string_list perf_arguments(struct pool *pool, const struct perf *perf, const char *path,
+string_list perf_arguments(struct pool *pool, const struct session *session, const char *path,
                            size_t at_once)
 {
-    const char *build_ids = perf->maps_build_ids ? "--buildid-mmap" : "--no-buildid-cache";
+    const struct perf_settings *perf = &session->perf;
+    const char *no_cache = perf->has_buildid_mmap ? "--buildid-mmap" : "--no-buildid-cache";
     const char *const words[] = {
         "perf",
         "record",
-        perf->fills_cache ? NULL : build_ids,
-        perf->skips_bpf_events ? "--no-bpf-event" : NULL,
-        perf->records_stacks ? "-g" : NULL,
+        /* Under --keep, perf copies the programs to ~/.debug, so that names outlive a rebuild. */
+        session->options.keep ? NULL : no_cache,
+        perf->has_no_bpf_event ? "--no-bpf-event" : NULL,
+        session->options.keeps_paths ? "-g" : NULL,
         "-e",
         perf->event,
         "-F",
@@ -59,64 +49,22 @@ string_list perf_arguments(struct pool *pool, const struct perf *perf, const cha
     return arguments;
 }
 
-static const char *errors_of(struct pool *pool, const struct child *child)
+static const char *errors_of(const struct child *child)
 {
-    return child_read(pool, child->errors, -(off_t)(8 * KIBIBYTE), 8 * KIBIBYTE).at;
+    return file_read(child->pool, child->errors, -(off_t)(8 * KIBIBYTE), 8 * KIBIBYTE).at;
 }
 
-/* Reads up to `size` bytes, and returns how many it got. */
-static size_t read_at(const char *path, off_t offset, void *into, size_t size)
+static noreturn void explain_permissions(struct pool *pool)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return 0;
-    ssize_t count = pread(descriptor, into, size, offset);
-    close(descriptor);
-    return count < 0 ? 0 : (size_t)count;
-}
-
-/* perf writes the size of the data into the header last, and only if it met no error itself. */
-static bool was_finished(const char *path)
-{
-    const off_t data_size_at = 48;
-    uint64_t data_size = 0;
-    return read_at(path, data_size_at, &data_size, sizeof data_size) == sizeof data_size &&
-           data_size;
-}
-
-/* Returns the start of perf's message on one line. The rest is advice, or a list of options. */
-static const char *reason_of(struct pool *pool, const struct refusal *refusal)
-{
-    const size_t enough = 240;
-    struct span rest = span_of(refusal->said), word;
-    struct text reason = {.pool = pool};
-    while ((word = span_take_word(&rest)).length && !span_is(word, "Usage:") &&
-           reason.bytes.count < enough)
-        text_printf(&reason, "%s%.*s", reason.bytes.count ? " " : "", SPAN_ARGS(word));
-    return reason.bytes.count ? text_string(&reason)
-                              : pool_printf(pool, "it %s", status_text(pool, refusal->status));
-}
-
-static bool was_forbidden(const struct refusal *refusal)
-{
-    static const char *const signs[] = {"perf_event_paranoid", "No permission to enable",
-                                        "Operation not permitted"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(refusal->said, signs[i]))
-            return true;
-    return false;
-}
-
-static noreturn void explain_ban(struct pool *pool)
-{
-    char text[16];
-    size_t length = read_at("/proc/sys/kernel/perf_event_paranoid", 0, text, sizeof text);
-    struct span level = length ? span_trim((struct span){text, length}) : span_of("unknown");
-    const char *by_root = "have root run 'sysctl kernel.perf_event_paranoid=2'";
-    if (number_parse(level) > 2 || !length)
+    char text[16] = "";
+    int setting = file_open(pool, "/proc/sys/kernel/perf_event_paranoid");
+    bool is_readable = setting >= 0 && read(setting, text, sizeof text - 1) > 0;
+    struct span level = span_trim(span_of(is_readable ? text : "unknown"));
+    if (!is_readable || number_parse(level) > 2)
         pool_fail(pool, OVDIFF_ERROR_INPUT,
-                  "--record: perf is not permitted, as kernel.perf_event_paranoid is %.*s; %s",
-                  SPAN_ARGS(level), by_root);
+                  "--record: perf is not permitted, as kernel.perf_event_paranoid is %.*s; have "
+                  "root run 'sysctl kernel.perf_event_paranoid=2'",
+                  SPAN_ARGS(level));
     pool_fail(pool, OVDIFF_ERROR_INPUT,
               "--record: perf is not permitted, though kernel.perf_event_paranoid is %.*s; start a "
               "container with '--cap-add PERFMON', or for an event that counts the kernel, have "
@@ -124,78 +72,82 @@ static noreturn void explain_ban(struct pool *pool)
               SPAN_ARGS(level));
 }
 
-static noreturn void explain_failure(struct pool *pool, const struct refusal *refusal)
+static noreturn void explain_failure(const struct child *child)
 {
-    /* Debian's and Ubuntu's perf can be a script that looks for the running kernel's own. */
-    if (refusal->status == 127 || strstr(refusal->said, "need to install") ||
-        strstr(refusal->said, "is not installed"))
+    struct pool *pool = child->pool;
+    const char *errors = errors_of(child);
+    /* Debian's and Ubuntu's perf can be a script that looks for the running kernel's own perf. */
+    if (child->perf_status == 127 || strstr(errors, "need to install") ||
+        strstr(errors, "is not installed"))
         pool_fail(
             pool, OVDIFF_ERROR_INPUT,
             "--record needs perf, which is not installed or not in PATH; install linux-perf "
             "(Debian, conda-forge), linux-tools-$(uname -r) (Ubuntu) or perf (Red Hat, SUSE)");
-    if (was_forbidden(refusal))
-        explain_ban(pool);
-    pool_fail(pool, OVDIFF_ERROR_INPUT, "--record: perf cannot record: %s",
-              reason_of(pool, refusal));
+    if (strstr(errors, "perf_event_paranoid") || strstr(errors, "No permission to enable") ||
+        strstr(errors, "Operation not permitted"))
+        explain_permissions(pool);
+    /* Only the start of perf's message is quoted. The rest is advice, or a list of options. */
+    const size_t enough = 240;
+    struct span rest = span_of(errors), word;
+    struct text reason = {.pool = pool};
+    while ((word = span_take_word(&rest)).length && !span_is(word, "Usage:") &&
+           reason.bytes.count <= enough)
+        text_printf(&reason, " %.*s", SPAN_ARGS(word));
+    if (!reason.bytes.count)
+        text_printf(&reason, " it %s", status_text(pool, child->perf_status));
+    pool_fail(pool, OVDIFF_ERROR_INPUT, "--record: perf cannot record:%s", text_string(&reason));
 }
 
-static struct refusal try_recording(struct pool *pool, const struct perf *perf, const char *path,
-                                    struct watcher watcher)
+/* Records an empty command. While perf fails, tries again without the options of newer versions. */
+static const struct child *try_event(struct pool *pool, struct session *session, const char *event)
 {
-    struct child *child =
-        child_start(pool, &(struct launch){.wrapper = perf_arguments(pool, perf, path, 1),
-                                           .command = ":",
-                                           .watcher = watcher});
-    child_await_gate(child);
-    struct refusal refusal = {.status = child_finish(child)};
-    refusal.said = errors_of(pool, child);
-    pool_free(child->pool);
-    unlink(path);
-    return refusal;
-}
-
-/* Turns off an option that an older perf or kernel has refused, and tells whether there was one. */
-static bool drop_new_option(struct perf *perf, const struct refusal *refusal)
-{
-    if (perf->skips_bpf_events && strstr(refusal->said, "unknown option `no-bpf-event'")) {
-        perf->skips_bpf_events = false;
-        return true;
+    const char *path = pool_printf(pool, "%s.0.data", session->builds.at[0].file_stem);
+    file_remove_with_pool(pool, path);
+    struct perf_settings *perf = &session->perf;
+    *perf = (struct perf_settings){event, true, true};
+    for (;;) {
+        struct launch trial = {.ticker = session->ticker,
+                               .perf = perf_arguments(pool, session, path, 1),
+                               .command = ":"};
+        const struct child *child = child_run(pool, &trial);
+        unlink(path);
+        if (perf->has_no_bpf_event && strstr(errors_of(child), "unknown option `no-bpf-event'"))
+            perf->has_no_bpf_event = false;
+        else if (perf->has_buildid_mmap && child->perf_status)
+            perf->has_buildid_mmap = false;
+        else
+            return child;
     }
-    bool was_set = perf->maps_build_ids;
-    perf->maps_build_ids = false;
-    return was_set;
 }
 
-struct perf perf_probe(struct pool *pool, const ovdiff_options *options, const char *path,
-                       struct watcher watcher)
+void perf_probe(struct session *session)
 {
-    struct refusal first = {0};
-    for (size_t i = 0; i < (options->event ? 1 : COUNT_OF(events)); i++) {
-        struct perf perf = {.event = options->event ? options->event : events[i],
-                            .records_stacks = options->keeps_paths,
-                            .fills_cache = options->keep,
-                            .maps_build_ids = true,
-                            .skips_bpf_events = true};
-        struct refusal refusal;
-        do
-            refusal = try_recording(pool, &perf, path, watcher);
-        while (refusal.status && drop_new_option(&perf, &refusal));
-        if (!refusal.status)
-            return perf;
-        first = i ? first : refusal;
-    }
-    explain_failure(pool, &first);
+    struct pool *pool = pool_child(session->pool);
+    /* The clocks come first, because they count seconds, and virtual machines have them too. */
+    const char *wanted = session->options.event;
+    const struct child *first = try_event(pool, session, wanted ? wanted : "cpu-clock");
+    if (first->perf_status && (wanted || (try_event(pool, session, "task-clock")->perf_status &&
+                                          try_event(pool, session, "cycles")->perf_status)))
+        explain_failure(first);
+    pool_free(pool);
+}
+
+/* perf writes the size of the data into the header last, and only if it met no error itself. */
+static bool is_complete(struct pool *pool, const char *path)
+{
+    const off_t data_size_at = 48;
+    uint64_t data_size = 0;
+    int file = file_open(pool, path);
+    return file >= 0 && pread(file, &data_size, sizeof data_size, data_size_at) > 0 && data_size;
 }
 
 void perf_finish(struct child *child, const char *path)
 {
-    struct pool *pool = child->pool;
-    int status = child_finish(child);
-    if (!child->lost_gate && (!status || was_finished(path)))
-        return;
+    child_advance(child, CHILD_GONE);
     if (!child->gate)
-        explain_failure(pool, &(struct refusal){status, errors_of(pool, child)});
-    pool_fail(pool, OVDIFF_ERROR_INPUT,
-              "--record: perf %s before it finished %s; is there room for it?",
-              status_text(pool, status), path);
+        explain_failure(child);
+    if (child->lost_gate || (child->perf_status && !is_complete(child->pool, path)))
+        pool_fail(child->pool, OVDIFF_ERROR_INPUT,
+                  "--record: perf %s before it finished %s; is there room for it?",
+                  status_text(child->pool, child->perf_status), path);
 }

@@ -1,189 +1,292 @@
-#include "record/record.h"
-
+#include "assemble/read.h"
+#include "assemble/run_names.h"
 #include "base/limits.h"
 #include "base/signals.h"
 #include "base/text.h"
 #include "compare/plan.h"
 #include "compare/precision.h"
-#include "record/runs.h"
+#include "read/readers.h"
 #include "record/session.h"
 
 #include <time.h>
 #include <unistd.h>
 
-/* This many rounds give an interval, so an interrupted recording still has a result. */
+/* Reports name this as the origin of a run that has no file. */
+#define NO_FILE "--record"
+
+/* Three rounds give an interval, so an interrupted recording then still has a result. */
 enum {
     ROUNDS_WORTH_REPORTING = 3
 };
 
-/* A build that uses less than this share of its CPU time in lockstep has advanced while paused. */
-static const double least_cpu_in_lockstep = 0.67;
-/* The kernel counts CPU time in hundredths of a second, so less than this says nothing. */
-static const double measurable_cpu_seconds = 0.1;
+/* A build that takes under this share of another's time may have skipped its work. */
+static const double little_work = 0.1;
+/* A build whose numbers are this close to the baseline's has done the work, if less exactly. */
+static const double close_numbers_pct = 1;
+
+void session_show(struct session *session, const char *message, bool is_error)
+{
+    const struct record_request *request = session->request;
+    ovdiff_record_status status = session->status;
+    double now = seconds_now(), left = session->expected_end - now;
+    status.seconds_spent = now - session->started_at;
+    status.seconds_left = left < 0 ? 0 : left;
+    status.message = message;
+    status.message_is_error = is_error;
+    if (request->progress && !request->progress(&status, request->progress_context))
+        session->is_stopped = true;
+}
+
+/* Reports progress, and fails if the caller or a signal has asked to stop. */
+static void tick(void *context)
+{
+    struct session *session = context;
+    session_show(session, NULL, false);
+    if (session->is_stopped || signals_arrived(session->held_signals))
+        pool_fail(session->pool, OVDIFF_ERROR_STOPPED, "the recording was stopped");
+}
+
+const ovdiff_profiles *runs_from_times(struct pool *pool, const struct session *session)
+{
+    ovdiff_profiles *profiles = POOL_NEW(pool, ovdiff_profiles);
+    *profiles = (ovdiff_profiles){.pool = pool, .symbols = symbols_new(pool)};
+    VEC_EACH (build, session->builds) {
+        struct run run = {.label = build->name,
+                          .origin = NO_FILE,
+                          .naming = NAMED_BY_USER,
+                          .parameters = build->parameters};
+        for (size_t i = 0; i < (build->failed ? 1 : build->repeats.count); i++) {
+            struct profile *profile = profile_new(pool);
+            profile->traits[TRAIT_FAILED] = build->failed;
+            if (!build->failed)
+                stamp_describe(&build->repeats.at[i].stamp, profile, true);
+            VEC_PUSH(pool, run.repeats, profile);
+        }
+        VEC_PUSH(pool, profiles->runs, run);
+    }
+    run_names_settle(pool, &profiles->runs);
+    return profiles;
+}
+
+static void read_repeat(struct reading *reading, const void *context)
+{
+    const struct build *build = context;
+    if (build->failed)
+        reading_add_run(reading, span_of(build->name))->traits[TRAIT_FAILED] = true;
+    else
+        read_input(reading);
+    struct run *run = &reading->runs.at[0];
+    struct profile *profile = run->repeats.at[0];
+    profile_set_fact(profile, FACT_COMMAND, span_of(build->shown_command));
+    parameters_copy(reading->kept, &run->parameters, &build->parameters);
+    if (build->failed || reading->path == build->repeats.at[0].path)
+        VEC_EACH (remark, build->remarks)
+            findings_add(profile->pool, &profile->remarks, remark);
+}
+
+ovdiff_profiles *runs_from_recordings(struct pool *pool, const struct session *session)
+{
+    argument_list arguments = {0};
+    VEC_EACH (build, session->builds)
+        for (size_t i = 0; i < (build->failed ? 1 : build->repeats.count); i++)
+            VEC_PUSH(pool, arguments,
+                     (struct argument){.name = build->name,
+                                       .path = build->failed ? NO_FILE : build->repeats.at[i].path,
+                                       .read = read_repeat,
+                                       .context = build});
+    ovdiff_error error;
+    ovdiff_profiles *profiles =
+        read_arguments(arguments.at, arguments.count, &session->options, &error);
+    if (!profiles)
+        pool_raise(pool, &error);
+    if (session->options.keep)
+        return profiles;
+    /* The recordings are about to be removed, so a report must not name them. */
+    VEC_EACH (run, profiles->runs) {
+        run->origin = NO_FILE;
+        VEC_EACH (profile, run->repeats)
+            (*profile)->facts[FACT_INPUT] = NULL;
+    }
+    return profiles;
+}
 
 static void check_options(struct pool *pool, const ovdiff_options *options)
 {
-    const struct {
-        bool is_given;
-        const char *name;
-    } for_files[] = {{options->sum, "sum"},
-                     {options->history, "history"},
-                     {options->input_format, "input-format"}};
-    for (size_t i = 0; i < COUNT_OF(for_files); i++)
-        if (for_files[i].is_given)
-            pool_fail(pool, OVDIFF_ERROR_OPTION, "--%s is for files, and does not go with --record",
-                      for_files[i].name);
+    const char *for_files = NULL;
+    if (options->sum)
+        for_files = "sum";
+    else if (options->history)
+        for_files = "history";
+    else if (options->input_format)
+        for_files = "input-format";
+    if (for_files)
+        pool_fail(pool, OVDIFF_ERROR_OPTION, "--%s is for files, and does not go with --record",
+                  for_files);
     if (options->repeats > LIMIT_REPEATS)
         pool_fail(pool, OVDIFF_ERROR_OPTION, "--repeats: the limit is %d", LIMIT_REPEATS);
 }
 
-/* Fails unless the builds can be compared as the options ask, before that costs an hour. */
+/* Fails unless the builds can be compared as the options ask, so that no time is spent in vain. */
 static void check_plan(struct pool *pool, void *context)
 {
     const struct session *session = context;
     struct pool *scratch = pool_child(pool);
-    plan_choose(scratch, &runs_from_times(scratch, &session->builds)->runs, session->options);
+    plan_choose(scratch, &runs_from_times(scratch, session)->runs, &session->options);
     pool_free(scratch);
-}
-
-static void refuse_lockstep(struct pool *pool, const struct build *build, const char *obstacle)
-{
-    pool_fail(pool, OVDIFF_ERROR_OPTION, "--lockstep would mistime %s: it %s; leave the option out",
-              build->name, obstacle);
-}
-
-static void warm_all_up(struct session *session)
-{
-    VEC_EACH (build, session->builds) {
-        if (build->failed)
-            continue;
-        build->shell = session_shell_for(session, build->command);
-        warm_up(session, build);
-        /* A first execution may have waited only for files that are now in memory. */
-        if (session->options->lockstep && build->lockstep_obstacle)
-            warm_up(session, build);
-        if (build->failed)
-            check_plan(session->pool, session);
-        else if (session->options->lockstep && build->lockstep_obstacle)
-            refuse_lockstep(session->pool, build, build->lockstep_obstacle);
-    }
-}
-
-static bool spins_less(const struct build *build, double cpu_seconds_in_lockstep)
-{
-    return build->cpu_seconds_alone >= measurable_cpu_seconds &&
-           cpu_seconds_in_lockstep < least_cpu_in_lockstep * build->cpu_seconds_alone;
-}
-
-/*
- * A program that spins while it waits, for the clock or for a device, looks busy when it runs
- * alone. It gives itself away by spinning less in lockstep. Noise can do that once, so a suspect
- * runs alone again, and is refused only if the next round, where there is one, confirms it.
- */
-static void check_lockstep(struct session *session)
-{
-    VEC_EACH (build, session->builds) {
-        double cpu_seconds = build->cpu_seconds;
-        bool was_suspect = build->is_suspect;
-        build->is_suspect = (session->round == 1 || was_suspect) && !build->failed &&
-                            spins_less(build, cpu_seconds);
-        if (build->is_suspect && !was_suspect)
-            warm_up(session, build);
-        if (build->is_suspect && spins_less(build, cpu_seconds) &&
-            (was_suspect || session->options->repeats == 1))
-            refuse_lockstep(session->pool, build,
-                            "does less work when it is paused, so it runs by the clock or waits "
-                            "for something that is not paused");
-    }
 }
 
 static void run_rounds(struct pool *pool, void *context)
 {
     struct session *session = context;
-    ovdiff_options *options = session->options;
     while (schedule_next_round(session)) {
         session->status.repeat = ++session->round;
         /* Commands may be so short that no wait lasts until a tick. */
-        session_tick(session);
-        run_round(session);
-        if (options->lockstep)
-            check_lockstep(session);
+        tick(session);
+        struct pool *scratch = pool_child(pool);
+        run_round(scratch, session);
         session->rounds_done = session->round;
         /* If the chosen baseline has failed by now, the other builds are still worth comparing. */
-        if (options->baseline && !pool_try(pool, check_plan, session, NULL))
-            options->baseline = NULL;
+        if (session->options.baseline && !pool_try(scratch, check_plan, session, NULL))
+            session->options.baseline = NULL;
+        pool_free(scratch);
     }
 }
 
-/* Takes a pending Ctrl-C, so that it does not end the process. Other signals still do. */
-static bool take_interrupt(const struct session *session)
+/* Consumes a pending Ctrl-C. Returns false if another signal is going to end the process. */
+static bool dismiss_interrupt(const sigset_t *held)
 {
     sigset_t interrupt;
     sigemptyset(&interrupt);
-    if (sigismember(session->held, SIGINT))
+    if (sigismember(held, SIGINT))
         sigaddset(&interrupt, SIGINT);
     sigtimedwait(&interrupt, NULL, &(struct timespec){0});
-    return !signals_arrived(session->held);
+    return !signals_arrived(held);
 }
 
-/* Runs the rounds. If they are interrupted, those that are done are kept if there are enough. */
+/* Runs the rounds. An error or Ctrl-C does not lose the finished rounds, if there are enough. */
 static void measure(struct session *session)
 {
     ovdiff_error error;
-    if (pool_try(session->pool, run_rounds, session, &error))
+    struct pool *running = pool_child(session->pool);
+    if (pool_try(running, run_rounds, session, &error))
         return;
-    pool_free(session->running);
+    pool_free(running);
     if (session->rounds_done < ROUNDS_WORTH_REPORTING || error.kind == OVDIFF_ERROR_MEMORY ||
-        !take_interrupt(session))
+        !dismiss_interrupt(session->held_signals))
         pool_raise(session->pool, &error);
     if (error.kind != OVDIFF_ERROR_STOPPED)
-        session_tell_error(session, error.message);
-    remark_on_unsettled(session, FINDING("interrupted", NO_INDEX,
-                                         number_value("rounds", (double)session->rounds_done)));
+        session_show(session, error.message, true);
+    remark_on_active_builds(session, FINDING("interrupted", NO_INDEX,
+                                             number_value("rounds", (double)session->rounds_done)));
 }
 
-static void seed(struct session *session)
+static double median_seconds(struct pool *pool, const struct build *build)
 {
-    struct {
-        struct timespec time;
-        long process;
-    } unique = {.process = getpid()};
-    clock_gettime(CLOCK_REALTIME, &unique.time);
-    session->id = XXH3_64bits(&unique, sizeof unique);
-    memcpy(session->random, &session->id, sizeof session->random);
+    double *seconds = POOL_ARRAY(pool, double, build->repeats.count);
+    for (size_t i = 0; i < build->repeats.count; i++)
+        seconds[i] = build->repeats.at[i].stamp.seconds;
+    return median(seconds, build->repeats.count);
+}
+
+/*
+ * A build may have quit early if it is far faster than another, and either gives a wrong answer or
+ * is the only one to print errors or nothing. CPU time must drop too, which more threads do not do.
+ */
+static void check_for_skipped_work(struct pool *pool, struct build *build,
+                                   const struct build *other, bool answer_is_wrong)
+{
+    bool seems_to_quit = (build->output.has_errors && !other->output.has_errors) ||
+                         (!build->output.lines.count && other->output.lines.count);
+    if ((answer_is_wrong || seems_to_quit) &&
+        median_seconds(pool, build) < little_work * median_seconds(pool, other) &&
+        build->latest_cpu_seconds <= little_work * other->latest_cpu_seconds)
+        BUILD_REMARK(pool, build, "skipped_work", text_value("other_run", other->name));
+}
+
+static void compare_output(struct session *session, struct build *baseline, struct build *build)
+{
+    struct pool *pool = session->pool;
+    struct output_difference difference = output_compare(pool, &baseline->output, &build->output);
+    if (difference.lines) {
+        BUILD_REMARK(pool, build, "output_differs", text_value("other_run", baseline->name),
+                     number_value("difference_pct", difference.largest_pct));
+        session_show(session,
+                     pool_printf(pool, "the output differs between %s (-) and %s (+)%s",
+                                 text_printable(pool, baseline->name),
+                                 text_printable(pool, build->name), difference.lines),
+                     false);
+    }
+    /* --check is the exact test, and every build that is compared here has passed it. */
+    if (build->check)
+        return;
+    check_for_skipped_work(pool, build, baseline,
+                           !is_known(difference.largest_pct) ||
+                               difference.largest_pct > close_numbers_pct);
+    /* The baseline's answer counts as the right one, or a large regression could pass as unclear.
+     */
+    check_for_skipped_work(pool, baseline, build, false);
+}
+
+static struct build *build_named(const struct session *session, const char *name)
+{
+    struct build *build = session->builds.at;
+    while (strcmp(build->name, name) != 0)
+        build++;
+    return build;
+}
+
+/* Compares what each build printed with what its baseline did, so that a wrong answer is seen. */
+static void compare_outputs(struct pool *pool, struct session *session)
+{
+    struct plan plan = plan_choose(pool, &runs_from_times(pool, session)->runs, &session->options);
+    for (size_t run = 0; run < plan.count; run++) {
+        struct build *build = build_named(session, plan.runs[run].name);
+        struct build *baseline = build_named(session, plan.runs[plan.entries[run].baseline].name);
+        if (build != baseline && !build->failed && !baseline->failed)
+            compare_output(session, baseline, build);
+    }
+}
+
+static uint64_t random_id(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return XXH3_64bits_withSeed(&now, sizeof now, (uint64_t)getpid());
 }
 
 ovdiff_profiles *record_builds(struct pool *pool, const struct record_request *request,
-                               struct store *store, const sigset_t *held)
+                               const char *directory, const sigset_t *held)
 {
-    ovdiff_options *options = POOL_NEW(pool, ovdiff_options);
-    *options = *request->options;
-    check_options(pool, options);
+    check_options(pool, request->options);
     struct session session = {.pool = pool,
-                              .options = options,
-                              .progress = request->progress,
-                              .progress_context = request->progress_context,
-                              .held = held,
-                              .builds =
-                                  builds_list(pool, request->commands, request->count, options),
-                              .store = store,
-                              .status = {.delta_pct = ABSENT, .interval_pct = {ABSENT, ABSENT}},
+                              .request = request,
+                              .options = *request->options,
+                              .held_signals = held,
+                              .ticker = {tick, &session},
+                              .builds = builds_list(pool, request),
+                              .id = random_id(),
                               .started_at = seconds_now(),
-                              .ends_at = ABSENT};
+                              .expected_end = ABSENT,
+                              .status = {.delta_pct = ABSENT, .interval_pct = {ABSENT, ABSENT}}};
+    /* The progress of reading the recordings would overwrite that of making them. */
+    session.options.progress = NULL;
     session.status.name = session.builds.at[0].name;
-    session.status.repeats = options->repeats ? options->repeats : LEAST_ROUNDS;
-    seed(&session);
+    session.status.repeats = session.options.repeats ? session.options.repeats : LEAST_ROUNDS;
+    memcpy(session.random_state, &session.id, sizeof session.random_state);
     check_plan(pool, &session);
-    string_list names = {0};
-    VEC_EACH (build, session.builds)
-        VEC_PUSH(pool, names, build->name);
-    store_name_builds(store, &names);
-    session.perf = perf_probe(pool, options, store_begin(store, 0, 0), session_watcher(&session));
+    builds_name_files(pool, &session.builds, directory);
+    perf_probe(&session);
     run_setups(&session);
     check_plan(pool, &session);
     session.timing_started_at = seconds_now();
-    warm_all_up(&session);
+    VEC_EACH (build, session.builds) {
+        if (build->failed)
+            continue;
+        warm_up(pool, &session, build);
+        if (build->failed)
+            check_plan(pool, &session);
+    }
     measure(&session);
-    compare_answers(&session);
-    return runs_from_recordings(pool, &session.builds, options);
+    compare_outputs(pool, &session);
+    return runs_from_recordings(pool, &session);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "options/options.h"
-#include "record/store.h"
+#include "record/files.h"
 
 #include <signal.h>
 
@@ -14,6 +14,9 @@ struct record_request {
     void *progress_context;
 };
 
-/* `held` are the signals that the caller holds. The result is the caller's to free. */
+/*
+ * Records into a directory from directory_create. `held` is what signals_hold returned. The caller
+ * must free the result.
+ */
 ovdiff_profiles *record_builds(struct pool *pool, const struct record_request *request,
-                               struct store *store, const sigset_t *held);
+                               const char *directory, const sigset_t *held);

@@ -1,68 +1,55 @@
 /* Decides, between rounds, which builds are measured again and when the recording ends. */
 #include "base/limits.h"
 #include "compare/precision.h"
-#include "record/lockstep.h"
-#include "record/runs.h"
 #include "record/session.h"
 
-/* Reading all recordings after every round would take quadratic time, so it gets only this share.
- */
+/* Reading all recordings after every round would be quadratic, so it gets a fifth of the time. */
 static const double most_time_reading = 0.2;
 
-static bool is_active(const struct build *build)
+static double width_of(const struct progress *progress)
 {
-    return !build->failed && !build->is_settled;
+    return progress->interval_pct.high - progress->interval_pct.low;
 }
 
-static double half_width(const struct progress *progress)
+/*
+ * Applies the stopping rule to the runs. The progress line gets the build with the widest interval,
+ * among the unsettled builds if there are any.
+ */
+static const struct progress *check_precision(struct pool *pool, struct session *session,
+                                              const ovdiff_profiles *runs,
+                                              const ovdiff_options *options)
 {
-    return (progress->interval_pct.high - progress->interval_pct.low) / 2;
-}
-
-/* The progress line shows the build that is least certain among those that are still measured. */
-static void show_estimate(struct session *session, const struct progress *progress)
-{
+    const struct progress *all = precision_check(pool, runs, options, options->precision);
     const struct progress *shown = NULL;
-    for (const struct progress *own = progress; own < progress + session->builds.count; own++) {
-        if (!is_known(half_width(own)))
+    for (size_t i = 0; i < session->builds.count; i++) {
+        const struct progress *own = &all[i];
+        if (!is_known(width_of(own)) ||
+            (shown && (own->is_settled == shown->is_settled ? width_of(own) <= width_of(shown)
+                                                            : own->is_settled)))
             continue;
-        if (!shown || (own->is_settled == shown->is_settled ? half_width(own) > half_width(shown)
-                                                            : shown->is_settled))
-            shown = own;
+        shown = own;
+        session->status.estimated = session->builds.at[i].name;
+        session->status.delta_pct = own->delta_pct;
+        session->status.interval_pct =
+            (ovdiff_interval){own->interval_pct.low, own->interval_pct.high};
     }
-    if (!shown)
-        return;
-    session->status.estimated = session->builds.at[shown - progress].name;
-    session->status.delta_pct = shown->delta_pct;
-    session->status.interval_pct =
-        (ovdiff_interval){shown->interval_pct.low, shown->interval_pct.high};
-}
-
-static void free_profiles(void *profiles)
-{
-    ovdiff_profiles_free(*(ovdiff_profiles **)profiles);
+    return all;
 }
 
 static const ovdiff_profiles *read_so_far(struct pool *pool, const struct session *session)
 {
-    ovdiff_profiles **profiles = POOL_NEW(pool, ovdiff_profiles *);
-    pool_defer(pool, free_profiles, profiles);
-    return *profiles = runs_from_recordings(pool, &session->builds, session->options);
+    ovdiff_profiles *profiles = runs_from_recordings(pool, session);
+    pool_adopt(pool, profiles->pool);
+    return profiles;
 }
 
-static bool ranks_by_clock(const ovdiff_options *options)
-{
-    return options->rank_by != RANK_BY_CPU && !options->event;
-}
-
-/* Judges by the wall times, which are known without reading. Tells whether all are precise. */
+/* Settles the builds whose wall times are precise, and tells whether all of them are. */
 static bool check_times(struct pool *pool, struct session *session)
 {
-    ovdiff_options totals_only = *session->options;
+    ovdiff_options totals_only = session->options;
     totals_only.function_threshold = ABSENT;
-    const struct progress *progress = precision_check(pool, runs_from_times(pool, &session->builds),
-                                                      &totals_only, totals_only.precision);
-    show_estimate(session, progress);
+    const struct progress *progress =
+        check_precision(pool, session, runs_from_times(pool, session), &totals_only);
     bool all_precise = true;
     for (size_t i = 0; i < session->builds.count; i++) {
         session->builds.at[i].is_settled = progress[i].is_settled;
@@ -71,96 +58,88 @@ static bool check_times(struct pool *pool, struct session *session)
     return all_precise;
 }
 
-/* Judges by functions and counts. Its finding on each build holds until the next reading. */
-static void check_recordings(struct pool *pool, struct session *session)
+/* Reads the recordings, if that is due, to see whose counts and functions are precise. */
+static void check_rows(struct pool *pool, struct session *session)
 {
     double start = seconds_now();
     if (start < session->next_reading_at)
         return;
-    const struct progress *progress = precision_check(
-        pool, read_so_far(pool, session), session->options, session->options->precision);
-    show_estimate(session, progress);
+    const struct progress *progress =
+        check_precision(pool, session, read_so_far(pool, session), &session->options);
     for (size_t i = 0; i < session->builds.count; i++)
-        session->builds.at[i].rows_need_more = !progress[i].is_settled;
+        session->builds.at[i].rows_are_imprecise = !progress[i].is_settled;
     session->next_reading_at = start + (seconds_now() - start) / most_time_reading;
 }
 
 static void settle_builds(struct session *session)
 {
-    const ovdiff_options *options = session->options;
+    const ovdiff_options *options = &session->options;
     struct pool *scratch = pool_child(session->pool);
-    bool by_clock = ranks_by_clock(options);
+    bool by_clock = options->rank_by != RANK_BY_CPU && !options->event;
     bool needs_rows = !by_clock || (check_times(scratch, session) && !options->repeats &&
                                     is_known(options->function_threshold));
-    /* What cannot be read, as when perf took another event, is found out after the first round. */
+    /* The first round is read in any case, so that an unreadable recording is found out early. */
     if (needs_rows)
-        check_recordings(scratch, session);
+        check_rows(scratch, session);
     else if (session->round == 1 && options->repeats != 1)
         read_so_far(scratch, session);
     VEC_EACH (build, session->builds) {
         if (options->repeats)
             build->is_settled = build->repeats.count >= options->repeats;
         else
-            build->is_settled = (build->is_settled || !by_clock) && !build->rows_need_more;
+            build->is_settled = (build->is_settled || !by_clock) && !build->rows_are_imprecise;
     }
     pool_free(scratch);
 }
 
-/* An interval narrows with the square root of the number of rounds. */
+/* The estimate assumes that an interval narrows with the square root of the number of rounds. */
 static void estimate_end(struct session *session, double seconds_a_round, double deadline)
 {
-    const ovdiff_options *options = session->options;
-    const ovdiff_interval *interval = &session->status.interval_pct;
+    const ovdiff_options *options = &session->options;
+    ovdiff_record_status *status = &session->status;
     double done = (double)session->round, now = seconds_now();
-    double target = larger(options->precision, fabs(session->status.delta_pct) / 4);
-    double needed = done * pow((interval->high - interval->low) / 2 / target, 2);
-    double certain = options->repeats ? (double)options->repeats : LEAST_ROUNDS;
-    session->ends_at = now + seconds_a_round * fmax(1, certain - done);
+    double half_width = (status->interval_pct.high - status->interval_pct.low) / 2;
+    double target = larger(options->precision, fabs(status->delta_pct) / 4);
+    double needed = done * pow(half_width / target, 2);
+    status->repeats = at_least(status->repeats, session->round + 1);
+    session->expected_end = now + seconds_a_round * ((double)status->repeats - done);
     if (!options->repeats && is_known(needed))
-        session->ends_at =
-            fmax(session->ends_at, fmin(deadline, now + seconds_a_round * (needed - done)));
-    session->status.repeats = (size_t)fmax(certain, done + 1);
+        session->expected_end =
+            fmax(session->expected_end, fmin(deadline, now + seconds_a_round * (needed - done)));
 }
 
-void remark_on_unsettled(struct session *session, const finding *remark)
+void remark_on_active_builds(struct session *session, const finding *remark)
 {
     VEC_EACH (build, session->builds)
         if (is_active(build))
             findings_add(session->pool, &build->remarks, remark);
 }
 
-/* Lockstep cannot help builds that are shorter than two slices. */
-static void remark_on_time(struct session *session, double mean_seconds)
-{
-    bool suits_lockstep =
-        !session->options->lockstep && isfinite(lockstep_slice(mean_seconds, mean_seconds));
-    VEC_EACH (build, session->builds)
-        suits_lockstep &= build->failed || !build->lockstep_obstacle;
-    remark_on_unsettled(session,
-                        FINDING(suits_lockstep ? "try_lockstep" : "out_of_time", NO_INDEX,
-                                number_value("rounds", (double)session->round),
-                                number_value("precision_pct", session->options->precision)));
-}
-
 bool schedule_next_round(struct session *session)
 {
-    const ovdiff_options *options = session->options;
+    const ovdiff_options *options = &session->options;
     if (session->round)
         settle_builds(session);
     double active = 0, seconds = 0;
+    bool lockstep_may_help = !options->lockstep;
     VEC_EACH (build, session->builds) {
         active += is_active(build);
-        seconds += is_active(build) ? build->seconds : 0;
+        seconds += is_active(build) ? build->latest_seconds : 0;
+        lockstep_may_help &= build->failed || !build->lockstep_obstacle;
     }
     if (active == 0)
         return false;
     double expected = seconds + active * session->overhead_seconds;
     double deadline = session->timing_started_at + options->max_seconds;
     estimate_end(session, expected, deadline);
-    bool is_optional = !options->repeats && session->round >= LEAST_ROUNDS;
-    if (is_optional && (seconds_now() + expected > deadline || session->round == LIMIT_REPEATS)) {
-        remark_on_time(session, seconds / active);
-        return false;
-    }
-    return true;
+    if (options->repeats || session->round < LEAST_ROUNDS ||
+        (seconds_now() + expected <= deadline && session->round < LIMIT_REPEATS))
+        return true;
+    /* Lockstep cannot help builds that are shorter than two slices. */
+    lockstep_may_help &= isfinite(lockstep_slice(seconds, seconds / active));
+    remark_on_active_builds(session,
+                            FINDING(lockstep_may_help ? "try_lockstep" : "out_of_time", NO_INDEX,
+                                    number_value("rounds", (double)session->round),
+                                    number_value("precision_pct", options->precision)));
+    return false;
 }

@@ -1,60 +1,143 @@
-/* The state of one call of ovdiff_record, which the files of this folder share. */
+/* The state of one call of ovdiff_record, and the steps that the files of this folder take on it.
+ */
 #pragma once
 
-#include "record/builds.h"
-#include "record/perf.h"
-#include "record/store.h"
+#include "model/runs.h"
+#include "read/recording/stamp.h"
+#include "record/output.h"
+#include "record/record.h"
 
-#include <signal.h>
+struct repeat {
+    const char *path;
+    struct stamp stamp;
+};
+
+/* A build is a command with one value for each parameter. Each build becomes a run. */
+struct build {
+    const char *name;
+    const char *command, *setup, *check; /* A build may have no set-up and no check. */
+    /* The shown command and the parameters go into the report, so their secrets are masked. */
+    const char *shown_command;
+    parameter_list parameters;
+    const char *file_stem; /* The build's files are STEM.1.data, STEM.2.data... and STEM.stdout. */
+    const char *shell;
+
+    VEC(struct repeat) repeats;
+    double latest_seconds, latest_cpu_seconds, warm_up_cpu_seconds;
+    struct program_output output;
+    const char *lockstep_obstacle; /* If lockstep would mistime the build, this says why. */
+    bool may_run_while_paused;
+    finding_list remarks;
+    bool failed;
+    bool is_settled;         /* The build is precise enough to skip the next round. */
+    bool rows_are_imprecise; /* The counts in its recordings need more rounds, whatever the clock
+                                says. */
+};
+
+typedef VEC(struct build) build_list;
+
+#define BUILD_REMARK(pool, build, kind, ...)                                                       \
+    findings_add(pool, &(build)->remarks, FINDING(kind, NO_INDEX, __VA_ARGS__))
+
+static inline bool is_active(const struct build *build)
+{
+    return !build->failed && !build->is_settled;
+}
+
+/* The settings of perf record that work on this machine. */
+struct perf_settings {
+    const char *event;
+    /* --buildid-mmap and --no-bpf-event make perf finish sooner, but older versions lack them. */
+    bool has_buildid_mmap, has_no_bpf_event;
+};
 
 struct session {
     struct pool *pool;
-    ovdiff_options *options; /* The session changes this copy of the options. */
-    ovdiff_record_progress *progress;
-    void *progress_context;
-    const sigset_t *held; /* These signals are blocked until all is cleaned up. */
-    bool is_stopped;      /* The progress function has returned false. */
+    const struct record_request *request;
+    ovdiff_options options; /* The copy loses its baseline if that build fails. */
+    const sigset_t *held_signals;
+    struct ticker ticker;
+    bool is_stopped; /* The caller's progress function has returned false. */
 
     build_list builds;
-    struct store *store;
-    struct perf perf;
-    string_list pipefail_shell; /* It is empty until a pipeline needs it. */
-    unsigned short random[3];   /* This is the state of nrand48. */
-    uint64_t id;                /* It tells this recording's rounds from any other's. */
+    struct perf_settings perf;
+    const char *pipefail_shell; /* The shell is looked for when the first pipeline needs it. */
+    uint64_t id;                /* The random ID keeps two recordings from sharing a round. */
+    unsigned short random_state[3];
 
     size_t round, rounds_done; /* Round 0 is the warm-up. */
-    struct pool *running;      /* It owns the builds that are running now, or is NULL. */
-    /* The latest repeats each took this much longer than their commands. */
-    double overhead_seconds;
-    double timing_started_at, next_reading_at;
-    ovdiff_record_status status; /* The progress function is given this. */
-    double started_at, ends_at;  /* The end is an estimate, and is NaN at first. */
+    double overhead_seconds;   /* perf's start and finish lately added this much to a repeat. */
+    double started_at, timing_started_at, next_reading_at;
+    double expected_end; /* The end is NaN until every build has run once. */
+    ovdiff_record_status status;
 };
 
-/* Reports progress, and fails with OVDIFF_ERROR_STOPPED if the caller or a signal asks for that. */
-void session_tick(void *context);
-struct watcher session_watcher(struct session *session);
-/* These give the caller a text for the terminal, the only place for a program's own output. */
-void session_tell_error(struct session *session, const char *message);
-void session_tell_difference(struct session *session, const char *message);
+/* record.c */
 
-/* Returns the shell for a command: one with pipefail, if the command has a pipeline. */
-string_list session_shell_for(struct session *session, const char *command);
+/* Passes a message to the caller for the terminal, the only place for a program's own output. */
+void session_show(struct session *session, const char *message, bool is_error);
+/* Returns runs that have each repeat's wall time and no rows, for which no file has to be read. */
+const ovdiff_profiles *runs_from_times(struct pool *pool, const struct session *session);
+/* Reads all recordings made so far. The caller must free the result. */
+ovdiff_profiles *runs_from_recordings(struct pool *pool, const struct session *session);
+
+/* builds.c */
+
+/* Multiplies the commands by the parameter lists, and refuses any mistake that shows in them. */
+build_list builds_list(struct pool *pool, const struct record_request *request);
+/* Gives the builds their file stems, and fails if the directory has files of those names. */
+void builds_name_files(struct pool *pool, build_list *builds, const char *directory);
+
+/* shell.c */
+
+/* Tells whether the command, or a stage of its pipeline, sets a variable and runs nothing. */
+bool command_only_assigns(struct pool *pool, const char *command);
+/* Appends the executable files that a command names by path. Those found in PATH are left out. */
+void command_add_programs(struct pool *pool, const char *command, string_list *programs);
+/* Returns a shell with the option pipefail if the command has a pipeline, and otherwise NULL. */
+const char *shell_for(struct session *session, const char *command);
 /*
- * pipefail also fails "yes | head", where a reader merely had enough. If that has happened, this
- * goes back to the plain shell and returns true: the command has to run again.
+ * pipefail also fails "yes | head", where the reader has merely had enough. If the child died of
+ * such a SIGPIPE, this resets the shell to NULL and returns true, and the command must run again.
  */
-bool drop_pipefail(string_list *shell, const struct child *child);
+bool drop_pipefail(const char **shell, const struct child *child);
 
-/* Runs each distinct set-up once. The builds of one that fails are marked as failed. */
+/* perf.c */
+
+/* Finds settings with which perf can record, or fails with what the user can do about it. */
+void perf_probe(struct session *session);
+/* Returns perf's command line up to "--", for one of `at_once` perfs that run together. */
+string_list perf_arguments(struct pool *pool, const struct session *session, const char *path,
+                           size_t at_once);
+/* Waits for the child's perf to exit, and fails if the recording is incomplete. */
+void perf_finish(struct child *child, const char *path);
+
+/* setup.c */
+
+/* Runs each distinct set-up once. If one fails, so do all the builds that share it. */
 void run_setups(struct session *session);
-/* Runs a build alone and without perf. */
-void warm_up(struct session *session, struct build *build);
-/* Records one repeat of each build that has neither failed nor settled. */
-void run_round(struct session *session);
-/* Marks the builds that sit out the next round. Returns false if there is to be none. */
+
+/* round.c */
+
+/* Runs a build alone and without perf. Under --lockstep, refuses one that would be mistimed. */
+void warm_up(struct pool *pool, struct session *session, struct build *build);
+/* Records one repeat of each active build. Freeing the pool ends whatever is still running. */
+void run_round(struct pool *pool, struct session *session);
+
+/* lockstep.c */
+
+/*
+ * Runs a command to its end. Returns why lockstep would mistime it, as words that can follow "it",
+ * or NULL if nothing suggests that.
+ */
+const char *lockstep_find_obstacle(struct pool *pool, struct child *child);
+/* Returns a build's slice length, which is infinite if the builds are too short to be divided. */
+double lockstep_slice(double own_seconds, double mean_seconds);
+/* Runs a command for one slice. Returns true if it has ended, and otherwise pauses it. */
+bool lockstep_run_slice(struct child *child, double seconds);
+
+/* schedule.c */
+
+/* Marks the builds that skip the next round. Returns false if there is to be no next round. */
 bool schedule_next_round(struct session *session);
-/* Leaves a remark on each build that needed more rounds. */
-void remark_on_unsettled(struct session *session, const finding *remark);
-/* Leaves a remark on each build whose output differs from its baseline's. */
-void compare_answers(struct session *session);
+void remark_on_active_builds(struct session *session, const finding *remark);

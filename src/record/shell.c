@@ -1,6 +1,13 @@
-#include "record/shell.h"
-
+/* Finds out what a shell command will run. Compound commands, such as loops, are not understood. */
 #include "base/text.h"
+#include "record/session.h"
+
+#include <sys/stat.h>
+
+struct shell_syntax {
+    string_list words; /* Quotes, assignments and redirections are removed. */
+    bool has_pipeline, only_assigns;
+};
 
 static bool is_operator(char c)
 {
@@ -33,7 +40,7 @@ static const char *take_word(struct pool *pool, struct span *rest)
             *rest = span_from(*rest, 1);
         text_append(&word, span_head(*rest, 1));
     }
-    return pool_copy(pool, text_span(&word).at, word.bytes.count);
+    return text_string(&word);
 }
 
 static bool starts_assignment(struct span text)
@@ -57,11 +64,9 @@ static bool skip_redirection(struct pool *pool, struct span *rest)
     return true;
 }
 
-struct shell_syntax shell_scan(struct pool *pool, const char *command)
+static struct shell_syntax scan(struct pool *pool, const char *command)
 {
     struct shell_syntax syntax = {0};
-    /* The scan below skips quoted text, but the shell runs $(...) and `...` even in quotes. */
-    bool substitutes = strstr(command, "$(") || strchr(command, '`');
     bool any_assigns = false, assigns = false, runs = false;
     for (struct span rest = span_of(command); span_strip_leading(&rest, is_space), rest.length;) {
         if (skip_redirection(pool, &rest))
@@ -81,26 +86,48 @@ struct shell_syntax shell_scan(struct pool *pool, const char *command)
         }
     }
     syntax.only_assigns |= any_assigns && !syntax.words.count;
-    syntax.only_assigns &= !substitutes;
     return syntax;
 }
 
-string_list shell_with_pipefail(struct pool *pool, struct watcher watcher)
+bool command_only_assigns(struct pool *pool, const char *command)
 {
-    /* Older versions of dash lack pipefail. These options make the echo of bash act as theirs. */
-    static const char *const shells[] = {SHELL_PATH " -o pipefail",
+    /* An assignment such as X=$(./app) does run something. */
+    return !strstr(command, "$(") && !strchr(command, '`') && scan(pool, command).only_assigns;
+}
+
+void command_add_programs(struct pool *pool, const char *command, string_list *programs)
+{
+    string_list words = scan(pool, command).words;
+    struct stat status;
+    VEC_EACH (word, words)
+        if (!stat(*word, &status) && S_ISREG(status.st_mode) && status.st_mode & S_IXUSR)
+            VEC_PUSH(pool, *programs, *word);
+}
+
+const char *shell_for(struct session *session, const char *command)
+{
+    /* Older versions of dash lack pipefail. The options make bash's echo act as dash's does. */
+    static const char *const shells[] = {PLAIN_SHELL " -o pipefail",
                                          "bash --posix -O xpg_echo -o pipefail"};
-    for (size_t i = 0; i < COUNT_OF(shells); i++) {
-        string_list shell = shell_scan(pool, shells[i]).words;
-        struct child *child =
-            child_run(pool, &(struct launch){.shell = shell, .command = ":", .watcher = watcher});
-        int status = child->status;
+    if (!scan(session->pool, command).has_pipeline)
+        return NULL;
+    for (size_t i = 0; !session->pipefail_shell; i++) {
+        if (i == COUNT_OF(shells))
+            pool_fail(session->pool, OVDIFF_ERROR_INPUT,
+                      "--record: " PLAIN_SHELL " would hide a failure inside a pipeline; install "
+                      "bash, or put the pipeline in a script");
+        struct launch trial = {.ticker = session->ticker, .shell = shells[i], .command = ":"};
+        struct child *child = child_run(session->pool, &trial);
+        session->pipefail_shell = child->status ? NULL : shells[i];
         pool_free(child->pool);
-        if (!status)
-            return shell;
     }
-    pool_fail(pool, OVDIFF_ERROR_INPUT,
-              "--record: %s would hide a failure inside a pipeline; install bash, or put the "
-              "pipeline in a script",
-              SHELL_PATH);
+    return session->pipefail_shell;
+}
+
+bool drop_pipefail(const char **shell, const struct child *child)
+{
+    if (!*shell || child->status != 128 + SIGPIPE)
+        return false;
+    *shell = NULL;
+    return true;
 }

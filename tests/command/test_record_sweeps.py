@@ -58,6 +58,7 @@ def test_a_secret_parameter_reaches_the_command_and_no_report():
      "1025 runs, and the limit is 1000"),
     ([*LISTS, "touch made {cc} {op}"], "no command has {opt}"),
     (["-L", "a", "1", "-L", "a", "2", "touch made {a}"], "a is given twice"),
+    (["-L", "command", "a,b", "touch made {command}", "true"], "choose another name"),
     (["-L", "a=1,2", "touch made {a}", "true"], "a name is made of"),
     (["touch made", "-L", "a"], "a name and a list")])
 def test_a_sweep_is_refused_before_anything_is_built(arguments, message):

@@ -1,6 +1,6 @@
 /* Feeds bytes to the reader that OVDIFF_FUZZ names, then compares and writes whatever it accepts.
  */
-#include "assemble/collection.h"
+#include "assemble/read.h"
 #include "fuzz.h"
 #include "read/readers.h"
 
@@ -10,32 +10,17 @@
 
 struct attempt {
     int file;
-    const ovdiff_options *options;
-    bool recognised;
-    ovdiff_profiles *profiles;
+    bool *recognised;
 };
 
 static const struct reader *reader;
 
-static void read_attempt(struct pool *pool, void *context)
+static void read_attempt(struct reading *reading, const void *context)
 {
-    struct attempt *attempt = context;
-    struct reading reading = {.scratch = pool_child(pool),
-                              .kept = pool_child(pool),
-                              .symbols = symbols_new(pool),
-                              .options = attempt->options,
-                              .cache = cache_new(pool),
-                              .path = "fuzz"};
-    pool_limit(pool, reading.path);
-    struct input *input = input_open_descriptor(reading.scratch, attempt->file, reading.path);
-    attempt->recognised = reader->recognises(input_head(input));
-    reader->read(&reading, input);
-    attempt->profiles = POOL_NEW(pool, ovdiff_profiles);
-    attempt->profiles->pool = pool;
-    struct collection *collection =
-        collection_new(attempt->profiles, reading.scratch, reading.options);
-    collection_add(collection, &reading, NULL);
-    collection_finish(collection);
+    const struct attempt *attempt = context;
+    struct input *input = input_open_descriptor(reading->scratch, attempt->file, reading->path);
+    *attempt->recognised = reader->recognises(input_head(input));
+    reader->read(reading, input);
 }
 
 static void require(bool holds, const char *what)
@@ -95,21 +80,24 @@ bool fuzz_one(const uint8_t *data, size_t size, ovdiff_error *error)
     static const char *const formats[] = {"text", "json",    "csv",       "markdown",
                                           "html", "bencher", "prometheus"};
     ovdiff_options *options = options_for(size);
-    struct attempt attempt = {.file = memfd_create("input", 0), .options = options};
+    bool recognised = false;
+    struct attempt attempt = {memfd_create("input", 0), &recognised};
     require(pwrite(attempt.file, data, size, 0) == (ssize_t)size, "cannot keep the input");
-    bool is_read = pool_build(read_attempt, &attempt, error);
+    const struct argument argument = {.path = "fuzz", .read = read_attempt, .context = &attempt};
+    ovdiff_profiles *profiles = read_arguments(&argument, 1, options, error);
+    bool is_read = profiles;
     if (is_read) {
-        ovdiff_comparison *c = ovdiff_compare(attempt.profiles, options, error);
+        ovdiff_comparison *c = ovdiff_compare(profiles, options, error);
         if (c) {
             check_sums(c);
             write_out(c, formats[size % COUNT_OF(formats)]);
         }
         ovdiff_comparison_free(c);
-        ovdiff_profiles_free(attempt.profiles);
+        ovdiff_profiles_free(profiles);
     }
     ovdiff_options_free(options);
     close(attempt.file);
-    return is_read && attempt.recognised;
+    return is_read && recognised;
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments)
