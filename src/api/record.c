@@ -11,8 +11,7 @@ struct job {
     ovdiff_profiles *profiles;
 };
 
-static void check_outputs(struct pool *pool, const char *directory,
-                          const ovdiff_options *options)
+static void check_outputs(struct pool *pool, const char *directory, const ovdiff_options *options)
 {
     VEC_EACH (path, options->outputs) {
         const char *target = check_output_path(pool, *path);

@@ -1,12 +1,14 @@
 """What the tests of --record share. They run real commands under the real perf."""
 
 import json
+import os
+import shutil
 import time
 from pathlib import Path
 
 import pytest
 
-from support import SCHEMA, Result, build_workload, record, run
+from support import SCHEMA, Result, build_workload, record, run, write
 
 BUSY = "i=0; while [ $i -lt 2000 ]; do i=$((i + 1)); done"
 built = []
@@ -29,6 +31,12 @@ def place(tmp_path, monkeypatch, programs):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
+
+
+def fake_perf(script):
+    """The environment in which perf is this script; $PERF is the real one."""
+    write(Path("bin/perf"), f"#!/bin/sh\nPERF={shutil.which('perf')}\n{script}\n").chmod(0o755)
+    return {"PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
 
 
 def recorded(*arguments, status=0, **options):

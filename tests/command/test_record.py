@@ -5,21 +5,15 @@ import os
 import pty
 import random
 import re
-import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from live import BUSY, place, programs, recorded, refusal, state_of, wait_until  # noqa: F401
+from live import BUSY, fake_perf, recorded, refusal, state_of, wait_until
+from live import place, programs  # noqa: F401
 from support import FORMATS, OVDIFF, compare, error, output, run, write
-
-
-def fake_perf(script):
-    """The environment in which perf is this script; $PERF is the real one."""
-    write(Path("bin/perf"), f"#!/bin/sh\nPERF={shutil.which('perf')}\n{script}\n").chmod(0o755)
-    return {"PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
 
 
 def test_two_builds_are_compared_and_explained(programs):  # noqa: F811
@@ -58,10 +52,12 @@ def test_a_build_that_is_settled_sits_out():
 
 
 def test_max_time_ends_the_extra_rounds():
-    result = recorded(BUSY, BUSY, "--precision", 1e-6, "--max-time", 0)
-    assert result.values("repeats") == [6, 6]
-    # A change that is large against its interval counts as settled, and then there is no note.
-    assert result["runs"][1]["verdict"] in ("faster", "slower") or "Time ran out" in result.notes
+    """The counts alternate between 1000 and 2000, so they are far from precise after six rounds."""
+    noisy = fake_perf('while [ "$1" != -o ]; do shift; done\n'
+                      'case $2 in *[135].data) n=1000;; *) n=2000;; esac\n'
+                      'echo "main;solve $n" > "$2"; shift 3; exec "$@"')
+    result = recorded("true", ":", "--rank-by", "cpu", "--max-time", 0, env=noisy)
+    assert result.values("repeats") == [6, 6] and "Time ran out" in result.notes
 
 
 def test_commands_are_cut_off_from_the_report_and_the_input():

@@ -1,4 +1,7 @@
-"""--lockstep: the builds of a round take turns in slices."""
+"""--lockstep: the builds of a round take turns in slices.
+
+The programs here wait for events, not for the clock, so a busy machine only slows the tests down.
+"""
 
 import os
 import signal
@@ -8,54 +11,98 @@ from pathlib import Path
 
 import pytest
 
-from live import place, programs, recorded, refusal, state_of, wait_until  # noqa: F401
+from live import fake_perf, place, programs, recorded, refusal, state_of, wait_until  # noqa: F401
 from support import OVDIFF, need, write
 
-# It works until it has had half a second of CPU time, and logs its name as it goes.
-WORKER = """import os, sys, time
-log = os.open("log", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-while time.process_time() < 0.5:
-    sum(range(20000))
-    os.write(log, sys.argv[1].encode())
+# Every program starts with these definitions. work() lasts long enough to be divided into slices.
+PRELUDE = """import os, sys, time
+from pathlib import Path
+in_round = "IN_ROUND" in os.environ
+def work():
+    while time.process_time() < 0.4:
+        pass
+def publish_pid(name):
+    Path(f"new.{name}").write_text(str(os.getpid()))
+    os.rename(f"new.{name}", f"pid.{name}")
+def status(pid, key):
+    return Path(f"/proc/{pid}/status").read_text().split(f"\\n{key}:")[1].split()[0]
+"""
+
+# In a round, a and b log their names in turn, and each only when it has seen the other stopped.
+TAKES_TURNS = """work()
+name, other = sys.argv[1:]
+if in_round:
+    publish_pid(name)
+    log = Path("log")
+    while len(text := log.read_text()) < 6:
+        try:
+            may_write = status(Path(f"pid.{other}").read_text(), "State") == "T"
+        except OSError:
+            may_write = False
+        if may_write and "ab"[len(text) % 2] == name:
+            with log.open("a") as file:
+                file.write(name)
+"""
+
+# Sleeps until ovdiff, which blocks once between two looks at a program, has looked 150 times.
+SLEEPS = """def looks():
+    return int(status(os.environ["OVDIFF_PID"], "voluntary_ctxt_switches"))
+enough = looks() + 150
+while looks() < enough:
+    time.sleep(0.1)
 """
 
 
-def worker(name):
-    return f"{sys.executable} -S {write(Path('worker.py'), WORKER)} {name}"
+def program(name, body):
+    write(Path(name), f"#!{sys.executable} -S\n{PRELUDE}{body}").chmod(0o755)
+    return f"./{name}"
 
 
-def test_the_builds_alternate_and_orphans_in_other_sessions_are_paused_too():
-    result = recorded("--lockstep", worker("a"), f"(setsid {worker('b')} &) | cat", "--repeats", 1)
-    log = Path("log").read_text()
-    switches = sum(one != other for one, other in zip(log, log[1:]))
-    assert 4 <= switches <= len(log) / 10 and result.values("repeats") == [1, 1]
+@pytest.fixture
+def marks_rounds():
+    """The environment in which a program can tell a round from a warm-up."""
+    return fake_perf('IN_ROUND=1 exec $PERF "$@"')
+
+
+def test_the_builds_alternate_and_orphans_in_other_sessions_are_paused_too(marks_rounds):
+    log, app = write(Path("log"), ""), program("app", TAKES_TURNS)
+    result = recorded("--lockstep", f"{app} a b", f"(setsid {app} b a &) | cat", "--repeats", 1,
+                      env=marks_rounds)
+    assert log.read_text() == "ababab" and result.values("repeats") == [1, 1]
 
 
 def test_a_local_mpirun_works():
     need("mpirun")
     launcher = "mpirun --allow-run-as-root --oversubscribe --mca plm isolated -n 2"
-    result = recorded("--lockstep", *[f"{launcher} {worker(x)}" for x in "ab"], "--repeats", 1)
-    assert "failed" not in result.values("verdict")
+    app = program("app", "work()")
+    result = recorded("--lockstep", f"{launcher} {app} a", f"{launcher} {app} b", "--repeats", 1)
+    assert result.values("repeats") == [1, 1] and "failed" not in result.values("verdict")
 
 
-@pytest.mark.parametrize("command, reason", [
-    ("sleep 0.3", "sleeps or waits"),
-    ("cp /bin/sleep ssh; ./ssh 0.3", "other machines"),
-    (f"{sys.executable} -Sc 'import time\nend = time.time() + 1\nwhile time.time() < end: pass'",
-     "runs by the clock")])
-def test_a_program_that_would_be_mistimed_is_refused(command, reason):
-    message = refusal("--lockstep", command, command, command, "--names", "a,b,c", "--repeats", 3)
-    assert "--lockstep would mistime" in message and reason in message
+@pytest.mark.parametrize("name, reason", [("app", "sleeps or waits"), ("ssh", "other machines")])
+def test_a_program_that_waits_is_refused(name, reason):
+    done = subprocess.run(["sh", "-c", 'OVDIFF_PID=$$ exec "$@"', "sh", OVDIFF, "--record",
+                           "--lockstep", program(name, SLEEPS)], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--lockstep would mistime" in done.stderr and reason in done.stderr
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_a_program_that_works_less_in_lockstep_is_refused(marks_rounds, repeats):
+    app = program("app", "in_round or work()")
+    message = refusal("--lockstep", app, "--repeats", repeats, env=marks_rounds)
+    assert "--lockstep would mistime" in message and "runs by the clock" in message
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_no_process_is_left_stopped(number):
-    commands = [f"echo $$ > new.{x}; mv new.{x} pid.{x}; exec {worker(x)}" for x in "ab"]
-    child = subprocess.Popen([OVDIFF, "--record", "--lockstep", *commands],
+def test_no_process_is_left_stopped(marks_rounds, number):
+    app = program("app", "work()\npublish_pid(sys.argv[1])\nwhile in_round:\n    pass")
+    child = subprocess.Popen([OVDIFF, "--record", "--lockstep", f"{app} a", f"{app} b"],
+                             env=os.environ | marks_rounds,
                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
 
     def states():
-        return {state_of(path.read_text().strip()) for path in Path().glob("pid.*")}
+        return {state_of(path.read_text()) for path in Path().glob("pid.*")}
 
     wait_until(lambda: "T" in states())
     os.kill(child.pid, number)

@@ -1,5 +1,6 @@
 """-L, --setup and --check, and the comparison of the builds' output."""
 
+import json
 import os
 import pty
 import random
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from live import place, programs, recorded, refusal  # noqa: F401
-from support import OVDIFF, error, run, write
+from support import OVDIFF, Result, error, run, write
 
 MAKE = "echo {cc} {opt} >> made; echo 'exit 0 # {cc} {opt}' > %s; chmod +x %s"
 LISTS = ["-L", "cc", "gcc,clang", "-L", "opt", "O2,O3"]
@@ -133,5 +134,11 @@ def test_order_distant_lines_and_nan_count_too(before, after):
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_build_that_prints_an_error_and_quits_does_not_win(programs, order):  # noqa: F811
     commands = [f"{programs}/app_fast 300 > /dev/null; echo done", "echo no input deck >&2"]
-    result = recorded(*commands[::order], "--repeats", 3, "--fail-on-regression", status=2)
-    assert result["runs"][1]["doubt"] == "output" and "may have quit early" in result.notes
+    done = run("--record", *commands[::order], "--repeats", 3, "--fail-on-regression", "--json")
+    result = Result(json.loads(done.stdout))
+    working, quitting = result.values("wall_time_s")[::order]
+    # The rule is held against the times that were measured, so a busy machine cannot fail the test.
+    is_far_faster = quitting < 0.1 * working
+    assert ("may have quit early" in result.notes) == is_far_faster
+    if is_far_faster:
+        assert result["runs"][1]["doubt"] == "output" and done.returncode == 2
