@@ -24,8 +24,8 @@ sources += files(
   'sentences/summary.c',
   'tables/call_grids.c',
   'tables/grid.c',
+  'tables/hotspot_grids.c',
   'tables/row_grids.c',
   'tables/run_grids.c',
-  'why/hotspot_grids.c',
   'wording.c',
 )

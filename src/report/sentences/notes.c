@@ -333,13 +333,14 @@ static void word_kind(struct pool *pool, const struct diff *d, const struct phra
         VEC_EXTEND(pool, groups, at + 1);
         VEC_PUSH(pool, groups.at[at], subject);
     }
-    size_t left_out = groups.count - at_most(groups.count, most_sentences_of_a_kind);
-    groups.count -= left_out;
-    VEC_EACH (group, groups)
-        VEC_PUSH(pool, *out, fill_from_table(rows, rows->kind, group->at, group->count));
-    if (left_out)
-        VEC_LAST(*out) =
-            pool_printf(pool, "%s (--json has %zu more like this.)", VEC_LAST(*out), left_out);
+    size_t shown = at_most(groups.count, most_sentences_of_a_kind);
+    for (size_t i = 0; i < shown; i++) {
+        const char *text = fill_from_table(rows, rows->kind, groups.at[i].at, groups.at[i].count);
+        if (i + 1 == shown && shown < groups.count)
+            text = pool_printf(pool, "%s (--json has %zu more like this.)", text,
+                               groups.count - shown);
+        VEC_PUSH(pool, *out, text);
+    }
 }
 
 static void word_all(struct pool *pool, const struct diff *d, const struct phrase *table,
