@@ -1,13 +1,26 @@
 #include "io/input.h"
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "base/utf8.h"
 #include "io/opened_files.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
+
+struct gzip {
+    z_stream zlib;
+    bool in_member; /* A gzip file is a series of members, which are compressed separately. */
+    char raw[INPUT_HEAD];
+};
 
 struct utf16 {
     iconv_t converter;
@@ -28,30 +41,95 @@ void input_fail(const struct input *input, const char *format, ...)
     pool_raise(input->pool, &error);
 }
 
-static size_t read_raw(struct input *input, char *into, size_t size)
+/* Waits until a pipe holds a whole block. Waking for each small write would slow both ends down. */
+static void await_block(int pipe)
 {
-    size_t count = byte_stream_read(input, into, size);
-    input->bytes += count;
+    struct pollfd hangup = {.fd = pipe};
+    for (int ready;
+         !ioctl(pipe, FIONREAD, &ready) && (size_t)ready < INPUT_HEAD && !poll(&hangup, 1, 1);)
+        ;
+}
+
+/* Reads a block of INPUT_HEAD bytes, or fewer at the end of the input, and returns its size. */
+static size_t read_block(struct input *input, char *into)
+{
+    if (input->is_enlarged_pipe)
+        await_block(input->descriptor);
+    size_t done = 0;
+    while (done < INPUT_HEAD && input->offset < input->stop) {
+        size_t size = at_most(input->stop - input->offset, INPUT_HEAD - done);
+        ssize_t count = input->is_file
+                            ? pread(input->descriptor, into + done, size, (off_t)input->offset)
+                            : read(input->descriptor, into + done, size);
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            input_fail(input, "%s", strerror(errno));
+        if (!count)
+            input->stop = input->offset;
+        done += (size_t)count;
+        input->offset += (size_t)count;
+    }
+    return done;
+}
+
+/* zlib's gzread is not used, since it takes damage between members for the end of the file. */
+static size_t inflate_block(struct input *input, char *into)
+{
+    struct gzip *gzip = input->gzip;
+    z_stream *zlib = &gzip->zlib;
+    zlib->next_out = (Bytef *)into;
+    zlib->avail_out = INPUT_HEAD;
+    while (zlib->avail_out) {
+        if (!zlib->avail_in) {
+            zlib->next_in = (Bytef *)gzip->raw;
+            zlib->avail_in = (uInt)read_block(input, gzip->raw);
+        }
+        if (!gzip->in_member && !zlib->avail_in)
+            break;
+        /* gzip allows zeros as padding after a member. */
+        if (!gzip->in_member && !*zlib->next_in) {
+            zlib->next_in++;
+            zlib->avail_in--;
+            continue;
+        }
+        int status = inflate(zlib, Z_NO_FLUSH);
+        if (status == Z_MEM_ERROR)
+            pool_fail_memory(input->pool);
+        if (status != Z_OK && status != Z_STREAM_END)
+            input_fail(input, "the gzip stream is %s",
+                       status == Z_BUF_ERROR ? "cut short" : "damaged");
+        gzip->in_member = status == Z_OK;
+        if (!gzip->in_member)
+            inflateReset(zlib);
+    }
+    return INPUT_HEAD - zlib->avail_out;
+}
+
+static size_t read_uncompressed(struct input *input, char *into)
+{
+    size_t count = input->gzip ? inflate_block(input, into) : read_block(input, into);
+    input->progress_bytes += count;
     if (input->progress)
-        input->progress(input->path, input->bytes, input->progress_context);
+        input->progress(input->path, input->progress_bytes, input->progress_context);
     return count;
 }
 
-static size_t read_utf16(struct input *input, char *into, size_t size)
+static size_t read_utf16(struct input *input, char *into)
 {
     struct utf16 *utf16 = input->utf16;
     if (utf16->pending < INPUT_HEAD)
-        utf16->pending += read_raw(input, utf16->raw + utf16->pending, INPUT_HEAD);
+        utf16->pending += read_uncompressed(input, utf16->raw + utf16->pending);
     char *raw = utf16->raw;
-    size_t room = size;
+    size_t room = INPUT_HEAD;
     iconv(utf16->converter, &raw, &utf16->pending, &into, &room);
-    if (room == size && utf16->pending)
+    if (room == INPUT_HEAD && utf16->pending)
         input_fail(input, "the UTF-16 text is cut short or damaged");
     memmove(utf16->raw, raw, utf16->pending);
-    return size - room;
+    return INPUT_HEAD - room;
 }
 
-/* Reads in steps small enough to stay in the processor's cache. */
+/* Moves the unread bytes to the start of the buffer, and appends one more block. */
 static void refill(struct input *input)
 {
     size_t unread = input->end - input->start;
@@ -59,14 +137,17 @@ static void refill(struct input *input)
         memmove(input->buffer, input->buffer + input->start, unread);
     input->start = 0;
     input->end = unread;
-    if (unread + INPUT_HEAD > input->capacity) {
-        input->capacity = unread + unread / 2 + INPUT_HEAD;
-        input->buffer = pool_resize(input->pool, input->buffer, input->capacity, 1);
-    }
-    size_t count =
-        (input->utf16 ? read_utf16 : read_raw)(input, input->buffer + unread, INPUT_HEAD);
+    input->buffer =
+        vec_reserve(input->pool, input->buffer, &input->capacity, unread + INPUT_HEAD, 1);
+    size_t count = (input->utf16 ? read_utf16 : read_uncompressed)(input, input->buffer + unread);
     input->end += count;
     input->ended = input->utf16 ? !count : count < INPUT_HEAD;
+}
+
+static void discard_and_refill(struct input *input)
+{
+    input->start = input->end;
+    refill(input);
 }
 
 struct span input_peek(struct input *input, size_t wanted)
@@ -81,30 +162,32 @@ void input_skip(struct input *input, size_t count)
     input->start += count;
 }
 
-bool input_line_refilling(struct input *input, struct span *line)
+bool input_line(struct input *input, struct span *line)
 {
-    for (size_t searched = input->end - input->start; !input->ended;) {
-        if (searched > LIMIT_LINE_MIB * MEBIBYTE) {
+    while (!input_line_buffered(input, line)) {
+        *line = input_peek(input, 0);
+        if (input->ended && !line->length)
+            return false;
+        if (input->ended) {
+            input->start = input->end;
+            input->line++;
+            input->unterminated = !span_strip_suffix(line, "\r");
+            break;
+        }
+        if (line->length > LIMIT_LINE_MIB * MEBIBYTE) {
             input->line++;
             input_fail(input, "the line is longer than the limit of %d MiB", LIMIT_LINE_MIB);
         }
-        refill(input);
-        if (memchr(input->buffer + searched, input->newline, input->end - searched))
-            return input_line_buffered(input, line);
-        searched = input->end;
+        /* Growing by a fraction keeps the repeated search for the end of a long line linear. */
+        input_peek(input, at_most(line->length * 3 / 2, LIMIT_LINE_MIB * MEBIBYTE) + 1);
     }
-    *line = input_peek(input, 0);
-    if (!line->length)
-        return false;
-    input->start = input->end;
-    input->line++;
-    input->unterminated = !span_strip_suffix(line, "\r");
     return true;
 }
 
 static const char no_break_space[] = "\u00a0";
 
-struct span with_plain_spaces(struct span text, char *into)
+/* Copies a text with spaces in place of its no-break spaces. `into` may be the text itself. */
+static struct span copy_with_plain_spaces(struct span text, char *into)
 {
     char *end = into;
     for (; text.length; end++) {
@@ -115,12 +198,16 @@ struct span with_plain_spaces(struct span text, char *into)
     return span_between(into, end);
 }
 
+struct span with_plain_spaces(struct pool *pool, struct span text)
+{
+    if (!span_find_char(text, no_break_space[0]))
+        return text;
+    return copy_with_plain_spaces(text, POOL_ARRAY(pool, char, text.length));
+}
+
 struct span input_head(struct input *input)
 {
-    struct span head = span_head(input_peek(input, INPUT_HEAD), INPUT_HEAD);
-    if (!span_find_char(head, no_break_space[0]))
-        return head;
-    return with_plain_spaces(head, pool_resize(input->pool, NULL, head.length, 1));
+    return with_plain_spaces(input->pool, span_head(input_peek(input, INPUT_HEAD), INPUT_HEAD));
 }
 
 struct span input_clean(struct input *input, struct span line)
@@ -129,7 +216,7 @@ struct span input_clean(struct input *input, struct span line)
         input_fail(input, "the line holds a NUL byte, so the file is damaged");
     if (!span_find_char(line, no_break_space[0]))
         return line;
-    return with_plain_spaces(line, input->buffer + (line.at - input->buffer));
+    return copy_with_plain_spaces(line, input->buffer + (line.at - input->buffer));
 }
 
 bool input_pasted_line(struct input *input, struct span *line)
@@ -143,9 +230,26 @@ bool input_pasted_line(struct input *input, struct span *line)
 static void release(void *resource)
 {
     struct input *input = resource;
-    byte_stream_close(&input->stream);
+    if (input->gzip)
+        inflateEnd(&input->gzip->zlib);
     if (input->utf16)
         iconv_close(input->utf16->converter);
+    if (input->descriptor >= 0)
+        close(input->descriptor);
+}
+
+/* Hands the first block, which is already in the buffer, to a decompressor, and reads it again. */
+static void switch_to_gzip(struct input *input)
+{
+    const int gzip_window_bits = 16 + MAX_WBITS;
+    struct gzip *gzip = POOL_NEW(input->pool, struct gzip);
+    gzip->zlib.next_in = memcpy(gzip->raw, input->buffer, input->end);
+    gzip->zlib.avail_in = (uInt)input->end;
+    if (inflateInit2(&gzip->zlib, gzip_window_bits) != Z_OK)
+        pool_fail_memory(input->pool);
+    input->gzip = gzip;
+    input->progress_bytes = 0;
+    discard_and_refill(input);
 }
 
 static void switch_to_utf16(struct input *input)
@@ -157,8 +261,8 @@ static void switch_to_utf16(struct input *input)
     input->utf16 = utf16;
     utf16->pending = input->end;
     memcpy(utf16->raw, input->buffer, input->end);
-    input->end = 0;
-    input->ended = false;
+    discard_and_refill(input);
+    input_peek(input, INPUT_HEAD);
 }
 
 static struct input *input_new(struct pool *parent, const char *path)
@@ -166,28 +270,39 @@ static struct input *input_new(struct pool *parent, const char *path)
     struct pool *pool = pool_child(parent);
     struct input *input = POOL_NEW(pool, struct input);
     *input = (struct input){
-        .pool = pool, .path = path, .newline = '\n', .seekable = -1, .stream.descriptor = -1};
+        .pool = pool, .path = path, .seekable = -1, .descriptor = -1, .stop = UINT64_MAX};
     pool_defer(pool, release, input);
     return input;
 }
 
-static struct input *start_reading(struct input *input, int descriptor)
+static void take_descriptor(struct input *input, int descriptor)
 {
     if (descriptor < 0)
         input_fail(input, "%s", strerror(errno));
-    byte_stream_open(&input->stream, descriptor);
+    input->descriptor = descriptor;
+}
+
+/* Reads the first block, and detects the compression, the encoding and the line ends from it. */
+static struct input *start_reading(struct input *input, int descriptor)
+{
+    take_descriptor(input, descriptor);
+    struct stat status;
+    input->is_file =
+        !fstat(descriptor, &status) && S_ISREG(status.st_mode) && !lseek(descriptor, 0, SEEK_CUR);
+    input->is_enlarged_pipe =
+        !input->is_file && fcntl(descriptor, F_SETPIPE_SZ, 8 * INPUT_HEAD) > 0;
     opened_files_note(input->pool, descriptor);
-    struct span head = input_peek(input, 1);
-    if (input->stream.is_file && !input->stream.packed)
+    if (span_starts(input_peek(input, 1), "\x1f\x8b"))
+        switch_to_gzip(input);
+    else if (input->is_file)
         input->seekable = descriptor;
-    if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff")) {
+    struct span head = input_peek(input, 1);
+    if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
         switch_to_utf16(input);
-        head = input_peek(input, INPUT_HEAD);
-    }
+    head = input_peek(input, 1);
     if (span_starts(head, "\ufeff"))
         input_skip(input, strlen("\ufeff"));
-    if (!span_find_char(head, '\n') && span_find_char(head, '\r'))
-        input->newline = '\r';
+    input->newline = !span_find_char(head, '\n') && span_find_char(head, '\r') ? '\r' : '\n';
     return input;
 }
 
@@ -203,20 +318,25 @@ struct input *input_open(struct pool *parent, const char *path)
     return start_reading(input, open(path, O_RDONLY | O_CLOEXEC));
 }
 
-/* The copy is a file in memory, so that readers which seek or map need no second way. */
+struct input *input_open_in(struct pool *parent, const char *directory, const char *name)
+{
+    const char *path = path_find(parent, directory, name);
+    return path ? input_open(parent, path) : NULL;
+}
+
+/* The bytes go into a file in memory, so that readers which seek or map need no special case. */
 struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path)
 {
     struct input *input = input_new(parent, path);
-    int descriptor = memfd_create("ovdiff-input", MFD_CLOEXEC);
-    for (size_t copied = 0; descriptor >= 0 && copied < bytes.length;) {
-        ssize_t count = pwrite(descriptor, bytes.at + copied, bytes.length - copied, (off_t)copied);
-        if (count < 0) {
-            close(descriptor);
+    take_descriptor(input, memfd_create("ovdiff-input", MFD_CLOEXEC));
+    for (size_t done = 0; done < bytes.length;) {
+        ssize_t count =
+            pwrite(input->descriptor, bytes.at + done, bytes.length - done, (off_t)done);
+        if (count < 0)
             pool_fail_memory(parent);
-        }
-        copied += (size_t)count;
+        done += (size_t)count;
     }
-    return start_reading(input, descriptor);
+    return start_reading(input, input->descriptor);
 }
 
 bool input_has_ranges(const struct input *input)
@@ -226,27 +346,22 @@ bool input_has_ranges(const struct input *input)
 
 uint64_t input_offset(const struct input *input)
 {
-    return input->stream.offset - (input->end - input->start);
+    return input->offset - (input->end - input->start);
 }
 
 void input_set_range(struct input *input, uint64_t start, uint64_t end)
 {
-    input->bytes = input->stream.offset = start;
-    input->stream.stop = end;
-    input->start = input->end = 0;
-    input->ended = false;
-    refill(input);
+    input->progress_bytes = input->offset = start;
+    input->stop = end;
+    discard_and_refill(input);
 }
 
 struct input *input_open_range(struct pool *parent, const struct input *whole, uint64_t start,
                                uint64_t end)
 {
     struct input *input = input_new(parent, whole->path);
-    input->seekable = fcntl(whole->seekable, F_DUPFD_CLOEXEC, 0);
-    if (input->seekable < 0)
-        input_fail(input, "%s", strerror(errno));
-    input->stream =
-        (struct byte_stream){.descriptor = input->seekable, .is_file = true, .started = true};
+    take_descriptor(input, fcntl(whole->seekable, F_DUPFD_CLOEXEC, 0));
+    input->is_file = true;
     input->newline = whole->newline;
     input_set_range(input, start, end);
     return input;
@@ -265,4 +380,12 @@ struct span head_take_line(struct span *head)
     struct span line = span_head(*head, length);
     *head = span_from(*head, length + 1);
     return line;
+}
+
+bool head_has_line(struct span head, bool (*test)(struct span line))
+{
+    while (head.length)
+        if (test(head_take_line(&head)))
+            return true;
+    return false;
 }

@@ -1,59 +1,57 @@
-/* A file or pipe as a stream of UTF-8 lines, whether it came gzipped, in UTF-16 or with CRLF. */
+/* Reads a file or pipe as lines of UTF-8, even if it is gzipped, in UTF-16 or has CRLF. */
 #pragma once
 
 #include "base/pool.h"
 #include "base/span.h"
-#include "io/byte_stream.h"
 
-#include <iconv.h>
-
-/* The format of an input is told from this many bytes at its start. */
+/* Readers recognise their format from this many bytes at the start of an input: its head. */
 #define INPUT_HEAD ((size_t)128 * 1024)
 
 struct input {
-    struct pool *pool; /* This pool lives as long as the input is being read. */
+    struct pool *pool; /* input_close frees this pool, so readers keep their working data in it. */
     const char *path;
-    size_t line;       /* This is the number of the line that was last given out. */
-    bool unterminated; /* That line was the last, and had no line end. */
+    size_t line;       /* Errors name this line, which is normally the one that was read last. */
+    bool unterminated; /* The input ended in the middle of a line. */
     ovdiff_progress *progress;
     void *progress_context;
+    int seekable; /* A regular file that is not gzipped has its descriptor here, and others -1. */
 
-    /* A regular file that is not gzipped can be mapped through this descriptor. Others have -1. */
-    int seekable;
-
-    struct byte_stream stream;
+    /* Only the functions of this header use the remaining members. */
+    int descriptor;
+    bool is_file, is_enlarged_pipe, ended;
+    uint64_t offset, stop; /* The bytes between these file offsets have not been read yet. */
+    uint64_t progress_bytes;
+    struct gzip *gzip;
     struct utf16 *utf16;
     char *buffer;
     size_t start, end, capacity;
-    uint64_t bytes;
     char newline;
-    bool ended;
 };
 
 struct input *input_open(struct pool *parent, const char *path);
-/* Reads a copy of the descriptor; `path` names it in errors. */
+/* Opens the file that path_find finds in a directory, or returns NULL if there is none. */
+struct input *input_open_in(struct pool *parent, const char *directory, const char *name);
+/* Reads from a duplicate of the descriptor. `path` only names the input in errors. */
 struct input *input_open_descriptor(struct pool *parent, int descriptor, const char *path);
-/* Reads a copy of the bytes. */
+/* Reads from a copy of the bytes. `path` only names the input in errors. */
 struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path);
 void input_close(struct input *input);
 
-/* Tells whether it can be read from any offset, as the next three functions require. */
+/* Tells whether input_offset, input_set_range and input_open_range can be used on an input. */
 bool input_has_ranges(const struct input *input);
-/* Returns where the next line starts in the file. */
+/* Returns the file offset at which the next line starts. */
 uint64_t input_offset(const struct input *input);
 /* Limits the input to the file's bytes from `start` to `end`. The line number is not reset. */
 void input_set_range(struct input *input, uint64_t start, uint64_t end);
 struct input *input_open_range(struct pool *parent, const struct input *whole, uint64_t start,
                                uint64_t end);
 
-/* Shows the unread part of the buffer: at least `wanted` bytes, unless the input ends sooner. */
+/* Returns at least `wanted` bytes, unless the input ends sooner, and leaves them unread. */
 struct span input_peek(struct input *input, size_t wanted);
-/* Passes over bytes that input_peek showed. */
+/* Consumes bytes that input_peek has returned. */
 void input_skip(struct input *input, size_t count);
 
-/* These two are the slow and the fast path of input_line. */
-bool input_line_refilling(struct input *input, struct span *line);
-
+/* Reads a line only if the buffer holds all of it, so that earlier lines stay valid. */
 static inline bool input_line_buffered(struct input *input, struct span *line)
 {
     const char *start = input->buffer + input->start;
@@ -66,26 +64,24 @@ static inline bool input_line_buffered(struct input *input, struct span *line)
     return true;
 }
 
-/* Gives the next line without its line end. The line is valid until the next call. */
-static inline bool input_line(struct input *input, struct span *line)
-{
-    return input_line_buffered(input, line) || input_line_refilling(input, line);
-}
-
-/* Gives the next line with plain spaces in place of the no-break ones that browsers paste. */
+/* Reads the next line without its line end. The line is valid until the next read. */
+bool input_line(struct input *input, struct span *line);
+/* Fails if a line from input_line has a NUL byte, and turns its no-break spaces into spaces. */
+struct span input_clean(struct input *input, struct span line);
+/* Reads and cleans a line of a format that users may have copied from a browser. */
 bool input_pasted_line(struct input *input, struct span *line);
 
-/* Replaces the no-break spaces in a line that input_line gave. */
-struct span input_clean(struct input *input, struct span line);
-
-/* Fails with "PATH:LINE: ...", or with "PATH: ..." if input->line is 0. */
+/* Fails with "PATH:LINE: message", or with "PATH: message" before any line has been read. */
 noreturn void input_fail(const struct input *input, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Fails with "PATH: message", for a fault that is not on any one line. */
+#define INPUT_FAIL_FILE(of, ...)                                                                   \
+    input_fail(&(struct input){.pool = (of)->pool, .path = (of)->path}, __VA_ARGS__)
 
-/* Returns the first INPUT_HEAD bytes, with plain spaces, for telling formats apart. */
+/* Returns the first INPUT_HEAD bytes, with spaces in place of no-break spaces. */
 struct span input_head(struct input *input);
-
-/* Takes a line, with any line end, off the head of an input. */
+/* Removes the first line from the head of an input and returns it. Lines end in CR or LF. */
 struct span head_take_line(struct span *head);
+bool head_has_line(struct span head, bool (*test)(struct span line));
 
-/* Copies a text with spaces for its no-break spaces. `into` may be the text itself. */
-struct span with_plain_spaces(struct span text, char *into);
+/* Returns the text with spaces in place of no-break spaces, in a copy only if it had any. */
+struct span with_plain_spaces(struct pool *pool, struct span text);

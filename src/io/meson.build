@@ -1,9 +1,8 @@
 sources += files(
-  'byte_stream.c',
+  'field.c',
   'input.c',
   'json_stream.c',
   'opened_files.c',
   'paths.c',
   'sheet.c',
-  'tool_table.c',
 )

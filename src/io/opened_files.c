@@ -19,7 +19,7 @@ void opened_files_note(struct pool *pool, int descriptor)
 {
     struct opened_files *files = opened_files_of(pool);
     struct stat status;
-    /* A file with no links cannot be named again, and its number may be given to another. */
+    /* A deleted file is left out: no path can name it, and another file may get its inode. */
     if (files && !fstat(descriptor, &status) && S_ISREG(status.st_mode) && status.st_nlink)
         VEC_PUSH(files->pool, files->ids, (struct file_id){status.st_dev, status.st_ino});
 }

@@ -1,4 +1,4 @@
-/* The regular files that were read, so that none counts twice and no output replaces one. */
+/* Lists the files that were read, so that no input counts twice and no output replaces one. */
 #pragma once
 
 #include "base/vec.h"
@@ -12,9 +12,9 @@ struct opened_files {
     VEC(struct file_id) ids; /* A file may be listed several times. */
 };
 
-/* Starts a list for the tree of `pool`. */
+/* Starts a list of the files that are opened with `pool`, or with any pool that shares its root. */
 struct opened_files *opened_files_start(struct pool *pool);
-/* Returns the list of the pool's tree, or NULL. For profiles->pool it has every input's files. */
+/* Returns the list that was started for a pool, or NULL. That of profiles->pool has all inputs. */
 struct opened_files *opened_files_of(struct pool *pool);
-/* Adds a file to the list of the tree, if that has one. */
+/* Adds an open file to the list that was started for a pool, if there is one. */
 void opened_files_note(struct pool *pool, int descriptor);

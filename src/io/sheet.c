@@ -2,262 +2,320 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "base/text.h"
 
 #include <csv.h>
 
-enum {
-    LONGEST_TITLE = 96,
-    MOST_LINES_IN_A_CELL = 200
-};
-
-struct sheet {
-    struct input *input;
-    struct csv_parser parser;
-    bool multiline, row_ended;
-    char separator;
-    struct span verbatim; /* This is what is left of a line with no quotes. */
-    struct text joined;
-    VEC(char) bytes;
-    VEC(struct span) cells;
-};
-
-size_t cells_next_filled(struct cells cells, size_t start)
+size_t next_filled(struct sheet_row row, size_t start)
 {
-    while (start < cells.count && !cells.at[start].length)
+    while (start < row.count && !row.at[start].length)
         start++;
-    return start < cells.count ? start : cells.count;
+    return at_most(start, row.count);
 }
 
-size_t cells_find(struct cells cells, const char *titles)
+static bool is_separator(char c)
 {
-    size_t index = 0;
-    while (index < cells.count && !title_is(cells.at[index], titles))
-        index++;
-    return index;
-}
-
-void cells_check_width(const struct input *input, struct cells cells, size_t width)
-{
-    if (cells.count < width || cells_next_filled(cells, width) < cells.count)
-        input_fail(input, "expected %zu cells, as in the header, but the row has %zu", width,
-                   cells.count);
-}
-
-bool title_is(struct span title, const char *titles)
-{
-    char reduced[LONGEST_TITLE];
-    size_t length = 0;
-    if (title.length > sizeof reduced)
-        return false;
-    for (const char *c = title.at; c < span_end(title); c++)
-        if (is_word(*c) && *c != '_')
-            reduced[length++] = (char)(is_upper(*c) ? *c - 'A' + 'a' : *c);
-    return length && span_in((struct span){reduced, length}, titles);
+    return c == '\t' || c == ',' || c == ';' || c == '|';
 }
 
 static bool is_padding(char c)
 {
-    return c == ' ' || c == '"';
+    return is_blank(c) || is_separator(c) || c == '"';
 }
 
-char sheet_separator_after(struct span head, const char *title)
+char line_separator(struct span line)
 {
-    for (size_t at = 0; at < head.length; at++) {
-        if ((head.at[at] | ' ') != title[0] || !span_starts_like(span_from(head, at), title))
-            continue;
-        struct span before = span_head(head, at), after = span_from(head, at + strlen(title));
-        span_strip_trailing(&before, is_padding);
-        span_strip_leading(&after, is_padding);
-        char separator = span_first(after), previous = span_last(before);
-        if (is_separator(separator) &&
-            (!previous || previous == separator || previous == '\n' || previous == '\r'))
-            return separator;
-    }
-    return 0;
+    while (line.length && !is_separator(line.at[0]))
+        line = span_from(line, 1);
+    return span_first(line);
 }
 
-static void release(void *parser)
+bool line_has_title(struct span line, const char *titles)
+{
+    size_t start = 0;
+    for (size_t at = 0; at <= line.length; at++) {
+        bool is_gap = at + 1 < line.length && line.at[at] == ' ' && line.at[at + 1] == ' ';
+        if (at < line.length && !is_separator(line.at[at]) && !is_gap)
+            continue;
+        if (at > start && title_is(span_between(line.at + start, line.at + at), titles))
+            return true;
+        start = at + 1;
+    }
+    return false;
+}
+
+struct span line_value(struct span line, const char *key)
+{
+    span_strip_leading(&line, is_padding);
+    if (!span_starts_like(line, key))
+        return NO_SPAN;
+    line = span_from(line, strlen(key));
+    if (!span_strip_prefix(&line, ":") && span_first(line) != '"' &&
+        !is_separator(span_first(line)))
+        return NO_SPAN;
+    struct span padding = line;
+    padding.length = span_strip_leading(&line, is_padding);
+    char end = span_last(padding);
+    return span_trim(end == '"' || is_separator(end) ? span_take(&line, end) : line);
+}
+
+/* Counts a field, and stores it if it fits. Nothing here may fail, since libcsv is the caller. */
+static void add_field(struct sheet *sheet, struct span field)
+{
+    if (sheet->fields.count < sheet->fields.capacity)
+        sheet->fields.at[sheet->fields.count] = field;
+    sheet->fields.count++;
+}
+
+/* Copying a field costs as much as parsing it, so where it can, a field points into its line. */
+static void on_field(void *bytes, size_t length, void *context)
+{
+    struct sheet *sheet = context;
+    if (length < sheet->unquoted.length && sheet->unquoted.at[length] == sheet->separator) {
+        add_field(sheet, span_head(sheet->unquoted, length));
+        sheet->unquoted = span_from(sheet->unquoted, length + 1);
+        return;
+    }
+    char *copy = sheet->copies.at + sheet->copies.count;
+    add_field(sheet,
+              length ? span_trim((struct span){memcpy(copy, bytes, length), length}) : NO_SPAN);
+    sheet->copies.count += length;
+    sheet->unquoted.length = 0;
+}
+
+static void on_row_end(int terminator, void *sheet)
+{
+    (void)terminator;
+    ((struct sheet *)sheet)->row_ended = true;
+}
+
+static void free_parser(void *parser)
 {
     csv_free(parser);
 }
 
-struct sheet *sheet_open(struct input *input, char separator, bool multiline)
-{
-    struct sheet *sheet = POOL_NEW(input->pool, struct sheet);
-    sheet->input = input;
-    sheet->multiline = multiline;
-    sheet->separator = separator;
-    sheet->joined.pool = input->pool;
-    csv_init(&sheet->parser, CSV_REPALL_NL);
-    csv_set_delim(&sheet->parser, (unsigned char)separator);
-    /* libcsv grows its buffer by this much at a time, and its default makes a long cell slow. */
-    csv_set_blk_size(&sheet->parser, MEBIBYTE / 16);
-    pool_defer(input->pool, release, &sheet->parser);
-    return sheet;
-}
-
-/*
- * Copying a cell costs as much as parsing it, so an unquoted cell points into its line. This runs
- * inside libcsv and must not fail, so cells that do not fit are only counted, for a second pass.
- */
-static void on_cell(void *bytes, size_t length, void *context)
-{
-    struct sheet *sheet = context;
-    struct span cell = {sheet->verbatim.at, length};
-    if (length < sheet->verbatim.length && cell.at[length] == sheet->separator) {
-        sheet->verbatim = (struct span){cell.at + length + 1, sheet->verbatim.length - length - 1};
-    } else {
-        sheet->verbatim.length = 0;
-        cell.at = length ? memcpy(sheet->bytes.at + sheet->bytes.count, bytes, length) : "";
-        cell = span_trim(cell);
-        sheet->bytes.count += length;
-    }
-    if (sheet->cells.count < sheet->cells.capacity)
-        sheet->cells.at[sheet->cells.count] = cell;
-    sheet->cells.count++;
-}
-
-static void on_row(int terminator, void *context)
-{
-    (void)terminator;
-    ((struct sheet *)context)->row_ended = true;
-}
-
 static void feed(struct sheet *sheet, struct span text)
 {
-    if (csv_parse(&sheet->parser, text.at, text.length, on_cell, on_row, sheet) != text.length)
+    sheet->row_ended = false;
+    if (csv_parse(sheet->parser, text.at, text.length, on_field, on_row_end, sheet) != text.length)
         pool_fail_memory(sheet->input->pool);
 }
 
-static void parse(struct sheet *sheet, struct span text, unsigned char quote)
+/* Splits CSV into `fields`. Returns false if the text ends inside quotes. */
+static bool split_csv(struct sheet *sheet, struct span text, unsigned char quote)
 {
-    VEC_RESERVE(sheet->input->pool, sheet->bytes, text.length + 1);
-    sheet->verbatim = span_find_char(text, CSV_QUOTE) ? NO_SPAN : text;
-    sheet->bytes.count = sheet->cells.count = 0;
-    csv_set_quote(&sheet->parser, quote);
+    struct pool *pool = sheet->input->pool;
+    if (!sheet->parser) {
+        sheet->parser = POOL_NEW(pool, struct csv_parser);
+        csv_init(sheet->parser, CSV_REPALL_NL);
+        /* libcsv grows its buffer by this much at a time. The default makes a long field slow. */
+        csv_set_blk_size(sheet->parser, 64 * KIBIBYTE);
+        pool_defer(pool, free_parser, sheet->parser);
+    }
+    csv_set_delim(sheet->parser, (unsigned char)sheet->separator);
+    csv_set_quote(sheet->parser, quote);
+    VEC_RESERVE(pool, sheet->fields, at_most(text.length + 1, LIMIT_COLUMNS));
+    VEC_RESERVE(pool, sheet->copies, text.length + 1);
+    sheet->copies.count = sheet->fields.count = 0;
+    sheet->unquoted = span_find_char(text, CSV_QUOTE) ? NO_SPAN : text;
     feed(sheet, text);
-    sheet->row_ended = false;
     feed(sheet, span_of("\n"));
     if (!sheet->row_ended)
-        csv_fini(&sheet->parser, NULL, NULL, NULL);
-}
-
-/* Returns false if the text ends inside quotes. */
-static bool split(struct sheet *sheet, struct span text, unsigned char quote)
-{
-    parse(sheet, text, quote);
-    if (sheet->cells.count > LIMIT_COLUMNS)
-        input_fail(sheet->input, "the row has more cells than the limit of %d", LIMIT_COLUMNS);
-    if (sheet->cells.count > sheet->cells.capacity) {
-        VEC_RESERVE(sheet->input->pool, sheet->cells, sheet->cells.count);
-        parse(sheet, text, quote);
-    }
+        csv_fini(sheet->parser, NULL, NULL, NULL);
     return sheet->row_ended;
 }
 
-static void split_with_next_lines(struct sheet *sheet, struct span line)
+/* Splits a row whose first line ends inside quotes, by adding lines until the quotes close. */
+static void split_with_next_lines(struct sheet *sheet)
 {
-    size_t first = sheet->input->line;
-    sheet->joined.bytes.count = 0;
-    text_append(&sheet->joined, line);
+    const size_t most_lines = 200, first = sheet->input->line;
+    struct text joined = {.pool = sheet->input->pool};
+    text_append(&joined, sheet->line);
     do {
-        if (sheet->input->line - first > MOST_LINES_IN_A_CELL ||
-            sheet->joined.bytes.count > MEBIBYTE || !input_pasted_line(sheet->input, &line)) {
+        if (sheet->input->line - first > most_lines || joined.bytes.count > MEBIBYTE ||
+            !sheet_next_line(sheet)) {
             sheet->input->line = first;
             input_fail(sheet->input, "a quote is opened and never closed");
         }
-        text_append(&sheet->joined, span_of("\n"));
-        text_append(&sheet->joined, line);
-    } while (!split(sheet, text_span(&sheet->joined), CSV_QUOTE));
+        text_append(&joined, span_of("\n"));
+        text_append(&joined, sheet->line);
+    } while (!split_csv(sheet, text_span(&joined), CSV_QUOTE));
 }
 
-struct cells sheet_split(struct sheet *sheet, struct span line)
+/* Cuts a line where each run of dashes in the rule ends. The last column takes the rest. */
+static bool split_aligned(struct sheet *sheet, struct span line)
 {
-    if (!split(sheet, line, CSV_QUOTE))
-        split(sheet, line, '\0');
-    return (struct cells){sheet->cells.at, sheet->cells.count};
+    bool lines_up = true;
+    size_t at = 0, characters = 0;
+    VEC_RESERVE(sheet->input->pool, sheet->fields, sheet->column_ends.count);
+    sheet->fields.count = 0;
+    for (size_t column = 0; column + 1 < sheet->column_ends.count; column++) {
+        size_t start = at;
+        for (; at < line.length && characters < sheet->column_ends.at[column]; characters++)
+            for (at++; at < line.length && utf8_is_continuation(line.at[at]);)
+                at++;
+        lines_up &= at == line.length || line.at[at] == ' ';
+        add_field(sheet, span_trim(span_between(line.at + start, line.at + at)));
+    }
+    add_field(sheet, span_trim(span_from(line, at)));
+    return lines_up;
 }
 
-bool sheet_row(struct sheet *sheet, struct cells *cells)
+static bool split(struct sheet *sheet, struct span line, unsigned char quote)
 {
-    struct span line;
-    if (!input_pasted_line(sheet->input, &line))
-        return false;
-    if (!sheet->multiline)
-        sheet_split(sheet, line);
-    else if (!split(sheet, line, CSV_QUOTE))
-        split_with_next_lines(sheet, line);
-    *cells = (struct cells){sheet->cells.at, sheet->cells.count};
-    return true;
+    bool lines_up = true;
+    if (!sheet->separator) {
+        lines_up = split_aligned(sheet, line);
+    } else if (!split_csv(sheet, line, quote)) {
+        if (sheet->is_multiline)
+            split_with_next_lines(sheet);
+        else
+            split_csv(sheet, line, '\0');
+    }
+    if (sheet->fields.count > LIMIT_COLUMNS)
+        input_fail(sheet->input, "the row has more cells than the limit of %d", LIMIT_COLUMNS);
+    sheet->row = (struct sheet_row){sheet->fields.at, sheet->fields.count};
+    return lines_up;
 }
 
-struct cells sheet_header(struct sheet *sheet, const char *title)
+bool sheet_next_line(struct sheet *sheet)
 {
-    struct cells cells;
-    while (sheet_row(sheet, &cells))
-        if (cells_find(cells, title) < cells.count)
-            return cells;
-    input_fail(sheet->input, "the header row is missing");
+    bool held = sheet->holds_line;
+    sheet->holds_line = false;
+    return held || input_pasted_line(sheet->input, &sheet->line);
 }
 
-/*
- * Decides whether the mark in a number such as 1,234 groups thousands. A point counts as a decimal
- * point until the file shows otherwise.
- */
-static bool groups_thousands(const struct input *input, struct number_style *style,
-                             struct span cell, char mark, bool is_count)
+bool sheet_split_line(struct sheet *sheet)
 {
-    if (style->mark)
-        return style->mark != mark;
-    if (is_count)
-        return true;
-    if (mark == ',')
-        input_fail(input,
-                   "'%.*s' could have a decimal comma or a thousands separator; save the "
-                   "numbers with decimal points and no separators",
-                   SPAN_BRIEF(cell));
-    style->assumed_point = true;
+    return split(sheet, sheet->line, CSV_QUOTE);
+}
+
+void sheet_set_header(struct sheet *sheet)
+{
+    struct span *titles = POOL_ARRAY(sheet->input->pool, struct span, sheet->row.count);
+    for (size_t i = 0; i < sheet->row.count; i++)
+        titles[i] = span_copy(sheet->input->pool, sheet->row.at[i]);
+    sheet->header = (struct sheet_row){titles, sheet->row.count};
+    sheet->known_columns.count = 0;
+}
+
+struct sheet sheet_open(struct input *input, const char *titles)
+{
+    struct sheet sheet = {.input = input};
+    do {
+        if (!sheet_next_line(&sheet))
+            input_fail(input, "the header row is missing");
+    } while (!line_has_title(sheet.line, titles) ||
+             !(sheet.separator = line_separator(sheet.line)));
+    sheet_split_line(&sheet);
+    sheet_set_header(&sheet);
+    return sheet;
+}
+
+bool sheet_next_row(struct sheet *sheet)
+{
+    while (sheet_next_line(sheet))
+        if (sheet_split_line(sheet) && !is_empty_from(sheet->row, 0))
+            return true;
     return false;
 }
 
-static void settle_mark(const struct input *input, struct number_style *style, struct span cell,
-                        char mark)
+void sheet_check_width(const struct sheet *sheet)
 {
-    if (style->assumed_point && mark == ',')
-        input_fail(input,
-                   "'%.*s' has a decimal comma, so the points in the numbers before it could be "
-                   "thousands separators; save the numbers with decimal points and no separators",
-                   SPAN_BRIEF(cell));
-    style->assumed_point = false;
-    style->mark = mark;
+    if (sheet->row.count < sheet->header.count || !is_empty_from(sheet->row, sheet->header.count))
+        input_fail(sheet->input, "expected %zu cells, as in the header, but the row has %zu",
+                   sheet->header.count, sheet->row.count);
 }
 
-double cell_number(const struct input *input, struct number_style *style, struct span cell,
-                   bool is_count)
+/* Markdown's fences count as empty, since a table may have been pasted into a message. */
+static bool is_empty(struct span line)
 {
-    if (cell_is_absent(cell))
-        return ABSENT;
-    struct span digits = cell;
-    if (span_last(digits) == '%')
-        digits = span_trim(span_head(digits, digits.length - 1));
-    struct decimal number;
-    /* A tiny negative rounding error prints as -0.00. */
-    bool negative = span_strip_prefix(&digits, "-");
-    if (!decimal_parse(digits, &number) || (negative && number.value > 0))
-        input_fail(input, "expected a number from 0 up, or NA, but found '%.*s'", SPAN_BRIEF(cell));
-    if (number.doubtful && groups_thousands(input, style, cell, number.mark, is_count))
-        return nearbyint(1000 * number.value);
-    if (number.mark && number.mark != style->mark && !number.doubtful)
-        settle_mark(input, style, cell, number.mark);
-    if (number.places > style->places)
-        style->places = number.places;
-    return number.value;
+    span_strip_leading(&line, is_padding);
+    return !line.length || span_starts(line, "```");
 }
 
-double number_style_rounding(const struct number_style *style)
+static bool is_rule_character(char c)
 {
-    /* MAQAO computes in single precision, however many digits it prints. */
-    int places = (int)fmin(fmax(style->places, 2), 6);
-    return round_places(0.5 * pow(10, -places), places + 1);
+    return c == '-' || c == ' ';
+}
+
+void sheet_start_table(struct sheet *sheet)
+{
+    struct span header = span_copy(sheet->input->pool, sheet->line);
+    sheet->style = (struct number_style){0};
+    sheet->separator = 0;
+    sheet->column_ends.count = 0;
+    bool has_line = sheet_next_line(sheet);
+    if (has_line && span_all(span_trim(sheet->line), is_rule_character)) {
+        for (size_t at = 1; at <= sheet->line.length; at++)
+            if (sheet->line.at[at - 1] == '-' && span_first(span_from(sheet->line, at)) != '-')
+                VEC_PUSH(sheet->input->pool, sheet->column_ends, at);
+    } else {
+        sheet->holds_line = has_line;
+        if (!(sheet->separator = line_separator(header)))
+            input_fail(sheet->input,
+                       "the header has neither separators nor a rule of dashes under it");
+    }
+    /* Quotes are not parsed, since uProf has titles such as "CPU_TIME" (seconds), against CSV. */
+    split(sheet, header, '\0');
+    while (sheet->separator && sheet->row.count && is_empty(sheet->row.at[sheet->row.count - 1]))
+        sheet->row.count--;
+    sheet_set_header(sheet);
+}
+
+/* A damaged row, unlike a heading or the next table's header, has the right width and a number. */
+static bool looks_like_row(const struct sheet *sheet)
+{
+    if (!sheet->separator || sheet->row.count != sheet->header.count)
+        return false;
+    for (size_t column = 0; column < sheet->row.count; column++)
+        if (is_known(number_parse(sheet->row.at[column])))
+            return true;
+    return false;
+}
+
+bool sheet_next_table_row(struct sheet *sheet, size_t number_column, bool may_end)
+{
+    for (bool follows_gap = false; sheet_next_line(sheet); follows_gap = true) {
+        if (is_empty(sheet->line))
+            continue;
+        bool lines_up = sheet_split_line(sheet);
+        bool has_number = lines_up && is_digit(span_first(field_at(sheet->row, number_column)));
+        if (!has_number && (may_end || (follows_gap && !looks_like_row(sheet)))) {
+            sheet->holds_line = true;
+            return false;
+        }
+        if (!lines_up)
+            input_fail(sheet->input, "the row does not line up with the columns of the header");
+        sheet_check_width(sheet);
+        return true;
+    }
+    return false;
+}
+
+size_t sheet_column(struct sheet *sheet, const char *titles)
+{
+    VEC_EACH (known, sheet->known_columns)
+        if (known->titles == titles)
+            return known->index;
+    size_t index = 0;
+    while (index < sheet->header.count && !title_is(sheet->header.at[index], titles))
+        index++;
+    VEC_PUSH(sheet->input->pool, sheet->known_columns, (struct known_column){titles, index});
+    return index;
+}
+
+bool sheet_has(struct sheet *sheet, const char *titles)
+{
+    return sheet_column(sheet, titles) < sheet->header.count;
+}
+
+struct span sheet_text(struct sheet *sheet, const char *titles)
+{
+    size_t column = sheet_column(sheet, titles);
+    return column < sheet->header.count ? field_at(sheet->row, column) : NO_SPAN;
+}
+
+double sheet_number(struct sheet *sheet, struct span field, bool is_count)
+{
+    return field_number(sheet->input, &sheet->style, field, is_count);
 }

@@ -1,72 +1,92 @@
-/* Separated text as rows of cells, on libcsv, and the numbers in those cells. */
+/*
+ * Reads tables whose columns are found by title. Fields are separated as in CSV, or are aligned
+ * under a rule of dashes. Every `titles` parameter is a list as title_is takes it.
+ */
 #pragma once
 
-#include "io/input.h"
+#include "base/text.h"
+#include "io/field.h"
 
-/* Cells are trimmed. They are valid until the next row is read. */
-struct cells {
+/* The fields of a row are trimmed, and are valid until the next row is read. */
+struct sheet_row {
     const struct span *at;
     size_t count;
 };
 
-static inline bool is_separator(char c)
+static inline struct span field_at(struct sheet_row row, size_t index)
 {
-    return c == '\t' || c == ',' || c == ';' || c == '|';
+    return index < row.count ? row.at[index] : NO_SPAN;
 }
 
-static inline struct span cell_text(struct cells cells, size_t index)
+/* Returns the index of the first field from `start` on that is not empty, or the row's count. */
+size_t next_filled(struct sheet_row row, size_t start);
+
+static inline bool is_empty_from(struct sheet_row row, size_t start)
 {
-    return index < cells.count ? cells.at[index] : NO_SPAN;
+    return next_filled(row, start) == row.count;
 }
 
-/* Returns the index of the first cell from `start` on that holds text, or the count. */
-size_t cells_next_filled(struct cells cells, size_t start);
-/* Returns the index of the first cell that has one of the titles, or the count. */
-size_t cells_find(struct cells cells, const char *titles);
+/* Returns the first tab, comma, semicolon or bar in a line, or 0 if it has none. */
+char line_separator(struct span line);
+/* Tells whether any field of a line has one of the titles, before the separator is known. */
+bool line_has_title(struct span line, const char *titles);
+/* Returns the value in a line such as `Key: value` or `Key:,"value"`, or else an empty text. */
+struct span line_value(struct span line, const char *key);
 
-/* Fails unless the row has `width` cells, or more of which the rest are empty. */
-void cells_check_width(const struct input *input, struct cells cells, size_t width);
-
-/*
- * Tells whether a title is in a list, whatever its case, spacing and punctuation. The list holds
- * titles reduced to lower-case letters and digits, with spaces between them.
- */
-bool title_is(struct span title, const char *titles);
-
-/* Returns the separator that follows `title` in the first row that has it as a cell, or 0. */
-char sheet_separator_after(struct span head, const char *title);
-
-struct sheet;
-
-/* Where `multiline` is false, a quote that its line does not close is part of the text. */
-struct sheet *sheet_open(struct input *input, char separator, bool multiline);
-/* Gives the next row, empty ones too. */
-bool sheet_row(struct sheet *sheet, struct cells *cells);
-/* Splits a line that the caller has read. A quote that it does not close is part of the text. */
-struct cells sheet_split(struct sheet *sheet, struct span line);
-/* Passes over rows up to the one that has the title, and fails if there is none. */
-struct cells sheet_header(struct sheet *sheet, const char *title);
-
-/* This remembers how the cells read so far write their numbers. It starts zeroed. */
-struct number_style {
-    char mark;
-    bool assumed_point; /* A number such as 1.234 was read while the mark was not known. */
-    int places;         /* No cell has had more decimals than this. */
+struct known_column {
+    const char *titles;
+    size_t index;
 };
 
-static inline bool cell_is_absent(struct span cell)
-{
-    if (cell.length == 2)
-        return (cell.at[0] | ' ') == 'n' && (cell.at[1] | ' ') == 'a';
-    return !cell.length ||
-           (!is_digit(cell.at[0]) && (span_is_like(cell, "N/A") || span_is_like(cell, "#N/A")));
-}
+/* Initialise a sheet as {.input = input}. A reader of HTML sets `row` itself. */
+struct sheet {
+    struct input *input;
+    struct span line;
+    struct sheet_row header, row;
+    struct number_style style;
+    char separator;    /* The separator is 0 if a rule of dashes marks the columns. */
+    bool is_multiline; /* A quoted field may hold line breaks. Otherwise an open quote is text. */
+    bool holds_line;   /* `line` ended a table, and sheet_next_line will return it again. */
 
-/* Returns the number in a cell, or NaN for NA or an empty cell. Anything else fails. */
-double cell_number(const struct input *input, struct number_style *style, struct span cell,
-                   bool is_count);
+    /* Only sheet.c uses the remaining members. */
+    VEC(struct known_column) known_columns;
+    VEC(size_t) column_ends; /* Each run of dashes in the rule ends after this many characters. */
+    VEC(struct span) fields;
+    struct csv_parser *parser;
+    struct span unquoted; /* libcsv has yet to report this part of a line that has no quotes. */
+    VEC(char) copies;
+    bool row_ended;
+};
+
+/* Reads the next line into `line`, without splitting it. */
+bool sheet_next_line(struct sheet *sheet);
+/* Splits `line` into `row`. Returns false if its text runs across the columns of a rule. */
+bool sheet_split_line(struct sheet *sheet);
+
+/* Makes a copy of `row` the header. */
+void sheet_set_header(struct sheet *sheet);
+/* Starts to read a CSV file, whose header is the first line that has one of the titles. */
+struct sheet sheet_open(struct input *input, const char *titles);
+/* Reads the next row of a CSV file that is not empty. */
+bool sheet_next_row(struct sheet *sheet);
+/* Fails unless `row` has as many fields as the header, or more of which the rest are empty. */
+void sheet_check_width(const struct sheet *sheet);
+
+/* Starts a table that stands among other text, as in a job's log. `line` must be its header. */
+void sheet_start_table(struct sheet *sheet);
 /*
- * Returns the largest error that printing can have caused: half of the last digit. It assumes at
- * least two decimals, since spreadsheets drop trailing zeros.
+ * Reads the next row of a table that stands among other text. A line with no number in the given
+ * column ends the table if it follows an empty line or `may_end` is set.
  */
-double number_style_rounding(const struct number_style *style);
+bool sheet_next_table_row(struct sheet *sheet, size_t number_column, bool may_end);
+
+/*
+ * Returns the index of the first column that has one of the titles, or the header's count. The
+ * answer is remembered by the address of `titles`, which must therefore be a constant.
+ */
+size_t sheet_column(struct sheet *sheet, const char *titles);
+bool sheet_has(struct sheet *sheet, const char *titles);
+/* Returns the field of `row` under one of the titles, which is empty if no column has one. */
+struct span sheet_text(struct sheet *sheet, const char *titles);
+/* Parses a field with field_number, in the number style of the sheet. */
+double sheet_number(struct sheet *sheet, struct span field, bool is_count);

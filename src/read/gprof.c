@@ -1,19 +1,11 @@
-/*
- * Reads gprof's flat profile. Its words may be translated, so this goes by the shape of the lines.
- */
-#include "io/tool_table.h"
+/* Reads gprof's flat profile. gprof translates its words, so lines are told by their shape. */
 #include "model/frames.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
 
-static const double rounding = 0.005;
+static const double rounding_s = 0.005, usual_period_s = 0.01;
 
-struct flat_row {
-    double share, cumulative, self;
-    struct span name;
-};
-
-/* The titles are "time seconds seconds calls ms/call ms/call name" in English. */
+/* The second line of titles is "time seconds seconds calls ms/call ms/call name" in English. */
 static bool has_titles(struct span line)
 {
     size_t words = 0, per_call = 0;
@@ -22,11 +14,7 @@ static bool has_titles(struct span line)
     return words >= 7 && per_call == 2;
 }
 
-static bool is_header(struct span above, struct span line)
-{
-    return span_first(span_trim(above)) == '%' && has_titles(line);
-}
-
+/* Takes three numbers off the front of a line, or leaves the line as it is. */
 static bool take_numbers(struct span *line, double numbers[3])
 {
     struct span rest = *line;
@@ -37,22 +25,19 @@ static bool take_numbers(struct span *line, double numbers[3])
     return true;
 }
 
-static bool parse_row(struct span line, struct flat_row *row)
+/* Returns the name in the rest of a row, after its three times. */
+static struct span name_of(struct span rest)
 {
-    double times[3], calls[3];
-    if (!take_numbers(&line, times))
-        return false;
-    take_numbers(&line, calls);
+    double calls[3];
+    take_numbers(&rest, calls);
     /* BSD's format ends a name with its index in the call graph: [6] or (41). */
-    struct span name = line, index = span_take_last_word(&name);
+    struct span name = rest, index = span_take_last_word(&name);
     bool has_index = (span_strip_prefix(&index, "[") && span_strip_suffix(&index, "]")) ||
                      (span_strip_prefix(&index, "(") && span_strip_suffix(&index, ")"));
-    *row = (struct flat_row){times[0], times[1], times[2],
-                             span_trim(has_index && span_all(index, is_digit) ? name : line)};
-    return row->name.length;
+    return span_trim(has_index && span_all(index, is_digit) ? name : rest);
 }
 
-/* With --line, a name is "solve (a.c:12 @ 4011d6)". */
+/* With --line, a name reads "solve (a.c:12 @ 4011d6)". */
 static uint32_t symbol_of(struct costs *costs, struct span name)
 {
     const char *open = span_ends(name, ")") ? span_find_last(name, '(') : NULL;
@@ -67,68 +52,75 @@ static uint32_t symbol_of(struct costs *costs, struct span name)
 /* Reads up to the rows. "Each sample counts as 0.01 seconds." gives the period and the unit. */
 static struct costs *read_preamble(struct reading *reading, struct input *input)
 {
-    struct cost_meaning meaning = {COSTS_SECONDS, "gprof time"};
-    const double usual_period_s = 0.01;
-    double period = usual_period_s;
+    const char *event = NULL;
+    double period = ABSENT;
     char above = 0;
-    for (struct span line; input_pasted_line(input, &line); above = span_first(span_trim(line))) {
-        if (is_header((struct span){&above, 1}, line)) {
-            struct costs *costs = costs_new(reading, input, meaning);
-            costs->period = period;
-            costs->rounding = rounding;
+    for (struct span line; input_pasted_line(input, &line); above = span_first(line)) {
+        line = span_trim(line);
+        if (above == '%' && has_titles(line)) {
+            struct costs *costs =
+                event
+                    ? costs_new(reading, input, (struct cost_meaning){COSTS_EVENTS, event})
+                    : costs_new(reading, input, (struct cost_meaning){COSTS_SECONDS, "gprof time"});
+            costs->period = period > 0 ? period : usual_period_s;
+            costs->rounding = rounding_s;
             return costs;
         }
-        struct span rest = span_trim(line);
-        bool is_english = span_starts(rest, "Each sample counts as");
-        double number = ABSENT;
-        while (span_ends(rest, ".") && !is_known(number))
-            number = number_parse(span_take_word(&rest));
-        /* BSD's format has its legend here, and no period. */
-        if (span_trim(line).length && span_first(span_trim(line)) != '%')
-            period = number > 0 ? number : usual_period_s;
-        if (is_english && span_strip_suffix(&rest, ".") && !span_is(span_trim(rest), "seconds"))
-            meaning = (struct cost_meaning){
-                COSTS_EVENTS, pool_printf(input->pool, "%.*s", SPAN_BRIEF(span_trim(rest)))};
+        if (!line.length || line.at[0] == '%')
+            continue;
+        /* Only the last line before the titles counts, since BSD's legend above has numbers too. */
+        struct span rest = line;
+        for (period = ABSENT; span_ends(rest, ".") && !is_known(period);)
+            period = number_parse(span_take_word(&rest));
+        if (span_starts(line, "Each sample counts as") && span_strip_suffix(&rest, ".") &&
+            !span_is(span_trim(rest), "seconds"))
+            event = pool_printf(input->pool, "%.*s", SPAN_BRIEF(span_trim(rest)));
     }
-    pool_fail(input->pool, OVDIFF_ERROR_INPUT,
-              "%s: it has no flat profile; make one with gprof --flat-profile", input->path);
+    INPUT_FAIL_FILE(input, "it has no flat profile; make one with gprof --flat-profile");
 }
 
 static void read_gprof(struct reading *reading, struct input *input)
 {
+    enum {
+        SHARE,
+        CUMULATIVE,
+        SELF
+    };
     struct costs *costs = read_preamble(reading, input);
-    double cumulative = 0, start_up_pct = 0;
-    bool may_end = false;
+    double times[3], cumulative = 0, start_up_pct = 0;
+    bool follows_gap = false;
     for (struct span line; input_pasted_line(input, &line);) {
-        struct flat_row row;
-        if (!span_trim(line).length || span_starts(span_trim(line), "\f")) {
-            may_end = true;
+        line = span_trim(line);
+        if (!line.length || line.at[0] == '\f') {
+            follows_gap = true;
             continue;
         }
-        if (!parse_row(line, &row)) {
-            if (may_end)
-                break;
+        struct span rest = line, name = take_numbers(&rest, times) ? name_of(rest) : NO_SPAN;
+        if (!name.length && follows_gap)
+            break;
+        if (!name.length)
             input_fail(input, "expected a row of the flat profile, but found '%.*s'",
-                       SPAN_BRIEF(span_trim(line)));
-        }
-        if (fabs(cumulative + row.self - row.cumulative) > 3.1 * rounding)
+                       SPAN_BRIEF(line));
+        if (fabs(cumulative + times[SELF] - times[CUMULATIVE]) > 3.1 * rounding_s)
             input_fail(input, "the cumulative time does not follow from the rows above, so a row "
                               "is missing or out of order");
-        costs_add(costs, symbol_of(costs, row.name), row.self);
-        costs->listed_pct += row.share;
-        if (is_gprof_stand_in(row.name))
-            start_up_pct += row.share;
-        cumulative = row.cumulative;
-        may_end = false;
+        costs_add(costs, symbol_of(costs, name), times[SELF]);
+        costs->listed_pct += times[SHARE];
+        if (is_gprof_stand_in(name))
+            start_up_pct += times[SHARE];
+        cumulative = times[CUMULATIVE];
+        follows_gap = false;
     }
     if (!costs->rows)
         input_fail(input, "the flat profile has no rows; profile a longer run");
     refuse_second_report(input, has_titles);
-    /* Some versions' shares add up to a little over 100, so they only show if rows are missing. */
+    /* Some versions' shares add up to over 100%, so shares only serve to show that rows are lost.
+     */
     if (costs->listed_pct >= 99)
         costs->total = cumulative;
     struct profile *profile = costs_finish(costs);
-    /* gprof skips the symbols of clones, such as f.isra.0, and charges the symbol before them. */
+    /* gprof charges a clone such as f.isra.0 to the symbol before it, which may be start-up code.
+     */
     const double too_much_pct = 5;
     if (start_up_pct >= too_much_pct)
         ADD_REMARK(profile, "gprof_start_up", number_value("share_pct", start_up_pct));
@@ -136,9 +128,13 @@ static void read_gprof(struct reading *reading, struct input *input)
 
 static bool recognises(struct span head)
 {
-    for (struct span above = NO_SPAN, line; head.length; above = line.length ? line : above)
-        if (is_header(above, line = head_take_line(&head)))
+    for (char above = 0; head.length;) {
+        struct span line = span_trim(head_take_line(&head));
+        if (above == '%' && has_titles(line))
             return true;
+        if (line.length)
+            above = line.at[0];
+    }
     return false;
 }
 

@@ -1,27 +1,23 @@
 /* Reads tables of GPU kernels, from NVIDIA's `nsys stats` and AMD's `rocprof --stats`. */
-#include "io/tool_table.h"
+#include "io/sheet.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
-
-static const struct cost_meaning kernel_time = {COSTS_SECONDS, "GPU kernel time"};
 
 static const char duration_titles[] =
     "totaldurationns totaltime totaltimens totaltimeus totaltimems totaltimes totaltimensec "
     "totaltimeusec totaltimemsec totaltimesec totaltimeseconds";
 
 /* Returns the seconds in the unit of a title such as "Total Time (ms)". The default is ns. */
-static double unit_of(struct tool_table *table, size_t column)
+static double unit_of(const struct input *input, struct span title)
 {
-    struct span rest = table->header.at[column];
-    span_take(&rest, '(');
+    struct span rest = span_after(title, "(");
     double unit = rest.length ? seconds_in(span_take(&rest, ')')) : 1e-9;
     if (!is_known(unit))
-        input_fail(table->input, "the unit of '%.*s' is not known",
-                   SPAN_BRIEF(table->header.at[column]));
+        input_fail(input, "the unit of '%.*s' is not known", SPAN_BRIEF(title));
     return unit;
 }
 
-/* Calls to AMD's runtimes, calls to MPI and copies have names that no kernel has. */
+/* Tells whether a row names a call to AMD's runtimes, a call to MPI or a copy, and no kernel. */
 static bool is_host_activity(struct span name)
 {
     static const char *const prefixes[] = {"hsa_",       "__hip",      "MEMORY_COPY_",
@@ -33,22 +29,22 @@ static bool is_host_activity(struct span name)
     return span_strip_prefix(&name, "hip") && is_upper(span_first(name)) && span_all(name, is_word);
 }
 
-static void read_kernels(struct reading *reading, struct tool_table *table)
+static void read_kernels(struct reading *reading, struct sheet *sheet)
 {
-    table_start(table);
-    size_t name = table_column(table, "name"), duration = table_column(table, duration_titles);
-    size_t share = table_column(table, "time percentage"), host_rows = 0;
-    if (!table_has(table, name) || !table_has(table, duration))
-        input_fail(table->input, "the header does not line up with the rule under it");
-    double unit = unit_of(table, duration);
-    struct costs *costs = costs_new(reading, table->input, kernel_time);
+    sheet_start_table(sheet);
+    if (!sheet_has(sheet, "name") || !sheet_has(sheet, duration_titles))
+        input_fail(sheet->input, "the header does not line up with the rule under it");
+    size_t duration = sheet_column(sheet, duration_titles), host_rows = 0;
+    double unit = unit_of(sheet->input, sheet->header.at[duration]);
+    struct costs *costs =
+        costs_new(reading, sheet->input, (struct cost_meaning){COSTS_SECONDS, "GPU kernel time"});
     bool has_truncated_names = false;
     double barrier_pct = 0, all_seconds = 0;
-    while (table_row(table, duration, false)) {
-        struct span kernel = table_text(table, name);
-        double seconds = unit * table_number(table, duration, unit == 1e-9);
-        double share_pct = number_parse(table_text(table, share));
-        /* A spreadsheet may have added a sum. */
+    while (sheet_next_table_row(sheet, duration, false)) {
+        struct span kernel = sheet_text(sheet, "name");
+        double seconds = unit * sheet_number(sheet, sheet->row.at[duration], unit == 1e-9);
+        double share_pct = number_parse(sheet_text(sheet, "time percentage"));
+        /* A user may have added a row with the sum in a spreadsheet. */
         if (span_is_like(kernel, "Total") && fabs(seconds - all_seconds) <= 1e-6 * seconds)
             continue;
         all_seconds += seconds;
@@ -64,29 +60,27 @@ static void read_kernels(struct reading *reading, struct tool_table *table)
     }
     costs->listed_pct = percent(costs->listed_pct, 100 - barrier_pct);
     if (2 * host_rows > costs->rows)
-        pool_fail(table->input->pool, OVDIFF_ERROR_INPUT,
-                  "%s: it lists API calls or copies, not kernels; give the kernel table, which is "
-                  "rocprof's *_kernel_stats.csv or results.stats.csv",
-                  table->input->path);
+        INPUT_FAIL_FILE(sheet->input, "it lists API calls or copies, not kernels; give the kernel "
+                                      "table, which is rocprof's *_kernel_stats.csv or "
+                                      "results.stats.csv");
     struct profile *profile = costs_finish(costs);
     if (has_truncated_names)
         ADD_REMARK(profile, "nsys_truncated_names", NO_VALUES);
 }
 
-static void read_only_table(struct reading *reading, struct input *input,
-                            bool (*is_header)(struct span line), const char *advice)
+/* Reads the one table of kernels among a tool's tables. `command` makes such a table. */
+static void read_report(struct reading *reading, struct input *input,
+                        bool (*is_kernel_header)(struct span line), const char *command)
 {
-    struct tool_table table = {.input = input};
-    while (table_line(&table)) {
-        if (!is_header(table.line))
+    for (struct sheet sheet = {.input = input}; sheet_next_line(&sheet);) {
+        if (!is_kernel_header(sheet.line))
             continue;
         if (reading->runs.count)
             input_fail(input, SECOND_REPORT);
-        read_kernels(reading, &table);
+        read_kernels(reading, &sheet);
     }
     if (!reading->runs.count)
-        pool_fail(input->pool, OVDIFF_ERROR_INPUT, "%s: it has no kernel table; make one with %s",
-                  input->path, advice);
+        INPUT_FAIL_FILE(input, "it has no kernel table; make one with %s", command);
 }
 
 static bool is_nsys_header(struct span line)
@@ -95,8 +89,8 @@ static bool is_nsys_header(struct span line)
 }
 
 /*
- * API tables count Num Calls, NVTX's table has a Range and MPI's a Source, and one table repeats
- * the kernels by grid.
+ * nsys has other tables with the titles of its kernel table. NVTX's table adds Range, MPI's adds
+ * Source, and a table that lists the kernels again by grid size adds GridXYZ.
  */
 static bool is_nsys_kernel_header(struct span line)
 {
@@ -104,15 +98,10 @@ static bool is_nsys_kernel_header(struct span line)
            line_has_title(line, "name") && !line_has_title(line, "gridxyz range source");
 }
 
-static bool recognises_nsys(struct span head)
-{
-    return head_has_line(head, is_nsys_header);
-}
-
 static void read_nsys(struct reading *reading, struct input *input)
 {
-    read_only_table(reading, input, is_nsys_kernel_header,
-                    "nsys stats --report cuda_gpu_kern_sum --format csv");
+    read_report(reading, input, is_nsys_kernel_header,
+                "nsys stats --report cuda_gpu_kern_sum --format csv");
 }
 
 static bool is_rocprof_header(struct span line)
@@ -120,12 +109,8 @@ static bool is_rocprof_header(struct span line)
     return line_has_title(line, "totaldurationns") && line_has_title(line, "name");
 }
 
-static bool recognises_rocprof(struct span head)
-{
-    return head_has_line(head, is_rocprof_header);
-}
-
-/* All of rocprof's tables have one header, and the rows of these could pass for kernels. */
+/* All of rocprof's tables have one header, so for some only the file's name shows what they list.
+ */
 static void read_rocprof(struct reading *reading, struct input *input)
 {
     static const char *const others[] = {"_api_stats.", "_domain_stats.", ".roctx_stats.",
@@ -134,8 +119,18 @@ static void read_rocprof(struct reading *reading, struct input *input)
         if (span_find(span_base_name(span_of(input->path)), others[i]))
             input_fail(input, "by its name it lists API calls or ranges, not kernels; give the "
                               "kernel table, *_kernel_stats.csv or results.stats.csv");
-    read_only_table(reading, input, is_rocprof_header,
-                    "rocprofv3 --kernel-trace --stats --output-format csv");
+    read_report(reading, input, is_rocprof_header,
+                "rocprofv3 --kernel-trace --stats --output-format csv");
+}
+
+static bool recognises_nsys(struct span head)
+{
+    return head_has_line(head, is_nsys_header);
+}
+
+static bool recognises_rocprof(struct span head)
+{
+    return head_has_line(head, is_rocprof_header);
 }
 
 const struct reader nsys_reader = {

@@ -1,32 +1,27 @@
 /* Reads hyperfine --export-json, which has a run for each command and a repeat for each time. */
 #include "base/secrets.h"
-#include "base/text.h"
 #include "io/json_stream.h"
 #include "read/readers.h"
 
-struct hyperfine {
-    struct reading *reading;
-    struct input *input;
-};
-
-static void read_parameters(const struct hyperfine *hyperfine, json_t *object, struct span command,
-                            struct run *run)
+static void read_parameters(struct reading *reading, const struct input *input, json_t *object,
+                            struct span command)
 {
+    struct run *run = &VEC_LAST(reading->runs);
     const char *name;
     json_t *value;
     json_object_foreach(object, name, value)
     {
         if (!json_is_string(value))
-            input_fail(hyperfine->input, "the parameter '%.80s' should be a string", name);
+            input_fail(input, "the parameter '%.80s' should be a string", name);
         const char *text = json_string_value(value);
-        bool is_secret = secret_is_held(hyperfine->reading->scratch, command, text);
-        parameters_set(hyperfine->reading->kept, &run->parameters, span_of(name),
+        bool is_secret = secret_is_held(reading->scratch, command, text);
+        parameters_set(reading->kept, &run->parameters, span_of(name),
                        span_of(is_secret ? SECRET_MASK : text));
         run->naming = NAMED_BY_PARAMETERS;
     }
 }
 
-/* hyperfine has put the values into the command, where nothing else may mark them as secret. */
+/* Masks the values of parameters with names such as `token`, wherever they stand in the command. */
 static struct span without_secret_values(struct pool *pool, struct span command, json_t *parameters)
 {
     const char *name;
@@ -47,29 +42,27 @@ static struct span without_secret_values(struct pool *pool, struct span command,
     return command;
 }
 
-static void read_result(const struct hyperfine *hyperfine, const json_t *result)
+static void read_result(struct reading *reading, const struct input *input, const json_t *result)
 {
-    struct reading *reading = hyperfine->reading;
     const json_t *times = json_object_get(result, "times");
     const json_t *exit_codes = json_object_get(result, "exit_codes");
     struct span command = span_of(json_string_value(json_object_get(result, "command")));
     if (!command.length || !json_array_size(times))
-        input_fail(hyperfine->input, "a result lacks its \"command\" or its \"times\"");
+        input_fail(input, "a result lacks its \"command\" or its \"times\"");
     json_t *parameters = json_object_get(result, "parameters");
     command = without_secret_values(reading->scratch, command, parameters);
     for (size_t i = 0; i < json_array_size(times); i++) {
         const json_t *time = json_array_get(times, i), *exit_code = json_array_get(exit_codes, i);
         double seconds = json_number_value(time);
         if (!json_is_number(time) || seconds < 0 || seconds > LARGEST_NUMBER)
-            input_fail(hyperfine->input, "a time of '%.*s' is not a number of seconds",
-                       SPAN_BRIEF(command));
+            input_fail(input, "a time of '%.*s' is not a number of seconds", SPAN_BRIEF(command));
         struct profile *profile =
             reading_add_timing(reading, i ? &VEC_LAST(reading->runs) : NULL, command, seconds);
-        /* The code is null for a command that a signal ended. */
+        /* The exit code is null for a command that a signal ended. */
         profile->traits[TRAIT_FAILED] =
             exit_code && (!json_is_number(exit_code) || json_number_value(exit_code) != 0);
     }
-    read_parameters(hyperfine, parameters, command, &VEC_LAST(reading->runs));
+    read_parameters(reading, input, parameters, command);
 }
 
 /* Returns the command with {NAME} where it has a parameter's value, much as the user typed it. */
@@ -92,10 +85,10 @@ static const char *template_of(struct pool *pool, const struct run *run)
 }
 
 /*
- * A scan of several commands runs them in turn with each set of values, but does not record which
- * is which. So the nth result that has some values belongs to the nth command.
+ * Gives the runs of a scan of several commands a parameter that names the command. hyperfine runs
+ * the commands in turn with each set of values, so the nth result with a set is the nth command's.
  */
-static void tell_commands_apart(struct reading *reading)
+static void add_command_parameters(struct reading *reading)
 {
     struct pool *pool = reading->scratch;
     struct map uses = {0};
@@ -114,7 +107,7 @@ static void tell_commands_apart(struct reading *reading)
     }
     if (last_runs.count < 2)
         return;
-    /* The last values are the least likely to stand in a command by chance, as a 1 often does. */
+    /* A command's template comes from its last run, as a first value of 1 may occur by chance. */
     string_list templates = {0};
     VEC_EACH (run, last_runs)
         VEC_PUSH(pool, templates, template_of(pool, *run));
@@ -134,14 +127,14 @@ static void read_hyperfine(struct reading *reading, struct input *input)
     for (const char *key; (key = json_stream_key(stream));) {
         if (!strcmp(key, "results"))
             while (json_stream_item(stream))
-                read_result(&(struct hyperfine){reading, input}, json_stream_value(stream));
+                read_result(reading, input, json_stream_value(stream));
         else
             json_stream_skip(stream);
     }
     json_stream_end(stream);
     if (!reading->runs.count)
         input_fail(input, "it has no \"results\"");
-    tell_commands_apart(reading);
+    add_command_parameters(reading);
 }
 
 static bool recognises(struct span head)

@@ -1,12 +1,11 @@
 #include "read/readers.h"
 
-#include "base/text.h"
 #include "io/paths.h"
-#include "read/maqao/maqao.h"
-#include "read/refusals.h"
 #include "read/saved/saved.h"
 
-/* No reader claims another's files. A job's log may hold several formats, and the first wins. */
+#include <unistd.h>
+
+/* The order matters only for a job's log that holds several formats: the first reader wins. */
 static const struct reader *const readers[] = {
     &perf_data_reader,    &hyperfine_reader,   &saved_reader,       &maqao_page_reader,
     &tau_reader,          &callgrind_reader,   &lprof_reader,       &qaas_reader,
@@ -48,6 +47,7 @@ static const struct reader *named_reader(const struct reading *reading)
     return reader;
 }
 
+/* Fails if the coverages of any profile add up to far more than 100%. */
 static void check_totals(const struct reading *reading)
 {
     const double least_rounding_pct = 0.005;
@@ -67,10 +67,7 @@ static const struct reader *recognised_reader(struct input *input, struct span h
 {
     /* An archive or a program may hold text that a reader would take for its own. */
     bool is_binary = span_find_char(head, '\0') && !perf_data_reader.recognises(head);
-    /*
-     * The keys of JSON come in any order, so ovdiff's reader tries whatever is not known to be
-     * another tool's.
-     */
+    /* The reader of saved results takes any JSON, so other tools' JSON must be refused first. */
     bool is_other_json = saved_reader.recognises(head) && !span_find(head, "\"ovdiff\"");
     if (is_binary || is_other_json)
         refuse_known_file(input);
@@ -92,7 +89,7 @@ static void read_file(struct reading *reading, struct input *input)
     reader = reader ? reader : recognised_reader(input, head);
     reader->read(reading, reading_watch(reading, input));
     input_close(input);
-    /* What an earlier release saved must open, whatever it had misread. */
+    /* A result that an earlier release saved must open, even if that release misread its input. */
     if (reader != &saved_reader)
         check_totals(reading);
 }
@@ -114,15 +111,22 @@ static void read_directory(struct reading *reading, const char *path)
                   "%s: it is a directory, but %s input is a file", path, reader->name);
     if (!reader)
         refuse_known_directory(reading->scratch, path);
-    /* MAQAO's report may lie anywhere below, so the search for it comes last. */
+    /* A MAQAO report may lie anywhere below a directory, so it is searched for last. */
     (reader ? reader->read_directory : maqao_read_directory)(reading, path);
     check_totals(reading);
 }
 
 void read_input(struct reading *reading)
 {
-    if (reading_is_directory(reading))
+    struct pool *pool = reading->scratch;
+    if (reading->bytes.at) {
+        read_file(reading, input_open_bytes(pool, reading->bytes, reading->path));
+    } else if (!strcmp(reading->path, "-")) {
+        reading->path = STANDARD_INPUT;
+        read_file(reading, input_open_descriptor(pool, STDIN_FILENO, reading->path));
+    } else if (path_is_directory(reading->path)) {
         read_directory(reading, reading->path);
-    else
-        read_file(reading, reading_open(reading));
+    } else {
+        read_file(reading, input_open(pool, reading->path));
+    }
 }

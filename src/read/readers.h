@@ -1,4 +1,4 @@
-/* The table of readers, and the choice of one for an input. */
+/* Lists the readers, and chooses the one for an input. */
 #pragma once
 
 #include "read/reading.h"
@@ -8,10 +8,20 @@ extern const struct reader callgrind_reader, compare_text_reader, folded_reader,
     perf_report_reader, perf_script_reader, perf_stat_reader, qaas_reader, rocprof_reader,
     tau_reader, uprof_reader, vtune_reader;
 
-/* Returns a row of the table, or NULL past its end. */
+/* Returns the reader at an index in the list of all readers, or NULL past its end. */
 const struct reader *reader_at(size_t index);
 /* Returns NULL if no reader has the name. */
 const struct reader *reader_find(const char *name);
 
 /* Reads reading->path: a file, a directory, or "-". */
 void read_input(struct reading *reading);
+/* Reads the one MAQAO report, or all the experiments, in or below a directory. */
+void maqao_read_directory(struct reading *reading, const char *directory);
+
+/* Fails with advice on what to give instead, if the input is of a kind that users bring in vain. */
+void refuse_known_file(struct input *input);
+void refuse_known_directory(struct pool *pool, const char *path);
+
+#define SECOND_REPORT "a second report starts here; give each a file of its own"
+/* Reads the rest of an input, and fails if another report starts in it. */
+void refuse_second_report(struct input *input, bool (*starts_report)(struct span line));

@@ -2,26 +2,6 @@
 
 #include "base/limits.h"
 #include "base/secrets.h"
-#include "base/text.h"
-#include "io/paths.h"
-
-#include <unistd.h>
-
-bool reading_is_directory(const struct reading *reading)
-{
-    return !reading->bytes.at && strcmp(reading->path, "-") != 0 &&
-           path_is_directory(reading->path);
-}
-
-struct input *reading_open(struct reading *reading)
-{
-    if (reading->bytes.at)
-        return input_open_bytes(reading->scratch, reading->bytes, reading->path);
-    if (strcmp(reading->path, "-") != 0)
-        return input_open(reading->scratch, reading->path);
-    reading->path = STANDARD_INPUT;
-    return input_open_descriptor(reading->scratch, STDIN_FILENO, reading->path);
-}
 
 struct profile *reading_add_repeat(struct reading *reading, struct run *run)
 {
@@ -59,6 +39,13 @@ struct profile *reading_add_timing(struct reading *reading, struct run *run, str
     profile->figures[FIGURE_WALL_TIME] = round_places(seconds, 12);
     profile->traits[TRAIT_TRUNCATED] = true;
     return profile;
+}
+
+void reading_set_parameter(struct reading *reading, struct run *run, const char *name,
+                           struct span value)
+{
+    if (value.length)
+        parameters_set(reading->kept, &run->parameters, span_of(name), value);
 }
 
 static uint32_t within_limit(const struct input *input, uint32_t symbol)

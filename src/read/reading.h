@@ -1,4 +1,4 @@
-/* One input being read into a model of its own. This is all that a reader sees. */
+/* Declares what a reader works with: one input, and the runs and symbols that it becomes. */
 #pragma once
 
 #include "io/input.h"
@@ -8,34 +8,45 @@
 
 struct reading {
     struct pool *scratch;
-    struct pool *kept; /* It owns the runs and their profiles. */
+    struct pool *kept; /* The runs and their profiles live in this pool, and outlast `scratch`. */
     struct symbols *symbols;
     run_list runs;
     const ovdiff_options *options;
     const char *path;
-    struct span bytes;   /* If `at` is set, this is the input, and `path` only names it. */
-    struct cache *cache; /* All inputs share it. */
-    size_t threads;      /* The reader may use this many; 0 counts as 1. */
+    struct span bytes;   /* An input that is in memory has its bytes here, and `path` names it. */
+    struct cache *cache; /* One cache serves all the inputs of a comparison. */
+    size_t threads;      /* The reader may use this many threads; 0 counts as 1. */
     bool reports_progress;
     bool is_summed; /* The input is a part of a --sum. */
 
-    /* A reader may set the rest. */
+    /* A reader may set the remaining members. */
     bool lists_symbols_once; /* The format never repeats a symbol, which saves looking it up. */
-    const char *fragment;    /* The input holds only this piece of a process: "thread 2". */
-    bool continues_process;  /* That piece is not the process's first. */
+    const char *fragment;    /* An input with only a part of a process names it: "thread 2". */
+    bool continues_process;  /* The fragment is not the first thread or dump of its process. */
 };
 
-bool reading_is_directory(const struct reading *reading);
-/* Opens its file, standard input or bytes. */
-struct input *reading_open(struct reading *reading);
+/* A reader reads one format. read/readers.c lists all readers. */
+struct reader {
+    const char *name; /* --input-format takes this name. */
+    bool (*recognises)(struct span head);
+    void (*read)(struct reading *reading, struct input *input);
+    /* A format that is never a directory has NULL for these two functions. */
+    bool (*recognises_directory)(struct pool *pool, const char *path);
+    void (*read_directory)(struct reading *reading, const char *path);
+};
 
-/* Adds a run with one empty profile, and returns that. */
+/* Adds a run with one empty profile, and returns the profile. An empty label means the path. */
 struct profile *reading_add_run(struct reading *reading, struct span label);
-/* Adds an empty profile to one of its runs. */
+/* Adds an empty profile to a run, and returns the profile. */
 struct profile *reading_add_repeat(struct reading *reading, struct run *run);
-/* Adds a time to a command's timing, or to a new one if `run` is NULL. Returns its profile. */
+/* Adds a repeat that has only a wall time. If `run` is NULL, it starts a run for the command. */
 struct profile *reading_add_timing(struct reading *reading, struct run *run, struct span command,
                                    double seconds);
+/* Sets a parameter of a run, unless the value is empty. */
+void reading_set_parameter(struct reading *reading, struct run *run, const char *name,
+                           struct span value);
+
+/* Finds or adds a symbol. Fails at the input's line if it has no name, or passes a limit. */
 uint32_t reading_symbol(struct reading *reading, const struct input *input, struct span name,
                         struct span module, struct span source);
 uint32_t reading_place(struct reading *reading, const struct input *input,
@@ -43,19 +54,9 @@ uint32_t reading_place(struct reading *reading, const struct input *input,
 
 /*
  * Takes the sum of a table's shares, and the most by which rounding can have moved that sum.
- * Returns whether rows are missing. Fails if rows overlap, as a function and its loops do.
+ * Returns whether rows are missing. Fails if the sum is far over 100%, which means rows overlap.
  */
 bool reading_check_shares(const struct reading *reading, double listed_pct, double rounding_pct);
 
-/* Makes the input report its progress, if this reading is the one that does. */
+/* Connects an input to the progress callback, if the reading reports progress. Returns `input`. */
 struct input *reading_watch(const struct reading *reading, struct input *input);
-
-/* A file format. */
-struct reader {
-    const char *name; /* --input-format takes it. */
-    bool (*recognises)(struct span head);
-    void (*read)(struct reading *reading, struct input *input);
-    /* These two are NULL unless the format can be a directory. */
-    bool (*recognises_directory)(struct pool *pool, const char *path);
-    void (*read_directory)(struct reading *reading, const char *path);
-};

@@ -1,6 +1,6 @@
-#include "read/refusals.h"
-
+/* Refuses files that no reader takes but that users bring, and says what to give instead. */
 #include "io/paths.h"
+#include "read/readers.h"
 
 #define UNPACK "unpack it, and give the report or profile inside"
 #define DECOMPRESS "only gzip is read, so pipe it through its decompressor"
@@ -10,7 +10,7 @@
 #define PLAIN_STAT "give its usual output, without -x, -j or -I"
 #define FOLDED "give folded stacks"
 
-/* An input is of the first kind whose start and texts it all has. */
+/* An input is of the first kind that it matches: it begins with `start`, and has all `texts`. */
 static const struct {
     const char *start, *texts[2];
     const char *what, *advice;
@@ -77,16 +77,11 @@ static const struct {
      "give the output of vtune -report hotspots"},
 };
 
-static bool is_tar(struct span head)
-{
-    const size_t magic_at = 257;
-    return span_starts(span_from(head, magic_at), "ustar");
-}
-
 void refuse_known_file(struct input *input)
 {
     struct span head = span_head(input_peek(input, INPUT_HEAD), INPUT_HEAD);
-    if (is_tar(head))
+    const size_t tar_magic_at = 257;
+    if (span_starts(span_from(head, tar_magic_at), "ustar"))
         input_fail(input, "this is a tar archive; " UNPACK);
     span_strip_leading(&head, is_blank);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -114,4 +109,11 @@ void refuse_known_directory(struct pool *pool, const char *path)
                       "-i DIRECTORY",
                       path);
     }
+}
+
+void refuse_second_report(struct input *input, bool (*starts_report)(struct span line))
+{
+    for (struct span line; input_line(input, &line);)
+        if (starts_report(line))
+            input_fail(input, SECOND_REPORT);
 }

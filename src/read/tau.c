@@ -1,16 +1,23 @@
-/* Reads TAU's profile.NODE.CONTEXT.THREAD files. Each is a thread, and their directory is a run. */
+/* Reads TAU's profile.NODE.CONTEXT.THREAD files. A file is one thread, and a directory is a run. */
 #include "io/paths.h"
-#include "io/tool_table.h"
 #include "model/sum.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
 
-static struct span location(struct pool *pool, struct span file, double line)
-{
-    file = span_base_name(span_trim(file));
-    return line > 0 && file.length ? span_of(pool_printf(pool, "%.*s:%.0f", SPAN_ARGS(file), line))
-                                   : file;
-}
+/* These are TAU's names for metrics that count microseconds of wall time. */
+static const char wall_clocks[] =
+    "TIME GET_TIME_OF_DAY CLOCK_GET_TIME LINUX_TIMERS CRAY_TIMERS BGL_TIMERS BGP_TIMERS BGQ_TIMERS "
+    "TAUGPU_TIME PAPI_TIME P_WALL_CLOCK_TIME";
+
+struct tau {
+    struct input *input;
+    /* A sampled run has both timers and samples, which cover the same time. Samples are finer. */
+    struct costs *timers, *samples;
+    double longest_timer, sample_count;
+    const char *root; /* The first timer, normally ".TAU application", contains all others. */
+    bool is_time, has_paths, paths_are_truncated;
+    id_list frames;
+};
 
 static double leading_number(struct span text)
 {
@@ -18,191 +25,147 @@ static double leading_number(struct span text)
     return number_parse(span_head(text, span_strip_leading(&rest, is_digit)));
 }
 
+static uint32_t located_symbol(struct tau *tau, struct span name, struct span file, double line)
+{
+    struct span source = span_base_name(span_trim(file));
+    if (line > 0 && source.length)
+        source = span_of(pool_printf(tau->input->pool, "%.*s:%.0f", SPAN_ARGS(source), line));
+    return costs_symbol(tau->timers, name, NO_SPAN, source);
+}
+
 /*
  * Opari times each OpenMP construct and does not name its function: "parallelfor (loop body)
- * [OpenMP location: file:/src/a.c <251, 277>]". A body gets the name that old Clang gives a region,
- * so that its source line can match it.
+ * [OpenMP location: file:/src/a.c <251, 277>]". A loop body gets the name that old Clang gives to
+ * every parallel region, so that it is matched across runs by its source line.
  */
-static uint32_t openmp_symbol(struct costs *costs, struct span kind, struct span where)
+static uint32_t openmp_symbol(struct tau *tau, struct span timer)
 {
+    struct span kind = span_take_until(&timer, " [OpenMP"), where = span_after(timer, "file:");
     if (span_find(kind, "barrier"))
-        return costs_symbol(costs, span_of("OpenMP barrier"), NO_SPAN, NO_SPAN);
+        return costs_symbol(tau->timers, span_of("OpenMP barrier"), NO_SPAN, NO_SPAN);
     if (!where.length || span_find(kind, "fork/join"))
-        return costs_symbol(costs, span_of("OpenMP overhead"), NO_SPAN, NO_SPAN);
+        return costs_symbol(tau->timers, span_of("OpenMP overhead"), NO_SPAN, NO_SPAN);
     struct span file = span_take(&where, '<');
-    return costs_symbol(costs, span_of(".omp_outlined."), NO_SPAN,
-                        location(costs->tally->input->pool, file, leading_number(where)));
+    return located_symbol(tau, span_of(".omp_outlined."), file, leading_number(where));
 }
 
 /* Returns the symbol for a timer's name, or the place for a sample that has a line. */
-static uint32_t tau_symbol(struct costs *costs, struct span timer, bool is_sample)
+static uint32_t symbol_of(struct tau *tau, struct span timer, bool is_sample)
 {
     timer = span_trim(timer);
     span_strip_suffix(&timer, " [THROTTLED]");
-    const char *openmp = span_find(timer, " [OpenMP");
-    if (openmp) {
-        const char *file = span_find(span_between(openmp, span_end(timer)), "file:");
-        return openmp_symbol(costs, span_between(timer.at, openmp),
-                             file ? span_between(file + strlen("file:"), span_end(timer))
-                                  : NO_SPAN);
-    }
+    if (span_find(timer, " [OpenMP"))
+        return openmp_symbol(tau, timer);
     if (span_strip_prefix(&timer, "UNRESOLVED "))
-        return costs_symbol(costs, span_of("[unknown]"), span_take_word(&timer), NO_SPAN);
+        return costs_symbol(tau->timers, span_of("[unknown]"), span_take_word(&timer), NO_SPAN);
     /* A name reads "int f(int) C [{a.c} {289,1}-{390,1}]", where C is the language. */
-    const char *bracket = span_find(timer, " [{");
-    struct span name = span_trim(bracket ? span_between(timer.at, bracket) : timer);
-    struct span where = bracket ? span_between(bracket + strlen(" [{"), span_end(timer)) : NO_SPAN;
+    struct span name = span_trim(span_take_until(&timer, " [{")), file = span_take(&timer, '}');
     span_strip_suffix(&name, " C");
-    struct span file = span_take(&where, '}');
-    span_take(&where, '{');
-    double line = leading_number(where);
-    if (is_sample)
-        return costs_line(costs, costs_symbol(costs, name, NO_SPAN, NO_SPAN), file, line);
-    return costs_symbol(costs, name, NO_SPAN, location(costs->tally->input->pool, file, line));
+    double line = leading_number(span_after(timer, "{"));
+    if (!is_sample)
+        return located_symbol(tau, name, file, line);
+    return costs_line(tau->samples, costs_symbol(tau->samples, name, NO_SPAN, NO_SPAN), file, line);
 }
 
-static const struct cost_meaning timed = {COSTS_SECONDS, "TAU time"};
-
-/* Each of TAU's clocks counts microseconds of wall time. */
-static const char wall_clocks[] =
-    "TIME GET_TIME_OF_DAY CLOCK_GET_TIME LINUX_TIMERS CRAY_TIMERS BGL_TIMERS BGP_TIMERS BGQ_TIMERS "
-    "TAUGPU_TIME PAPI_TIME P_WALL_CLOCK_TIME";
-
-struct timer {
-    struct span name, groups;
-    double calls, exclusive, inclusive;
-};
-
-struct tau {
-    struct input *input;
-    /* Samples cover the same time as the timers again, and in more detail. */
-    struct costs *timers, *samples;
-    double longest, sample_count;
-    const char *root;
-    bool is_time, has_paths, paths_are_truncated;
-    id_list frames;
-};
-
-/* The first line reads "23 templated_functions_MULTI_TIME". */
-static bool parse_title(struct span line, double *count, struct span *metric)
+/* A timer "a => b => c" repeats a part of c's self time. TAU keeps only the last few callers. */
+static void add_path(struct tau *tau, struct span path, double self)
 {
-    *count = number_parse(span_take_word(&line));
-    *metric = span_trim(line);
-    bool is_title = is_known(*count) && span_strip_prefix(metric, "templated_functions");
-    span_strip_prefix(metric, "_MULTI_");
-    return is_title;
+    tau->has_paths = true;
+    tau->paths_are_truncated |= !tau->root || !span_starts(path, tau->root);
+    tau->frames.count = 0;
+    while (path.length)
+        VEC_PUSH(tau->input->pool, tau->frames,
+                 symbol_of(tau, span_take_until(&path, " => "), false));
+    id_list_reverse(&tau->frames);
+    costs_add_path(tau->timers, tau->frames.at, tau->frames.count, self);
 }
 
-static bool recognises(struct span head)
+/* Tells whether a row only breaks down another row, by its context or by an argument's value. */
+static bool repeats_another_row(struct span name, struct span groups)
 {
-    double count;
-    struct span metric;
-    span_strip_leading(&head, is_blank);
-    return parse_title(head_take_line(&head), &count, &metric);
+    return span_find(name, "[CONTEXT]") || span_find(name, "[UNWIND]") ||
+           span_find(name, "[SUMMARY]") || span_find(name, "[CALLSITE]") ||
+           span_find(groups, "TAU_PARAM");
 }
 
 /* A row reads: "name" calls subroutines exclusive inclusive 0 GROUP="A|B". */
-static struct timer parse_timer(const struct tau *tau, struct span line)
+static void read_timer(struct tau *tau, struct span line)
 {
-    const char *group = span_find(line, " GROUP=\"");
-    struct span rest = group ? span_between(line.at, group) : line;
+    struct span groups = line, name = span_take_until(&groups, " GROUP=\"");
     double numbers[5];
     bool is_row = true;
     for (size_t i = COUNT_OF(numbers); i--;)
-        is_row &= is_known(numbers[i] = number_parse(span_take_last_word(&rest)));
-    rest = span_trim(rest);
-    if (!is_row || !span_strip_prefix(&rest, "\"") || !span_strip_suffix(&rest, "\""))
+        is_row &= is_known(numbers[i] = number_parse(span_take_last_word(&name)));
+    name = span_trim(name);
+    if (!is_row || !span_strip_prefix(&name, "\"") || !span_strip_suffix(&name, "\""))
         input_fail(tau->input, "expected a timer's name and five numbers, but found '%.*s'",
                    SPAN_BRIEF(line));
+    name = span_trim(name);
     double scale = tau->is_time ? 1e-6 : 1;
-    return (struct timer){span_trim(rest), group ? span_between(group, span_end(line)) : NO_SPAN,
-                          numbers[0], scale * numbers[2], scale * numbers[3]};
-}
-
-/* "a => b => c" repeats a part of c's own time. TAU keeps only the last few callers. */
-static void add_path(struct tau *tau, struct timer timer)
-{
-    tau->has_paths = true;
-    tau->paths_are_truncated |= !tau->root || !span_starts(timer.name, tau->root);
-    tau->frames.count = 0;
-    for (struct span rest = timer.name; rest.length;) {
-        const char *arrow = span_find(rest, " => ");
-        struct span name = arrow ? span_between(rest.at, arrow) : rest;
-        VEC_PUSH(tau->input->pool, tau->frames, tau_symbol(tau->timers, name, false));
-        rest = span_from(rest, name.length + strlen(" => "));
-    }
-    id_list_reverse(&tau->frames);
-    costs_add_path(tau->timers, tau->frames.at, tau->frames.count, timer.exclusive);
-}
-
-static void add_timer(struct tau *tau, struct timer timer)
-{
-    /* These rows, and those that TAU_PARAM splits by an argument, repeat a part of another row. */
-    static const char *const views[] = {"[CONTEXT]", "[UNWIND]", "[SUMMARY]", "[CALLSITE]"};
-    for (size_t i = 0; i < COUNT_OF(views); i++)
-        if (span_find(timer.name, views[i]) || span_find(timer.groups, "TAU_PARAM"))
-            return;
-    if (span_find(timer.name, " => ")) {
-        add_path(tau, timer);
-    } else if (span_strip_prefix(&timer.name, "[SAMPLE]")) {
-        costs_add(tau->samples, tau_symbol(tau->samples, timer.name, true), timer.exclusive);
-        tau->sample_count += timer.calls;
+    double calls = numbers[0], self = scale * numbers[2], inclusive = scale * numbers[3];
+    if (repeats_another_row(name, groups))
+        return;
+    if (span_find(name, " => ")) {
+        add_path(tau, name, self);
+    } else if (span_strip_prefix(&name, "[SAMPLE]")) {
+        costs_add(tau->samples, symbol_of(tau, name, true), self);
+        tau->sample_count += calls;
     } else {
-        uint32_t symbol = tau_symbol(tau->timers, timer.name, false);
-        costs_add(tau->timers, symbol, timer.exclusive);
-        costs_set_inclusive(tau->timers, symbol, timer.inclusive);
-        tau->longest = larger(tau->longest, timer.inclusive);
+        uint32_t symbol = symbol_of(tau, name, false);
+        costs_add(tau->timers, symbol, self);
+        costs_set_inclusive(tau->timers, symbol, inclusive);
+        tau->longest_timer = larger(tau->longest_timer, inclusive);
         if (!tau->root) {
-            tau->root = pool_copy(tau->input->pool, timer.name.at, timer.name.length);
-            costs_add_path(tau->timers, &symbol, 1, timer.exclusive);
+            tau->root = span_copy(tau->input->pool, name).at;
+            costs_add_path(tau->timers, &symbol, 1, self);
         }
     }
 }
 
-static struct span attribute(struct span metadata, const char *start)
+/* The first line gives the number of timers and their metric: "23 templated_functions_MULTI_TIME".
+ */
+static bool recognises(struct span head)
 {
-    const char *found = span_find(metadata, start);
-    struct span rest = found ? span_between(found + strlen(start), span_end(metadata)) : NO_SPAN;
-    return span_take(&rest, '<');
+    return is_known(number_parse(span_take_word(&head))) &&
+           span_starts(span_trim(head_take_line(&head)), "templated_functions");
 }
 
 static struct span next_line(struct input *input)
 {
-    struct span line;
-    do {
-        if (!input_pasted_line(input, &line))
-            input_fail(input, "the profile is cut short");
-    } while (!span_trim(line).length);
-    return line;
+    for (struct span line; input_pasted_line(input, &line);)
+        if (span_trim(line).length)
+            return line;
+    input_fail(input, "the profile is cut short");
 }
 
 /* Reads the first line, and returns how many timers it announces. */
 static double read_title(struct tau *tau, struct reading *reading)
 {
     struct input *input = tau->input;
-    const char *wanted = reading->options->event;
-    double count;
-    struct span metric;
-    if (!parse_title(next_line(input), &count, &metric))
+    struct span line = next_line(input);
+    if (!recognises(line))
         input_fail(input, "expected TAU's first line, such as '12 templated_functions_MULTI_TIME'");
+    struct span metric = span_trim(span_after(line, "templated_functions"));
+    span_strip_prefix(&metric, "_MULTI_");
     metric = metric.length ? metric : span_of("TIME");
+    const char *wanted = reading->options->event;
     if (wanted && !span_is_like(metric, wanted))
         input_fail(input, "it has no event '%s', only %.*s", wanted, SPAN_BRIEF(metric));
     tau->is_time = span_in(metric, wall_clocks);
-    struct cost_meaning counted = {COSTS_EVENTS, pool_copy(input->pool, metric.at, metric.length)};
-    tau->timers = costs_new(reading, input, tau->is_time ? timed : counted);
-    tau->samples = costs_new(reading, input, tau->is_time ? timed : counted);
-    return count;
+    enum cost_kind kind = tau->is_time ? COSTS_SECONDS : COSTS_EVENTS;
+    const char *name = tau->is_time ? "TAU time" : span_copy(input->pool, metric).at;
+    tau->timers = costs_new(reading, input, (struct cost_meaning){kind, name});
+    tau->samples = costs_new(reading, input, (struct cost_meaning){kind, name});
+    return number_parse(span_take_word(&line));
 }
 
 static void read_thread(struct reading *reading, struct input *input)
 {
-    struct tau tau = {.input = input};
+    struct tau tau = {.input = input, .longest_timer = ABSENT};
     double count = read_title(&tau, reading);
-    struct span metadata = next_line(input);
-    metadata.at = pool_copy(input->pool, metadata.at, metadata.length);
+    struct span metadata = span_copy(input->pool, next_line(input));
     for (size_t row = 0; (double)row < count; row++)
-        add_timer(&tau, parse_timer(&tau, next_line(input)));
+        read_timer(&tau, next_line(input));
     if (!span_find(next_line(input), "aggregates"))
         input_fail(input, "there are more timers than the %.0f that the first line gives", count);
     refuse_second_report(input, recognises);
@@ -210,11 +173,13 @@ static void read_thread(struct reading *reading, struct input *input)
         costs_drop_paths(tau.timers);
     tau.samples->period = tau.sample_count > 0 ? tau.samples->listed / tau.sample_count : ABSENT;
     struct profile *profile = costs_finish(tau.samples->listed > 0 ? tau.samples : tau.timers);
-    profile->figures[FIGURE_WALL_TIME] =
-        tau.is_time && tau.root ? round_places(tau.longest, 9) : ABSENT;
+    if (tau.is_time)
+        profile->figures[FIGURE_WALL_TIME] = round_places(tau.longest_timer, 9);
     profile->figures[FIGURE_THREADS] = 1;
-    profile_set_fact(profile, FACT_HOST, attribute(metadata, "<name>Hostname</name><value>"));
-    profile_set_fact(profile, FACT_PROCESSOR, attribute(metadata, "<name>CPU Type</name><value>"));
+    struct span host = span_after(metadata, "<name>Hostname</name><value>");
+    struct span processor = span_after(metadata, "<name>CPU Type</name><value>");
+    profile_set_fact(profile, FACT_HOST, span_take(&host, '<'));
+    profile_set_fact(profile, FACT_PROCESSOR, span_take(&processor, '<'));
 }
 
 static bool is_thread_file(struct span name)
@@ -226,7 +191,7 @@ static bool is_thread_file(struct span name)
     return matches && !name.length;
 }
 
-/* With several metrics, TAU writes a directory for each. This takes the first that is wanted. */
+/* A run with several metrics has a subdirectory for each. The first one in `wanted` is read. */
 static string_list thread_files(struct pool *pool, const char *directory, const char *wanted)
 {
     for (struct span rest = span_of(wanted); rest.length;) {
@@ -249,7 +214,7 @@ static bool recognises_directory(struct pool *pool, const char *path)
     return thread_files(pool, path, wall_clocks).count;
 }
 
-/* The threads ran side by side, as the parts of a --sum do. */
+/* The threads of a run ran at the same time, so they are added up like the parts of a --sum. */
 static void read_directory(struct reading *reading, const char *path)
 {
     const char *event = reading->options->event;

@@ -1,20 +1,23 @@
-/* Reads AMD uProf's report.csv. It lists a few functions, and its processes give the total. */
+/* Reads AMD uProf's report.csv. It lists only the hottest functions, so processes give the total.
+ */
 #include "base/limits.h"
 #include "io/paths.h"
-#include "io/tool_table.h"
+#include "io/sheet.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
 
+struct sampling_interval {
+    struct span event, interval;
+};
+
 struct uprof {
     struct reading *reading;
-    struct tool_table table;
-    const char *event; /* This is the title of the column that is read. */
+    struct sheet sheet;
+    const char *event; /* --event chooses the event, or else the one that sorts the functions. */
     struct costs *costs;
-    struct map interval_by_event; /* Its values index `intervals`. */
-    string_list intervals;
+    VEC(struct sampling_interval) intervals;
     double duration, threads;
-    bool total_may_be_truncated, is_sorted_by_event;
-    bool is_system_wide; /* Then the duration is not that of a program. */
+    bool total_may_be_truncated, is_sorted_by_event, is_system_wide;
 };
 
 static bool is_quote_or_blank(char c)
@@ -22,142 +25,125 @@ static bool is_quote_or_blank(char c)
     return c == '"' || is_blank(c);
 }
 
-/* Takes the event off a title such as "CPU_TIME" (seconds) or "RETIRED_INST (PMCx0C0)". */
-static struct span take_event(struct span *text)
+static bool is_event_character(char c)
 {
-    span_strip_leading(text, is_quote_or_blank);
-    size_t length = 0;
-    while (length < text->length && (is_word(text->at[length]) || text->at[length] == '.'))
-        length++;
-    struct span event = span_head(*text, length);
-    *text = span_from(*text, length);
-    return event;
+    return is_word(c) || c == '.';
 }
 
-static size_t event_column(const struct tool_table *table, const char *event)
+/* Returns the event in a title such as "CPU_TIME" (seconds) or "RETIRED_INST (PMCx0C0)". */
+static struct span event_of(struct span title)
 {
-    size_t column = 0;
-    for (; table_has(table, column); column++) {
-        struct span title = table->header.at[column];
-        if (span_is_like(take_event(&title), event))
-            break;
-    }
-    return column;
+    span_strip_leading(&title, is_quote_or_blank);
+    struct span rest = title;
+    return span_head(title, span_strip_leading(&rest, is_event_character));
 }
 
 static void read_intervals(struct uprof *uprof)
 {
-    struct tool_table *table = &uprof->table;
-    struct pool *pool = table->input->pool;
-    table_start(table);
-    size_t name = table_column(table, "name"), interval = table_column(table, "interval");
-    while (table_row(table, interval, true)) {
-        struct span title = table_text(table, name), text = table_text(table, interval);
+    struct sheet *sheet = &uprof->sheet;
+    struct pool *pool = sheet->input->pool;
+    sheet_start_table(sheet);
+    while (sheet_next_table_row(sheet, sheet_column(sheet, "interval"), true)) {
         if (uprof->intervals.count == LIMIT_EVENTS)
-            input_fail(table->input, "there are more events than the limit of %d", LIMIT_EVENTS);
-        map_insert(pool, &uprof->interval_by_event, key_text(take_event(&title)),
-                   uprof->intervals.count);
-        VEC_PUSH(pool, uprof->intervals, pool_copy(pool, text.at, text.length));
+            input_fail(sheet->input, "there are more events than the limit of %d", LIMIT_EVENTS);
+        VEC_PUSH(pool, uprof->intervals,
+                 (struct sampling_interval){span_copy(pool, event_of(sheet_text(sheet, "name"))),
+                                            span_copy(pool, sheet_text(sheet, "interval"))});
     }
 }
 
-/* Without a unit the figures may be samples, which compare only at the same interval. */
 static struct costs *start_costs(struct uprof *uprof, struct span title)
 {
-    struct input *input = uprof->table.input;
-    uint32_t at = map_get(&uprof->interval_by_event, key_string(uprof->event));
-    struct span interval = at == NO_INDEX ? NO_SPAN : span_of(uprof->intervals.at[at]);
-    if (!title_is(title, "cputimeseconds cputimes")) {
-        const char *name =
-            interval.length && !span_ends(interval, "Hz")
-                ? pool_printf(input->pool, "%s (interval %s)", uprof->event, interval.at)
-                : uprof->event;
-        return costs_new(uprof->reading, input, (struct cost_meaning){COSTS_EVENTS, name});
+    struct input *input = uprof->sheet.input;
+    struct span interval = NO_SPAN;
+    VEC_EACH (listed, uprof->intervals)
+        if (!interval.length && span_is(listed->event, uprof->event))
+            interval = listed->interval;
+    if (title_is(title, "cputimeseconds cputimes")) {
+        struct costs *costs =
+            costs_new(uprof->reading, input, (struct cost_meaning){COSTS_CPU_SECONDS, NULL});
+        costs->period = seconds_parse(interval);
+        costs->rounding = 0.00005;
+        return costs;
     }
-    struct costs *costs =
-        costs_new(uprof->reading, input, (struct cost_meaning){.kind = COSTS_CPU_SECONDS});
-    costs->period = seconds_parse(interval);
-    costs->rounding = 0.00005;
-    return costs;
+    /* A column with no unit may count samples, which compare only at the same sampling interval. */
+    const char *name = uprof->event;
+    if (interval.length && !span_ends(interval, "Hz"))
+        name = pool_printf(input->pool, "%s (interval %s)", name, interval.at);
+    return costs_new(uprof->reading, input, (struct cost_meaning){COSTS_EVENTS, name});
 }
 
-static void read_functions(struct uprof *uprof)
+static void read_functions(struct uprof *uprof, size_t column)
 {
-    struct tool_table *table = &uprof->table;
-    size_t name = table_column(table, "function"), module = table_column(table, "module");
-    size_t cost = event_column(table, uprof->event);
-    if (!table_has(table, name) || !table_has(table, cost))
-        input_fail(table->input, "the table of functions has no column '%s'", uprof->event);
-    struct costs *costs = uprof->costs = start_costs(uprof, table->header.at[cost]);
-    while (table_row(table, cost, false))
-        costs_add(costs,
-                  costs_symbol(costs, table_text(table, name), table_text(table, module), NO_SPAN),
-                  table_number(table, cost, false));
+    struct sheet *sheet = &uprof->sheet;
+    if (!sheet_has(sheet, "function") || column == sheet->header.count)
+        input_fail(sheet->input, "the table of functions has no column '%s'", uprof->event);
+    struct costs *costs = uprof->costs = start_costs(uprof, sheet->header.at[column]);
+    while (sheet_next_table_row(sheet, column, false)) {
+        uint32_t symbol = costs_symbol(costs, sheet_text(sheet, "function"),
+                                       sheet_text(sheet, "module"), NO_SPAN);
+        costs_add(costs, symbol, sheet_number(sheet, sheet->row.at[column], false));
+    }
 }
 
-/* A list of processes or modules adds up to the total, unless it is as long as the cutoff. */
-static void read_total(struct uprof *uprof, double cutoff)
+/* A list of processes or modules adds up to the total, unless the cutoff has truncated it. */
+static void read_total(struct uprof *uprof, size_t column, double cutoff)
 {
-    struct tool_table *table = &uprof->table;
-    size_t cost = event_column(table, uprof->event), rows = 0;
-    double total = 0;
-    for (; table_has(table, cost) && table_row(table, cost, false); rows++)
-        total += or_zero(table_number(table, cost, false));
-    /* The total so far is NaN at first, and then any list replaces it. */
-    if (!rows || total <= uprof->costs->total)
+    struct sheet *sheet = &uprof->sheet;
+    double total = 0, rows = 0;
+    for (; column < sheet->header.count && sheet_next_table_row(sheet, column, false); rows++)
+        total += or_zero(sheet_number(sheet, sheet->row.at[column], false));
+    if (rows > 0 && (!is_known(uprof->costs->total) || total > uprof->costs->total)) {
+        uprof->costs->total = round_noise(total, total);
+        uprof->total_may_be_truncated = rows == cutoff;
+    }
+}
+
+/* Reads the table under a heading such as "10 HOTTEST FUNCTIONS (Sort Event - CPU_TIME)". */
+static void read_section(struct uprof *uprof, struct span heading)
+{
+    struct sheet *sheet = &uprof->sheet;
+    span_strip_leading(&heading, is_quote_or_blank);
+    double cutoff = number_parse(span_take_word(&heading));
+    bool gives_total = span_find(heading, "PROCESSES") || span_find(heading, "MODULES");
+    if (uprof->costs ? !gives_total : !span_find(heading, "FUNCTIONS"))
         return;
-    uprof->costs->total = round_noise(total, total);
-    uprof->total_may_be_truncated = (double)rows == cutoff;
-}
-
-/* Reads the table under a title such as "10 HOTTEST FUNCTIONS (Sort Event - CPU_TIME)". */
-static void read_section(struct uprof *uprof, struct span title)
-{
-    struct tool_table *table = &uprof->table;
-    span_strip_leading(&title, is_quote_or_blank);
-    double cutoff = number_parse(span_take_word(&title));
-    bool lists_functions = span_find(title, "FUNCTIONS") && !uprof->costs;
-    bool lists_all = span_find(title, "PROCESSES") || span_find(title, "MODULES");
-    if (!lists_functions && !(lists_all && uprof->costs))
-        return;
-    span_take(&title, '-');
-    struct span event = take_event(&title);
-    if (!uprof->event)
-        uprof->event = pool_copy(table->input->pool, event.at, event.length);
-    if (lists_functions)
-        uprof->is_sorted_by_event = span_is_like(event, uprof->event);
-    if (!table_line(table))
-        input_fail(table->input, "the report is cut short");
-    table_start(table);
-    if (lists_functions)
-        read_functions(uprof);
+    if (!uprof->costs) {
+        struct span sort_event = span_copy(sheet->input->pool, event_of(span_after(heading, "-")));
+        uprof->event = uprof->event ? uprof->event : sort_event.at;
+        uprof->is_sorted_by_event = span_is_like(sort_event, uprof->event);
+    }
+    if (!sheet_next_line(sheet))
+        input_fail(sheet->input, "the report is cut short");
+    sheet_start_table(sheet);
+    size_t column = 0;
+    while (column < sheet->header.count &&
+           !span_is_like(event_of(sheet->header.at[column]), uprof->event))
+        column++;
+    if (!uprof->costs)
+        read_functions(uprof, column);
     else if (!is_known(uprof->costs->total) || uprof->total_may_be_truncated)
-        read_total(uprof, cutoff);
+        read_total(uprof, column, cutoff);
 }
 
-static bool is_title(struct span line)
+static bool starts_report(struct span line)
 {
     span_strip_leading(&line, is_quote_or_blank);
     return span_starts_like(line, "AMD uProf (Version");
 }
 
-static void read_duration(struct uprof *uprof, struct span text)
-{
-    uprof->duration = seconds_parse(text);
-    if (!is_known(uprof->duration) && !cell_is_absent(text))
-        input_fail(uprof->table.input, "expected a duration, but found '%.*s'", SPAN_BRIEF(text));
-}
-
 static void read_line(struct uprof *uprof, struct span line)
 {
-    if (is_title(line) && uprof->costs)
-        input_fail(uprof->table.input, SECOND_REPORT);
-    else if (span_starts_like(line_value(line, "Profile Scope"), "System"))
-        uprof->is_system_wide = true;
-    else if (line_value(line, "Profile Duration").length)
-        read_duration(uprof, line_value(line, "Profile Duration"));
-    else if (line_value(line, "Number Of Threads").length)
-        uprof->threads = number_parse(line_value(line, "Number Of Threads"));
+    struct span duration = line_value(line, "Profile Duration");
+    struct span threads = line_value(line, "Number Of Threads");
+    uprof->is_system_wide |= span_starts_like(line_value(line, "Profile Scope"), "System");
+    if (starts_report(line) && uprof->costs)
+        input_fail(uprof->sheet.input, SECOND_REPORT);
+    if (!field_is_absent(duration) && !is_known(uprof->duration = seconds_parse(duration)))
+        input_fail(uprof->sheet.input, "expected a duration, but found '%.*s'",
+                   SPAN_BRIEF(duration));
+    if (threads.length)
+        uprof->threads = number_parse(threads);
     else if (span_find(line, " Events:") && line_has_title(line, "interval"))
         read_intervals(uprof);
     else if (span_find(line, " HOTTEST ") && span_find(line, "Sort Event"))
@@ -167,14 +153,13 @@ static void read_line(struct uprof *uprof, struct span line)
 static void read_uprof(struct reading *reading, struct input *input)
 {
     struct uprof uprof = {
-        .reading = reading, .table = {.input = input}, .event = reading->options->event};
+        .reading = reading, .sheet.input = input, .event = reading->options->event};
     uprof.duration = uprof.threads = ABSENT;
-    while (table_line(&uprof.table))
-        read_line(&uprof, uprof.table.line);
+    while (sheet_next_line(&uprof.sheet))
+        read_line(&uprof, uprof.sheet.line);
     if (!uprof.costs)
-        pool_fail(input->pool, OVDIFF_ERROR_INPUT,
-                  "%s: this uProf report lists no functions; collect with --config tbp or hotspots",
-                  input->path);
+        INPUT_FAIL_FILE(input, "this uProf report lists no functions; collect with --config tbp or "
+                               "hotspots");
     if (!is_known(uprof.costs->total))
         input_fail(input, "the report is cut short: the hottest processes, which give the total, "
                           "are missing");
@@ -185,32 +170,27 @@ static void read_uprof(struct reading *reading, struct input *input)
     profile->traits[TRAIT_UNDERCOUNTED] = uprof.total_may_be_truncated;
     if (uprof.total_may_be_truncated)
         ADD_REMARK(profile, "uprof_truncated_total", NO_VALUES);
+    /* The duration of a system-wide profile is not the wall time of any program. */
     profile->figures[FIGURE_WALL_TIME] = uprof.is_system_wide ? ABSENT : uprof.duration;
     profile->figures[FIGURE_THREADS] = uprof.threads;
 }
 
 static bool recognises(struct span head)
 {
-    return head_has_line(head, is_title);
+    return head_has_line(head, starts_report);
 }
 
 static bool recognises_session(struct pool *pool, const char *path)
 {
-    const char *report = path_find(pool, path, "report.csv");
-    if (!report)
-        return false;
-    struct input *input = input_open(pool, report);
-    bool is_report = recognises(input_head(input));
-    input_close(input);
-    return is_report;
+    struct input *report = input_open_in(pool, path, "report.csv");
+    return report && recognises(input_head(report));
 }
 
 static void read_session(struct reading *reading, const char *path)
 {
-    const char *report = path_find(reading->scratch, path, "report.csv");
-    read_uprof(reading,
-               input_open(reading->scratch,
-                          report ? report : path_join(reading->scratch, path, "report.csv")));
+    struct pool *pool = reading->scratch;
+    const char *report = path_find(pool, path, "report.csv");
+    read_uprof(reading, input_open(pool, report ? report : path_join(pool, path, "report.csv")));
 }
 
 const struct reader uprof_reader = {.name = "uprof",

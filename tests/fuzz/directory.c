@@ -1,7 +1,7 @@
 /* MAQAO's loops are read only beside its functions, so this lays its input out as a directory. */
 #include "fuzz.h"
 #include "io/paths.h"
-#include "read/maqao/maqao.h"
+#include "read/readers.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* An index page is read only beside a functions page, so this stands in for one with two runs. */
 #include "fuzz.h"
 #include "read/maqao/html.h"
-#include "read/maqao/summary.h"
+#include "read/maqao/maqao.h"
 
 static bool recognises(struct span head)
 {

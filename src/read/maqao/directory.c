@@ -1,6 +1,5 @@
-/* Finds the one report, or the experiments, in or below a directory. */
+/* Finds the one MAQAO report, or the experiments, in or below a directory. */
 #include "base/limits.h"
-#include "base/text.h"
 #include "io/paths.h"
 #include "read/maqao/maqao.h"
 
@@ -10,7 +9,7 @@
 struct search {
     struct pool *pool;
     string_list reports, campaigns;
-    struct map visited; /* Symbolic links can make cycles. */
+    struct map visited; /* Symbolic links can lead back to a directory that was searched. */
 };
 
 static bool first_visit(struct search *search, const char *path)
@@ -41,7 +40,7 @@ static void search_in(struct search *search, const char *directory, size_t depth
     }
 }
 
-/* Tells whether the search went through a directory of this name on its way to the path. */
+/* Tells whether a path has a directory of the given name below `top`, where the search began. */
 static bool lies_under(const char *path, const char *top, const char *name)
 {
     for (struct span rest = span_from(span_of(path), strlen(top)); rest.length;)
@@ -50,7 +49,7 @@ static bool lies_under(const char *path, const char *top, const char *name)
     return false;
 }
 
-/* QaaS also runs its best builds on more cores, which is another question than which is best. */
+/* Removes and returns QaaS's reports on more cores, which cannot be ranked with those on builds. */
 static string_list set_multicore_aside(struct search *search, const char *top)
 {
     string_list kept = {0}, aside = {0};
@@ -69,24 +68,16 @@ static string_list set_multicore_aside(struct search *search, const char *top)
     return aside;
 }
 
-/* A QaaS campaign keeps one comparison of its builds beside their own reports. */
+/* QaaS keeps one comparison of its builds beside their own reports, and only that one is read. */
 static void prefer_comparison(struct search *search, const char *top)
 {
     string_list comparisons = {0};
     VEC_EACH (report, search->reports)
-        if (page_compares(search->pool, *report))
+        if (span_starts(span_base_name(span_of(page_find(search->pool, *report))), COMPARISON_PAGE))
             VEC_PUSH(search->pool, comparisons, *report);
     if (comparisons.count == 1 &&
         (search->campaigns.count || lies_under(comparisons.at[0], top, "compilers")))
         search->reports = comparisons;
-}
-
-static bool are_experiments(struct pool *pool, const string_list *reports)
-{
-    VEC_EACH (report, *reports)
-        if (!experiment_exists(pool, *report))
-            return false;
-    return true;
 }
 
 static void refuse_several(struct pool *pool, const char *directory, const string_list *found)
@@ -94,19 +85,6 @@ static void refuse_several(struct pool *pool, const char *directory, const strin
     if (found->count > 1)
         pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it holds %zu reports; name the ones you want: %s",
                   directory, found->count, text_list(pool, found, 30));
-}
-
-static void read_found(struct reading *reading, const struct search *search)
-{
-    struct pool *pool = search->pool;
-    VEC_EACH (report, search->reports) {
-        if (experiment_exists(pool, *report))
-            experiment_read(reading, *report);
-        else
-            maqao_page_reader.read(reading, input_open(pool, page_find(pool, *report)));
-    }
-    VEC_EACH (campaign, search->campaigns)
-        qaas_reader.read(reading, input_open(pool, *campaign));
 }
 
 void maqao_read_directory(struct reading *reading, const char *directory)
@@ -123,9 +101,17 @@ void maqao_read_directory(struct reading *reading, const char *directory)
     refuse_several(pool, directory, &search.campaigns);
     string_list aside = set_multicore_aside(&search, directory);
     prefer_comparison(&search, directory);
-    if (!are_experiments(pool, &search.reports))
-        refuse_several(pool, directory, &search.reports);
-    read_found(reading, &search);
+    /* Any number of experiments are compared, but an HTML report must be the only one. */
+    VEC_EACH (report, search.reports) {
+        if (experiment_exists(pool, *report)) {
+            experiment_read(reading, *report);
+        } else {
+            refuse_several(pool, directory, &search.reports);
+            maqao_page_reader.read(reading, input_open(pool, page_find(pool, *report)));
+        }
+    }
+    VEC_EACH (campaign, search.campaigns)
+        qaas_reader.read(reading, input_open(pool, *campaign));
     if (aside.count)
         ADD_REMARK(reading->runs.at[0].repeats.at[0], "multicore_left_out",
                    text_value(LEFT_OUT_KEY, text_list(pool, &aside, 2)));

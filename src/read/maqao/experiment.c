@@ -1,131 +1,215 @@
-/* Reads the runs of an experiment directory. */
-
-#include "base/text.h"
+/*
+ * Reads an experiment directory. Each of its runs has lprof_functions.csv and lprof_loops.csv in
+ * shared/lprof*_run_N, and its totals in shared/run_N.
+ */
 #include "io/paths.h"
-#include "read/maqao/columns.h"
-#include "read/maqao/lprof.h"
 #include "read/maqao/maqao.h"
-#include "read/maqao/summary.h"
 
-static const char profile_file[] = "lprof_functions.csv";
+static const char functions_file[] = "lprof_functions.csv";
 
 struct experiment {
     struct reading *reading;
     const char *directory, *shared;
-    string_list profiles; /* These name its lprof directories. */
-    bool reads_all, has_repeats, has_names;
+    string_list lprof_directories;
+    bool reads_all_runs, has_repeats, has_names;
     struct loop_analysis analysis;
 };
 
-static string_list list_profiles(struct pool *pool, const char *shared)
+static bool is_header(struct span line)
 {
-    string_list profiles = {0};
-    if (!path_is_directory(shared))
-        return profiles;
-    string_list names = path_list(pool, shared);
+    return line_separator(line) && line_has_title(line, "functionname sourcefunction") &&
+           line_has_title(line, "timep inctimep sourceinfo cqacycles");
+}
+
+/* Tables of loops are recognised too, so that the error can say what to give in their place. */
+static bool recognises(struct span head)
+{
+    return head_has_line(head, is_header);
+}
+
+static bool next_row(struct sheet *sheet, const struct metric_columns *columns,
+                     struct values *values)
+{
+    if (!sheet_next_row(sheet))
+        return false;
+    sheet_check_width(sheet);
+    if (!metric_columns_read(columns, sheet, 0, values))
+        input_fail(sheet->input, "the row has no figures");
+    return true;
+}
+
+/* A loop refers to its function by module and id, or in MAQAO 2.12 by module and name. */
+static struct key function_key(struct sheet *sheet, bool by_id)
+{
+    return (struct key){sheet_text(sheet, "module"),
+                        sheet_text(sheet, by_id ? "functionid" : "functionname"), by_id};
+}
+
+/* Reads lprof_functions.csv. Unless `rows` is NULL, it gets each function's row by its keys. */
+static void read_functions(struct reading *reading, struct input *input, struct profile *profile,
+                           struct map *rows)
+{
+    struct sheet sheet = sheet_open(input, "functionname sourcefunction");
+    if (sheet_has(&sheet, "loopid level") || !sheet_has(&sheet, "functionname"))
+        input_fail(input, "this file lists loops alone; give the experiment directory or its "
+                          "lprof_functions.csv, and the loops are read with it");
+    struct metric_columns columns = metric_columns_find(sheet.header, 0, sheet.header.count);
+    for (struct values values; next_row(&sheet, &columns, &values);) {
+        if (rows) {
+            map_insert(input->pool, rows, function_key(&sheet, true), profile->symbols.count);
+            map_insert(input->pool, rows, function_key(&sheet, false), profile->symbols.count);
+        }
+        uint32_t symbol = function_with_ranges(
+            reading, input, sheet_text(&sheet, "functionname"), sheet_text(&sheet, "module"),
+            sheet_text(&sheet, "sourceinfo"), values.of[METRIC_COVERAGE]);
+        profile_add_row(profile, symbol, &values);
+    }
+    if (!profile->symbols.count)
+        input_fail(input, "the table has a header but no rows");
+    if (!is_known(profile->figures[FIGURE_WALL_TIME]))
+        ADD_REMARK(profile, "wall_time_in_experiment", NO_VALUES);
+    maqao_finish_profile(profile, &sheet.style);
+}
+
+/* A serial loop in a parallel program has little coverage, so its slowest thread counts too. */
+static bool is_hot_loop(const struct profile *profile, const struct values *values)
+{
+    const double hot_pct = 0.25;
+    return values->of[METRIC_COVERAGE] >= hot_pct ||
+           (profile->traits[TRAIT_THREADS_SLEPT] &&
+            percent(values->of[METRIC_MAX_TIME], profile->figures[FIGURE_PROFILED_TIME]) >=
+                hot_pct);
+}
+
+static void read_loops(struct experiment *experiment, struct input *input, struct profile *profile,
+                       const struct map *rows)
+{
+    struct sheet sheet = sheet_open(input, "functionname sourcefunction");
+    if (!sheet_has(&sheet, "loopid") || !sheet_has(&sheet, "level"))
+        input_fail(input, "the header has no loop_id or no level column");
+    struct metric_columns columns = metric_columns_find(sheet.header, 0, sheet.header.count);
+    struct values values;
+    for (size_t count = 1; next_row(&sheet, &columns, &values); count++) {
+        loops_check_count(input, count);
+        struct span module = sheet_text(&sheet, "module");
+        struct loop loop = loop_parse(input, sheet_text(&sheet, "loopid"));
+        bool is_hot = is_hot_loop(profile, &values);
+        uint32_t row = map_get(rows, function_key(&sheet, sheet_has(&sheet, "functionid")));
+        if (row == NO_INDEX && is_hot)
+            input_fail(input, "the loop's function, %.*s in %.*s, is not in the table of functions",
+                       SPAN_BRIEF(sheet_text(&sheet, "functionname")), SPAN_BRIEF(module));
+        if (!loop_is_innermost(&sheet) || row == NO_INDEX)
+            continue;
+        struct analysed_loop *analysed = loop_analysis_get(&experiment->analysis, module, loop);
+        /* A CQA file takes as long to read as a small profile, so cold loops go without theirs. */
+        if (is_hot || count <= 5)
+            loop_analysis_read_cqa(&experiment->analysis, module, analysed);
+        loop = analysed->code;
+        loop.lines = symbols_source(experiment->reading->symbols, sheet_text(&sheet, "sourceinfo"));
+        loop_split_off(experiment->reading, input, profile, row, &loop, values);
+    }
+}
+
+/* Reads the functions, the loops beside them, and the analysis of the loops in `run`. */
+static void read_tables(struct experiment *experiment, const char *run, struct input *functions,
+                        struct profile *profile)
+{
+    struct pool *pool = functions->pool;
+    struct input *loops =
+        input_open_in(pool, path_parent(pool, functions->path), "lprof_loops.csv");
+    struct map rows = {0};
+    read_functions(experiment->reading, functions, profile, loops ? &rows : NULL);
+    if (!loops)
+        return;
+    struct input *analysis = input_open_in(pool, run, "expert_loops.csv");
+    if (analysis)
+        loop_analysis_read_csv(&experiment->analysis, analysis);
+    read_loops(experiment, loops, profile, &rows);
+}
+
+static string_list list_lprof_directories(struct pool *pool, const char *shared)
+{
+    string_list found = {0}, names = path_is_directory(shared) ? path_list(pool, shared) : found;
     VEC_EACH (name, names)
         if (span_starts(span_of(*name), "lprof") &&
-            path_find(pool, path_join(pool, shared, *name), profile_file))
-            VEC_PUSH(pool, profiles, *name);
-    return profiles;
+            path_find(pool, path_join(pool, shared, *name), functions_file))
+            VEC_PUSH(pool, found, *name);
+    return found;
+}
+
+static struct span name_of(struct pool *pool, const char *path)
+{
+    return span_base_name(span_of(path_named(pool, path)));
 }
 
 static const char *shared_directory(struct pool *pool, const char *directory)
 {
-    const char *named = path_named(pool, directory);
-    return span_is(span_base_name(span_of(named)), "shared") &&
-                   !path_is_directory(path_join(pool, named, "shared"))
-               ? named
-               : path_join(pool, directory, "shared");
+    const char *inner = path_join(pool, directory, "shared");
+    bool is_shared = span_is(name_of(pool, directory), "shared") && !path_is_directory(inner);
+    return is_shared ? path_named(pool, directory) : inner;
 }
 
 static struct experiment open_experiment(struct reading *reading, const char *shared)
 {
     struct pool *pool = reading->scratch;
-    struct experiment experiment = {.reading = reading,
-                                    .directory = path_named(pool, path_parent(pool, shared)),
-                                    .shared = shared,
-                                    .profiles = list_profiles(pool, shared),
-                                    .analysis.pool = pool};
-    static const char *const cqa_directories[] = {"cqa", "static_data/cqa"};
-    for (size_t i = 0; i < COUNT_OF(cqa_directories); i++) {
-        const char *path = path_join(pool, experiment.directory, cqa_directories[i]);
-        if (path_is_directory(path))
-            experiment.analysis.cqa_directory = path;
-    }
-    return experiment;
-}
-
-/* Returns the "run_3" of "lprof_npsu_run_3". */
-static const char *run_directory(const char *profile_directory)
-{
-    const char *run = strstr(profile_directory, "run_");
-    return run ? run : "run_0";
+    const char *directory = path_named(pool, path_parent(pool, shared));
+    const char *cqa = path_join(pool, directory, "static_data/cqa");
+    if (!path_is_directory(cqa))
+        cqa = path_join(pool, directory, "cqa");
+    return (struct experiment){reading, directory, shared, list_lprof_directories(pool, shared),
+                               .analysis = {.pool = pool, .cqa_directory = cqa}};
 }
 
 /* QaaS puts each experiment in BUILD/oneview_results_STAMP, and default builds under defaults/. */
 static const char *label_of(struct pool *pool, const char *directory)
 {
-    struct span stamp = span_base_name(span_of(directory));
+    struct span stamp = name_of(pool, directory);
     if (!span_strip_prefix(&stamp, "oneview_results_") || !span_all(stamp, is_digit))
         return directory;
     const char *build = path_named(pool, path_parent(pool, directory));
-    struct span kind = span_base_name(span_of(path_named(pool, path_parent(pool, build))));
-    return span_is(kind, "defaults") && !span_ends(span_of(build), "_default")
-               ? pool_printf(pool, "%s_default", build)
-               : build;
+    bool is_default = span_is(name_of(pool, path_parent(pool, build)), "defaults");
+    if (is_default && !span_ends(span_of(build), "_default"))
+        return pool_printf(pool, "%s_default", build);
+    return build;
 }
 
-static void read_tables(struct experiment *experiment, const char *run, struct input *functions,
-                        struct profile *profile)
-{
-    struct pool *pool = functions->pool;
-    const char *loops = path_find(pool, path_parent(pool, functions->path), "lprof_loops.csv");
-    struct lprof lprof = {.reading = experiment->reading, .profile = profile, .has_loops = loops};
-    lprof_read_functions(&lprof, functions);
-    if (!loops)
-        return;
-    const char *analysis = path_find(pool, run, "expert_loops.csv");
-    if (analysis)
-        loop_analysis_read_csv(&experiment->analysis, input_open(pool, analysis));
-    lprof_read_loops(&lprof, input_open(pool, loops), &experiment->analysis);
-}
-
-/* `name` is that of the lprof directory which holds `functions`. */
-static void read_run(struct experiment *experiment, const char *name, struct input *functions)
+/* `lprof_directory` is a name such as "lprof_npsu_run_3", and `functions` is the table in it. */
+static void read_run(struct experiment *experiment, const char *lprof_directory,
+                     struct input *functions)
 {
     struct reading *reading = experiment->reading;
     struct pool *pool = functions->pool;
     struct profile *profile = experiment->has_repeats
                                   ? reading_add_repeat(reading, &VEC_LAST(reading->runs))
                                   : reading_add_run(reading, NO_SPAN);
-    const char *run = path_join(pool, experiment->shared, run_directory(name));
-    bool is_alone = experiment->profiles.count == 1;
+    const char *run_name = strstr(lprof_directory, "run_");
+    run_name = run_name ? run_name : "run_0";
+    const char *run = path_join(pool, experiment->shared, run_name);
+    bool is_alone = experiment->lprof_directories.count == 1;
     struct run_setup setup =
-        totals_read(pool, run, is_alone ? experiment->directory : NULL, profile);
-    experiment->has_repeats |= setup.is_repeat && experiment->reads_all;
+        summary_read(pool, run, is_alone ? experiment->directory : NULL, profile);
+    experiment->has_repeats |= setup.is_repeat && experiment->reads_all_runs;
     experiment->has_names |= setup.name != NULL;
     const char *label = label_of(pool, experiment->directory);
     if (!is_alone && !experiment->has_repeats)
-        label = path_join(pool, label,
-                          setup.name && !setup.is_repeat ? setup.name : run_directory(name));
+        label = path_join(pool, label, setup.name && !setup.is_repeat ? setup.name : run_name);
     VEC_LAST(reading->runs).label = text_keep(reading->kept, span_of(label));
     read_tables(experiment, run, functions, profile);
 }
 
-/* Reads one profile file, and what lies around it if it is still where MAQAO put it. */
-static void read_one(struct reading *reading, struct input *input)
+/* Reads one table of functions, and the files around it if it is still where MAQAO put it. */
+static void read_file(struct reading *reading, struct input *input)
 {
     struct pool *pool = reading->scratch;
     const char *directory = path_directory_of_file(pool, input->path);
-    struct span name = directory ? span_base_name(span_of(path_named(pool, directory))) : NO_SPAN;
-    const char *shared = directory ? path_named(pool, path_parent(pool, directory)) : "";
+    if (!directory || !span_starts(name_of(pool, input->path), functions_file)) {
+        read_functions(reading, input, reading_add_run(reading, NO_SPAN), NULL);
+        return;
+    }
+    struct span name = name_of(pool, directory);
+    const char *shared = path_named(pool, path_parent(pool, directory));
     struct experiment experiment = {.reading = reading, .analysis.pool = pool};
-    if (!directory || !span_starts(span_base_name(span_of(input->path)), profile_file)) {
-        lprof_read_functions(
-            &(struct lprof){.reading = reading, .profile = reading_add_run(reading, NO_SPAN)},
-            input);
-    } else if (span_starts(name, "lprof") && span_is(span_base_name(span_of(shared)), "shared")) {
+    if (span_starts(name, "lprof") && span_is(name_of(pool, shared), "shared")) {
         experiment = open_experiment(reading, shared);
         read_run(&experiment, name.at, input);
     } else {
@@ -135,34 +219,35 @@ static void read_one(struct reading *reading, struct input *input)
 
 bool experiment_exists(struct pool *pool, const char *directory)
 {
-    return path_find(pool, directory, profile_file) ||
-           list_profiles(pool, shared_directory(pool, directory)).count;
+    return path_find(pool, directory, functions_file) ||
+           list_lprof_directories(pool, shared_directory(pool, directory)).count;
 }
 
 void experiment_read(struct reading *reading, const char *directory)
 {
     struct pool *pool = reading->scratch;
-    const char *single = path_find(pool, directory, profile_file);
-    if (single) {
-        read_one(reading, input_open(pool, single));
+    struct input *input = input_open_in(pool, directory, functions_file);
+    if (input) {
+        read_file(reading, input);
         return;
     }
     struct experiment experiment = open_experiment(reading, shared_directory(pool, directory));
-    experiment.reads_all = true;
+    experiment.reads_all_runs = true;
     size_t first = reading->runs.count;
-    VEC_EACH (name, experiment.profiles) {
-        const char *path = path_find(pool, path_join(pool, experiment.shared, *name), profile_file);
-        struct input *input = input_open(pool, path);
+    VEC_EACH (name, experiment.lprof_directories) {
+        const char *path =
+            path_find(pool, path_join(pool, experiment.shared, *name), functions_file);
+        input = input_open(pool, path);
         read_run(&experiment, *name, input);
         input_close(input);
     }
-    const char *build = span_base_name(span_of(label_of(pool, experiment.directory))).at;
+    const char *build = name_of(pool, label_of(pool, experiment.directory)).at;
     if (maqao_mark_study(reading, first, build) && !experiment.has_names)
         for (size_t run = first; run < reading->runs.count; run++)
             reading->runs.at[run].naming = NAMED_BY_PARAMETERS;
 }
 
 const struct reader lprof_reader = {.name = "maqao-csv",
-                                    .recognises = lprof_recognises,
-                                    .read = read_one,
+                                    .recognises = recognises,
+                                    .read = read_file,
                                     .read_directory = maqao_read_directory};

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "base/text.h"
 
 #include <libxml/HTMLparser.h>
 #include <libxml/SAX2.h>
@@ -18,14 +17,14 @@ struct walker {
 
     char table[64];
     size_t depth, table_depth;
-    bool in_cell, in_code, in_span, is_loop, is_leaf;
-    double tooltip; /* This is the id of the cell's tooltip. */
+    bool in_field, in_code, in_span, is_loop, is_leaf;
+    double tooltip; /* The current field has the tooltip of this index, or NaN if it has none. */
     struct text text;
-    VEC(struct span) cells; /* They hold only lengths, as the text may still move. */
-    VEC(struct span) cell_tooltips;
-    size_t cell_start;
+    VEC(struct span) fields; /* Until the row ends, fields have only lengths, as `text` may move. */
+    VEC(struct span) field_tooltips;
+    size_t field_start;
 
-    /* These hold the event that libxml2 reports, and a failure, which must not jump through it. */
+    /* The tag or text that libxml2 is reporting, and any failure, which is raised after parsing. */
     struct span data;
     const xmlChar **attributes;
     bool failed, out_of_memory;
@@ -37,8 +36,7 @@ static void walk(struct walker *walker, struct span page);
 
 struct span html_title(struct span head)
 {
-    const char *start = span_find(head, "<title>");
-    struct span rest = start ? span_between(start + strlen("<title>"), span_end(head)) : NO_SPAN;
+    struct span rest = span_after(head, "<title>");
     return span_trim(span_take(&rest, '<'));
 }
 
@@ -57,9 +55,7 @@ struct span html_load(struct input *input)
 /* A script lists the tooltips: var tooltips_texts = ['one', 'two']; */
 static void find_tooltips(struct walker *walker, struct span page)
 {
-    const char *start = span_find(page, "var tooltips_texts");
-    struct span rest = start ? span_between(start, span_end(page)) : NO_SPAN;
-    span_take(&rest, '[');
+    struct span rest = span_after(span_after(page, "var tooltips_texts"), "[");
     while (rest = span_trim(rest), span_strip_prefix(&rest, "'")) {
         size_t length = 0;
         while (length < rest.length && rest.at[length] != '\'')
@@ -70,11 +66,12 @@ static void find_tooltips(struct walker *walker, struct span page)
     }
 }
 
-static void append_first_cell(const struct html_row *row, void *text)
+static void append_first_field(const struct html_row *row, void *text)
 {
-    text_append(text, cell_text(row->cells, 0));
+    text_append(text, field_at(row->fields, 0));
 }
 
+/* Removes a tooltip's backslashes, and has a second parser decode its entities. */
 static void append_tooltip(struct walker *walker, struct span tooltip)
 {
     struct input input = {.pool = pool_child(walker->input->pool), .path = walker->input->path};
@@ -88,61 +85,58 @@ static void append_tooltip(struct walker *walker, struct span tooltip)
     text_append(&markup, span_of("</h3>"));
     struct walker *decoder = POOL_NEW(input.pool, struct walker);
     *decoder =
-        (struct walker){.input = &input, .handler = append_first_cell, .context = &walker->text};
+        (struct walker){.input = &input, .handler = append_first_field, .context = &walker->text};
     walk(decoder, text_span(&markup));
     pool_free(input.pool);
 }
 
-static void end_cell(struct walker *walker)
+static void end_field(struct walker *walker)
 {
-    if (!walker->in_cell)
+    if (!walker->in_field)
         return;
-    walker->in_cell = false;
-    struct span text = span_trim(span_from(text_span(&walker->text), walker->cell_start));
+    walker->in_field = false;
+    struct span text = span_trim(span_from(text_span(&walker->text), walker->field_start));
     struct span tooltip = walker->tooltip < (double)walker->tooltips.count
                               ? walker->tooltips.at[(size_t)walker->tooltip]
                               : NO_SPAN;
-    VEC_PUSH(walker->input->pool, walker->cell_tooltips, tooltip);
-    if (!walker->cells.count && span_ends(text, "...") && tooltip.length) {
-        walker->text.bytes.count = walker->cell_start;
+    VEC_PUSH(walker->input->pool, walker->field_tooltips, tooltip);
+    /* MAQAO truncates a long name in the first field of a row, and has it whole in the tooltip. */
+    if (!walker->fields.count && span_ends(text, "...") && tooltip.length) {
+        walker->text.bytes.count = walker->field_start;
         append_tooltip(walker, tooltip);
     }
-    if (walker->cells.count == LIMIT_COLUMNS)
+    if (walker->fields.count == LIMIT_COLUMNS)
         input_fail(walker->input, "the row has more cells than the limit of %d", LIMIT_COLUMNS);
-    VEC_PUSH(walker->input->pool, walker->cells,
-             (struct span){NULL, walker->text.bytes.count - walker->cell_start});
+    VEC_PUSH(walker->input->pool, walker->fields,
+             (struct span){NULL, walker->text.bytes.count - walker->field_start});
 }
 
 static void end_row(struct walker *walker)
 {
-    end_cell(walker);
+    end_field(walker);
     struct span rest = text_span(&walker->text);
-    VEC_EACH (cell, walker->cells) {
-        size_t length = cell->length;
-        *cell = span_head(rest, length);
-        if (span_find_char(*cell, "\u00a0"[0]))
-            *cell =
-                with_plain_spaces(*cell, walker->text.bytes.at + (rest.at - walker->text.bytes.at));
-        *cell = span_trim(*cell);
+    VEC_EACH (field, walker->fields) {
+        size_t length = field->length;
+        *field = span_trim(with_plain_spaces(walker->input->pool, span_head(rest, length)));
         rest = span_from(rest, length);
     }
-    struct html_row row = {{walker->cells.at, walker->cells.count},
-                           walker->cell_tooltips.at,
-                           walker->table,
+    struct html_row row = {{walker->fields.at, walker->fields.count},
+                           walker->field_tooltips.at,
+                           span_of(walker->table),
                            walker->is_loop,
                            walker->is_leaf};
-    if (row.cells.count)
+    if (row.fields.count)
         walker->handler(&row, walker->context);
-    walker->cells.count = walker->cell_tooltips.count = walker->text.bytes.count = 0;
+    walker->fields.count = walker->field_tooltips.count = walker->text.bytes.count = 0;
     walker->is_loop = walker->is_leaf = false;
 }
 
-static void start_cell(struct walker *walker)
+static void start_field(struct walker *walker)
 {
-    end_cell(walker);
+    end_field(walker);
     walker->input->line = (size_t)xmlSAX2GetLineNumber(walker->parser);
-    walker->in_cell = true;
-    walker->cell_start = walker->text.bytes.count;
+    walker->in_field = true;
+    walker->field_start = walker->text.bytes.count;
     walker->tooltip = ABSENT;
 }
 
@@ -172,7 +166,7 @@ static void open_element(struct pool *pool, void *context)
             input_fail(walker->input, "an element has more attributes than the limit of %d",
                        LIMIT_ATTRIBUTES);
     if ((span_is(tag, "td") || span_is(tag, "th")) && walker->table_depth == 1) {
-        start_cell(walker);
+        start_field(walker);
     } else if (span_is(tag, "tr") && walker->table_depth == 1) {
         end_row(walker);
         walker->is_loop = span_is(attribute(walker, "data-__row_type"), "loop") ||
@@ -182,13 +176,13 @@ static void open_element(struct pool *pool, void *context)
         start_table(walker, attribute(walker, "id"));
     } else if (span_in(tag, "h3 li") && !walker->table_depth) {
         start_table(walker, tag);
-        start_cell(walker);
-    } else if (span_in(tag, "br li") && walker->in_cell) {
+        start_field(walker);
+    } else if (span_in(tag, "br li") && walker->in_field) {
         text_append(&walker->text, span_of("\n"));
     }
     walker->in_code = span_is(tag, "script") || span_is(tag, "style");
     walker->in_span = span_is(tag, "span");
-    if (walker->in_cell && !is_known(walker->tooltip))
+    if (walker->in_field && !is_known(walker->tooltip))
         walker->tooltip = number_parse(attribute(walker, "tooltip_id"));
 }
 
@@ -202,7 +196,7 @@ static void add_text(struct pool *pool, void *context)
 {
     (void)pool;
     struct walker *walker = context;
-    /* The marks of a tree of functions and loops stand in elements of their own. */
+    /* In a tree of functions and loops, a <span> before each name has a symbol; ○ marks a leaf. */
     if (!walker->in_span || !span_in(span_trim(walker->data), "○ ► +"))
         text_append(&walker->text, walker->data);
     else
@@ -212,7 +206,7 @@ static void add_text(struct pool *pool, void *context)
 
 static bool is_past_a_limit(const struct walker *walker)
 {
-    /* The dictionary of names grows in large steps, so it gets twice the room that is promised. */
+    /* libxml2's dictionary of tag names grows in large steps, so it may reach twice the limit. */
     const size_t dictionary_limit = 2 * KIBIBYTE * LIMIT_MARKUP_NAMES_KIB;
     return walker->problems > LIMIT_MARKUP_ERRORS ||
            xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
@@ -223,7 +217,7 @@ static bool must_stop(const struct walker *walker)
     return walker->failed || walker->out_of_memory || is_past_a_limit(walker);
 }
 
-/* Runs a step that may fail. The failure is kept until libxml2 has returned. */
+/* Runs a step that may fail. A failure must not jump through libxml2, so it is kept for later. */
 static void handle(struct walker *walker, pool_work *step, struct span data)
 {
     walker->data = data;
@@ -251,7 +245,7 @@ static void on_close(void *context, const xmlChar *tag)
 static void on_text(void *context, const xmlChar *text, int length)
 {
     const struct walker *walker = context;
-    if (walker->in_cell && !walker->in_code)
+    if (walker->in_field && !walker->in_code)
         handle(context, add_text, (struct span){(const char *)text, (size_t)length});
 }
 
@@ -263,17 +257,15 @@ static void note_problem(void *context, xmlErrorPtr problem)
         return;
     walker->out_of_memory = true;
 #if LIBXML_VERSION < 21100
-    /*
-     * In the state that this error sets, libxml2 would never pass the next character, nor return.
-     */
+    /* After running out of memory, old libxml2 loops forever unless its state is reset. */
     if (walker->parser && walker->parser->instate == XML_PARSER_EOF)
         walker->parser->instate = XML_PARSER_CONTENT;
 #endif
 }
 
 /*
- * Hands libxml2 the page a few kilobytes at a time. Ending its input is the one way to stop it that
- * is safe in the middle of a tag, where its time grows with the square of the attributes.
+ * Hands libxml2 the next few kilobytes of the page, or none to stop it. Only that can safely stop
+ * it inside a tag, where its time grows with the square of the number of attributes.
  */
 static int feed(void *context, char *buffer, int room)
 {
@@ -300,7 +292,7 @@ static void walk(struct walker *walker, struct span page)
     struct pool *pool = walker->text.pool = walker->input->pool;
     walker->unread = text_escape(pool, page, ESCAPE_INVALID);
 #if LIBXML_VERSION < 21200
-    /* libxml2 would use the thread's state without checking that it could be allocated. */
+    /* libxml2 allocates state for each thread, and would crash later if that allocation failed. */
     if (!xmlIsMainThread() && !xmlGetGlobalState())
 #else
     if (xmlCheckThreadLocalStorage())

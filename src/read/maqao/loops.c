@@ -1,73 +1,58 @@
-#include "read/maqao/loops.h"
-
+/* Reads MAQAO's analysis of loops, and makes a loop a place within the row of its function. */
 #include "base/limits.h"
-#include "base/pool.h"
-#include "base/span.h"
-#include "model/source.h"
+#include "read/maqao/html.h"
+#include "read/maqao/maqao.h"
 
-enum {
-    WIDEST_GAP = 30, /* One function may have this many lines with no code, such as comments. */
-    SMALL_PART = 3   /* A stretch under a third of the longest is taken to be inlined. */
+static const char *const feature_titles[LOOP_PROFILER_FEATURES] = {
+    [LOOP_VECTORIZATION] = "packedratioall vectorizationratio vectratio",
+    [LOOP_VECTOR_LENGTH] = "veceffratioall vectorlengthuse vectorizationefficiency",
+    [LOOP_INSTRUCTIONS] = "nbinstructions",
+    [LOOP_STACK_REFERENCES] = "nbstackreferences",
+    [LOOP_OPERATIONS] = "nbtotalfpoperations",
+    [LOOP_DIVISIONS] = "nbflopdiv",
+    [LOOP_UNROLL_FACTOR] = "unrollfactor",
+    [LOOP_SPEEDUP_IF_VECTORIZED] = "speedupiffullyvectorized",
 };
 
-/* Joins the ranges that lie close together into stretches. */
-static source_range_list find_stretches(struct pool *pool, struct span ranges)
+struct loop loop_parse(const struct input *input, struct span id)
 {
-    source_range_list list = {0};
-    for (struct source_range range; source_range_take(&ranges, &range);)
-        VEC_PUSH(pool, list, range);
-    source_ranges_join(&list, WIDEST_GAP - 1);
-    return list;
-}
-
-static uint32_t length_of(const struct source_range *range)
-{
-    return range->last - range->first + 1;
-}
-
-static bool is_likelier_own(const struct source_range *a, const struct source_range *b)
-{
-    int order = ORDER(source_file_is_header(b->file), source_file_is_header(a->file));
-    return (order ? order : ORDER(length_of(a), length_of(b))) > 0;
-}
-
-/*
- * Tells a function's own code from what was inlined into it, and returns where it starts:
- * "mg.cpp:1117" for "stdlib.h:483-483,mg.cpp:479-479,mg.cpp:1117-1240".
- */
-static struct span own_code_start(struct pool *pool, struct span ranges)
-{
-    source_range_list stretches = find_stretches(pool, ranges);
-    if (!stretches.count)
-        return NO_SPAN;
-    const struct source_range *longest = stretches.at, *start = stretches.at;
-    VEC_EACH (stretch, stretches)
-        longest = is_likelier_own(stretch, longest) ? stretch : longest;
-    while (!span_equal(start->file, longest->file) ||
-           length_of(start) < length_of(longest) / SMALL_PART)
-        start++;
-    struct span source =
-        span_of(pool_printf(pool, "%.*s:%u", SPAN_ARGS(start->file), start->first));
-    pool_resize(pool, stretches.at, 0, 0);
-    return source;
-}
-
-struct loop loop_new(double id)
-{
-    struct loop loop = {.id = id};
+    const size_t most_digits = 15;
+    struct span digits = span_starts_like(id, "Loop ") ? span_from(id, strlen("Loop ")) : id;
+    if (!span_all(digits, is_digit) || digits.length > most_digits)
+        input_fail(input, "expected a loop's id, but found '%.*s'", SPAN_BRIEF(id));
+    struct loop loop = {.id = number_parse(digits)};
     for (enum loop_feature feature = 0; feature < LOOP_FEATURE_COUNT; feature++)
         loop.features[feature] = ABSENT;
     return loop;
 }
 
-bool level_is_innermost(const struct input *input, struct span level)
+/* A result of an analysis may be "nan", or a range such as "7.70 - 7.08" whose start is taken. */
+static double analysis_result(struct sheet *sheet, const char *titles, size_t offset)
 {
-    if (span_is_like(level, "Innermost") || span_is_like(level, "Single"))
-        return true;
-    if (!span_is_like(level, "InBetween") && !span_is_like(level, "Outermost"))
-        input_fail(input, "expected a loop's level, such as Innermost, but found '%.*s'",
+    struct span rest = field_at(sheet->row, sheet_column(sheet, titles) + offset);
+    struct span result = span_take_until(&rest, " - ");
+    return title_is(result, "nan inf notavailable") ? ABSENT : sheet_number(sheet, result, false);
+}
+
+void loop_read_features(struct sheet *sheet, size_t offset, struct loop *loop)
+{
+    for (enum loop_feature feature = 0; feature < LOOP_PROFILER_FEATURES; feature++) {
+        double value = analysis_result(sheet, feature_titles[feature], offset);
+        if (is_known(value))
+            loop->features[feature] = value;
+    }
+    /* Even a scalar uses a part of the register, so 0 stands for a loop that was not analysed. */
+    if (loop->features[LOOP_VECTOR_LENGTH] == 0)
+        loop->features[LOOP_VECTOR_LENGTH] = loop->features[LOOP_VECTORIZATION] = ABSENT;
+}
+
+bool loop_is_innermost(struct sheet *sheet)
+{
+    struct span level = sheet_text(sheet, "level");
+    if (!title_is(level, "innermost single inbetween outermost"))
+        input_fail(sheet->input, "expected a loop's level, such as Innermost, but found '%.*s'",
                    SPAN_BRIEF(level));
-    return false;
+    return title_is(level, "innermost single");
 }
 
 void loops_check_count(const struct input *input, size_t count)
@@ -76,43 +61,113 @@ void loops_check_count(const struct input *input, size_t count)
         input_fail(input, "a run has more loops than the limit of %d", LIMIT_LOOPS);
 }
 
-/* Rounding lets a function's loops add up to a little more than the function. */
-static bool is_too_large(const struct values *loop, const struct values *left)
-{
-    const double slack = 1.05, slack_pct = 0.5;
-    return loop->of[METRIC_COVERAGE] > slack * left->of[METRIC_COVERAGE] + slack_pct &&
-           (!is_known(loop->of[METRIC_TIME]) ||
-            loop->of[METRIC_TIME] > or_zero(left->of[METRIC_TIME]));
-}
-
-void loop_carve(struct reading *reading, const struct input *input, struct profile *profile,
-                size_t row, struct sampled_loop loop)
+void loop_split_off(struct reading *reading, const struct input *input, struct profile *profile,
+                    size_t row, const struct loop *loop, struct values values)
 {
     uint32_t whole = symbols_whole(reading->symbols, profile->symbols.at[row]);
-    struct values left = profile_row(profile, row);
-    if (is_too_large(&loop.values, &left))
+    double *time = &values.of[METRIC_TIME], *coverage = &values.of[METRIC_COVERAGE];
+    double time_left = profile_value(profile, row, METRIC_TIME);
+    double coverage_left = profile_value(profile, row, METRIC_COVERAGE);
+    /* Rounding lets a function's loops add up to a little more than the function. */
+    if (*coverage > 1.05 * coverage_left + 0.5 && (!is_known(*time) || *time > or_zero(time_left)))
         input_fail(input,
                    "the loops of %.80s take more time than the function; are the loops and the "
                    "functions from different runs?",
                    reading->symbols->list.at[whole].name);
-    /* The slowest thread's time is left as it is: each loop has a slowest thread of its own. */
-    static const enum metric shares[] = {METRIC_TIME, METRIC_COVERAGE};
-    for (size_t i = 0; i < COUNT_OF(shares); i++)
-        if (loop.values.of[shares[i]] > left.of[shares[i]])
-            loop.values.of[shares[i]] = left.of[shares[i]];
-    loop.code.lines = symbols_source(reading->symbols, loop.ranges);
-    struct place place = {.whole = whole, .loop = symbols_add_loop(reading->symbols, &loop.code)};
-    profile_carve(profile, row, reading_place(reading, input, &place), &loop.values);
+    /* The slowest thread's time is not capped, since each loop may have another slowest thread. */
+    *time = *time > time_left ? time_left : *time;
+    *coverage = *coverage > coverage_left ? coverage_left : *coverage;
+    struct place place = {.whole = whole, .loop = symbols_add_loop(reading->symbols, loop)};
+    profile_carve(profile, row, reading_place(reading, input, &place), &values);
 }
 
-uint32_t function_with_ranges(struct reading *reading, const struct input *input, struct span name,
-                              struct span module, struct span ranges, double coverage)
+struct analysed_loop *loop_analysis_get(struct loop_analysis *analysis, struct span module,
+                                        struct loop loop)
 {
-    const double least_pct = 0.1;
-    uint32_t symbol =
-        reading_symbol(reading, input, name, module, own_code_start(input->pool, ranges));
-    if (!ranges.length || or_zero(coverage) < least_pct)
-        return symbol;
-    struct place extent = {.whole = symbol, .source = symbols_source(reading->symbols, ranges)};
-    return place_is_extent(&extent) ? reading_place(reading, input, &extent) : symbol;
+    uint32_t at = *map_insert(analysis->pool, &analysis->by_module_and_id,
+                              key_numbered(module, (uint64_t)loop.id), analysis->loops.count);
+    if (at == analysis->loops.count)
+        VEC_PUSH(analysis->pool, analysis->loops, (struct analysed_loop){.code = loop});
+    return &analysis->loops.at[at];
+}
+
+struct analysis_table {
+    struct loop_analysis *analysis;
+    struct sheet sheet;
+    size_t rows;
+};
+
+static void read_analysis_row(struct analysis_table *table)
+{
+    struct sheet *sheet = &table->sheet;
+    sheet_check_width(sheet);
+    loops_check_count(sheet->input, ++table->rows);
+    /* The page has no column of modules, but its locations read "MODULE - file:8-12". */
+    struct span location = sheet_text(sheet, "sourcelocation");
+    struct span module =
+        sheet_has(sheet, "module") ? sheet_text(sheet, "module") : span_take_until(&location, " -");
+    struct analysed_loop *loop = loop_analysis_get(
+        table->analysis, module, loop_parse(sheet->input, sheet_text(sheet, "id loopid")));
+    loop->is_outer = sheet_has(sheet, "level") && !loop_is_innermost(sheet);
+    loop_read_features(sheet, 0, &loop->code);
+}
+
+void loop_analysis_read_csv(struct loop_analysis *analysis, struct input *input)
+{
+    struct analysis_table table = {analysis, sheet_open(input, "sourcefunction"), 0};
+    while (sheet_next_row(&table.sheet))
+        read_analysis_row(&table);
+}
+
+static void on_page_row(const struct html_row *row, void *context)
+{
+    struct analysis_table *table = context;
+    if (!span_starts(row->table, "_fixed_table"))
+        return;
+    table->sheet.row = row->fields;
+    if (title_is(row->fields.at[0], "loopid"))
+        sheet_set_header(&table->sheet);
+    else if (table->sheet.header.count)
+        read_analysis_row(table);
+}
+
+void loop_analysis_read_page(struct loop_analysis *analysis, struct input *input)
+{
+    html_rows(input, on_page_row, &(struct analysis_table){analysis, {.input = input}, 0});
+}
+
+/* A CQA file has a row for each path through the loop and then their average, unless CQA failed. */
+static void read_cqa_file(struct input *input, struct loop *loop)
+{
+    struct sheet sheet = sheet_open(input, "pathid");
+    /* Up to MAQAO 2.15, the header ends in a separator and the rows do not. */
+    if (is_empty_from(sheet.header, sheet.header.count - 1))
+        sheet.header.count--;
+    do {
+        if (!sheet_next_row(&sheet))
+            input_fail(input, "the file is cut short: it has no row for the path AVG");
+        if (span_is(sheet_text(&sheet, "pathid"), "NA"))
+            return;
+    } while (!span_is(sheet_text(&sheet, "pathid"), "AVG"));
+    sheet_check_width(&sheet);
+    loop_read_features(&sheet, 0, loop);
+    double cycles = analysis_result(&sheet, "cyclesl1", 0);
+    double vectorized_cycles = analysis_result(&sheet, "cyclesl1iffullyvectorized", 0);
+    if (vectorized_cycles > 0 && !is_known(loop->features[LOOP_SPEEDUP_IF_VECTORIZED]))
+        loop->features[LOOP_SPEEDUP_IF_VECTORIZED] = round_places(cycles / vectorized_cycles, 2);
+}
+
+void loop_analysis_read_cqa(struct loop_analysis *analysis, struct span module,
+                            struct analysed_loop *loop)
+{
+    if (loop->looked_for_cqa_file || span_find_char(module, '/'))
+        return;
+    loop->looked_for_cqa_file = true;
+    const char *name =
+        pool_printf(analysis->pool, "%.*s_%.0f_cqa.csv", SPAN_ARGS(module), loop->code.id);
+    struct input *input = input_open_in(analysis->pool, analysis->cqa_directory, name);
+    if (input) {
+        read_cqa_file(input, &loop->code);
+        input_close(input);
+    }
 }

@@ -1,19 +1,107 @@
-/* Finds and reads what MAQAO ONE View and QaaS leave in a directory. */
+/* Declares what the readers of MAQAO ONE View's files share. docs/maqao.md lists those files. */
 #pragma once
 
+#include "io/sheet.h"
 #include "read/readers.h"
 
-/* Reads the one report, or all the experiments, in or below a directory. */
-void maqao_read_directory(struct reading *reading, const char *directory);
+/* figures.c reads the figures of functions and loops from any table. */
 
-/* Returns the page in a directory that ovdiff can read, or NULL. */
-const char *page_find(struct pool *pool, const char *directory);
-/* Tells whether that page is Compare Functions. */
-bool page_compares(struct pool *pool, const char *directory);
+/* Returns the metric that a column's title names, or NO_METRIC. */
+enum metric column_metric(struct span title);
+
+struct metric_columns {
+    size_t count;
+    struct {
+        enum metric metric;
+        size_t index;
+    } at[METRIC_COUNT];
+};
+
+/* Adds a column, unless its metric is NO_METRIC or has a column already. */
+void metric_columns_add(struct metric_columns *columns, enum metric metric, size_t index);
+/* Finds the metrics among the titles from `first` to `end`. Indices count from `first`. */
+struct metric_columns metric_columns_find(struct sheet_row titles, size_t first, size_t end);
+/* Reads the sheet's row, `offset` fields right of the columns. Returns false if all are absent. */
+bool metric_columns_read(const struct metric_columns *columns, struct sheet *sheet, size_t offset,
+                         struct values *values);
 
 /*
- * An experiment has its profiles in shared/lprof*_run_N, and their totals in shared/run_N. These
- * take the experiment, its shared directory, or one lprof directory.
+ * Returns the symbol of a function whose code has the given source ranges, "a.c:1-9,b.h:3-3". For
+ * a function with enough coverage, it returns a place of that symbol which keeps all the ranges.
  */
+uint32_t function_with_ranges(struct reading *reading, const struct input *input, struct span name,
+                              struct span module, struct span ranges, double coverage);
+/* Derives a profile's missing totals and its traits. Loops must be split off only afterwards. */
+void maqao_finish_profile(struct profile *profile, const struct number_style *style);
+/*
+ * Tells whether the runs from `first` on differ in threads or processes, as in a scalability study.
+ * If so, those counts become their parameters, as does `build` unless it is NULL.
+ */
+bool maqao_mark_study(struct reading *reading, size_t first, const char *build);
+
+/* loops.c reads what CQA, MAQAO's static analyser, found in loops, and gives loops their rows. */
+
+struct analysed_loop {
+    struct loop code;
+    bool is_outer, looked_for_cqa_file;
+};
+
+/* A loop analysis holds the loops of one experiment. The caller sets the first two members. */
+struct loop_analysis {
+    struct pool *pool;
+    const char *cqa_directory; /* An experiment without CQA files has NULL here. */
+    VEC(struct analysed_loop) loops;
+    struct map by_module_and_id;
+};
+
+/* Returns the loop that a field such as "12" or "Loop 12" names, with no features yet. */
+struct loop loop_parse(const struct input *input, struct span id);
+/* Sets the features that the sheet's row has, `offset` fields right of their titles. */
+void loop_read_features(struct sheet *sheet, size_t offset, struct loop *loop);
+/* Tells whether the sheet's row has the level of an innermost loop. Fails if it has no level. */
+bool loop_is_innermost(struct sheet *sheet);
+void loops_check_count(const struct input *input, size_t count);
+/* Moves a loop's cost out of its function's row into a new row. Fails if the cost is too large. */
+void loop_split_off(struct reading *reading, const struct input *input, struct profile *profile,
+                    size_t row, const struct loop *loop, struct values values);
+
+/* Finds a loop's analysis by its module and id, or adds it. The result lasts to the next call. */
+struct analysed_loop *loop_analysis_get(struct loop_analysis *analysis, struct span module,
+                                        struct loop loop);
+/* Reads expert_loops.csv. */
+void loop_analysis_read_csv(struct loop_analysis *analysis, struct input *input);
+/* Reads loops_index.html. */
+void loop_analysis_read_page(struct loop_analysis *analysis, struct input *input);
+/* Adds the features from a loop's own CQA file, if it has one. */
+void loop_analysis_read_cqa(struct loop_analysis *analysis, struct span module,
+                            struct analysed_loop *loop);
+
+/* summary.c reads what MAQAO records about a whole run: times, compiler, flags and machine. */
+
+struct run_setup {
+    const char *name; /* A run that the user did not name has NULL here. */
+    bool is_repeat;   /* The run is one repeat of a stability study. */
+};
+
+/* Reads the files in `run`, which is shared/run_N. MAQAO 2.12 has them in `experiment` instead. */
+struct run_setup summary_read(struct pool *pool, const char *run, const char *experiment,
+                              struct profile *profile);
+/* Reads index.html into the runs that were read from the page of functions beside it. */
+void index_page_describe(struct reading *reading, struct input *input);
+/* Reads the index.html of a stability report, whose repeats have wall times and no rows. */
+void index_page_read_repeats(struct reading *reading, struct input *input);
+
+/* pages.c and compare.c read HTML reports. */
+
+#define COMPARISON_PAGE "functions.html"
+
+/* Returns the page in a directory that lists functions or repeats, or NULL. */
+const char *page_find(struct pool *pool, const char *directory);
+/* Reads the page Compare Functions. `index` and `loops` are the pages beside it, or NULL. */
+void compare_page_read(struct reading *reading, struct input *input, struct input *index,
+                       struct input *loops);
+
+/* experiment.c takes an experiment's directory, its shared/ or one of its shared/lprof*. */
+
 bool experiment_exists(struct pool *pool, const char *directory);
 void experiment_read(struct reading *reading, const char *directory);

@@ -1,51 +1,41 @@
-/* Tells MAQAO's HTML pages apart, and reads the functions on each kind. */
-
+/* Tells MAQAO's HTML pages apart, and reads the page Functions and Loops of one experiment. */
 #include "io/paths.h"
-#include "read/maqao/columns.h"
-#include "read/maqao/compare_loops.h"
-#include "read/maqao/compare_table.h"
 #include "read/maqao/html.h"
-#include "read/maqao/loop_analysis.h"
-#include "read/maqao/loops.h"
 #include "read/maqao/maqao.h"
-#include "read/maqao/summary.h"
-#include "read/reading.h"
 
+/* Loops are split off only at the end, since a run's totals follow from whole functions. */
+struct listed_loop {
+    size_t row, line;
+    struct loop code;
+    struct values values;
+};
+
+/* The page of a scalability study has columns for several runs. */
 struct page_run {
     struct metric_columns columns;
     struct profile *profile;
-    size_t loop_count;
-};
-
-/* A loop is carved at the page's end, since the totals follow from the functions' whole rows. */
-struct listed_loop {
-    struct profile *profile;
-    size_t row, line;
-    struct sampled_loop loop;
+    VEC(struct listed_loop) loops;
 };
 
 struct single_page {
     struct reading *reading;
-    struct input *input;
-    struct number_style style;
-    const char *table;
-    size_t width, module_column, rows;
-    uint32_t function; /* This is the symbol of the last function. */
-    VEC(struct listed_loop) loops;
+    struct sheet sheet;
+    struct span table;
+    uint32_t last_function;
     VEC(struct page_run) runs;
     struct map runs_by_name;
 };
 
-/* A title holds the run's name, before its unit if it has one: "Coverage run_0 (%)". */
+/* A title has a metric, a run's name and perhaps a unit: "Coverage run_0 (%)". */
 static void read_title(struct single_page *page, struct span title, size_t index)
 {
-    struct pool *pool = page->input->pool;
+    struct pool *pool = page->sheet.input->pool;
     struct span unit = span_ends(title, ")") ? span_take_last_word(&title) : NO_SPAN;
-    for (struct span name = title; span_take_word(&name).length && name.length;) {
-        struct span start = span_between(title.at, name.at), run_name = span_trim(name);
+    for (struct span rest = title; span_take_word(&rest).length && rest.length;) {
+        struct span start = span_between(title.at, rest.at), run_name = span_trim(rest);
         enum metric metric = column_metric(
             span_of(pool_printf(pool, "%.*s%.*s", SPAN_BRIEF(start), SPAN_BRIEF(unit))));
-        /* The first title is short, but may be followed by more words that are no run name. */
+        /* "Coverage" and "Time" also start longer titles, whose other words are no run's name. */
         if (metric == NO_METRIC || span_starts_like(run_name, "Excluding") ||
             span_starts_like(run_name, "w.r.t."))
             continue;
@@ -58,158 +48,120 @@ static void read_title(struct single_page *page, struct span title, size_t index
     }
 }
 
-static void read_function(struct single_page *page, struct cells row)
+static void read_function(struct single_page *page, struct span name)
 {
-    page->function = reading_symbol(page->reading, page->input, row.at[0],
-                                    cell_text(row, page->module_column), NO_SPAN);
-    VEC_EACH (run, page->runs) {
-        struct values values;
-        if (metric_columns_read(&run->columns, page->input, &page->style, row, 0, &values)) {
-            profile_add_row(run->profile, page->function, &values);
-            page->rows++;
-        }
-    }
+    page->last_function = reading_symbol(page->reading, page->sheet.input, name,
+                                         sheet_text(&page->sheet, "module"), NO_SPAN);
+    struct values values;
+    VEC_EACH (run, page->runs)
+        if (metric_columns_read(&run->columns, &page->sheet, 0, &values))
+            profile_add_row(run->profile, page->last_function, &values);
 }
 
-/* A loop's name reads "Loop 6 - driver.c:22-23 - MODULE". */
-static void read_loop(struct single_page *page, struct cells row)
+/* A loop stands under its function, with a name such as "Loop 6 - driver.c:22-23 - MODULE". */
+static void read_loop(struct single_page *page, struct span name)
 {
-    struct span name = row.at[0];
+    struct input *input = page->sheet.input;
     if (!span_is(span_take_word(&name), "Loop"))
         return;
-    struct sampled_loop loop = {.code = loop_new(loop_id(page->input, span_take_word(&name)))};
+    struct listed_loop loop = {.line = input->line,
+                               .code = loop_parse(input, span_take_word(&name))};
     span_take_word(&name);
     struct span ranges = span_take_word(&name);
-    loop.ranges = span_find_char(ranges, ':')
-                      ? span_of(pool_copy(page->input->pool, ranges.at, ranges.length))
-                      : NO_SPAN;
+    if (span_find_char(ranges, ':'))
+        loop.code.lines = symbols_source(page->reading->symbols, ranges);
     VEC_EACH (run, page->runs) {
         const id_list *rows = &run->profile->symbols;
-        if (!rows->count || VEC_LAST(*rows) != page->function ||
-            !metric_columns_read(&run->columns, page->input, &page->style, row, 0, &loop.values))
+        if (!rows->count || VEC_LAST(*rows) != page->last_function ||
+            !metric_columns_read(&run->columns, &page->sheet, 0, &loop.values))
             continue;
-        loops_check_count(page->input, ++run->loop_count);
-        VEC_PUSH(page->input->pool, page->loops,
-                 (struct listed_loop){run->profile, rows->count - 1, page->input->line, loop});
+        loop.row = rows->count - 1;
+        VEC_PUSH(input->pool, run->loops, loop);
+        loops_check_count(input, run->loops.count);
     }
 }
 
 static void on_row(const struct html_row *row, void *context)
 {
+    const size_t longest_title = 256;
     struct single_page *page = context;
-    if (page->table) {
-        if (strcmp(row->table, page->table) != 0)
-            return;
-        cells_check_width(page->input, row->cells, page->width);
+    struct span name = row->fields.at[0];
+    page->sheet.row = row->fields;
+    if (!page->table.length && span_starts(row->table, "_tree") && title_is(name, "name")) {
+        page->table = span_copy(page->sheet.input->pool, row->table);
+        sheet_set_header(&page->sheet);
+        for (size_t i = 1; i < row->fields.count; i++)
+            read_title(page, span_head(row->fields.at[i], longest_title), i);
+    } else if (page->table.length && span_equal(row->table, page->table)) {
+        sheet_check_width(&page->sheet);
         if (!row->is_loop)
-            read_function(page, row->cells);
+            read_function(page, name);
         else if (row->is_leaf)
-            read_loop(page, row->cells);
-    } else if (span_starts(span_of(row->table), "_tree") && title_is(row->cells.at[0], "name")) {
-        page->table = pool_printf(page->input->pool, "%s", row->table);
-        page->width = row->cells.count;
-        page->module_column = cells_find(row->cells, "module");
-        for (size_t i = 1; i < row->cells.count; i++)
-            read_title(page, span_head(row->cells.at[i], 256), i);
+            read_loop(page, name);
     }
 }
 
-/* Reads the Functions and Loops page of one experiment, and leaves its runs unfinished. */
-static struct single_page *single_page_read(struct reading *reading, struct input *input)
+static void finish_run(struct single_page *page, struct page_run *run,
+                       struct loop_analysis *analysis)
 {
-    struct single_page *page = POOL_NEW(input->pool, struct single_page);
-    *page = (struct single_page){.reading = reading, .input = input};
-    html_rows(input, on_row, page);
-    if (!page->rows)
-        input_fail(input, "the page has no table of functions");
-    return page;
-}
-
-/* The page of a scalability study counts threads only by function, so the most stand for a run. */
-static void count_threads(struct profile *profile)
-{
+    struct profile *profile = run->profile;
+    maqao_finish_profile(profile, &page->sheet.style);
+    /* The page leaves out functions under a threshold. */
+    profile->traits[TRAIT_TRUNCATED] = reading_check_shares(
+        page->reading, profile_sum(profile, METRIC_COVERAGE),
+        profile->figures[FIGURE_ROW_ROUNDING] * (double)profile->symbols.count);
+    /* A study's page counts threads only by function, so a run gets the largest of those counts. */
     double *threads = &profile->figures[FIGURE_THREADS];
-    for (size_t row = 0; row < profile->symbols.count; row++)
+    for (size_t row = 0; page->runs.count > 1 && row < profile->symbols.count; row++)
         *threads = larger(*threads, profile_value(profile, row, METRIC_THREADS));
-}
-
-/* This comes after the runs have their totals. `loops_page` is loops_index.html, or NULL. */
-static void single_page_finish(struct single_page *page, struct input *loops_page)
-{
-    VEC_EACH (run, page->runs) {
-        maqao_finish_profile(run->profile, &page->style);
-        /* The page leaves out functions under a threshold. */
-        run->profile->traits[TRAIT_TRUNCATED] = reading_check_shares(
-            page->reading, profile_sum(run->profile, METRIC_COVERAGE),
-            number_style_rounding(&page->style) * (double)run->profile->symbols.count);
-        if (page->runs.count > 1)
-            count_threads(run->profile);
-    }
-    maqao_mark_study(page->reading, page->reading->runs.count - page->runs.count, NULL);
-    struct loop_analysis analysis = {.pool = page->input->pool};
-    if (loops_page)
-        loop_analysis_read_page(&analysis, loops_page);
     const struct symbols *symbols = page->reading->symbols;
-    VEC_EACH (listed, page->loops) {
-        uint32_t module = symbols->list.at[listed->profile->symbols.at[listed->row]].module;
-        const struct analysed_loop *analysed = loop_analysis_get(
-            &analysis, span_of(symbols->modules.at[module]), listed->loop.code.id);
-        listed->loop.code = analysed->code;
-        page->input->line = listed->line;
-        /* An outer loop is a leaf too, if the loops in it had no samples. */
+    VEC_EACH (loop, run->loops) {
+        uint32_t module = symbols->list.at[profile->symbols.at[loop->row]].module;
+        struct analysed_loop *analysed =
+            loop_analysis_get(analysis, span_of(symbols->modules.at[module]), loop->code);
+        analysed->code.lines = loop->code.lines;
+        page->sheet.input->line = loop->line;
+        /* The page shows an outer loop as a leaf too, if its inner loops had no samples. */
         if (!analysed->is_outer)
-            loop_carve(page->reading, page->input, listed->profile, listed->row, listed->loop);
+            loop_split_off(page->reading, page->sheet.input, profile, loop->row, &analysed->code,
+                           loop->values);
     }
 }
 
 /* Opens another page of the same report, or returns NULL. */
 static struct input *open_sibling(const struct input *page, const char *file)
 {
-    const char *path = path_find(page->pool, path_directory_of_file(page->pool, page->path), file);
-    return path ? input_open(page->pool, path) : NULL;
-}
-
-/* The runs exist once the table is read, and their totals must be known before they finish. */
-static void describe_from_index(struct reading *reading, const struct input *page)
-{
-    struct input *index = open_sibling(page, "index.html");
-    if (index && reading->runs.count)
-        index_page_describe(reading, index);
-}
-
-struct comparison_page {
-    struct compare_table table;
-    struct boxes boxes;
-};
-
-static void on_compare_row(const struct html_row *row, void *context)
-{
-    struct comparison_page *page = context;
-    bool by_name = page->table.by_name.state != NAME_TABLE_NOT_SEEN;
-    if (span_in(span_of(row->table),
-                by_name ? "compared_functions_table" : "compared_functions_table fct_cmp_table h3"))
-        compare_table_row(&page->table, row->cells);
-    if (!strcmp(row->table, "fct_cmp_table"))
-        boxes_row(&page->boxes, row);
-}
-
-static void read_comparison(struct reading *reading, struct input *input)
-{
-    struct comparison_page page = {.boxes.input = input};
-    compare_table_start(&page.table, reading, input);
-    html_rows(input, on_compare_row, &page);
-    describe_from_index(reading, input);
-    compare_table_finish(&page.table);
-    compare_loops_read(reading, &page.boxes, open_sibling(input, "loops.html"));
+    return input_open_in(page->pool, path_directory_of_file(page->pool, page->path), file);
 }
 
 static void read_single(struct reading *reading, struct input *input)
 {
-    struct single_page *page = single_page_read(reading, input);
-    describe_from_index(reading, input);
-    single_page_finish(page, open_sibling(input, "loops_index.html"));
+    struct single_page page = {.reading = reading, .sheet.input = input};
+    html_rows(input, on_row, &page);
+    size_t rows = 0;
+    VEC_EACH (run, page.runs)
+        rows += run->profile->symbols.count;
+    if (!rows)
+        input_fail(input, "the page has no table of functions");
+    struct input *index = open_sibling(input, "index.html");
+    if (index)
+        index_page_describe(reading, index);
+    struct input *loops = open_sibling(input, "loops_index.html");
+    struct loop_analysis analysis = {.pool = input->pool};
+    if (loops)
+        loop_analysis_read_page(&analysis, loops);
+    VEC_EACH (run, page.runs)
+        finish_run(&page, run, &analysis);
+    maqao_mark_study(reading, 0, NULL);
 }
 
+static void read_comparison(struct reading *reading, struct input *input)
+{
+    struct input *index = open_sibling(input, "index.html");
+    compare_page_read(reading, input, index, open_sibling(input, "loops.html"));
+}
+
+/* A stability report lies in EXPERIMENT/RESULTS/REPORT, and only the experiment has its rows. */
 static void read_stability(struct reading *reading, struct input *input)
 {
     struct pool *pool = input->pool;
@@ -221,38 +173,27 @@ static void read_stability(struct reading *reading, struct input *input)
         index_page_read_repeats(reading, input);
 }
 
-static const struct page_kind {
+static const struct {
     const char *file, *title_end;
     void (*read)(struct reading *reading, struct input *input);
 } kinds[] = {
-    {"functions.html", "OV - Compare Functions", read_comparison},
+    {COMPARISON_PAGE, "OV - Compare Functions", read_comparison},
     {"fcts_and_loops.html", " - Functions and Loops", read_single},
     {"index.html", "OV - Stability Index", read_stability},
 };
 
-static bool is_kind(struct input *input, const struct page_kind *kind)
-{
-    return span_ends(html_title(input_peek(input, INPUT_HEAD)), kind->title_end);
-}
-
 const char *page_find(struct pool *pool, const char *directory)
 {
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *path = path_find(pool, directory, kinds[i].file);
-        if (!path)
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(kinds); i++) {
+        struct input *input = input_open_in(pool, directory, kinds[i].file);
+        if (!input)
             continue;
-        struct input *input = input_open(pool, path);
-        bool found = is_kind(input, &kinds[i]);
+        if (span_ends(html_title(input_peek(input, INPUT_HEAD)), kinds[i].title_end))
+            found = input->path;
         input_close(input);
-        if (found)
-            return path;
     }
-    return NULL;
-}
-
-bool page_compares(struct pool *pool, const char *directory)
-{
-    return span_starts(span_base_name(span_of(page_find(pool, directory))), kinds[0].file);
+    return found;
 }
 
 static bool recognises(struct span head)
@@ -260,15 +201,16 @@ static bool recognises(struct span head)
     return span_starts(span_trim(head), "<") && span_starts(html_title(head), "OV - ");
 }
 
+/* Any other page of a report stands for the page beside it that has the figures. */
 static void read_page(struct reading *reading, struct input *input)
 {
+    struct span title = html_title(input_peek(input, INPUT_HEAD));
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (is_kind(input, &kinds[i])) {
+        if (span_ends(title, kinds[i].title_end)) {
             kinds[i].read(reading, input);
             return;
         }
     }
-    struct span title = html_title(input_peek(input, INPUT_HEAD));
     const char *directory = path_directory_of_file(input->pool, input->path);
     const char *beside = span_starts(title, "OV - ") ? page_find(input->pool, directory) : NULL;
     if (!beside)

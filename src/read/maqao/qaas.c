@@ -1,58 +1,67 @@
 /* Reads qaas_compilers.csv and qaas_multicore.csv, which time every build that QaaS ran. */
 #include "base/limits.h"
-#include "base/text.h"
-#include "io/sheet.h"
 #include "read/maqao/maqao.h"
 
-enum column_name {
-    APPLICATION,
-    COMPILER,
-    OPTION,
-    TIME,
-    FLAGS,
-    RANKS,
-    THREADS,
-    AFFINITY,
-    COLUMN_COUNT
-};
-
-static const char *const titles[COLUMN_COUNT] = {
-    [APPLICATION] = "appname", [COMPILER] = "compiler", [OPTION] = "option",
-    [TIME] = "times",          [FLAGS] = "flags",       [RANKS] = "mpi",
-    [THREADS] = "omp",         [AFFINITY] = "affinity",
-};
-
-static bool recognises(struct span head)
-{
-    return sheet_separator_after(head, "compiler") && sheet_separator_after(head, "option #");
-}
-
 struct build {
-    struct span cells[COLUMN_COUNT];
+    struct span application, compiler, flags, affinity, time_text;
     size_t line;
-    const char *name; /* It reads "app/gcc_2", so the application shows only among several. */
+    const char *name; /* A name is a path, "app/gcc_2", so "app" shows only if there are several. */
+    const char *cores; /* The ranks and the threads of each are spelt as in "4x2". */
     double ranks, threads, time;
-    const char *mode; /* This is how a multicore run uses its cores. It is NULL for one core. */
+    const char *mode; /* "MPI", "OpenMP" or "4 ranks" says how cores are used. One core has NULL. */
 };
 
 typedef VEC(struct build) build_list;
 
-static void parse_build(const struct input *input, struct number_style *style, struct build *build)
+static bool is_header(struct span line)
 {
-    const struct span *cells = build->cells;
-    double option = cell_number(input, style, cells[OPTION], true);
-    if (!is_known(option) || !cells[COMPILER].length)
-        input_fail(input, "the row lacks its compiler or option number");
-    build->name = pool_printf(input->pool, "%.*s/%.*s_%s", SPAN_ARGS(cells[APPLICATION]),
-                              SPAN_ARGS(cells[COMPILER]),
-                              option > 0 ? pool_printf(input->pool, "%.0f", option) : "default");
-    build->ranks = cell_number(input, style, cells[RANKS], true);
-    build->threads = build->ranks * cell_number(input, style, cells[THREADS], true);
-    build->time = cell_number(input, style, cells[TIME], false);
-    if (build->ranks > 1 && build->threads > build->ranks)
-        build->mode = pool_printf(input->pool, "%.0f ranks", build->ranks);
-    else if (build->threads > 1)
-        build->mode = build->ranks > 1 ? "MPI" : "OpenMP";
+    return span_find_char(line, '#') && line_has_title(line, "compiler") &&
+           line_has_title(line, "option");
+}
+
+static bool recognises(struct span head)
+{
+    return head_has_line(head, is_header);
+}
+
+static struct build read_build(struct sheet *sheet)
+{
+    struct pool *pool = sheet->input->pool;
+    sheet_check_width(sheet);
+    struct build build = {.application = span_copy(pool, sheet_text(sheet, "appname")),
+                          .compiler = span_copy(pool, sheet_text(sheet, "compiler")),
+                          .flags = span_copy(pool, sheet_text(sheet, "flags")),
+                          .affinity = span_copy(pool, sheet_text(sheet, "affinity")),
+                          .time_text = span_copy(pool, sheet_text(sheet, "times")),
+                          .line = sheet->input->line};
+    double option = sheet_number(sheet, sheet_text(sheet, "option"), true);
+    if (!is_known(option) || !build.compiler.length)
+        input_fail(sheet->input, "the row lacks its compiler or option number");
+    build.name = pool_printf(pool, "%s/%s_%s", build.application.at, build.compiler.at,
+                             option > 0 ? pool_printf(pool, "%.0f", option) : "default");
+    struct span ranks = sheet_text(sheet, "mpi"), threads = sheet_text(sheet, "omp");
+    build.cores = pool_printf(pool, "%.*sx%.*s", SPAN_ARGS(ranks), SPAN_ARGS(threads));
+    build.ranks = sheet_number(sheet, ranks, true);
+    build.threads = build.ranks * sheet_number(sheet, threads, true);
+    if (build.ranks > 1 && build.threads > build.ranks)
+        build.mode = pool_printf(pool, "%.0f ranks", build.ranks);
+    else if (build.threads > 1)
+        build.mode = build.ranks > 1 ? "MPI" : "OpenMP";
+    return build;
+}
+
+/* Times are parsed last, so that the decimal mark in any row can settle a time such as 1,250. */
+static void parse_times(struct input *input, build_list *builds)
+{
+    struct number_style style = {0};
+    struct decimal time;
+    VEC_EACH (build, *builds)
+        if (!style.mark && decimal_parse(build->time_text, &time) && !time.doubtful)
+            style.mark = time.mark;
+    VEC_EACH (build, *builds) {
+        input->line = build->line;
+        build->time = field_number(input, &style, build->time_text, false);
+    }
 }
 
 static struct run *add_run(struct reading *reading, const struct build *build, const char *label)
@@ -64,116 +73,72 @@ static struct run *add_run(struct reading *reading, const struct build *build, c
     profile->figures[FIGURE_WALL_TIME] = build->time > 0 ? build->time : ABSENT;
     profile->figures[FIGURE_PROCESSES] = build->ranks;
     profile->figures[FIGURE_THREADS] = build->threads;
-    profile_set_fact(profile, FACT_COMPILER, build->cells[COMPILER]);
-    profile_set_fact(profile, FACT_FLAGS, build->cells[FLAGS]);
+    profile_set_fact(profile, FACT_COMPILER, build->compiler);
+    profile_set_fact(profile, FACT_FLAGS, build->flags);
     VEC_LAST(reading->runs).is_timing = true;
     return &VEC_LAST(reading->runs);
 }
 
-/* Adds a multicore run as a point of the curve that `curve` is on, which is most often itself. */
+/* Adds a row of qaas_multicore.csv as a point on the scaling curve that the row `curve` is on. */
 static void add_point(struct reading *reading, const struct build *build, const struct build *curve)
 {
-    struct pool *pool = reading->scratch;
-    struct span affinity =
-        title_is(curve->cells[AFFINITY], "ref") ? NO_SPAN : curve->cells[AFFINITY];
-    struct text label = {.pool = pool};
-    text_printf(&label, "%s_%.*sx%.*s", build->name, SPAN_ARGS(build->cells[RANKS]),
-                SPAN_ARGS(build->cells[THREADS]));
+    struct span affinity = title_is(curve->affinity, "ref") ? NO_SPAN : curve->affinity;
+    struct text label = {.pool = reading->scratch};
+    text_printf(&label, "%s_%s", build->name, build->cores);
     if (affinity.length)
-        text_printf(&label, "_%.*s", SPAN_ARGS(affinity));
+        text_printf(&label, "_%s", affinity.at);
     if (curve != build)
         text_printf(&label, "_%s", curve->mode);
     struct run *run = add_run(reading, build, text_string(&label));
-    const char *names[] = {"application", "build", "mode", "affinity", "threads"};
-    const struct span values[] = {build->cells[APPLICATION], span_base_name(span_of(build->name)),
-                                  span_of(curve->mode), affinity,
-                                  span_of(run_parameter(pool, run, "threads"))};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (values[i].length)
-            parameters_set(reading->kept, &run->parameters, span_of(names[i]), values[i]);
+    reading_set_parameter(reading, run, "application", build->application);
+    reading_set_parameter(reading, run, "build", span_base_name(span_of(build->name)));
+    reading_set_parameter(reading, run, "mode", span_of(curve->mode));
+    reading_set_parameter(reading, run, "affinity", affinity);
+    reading_set_parameter(reading, run, "threads",
+                          span_of(run_parameter(reading->scratch, run, "threads")));
 }
 
-/* QaaS runs a build on one core only once, but under --scale each of its curves starts there. */
+/* QaaS runs a build on one core only once. With --scale, that run starts each of its curves. */
 static void add_points(struct reading *reading, const build_list *builds)
 {
     struct pool *pool = reading->scratch;
-    struct map on_one_core = {0}, with_curves = {0}, curves = {0};
-    for (size_t i = 0; reading->options->scale && i < builds->count; i++) {
-        const struct build *build = &builds->at[i];
-        if (build->mode)
-            map_add(pool, &with_curves, key_string(build->name));
-        else
-            map_insert(pool, &on_one_core, key_string(build->name), i);
-    }
+    struct map on_one_core = {0}, on_more_cores = {0}, curves = {0};
+    for (size_t i = 0; reading->options->scale && i < builds->count; i++)
+        map_insert(pool, builds->at[i].mode ? &on_more_cores : &on_one_core,
+                   key_string(builds->at[i].name), i);
     VEC_EACH (build, *builds) {
         uint32_t start = map_get(&on_one_core, key_string(build->name));
         if (start == build - builds->at &&
-            map_get(&with_curves, key_string(build->name)) != NO_INDEX)
+            map_get(&on_more_cores, key_string(build->name)) != NO_INDEX)
             continue;
         if (start != NO_INDEX && build->mode &&
-            map_add(pool, &curves,
-                    (struct key){span_of(build->mode), build->cells[AFFINITY], start}))
+            map_add(pool, &curves, (struct key){span_of(build->mode), build->affinity, start}))
             add_point(reading, &builds->at[start], build);
         add_point(reading, build, build);
     }
 }
 
-static build_list read_builds(struct input *input, bool *varies_cores)
+static void read_qaas(struct reading *reading, struct input *input)
 {
-    char separator = sheet_separator_after(input_head(input), "compiler");
-    struct sheet *sheet = sheet_open(input, (char)(separator ? separator : ','), true);
-    struct cells row = sheet_header(sheet, titles[OPTION]);
-    size_t width = row.count, columns[COLUMN_COUNT];
-    for (enum column_name column = 0; column < COLUMN_COUNT; column++)
-        columns[column] = cells_find(row, titles[column]);
-    if (columns[TIME] == width)
+    struct sheet sheet = sheet_open(input, "option");
+    sheet.is_multiline = true;
+    if (!sheet_has(&sheet, "times"))
         input_fail(input, "the header has no time(s) column");
-    *varies_cores = columns[AFFINITY] < width;
     build_list builds = {0};
     /* One row past the limit is enough to have the file refused. */
-    while (builds.count <= LIMIT_RUNS && sheet_row(sheet, &row)) {
-        if (cells_next_filled(row, 0) == row.count)
-            continue;
-        cells_check_width(input, row, width);
-        struct build build = {.line = input->line};
-        for (enum column_name column = 0; column < COLUMN_COUNT; column++) {
-            struct span cell = cell_text(row, columns[column]);
-            build.cells[column] =
-                (struct span){pool_copy(input->pool, cell.at, cell.length), cell.length};
-        }
-        VEC_PUSH(input->pool, builds, build);
-    }
+    while (builds.count <= LIMIT_RUNS && sheet_next_row(&sheet))
+        VEC_PUSH(input->pool, builds, read_build(&sheet));
     if (!builds.count)
         input_fail(input, "the table has a header but no rows");
-    return builds;
-}
-
-/* Any time that shows the decimal mark settles a doubtful one, such as 1,250, in any other row. */
-static struct number_style style_of_times(const build_list *builds)
-{
-    struct decimal time;
-    VEC_EACH (build, *builds)
-        if (decimal_parse(build->cells[TIME], &time) && time.mark && !time.doubtful)
-            return (struct number_style){.mark = time.mark};
-    return (struct number_style){0};
-}
-
-static void read_campaign(struct reading *reading, struct input *input)
-{
-    bool varies_cores;
-    build_list builds = read_builds(input, &varies_cores);
-    struct number_style style = style_of_times(&builds);
-    VEC_EACH (build, builds) {
-        input->line = build->line;
-        parse_build(input, &style, build);
-        if (!varies_cores)
-            add_run(reading, build, build->name);
-    }
-    if (varies_cores)
+    parse_times(input, &builds);
+    if (sheet_has(&sheet, "affinity"))
         add_points(reading, &builds);
+    else
+        VEC_EACH (build, builds)
+            add_run(reading, build, build->name);
 }
 
 const struct reader qaas_reader = {.name = "qaas",
                                    .recognises = recognises,
-                                   .read = read_campaign,
+                                   .read = read_qaas,
                                    .read_directory = maqao_read_directory};

@@ -1,51 +1,36 @@
-#include "read/maqao/summary.h"
-
-#include "base/text.h"
-#include "io/paths.h"
-#include "read/maqao/columns.h"
+/* Reads the labelled values that describe a whole run, from an experiment's files or index.html. */
 #include "read/maqao/html.h"
+#include "read/maqao/maqao.h"
 
-/* A row names a figure or a fact. Only times have a rounding. */
-static const struct labelled {
-    const char *labels;
-    enum figure figure, rounding;
-    enum fact fact;
-} known_labels[] = {
-    {"totaltimes time applicationtime", FIGURE_WALL_TIME, FIGURE_WALL_ROUNDING, FACT_COUNT},
-    {"profiledtimes maxthreadactivetimes profiledtime", FIGURE_PROFILED_TIME,
-     FIGURE_PROFILED_ROUNDING, FACT_COUNT},
-    {"numberofthreadsobserved nbthreads", FIGURE_THREADS, FIGURE_COUNT, FACT_COUNT},
-    {"numberofprocessesobserved numberprocesses nbprocesses", FIGURE_PROCESSES, FIGURE_COUNT,
-     FACT_COUNT},
-    {"activityratio", FIGURE_ACTIVITY, FIGURE_COUNT, FACT_COUNT},
-    {"compilationoptionsscore compilationoptions", FIGURE_FLAGS_SCORE, FIGURE_COUNT, FACT_COUNT},
-    {"arrayaccessefficiency", FIGURE_ARRAY_ACCESS, FIGURE_COUNT, FACT_COUNT},
-    {"fullyvectorised speedupiffullyvectorised", FIGURE_SPEEDUP_IF_VECTORIZED, FIGURE_COUNT,
-     FACT_COUNT},
-    {"machine hostname", FIGURE_COUNT, FIGURE_COUNT, FACT_HOST},
-    {"modelname cpuimodelname", FIGURE_COUNT, FIGURE_COUNT, FACT_PROCESSOR},
-    {"compilationflags", FIGURE_COUNT, FIGURE_COUNT, FACT_FLAGS},
+static const char *const figure_labels[FIGURE_COUNT] = {
+    [FIGURE_WALL_TIME] = "totaltimes time applicationtime",
+    [FIGURE_PROFILED_TIME] = "profiledtimes maxthreadactivetimes profiledtime",
+    [FIGURE_THREADS] = "numberofthreadsobserved nbthreads",
+    [FIGURE_PROCESSES] = "numberofprocessesobserved numberprocesses nbprocesses",
+    [FIGURE_ACTIVITY] = "activityratio",
+    [FIGURE_FLAGS_SCORE] = "compilationoptionsscore compilationoptions",
+    [FIGURE_ARRAY_ACCESS] = "arrayaccessefficiency",
+    [FIGURE_SPEEDUP_IF_VECTORIZED] = "fullyvectorised speedupiffullyvectorised",
 };
 
-static const struct labelled *find_label(struct span label)
-{
-    for (size_t i = 0; i < COUNT_OF(known_labels); i++)
-        if (title_is(label, known_labels[i].labels))
-            return &known_labels[i];
-    return NULL;
-}
+static const char *const fact_labels[FACT_COUNT] = {
+    [FACT_HOST] = "machine hostname",
+    [FACT_PROCESSOR] = "modelname cpuimodelname",
+    [FACT_FLAGS] = "compilationflags",
+};
 
 /* The text has a line such as "+ MODULE: COMPILER -flag" for each module, the hottest first. */
-static void record_build(struct profile *profile, struct span text)
+static void record_build(struct profile *profile, struct span lines)
 {
-    const char *next = span_find(text, "\\n");
-    text = next ? span_between(text.at, next) : span_take(&text, '\n');
+    struct span text =
+        span_find(lines, "\\n") ? span_take_until(&lines, "\\n") : span_take(&lines, '\n');
     const char *colon = span_find(text, ": "), *flag = span_find(text, " -");
-    if (colon && (!flag || colon < flag))
-        text = span_between(colon + 1, span_end(text));
-    if (!flag || span_starts(span_trim(text), "N/A"))
+    if (!flag)
         return;
-    struct span compiler = span_between(text.at, flag), flags = span_between(flag, span_end(text));
+    struct span compiler = span_between(colon && colon < flag ? colon + 1 : text.at, flag);
+    struct span flags = span_between(flag, span_end(text));
+    if (span_starts(span_trim(compiler), "N/A"))
+        return;
     /* flang quotes its command line. */
     if (span_find_char(compiler, '\'')) {
         compiler = span_take(&compiler, '\'');
@@ -55,41 +40,40 @@ static void record_build(struct profile *profile, struct span text)
     profile_set_fact(profile, FACT_FLAGS, flags);
 }
 
-static void record_figure(struct profile *profile, const struct input *input,
-                          const struct labelled *known, struct span value)
+static void record_figure(struct profile *profile, const struct input *input, size_t figure,
+                          struct span value)
 {
     struct number_style style = {0};
-    double *figure = &profile->figures[known->figure];
-    if (is_known(*figure))
-        return;
-    if (known->rounding != FIGURE_COUNT) {
-        *figure = cell_number(input, &style, value, false);
-        profile->figures[known->rounding] = number_style_rounding(&style);
-    } else if (known->figure == FIGURE_THREADS || known->figure == FIGURE_PROCESSES) {
-        *figure = cell_number(input, &style, value, true);
-    } else {
-        /* Where an analysis has no score, it has advice or "nan" in its place. */
-        *figure = round_places(number_parse(value), 2);
-    }
+    bool is_time = figure == FIGURE_WALL_TIME || figure == FIGURE_PROFILED_TIME;
+    bool is_count = figure == FIGURE_THREADS || figure == FIGURE_PROCESSES;
+    /* A score that MAQAO could not work out has advice or "nan" in its place, which is no error. */
+    profile->figures[figure] = is_time || is_count ? field_number(input, &style, value, is_count)
+                                                   : round_places(number_parse(value), 2);
+    if (is_time)
+        profile->figures[figure == FIGURE_WALL_TIME ? FIGURE_WALL_ROUNDING
+                                                    : FIGURE_PROFILED_ROUNDING] =
+            number_style_rounding(&style);
 }
 
-/* Records one labelled value, unless the label is of no interest or the value is known already. */
-static void summary_record(struct profile *profile, const struct input *input, struct span label,
-                           struct span value)
+/* Records one value, unless its label is of no interest or the profile has that value already. */
+static void record_value(struct profile *profile, const struct input *input, struct span label,
+                         struct span value)
 {
-    const struct labelled *known = find_label(label);
-    if (!known || cell_is_absent(value) || span_is_like(value, "Not Available"))
+    if (field_is_absent(value) || span_is_like(value, "Not Available"))
         return;
-    if (known->fact == FACT_COUNT)
-        record_figure(profile, input, known, value);
-    else if (known->fact == FACT_FLAGS && !profile->facts[FACT_FLAGS])
+    size_t figure = title_index(label, figure_labels, FIGURE_COUNT);
+    enum fact fact = (enum fact)title_index(label, fact_labels, FACT_COUNT);
+    if (figure < FIGURE_COUNT && !is_known(profile->figures[figure]))
+        record_figure(profile, input, figure, value);
+    else if (fact == FACT_FLAGS && !profile->facts[fact])
         record_build(profile, value);
-    else if (!profile->facts[known->fact])
-        profile_set_fact(profile, known->fact, value);
+    else if (fact < FACT_COUNT && !profile->facts[fact])
+        profile_set_fact(profile, fact, value);
 }
 
-struct totals {
+struct summary {
     struct pool *pool;
+    struct input *input;
     struct profile *profile;
     struct run_setup setup;
 };
@@ -99,49 +83,42 @@ static bool is_default_name(struct span name)
     return !name.length || (span_strip_prefix(&name, "run_") && span_all(name, is_digit));
 }
 
-static void record(struct totals *totals, const struct input *input, struct span label,
-                   struct span value)
+static void record(struct summary *summary, struct span label, struct span value)
 {
     if (span_is(label, "last_html_path"))
-        totals->setup.is_repeat |= span_ends(value, "_stability_one_html");
+        summary->setup.is_repeat |= span_ends(value, "_stability_one_html");
     else if (span_is(label, "__name") && !is_default_name(value))
-        totals->setup.name = pool_copy(totals->pool, value.at, value.length);
+        summary->setup.name = span_copy(summary->pool, value).at;
     else if (span_is(label, "universal_timestamp"))
-        profile_set_date(totals->profile, number_parse(value));
+        profile_set_date(summary->profile, number_parse(value));
     else
-        summary_record(totals->profile, input, label, value);
+        record_value(summary->profile, summary->input, label, value);
 }
 
-/* The file has a row of labels over a row of values. */
-static void read_columns(struct totals *totals, struct input *input)
+/* Reads a file that has a row of labels over a row of values. */
+static void read_columns(struct summary *summary)
 {
-    struct sheet *sheet = maqao_sheet(input, "time", false);
-    struct cells row = sheet_header(sheet, "time");
-    string_list labels = {0};
-    for (size_t i = 0; i < row.count; i++)
-        VEC_PUSH(input->pool, labels, pool_copy(input->pool, row.at[i].at, row.at[i].length));
-    while (sheet_row(sheet, &row) && cells_next_filled(row, 0) == row.count)
-        ;
-    if (input->line < 2 || row.count + 1 < labels.count)
-        input_fail(input, "the row of times is cut short");
-    for (size_t i = 0; i < labels.count; i++)
-        record(totals, input, span_of(labels.at[i]), cell_text(row, i));
+    struct sheet sheet = sheet_open(summary->input, "time");
+    if (!sheet_next_row(&sheet) || sheet.row.count + 1 < sheet.header.count)
+        input_fail(summary->input, "the row of times is cut short");
+    for (size_t i = 0; i < sheet.header.count; i++)
+        record(summary, sheet.header.at[i], field_at(sheet.row, i));
 }
 
-/* The file has a row for each metric. */
-static void read_rows(struct totals *totals, struct input *input)
+/* Reads a file that has a row for each label. */
+static void read_rows(struct summary *summary)
 {
-    struct sheet *sheet = maqao_sheet(input, "metric", true);
-    size_t value = cells_find(sheet_header(sheet, "value"), "value");
-    for (struct cells row; sheet_row(sheet, &row);)
-        record(totals, input, cell_text(row, 0), cell_text(row, value));
+    struct sheet sheet = sheet_open(summary->input, "value");
+    sheet.is_multiline = true;
+    while (sheet_next_row(&sheet))
+        record(summary, sheet.row.at[0], sheet_text(&sheet, "value"));
 }
 
-/* The file has lines of Lua, such as some.name = "value". */
-static void read_assignments(struct totals *totals, struct input *input)
+/* Reads a file that has lines of Lua, such as some.name = "value". */
+static void read_assignments(struct summary *summary)
 {
-    bool in_other_table = false; /* The tables of help and colors repeat the names. */
-    for (struct span line; input_line(input, &line);) {
+    bool in_other_table = false; /* The tables of help texts and colours use the same labels. */
+    for (struct span line; input_line(summary->input, &line);) {
         struct span label = span_trim(span_take(&line, '=')), value = span_trim(line);
         if (span_is(value, "{"))
             in_other_table = !span_ends(label, "metrics");
@@ -150,139 +127,132 @@ static void read_assignments(struct totals *totals, struct input *input)
         if (span_strip_prefix(&value, "\""))
             span_strip_suffix(&value, "\"");
         if (!in_other_table)
-            record(totals, input, label, value);
+            record(summary, label, value);
     }
 }
 
-struct run_setup totals_read(struct pool *pool, const char *run, const char *experiment,
-                             struct profile *profile)
+struct run_setup summary_read(struct pool *pool, const char *run, const char *experiment,
+                              struct profile *profile)
 {
-    /* The first to give a figure wins, so the most exact come first. */
-    static const struct {
-        const char *file;
-        void (*read)(struct totals *, struct input *);
-        bool is_in_run;
-    } sources[] = {
-        {"expert_run.csv", read_columns, true},
-        {"time.lua", read_assignments, true},
-        {"global_metrics.csv", read_rows, true},
-        {"global_metrics.lua", read_assignments, true},
-        {"local_vars.csv", read_rows, true},
-        {"local_vars.txt", read_assignments, false},
-        {"shared/global_metrics.lua", read_assignments, false},
+    /* The first file that gives a figure wins, so the files with the most digits come first. */
+    const struct {
+        const char *directory, *name;
+        void (*read)(struct summary *summary);
+    } files[] = {
+        {run, "expert_run.csv", read_columns},
+        {run, "time.lua", read_assignments},
+        {run, "global_metrics.csv", read_rows},
+        {run, "global_metrics.lua", read_assignments},
+        {run, "local_vars.csv", read_rows},
+        {experiment, "local_vars.txt", read_assignments},
+        {experiment, "shared/global_metrics.lua", read_assignments},
     };
-    struct totals totals = {.pool = pool, .profile = profile};
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        const char *path =
-            path_find(pool, sources[i].is_in_run ? run : experiment, sources[i].file);
-        if (path) {
-            struct input *input = input_open(pool, path);
-            sources[i].read(&totals, input);
-            input_close(input);
+    struct summary summary = {.pool = pool, .profile = profile};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if ((summary.input = input_open_in(pool, files[i].directory, files[i].name))) {
+            files[i].read(&summary);
+            input_close(summary.input);
         }
     }
-    return totals.setup;
+    return summary.setup;
 }
 
 struct index_page {
-    struct reading *reading;
+    const run_list *runs;
     struct input *input;
     bool compares;
-    size_t listed, first_label; /* Some versions count runs from r1. */
+    size_t listed_runs;
+    bool counts_from_one; /* The page calls its runs r0, r1 and so on, but in 2.15 starts at r1. */
 };
 
-/* The index lists each run as "r0: NAME". */
+/* The index of a comparison lists each run as "r0: NAME". */
 static void check_listed_run(struct index_page *page, struct span item)
 {
     struct span name = item, label = span_take(&name, ':');
     if (!span_strip_prefix(&label, "r") || !span_all(label, is_digit))
         return;
-    if (!page->listed)
-        page->first_label = span_is(label, "1");
-    const run_list *runs = &page->reading->runs;
-    if (page->listed >= runs->count || !span_is(span_trim(name), runs->at[page->listed].label))
+    size_t run = page->listed_runs++;
+    page->counts_from_one |= !run && span_is(label, "1");
+    if (run >= page->runs->count || !span_is(span_trim(name), page->runs->at[run].label))
         input_fail(page->input,
                    "it lists '%.*s', which is not that run in the functions page beside it; the "
                    "two are from different reports",
                    SPAN_BRIEF(item));
-    page->listed++;
 }
 
-static struct span value_of_run(const struct index_page *page, struct cells row, size_t run)
+/* A value that an earlier run has too reads "same as r0". */
+static struct span value_of_run(const struct index_page *page, struct sheet_row row, size_t run)
 {
     struct span value = row.at[1 + run];
     if (!span_strip_prefix(&value, "same as r"))
         return value;
-    double other = number_parse(value) - (double)page->first_label;
+    double other = number_parse(value) - page->counts_from_one;
     return other >= 0 && other < (double)run ? value_of_run(page, row, (size_t)other) : NO_SPAN;
 }
 
-static struct span label_of(const char *table, struct span label)
+/* "Compilation Options" labels the flags in one table of the page, and a score in the other. */
+static struct span label_of(const struct html_row *row, struct span label)
 {
-    /* The same label in the table of metrics stands for a score. */
-    bool is_build = title_is(label, "compilationoptions") && !strcmp(table, "_OV_exp_summary");
-    return is_build ? span_of("compilation_flags") : label;
+    bool is_flags = title_is(label, "compilationoptions") && span_is(row->table, "_OV_exp_summary");
+    return is_flags ? span_of("compilation_flags") : label;
 }
 
-static void read_comparing_row(struct index_page *page, struct span label, struct cells row)
+static void read_comparing_row(struct index_page *page, struct span label, struct sheet_row row)
 {
-    const run_list *runs = &page->reading->runs;
-    if (span_is(cell_text(row, 1), "r1")) {
-        page->first_label = 1;
-    } else if (find_label(label)) {
-        if (row.count != 1 + runs->count)
+    if (span_is(field_at(row, 1), "r1")) {
+        page->counts_from_one = true;
+    } else if (title_index(label, figure_labels, FIGURE_COUNT) < FIGURE_COUNT ||
+               title_index(label, fact_labels, FACT_COUNT) < FACT_COUNT) {
+        if (row.count != 1 + page->runs->count)
             input_fail(page->input, "it has %zu runs, but the functions page beside it has %zu",
-                       row.count - 1, runs->count);
-        for (size_t run = 0; run < runs->count; run++)
-            summary_record(runs->at[run].repeats.at[0], page->input, label,
-                           value_of_run(page, row, run));
+                       row.count - 1, page->runs->count);
+        for (size_t run = 0; run < page->runs->count; run++)
+            record_value(page->runs->at[run].repeats.at[0], page->input, label,
+                         value_of_run(page, row, run));
     }
 }
 
 static void on_row(const struct html_row *row, void *context)
 {
     struct index_page *page = context;
-    if (page->compares && !strcmp(row->table, "li"))
-        check_listed_run(page, row->cells.at[0]);
-    if (!span_in(span_of(row->table), "_tab_global_metrics _OV_exp_summary"))
+    struct sheet_row fields = row->fields;
+    if (page->compares && span_is(row->table, "li"))
+        check_listed_run(page, fields.at[0]);
+    if (!span_in(row->table, "_tab_global_metrics _OV_exp_summary"))
         return;
-    struct cells cells = row->cells;
-    struct span label = label_of(row->table, cells.at[0]);
-    /* These labels take two cells. */
-    if (title_is(cell_text(cells, 1), "potentialspeedup"))
-        cells = (struct cells){cells.at + 1, cells.count - 1};
+    struct span label = label_of(row, fields.at[0]);
+    /* A label such as "Fully Vectorised" has a second field before the values. */
+    if (title_is(field_at(fields, 1), "potentialspeedup"))
+        fields = (struct sheet_row){fields.at + 1, fields.count - 1};
     if (page->compares) {
-        read_comparing_row(page, label, cells);
+        read_comparing_row(page, label, fields);
         return;
     }
-    for (size_t i = 0; i + 1 < cells.count; i += 2)
-        summary_record(page->reading->runs.at[0].repeats.at[0], page->input,
-                       i ? label_of(row->table, cells.at[i]) : label, cells.at[i + 1]);
+    /* The index of a single run may have several pairs of a label and a value in one row. */
+    for (size_t i = 0; i + 1 < fields.count; i += 2)
+        record_value(page->runs->at[0].repeats.at[0], page->input,
+                     i ? label_of(row, fields.at[i]) : label, fields.at[i + 1]);
 }
 
 void index_page_describe(struct reading *reading, struct input *input)
 {
     struct span title = html_title(html_load(input));
-    struct index_page page = {reading, input, span_is(title, "OV - Compare Index"), 0, 0};
+    struct index_page page = {&reading->runs, input,
+                              .compares = span_is(title, "OV - Compare Index")};
     if (page.compares || (reading->runs.count == 1 && span_ends(title, " - Global")))
         html_rows(input, on_row, &page);
 }
 
+/* The times are only in the script of a chart: var data = [{value:10.38,offset:0},...]. */
 void index_page_read_repeats(struct reading *reading, struct input *input)
 {
-    struct span rest = html_load(input);
-    static const char *const landmarks[] = {"id=\"total_time_panel\"", "var data = ["};
-    for (size_t i = 0; i < COUNT_OF(landmarks); i++) {
-        const char *found = span_find(rest, landmarks[i]);
-        rest = found ? span_between(found, span_end(rest)) : NO_SPAN;
-    }
-    rest = span_take(&rest, ']');
-    for (const char *found; (found = span_find(rest, "value:"));) {
-        rest = span_between(found + strlen("value:"), span_end(rest));
+    struct span rest = span_after(html_load(input), "id=\"total_time_panel\"");
+    rest = span_after(rest, "var data = [");
+    for (rest = span_take(&rest, ']'); (rest = span_after(rest, "value:")).length;) {
         struct profile *profile = reading->runs.count
                                       ? reading_add_repeat(reading, &VEC_LAST(reading->runs))
                                       : reading_add_run(reading, NO_SPAN);
-        summary_record(profile, input, span_of("time"), span_take(&rest, ','));
+        record_value(profile, input, span_of("time"), span_take(&rest, ','));
         profile->traits[TRAIT_TRUNCATED] = true;
     }
     if (!reading->runs.count)

@@ -1,6 +1,6 @@
 /* Reads folded stacks, whose lines are "root;caller;leaf WEIGHT". */
 #include "base/limits.h"
-#include "io/sheet.h"
+#include "io/field.h"
 #include "read/common/pieces.h"
 #include "read/perf/text.h"
 #include "read/readers.h"
@@ -61,7 +61,7 @@ static void add_stack(struct folded *folded, struct span stack, double weight)
 
 static double read_weight(struct folded *folded, struct span text)
 {
-    double weight = cell_number(folded->input, &folded->style, text, false);
+    double weight = field_number(folded->input, &folded->style, text, false);
     bool is_whole = span_all(text, is_digit);
     folded->has_whole_weight |= is_whole;
     folded->has_round_thousands |= !is_whole && span_last(text) == '0';
