@@ -223,8 +223,7 @@ OVDIFF_API size_t ovdiff_run_baseline(const ovdiff_comparison *comparison, size_
 /* The delta is the run's total minus its baseline's, and delta_pct is the change in percent. */
 OVDIFF_API double ovdiff_run_delta(const ovdiff_comparison *comparison, size_t run);
 OVDIFF_API double ovdiff_run_delta_pct(const ovdiff_comparison *comparison, size_t run);
-/* Returns the 95% interval of delta_pct, which is NaN unless the run and its baseline have repeats.
- */
+/* Returns the 95% interval of delta_pct. It is NaN unless both runs have repeats. */
 OVDIFF_API ovdiff_interval ovdiff_run_interval(const ovdiff_comparison *comparison, size_t run);
 
 /* Functions are listed heaviest first. With "group-by", they are the rows of that grouping. */

@@ -1,5 +1,4 @@
-/* The public calls that build a profile from a caller's figures, and that read inputs from memory.
- */
+/* The public calls that build a profile from a caller's figures, and read inputs from memory. */
 #include "assemble/read.h"
 #include "base/text.h"
 #include "read/common/event.h"

@@ -106,8 +106,7 @@ static size_t string_length(struct span text)
     return 0;
 }
 
-/* Most keys are plain words, and starting jansson for each would take longer than parsing the
- * values. */
+/* Most keys are plain words. Calling jansson for every key would take longer than the values. */
 static struct span take_key(struct json_stream *stream)
 {
     struct input *input = stream->input;
@@ -125,8 +124,7 @@ static struct span take_key(struct json_stream *stream)
     return span_of(key);
 }
 
-/* Steps into an object or array, or past the comma in it. Returns false after its closing bracket.
- */
+/* Steps past an opening bracket or a comma. Returns false at the closing bracket. */
 static bool has_next(struct json_stream *stream, char opening, char closing)
 {
     struct input *input = stream->input;

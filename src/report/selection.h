@@ -39,8 +39,7 @@ line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, 
 line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
 /* Adds the time outside the profile and one line for all else, so that each column adds up. */
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
-/* Lists the functions of each runtime, of the kernel and of waiting under the line that sums them.
- */
+/* Adds the functions of each runtime, the kernel and waiting under the line that sums them. */
 line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded);
 /* Returns the name of the last line, which holds the cost that no other line does. */
 const char *rest_name(const struct diff *d);
@@ -54,7 +53,6 @@ struct contribution {
 
 typedef VEC(struct contribution) contribution_list;
 
-/* Returns the terms that are not zero, largest first. Unless `top` is 0, those past it are summed.
- */
+/* Returns the terms that are not zero, largest first. A `top` above 0 sums the later ones. */
 contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run,
                                     size_t top);

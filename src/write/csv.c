@@ -35,7 +35,7 @@ struct record {
     size_t run;
     const struct row *row;
     struct cell own, base;
-    const char *counted_as; /* The text report counts the record in the line of this name. */
+    const char *counted_as; /* The text report has this cost in the line of this name. */
     struct change cost;
 };
 
@@ -168,8 +168,7 @@ static void put_cell(struct csv *csv, const struct row *row, size_t run)
                    &(struct record){run, row, own, base, counted_as(csv->d->table, row), cost});
 }
 
-/* A run that lacks a row has a record only if the row is gone, which takes a baseline that has it.
- */
+/* A row that a baseline has may be gone from any run. Other rows visit only their own runs. */
 static void put_row(struct csv *csv, const struct row *row)
 {
     const struct evidence *e = csv->e;

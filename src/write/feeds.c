@@ -18,7 +18,7 @@ struct feed {
     const comparison *c;
     const struct evidence *e;
     string_list runs, functions; /* The functions are the rows of c->shown.tracked. */
-    /* Only Prometheus uses the remaining members. */
+    /* Only the Prometheus format uses the members below. A family is a metric name. */
     parameter_list parameters;
     const char *family;
     const char *help; /* The help line precedes a family's first gauge, and is NULL afterwards. */
@@ -51,7 +51,7 @@ static const char *shortened(struct pool *pool, const char *name)
     return with_hash(pool, pool_printf(pool, "%.*s...%s", SPAN_ARGS(head), tail), name);
 }
 
-/* A row's label changes when an overload turns up or a file is renamed, but this name does not. */
+/* Returns a name that, unlike the row's label, survives a new overload or a renamed file. */
 static const char *stable_name(struct pool *pool, enum grouping grouping, const struct row *row)
 {
     const struct function *about = row->about;
@@ -111,8 +111,7 @@ static benchmark_list list_benchmarks(struct output *out, const comparison *c)
     benchmark_list list = {0};
     for (size_t run = 0; run < e->plan.count; run++) {
         const struct total *total = &e->totals[run];
-        /* All figures of a file must be better in one direction, so GFLOP/s comes without totals.
-         */
+        /* Higher is better for GFLOP/s and worse for totals, so one file cannot hold both. */
         if (c->diff.ranking.outcomes[run].rank && metrics[metric].worse > 0) {
             const char *name = pool_printf(pool, "total %s", shortened(pool, e->basis.measure));
             struct spread repeats = {total->lowest, total->value, total->highest};

@@ -204,7 +204,8 @@ void json_items(struct json *json, size_t count, json_items_writer *write, const
         size_t used = 0;
         for (size_t threads = threads_available(); used < threads && next < count; used++) {
             size_t end = at_most(next + BATCH_ITEMS, count);
-            batches[used] = (struct batch){.write = write, context, next, end};
+            batches[used] =
+                (struct batch){.write = write, .context = context, .first = next, .end = end};
             next = end;
         }
         threads_run(run_batch, batches, used, sizeof *batches);

@@ -17,7 +17,7 @@ struct json_container {
 /* Set `out`, and leave the rest zero. A document is complete in `out` after its last json_close. */
 struct json {
     struct output *out;
-    bool in_script; /* Set this for JSON in an HTML script element, which no name must close. */
+    bool in_script; /* In an HTML script element, "<" is escaped, so no name can end the script. */
     VEC(char) buffer;
     VEC(struct json_container) open;
     struct span line_break;
@@ -37,15 +37,14 @@ void json_number(struct json *json, const char *key, double number);
 void json_bool(struct json *json, const char *key, bool value);
 void json_texts(struct json *json, const char *key, const string_list *texts);
 
-/* The next four functions write nothing for NULL, NaN or false. */
+/* The optional values, a flag and a figure are left out if they are NULL, NaN or false. */
 void json_optional_text(struct json *json, const char *key, const char *text);
 void json_optional_number(struct json *json, const char *key, double number);
 void json_flag(struct json *json, const char *key, bool is_set);
-/* Formats the number without jansson, which would take most of the time of a large report. */
+/* A figure is formatted without jansson, which would take most of the time of a large report. */
 void json_figure(struct json *json, const char *key, double number);
 
-/* Writes the items of an array from `first` up to `end`, and may use no pool but json->out->pool.
- */
+/* Writes an array's items from `first` up to `end`. It may use no pool but json->out->pool. */
 typedef void json_items_writer(struct json *json, size_t first, size_t end, const void *context);
 /* Fills the open array with `count` items. A long array is formatted on all processors. */
 void json_items(struct json *json, size_t count, json_items_writer *write, const void *context);

@@ -14,7 +14,7 @@ struct limits {
     size_t rows, columns, list_items, label_width, sentence_bytes;
 };
 
-/* One attempt to write the comment within some limits, which counts what they leave out. */
+/* A comment is one attempt at the report. It counts what its limits leave out. */
 struct comment {
     struct output *out;
     struct limits limits;
@@ -158,10 +158,10 @@ static void shorten_cells(struct comment *comment, struct grid *grid)
     string_list titles = grid_titles(pool, grid);
     const char **short_titles = labels_fit(pool, &titles, width).at;
     for (size_t column = 0; column < columns; column++) {
-        const char **labels = grid_labels(pool, grid, column, width);
+        bool is_prose = grid->columns.at[column] == ROLE_PROSE;
+        const char **labels = is_prose ? NULL : grid_labels(pool, grid, column, width);
         for (size_t row = 1; row < grid_rows(grid); row++) {
             struct grid_cell *cell = &grid->cells.at[row * columns + column];
-            bool is_prose = grid->columns.at[column] == ROLE_PROSE;
             cell->text = is_prose ? truncated(comment, cell->text) : labels[row];
         }
         grid->cells.at[column].text = short_titles[column];
@@ -295,7 +295,7 @@ static struct limits limits_for(size_t rows)
                            .sentence_bytes = 2000};
 }
 
-/* Writes the comment to nowhere with ever tighter limits, until its size fits. */
+/* Counts the bytes of trial comments with ever tighter limits, and writes the first that fits. */
 void write_markdown(struct output *out, const comparison *c)
 {
     id_list runs = runs_to_show(out->pool, c, MOST_RUN_COLUMNS);

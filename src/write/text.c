@@ -116,7 +116,7 @@ static void put_paragraphs(struct terminal *terminal, const char *bullet, const 
 struct table_column {
     size_t index;
     enum column_role role;
-    size_t title_need, cells_need; /* The title and the widest cell are this wide if not cut. */
+    size_t title_need, cells_need; /* Uncut, the title and the widest cell need these widths. */
     size_t width;                  /* A column that is left out has a width of 0. */
     const char **cells;
     VEC(struct span) title_lines;

@@ -48,8 +48,7 @@ struct grid grid_finish(struct grid *grid)
     return *grid;
 }
 
-/* Readers take a coloured change for a real one, so only a large change beyond the noise gets
- * colour. */
+/* Readers trust a coloured change, so only a large change beyond the noise gets colour. */
 static bool change_stands_out(const comparison *c, size_t run, struct change change,
                               enum metric metric)
 {

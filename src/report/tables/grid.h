@@ -75,8 +75,7 @@ struct grid grid_finish(struct grid *grid);
 id_list runs_to_show(struct pool *pool, const comparison *c, size_t most);
 /* Returns all runs that are compared, each after its baseline. */
 id_list runs_in_detail(struct pool *pool, const comparison *c);
-/* Returns the runs of the ranking. The baseline campaign's are listed only if their build is gone.
- */
+/* Returns the runs of the ranking. A run of the baseline campaign is listed only if it is gone. */
 id_list ranking_runs(struct pool *pool, const comparison *c);
 
 /* Returns "new" or "gone" for a build that only one of two campaigns has, and otherwise NULL. */

@@ -127,8 +127,7 @@ const char *interval_text(struct pool *pool, struct interval pct)
                : NULL;
 }
 
-/* Returns the figure that holds the time in a run's profile, if wall time ranks; else FIGURE_COUNT.
- */
+/* Returns the figure of a run's profiled time if wall time ranks, and otherwise FIGURE_COUNT. */
 static enum figure profiled_time_of(const struct evidence *e, size_t run)
 {
     enum figure own = profile_measure(e->plan.runs[run].repeats.at[0]).total;
@@ -163,7 +162,7 @@ static void append_flags(struct text *text, const char *word, const string_list 
         SAY(text, "and %zu more", flags->count - MOST_FLAGS);
 }
 
-/* Returns the compiler and flags that set a build apart from the others, or from its older self. */
+/* Returns the compiler and flags that set a build apart from its group or its baseline campaign. */
 static const char *build_text(struct pool *pool, const struct diff *d, size_t run)
 {
     const struct build_change *build = &d->builds[run];
