@@ -22,7 +22,7 @@ static void compare(struct pool *pool, void *context)
         diff_add_lines(pool, &c->diff);
     struct gate gate =
         gate_check(pool, c->diff.evidence, &c->diff.ranking, c->diff.functions, options);
-    c->gate = gate_tell(pool, &c->diff, &gate, options);
+    c->gate = word_gate(pool, &c->diff, &gate, options);
     c->shown = select_rows(pool, &c->diff, options);
     /* A history has evidence of its own, whose runs are made from only some of the runs read. */
     c->is_whole = c->shown.has_all_rows && plan.count == c->profiles->runs.count && !options->sum &&

@@ -39,7 +39,7 @@ static const char *describe(struct pool *pool, const struct diff *d,
     return fill_phrase(objection_phrases[objection->kind], &s, 1);
 }
 
-struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
+struct gate_story word_gate(struct pool *pool, const struct diff *d, const struct gate *gate,
                             const ovdiff_options *options)
 {
     struct gate_story story = {.was_asked = options_have_gate(options),

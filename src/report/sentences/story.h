@@ -29,7 +29,7 @@ struct gate_story {
     const char *sentence; /* The sentence has one reason: "The gate failed: new is slower." */
 };
 
-struct gate_story gate_tell(struct pool *pool, const struct diff *d, const struct gate *gate,
+struct gate_story word_gate(struct pool *pool, const struct diff *d, const struct gate *gate,
                             const ovdiff_options *options);
 
 /* Returns the headline of a plain ranking. */
