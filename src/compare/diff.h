@@ -1,4 +1,4 @@
-/* All the figures of a comparison. It holds no sentence, and no choice of what to show. */
+/* The diff holds all the figures of a comparison, but no sentence and no choice of what to show. */
 #pragma once
 
 #include "compare/evidence.h"
@@ -6,15 +6,16 @@
 #include "compare/gates.h"
 #include "compare/summaries.h"
 
+/* How a run's compiler and flags differ from its baseline's. */
 struct build_change {
-    const char *compiler;       /* It is NULL if the compiler is the same, or unknown. */
+    const char *compiler;       /* The compiler is NULL if it is unknown or has not changed. */
     string_list added, removed; /* The most important flags come first. */
-    /* These set the run apart within its group: not all runs of the group have them. */
+    /* The run's own settings are those that not every run of its group has. */
     const char *own_compiler;
     string_list own_flags;
 };
 
-/* Returns one for each run. */
+/* Returns an array that is indexed by run. */
 const struct build_change *compare_builds(struct pool *pool, const struct evidence *e);
 
 static inline bool build_differs(const struct build_change *build)
@@ -25,15 +26,15 @@ static inline bool build_differs(const struct build_change *build)
 struct diff {
     const struct evidence *evidence;
     struct ranking ranking;
-    /* Each of these three is empty unless the plan calls for it. */
+    /* The next four members are empty unless the plan's kind calls for them. */
     campaign_list campaigns;
     struct overall overall;
     struct scaling scaling;
     const struct history *history;
-    const struct table *functions; /* Gates and findings use this table by function. */
-    const struct table *table;     /* This table has the grouping that the user chose. */
-    const struct table *loops;     /* It is NULL if no input has loops. */
-    const struct table *lines;     /* It is NULL until diff_add_lines finds lines. */
+    const struct table *functions; /* Gates and findings always use the table by function. */
+    const struct table *table;     /* `table` has the grouping that the user chose. */
+    const struct table *loops;     /* `loops` is NULL if no input has loops. */
+    const struct table *lines;     /* `lines` is NULL until diff_add_lines is called. */
     bool has_lines;
     const struct build_change *builds;
     struct lead *leads;            /* There is one for each run. */
@@ -53,10 +54,10 @@ static inline const struct table *explained_table(const struct diff *d)
 
 struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping grouping);
 
-/* The table by line is by far the largest, so it is made only for those who will use it. */
+/* Adds the table by line, which is by far the largest, and so is made only when it is needed. */
 void diff_add_lines(struct pool *pool, struct diff *d);
 
-/* These two are NaN where the inputs have only shares, which rank nothing. */
+/* A run's total and its change are given as NaN where the runs have no total in common. */
 static inline double ranked_total(const struct diff *d, size_t run)
 {
     return is_ranked(d->evidence) ? d->ranking.outcomes[run].total->value : ABSENT;

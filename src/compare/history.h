@@ -1,61 +1,58 @@
-/* Inputs as points in time. */
+/*
+ * A history takes the inputs as points in time. Each build is a series, which stays on a level
+ * until a step takes it to another level. The newest point is compared with the level before it.
+ */
 #pragma once
 
 #include "compare/diff.h"
-#include "compare/plan.h"
-
-struct series_runs {
-    const char *name;
-    uint32_t *runs; /* Each point has a run, or NO_INDEX if it lacks this build. */
-};
-
-struct timeline {
-    string_list points; /* These are the inputs' names, oldest first. */
-    string_list dates;  /* Each point has a date, or NULL if its input gives none. */
-    bool was_sorted;    /* The points were given in another order. */
-    VEC(struct series_runs) series;
-};
-
-struct timeline timeline_make(struct pool *pool, const struct plan *plan);
-
-/* A lasting change of level. */
-struct step {
-    size_t point;     /* The new level starts at this point. */
-    struct diff diff; /* Its two runs, STEP_BEFORE and STEP_AFTER, are the two levels. */
-};
 
 enum {
     STEP_BEFORE,
     STEP_AFTER
 };
 
+struct step {
+    size_t point;     /* The new level starts at this point. */
+    struct diff diff; /* The diff's two runs, STEP_BEFORE and STEP_AFTER, are the two levels. */
+};
+
 struct history_series {
     const char *name;
-    const double *totals; /* Each point has a total, which is NaN if it is missing or failed. */
+    uint32_t *inputs; /* At each point: the series' run among all runs read, or NO_INDEX. */
+    double *totals;   /* At each point: the run's total, or NaN if it is missing or failed. */
     VEC(struct step) steps;
-    /* The steps cut the series into steps.count + 1 levels, which have these median totals. */
-    const double *levels;
-    id_list outliers; /* These points, before the newest, lie far from their level. */
-    /* This is the standard deviation of the other points, or NaN if there are too few. */
-    double noise_pct;
+    double *levels; /* The steps cut the series into steps.count + 1 levels with these medians. */
+    id_list
+        outliers; /* The outliers are points, before the newest, that lie far from their level. */
+    double noise_pct; /* The standard deviation around the levels is NaN with too few points. */
 
-    /* The latest total against the first, with outliers skipped. NaN with fewer than two. */
+    /* The latest total is compared with that at `first_point`, the first that is no outlier. */
     size_t first_point;
     double overall_pct;
-    /* The last level against the first, if the series has crept from one to the other; or NULL. */
+    /* A series that changed gradually has a step from its first level to its last. Others have
+     * NULL. */
     const struct step *drift;
 
-    uint32_t newest, level; /* These are runs of the history's `newest`, or NO_INDEX. */
+    /* The outline condenses the totals into a few medians, and has a range that suits a drawing. */
+    struct sample outline;
+    struct interval outline_range;
+
+    /* The newest point and the level before it are runs of the final diff, or else NO_INDEX. */
+    uint32_t newest, level;
 };
 
 struct history {
-    string_list points; /* The oldest comes first. */
-    string_list dates;  /* Each point has a date, or NULL if its input gives none. */
-
+    string_list points; /* The points' names, with the oldest first. */
+    string_list dates;  /* A point whose input gives no date has NULL. */
+    bool was_sorted;    /* The user gave the points in another order. */
     VEC(struct history_series) series;
 };
 
-/* `all` has the runs of every point. */
+/* Puts the points in order, and sorts their runs into series that have no figures yet. */
+struct history *history_from_inputs(struct pool *pool, const struct evidence *all);
+
+/* Returns the diff of each series' newest point with the level before it. The diff has the history.
+ */
 struct diff history_compare(struct pool *pool, const struct evidence *all, enum grouping grouping);
 
 static inline const struct judgement *step_change(const struct step *step)

@@ -1,7 +1,5 @@
 /* The verdict on campaigns in words: which builds changed, and whether the winner did. */
-
 #include "report/plans/views.h"
-#include "report/wording.h"
 
 enum {
     MOST_NAMES = 4,
@@ -13,13 +11,12 @@ static const char *names(struct pool *pool, const struct diff *d, const id_list 
                          bool with_changes)
 {
     string_list list = {0};
-    VEC_EACH (run, *runs)
-        VEC_PUSH(pool, list,
-                 !with_changes
-                     ? title_in_plan(d, *run)
-                     : pool_printf(pool, "%s (%s)", title_in_plan(d, *run),
-                                   signed_change_text(pool, d->evidence,
-                                                      &d->ranking.outcomes[*run].change)));
+    VEC_EACH (run, *runs) {
+        const char *name = title_in_plan(d, *run),
+                   *change =
+                       signed_change_text(pool, d->evidence, &d->ranking.outcomes[*run].change);
+        VEC_PUSH(pool, list, with_changes ? pool_printf(pool, "%s (%s)", name, change) : name);
+    }
     return text_list(pool, &list, MOST_NAMES);
 }
 
@@ -120,11 +117,9 @@ explanation_list explain_largest_changes(struct pool *pool, const comparison *c)
     return kept;
 }
 
-bool view_campaigns(struct pool *pool, const comparison *c, struct view *view)
+void view_campaigns(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
-    if (!d->campaigns.count)
-        return false;
     struct text text = {.pool = pool};
     size_t left_out = d->campaigns.count > MOST_CAMPAIGNS ? d->campaigns.count - MOST_CAMPAIGNS : 0;
     for (size_t i = left_out; i < d->campaigns.count; i++) {
@@ -135,9 +130,8 @@ bool view_campaigns(struct pool *pool, const comparison *c, struct view *view)
     }
     if (left_out)
         SAY(&text, "The table has %zu more; --history follows many campaigns over time.", left_out);
-    view->summary = text_string(&text);
-    view->changes = explain_largest_changes(pool, c);
-    view->subject = pool_printf(pool, "Each build by %s, against the same build in %s",
-                                d->evidence->basis.measure, d->evidence->plan.title);
-    return true;
+    c->story.summary = text_string(&text);
+    c->story.changes = explain_largest_changes(pool, c);
+    c->overview.subject = pool_printf(pool, "Each build by %s, against the same build in %s",
+                                      d->evidence->basis.measure, d->evidence->plan.title);
 }

@@ -1,6 +1,5 @@
 /* The groups of --by in words, and their table. */
 #include "report/plans/views.h"
-#include "report/wording.h"
 
 enum {
     MOST_NAMES = 3,
@@ -12,7 +11,7 @@ static const char *group_of(const struct evidence *e, size_t run)
     return e->plan.groups.at[e->plan.entries[run].group].title;
 }
 
-/* The groups that one build wins clearly. */
+/* A build, and the groups in which it is clearly the fastest. */
 struct wins {
     const char *build;
     string_list groups;
@@ -30,13 +29,13 @@ static const char *summarise_groups(struct pool *pool, const struct diff *d)
     const struct evidence *e = d->evidence;
     VEC(struct wins) wins = {0};
     struct map by_build = {0};
-    string_list open = {0}, lone = {0};
+    string_list undecided = {0}, lone = {0};
     VEC_EACH (run, d->ranking.order) {
         const struct lead *lead = &d->leads[*run];
-        const char *build = e->plan.entries[*run].title;
+        const char *build = title_in_plan(d, *run);
         if (!is_first_in_group(e, &d->ranking, run) || e->plan.entries[*run].failed)
             continue;
-        string_list *list = lead->runner_up == NO_INDEX ? &lone : &open;
+        string_list *list = lead->runner_up == NO_INDEX ? &lone : &undecided;
         if (lead->runner_up != NO_INDEX && !lead->rivals.count) {
             size_t at = *map_insert(pool, &by_build, key_string(build), wins.count);
             VEC_EXTEND(pool, wins, at + 1);
@@ -58,15 +57,15 @@ static const char *summarise_groups(struct pool *pool, const struct diff *d)
     }
     if (wins.count > MOST_NAMES)
         SAY(&text, "Other builds win the rest.");
-    if (open.count)
-        SAY(&text, "No build is clearly fastest for %s.", text_list(pool, &open, MOST_NAMES));
+    if (undecided.count)
+        SAY(&text, "No build is clearly fastest for %s.", text_list(pool, &undecided, MOST_NAMES));
     if (lone.count)
         SAY(&text, "Only one build has a result for %s.", text_list(pool, &lone, MOST_NAMES));
     say_failed(&text, d);
     return text_string(&text);
 }
 
-static const char *tell_overall(struct pool *pool, const struct diff *d)
+static const char *overall_text(struct pool *pool, const struct diff *d)
 {
     const struct evidence *e = d->evidence;
     const struct overall *overall = &d->overall;
@@ -82,7 +81,7 @@ static const char *tell_overall(struct pool *pool, const struct diff *d)
     string_list upsets = {0};
     VEC_EACH (run, overall->upsets)
         VEC_PUSH(pool, upsets,
-                 pool_printf(pool, "%s for %s", e->plan.entries[*run].title, group_of(e, *run)));
+                 pool_printf(pool, "%s for %s", title_in_plan(d, *run), group_of(e, *run)));
     if (upsets.count && is_clear)
         SAY(&text, "It loses to %s.", text_list(pool, &upsets, MOST_NAMES));
     if (overall->incomplete.count)
@@ -91,81 +90,68 @@ static const char *tell_overall(struct pool *pool, const struct diff *d)
     return text_string(&text);
 }
 
-/* The same functions tend to explain every group, so only the largest change is explained. */
+/*
+ * The same functions tend to explain every group, so only the largest change is explained. If the
+ * best build overall is not the baseline, the largest change of that build is chosen.
+ */
 static void explain_largest_change(struct pool *pool, const struct diff *d,
                                    explanation_list *explanations)
 {
+    const struct plan *plan = &d->evidence->plan;
+    const struct overall_build *best = d->overall.builds.at;
+    bool takes_any = !d->overall.builds.count || !strcmp(best->title, plan->title);
     id_list changed = {0};
-    VEC_EACH (run, d->ranking.order) {
-        enum verdict verdict = d->ranking.outcomes[*run].change.verdict;
-        bool is_best =
-            d->overall.builds.count &&
-            d->overall.builds.at[0].runs.at[d->evidence->plan.entries[*run].group] == *run;
-        bool best_is_baseline = !d->overall.builds.count ||
-                                !strcmp(d->overall.builds.at[0].title, d->evidence->plan.title);
-        if (verdict_is_change(verdict) && (is_best || best_is_baseline))
+    VEC_EACH (run, d->ranking.order)
+        if (verdict_is_change(d->ranking.outcomes[*run].change.verdict) &&
+            (takes_any || best->runs.at[plan->entries[*run].group] == *run))
             VEC_PUSH(pool, changed, *run);
-    }
-    sort_most_changed_first(d, &changed);
     if (!changed.count)
         return;
+    sort_most_changed_first(d, &changed);
     struct explanation explanation = explain_change(pool, d, changed.at[0]);
     if (explanation.sentence)
         VEC_PUSH(pool, *explanations, explanation);
 }
 
-static void add_run(struct grid *grid, const comparison *c, const uint32_t *run)
+static void add_run(struct grid *grid, const comparison *c, const uint32_t *run,
+                    const char *heading)
 {
     const struct evidence *e = c->diff.evidence;
     const struct outcome *outcome = &c->diff.ranking.outcomes[*run];
     struct pool *pool = grid->pool;
-    grid_add(grid, is_first_in_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL,
-             TONE_PLAIN);
-    grid_add(grid, e->plan.entries[*run].title, TONE_PLAIN);
-    grid_add(grid, outcome->failed ? NULL : amount_text(pool, e, outcome->total->value, PLAIN),
-             TONE_PLAIN);
-    grid_add(grid, is_compared(e, *run) ? signed_change_text(pool, e, &outcome->change) : NULL,
-             verdict_tone(outcome));
-    grid_add(grid, interval_text(pool, outcome->change.interval_pct), TONE_QUIET);
-    grid_add(grid, verdict_word(c, *run), verdict_tone(outcome));
+    const char *group = is_first_in_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL,
+               *total = outcome->failed ? NULL : amount_text(pool, e, outcome->total->value, PLAIN),
+               *change =
+                   is_compared(e, *run) ? signed_change_text(pool, e, &outcome->change) : NULL;
+    const struct titled_cell cells[] = {
+        {"Group", ROLE_WORD, group, TONE_PLAIN},
+        {heading, ROLE_NAME, title_in_plan(&c->diff, *run), TONE_PLAIN},
+        {measure_title(pool, e), ROLE_NUMBER, total, TONE_PLAIN},
+        {"Change", ROLE_NUMBER, change, verdict_tone(outcome)},
+        {"95% interval", ROLE_NUMBER, interval_text(pool, outcome->change.interval_pct),
+         TONE_QUIET},
+        {"Verdict", ROLE_WORD, verdict_word(c, *run), verdict_tone(outcome)}};
+    grid_add_row(grid, cells, COUNT_OF(cells));
 }
 
-static struct grid groups_grid(struct pool *pool, const comparison *c)
+void view_groups(struct pool *pool, comparison *c)
 {
-    const struct evidence *e = c->diff.evidence;
+    const struct diff *d = &c->diff;
+    const struct evidence *e = d->evidence;
     bool shows_all = c->shown.shows_all || e->plan.count <= MOST_ROWS;
     struct grid grid = {.pool = pool};
-    grid_column(&grid, "Group", ROLE_WORD);
-    grid_column(&grid, shows_all ? "Build" : "Fastest", ROLE_NAME);
-    grid_column(&grid, measure_title(pool, e), ROLE_NUMBER);
-    grid_column(&grid, "Change", ROLE_NUMBER);
-    grid_column(&grid, "95% interval", ROLE_NUMBER);
-    grid_column(&grid, "Verdict", ROLE_WORD);
-    VEC_EACH (run, c->diff.ranking.order)
-        if (shows_all || is_first_in_group(e, &c->diff.ranking, run))
-            add_run(&grid, c, run);
+    VEC_EACH (run, d->ranking.order)
+        if (shows_all || is_first_in_group(e, &d->ranking, run))
+            add_run(&grid, c, run, shows_all ? "Build" : "Fastest");
     if (!shows_all)
         grid.footnote = pool_printf(pool, "The baseline is %s. --all shows all %zu rows.",
                                     e->plan.title, e->plan.count);
-    return grid_finish(&grid);
-}
-
-bool view_groups(struct pool *pool, const comparison *c, struct view *view)
-{
-    const struct diff *d = &c->diff;
-    const struct plan *plan = &d->evidence->plan;
-    if (!plan->by.count || plan->groups.count < 2)
-        return false;
-    *view = (struct view){.subject = pool_printf(pool, "The builds by %s, for each value of %s",
-                                                 d->evidence->basis.measure,
-                                                 text_list(pool, &plan->by, MOST_NAMES)),
-                          .summary = summarise_groups(pool, d),
-                          .table = groups_grid(pool, c),
-                          .hides_functions = true,
-                          .has_fixed_baselines = true};
-    explain_largest_change(pool, d, &view->changes);
+    replace_ranking(c, &grid,
+                    pool_printf(pool, "The builds by %s, for each value of %s", e->basis.measure,
+                                text_list(pool, &e->plan.by, MOST_NAMES)));
+    c->story.summary = summarise_groups(pool, d);
+    explain_largest_change(pool, d, &c->story.changes);
     if (d->overall.builds.count)
-        VEC_PUSH(pool, view->changes,
-                 (struct explanation){.run = NO_INDEX, .sentence = tell_overall(pool, d)});
-    return true;
+        VEC_PUSH(pool, c->story.changes,
+                 (struct explanation){.run = NO_INDEX, .sentence = overall_text(pool, d)});
 }

@@ -1,10 +1,12 @@
-#include "report/comparison.h"
-
+/* Picks the view for the kind of plan, and completes the report's sentences. */
 #include "report/plans/views.h"
 
-const char *factor_text(struct pool *pool, double factor)
+void replace_ranking(comparison *c, struct grid *grid, const char *subject)
 {
-    return pool_printf(pool, "%.*f", factor < 9.95 ? 1 : 0, factor);
+    struct grid *table = POOL_NEW(grid->pool, struct grid);
+    *table = grid_finish(grid);
+    c->overview =
+        (struct overview){subject, table, .hides_functions = true, .has_fixed_baselines = true};
 }
 
 void say_failed(struct text *text, const struct diff *d)
@@ -17,40 +19,23 @@ void say_failed(struct text *text, const struct diff *d)
         SAY(text, "%s failed.", text_list(text->pool, &failed, 4));
 }
 
-static bool view_ranking(struct pool *pool, const comparison *c, struct view *view)
-{
-    view->summary = summarise(pool, &c->diff);
-    view->changes = explain_changes(pool, &c->diff);
-    return true;
-}
-
-/* Completes a story with the causes and notes that the diff has found. */
-static struct story story_from(struct pool *pool, const struct diff *d, const char *summary,
-                               explanation_list changes)
-{
-    string_list notes = word_findings(pool, d, &changes);
-    string_list sentences = {0};
-    VEC_EACH (explanation, changes) {
-        VEC_PUSH(pool, sentences, explanation->sentence);
-        VEC_EACH (reason, explanation->reasons)
-            VEC_PUSH(pool, sentences, *reason);
-    }
-    return (struct story){text_printable(pool, summary), changes, sentences, notes};
-}
-
 void overview_make(struct pool *pool, comparison *c)
 {
-    static view_maker *const makers[] = {view_history,   view_scaling, view_groups,
-                                         view_campaigns, view_sweep,   view_ranking};
-    struct view *view = POOL_NEW(pool, struct view);
-    /* Runs that have shares alone are not ranked, whatever the plan. */
-    size_t maker = is_ranked(c->diff.evidence) ? 0 : COUNT_OF(makers) - 1;
-    while (!makers[maker](pool, c, view))
-        maker++;
-    c->story = story_from(pool, &c->diff, view->summary, view->changes);
-    c->overview =
-        (struct overview){.subject = view->subject,
-                          .table = view->table.columns.count ? &view->table : NULL,
-                          .hides_functions = view->hides_functions && !c->shown.was_asked_for,
-                          .has_fixed_baselines = view->has_fixed_baselines};
+    static view *const views[] = {[PLAN_RANKING] = view_ranking,
+                                  [PLAN_CAMPAIGNS] = view_campaigns,
+                                  [PLAN_GROUPS] = view_groups,
+                                  [PLAN_SCALING] = view_scaling,
+                                  [PLAN_HISTORY] = view_history};
+    const struct evidence *e = c->diff.evidence;
+    /* Runs with no total in common have no verdicts, and only the plain view can say so. */
+    views[is_ranked(e) ? e->plan.kind : PLAN_RANKING](pool, c);
+    c->overview.hides_functions &= !c->shown.was_asked_for;
+    struct story *story = &c->story;
+    story->summary = text_printable(pool, story->summary);
+    story->notes = word_findings(pool, &c->diff, &story->changes);
+    VEC_EACH (explanation, story->changes) {
+        VEC_PUSH(pool, story->explanations, explanation->sentence);
+        VEC_EACH (reason, explanation->reasons)
+            VEC_PUSH(pool, story->explanations, *reason);
+    }
 }

@@ -1,7 +1,6 @@
 /* A scaling study in words, and its table. */
-#include "report/fit/labels.h"
 #include "report/plans/views.h"
-#include "report/wording.h"
+#include "report/sentences/phrases.h"
 
 enum {
     MOST_ROWS = 12,
@@ -36,9 +35,9 @@ static void say_curve(struct text *text, const struct diff *d, const struct curv
         return;
     }
     bool has_peak = peak && curve->has_peaked && is_compared(d->evidence, peak->run);
-    const struct scaling_point *told = has_peak ? peak : last;
-    SAY(text, "At %s, %s is %s.", title_in_plan(d, told->run), name,
-        speedup_text(text->pool, d, told));
+    const struct scaling_point *cited = has_peak ? peak : last;
+    SAY(text, "At %s, %s is %s.", title_in_plan(d, cited->run), name,
+        speedup_text(text->pool, d, cited));
     if (has_peak)
         SAY(text, "By %s it is slower again.", title_in_plan(d, last->run));
 }
@@ -57,38 +56,28 @@ static const char *summarise_scaling(struct pool *pool, const struct diff *d)
             SAY(&text, "%s and %s are too close to call for the lowest %s, about %s.",
                 leader->title, leader[1].title, d->evidence->basis.measure, best);
     }
-    /* The fastest build may have one point only, and so nothing to tell of scaling. */
-    const struct curve *told = leader;
+    /* The fastest build may have one point only, which says nothing about scaling. */
+    const struct curve *cited = leader;
     VEC_EACH (curve, d->scaling.curves)
-        if (!is_compared(d->evidence, told->last->run) && curve->last &&
+        if (!is_compared(d->evidence, cited->last->run) && curve->last &&
             is_compared(d->evidence, curve->last->run))
-            told = curve;
-    say_curve(&text, d, told);
+            cited = curve;
+    say_curve(&text, d, cited);
     say_failed(&text, d);
     return text_string(&text);
 }
 
-static const char *limit_text(struct pool *pool, const struct diff *d, const finding *limit)
-{
-    const char *lost = seconds_text(pool, finding_number(limit, "lost_s"));
-    if (finding_is(limit, "waiting"))
-        return pool_printf(
-            pool, "%s in waiting: for other threads, for input and output, or for a free core.",
-            lost);
-    const char *source = finding_text(limit, "source"),
-               *function = brief_label(pool, d->functions, finding_text(limit, "function")),
-               *where = pool_printf(pool, "%s in %s%s%s%s", lost, function, source ? " (" : "",
-                                    source ? source : "", source ? ")" : ""),
-               *busiest = seconds_text(pool, finding_number(limit, "max_time_s")),
-               *work = seconds_text(pool, finding_number(limit, "work_s"));
-    if (finding_is(limit, "serial"))
-        return pool_printf(pool, "%s, which is serial: it still takes %s.", where, busiest);
-    if (finding_is(limit, "uneven"))
-        return pool_printf(pool, "%s, which is uneven: one thread does %s of its %s of work.",
-                           where, busiest, work);
-    return pool_printf(pool, "%s, whose work grows from %s to %s, summed over the threads.", where,
-                       seconds_text(pool, finding_number(limit, "baseline_work_s")), work);
-}
+static const struct phrase limits[] = {
+    {"waiting",
+     "{lost_s} in waiting: for other threads, for input and output, or for a free core."},
+    {"serial",
+     "{lost_s} in {function}[ ({source})], which is serial: it still takes {max_time_s}."},
+    {"uneven", "{lost_s} in {function}[ ({source})], which is uneven: one thread does {max_time_s} "
+               "of its {work_s} of work."},
+    {"growing_work",
+     "{lost_s} in {function}[ ({source})], whose work grows from {baseline_work_s} to "
+     "{work_s}, summed over the threads."},
+    {0}};
 
 static void explain_curve(struct pool *pool, const struct diff *d, const struct curve *curve,
                           explanation_list *explanations)
@@ -103,33 +92,31 @@ static void explain_curve(struct pool *pool, const struct diff *d, const struct 
                         title_in_plan(d, limit->run),
                         d->scaling.curves.count > 1 && curve->title ? curve->title : "it",
                         seconds_text(pool, finding_number(limit, "all_lost_s")));
-        VEC_PUSH(pool, explanation.reasons, limit_text(pool, d, limit));
+        struct subject subject = subject_of_finding(pool, d, limit);
+        VEC_PUSH(pool, explanation.reasons, fill_from_table(limits, limit->kind, &subject, 1));
     }
     if (explanation.sentence)
         VEC_PUSH(pool, *explanations, explanation);
 }
 
-static void add_number(struct grid *grid, const char *format, double value, enum tone tone)
+static const char *number_text(struct pool *pool, const char *format, double value)
 {
-    grid_add(grid, is_known(value) ? pool_printf(grid->pool, format, value) : NULL, tone);
+    return is_known(value) ? pool_printf(pool, format, value) : NULL;
 }
 
-static void add_interval(struct grid *grid, const char *format, struct interval interval)
+/* Formats two numbers, or returns NULL unless both are known. */
+static const char *pair_text(struct pool *pool, const char *format, double first, double second)
 {
-    grid_add(grid,
-             is_known(interval.low + interval.high)
-                 ? pool_printf(grid->pool, format, interval.low, interval.high)
-                 : NULL,
-             TONE_QUIET);
+    return is_known(first + second) ? pool_printf(pool, format, first, second) : NULL;
 }
 
-static void add_total(struct grid *grid, const struct evidence *e,
-                      const struct scaling_point *point)
+static struct titled_cell total_cell(struct pool *pool, const struct evidence *e, const char *title,
+                                     const struct scaling_point *point)
 {
     if (!point || e->plan.entries[point->run].failed)
-        grid_add(grid, "failed", TONE_BAD);
-    else
-        grid_add(grid, amount_text(grid->pool, e, e->totals[point->run].value, PLAIN), TONE_PLAIN);
+        return (struct titled_cell){title, ROLE_NUMBER, "failed", TONE_BAD};
+    const char *total = amount_text(pool, e, e->totals[point->run].value, PLAIN);
+    return (struct titled_cell){title, ROLE_NUMBER, total, TONE_PLAIN};
 }
 
 /* A long curve shows evenly spaced points, with its first, its last and its fastest. */
@@ -140,104 +127,90 @@ static bool is_shown(const struct curve *curve, const struct scaling_point *poin
            index * (MOST_ROWS - 1) / steps != (index - 1) * (MOST_ROWS - 1) / steps;
 }
 
-static struct grid grid_of_points(struct pool *pool, const struct diff *d, bool shows_all)
+static void add_points(struct grid *grid, const comparison *c, const struct curve *curve)
 {
-    const struct evidence *e = d->evidence;
-    struct grid grid = {.pool = pool};
-    grid_column(&grid, "Build", ROLE_NAME);
-    grid_column(&grid, e->plan.scale, ROLE_NUMBER);
-    grid_column(&grid, measure_title(pool, e), ROLE_NUMBER);
-    grid_column(&grid, "Speed-up", ROLE_NUMBER);
-    grid_column(&grid, "95% interval", ROLE_NUMBER);
-    grid_column(&grid, "Efficiency", ROLE_NUMBER);
-    grid_column(&grid, "95% interval", ROLE_NUMBER);
-    VEC_EACH (curve, d->scaling.curves) {
-        VEC_EACH (point, curve->points) {
-            if (!shows_all && !is_shown(curve, point)) {
-                grid.footnote = "--all shows every point.";
-                continue;
-            }
-            bool is_named = d->scaling.curves.count > 1 && point == curve->points.at;
-            grid_add(&grid, is_named ? curve->title : NULL, TONE_PLAIN);
-            add_number(&grid, "%.15g", point->value, TONE_PLAIN);
-            add_total(&grid, e, point);
-            add_number(&grid, "%.2f", point->speedup,
-                       point == curve->fastest ? TONE_STRONG : TONE_PLAIN);
-            add_interval(&grid, "%.2f to %.2f", point->speedup_interval);
-            add_number(&grid, "%.0f%%", point->efficiency_pct, TONE_PLAIN);
-            add_interval(&grid, "%.0f%% to %.0f%%", point->efficiency_interval_pct);
+    const struct evidence *e = c->diff.evidence;
+    struct pool *pool = grid->pool;
+    VEC_EACH (point, curve->points) {
+        if (!c->shown.shows_all && !is_shown(curve, point)) {
+            grid->footnote = "--all shows every point.";
+            continue;
         }
+        bool is_named = c->diff.scaling.curves.count > 1 && point == curve->points.at;
+        struct interval speedup = point->speedup_interval, pct = point->efficiency_interval_pct;
+        const struct titled_cell cells[] = {
+            {"Build", ROLE_NAME, is_named ? curve->title : NULL, TONE_PLAIN},
+            {e->plan.scale, ROLE_NUMBER, number_text(pool, "%.15g", point->value), TONE_PLAIN},
+            total_cell(pool, e, measure_title(pool, e), point),
+            {"Speed-up", ROLE_NUMBER, number_text(pool, "%.2f", point->speedup),
+             point == curve->fastest ? TONE_STRONG : TONE_PLAIN},
+            {"95% interval", ROLE_NUMBER,
+             pair_text(pool, "%.2f to %.2f", speedup.low, speedup.high), TONE_QUIET},
+            {"Efficiency", ROLE_NUMBER, number_text(pool, "%.0f%%", point->efficiency_pct),
+             TONE_PLAIN},
+            {"95% interval", ROLE_NUMBER, pair_text(pool, "%.0f%% to %.0f%%", pct.low, pct.high),
+             TONE_QUIET}};
+        grid_add_row(grid, cells, COUNT_OF(cells));
     }
-    return grid_finish(&grid);
 }
 
-static const struct scaling_point *point_at(const struct curve *curve, double value)
+static const char *speedup_at(struct pool *pool, const struct curve *curve, double value)
 {
     VEC_EACH (point, curve->points)
         if (point->value == value)
-            return point;
+            return number_text(pool, "%.2f", point->speedup);
     return NULL;
 }
 
-/*
- * Makes the compact table of a large study: a row for each build, and a column for each of the
- * fastest build's values.
+/* A large study has one row for each build, with a column for some of the fastest build's values.
  */
-static struct grid grid_of_curves(struct pool *pool, const struct diff *d)
+static void add_curve(struct grid *grid, const struct diff *d, const struct curve *curve)
 {
     const struct evidence *e = d->evidence;
+    struct pool *pool = grid->pool;
     const struct curve *leader = &d->scaling.curves.at[0];
-    size_t steps = leader->points.count - 1, columns = at_most(steps, MOST_VALUE_COLUMNS);
-    double values[MOST_VALUE_COLUMNS];
-    struct grid grid = {.pool = pool};
-    grid_column(&grid, "Build", ROLE_NAME);
-    grid_column(&grid, "Lowest", ROLE_NUMBER);
-    grid_column(&grid, pool_printf(pool, "At %s", e->plan.scale), ROLE_NUMBER);
+    const struct scaling_point *fastest = curve->fastest, *last = curve->last;
+    size_t steps = leader->points.count - 1, columns = at_most(steps, MOST_VALUE_COLUMNS),
+           count = 3;
+    struct titled_cell cells[MOST_VALUE_COLUMNS + 4] = {
+        {"Build", ROLE_NAME, curve->title, TONE_PLAIN},
+        total_cell(pool, e, "Lowest", fastest),
+        {pool_printf(pool, "At %s", e->plan.scale), ROLE_NUMBER,
+         fastest ? number_text(pool, "%.15g", fastest->value) : NULL, TONE_QUIET}};
     for (size_t i = 0; i < columns; i++) {
-        values[i] = leader->points.at[(i + 1) * steps / columns].value;
-        grid_column(&grid, pool_printf(pool, "%s%.15g", i ? "" : "Speed-up at ", values[i]),
-                    ROLE_NUMBER);
+        double value = leader->points.at[(i + 1) * steps / columns].value;
+        cells[count++] =
+            (struct titled_cell){number_text(pool, i ? "%.15g" : "Speed-up at %.15g", value),
+                                 ROLE_NUMBER, speedup_at(pool, curve, value), TONE_PLAIN};
     }
-    grid_column(&grid, "Efficiency", ROLE_NUMBER);
-    for (const struct curve *curve = leader;
-         curve < leader + d->scaling.curves.count && curve < leader + MOST_ROWS; curve++) {
-        grid_add(&grid, curve->title, TONE_PLAIN);
-        add_total(&grid, e, curve->fastest);
-        add_number(&grid, "%.15g", curve->fastest ? curve->fastest->value : ABSENT, TONE_QUIET);
-        for (size_t i = 0; i < columns; i++) {
-            const struct scaling_point *point = point_at(curve, values[i]);
-            add_number(&grid, "%.2f", point ? point->speedup : ABSENT, TONE_PLAIN);
-        }
-        grid_add(&grid,
-                 curve->last && is_known(curve->last->efficiency_pct)
-                     ? pool_printf(pool, "%.0f%% at %.15g", curve->last->efficiency_pct,
-                                   curve->last->value)
-                     : NULL,
-                 TONE_PLAIN);
-    }
-    grid.footnote = d->scaling.curves.count > MOST_ROWS
-                        ? pool_printf(pool, "--all shows every point, and %zu slower builds.",
-                                      d->scaling.curves.count - MOST_ROWS)
-                        : "--all shows every point.";
-    return grid_finish(&grid);
+    cells[count++] = (struct titled_cell){
+        "Efficiency", ROLE_NUMBER,
+        last ? pair_text(pool, "%.0f%% at %.15g", last->efficiency_pct, last->value) : NULL,
+        TONE_PLAIN};
+    grid_add_row(grid, cells, count);
 }
 
-bool view_scaling(struct pool *pool, const comparison *c, struct view *view)
+void view_scaling(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const struct evidence *e = d->evidence;
-    if (!d->scaling.curves.count)
-        return false;
-    bool is_long = d->scaling.curves.count > 1 && e->plan.count > MOST_ROWS;
-    *view = (struct view){
-        .subject = pool_printf(pool, "How %s scales with %s", e->basis.measure, e->plan.scale),
-        .summary = summarise_scaling(pool, d),
-        .table = is_long && !c->shown.shows_all ? grid_of_curves(pool, d)
-                                                : grid_of_points(pool, d, c->shown.shows_all),
-        .hides_functions = true,
-        .has_fixed_baselines = true};
-    VEC_EACH (curve, d->scaling.curves)
-        if (view->changes.count < MOST_CURVES_EXPLAINED || c->shown.shows_all)
-            explain_curve(pool, d, curve, &view->changes);
-    return true;
+    size_t curves = d->scaling.curves.count;
+    bool is_compact = curves > 1 && e->plan.count > MOST_ROWS && !c->shown.shows_all;
+    struct grid grid = {.pool = pool};
+    VEC_EACH (curve, d->scaling.curves) {
+        if (!is_compact)
+            add_points(&grid, c, curve);
+        else if (curve < d->scaling.curves.at + MOST_ROWS)
+            add_curve(&grid, d, curve);
+        if (c->story.changes.count < MOST_CURVES_EXPLAINED || c->shown.shows_all)
+            explain_curve(pool, d, curve, &c->story.changes);
+    }
+    if (is_compact)
+        grid.footnote = curves > MOST_ROWS
+                            ? pool_printf(pool, "--all shows every point, and %zu slower builds.",
+                                          curves - MOST_ROWS)
+                            : "--all shows every point.";
+    replace_ranking(c, &grid,
+                    pool_printf(pool, "How %s scales with %s", e->basis.measure, e->plan.scale));
+    c->story.summary = summarise_scaling(pool, d);
 }

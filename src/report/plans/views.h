@@ -1,31 +1,23 @@
-/* Each kind of plan has its own headline and first table. overview.c chooses among them. */
+/* Each kind of plan has a view, which gives a report its headline and its first table. */
 #pragma once
 
 #include "report/tables/grid.h"
+#include "report/wording.h"
 
-struct view {
-    const char *subject; /* This is the report's title, or NULL for the usual one. */
-    const char *summary;
-    explanation_list changes;
-    struct grid table; /* It has no columns where the ranking serves. */
-    bool hides_functions, has_fixed_baselines;
-};
+/* A view sets the summary and the changes of c->story, and any part of c->overview that it needs.
+ */
+typedef void view(struct pool *pool, comparison *c);
 
-/* Each returns false, and leaves the view as it is, if the comparison is not of its kind. */
-typedef bool view_maker(struct pool *pool, const comparison *c, struct view *view);
+view view_ranking, view_campaigns, view_groups, view_scaling, view_history;
 
-view_maker view_history, view_scaling, view_groups, view_campaigns, view_sweep;
+/* Shows the grid in place of the ranking, hides the functions, and gives the report a title. */
+void replace_ranking(comparison *c, struct grid *grid, const char *subject);
 
+void say_failed(struct text *text, const struct diff *d);
 void say_builds_changed(struct text *text, const struct diff *d,
                         const struct campaign_change *change);
-/* Where every build may have changed, only a few are explained, unless --all is given. */
+/* Explains only the few runs that changed most, or every run under --all. */
 explanation_list explain_largest_changes(struct pool *pool, const comparison *c);
-void say_failed(struct text *text, const struct diff *d);
-
-struct grid history_grid(struct pool *pool, const comparison *c);
-
-/* Returns a factor such as "3.1" or "120". */
-const char *factor_text(struct pool *pool, double factor);
 
 /* Returns what the plan calls a run, such as the name of its build within a campaign. */
 static inline const char *title_in_plan(const struct diff *d, size_t run)

@@ -1,8 +1,7 @@
-/* The headline of a sweep, which adds what each parameter does. */
+/* The headline of a plain ranking. If the runs sweep parameters, it adds what each one does. */
 #include "report/plans/views.h"
-#include "report/wording.h"
 
-/* "gcc" speaks for itself, but "4" needs its parameter. */
+/* Returns a value such as "gcc" as it is, but a number with its parameter, as in "unroll=4". */
 static const char *setting_text(struct pool *pool, const finding *found, const char *key)
 {
     const char *value = finding_text(found, key);
@@ -16,10 +15,10 @@ static const char *size_text(struct pool *pool, double pct)
     return pool_printf(pool, "%.*f%%", fabs(pct) < 9.95 ? 1 : 0, fabs(pct));
 }
 
-/* One end of the range of a value's effects. */
+/* A value's effect can depend on the other parameters. An end is its lowest or highest effect. */
 struct end {
     double pct;
-    const char *context;
+    const char *context; /* The values of the other parameters, or NULL if they hardly matter. */
     bool is_change, is_tie;
 };
 
@@ -61,48 +60,40 @@ static const char *effect_text(struct pool *pool, const finding *found)
     return pool_printf(pool, "%s but loses %s with %s", start, two, second.context);
 }
 
-static void say_effects(struct text *text, const struct diff *d)
-{
-    struct pool *pool = text->pool;
-
-    VEC_EACH (found, d->notes) {
-
-        if (finding_is(found, "main_parameter"))
-            SAY(text, "The choice of %s matters most.", finding_text(found, "parameter"));
-        if (finding_is(found, "main_parameter") || finding_is(found, "parameter_effect"))
-            SAY(text, "Against %s, %s %s.", setting_text(pool, found, "against"),
-                setting_text(pool, found, "value"), effect_text(pool, found));
-    }
-}
-
 static void say_growth(struct text *text, const struct diff *d, const finding *growth)
 {
     struct pool *pool = text->pool;
-    double exponent = finding_number(growth, "exponent");
-    SAY(text, "From %s to %s, %s grows %s-fold: %s.", setting_text(pool, growth, "against"),
-        finding_text(growth, "value"), d->evidence->basis.measure,
-        factor_text(pool, finding_number(growth, "factor")),
+    double exponent = finding_number(growth, "exponent"), factor = finding_number(growth, "factor");
+    SAY(text, "From %s to %s, %s grows %.*f-fold: %s.", setting_text(pool, growth, "against"),
+        finding_text(growth, "value"), d->evidence->basis.measure, factor < 9.95 ? 1 : 0, factor,
         fabs(exponent - 1) < 0.02 ? "in proportion"
                                   : pool_printf(pool, "as %s to the power %.2f",
                                                 finding_text(growth, "parameter"), exponent));
 }
 
-bool view_sweep(struct pool *pool, const comparison *c, struct view *view)
+void view_ranking(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const finding *growth = NULL;
-    VEC_EACH (found, d->notes)
-        growth = finding_is(found, "grows_with") ? found : growth;
     struct text effects = {.pool = pool};
-    say_effects(&effects, d);
+    VEC_EACH (found, d->notes) {
+        if (finding_is(found, "grows_with"))
+            growth = found;
+        if (finding_is(found, "main_parameter"))
+            SAY(&effects, "The choice of %s matters most.", finding_text(found, "parameter"));
+        if (finding_is(found, "main_parameter parameter_effect"))
+            SAY(&effects, "Against %s, %s %s.", setting_text(pool, found, "against"),
+                setting_text(pool, found, "value"), effect_text(pool, found));
+    }
     if (growth) {
-        /* The largest problem is bound to be the slowest, so no ranking or function is shown. */
+        /* The largest problem is bound to be the slowest, so no winner or function is named. */
         say_growth(&effects, d, growth);
         say_failed(&effects, d);
-        *view = (struct view){.summary = text_string(&effects), .hides_functions = true};
-    } else if (effects.bytes.count) {
-        view->summary = pool_printf(pool, "%s %s", summarise(pool, d), text_string(&effects));
-        view->changes = explain_changes(pool, d);
+        c->story.summary = text_string(&effects);
+        c->overview.hides_functions = true;
+    } else {
+        c->story.summary = pool_printf(pool, "%s%s%s", summarise(pool, d),
+                                       effects.bytes.count ? " " : "", text_string(&effects));
+        c->story.changes = explain_changes(pool, d);
     }
-    return view->summary;
 }

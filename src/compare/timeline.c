@@ -1,3 +1,4 @@
+/* Puts the inputs of a history in order, and sorts their runs into series. */
 #include "compare/history.h"
 
 #include "base/limits.h"
@@ -5,7 +6,7 @@
 
 struct point {
     const char *name, *date;
-    double number; /* The names of the points may differ in this number alone. */
+    double number; /* The number is the part of the name that varies, such as 10 in n10.json. */
     id_list runs;
 };
 
@@ -75,7 +76,7 @@ static void check_dates(struct pool *pool, const point_list *points)
 
 /*
  * A shell's wildcard puts n10 before n2, so numbered points are sorted. Numbers that count down,
- * as rotated files do, were put so on purpose. Returns whether the order has changed.
+ * as rotated files do, are taken to be in the right order. Returns whether the order has changed.
  */
 static bool order_points(struct pool *pool, const point_list *points)
 {
@@ -93,8 +94,8 @@ static bool order_points(struct pool *pool, const point_list *points)
 }
 
 /*
- * Returns the name of each run's series. A build of a campaign has a series of its own. The other
- * runs came alone, and form one series, which has their name if they agree on one.
+ * Returns the name of each run's series. Each build in an input of several runs has its own series.
+ * Inputs with one run of no such build share a series, named after their build if they agree on it.
  */
 static const char **series_names(struct pool *pool, const struct plan *plan,
                                  const point_list *points)
@@ -120,37 +121,42 @@ static const char **series_names(struct pool *pool, const struct plan *plan,
     return names;
 }
 
-static struct series_runs empty_series(struct pool *pool, const char *name, size_t points)
+static struct history_series empty_series(struct pool *pool, const char *name, size_t points)
 {
-    uint32_t *runs = POOL_ARRAY(pool, uint32_t, points);
-    for (size_t point = 0; point < points; point++)
-        runs[point] = NO_INDEX;
-    return (struct series_runs){name, runs};
+    struct history_series series = {name, POOL_ARRAY(pool, uint32_t, points),
+                                    .totals = POOL_ARRAY(pool, double, points)};
+    for (size_t point = 0; point < points; point++) {
+        series.inputs[point] = NO_INDEX;
+        series.totals[point] = ABSENT;
+    }
+    return series;
 }
 
-struct timeline timeline_make(struct pool *pool, const struct plan *plan)
+struct history *history_from_inputs(struct pool *pool, const struct evidence *all)
 {
-    point_list points = list_points(pool, plan);
-    struct timeline timeline = {.was_sorted = order_points(pool, &points)};
-    const char **names = series_names(pool, plan, &points);
+    struct history *history = POOL_NEW(pool, struct history);
+    point_list points = list_points(pool, &all->plan);
+    history->was_sorted = order_points(pool, &points);
+    const char **names = series_names(pool, &all->plan, &points);
     struct map by_name = {0};
     VEC_EACH (point, points) {
         VEC_EACH (run, point->runs) {
             uint32_t at =
-                *map_insert(pool, &by_name, key_string(names[*run]), timeline.series.count);
+                *map_insert(pool, &by_name, key_string(names[*run]), history->series.count);
             if (at == LIMIT_SERIES)
                 pool_fail(pool, OVDIFF_ERROR_INPUT,
                           "--history: there are more builds than the limit of %d", LIMIT_SERIES);
-            if (at >= timeline.series.count)
-                VEC_PUSH(pool, timeline.series, empty_series(pool, names[*run], points.count));
-            uint32_t *slot = &timeline.series.at[at].runs[timeline.points.count];
-            if (*slot != NO_INDEX)
+            if (at >= history->series.count)
+                VEC_PUSH(pool, history->series, empty_series(pool, names[*run], points.count));
+            struct history_series *series = &history->series.at[at];
+            if (series->inputs[point - points.at] != NO_INDEX)
                 pool_fail(pool, OVDIFF_ERROR_INPUT, "--history: the point %s has %s twice",
-                          point->name, names[*run]);
-            *slot = *run;
+                          point->name, series->name);
+            series->inputs[point - points.at] = *run;
+            series->totals[point - points.at] = all->totals[*run].value;
         }
-        VEC_PUSH(pool, timeline.points, point->name);
-        VEC_PUSH(pool, timeline.dates, point->date);
+        VEC_PUSH(pool, history->points, point->name);
+        VEC_PUSH(pool, history->dates, point->date);
     }
-    return timeline;
+    return history;
 }

@@ -1,0 +1,195 @@
+/* A history's table, and its sentences: on the newest point, on any drift, and on the steps. */
+#include "report/plans/views.h"
+
+enum {
+    MOST_EVENTS = 4,
+    MOST_NAMES = 4
+};
+
+/* An event gathers the steps that several series take at one point, in the same direction. */
+struct event {
+    size_t point;
+    const struct step *largest;
+    string_list changes; /* An item reads like "gcc (+8.10%)". */
+    double least_pct;
+};
+
+typedef VEC(struct event) event_list;
+
+static int latest_first(const void *first, const void *second)
+{
+    const struct event *a = first, *b = second;
+    int order = ORDER(b->point, a->point);
+    return order ? order : ORDER(step_change(b->largest)->delta, step_change(a->largest)->delta);
+}
+
+/* A drift could be split into steps anywhere, so its steps are listed only under --all. */
+static event_list list_events(struct pool *pool, const struct history *history, bool shows_all)
+{
+    event_list events = {0};
+    struct map by_point = {0};
+    VEC_EACH (series, history->series) {
+        for (size_t i = 0; i < series->steps.count && (shows_all || !series->drift); i++) {
+            const struct step *step = &series->steps.at[i];
+            const struct judgement *change = step_change(step);
+            uint32_t at = *map_insert(
+                pool, &by_point, key_pair((uint32_t)step->point, change->delta > 0), events.count);
+            if (at >= events.count)
+                VEC_PUSH(pool, events, (struct event){step->point, step, .least_pct = INFINITY});
+            struct event *event = &events.at[at];
+            if (fabs(change->delta_pct) > fabs(step_change(event->largest)->delta_pct))
+                event->largest = step;
+            event->least_pct = fmin(event->least_pct, fabs(change->delta_pct));
+            VEC_PUSH(pool, event->changes,
+                     pool_printf(pool, "%s (%s)", series->name,
+                                 signed_change_text(pool, step->diff.evidence, change)));
+        }
+    }
+    VEC_SORT(events, latest_first);
+    return events;
+}
+
+/* Completes a sentence about a step with the functions that explain the step. */
+static struct explanation explain_step(struct text *text, const struct step *step)
+{
+    struct explanation cause = explain_change(text->pool, &step->diff, STEP_AFTER);
+    if (cause.sentence)
+        SAY(text, "%s", cause.sentence);
+    return (struct explanation){
+        .run = NO_INDEX, .sentence = text_string(text), .reasons = cause.reasons};
+}
+
+static struct explanation explain_event(struct pool *pool, const struct history *history,
+                                        const struct event *event)
+{
+    const struct judgement *change = step_change(event->largest);
+    size_t present = 0;
+    VEC_EACH (series, history->series)
+        present += is_known(series->totals[event->point]);
+    struct text text = {.pool = pool};
+    SAY(&text, "At %s, %s became %s.", history->points.at[event->point],
+        text_list(pool, &event->changes, MOST_NAMES), change->delta > 0 ? "slower" : "faster");
+    if (present > 1 && event->changes.count == present &&
+        changes_are_alike(event->least_pct, fabs(change->delta_pct)))
+        SAY(&text, "All moved alike, which points to the source or the machine.");
+    return explain_step(&text, event->largest);
+}
+
+/* Returns the series that has drifted most, or NULL. */
+static const struct history_series *say_drift(struct text *text, const struct history *history)
+{
+    const struct history_series *most = NULL;
+    string_list names = {0};
+    VEC_EACH (series, history->series) {
+        if (!series->drift || !is_known(series->overall_pct))
+            continue;
+        if (!most || fabs(series->overall_pct) > fabs(most->overall_pct))
+            most = series;
+        VEC_PUSH(text->pool, names,
+                 pool_printf(text->pool, "%s (%s)", series->name,
+                             change_text(text->pool, series->overall_pct)));
+    }
+    if (names.count > 1)
+        SAY(text, "Since their first points, %s have drifted, a little at a time.",
+            text_list(text->pool, &names, MOST_NAMES));
+    else if (most)
+        SAY(text, "Since the first point, %s, %s has drifted by %s, a little at a time.",
+            history->points.at[most->first_point], most->name,
+            change_text(text->pool, most->overall_pct));
+    return most;
+}
+
+static const char *sparkline(struct pool *pool, const struct history_series *series)
+{
+    static const char *const blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const double top = COUNT_OF(blocks) - 1, low = series->outline_range.low,
+                 high = series->outline_range.high;
+    struct text line = {.pool = pool};
+    for (size_t i = 0; i < series->outline.count; i++) {
+        double value = series->outline.values[i],
+               height = high > low ? fmin((value - low) / (high - low), 1) : 0;
+        text_append(&line, span_of(is_known(value) ? blocks[lround(height * top)] : "·"));
+    }
+    return text_string(&line);
+}
+
+static const char *total_text(struct pool *pool, const struct evidence *e, uint32_t run)
+{
+    return run == NO_INDEX || e->plan.entries[run].failed
+               ? NULL
+               : amount_text(pool, e, e->totals[run].value, PLAIN);
+}
+
+static void add_series(struct grid *grid, const comparison *c, const struct history_series *series)
+{
+    const struct evidence *e = c->diff.evidence;
+    struct pool *pool = grid->pool;
+    const char *overall = NULL, *noise = NULL, *change = NULL, *verdict = "gone";
+    enum tone tone = TONE_QUIET;
+    /* Without a step, the first point differs from the later ones by noise alone. */
+    if ((series->steps.count || series->drift) && is_known(series->overall_pct))
+        overall = change_text(pool, series->overall_pct);
+    if (is_known(series->noise_pct))
+        noise = pool_printf(pool, "%.1f%%", series->noise_pct);
+    if (series->newest != NO_INDEX) {
+        const struct outcome *newest = &c->diff.ranking.outcomes[series->newest];
+        change =
+            is_compared(e, series->newest) ? signed_change_text(pool, e, &newest->change) : NULL;
+        verdict = verdict_word(c, series->newest);
+        tone = verdict_tone(newest);
+    }
+    const struct titled_cell cells[] = {
+        {"Build", ROLE_NAME, series->name, TONE_PLAIN},
+        {measure_title(pool, e), ROLE_WORD, sparkline(pool, series), TONE_PLAIN},
+        {"Since first", ROLE_NUMBER, overall, TONE_PLAIN},
+        {"Noise", ROLE_NUMBER, noise, TONE_QUIET},
+        {"Before", ROLE_NUMBER, total_text(pool, e, series->level), TONE_PLAIN},
+        {"Newest", ROLE_NUMBER, total_text(pool, e, series->newest), TONE_PLAIN},
+        {"Change", ROLE_NUMBER, change, series->newest == NO_INDEX ? TONE_PLAIN : tone},
+        {"Verdict", ROLE_WORD, verdict, tone}};
+    grid_add_row(grid, cells, COUNT_OF(cells));
+}
+
+void view_history(struct pool *pool, comparison *c)
+{
+    const struct diff *d = &c->diff;
+    const struct history *history = d->history;
+    event_list events = list_events(pool, history, c->shown.shows_all);
+    size_t shown = c->shown.shows_all ? events.count : at_most(events.count, MOST_EVENTS),
+           points = history->points.count, changed = 0;
+    struct text summary = {.pool = pool};
+    VEC_EACH (newest, d->campaigns) {
+        changed += newest->slower.count + newest->faster.count + newest->unclear.count;
+        SAY(&summary, "%s against the points before it:", VEC_LAST(history->points));
+        say_builds_changed(&summary, d, newest);
+    }
+    const struct history_series *drifted = say_drift(&summary, history);
+    if (points == 1)
+        SAY(&summary, "A history of one point shows no change.");
+    else if (events.count == 1)
+        SAY(&summary, "The %zu points have one lasting change.", points);
+    else if (events.count)
+        SAY(&summary, "The %zu points have %zu lasting changes%s.", points, events.count,
+            events.count > shown ? "; --all tells the earlier ones" : "");
+    else if (!drifted && !changed)
+        SAY(&summary, "The %zu points show no lasting change.", points);
+    c->story.summary = text_string(&summary);
+
+    c->story.changes = explain_largest_changes(pool, c);
+    if (drifted && drifted->drift->diff.main_terms[STEP_AFTER].has_functions) {
+        struct text text = {.pool = pool};
+        SAY(&text, "Over the whole drift,");
+        VEC_PUSH(pool, c->story.changes, explain_step(&text, drifted->drift));
+    }
+    for (size_t i = 0; i < shown; i++)
+        VEC_PUSH(pool, c->story.changes, explain_event(pool, history, &events.at[i]));
+
+    struct grid grid = {.pool = pool};
+    VEC_EACH (series, history->series)
+        add_series(&grid, c, series);
+    replace_ranking(c, &grid,
+                    pool_printf(pool, "A history of %s, up to %s", d->evidence->basis.measure,
+                                VEC_LAST(history->points)));
+    /* The table of functions is about the newest point, so it is shown only if that has changed. */
+    c->overview.hides_functions = !changed;
+}
