@@ -1,26 +1,25 @@
 #include "code/binary_loops.h"
 
 #include "base/limits.h"
-#include "base/map.h"
 #include "base/number.h"
-#include "code/features.h"
+#include "base/text.h"
+#include "code/control_flow.h"
 #include "debuginfo/ranges.h"
 
 enum {
     LONGEST_LISTING = 2000,
-    /* The versions of a loop are looked for among this many loops before it and after it. */
-    NEAREST_LOOPS = 64
+    NEAREST_LOOPS = 64 /* A loop's vector version is sought among so many before and after it. */
 };
 
-/* An inlined call holds a loop if it has this part of the loop's instructions. */
+/* A loop belongs to an inlined call that has this fraction of the loop's instructions. */
 static const double most_of_a_loop = 0.9;
-/* Two loops are versions of one loop of the source if they share this part of their lines. */
+/* Two machine loops come from one source loop if they share this fraction of their lines. */
 static const double alike_lines = 0.5;
 
 struct decoded_function {
     enum decoding decoding;
     struct machine_loop *loops;
-    range_list code; /* A range's value is an index of `loops`. */
+    range_list code; /* Each instruction in a loop has a range, whose value indexes `loops`. */
 };
 
 struct binary_loops {
@@ -30,18 +29,18 @@ struct binary_loops {
     struct map functions_by_start, never_returns_by_start;
 };
 
-/* The inlined calls and the line of one instruction. */
+/* The symbol and the inlined calls that an instruction lies in, with its line in each. */
 struct call_chain {
     const struct source_frame *frames;
     size_t count;
 };
 
-/* One function while it is being decoded. */
+/* The state of decoding one function. */
 struct analysis {
-    struct pool *scratch;
-    struct binary_loops *loops;
+    struct pool *pool, *scratch;
+    struct binary *binary;
     struct control_flow flow;
-    struct call_chain *chains; /* Each instruction's chain is filled in when it is first needed. */
+    struct call_chain *chains; /* An instruction's chain is looked up when it is first needed. */
 };
 
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary)
@@ -51,18 +50,18 @@ struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary)
     return loops;
 }
 
-static struct code_range code_of(const struct binary_loops *loops, struct binary_symbol symbol)
-{
-    struct span bytes = binary_bytes_at(loops->binary, symbol.start);
-    return (struct code_range){symbol.start, span_head(bytes, symbol.end - symbol.start)};
-}
-
 static struct span bytes_at(void *program, uint64_t address)
 {
     return binary_bytes_at(((struct binary_loops *)program)->binary, address);
 }
 
-/* Returns the name of what a call at that address runs, which may be in another module. */
+static struct code_range code_of(struct binary_loops *loops, struct binary_symbol symbol)
+{
+    struct span bytes = bytes_at(loops, symbol.start);
+    return (struct code_range){symbol.start, span_head(bytes, symbol.end - symbol.start)};
+}
+
+/* A call through the PLT is named after the function in the other module that it reaches. */
 static struct span callee_name(struct binary_symbol symbol)
 {
     struct span name = span_of(symbol.name);
@@ -70,7 +69,7 @@ static struct span callee_name(struct binary_symbol symbol)
     return name;
 }
 
-/* Without this, the code after a call of abort would seem to run next, and could close a loop. */
+/* The code after a call of abort must not seem to run next, because it could close a false loop. */
 static bool never_returns(void *program, uint64_t callee)
 {
     struct binary_loops *loops = program;
@@ -91,39 +90,30 @@ static bool never_returns(void *program, uint64_t callee)
     return *map_insert(loops->pool, &loops->never_returns_by_start, key_number(callee), stops);
 }
 
-static enum decoding start_analysis(struct analysis *analysis, struct binary_symbol symbol)
+static struct call_chain copy_chain(struct pool *pool, struct call_chain chain)
 {
-    struct binary_loops *loops = analysis->loops;
-    struct function_code code = {code_of(loops, symbol), bytes_at, never_returns, loops};
-    if (!control_flow_find(analysis->scratch, &code, &analysis->flow))
-        return code.body.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE ? DECODING_TOO_LARGE
-                                                                        : DECODING_FAILED;
-    if (analysis->flow.cycles.count)
-        analysis->chains =
-            POOL_ARRAY(analysis->scratch, struct call_chain, analysis->flow.instructions.count);
-    return DECODED;
+    struct source_frame *frames = POOL_ARRAY(pool, struct source_frame, chain.count);
+    return (struct call_chain){memcpy(frames, chain.frames, chain.count * sizeof *frames),
+                               chain.count};
 }
 
-static struct source_frame *copy_frames(struct pool *pool, const struct source_frame *frames,
-                                        size_t count)
-{
-    return memcpy(POOL_ARRAY(pool, struct source_frame, count), frames, count * sizeof *frames);
-}
-
-static struct call_chain chain_of(struct analysis *analysis, uint32_t instruction)
+static struct call_chain chain_of(const struct analysis *analysis, uint32_t instruction)
 {
     struct call_chain *chain = &analysis->chains[instruction];
     if (!chain->frames) {
         struct code_location location;
-        binary_locate(analysis->loops->binary, analysis->flow.instructions.at[instruction].address,
-                      &location);
-        chain->count = location.frame_count ? location.frame_count : 1;
-        chain->frames = copy_frames(analysis->scratch, location.frames, chain->count);
+        binary_locate(analysis->binary, analysis->flow.instructions.at[instruction].address, &location);
+        *chain = copy_chain(analysis->scratch, (struct call_chain){location.frames, at_least(location.frame_count, 1)});
     }
     return *chain;
 }
 
-/* Returns how many frames the chains share: the same functions, called from the same lines. */
+static struct call_chain chain_of_loop(const struct machine_loop *loop)
+{
+    return (struct call_chain){loop->frames, loop->frame_count};
+}
+
+/* Returns how many frames two chains share: the same functions, called from the same lines. */
 static size_t shared_frames(struct call_chain a, struct call_chain b)
 {
     size_t count = 1;
@@ -134,180 +124,161 @@ static size_t shared_frames(struct call_chain a, struct call_chain b)
     return count;
 }
 
-/* The loop is in the deepest inlined call that holds one of its ends and nearly all of its code. */
-static struct call_chain find_frame(struct analysis *analysis, const struct cycle *cycle,
-                                    const id_list *nest)
+/* Returns the fraction of the instructions that lie in the innermost inlined call of a chain. */
+static double fraction_within(const struct analysis *analysis, struct call_chain chain, id_list nest)
+{
+    double count = 0;
+    VEC_EACH (instruction, nest)
+        count += shared_frames(chain, chain_of(analysis, *instruction)) == chain.count;
+    return count / (double)nest.count;
+}
+
+/* A loop is in the deepest inlined call that has one of its ends and nearly all of its code. */
+static struct call_chain find_call(const struct analysis *analysis, const struct cycle *cycle,
+                                   const struct machine_loop *parent, id_list nest)
 {
     const size_t most_ends = 8;
-    struct call_chain best = {chain_of(analysis, nest->at[0]).frames, 1};
-    for (size_t i = 0; i < cycle->ends.count && i < most_ends; i++) {
-        struct call_chain end = chain_of(analysis, cycle->ends.at[i]);
-        size_t by_depth[MOST_SOURCE_FRAMES + 1] = {0}, held = 0;
-        if (end.count <= best.count)
-            continue;
-        VEC_EACH (instruction, *nest)
-            by_depth[shared_frames(end, chain_of(analysis, *instruction))]++;
-        while (end.count > best.count &&
-               (double)(held += by_depth[end.count]) < most_of_a_loop * (double)nest->count)
-            end.count--;
-        best = end.count > best.count ? end : best;
-    }
+    struct call_chain best = {chain_of(analysis, nest.at[0]).frames, 1};
+    for (size_t i = 0; i < at_most(cycle->ends.count, most_ends); i++)
+        for (struct call_chain end = chain_of(analysis, cycle->ends.at[i]); end.count > best.count;
+             end.count--)
+            if (fraction_within(analysis, end, nest) >= most_of_a_loop)
+                best = end;
+    /* Debug info can give an inner loop's ends to the caller, though its outer loop is inlined. */
+    for (const struct machine_loop *outer = parent; outer; outer = outer->parent)
+        if (outer->frame_count > best.count &&
+            fraction_within(analysis, chain_of_loop(outer), nest) > 0.5)
+            best = chain_of_loop(outer);
     return best;
 }
 
-/* The ends of an inner loop can be charged to the caller, though the loop around it is inlined. */
-static void inherit_frame(struct analysis *analysis, struct machine_loop *loop, const id_list *nest)
-{
-    for (const struct machine_loop *outer = loop->parent; outer; outer = outer->parent) {
-        if (outer->frame_count <= loop->frame_count)
-            continue;
-        struct call_chain frame = {outer->frames, outer->frame_count};
-        size_t held = 0;
-        VEC_EACH (instruction, *nest)
-            held += shared_frames(frame, chain_of(analysis, *instruction)) == frame.count;
-        if (2 * held > nest->count) {
-            loop->frames = outer->frames;
-            loop->frame_count = outer->frame_count;
-        }
-    }
-}
-
-/* Returns the instruction's line in the loop's function, or line 0 if it lies outside that. */
-static struct source_line line_in(struct analysis *analysis, const struct machine_loop *loop,
+/* Returns the instruction's line in the function that has the loop, or line 0 if it has none. */
+static struct source_line line_in(const struct analysis *analysis, const struct machine_loop *loop,
                                   uint32_t instruction)
 {
-    struct call_chain chain = chain_of(analysis, instruction),
-                      frame = {loop->frames, loop->frame_count};
-    if (shared_frames(frame, chain) < frame.count)
+    struct call_chain chain = chain_of(analysis, instruction);
+    if (shared_frames(chain_of_loop(loop), chain) < loop->frame_count)
         return (struct source_line){0};
-    struct source_line line = chain.frames[frame.count - 1].at;
+    struct source_line line = chain.frames[loop->frame_count - 1].at;
     bool is_in_file = line.file && (!loop->file || !strcmp(line.file, loop->file));
     return is_in_file ? line : (struct source_line){0};
 }
 
-/* Debug information gives some inlined code to the caller, so only one file's lines are kept. */
-static void find_lines(struct analysis *analysis, struct machine_loop *loop, const id_list *nest)
+/* Debug info gives some inlined code to the caller, so only the majority's file counts. */
+static void find_lines(const struct analysis *analysis, struct machine_loop *loop, id_list nest)
 {
     const char *majority = NULL;
-    size_t lead = 0;
-    VEC_EACH (instruction, *nest) {
+    size_t votes = 0; /* The file is chosen by the Boyer-Moore majority vote. */
+    VEC_EACH (instruction, nest) {
         const char *file = line_in(analysis, loop, *instruction).file;
-        majority = file && !lead ? file : majority;
+        majority = file && !votes ? file : majority;
         if (file)
-            lead = strcmp(file, majority) ? lead - 1 : lead + 1;
+            votes = strcmp(file, majority) ? votes - 1 : votes + 1;
     }
     loop->file = majority;
     source_range_list lines = {0};
     struct span file = span_base_name(span_of(majority));
-    VEC_EACH (instruction, *nest) {
+    VEC_EACH (instruction, nest) {
         uint32_t line = line_in(analysis, loop, *instruction).number;
         if (line)
             VEC_PUSH(analysis->scratch, lines, (struct source_range){file, line, line});
     }
     source_ranges_join(&lines, 0);
-    VEC_EACH (range, lines)
-        VEC_PUSH(analysis->loops->pool, loop->lines, *range);
+    VEC_APPEND(analysis->pool, loop->lines, lines);
 }
 
-/* Returns the name of the function that the instruction calls, or an empty span. */
-static struct span called_by(const struct analysis *analysis, uint32_t index)
+static void list_instructions(const struct analysis *analysis, const struct cycle *cycle,
+                              struct machine_loop *loop)
 {
-    const struct instruction *call = &analysis->flow.instructions.at[index];
-    return call->flow == FLOW_CALL && call->target
-               ? callee_name(binary_symbol_at(analysis->loops->binary, call->target))
-               : NO_SPAN;
-}
-
-static void find_callees(const struct analysis *analysis, const struct cycle *cycle,
-                         struct machine_loop *loop)
-{
-    struct pool *pool = analysis->loops->pool;
+    struct pool *pool = analysis->pool;
     struct map seen = {0};
-    VEC_EACH (instruction, cycle->own) {
-        struct span name = called_by(analysis, *instruction);
-        if (name.length && map_add(analysis->scratch, &seen, key_text(name)))
-            VEC_PUSH(pool, loop->callees, pool_copy(pool, name.at, name.length));
+    VEC_EACH (index, cycle->own) {
+        const struct instruction *instruction = &analysis->flow.instructions.at[*index];
+        struct span callee = NO_SPAN;
+        if (instruction->flow == FLOW_CALL && instruction->target)
+            callee = callee_name(binary_symbol_at(analysis->binary, instruction->target));
+        if (callee.length && map_add(analysis->scratch, &seen, key_text(callee)))
+            VEC_PUSH(pool, loop->callees, span_copy(pool, callee).at);
+        if (cycle->own.count > LONGEST_LISTING)
+            continue;
+        const char *text = instruction_text(pool, instruction);
+        if (callee.length)
+            text = pool_printf(pool, "%s %.*s", text, SPAN_BRIEF(callee));
+        VEC_PUSH(pool, loop->listing,
+                 (struct listed_instruction){line_in(analysis, loop, *index).number, text});
     }
 }
 
 /* One Fortran statement can be several loops, so versions must also do the same kind of work. */
 static bool is_vector_version(const struct machine_loop *loop, const struct machine_loop *other)
 {
-    struct call_chain own = {loop->frames, loop->frame_count},
-                      others = {other->frames, other->frame_count};
     return other->features[LOOP_VECTOR_BITS] > 0 && other->features[LOOP_INNERMOST] > 0 &&
            (other->features[LOOP_OPERATIONS] > 0) == (loop->features[LOOP_OPERATIONS] > 0) &&
-           own.count == others.count && shared_frames(own, others) == own.count &&
+           loop->frame_count == other->frame_count &&
+           shared_frames(chain_of_loop(loop), chain_of_loop(other)) == loop->frame_count &&
            source_ranges_likeness(&loop->lines, &other->lines, 0) >= alike_lines;
 }
 
-/* A version that never ran has no samples, so the loops that did run must tell of it. */
+/* A vector version that never ran has no samples, so its width is noted on the scalar loop. */
 static void find_vector_versions(struct machine_loop *loops, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         double *widest = &loops[i].features[LOOP_VECTOR_VERSION_BITS];
         if (loops[i].features[LOOP_VECTOR_BITS] != 0 || loops[i].features[LOOP_INNERMOST] != 1)
             continue;
-        for (size_t j = i > NEAREST_LOOPS ? i - NEAREST_LOOPS : 0;
-             j < count && j <= i + NEAREST_LOOPS; j++)
+        for (size_t j = i - at_most(i, NEAREST_LOOPS); j < count && j <= i + NEAREST_LOOPS; j++)
             if (is_vector_version(&loops[i], &loops[j]))
                 *widest = larger(*widest, loops[j].features[LOOP_VECTOR_BITS]);
     }
 }
 
-static struct machine_loop *describe_loops(struct analysis *analysis)
+static struct machine_loop *describe_loops(const struct analysis *analysis)
 {
     const struct control_flow *flow = &analysis->flow;
-    struct pool *pool = analysis->loops->pool, *scratch = analysis->scratch;
-    struct machine_loop *loops = POOL_ARRAY(pool, struct machine_loop, flow->cycles.count);
-    id_list *nests = POOL_ARRAY(scratch, id_list, flow->cycles.count);
+    struct machine_loop *loops = POOL_ARRAY(analysis->pool, struct machine_loop, flow->cycles.count);
+    /* A loop's nest has its own instructions and those of its inner loops. */
+    id_list *nests = POOL_ARRAY(analysis->scratch, id_list, flow->cycles.count);
     for (uint32_t i = 0; i < flow->cycles.count; i++)
-        VEC_EACH (instruction, flow->cycles.at[i].own)
-            for (uint32_t outer = i; outer != NO_INDEX; outer = flow->cycles.at[outer].parent)
-                VEC_PUSH(scratch, nests[outer], *instruction);
+        for (uint32_t outer = i; outer != NO_INDEX; outer = flow->cycles.at[outer].parent)
+            VEC_APPEND(analysis->scratch, nests[outer], flow->cycles.at[i].own);
     for (size_t i = 0; i < flow->cycles.count; i++) {
         const struct cycle *cycle = &flow->cycles.at[i];
         struct machine_loop *loop = &loops[i];
         if (!nests[i].count)
-            VEC_PUSH(scratch, nests[i], 0);
-        struct call_chain frame = find_frame(analysis, cycle, &nests[i]);
+            VEC_PUSH(analysis->scratch, nests[i], 0);
         loop->header = cycle->header;
         loop->parent = cycle->parent == NO_INDEX ? NULL : &loops[cycle->parent];
-        loop->frames = copy_frames(pool, frame.frames, frame.count);
-        loop->frame_count = frame.count;
-    }
-    for (size_t i = 0; i < flow->cycles.count; i++) {
-        const struct cycle *cycle = &flow->cycles.at[i];
-        struct machine_loop *loop = &loops[i];
-        inherit_frame(analysis, loop, &nests[i]);
-        find_lines(analysis, loop, &nests[i]);
-        features_count(scratch, flow, cycle, loop->features);
+        struct call_chain call = find_call(analysis, cycle, loop->parent, nests[i]);
+        loop->frames = copy_chain(analysis->pool, call).frames;
+        loop->frame_count = call.count;
+        find_lines(analysis, loop, nests[i]);
+        features_count(analysis->scratch, flow, cycle, loop->features);
         if (!cycle->is_interpreter)
-            find_callees(analysis, cycle, loop);
+            list_instructions(analysis, cycle, loop);
     }
     find_vector_versions(loops, flow->cycles.count);
     return loops;
 }
 
-static struct decoded_function decode_function(struct binary_loops *loops,
+static struct decoded_function decode_function(struct binary_loops *loops, struct pool *scratch,
                                                struct binary_symbol symbol)
 {
-    struct analysis analysis = {.scratch = pool_child(loops->pool), .loops = loops};
-    struct decoded_function function = {.decoding = start_analysis(&analysis, symbol)};
-    const struct control_flow *flow = &analysis.flow;
-    if (flow->cycles.count)
-        function.loops = describe_loops(&analysis);
-    for (size_t first = 0, next = 0; function.loops && first < flow->instructions.count;
-         first = next) {
-        while (next < flow->instructions.count && flow->cycle_of[next] == flow->cycle_of[first])
-            next++;
-        const struct instruction *last = &flow->instructions.at[next - 1];
-        if (flow->cycle_of[first] != NO_INDEX)
-            ranges_add(loops->pool, &function.code, flow->instructions.at[first].address,
-                       last->address + last->length, flow->cycle_of[first]);
+    struct analysis analysis = {.pool = loops->pool, .scratch = scratch, .binary = loops->binary};
+    struct function_code code = {code_of(loops, symbol), bytes_at, never_returns, loops};
+    struct decoded_function function = {.decoding = DECODED};
+    if (code.body.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE)
+        return (struct decoded_function){.decoding = DECODING_TOO_LARGE};
+    if (!control_flow_find(scratch, &code, &analysis.flow))
+        return (struct decoded_function){.decoding = DECODING_FAILED};
+    analysis.chains = POOL_ARRAY(scratch, struct call_chain, analysis.flow.instructions.count);
+    for (size_t i = 0; i < analysis.flow.instructions.count; i++) {
+        const struct instruction *at = &analysis.flow.instructions.at[i];
+        if (analysis.flow.cycle_of[i] != NO_INDEX)
+            ranges_add(loops->pool, &function.code, at->address, at->address + at->bytes.length,
+                       analysis.flow.cycle_of[i]);
     }
     ranges_sort(&function.code);
-    pool_free(analysis.scratch);
+    function.loops = describe_loops(&analysis);
     return function;
 }
 
@@ -318,8 +289,9 @@ struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t addres
     struct binary_symbol symbol = binary_symbol_at(loops->binary, address);
     uint32_t at = map_get(&loops->functions_by_start, key_number(symbol.start));
     if (at == NO_INDEX) {
-        struct decoded_function function = decode_function(loops, symbol);
-        VEC_PUSH(loops->pool, loops->functions, function);
+        struct pool *scratch = pool_child(loops->pool);
+        VEC_PUSH(loops->pool, loops->functions, decode_function(loops, scratch, symbol));
+        pool_free(scratch);
         at = *map_insert(loops->pool, &loops->functions_by_start, key_number(symbol.start),
                          loops->functions.count - 1);
     }
@@ -330,26 +302,6 @@ struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t addres
 
 loop_listing binary_loops_list(struct binary_loops *loops, const struct machine_loop *loop)
 {
-    struct pool *pool = loops->pool;
-    loop_listing listing = loop->listing;
-    if (listing.count || !is_known(loop->features[LOOP_INSTRUCTIONS]) ||
-        loop->features[LOOP_INSTRUCTIONS] > LONGEST_LISTING)
-        return listing;
-    struct analysis analysis = {.scratch = pool_child(pool), .loops = loops};
-    start_analysis(&analysis, binary_symbol_at(loops->binary, loop->header));
-    VEC_EACH (cycle, analysis.flow.cycles) {
-        if (cycle->header != loop->header || listing.count)
-            continue;
-        VEC_EACH (index, cycle->own) {
-            const char *text = instruction_text(pool, &analysis.flow.instructions.at[*index]);
-            struct span callee = called_by(&analysis, *index);
-            if (callee.length)
-                text = pool_printf(pool, "%s %.*s", text, SPAN_BRIEF(callee));
-            VEC_PUSH(pool, listing,
-                     (struct listed_instruction){line_in(&analysis, loop, *index).number, text});
-        }
-    }
-    pool_free(analysis.scratch);
-    /* The repeats of a run ask for the same loops. */
-    return ((struct machine_loop *)loop)->listing = listing;
+    (void)loops;
+    return loop->listing;
 }

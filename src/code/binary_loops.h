@@ -1,4 +1,4 @@
-/* The loops of a binary, with their source lines. A function is decoded when first asked about. */
+/* Finds the loops of a binary and their source lines, decoding each function when first asked. */
 #pragma once
 
 #include "debuginfo/binary.h"
@@ -6,14 +6,14 @@
 
 struct machine_loop {
     uint64_t header;                   /* The loop is entered at this address. */
-    const struct machine_loop *parent; /* An outermost loop has NULL. */
-    /* The symbol, then the inlined calls down to the function whose source has the loop. */
+    const struct machine_loop *parent; /* The parent of an outermost loop is NULL. */
+    /* The frames are the symbol, then the inlined calls down to the function that has the loop. */
     const struct source_frame *frames;
     size_t frame_count;
-    const char *file;        /* It is NULL if the loop has no lines. */
-    source_range_list lines; /* These are its lines in that function, with those of inner loops. */
+    const char *file;        /* A loop without lines has a NULL file. */
+    source_range_list lines; /* A loop's lines include those of its inner loops. */
     string_list callees;
-    loop_listing listing; /* It is filled in by binary_loops_list. */
+    loop_listing listing; /* The listing of a very long loop is empty. */
     double features[LOOP_FEATURE_COUNT];
 };
 
@@ -26,11 +26,11 @@ enum decoding {
 };
 
 struct loop_search {
-    const struct machine_loop *loop; /* This is the innermost loop, or NULL if none is known. */
+    const struct machine_loop *loop; /* An address is in this innermost loop, or in none if NULL. */
     enum decoding decoding;
 };
 
-/* The result and its loops live as long as the pool. It is for one thread at a time. */
+/* The result and its loops live as long as the pool. Only one thread may search at a time. */
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary);
 struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t address);
 

@@ -1,27 +1,22 @@
+/* Builds the control-flow graph of a function, and finds the loops in it. */
 #include "code/control_flow.h"
 
 #include "base/limits.h"
 #include "base/map.h"
 
-enum {
-    INTERPRETER_CASES = 32
-};
+#define INTERPRETER_CASES 32
+#define MOVE_RSP_TO_RBP "\x48\x89\xe5"
 
 /*
  * The graph has a node for each instruction, and after those one for each jump table. All jumps
  * through a table share its node, so that an interpreter's edges grow no faster than its code.
  */
 struct node {
-    uint32_t last_out, last_in; /* These start its two lists of edges, and count from 1. */
-    /* The depth-first search came and went at these steps, or 0 if not yet. */
-    uint32_t entered, left;
+    id_list successors, predecessors;
+    uint32_t followed; /* The depth-first search has followed this many of the node's edges. */
+    /* The search numbers nodes from 1. Those that it reaches from a node get the next numbers. */
+    uint32_t number, last_descendant;
     uint32_t cycle;
-    bool is_large_table;
-};
-
-struct edge {
-    uint32_t from, to;
-    uint32_t next_out, next_in;
 };
 
 struct graph {
@@ -29,33 +24,22 @@ struct graph {
     const struct function_code *code;
     struct control_flow *flow;
     VEC(struct node) nodes;
-    VEC(struct edge) edges;
     id_list preorder, stack;
 };
 
-static bool decode_range(struct pool *pool, struct code_range range, struct control_flow *flow)
+static bool is_jump(const struct instruction *instruction)
 {
-    for (size_t at = 0; at < range.bytes.length; at += VEC_LAST(flow->instructions).length) {
-        struct instruction instruction;
-        if (!instruction_decode(span_from(range.bytes, at), range.address + at, &instruction))
-            return false;
-        flow->has_frame_pointer |= instruction.sets_frame_pointer;
-        VEC_PUSH(pool, flow->instructions, instruction);
-    }
-    return true;
+    return instruction->flow == FLOW_JUMP || instruction->flow == FLOW_BRANCH;
 }
 
 bool control_flow_can_return(struct code_range code)
 {
     struct instruction instruction;
-    for (size_t at = 0; at < code.bytes.length; at += instruction.length) {
-        if (!instruction_decode(span_from(code.bytes, at), code.address + at, &instruction))
+    for (size_t at = 0; at < code.bytes.length; at += instruction.bytes.length)
+        if (!instruction_decode(span_from(code.bytes, at), code.address + at, &instruction) ||
+            instruction.flow == FLOW_RETURN ||
+            (is_jump(&instruction) && instruction.target - code.address >= code.bytes.length))
             return true;
-        bool jumps = instruction.flow == FLOW_JUMP || instruction.flow == FLOW_BRANCH;
-        if (instruction.flow == FLOW_RETURN ||
-            (jumps && instruction.target - code.address >= code.bytes.length))
-            return true;
-    }
     return !code.bytes.length;
 }
 
@@ -74,40 +58,37 @@ static uint32_t instruction_at(const struct control_flow *flow, uint64_t address
 
 static void add_edge(struct graph *graph, uint32_t from, uint32_t to)
 {
-    if (to == NO_INDEX)
+    if (to >= graph->nodes.count)
         return;
-    struct node *source = &graph->nodes.at[from], *target = &graph->nodes.at[to];
-    VEC_PUSH(graph->pool, graph->edges, (struct edge){from, to, source->last_out, target->last_in});
-    source->last_out = target->last_in = (uint32_t)graph->edges.count;
+    VEC_PUSH(graph->pool, graph->nodes.at[from].successors, to);
+    VEC_PUSH(graph->pool, graph->nodes.at[to].predecessors, from);
 }
 
 /* Returns whether the function has a jump whose target is computed. */
 static bool add_direct_edges(struct graph *graph)
 {
     const struct function_code *code = graph->code;
-    struct control_flow *flow = graph->flow;
     bool has_computed_jump = false;
-    for (uint32_t i = 0; i < flow->instructions.count; i++) {
-        struct instruction *at = &flow->instructions.at[i];
+    for (uint32_t i = 0; i < graph->flow->instructions.count; i++) {
+        struct instruction *at = &graph->flow->instructions.at[i];
         if (at->flow == FLOW_CALL && at->target && code->never_returns(code->program, at->target))
             at->flow = FLOW_STOP;
-        if (at->flow == FLOW_BRANCH || at->flow == FLOW_JUMP)
-            add_edge(graph, i, instruction_at(flow, at->target));
-        has_computed_jump |= at->flow == FLOW_JUMP && !at->target;
-        bool goes_on = at->flow == FLOW_NEXT || at->flow == FLOW_CALL || at->flow == FLOW_BRANCH;
-        if (goes_on && i + 1 < flow->instructions.count)
+        if (is_jump(at))
+            add_edge(graph, i, instruction_at(graph->flow, at->target));
+        if (at->flow == FLOW_NEXT || at->flow == FLOW_CALL || at->flow == FLOW_BRANCH)
             add_edge(graph, i, i + 1);
+        has_computed_jump |= at->flow == FLOW_JUMP && !at->target;
     }
     return has_computed_jump;
 }
 
-/* A table holds 64-bit addresses, or 32-bit offsets from its own start. */
+/* A jump table holds 64-bit addresses, or 32-bit offsets from its own start. */
 struct jump_table {
     uint64_t address;
     uint8_t entry_bytes;
 };
 
-/* Returns the instruction that the entry at `offset` leads to, or NO_INDEX. */
+/* Returns the instruction that the table's entry at `offset` leads to, or NO_INDEX. */
 static uint32_t table_target(const struct graph *graph, struct jump_table table, size_t offset)
 {
     struct span entry = graph->code->bytes_at(graph->code->program, table.address + offset);
@@ -121,7 +102,7 @@ static uint32_t table_target(const struct graph *graph, struct jump_table table,
     return instruction_at(graph->flow, value);
 }
 
-/* Nothing gives a table's length. It ends at the next table, or at an entry that leads nowhere. */
+/* Nothing gives a table's length, so it ends at the next table or at an entry that leads nowhere. */
 static void add_cases(struct graph *graph, const struct map *tables, struct jump_table table)
 {
     uint32_t node = map_get(tables, key_number(table.address)), target;
@@ -131,7 +112,6 @@ static void add_cases(struct graph *graph, const struct map *tables, struct jump
         add_edge(graph, node, target);
         offset += table.entry_bytes;
     } while (target != NO_INDEX && map_get(tables, key_number(table.address + offset)) == NO_INDEX);
-    graph->nodes.at[node].is_large_table = offset / table.entry_bytes >= INTERPRETER_CASES;
 }
 
 /* A computed jump goes through the table that the code just before it has indexed. */
@@ -143,8 +123,7 @@ static void add_table_edges(struct graph *graph)
     struct map nodes_by_table = {0};
     for (uint32_t i = 0; i < graph->flow->instructions.count; i++) {
         const struct instruction *at = &graph->flow->instructions.at[i];
-        struct operation operation =
-            at->may_use_table ? instruction_operation(at) : (struct operation){0};
+        struct operation operation = instruction_operation(at);
         struct memory_access access = operation.access;
         struct jump_table table = {address_in[access.base] + (uint64_t)access.offset, access.scale};
         if (access.scale >= sizeof(int32_t) && table_target(graph, table, 0) != NO_INDEX)
@@ -166,25 +145,26 @@ static void add_table_edges(struct graph *graph)
         add_cases(graph, &nodes_by_table, *table);
 }
 
-/* Numbers the nodes that `root` reaches. It uses up their lists of outgoing edges. */
+/* Numbers the nodes that `root` reaches, depth first. A branch's fall-through is followed first. */
 static void search_from(struct graph *graph, uint32_t root)
 {
-    VEC_PUSH(graph->pool, graph->stack, root);
+    if (!graph->nodes.at[root].number)
+        VEC_PUSH(graph->pool, graph->stack, root);
     while (graph->stack.count) {
         struct node *node = &graph->nodes.at[VEC_LAST(graph->stack)];
-        if (!node->entered) {
+        if (!node->number) {
             VEC_PUSH(graph->pool, graph->preorder, VEC_LAST(graph->stack));
-            node->entered = (uint32_t)graph->preorder.count;
+            node->number = (uint32_t)graph->preorder.count;
+            node->cycle = NO_INDEX;
         }
-        if (!node->last_out) {
-            node->left = node->left ? node->left : (uint32_t)graph->preorder.count;
+        if (node->followed == node->successors.count) {
+            node->last_descendant = (uint32_t)graph->preorder.count;
             graph->stack.count--;
             continue;
         }
-        const struct edge *edge = &graph->edges.at[node->last_out - 1];
-        node->last_out = edge->next_out;
-        if (!graph->nodes.at[edge->to].entered)
-            VEC_PUSH(graph->pool, graph->stack, edge->to);
+        uint32_t next = node->successors.at[node->successors.count - ++node->followed];
+        if (!graph->nodes.at[next].number)
+            VEC_PUSH(graph->pool, graph->stack, next);
     }
 }
 
@@ -210,20 +190,20 @@ static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
     VEC_PUSH(graph->pool, graph->stack, index);
     while (graph->stack.count) {
         const struct node *node = &graph->nodes.at[graph->stack.at[--graph->stack.count]];
-        for (uint32_t in = node->last_in; in; in = graph->edges.at[in - 1].next_in) {
-            struct node *from = &graph->nodes.at[graph->edges.at[in - 1].from];
-            if (from->entered < header.entered || from->entered > header.left ||
-                from->cycle == cycle)
-                continue;
-            from->cycle = cycle;
-            VEC_PUSH(graph->pool, graph->stack, graph->edges.at[in - 1].from);
+        VEC_EACH (predecessor, node->predecessors) {
+            struct node *from = &graph->nodes.at[*predecessor];
+            if (from->number >= header.number && from->number <= header.last_descendant &&
+                from->cycle != cycle) {
+                from->cycle = cycle;
+                VEC_PUSH(graph->pool, graph->stack, *predecessor);
+            }
         }
     }
     if (graph->nodes.at[index].cycle != cycle)
         return;
     /* A table has no address in the code, so one of the jumps through it stands for it. */
     if (index >= flow->instructions.count)
-        index = graph->edges.at[graph->nodes.at[index].last_in - 1].from;
+        index = VEC_LAST(header.predecessors);
     VEC_PUSH(
         pool, flow->cycles,
         (struct cycle){.header = flow->instructions.at[index].address, .parent = header.cycle});
@@ -238,65 +218,56 @@ static bool lies_in(const struct control_flow *flow, uint32_t cycle, uint32_t ou
     return cycle == outer;
 }
 
-static void fill_cycles(struct pool *pool, const struct graph *graph)
+static void add_to_cycle(struct pool *pool, const struct graph *graph, uint32_t instruction)
 {
-    struct control_flow *flow = graph->flow;
-    size_t count = flow->instructions.count;
-    flow->cycle_of = POOL_ARRAY(pool, uint32_t, count);
-    for (uint32_t i = 0; i < count; i++) {
-        flow->cycle_of[i] = graph->nodes.at[i].cycle;
-        if (flow->cycle_of[i] != NO_INDEX && !flow->instructions.at[i].is_padding)
-            VEC_PUSH(pool, flow->cycles.at[flow->cycle_of[i]].own, i);
+    const struct control_flow *flow = graph->flow;
+    const struct node *node = &graph->nodes.at[instruction];
+    struct cycle *cycle = &flow->cycles.at[node->cycle];
+    if (!flow->instructions.at[instruction].is_padding)
+        VEC_PUSH(pool, cycle->own, instruction);
+    bool is_end = false;
+    size_t ways_on = 0;
+    VEC_EACH (next, node->successors) {
+        const struct node *to = &graph->nodes.at[*next];
+        bool is_table = *next >= flow->instructions.count;
+        bool stays = lies_in(flow, to->cycle, node->cycle);
+        is_end |= !stays || (!is_table && flow->instructions.at[*next].address == cycle->header);
+        cycle->has_forks |= stays && (++ways_on > 1 || is_table);
+        cycle->is_interpreter |= to->successors.count >= INTERPRETER_CASES;
     }
-    uint32_t last_inside = NO_INDEX;
-    VEC_EACH (edge, graph->edges) {
-        const struct node *to = &graph->nodes.at[edge->to];
-        if (edge->from >= count || flow->cycle_of[edge->from] == NO_INDEX)
-            continue;
-        struct cycle *cycle = &flow->cycles.at[flow->cycle_of[edge->from]];
-        cycle->is_interpreter |= to->is_large_table;
-        bool goes_back =
-            edge->to < count && flow->instructions.at[edge->to].address == cycle->header;
-        bool is_listed = cycle->ends.count && VEC_LAST(cycle->ends) == edge->from;
-        bool stays = lies_in(flow, to->cycle, flow->cycle_of[edge->from]);
-        if (!is_listed && (goes_back || !stays))
-            VEC_PUSH(pool, cycle->ends, edge->from);
-        /* The two edges of a branch are neighbours in the list. */
-        cycle->has_forks |= stays && (edge->from == last_inside || edge->to >= count);
-        last_inside = stays ? edge->from : last_inside;
-    }
-}
-
-/* A loop needs a jump that goes backwards. A computed one has the target 0, and so may be one. */
-static bool may_have_loop(const struct control_flow *flow)
-{
-    VEC_EACH (at, flow->instructions)
-        if ((at->flow == FLOW_BRANCH || at->flow == FLOW_JUMP) && at->target <= at->address)
-            return true;
-    return false;
+    if (is_end)
+        VEC_PUSH(pool, cycle->ends, instruction);
 }
 
 bool control_flow_find(struct pool *pool, const struct function_code *code,
                        struct control_flow *flow)
 {
     *flow = (struct control_flow){0};
-    if (!code->body.bytes.length || code->body.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE ||
-        !decode_range(pool, code->body, flow))
+    struct code_range body = code->body;
+    if (!body.bytes.length || body.bytes.length > LARGEST_FUNCTION_KIB * KIBIBYTE)
         return false;
-    if (!may_have_loop(flow))
-        return true;
+    struct instruction instruction;
+    for (size_t at = 0; at < body.bytes.length; at += instruction.bytes.length) {
+        if (!instruction_decode(span_from(body.bytes, at), body.address + at, &instruction))
+            return false;
+        flow->has_frame_pointer |= span_starts(span_from(body.bytes, at), MOVE_RSP_TO_RBP);
+        VEC_PUSH(pool, flow->instructions, instruction);
+    }
     struct graph graph = {.pool = pool_child(pool), .code = code, .flow = flow};
     VEC_EXTEND(graph.pool, graph.nodes, flow->instructions.count);
     if (add_direct_edges(&graph))
         add_table_edges(&graph);
     /* The search starts at the entry, and again at code that no jump leads to, such as handlers. */
-    for (uint32_t i = 0; i < graph.nodes.count; i++) {
+    for (uint32_t i = 0; i < graph.nodes.count; i++)
         search_from(&graph, i);
-        graph.nodes.at[i].cycle = NO_INDEX;
-    }
     VEC_EACH (node, graph.preorder)
         find_cycle(pool, &graph, *node);
-    fill_cycles(pool, &graph);
+    flow->cycle_of = POOL_ARRAY(pool, uint32_t, flow->instructions.count);
+    for (uint32_t i = 0; i < flow->instructions.count; i++) {
+        flow->cycle_of[i] = graph.nodes.at[i].cycle;
+        if (flow->cycle_of[i] != NO_INDEX)
+            add_to_cycle(pool, &graph, i);
+    }
     pool_free(graph.pool);
     return true;
 }

@@ -2,28 +2,20 @@
 
 #include <Zydis/Zydis.h>
 
-enum {
-    NARROWEST_VECTOR_BITS = 128,
-    LONGEST_TEXT = 256
-};
-
 struct decoded {
     ZydisDecodedInstruction instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 };
 
-static ZydisDecoder long_mode_decoder(void)
+/* Decoding the operands takes most of the time, so they are skipped if `operands` is NULL. */
+static bool decode(struct span bytes, ZydisDecodedInstruction *instruction,
+                   ZydisDecodedOperand *operands)
 {
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    return decoder;
-}
-
-static bool decode_operands(const struct instruction *instruction, struct decoded *decoded)
-{
-    ZydisDecoder decoder = long_mode_decoder();
-    return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, instruction->bytes, instruction->length,
-                                               &decoded->instruction, decoded->operands));
+    return ZYAN_SUCCESS(
+        operands ? ZydisDecoderDecodeFull(&decoder, bytes.at, bytes.length, instruction, operands)
+                 : ZydisDecoderDecodeInstruction(&decoder, NULL, bytes.at, bytes.length, instruction));
 }
 
 static enum flow flow_of(const ZydisDecodedInstruction *decoded)
@@ -48,20 +40,13 @@ static enum flow flow_of(const ZydisDecodedInstruction *decoded)
 
 bool instruction_decode(struct span bytes, uint64_t address, struct instruction *instruction)
 {
-    static const char move_rsp_to_rbp[] = "\x48\x89\xe5";
-    ZydisDecoder decoder = long_mode_decoder();
     ZydisDecodedInstruction decoded;
-    if (ZYAN_FAILED(
-            ZydisDecoderDecodeInstruction(&decoder, NULL, bytes.at, bytes.length, &decoded)))
+    if (!decode(bytes, &decoded, NULL))
         return false;
-    *instruction = (struct instruction){.bytes = bytes.at,
+    *instruction = (struct instruction){.bytes = span_head(bytes, decoded.length),
                                         .address = address,
                                         .flow = flow_of(&decoded),
-                                        .length = decoded.length,
-                                        .is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP,
-                                        .sets_frame_pointer = span_starts(bytes, move_rsp_to_rbp)};
-    instruction->may_use_table =
-        decoded.mnemonic == ZYDIS_MNEMONIC_LEA || 1U << decoded.raw.sib.scale >= sizeof(int32_t);
+                                        .is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP};
     if (decoded.raw.imm[0].is_relative)
         instruction->target = address + decoded.length + decoded.raw.imm[0].value.u;
     return true;
@@ -69,23 +54,17 @@ bool instruction_decode(struct span bytes, uint64_t address, struct instruction 
 
 const char *instruction_text(struct pool *pool, const struct instruction *instruction)
 {
-    static const struct {
-        ZydisFormatterProperty name;
-        ZyanUPointer value;
-    } style[] = {{ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, false},
-                 {ZYDIS_FORMATTER_PROP_DISP_PADDING, ZYDIS_PADDING_DISABLED},
-                 {ZYDIS_FORMATTER_PROP_IMM_PADDING, ZYDIS_PADDING_DISABLED},
-                 {ZYDIS_FORMATTER_PROP_IMM_SIGNEDNESS, ZYDIS_SIGNEDNESS_AUTO}};
     struct decoded decoded;
-    if (!decode_operands(instruction, &decoded))
+    if (!decode(instruction->bytes, &decoded.instruction, decoded.operands))
         return "?";
     if (instruction->target)
         return ZydisMnemonicGetString(decoded.instruction.mnemonic);
     ZydisFormatter formatter;
     ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
-    for (size_t i = 0; i < COUNT_OF(style); i++)
-        ZydisFormatterSetProperty(&formatter, style[i].name, style[i].value);
-    char text[LONGEST_TEXT] = "";
+    formatter.hex_uppercase = false;
+    formatter.disp_padding = formatter.imm_padding = ZYDIS_PADDING_DISABLED;
+    formatter.imm_signedness = ZYDIS_SIGNEDNESS_AUTO;
+    char text[256] = "";
     ZydisFormatterFormatInstruction(&formatter, &decoded.instruction, decoded.operands,
                                     decoded.instruction.operand_count_visible, text, sizeof text,
                                     ZYDIS_RUNTIME_ADDRESS_NONE, NULL);
@@ -97,22 +76,6 @@ static uint8_t general_register(ZydisRegister name)
     ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
     return ZydisRegisterGetClass(whole) == ZYDIS_REGCLASS_GPR64 ? (uint8_t)ZydisRegisterGetId(whole)
                                                                 : NO_GENERAL_REGISTER;
-}
-
-static uint16_t vector_register_bits(ZydisRegister name)
-{
-    uint16_t bits = ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, name);
-    return bits >= NARROWEST_VECTOR_BITS ? bits : 0;
-}
-
-static bool starts_with_any(struct span name, const char *prefixes)
-{
-    for (struct span rest = span_of(prefixes); rest.length;) {
-        struct span prefix = span_take_word(&rest);
-        if (span_equal(span_head(name, prefix.length), prefix))
-            return true;
-    }
-    return false;
 }
 
 /* Compilers clear or fill a register by combining it with itself, in scalar loops too. */
@@ -139,7 +102,7 @@ static void classify(const struct decoded *decoded, struct operation *operation)
     /* A suffix such as "pd" or "ss" says packed or scalar, then double, single or half. */
     struct span suffix = span_from(name, name.length - 2);
     for (size_t i = 0; i < COUNT_OF(floating) && span_in(suffix, "ph ps pd sh ss sd"); i++) {
-        if (!starts_with_any(name, floating[i].prefixes))
+        if (!span_starts_in(name, floating[i].prefixes))
             continue;
         const char *sizes = "hsd";
         operation->kind = floating[i].kind;
@@ -150,9 +113,9 @@ static void classify(const struct decoded *decoded, struct operation *operation)
     }
     if (span_in(name, "div idiv"))
         operation->kind = OPERATION_INTEGER_DIVIDE;
-    else if (starts_with_any(name, "gather pgather scatter pscatter"))
+    else if (span_starts_in(name, "gather pgather scatter pscatter"))
         operation->kind = OPERATION_GATHER;
-    else if (starts_with_any(name, "padd psub pmul pmadd pmin pmax pavg pabs psad pcmp pand por "
+    else if (span_starts_in(name, "padd psub pmul pmadd pmin pmax pavg pabs psad pcmp pand por "
                                    "pxor psll psrl psra pdp") &&
              !has_equal_sources(decoded))
         operation->kind = OPERATION_PACKED_INTEGER;
@@ -175,7 +138,7 @@ static void read_address(const struct instruction *instruction, const ZydisDecod
                                    .is_store = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE};
     else if (memory->base == ZYDIS_REGISTER_RIP)
         operation->address_loaded =
-            instruction->address + instruction->length + (uint64_t)memory->disp.value;
+            instruction->address + instruction->bytes.length + (uint64_t)memory->disp.value;
     else if (!memory->index && operation->written == 1U << base)
         operation->step = memory->disp.value;
 }
@@ -203,14 +166,15 @@ static void read_register(const ZydisDecodedOperand *operand, struct operation *
     uint8_t general = general_register(operand->reg.value);
     if (general != NO_GENERAL_REGISTER && operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         operation->written |= (uint16_t)(1U << general);
-    if (vector_register_bits(operand->reg.value) > operation->vector_bits)
-        operation->vector_bits = vector_register_bits(operand->reg.value);
+    uint16_t bits = ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value);
+    if (bits >= NARROWEST_VECTOR_BITS && bits > operation->vector_bits)
+        operation->vector_bits = bits;
 }
 
 struct operation instruction_operation(const struct instruction *instruction)
 {
     struct decoded decoded = {0};
-    if (!decode_operands(instruction, &decoded))
+    if (!decode(instruction->bytes, &decoded.instruction, decoded.operands))
         return (struct operation){0};
     struct operation operation = {.step = constant_added(&decoded),
                                   .form = decoded.instruction.mnemonic};

@@ -1,134 +1,100 @@
-#include "code/features.h"
-
+/* Counts what one iteration of a machine loop does: its arithmetic, vectors and stack references. */
 #include "base/map.h"
 #include "base/number.h"
+#include "code/control_flow.h"
 
-enum {
-    VECTOR_WIDTHS = 3, /* They are 128, 256 and 512 bits. */
-    NARROWEST_BITS = 128
-};
+#define VECTOR_WIDTHS 3 /* The widths are 128, 256 and 512 bits. */
 
-/* The instructions of one pass through a loop. */
-struct pass {
-    const struct control_flow *flow;
-    const struct cycle *cycle;
+struct iteration {
     VEC(struct operation) operations;
+    double of_kind[OPERATION_KIND_COUNT];
+    size_t branches, vectors;
+    bool has_floating, has_frame_pointer;
 };
 
-static bool is_floating(const struct operation *operation)
-{
-    return operation->element_bytes;
-}
-
-static double lanes_of(const struct operation *operation)
-{
-    return operation->vector_bits ? operation->vector_bits / (8.0 * operation->element_bytes) : 1;
-}
-
-/* An indexed access is to a local array, and is no sign of too few registers. */
-static bool uses_stack(const struct pass *pass, struct memory_access access)
+/* An indexed access is to a local array, and is no sign of a register that was spilled. */
+static bool uses_stack(const struct iteration *iteration, struct memory_access access)
 {
     return access.bytes && access.index == NO_GENERAL_REGISTER &&
            (access.base == GENERAL_STACK_POINTER ||
-            (access.base == GENERAL_FRAME_POINTER && pass->flow->has_frame_pointer));
-}
-
-static double count_kind(const struct pass *pass, enum operation_kind kind)
-{
-    double count = 0;
-    VEC_EACH (operation, pass->operations)
-        count += operation->kind == kind;
-    return count;
+            (access.base == GENERAL_FRAME_POINTER && iteration->has_frame_pointer));
 }
 
 /* Returns the commonest width of the vector instructions that do the loop's work, or 0. */
-static double commonest_width(const struct pass *pass, bool has_floating)
+static double commonest_width(const struct iteration *iteration)
 {
     size_t counts[VECTOR_WIDTHS] = {0}, best = 0;
-    VEC_EACH (operation, pass->operations) {
-        bool stores = operation->access.is_store && !uses_stack(pass, operation->access);
-        bool works = has_floating ? is_floating(operation)
-                                  : operation->kind == OPERATION_PACKED_INTEGER || stores;
+    VEC_EACH (operation, iteration->operations) {
+        bool stores = operation->access.is_store && !uses_stack(iteration, operation->access);
+        bool works = iteration->has_floating ? operation->element_bytes > 0
+                                             : operation->kind == OPERATION_PACKED_INTEGER || stores;
         for (size_t i = 0; works && i < VECTOR_WIDTHS; i++)
-            counts[i] += operation->vector_bits == NARROWEST_BITS << i;
+            counts[i] += operation->vector_bits == NARROWEST_VECTOR_BITS << i;
     }
     for (size_t i = 1; i < VECTOR_WIDTHS; i++)
         best = counts[i] >= counts[best] ? i : best;
-    return counts[best] ? NARROWEST_BITS << best : 0;
+    return counts[best] ? NARROWEST_VECTOR_BITS << best : 0;
 }
 
-/* Scalar code copies structs through vector registers too, but mostly in loops that test more. */
-static bool is_mostly_vector_code(const struct pass *pass)
-{
-    size_t vectors = 0, branches = 0;
-    VEC_EACH (operation, pass->operations)
-        vectors += operation->vector_bits > 0;
-    VEC_EACH (index, pass->cycle->own)
-        branches += pass->flow->instructions.at[*index].flow == FLOW_BRANCH;
-    return 4 * vectors >= pass->operations.count &&
-           (count_kind(pass, OPERATION_PACKED_INTEGER) > 0 || branches == 1);
-}
-
-static void count_vectors(const struct pass *pass, double *features)
+static void count_vectors(const struct iteration *iteration, double *features)
 {
     double packed = 0, scalar = 0, scalar_additions = 0, most_lanes = 0;
-    VEC_EACH (operation, pass->operations) {
-        if (!is_floating(operation))
+    VEC_EACH (operation, iteration->operations) {
+        if (!operation->element_bytes)
             continue;
-        double count = lanes_of(operation) * (operation->kind == OPERATION_FMA ? 2 : 1);
-        *(operation->vector_bits ? &packed : &scalar) += count;
+        double lanes = fmax(1, operation->vector_bits / (8.0 * operation->element_bytes));
+        *(operation->vector_bits ? &packed : &scalar) +=
+            operation->kind == OPERATION_FMA ? 2 * lanes : lanes;
         scalar_additions += !operation->vector_bits && operation->kind == OPERATION_ADD;
-        most_lanes = fmax(most_lanes, lanes_of(operation));
+        most_lanes = fmax(most_lanes, lanes);
     }
-    double all = packed + scalar, width = commonest_width(pass, all > 0);
     /* To keep a sum in order, GCC computes its terms in vectors and adds them one at a time. */
     bool adds_lanes = packed > 0 && scalar_additions == scalar && scalar >= most_lanes;
-    bool is_vectorised = all > 0 ? packed >= scalar || adds_lanes : is_mostly_vector_code(pass);
-    features[LOOP_OPERATIONS] = all;
-    features[LOOP_VECTOR_BITS] = is_vectorised ? width : 0;
+    /* Scalar code copies structs through vector registers too, but mostly in loops that branch. */
+    bool is_vector_code =
+        4 * iteration->vectors >= iteration->operations.count &&
+        (iteration->of_kind[OPERATION_PACKED_INTEGER] > 0 || iteration->branches == 1);
+    bool is_vectorised = iteration->has_floating ? packed >= scalar || adds_lanes : is_vector_code;
+    features[LOOP_OPERATIONS] = packed + scalar;
+    features[LOOP_VECTOR_BITS] = is_vectorised ? commonest_width(iteration) : 0;
     features[LOOP_LANE_ADDITIONS] = adds_lanes ? scalar_additions : 0;
-    if (all > 0)
-        features[LOOP_PACKED] = round(100 * packed / all);
+    if (iteration->has_floating)
+        features[LOOP_PACKED] = round(100 * packed / (packed + scalar));
     else
         features[LOOP_PACKED] = features[LOOP_VECTOR_BITS] > 0 ? 100 : 0;
 }
 
-/* Fills in how far each register moves in a pass. That is NaN unless only constants are added. */
-static void find_steps(const struct pass *pass, double steps[GENERAL_REGISTERS + 1])
-{
-    VEC_EACH (operation, pass->operations)
-        for (size_t i = 0; i < GENERAL_REGISTERS; i++)
-            if (operation->written >> i & 1)
-                steps[i] += operation->step ? (double)operation->step : ABSENT;
-}
-
 /* Returns the size of the numbers that the loop works on, or NaN if they are not all one size. */
-static double element_bytes(const struct pass *pass, const double *steps, bool has_floating)
+static double element_bytes(const struct iteration *iteration, const double *steps)
 {
-    double size = 0;
-    VEC_EACH (operation, pass->operations) {
+    double size = ABSENT;
+    VEC_EACH (operation, iteration->operations) {
         struct memory_access access = operation->access;
-        bool moves = access.bytes && (steps[access.base] != 0 || steps[access.index] != 0);
-        if (has_floating ? !is_floating(operation) : !moves)
+        bool moves = steps[access.base] != 0 || steps[access.index] != 0;
+        double own = iteration->has_floating ? operation->element_bytes : moves * access.bytes;
+        if (own == 0)
             continue;
-        double own = has_floating ? operation->element_bytes : access.bytes;
-        if ((size > 0 && own != size) || 8 * own >= NARROWEST_BITS)
+        if ((is_known(size) && own != size) || 8 * own >= NARROWEST_VECTOR_BITS)
             return ABSENT;
         size = own;
     }
-    return size > 0 ? size : ABSENT;
+    return size;
 }
 
 /*
- * Returns how many elements of its arrays a pass covers. That is NaN unless all the arrays advance
- * alike and the loop touches as many bytes as it passes, which rules out most strides.
+ * Returns how many array elements an iteration covers. The result is NaN unless all the arrays
+ * advance alike and the loop touches as many bytes as it passes, which rules out most strides.
  */
-static double count_elements(const struct pass *pass, bool has_floating)
+static double count_elements(const struct iteration *iteration)
 {
-    double steps[GENERAL_REGISTERS + 1] = {0}, advance = 0;
-    double touched[GENERAL_REGISTERS + 1][2] = {{0}}, most_touched = 0;
-    find_steps(pass, steps);
-    VEC_EACH (operation, pass->operations) {
+    /* A register's step in one iteration is NaN unless only constants are added to it. */
+    double steps[GENERAL_REGISTERS + 1] = {0};
+    VEC_EACH (operation, iteration->operations)
+        for (size_t i = 0; i < GENERAL_REGISTERS; i++)
+            if (operation->written >> i & 1)
+                steps[i] += operation->step ? (double)operation->step : ABSENT;
+    double touched[GENERAL_REGISTERS + 1][2] = {{0}}, most_touched = 0, advance = 0;
+    VEC_EACH (operation, iteration->operations) {
         struct memory_access access = operation->access;
         double own = fabs(steps[access.base] + access.scale * steps[access.index]);
         if (!access.bytes || !is_known(own) || own == 0)
@@ -139,9 +105,8 @@ static double count_elements(const struct pass *pass, bool has_floating)
         touched[access.base][access.is_store] += access.bytes;
         most_touched = fmax(most_touched, touched[access.base][access.is_store]);
     }
-    double elements = advance / element_bytes(pass, steps, has_floating);
-    bool is_straight = !pass->cycle->has_inner_loops && !pass->cycle->has_forks;
-    return is_straight && most_touched >= advance && elements >= 1 ? floor(elements) : ABSENT;
+    double elements = floor(advance / element_bytes(iteration, steps));
+    return most_touched >= advance && is_known(elements) && elements >= 1 ? elements : ABSENT;
 }
 
 void features_count(struct pool *pool, const struct control_flow *flow, const struct cycle *cycle,
@@ -151,23 +116,28 @@ void features_count(struct pool *pool, const struct control_flow *flow, const st
         features[i] = ABSENT;
     if (cycle->is_interpreter)
         return;
-    struct pass pass = {.flow = flow, .cycle = cycle};
+    struct iteration iteration = {.has_frame_pointer = flow->has_frame_pointer};
     double stack_references = 0;
     uint32_t fingerprint = 0;
     VEC_EACH (index, cycle->own) {
         struct operation operation = instruction_operation(&flow->instructions.at[*index]);
-        VEC_PUSH(pool, pass.operations, operation);
-        stack_references += uses_stack(&pass, operation.access);
+        VEC_PUSH(pool, iteration.operations, operation);
+        iteration.of_kind[operation.kind]++;
+        iteration.branches += flow->instructions.at[*index].flow == FLOW_BRANCH;
+        iteration.vectors += operation.vector_bits > 0;
+        iteration.has_floating |= operation.element_bytes > 0;
+        stack_references += uses_stack(&iteration, operation.access);
         fingerprint = (uint32_t)hash_span(KEY_BYTES(fingerprint).text) + operation.form;
     }
-    count_vectors(&pass, features);
-    features[LOOP_INSTRUCTIONS] = (double)pass.operations.count;
+    count_vectors(&iteration, features);
+    features[LOOP_INSTRUCTIONS] = (double)iteration.operations.count;
     features[LOOP_STACK_REFERENCES] = stack_references;
     features[LOOP_DIVISIONS] =
-        count_kind(&pass, OPERATION_DIVIDE) + count_kind(&pass, OPERATION_INTEGER_DIVIDE);
-    features[LOOP_FMAS] = count_kind(&pass, OPERATION_FMA);
-    features[LOOP_GATHERS] = count_kind(&pass, OPERATION_GATHER);
-    features[LOOP_ELEMENTS] = count_elements(&pass, features[LOOP_OPERATIONS] > 0);
+        iteration.of_kind[OPERATION_DIVIDE] + iteration.of_kind[OPERATION_INTEGER_DIVIDE];
+    features[LOOP_FMAS] = iteration.of_kind[OPERATION_FMA];
+    features[LOOP_GATHERS] = iteration.of_kind[OPERATION_GATHER];
+    if (!cycle->has_inner_loops && !cycle->has_forks)
+        features[LOOP_ELEMENTS] = count_elements(&iteration);
     features[LOOP_INNERMOST] = !cycle->has_inner_loops;
     features[LOOP_FINGERPRINT] = fingerprint;
 }

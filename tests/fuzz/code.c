@@ -1,5 +1,5 @@
 /* Finds and describes the loops of any bytes, and makes each loop a row. */
-#include "code/features.h"
+#include "code/control_flow.h"
 #include "fuzz.h"
 
 enum {

@@ -125,7 +125,8 @@ static void list_members(struct matcher *matcher)
 {
     const struct run_set *set = matcher->set;
     size_t count = set->symbols->list.count;
-    struct usage *usages = POOL_ARRAY(matcher->scratch, struct usage, count);
+    struct pool *pool = pool_child(matcher->scratch);
+    struct usage *usages = POOL_ARRAY(pool, struct usage, count);
     for (size_t run = 0; run < set->count; run++)
         VEC_EACH (repeat, set->runs[run].repeats)
             weigh_profile(set->symbols, *repeat, usages);
@@ -150,6 +151,7 @@ static void list_members(struct matcher *matcher)
                      module, .weight = usages[i].weight, .mention = usages[i].mention});
         matcher->member_of[i] = &VEC_LAST(matcher->members);
     }
+    pool_free(pool);
 }
 
 /* Returns the name that the first rule gives whose pattern matches either text, or NULL. */

@@ -14,14 +14,13 @@ enum {
 struct compiled {
     uint32_t function, run;
     source_range_list lines;
-    source_range_list bodies;  /* A body is a stretch of the function's lines with no wide gap. */
     struct source_range start; /* The reader estimates that the function's own code begins here. */
     double share;
     id_list places;
     VEC(const struct compiled *) inlinees;
 };
 
-/* A block is a loop or a body, with the function that has it. */
+/* A block is a loop or a body, which is a stretch of one function's lines with no wide gap. */
 struct block {
     struct source_range range;
     struct compiled *owner;
@@ -41,13 +40,12 @@ static bool has_ranges(const struct place *place)
     return place->loop ? !place->loop->is_decoded && place->loop->lines : place_is_extent(place);
 }
 
-static void add_own_lines(struct pool *pool, source_range_list *lines, const struct source *source,
-                          uint32_t gap)
+static void add_own_lines(struct pool *pool, source_range_list *lines, const struct source *source)
 {
     for (uint32_t i = 0; i < source->count; i++)
         if (!source_file_is_header(source->ranges[i].file))
             VEC_PUSH(pool, *lines, source->ranges[i]);
-    source_ranges_join(lines, gap);
+    source_ranges_join(lines, 0);
 }
 
 static struct compiled *find_compiled(const struct inlining *inlining, uint32_t function,
@@ -77,21 +75,26 @@ static void add_place(struct inlining *inlining, uint32_t run, struct run_place 
                  (struct block){loop_own_range(pool, item.place->loop, NO_RANGE), compiled});
         return;
     }
-    source_range_list bodies = {0};
-    add_own_lines(pool, &bodies, item.place->source, WIDEST_GAP);
-    add_own_lines(pool, &compiled->bodies, item.place->source, WIDEST_GAP);
-    add_own_lines(pool, &compiled->lines, item.place->source, 0);
+    add_own_lines(pool, &compiled->lines, item.place->source);
+    source_range_list bodies = source_ranges_of(pool, item.place->source, WIDEST_GAP);
     VEC_EACH (body, bodies)
-        if (body->last > body->first + LINE_SLACK)
+        if (body->last > body->first + LINE_SLACK && !source_file_is_header(body->file))
             VEC_PUSH(pool, inlining->blocks, (struct block){*body, compiled});
+    pool_resize(pool, bodies.at, 0, 0);
 }
 
 static struct source_range body_around(const struct compiled *compiled, struct source_range code)
 {
-    VEC_EACH (body, compiled->bodies)
-        if (source_ranges_overlap(*body, code))
-            return *body;
-    return NO_RANGE;
+    struct source_range body = NO_RANGE;
+    VEC_EACH (range, compiled->lines) {
+        if (span_equal(range->file, body.file) && range->first - body.last - 1 <= WIDEST_GAP)
+            body.last = range->last;
+        else if (source_ranges_overlap(body, code))
+            break;
+        else
+            body = *range;
+    }
+    return source_ranges_overlap(body, code) ? body : NO_RANGE;
 }
 
 static struct source_range with_slack(struct source_range range)
@@ -188,7 +191,7 @@ static const struct compiled *find_loop_owner(struct pool *pool, const struct co
                                               const struct loop *loop)
 {
     source_range_list lines = {0};
-    add_own_lines(pool, &lines, loop->lines, 0);
+    add_own_lines(pool, &lines, loop->lines);
     const struct compiled *owner = NULL;
     VEC_EACH (callee, caller->inlinees) {
         bool holds = lines.count;
