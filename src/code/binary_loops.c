@@ -102,8 +102,11 @@ static struct call_chain chain_of(const struct analysis *analysis, uint32_t inst
     struct call_chain *chain = &analysis->chains[instruction];
     if (!chain->frames) {
         struct code_location location;
-        binary_locate(analysis->binary, analysis->flow.instructions.at[instruction].address, &location);
-        *chain = copy_chain(analysis->scratch, (struct call_chain){location.frames, at_least(location.frame_count, 1)});
+        binary_locate(analysis->binary, analysis->flow.instructions.at[instruction].address,
+                      &location);
+        *chain =
+            copy_chain(analysis->scratch,
+                       (struct call_chain){location.frames, at_least(location.frame_count, 1)});
     }
     return *chain;
 }
@@ -125,7 +128,8 @@ static size_t shared_frames(struct call_chain a, struct call_chain b)
 }
 
 /* Returns the fraction of the instructions that lie in the innermost inlined call of a chain. */
-static double fraction_within(const struct analysis *analysis, struct call_chain chain, id_list nest)
+static double fraction_within(const struct analysis *analysis, struct call_chain chain,
+                              id_list nest)
 {
     double count = 0;
     VEC_EACH (instruction, nest)
@@ -235,7 +239,8 @@ static void find_vector_versions(struct machine_loop *loops, size_t count)
 static struct machine_loop *describe_loops(const struct analysis *analysis)
 {
     const struct control_flow *flow = &analysis->flow;
-    struct machine_loop *loops = POOL_ARRAY(analysis->pool, struct machine_loop, flow->cycles.count);
+    struct machine_loop *loops =
+        POOL_ARRAY(analysis->pool, struct machine_loop, flow->cycles.count);
     /* A loop's nest has its own instructions and those of its inner loops. */
     id_list *nests = POOL_ARRAY(analysis->scratch, id_list, flow->cycles.count);
     for (uint32_t i = 0; i < flow->cycles.count; i++)

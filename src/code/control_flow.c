@@ -102,7 +102,8 @@ static uint32_t table_target(const struct graph *graph, struct jump_table table,
     return instruction_at(graph->flow, value);
 }
 
-/* Nothing gives a table's length, so it ends at the next table or at an entry that leads nowhere. */
+/* Nothing gives a table's length, so it ends at the next table or at an entry that leads nowhere.
+ */
 static void add_cases(struct graph *graph, const struct map *tables, struct jump_table table)
 {
     uint32_t node = map_get(tables, key_number(table.address)), target;

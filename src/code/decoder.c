@@ -14,8 +14,9 @@ static bool decode(struct span bytes, ZydisDecodedInstruction *instruction,
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     return ZYAN_SUCCESS(
-        operands ? ZydisDecoderDecodeFull(&decoder, bytes.at, bytes.length, instruction, operands)
-                 : ZydisDecoderDecodeInstruction(&decoder, NULL, bytes.at, bytes.length, instruction));
+        operands
+            ? ZydisDecoderDecodeFull(&decoder, bytes.at, bytes.length, instruction, operands)
+            : ZydisDecoderDecodeInstruction(&decoder, NULL, bytes.at, bytes.length, instruction));
 }
 
 static enum flow flow_of(const ZydisDecodedInstruction *decoded)
@@ -116,7 +117,7 @@ static void classify(const struct decoded *decoded, struct operation *operation)
     else if (span_starts_in(name, "gather pgather scatter pscatter"))
         operation->kind = OPERATION_GATHER;
     else if (span_starts_in(name, "padd psub pmul pmadd pmin pmax pavg pabs psad pcmp pand por "
-                                   "pxor psll psrl psra pdp") &&
+                                  "pxor psll psrl psra pdp") &&
              !has_equal_sources(decoded))
         operation->kind = OPERATION_PACKED_INTEGER;
     else if (operation->access.bytes && 8 * operation->access.bytes < NARROWEST_VECTOR_BITS)

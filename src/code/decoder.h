@@ -65,8 +65,8 @@ struct operation {
     uint16_t vector_bits;  /* The widest vector operand counts. A scalar instruction has 0. */
     uint8_t element_bytes; /* Only a floating-point operation has a size of element. */
     struct memory_access access;
-    uint16_t written;        /* The mask has a bit for each general register that is changed. */
-    int64_t step;            /* The step is a constant that is added to the written register, or 0. */
+    uint16_t written; /* The mask has a bit for each general register that is changed. */
+    int64_t step;     /* The step is a constant that is added to the written register, or 0. */
     uint64_t address_loaded; /* A lea of a fixed address puts that in the written register. */
     uint32_t form; /* Instructions that differ only in registers and numbers have the same form. */
 };

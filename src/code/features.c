@@ -1,4 +1,5 @@
-/* Counts what one iteration of a machine loop does: its arithmetic, vectors and stack references. */
+/* Counts what one iteration of a machine loop does: its arithmetic, vectors and stack references.
+ */
 #include "base/map.h"
 #include "base/number.h"
 #include "code/control_flow.h"
@@ -26,8 +27,9 @@ static double commonest_width(const struct iteration *iteration)
     size_t counts[VECTOR_WIDTHS] = {0}, best = 0;
     VEC_EACH (operation, iteration->operations) {
         bool stores = operation->access.is_store && !uses_stack(iteration, operation->access);
-        bool works = iteration->has_floating ? operation->element_bytes > 0
-                                             : operation->kind == OPERATION_PACKED_INTEGER || stores;
+        bool works = iteration->has_floating
+                         ? operation->element_bytes > 0
+                         : operation->kind == OPERATION_PACKED_INTEGER || stores;
         for (size_t i = 0; works && i < VECTOR_WIDTHS; i++)
             counts[i] += operation->vector_bits == NARROWEST_VECTOR_BITS << i;
     }

@@ -37,8 +37,7 @@ bool place_has_line(const struct place *place)
     return place->call_count || (place->source && !place->source->is_set);
 }
 
-/* A lone line at either end of a cluster is code that was hoisted into the loop, and is left out.
- */
+/* A lone line at either end of a cluster is code that the compiler moved, and is left out. */
 static struct source_range without_lone_ends(const struct source *lines,
                                              struct source_range cluster)
 {

@@ -5,12 +5,11 @@
 static bool take_line_number(struct span *text, uint32_t *line)
 {
     const size_t most_digits = 9;
-    const char *digits = text->at;
-    size_t count = span_strip_leading(text, is_digit);
+    struct span digits = span_take_while(text, is_digit);
     *line = 0;
-    for (size_t i = 0; i < count && i < most_digits; i++)
-        *line = 10 * *line + (uint32_t)(digits[i] - '0');
-    return count && count <= most_digits;
+    for (size_t i = 0; i < digits.length; i++)
+        *line = 10 * *line + (uint32_t)(digits.at[i] - '0');
+    return digits.length && digits.length <= most_digits;
 }
 
 bool source_range_take(struct span *spelling, struct source_range *range)

@@ -66,11 +66,6 @@ uint32_t symbols_append(struct symbols *symbols, struct span name, uint32_t modu
     return (uint32_t)symbols->list.count - 1;
 }
 
-static struct key identity(struct span name, uint32_t module, struct span source)
-{
-    return (struct key){name, source, module};
-}
-
 uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module, struct span source)
 {
     struct pool *pool = symbols->pool;
@@ -78,12 +73,12 @@ uint32_t symbols_add(struct symbols *symbols, struct span name, uint32_t module,
         const struct symbol *symbol = &symbols->list.at[symbols->indexed];
         if (!symbol->place)
             map_insert(pool, &symbols->by_identity,
-                       identity(symbol_name(symbol), symbol->module,
-                                span_of(source_spelling(symbol->source))),
+                       (struct key){symbol_name(symbol), span_of(source_spelling(symbol->source)),
+                                    symbol->module},
                        symbols->indexed);
     }
     name = text_escape(pool, name, ESCAPE_INVALID);
-    uint32_t id = *map_insert(pool, &symbols->by_identity, identity(name, module, source),
+    uint32_t id = *map_insert(pool, &symbols->by_identity, (struct key){name, source, module},
                               symbols->list.count);
     if (id == symbols->list.count)
         symbols->indexed = symbols_append(symbols, name, module, source) + 1;
@@ -95,7 +90,7 @@ static void append_number(struct text *key, uint64_t number)
     text_append(key, KEY_BYTES(number).text);
 }
 
-/* Starts the key of a loop or a place with the members that both have. */
+/* Starts the key of a loop or a place. Sources and loops are unique, so their addresses serve. */
 static struct text *start_key(struct symbols *symbols, const struct source *source,
                               const struct inlined_call *calls, size_t count,
                               const struct loop *loop)
@@ -110,22 +105,12 @@ static struct text *start_key(struct symbols *symbols, const struct source *sour
     return key;
 }
 
-static const struct inlined_call *copy_calls(struct pool *pool, const struct inlined_call *calls,
-                                             size_t count)
+static struct inlined_call *copy_calls(struct pool *pool, const struct inlined_call *calls,
+                                       size_t count)
 {
     return count
                ? memcpy(POOL_ARRAY(pool, struct inlined_call, count), calls, count * sizeof *calls)
                : NULL;
-}
-
-static loop_listing copy_listing(struct pool *pool, const loop_listing *listing)
-{
-    loop_listing copy = {0};
-    VEC_EACH (instruction, *listing)
-        VEC_PUSH(pool, copy,
-                 (struct listed_instruction){instruction->line,
-                                             text_keep(pool, span_of(instruction->text))});
-    return copy;
 }
 
 const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *loop)
@@ -141,6 +126,7 @@ const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *
     if (at == symbols->loops.count) {
         struct loop *copy = POOL_NEW(pool, struct loop);
         *copy = *loop;
+        copy->index = at;
         copy->calls = copy_calls(pool, loop->calls, loop->call_count);
         copy->callees = (string_list){0};
         VEC_EACH (callee, loop->callees)
@@ -148,9 +134,13 @@ const struct loop *symbols_add_loop(struct symbols *symbols, const struct loop *
         copy->listing = (loop_listing){0};
         VEC_PUSH(pool, symbols->loops, copy);
     }
-    if (!symbols->loops.at[at]->listing.count)
-        symbols->loops.at[at]->listing = copy_listing(pool, &loop->listing);
-    return symbols->loops.at[at];
+    struct loop *kept = symbols->loops.at[at];
+    if (!kept->listing.count)
+        VEC_EACH (instruction, loop->listing)
+            VEC_PUSH(pool, kept->listing,
+                     (struct listed_instruction){instruction->line,
+                                                 text_keep(pool, span_of(instruction->text))});
+    return kept;
 }
 
 uint32_t symbols_add_place(struct symbols *symbols, const struct place *place)
@@ -180,77 +170,52 @@ uint32_t *symbols_import_modules(struct symbols *symbols, const struct symbols *
     return modules;
 }
 
-struct import {
-    struct symbols *symbols;
-    struct pool *scratch;
-    uint32_t *ids;       /* Each symbol of the other table has this index in ours. */
-    struct map loop_ids; /* This maps a loop of the other table to an index in `loops`. */
-    VEC(const struct loop *) loops;
-    VEC(struct inlined_call) calls;
-};
-
-static const struct source *import_source(const struct import *import, const struct source *source)
+static const struct source *import_source(struct symbols *symbols, const struct source *source)
 {
-    return symbols_source(import->symbols, span_of(source_spelling(source)));
+    return symbols_source(symbols, span_of(source_spelling(source)));
 }
 
-/* The result is good until the next call. */
-static const struct inlined_call *import_calls(struct import *import,
+static const struct inlined_call *import_calls(struct symbols *symbols, struct pool *scratch,
+                                               const uint32_t *ids,
                                                const struct inlined_call *calls, size_t count)
 {
-    import->calls.count = 0;
+    struct inlined_call *copy = copy_calls(scratch, calls, count);
     for (size_t i = 0; i < count; i++)
-        VEC_PUSH(import->scratch, import->calls,
-                 (struct inlined_call){import->ids[calls[i].symbol],
-                                       import_source(import, calls[i].source)});
-    return import->calls.at;
-}
-
-static const struct loop *imported_loop(const struct import *import, const struct loop *loop)
-{
-    uint32_t at = map_get(&import->loop_ids, key_number((uintptr_t)loop));
-    return at < import->loops.count ? import->loops.at[at] : NULL;
-}
-
-static void import_loop(struct import *import, const struct loop *original)
-{
-    struct loop loop = *original;
-    loop.parent = imported_loop(import, loop.parent);
-    loop.lines = import_source(import, loop.lines);
-    loop.calls = import_calls(import, loop.calls, loop.call_count);
-    map_insert(import->scratch, &import->loop_ids, key_number((uintptr_t)original),
-               import->loops.count);
-    VEC_PUSH(import->scratch, import->loops, symbols_add_loop(import->symbols, &loop));
-}
-
-static uint32_t import_place(struct import *import, struct place place)
-{
-    place.whole = import->ids[place.whole];
-    place.source = import_source(import, place.source);
-    place.calls = import_calls(import, place.calls, place.call_count);
-    place.loop = imported_loop(import, place.loop);
-    return symbols_add_place(import->symbols, &place);
+        copy[i] =
+            (struct inlined_call){ids[calls[i].symbol], import_source(symbols, calls[i].source)};
+    return copy;
 }
 
 uint32_t *symbols_import(struct symbols *symbols, const struct symbols *others,
                          struct pool *scratch)
 {
     uint32_t *modules = symbols_import_modules(symbols, others, scratch);
-    struct import import = {.symbols = symbols,
-                            .scratch = scratch,
-                            .ids = POOL_ARRAY(scratch, uint32_t, others->list.count)};
-    /* Loops refer to symbols and to earlier loops, and places refer to both. */
+    uint32_t *ids = POOL_ARRAY(scratch, uint32_t, others->list.count);
+    const struct loop **loops = POOL_ARRAY(scratch, const struct loop *, others->loops.count);
+    /* Loops refer to symbols and to earlier loops, and places refer to both, hence this order. */
     VEC_EACH (symbol, others->list)
         if (!symbol->place)
-            import.ids[symbol - others->list.at] =
+            ids[symbol - others->list.at] =
                 symbols_add(symbols, symbol_name(symbol), modules[symbol->module],
                             span_of(source_spelling(symbol->source)));
-    VEC_EACH (loop, others->loops)
-        import_loop(&import, *loop);
-    VEC_EACH (symbol, others->list)
-        if (symbol->place)
-            import.ids[symbol - others->list.at] = import_place(&import, *symbol->place);
-    return import.ids;
+    for (size_t i = 0; i < others->loops.count; i++) {
+        struct loop loop = *others->loops.at[i];
+        loop.parent = loop.parent ? loops[loop.parent->index] : NULL;
+        loop.lines = import_source(symbols, loop.lines);
+        loop.calls = import_calls(symbols, scratch, ids, loop.calls, loop.call_count);
+        loops[i] = symbols_add_loop(symbols, &loop);
+    }
+    VEC_EACH (symbol, others->list) {
+        if (!symbol->place)
+            continue;
+        struct place place = *symbol->place;
+        place.whole = ids[place.whole];
+        place.source = import_source(symbols, place.source);
+        place.calls = import_calls(symbols, scratch, ids, place.calls, place.call_count);
+        place.loop = place.loop ? loops[place.loop->index] : NULL;
+        ids[symbol - others->list.at] = symbols_add_place(symbols, &place);
+    }
+    return ids;
 }
 
 void symbols_seal(struct symbols *symbols)

@@ -320,6 +320,7 @@ static void read_decoded_loop(struct saved *saved)
         if (loop_features[feature].is_often_zero && is_known(loop->features[LOOP_INSTRUCTIONS]))
             loop->features[feature] = or_zero(loop->features[feature]);
     read_code(saved, object, loop);
+    loop->index = (uint32_t)symbols->loops.count;
     VEC_PUSH(symbols->pool, symbols->loops, loop);
 }
 
