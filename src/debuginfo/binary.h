@@ -1,20 +1,36 @@
 /* Finds the program or library that was recorded, and tells what lies at an address in it. */
 #pragma once
 
-#include "base/pool.h"
-#include "base/span.h"
-#include "debuginfo/files.h"
+#include "debuginfo/symbol_list.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+/* Returns -1 for a device or a pipe, whose opening could block or have effects. */
+static inline int open_regular_file(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode)
+               ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+               : -1;
+}
+
+/* Returns a Unix time. */
+static inline double file_modified_at(const struct stat *status)
+{
+    return (double)status->st_mtim.tv_sec + (double)status->st_mtim.tv_nsec / 1e9;
+}
 
 /* Returns false in a build without elfutils, where no binary can be found or opened. */
 bool binaries_can_be_read(void);
 
-/* The digits are hexadecimal, for at most the 20 bytes that perf keeps. An absent ID is empty. */
+/* A build ID has hexadecimal digits for at most the 20 bytes that perf keeps, or none. */
 struct build_id {
     char digits[41];
 };
 
 struct build_id build_id_of(struct span bytes);
-/* Ignores trailing zeroes, with which older versions of perf pad a short ID. */
+/* Ignores the zeroes with which older versions of perf pad an ID. An absent ID equals none. */
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
 /* Finds the ID among ELF notes, such as those of /sys/kernel/notes. */
 struct build_id build_id_in_notes(struct span notes);
@@ -27,33 +43,47 @@ const char *build_id_cached(struct pool *pool, const struct build_id *id, const 
 struct binary_evidence {
     const char *path;
     struct build_id id;
-    uint64_t inode, generation;      /* These numbers are 0 if the recording lacks them. */
+    uint64_t inode, generation;      /* A recording that lacks these numbers gives 0. */
     double recorded_at;              /* The file cannot be newer than this Unix time. */
     double duration;                 /* The recording took this many seconds. */
-    const char *recording_directory; /* The user may have copied the file here. It may be NULL. */
+    const char *recording_directory; /* If known, a copy of the file is sought here. */
     bool is_same_kernel;             /* The recorded kernel is the one that is running. */
 };
 
 struct binary_search {
-    const char *path;     /* It is NULL if the recorded binary is nowhere to be found. */
-    const char *identity; /* Two paths have the same one only if they are one unchanged file. */
+    const char *path;     /* The path is NULL if the recorded binary is nowhere to be found. */
+    const char *identity; /* Two identities are equal only for one unchanged file. */
     bool has_changed;     /* A different file is now at the recorded path. */
 };
 
 struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence);
 
+/* A part of the file that is loaded into memory. */
+struct segment {
+    uint64_t offset, address;
+    struct span bytes;
+};
+
+struct binary {
+    VEC(struct segment) segments;
+    struct symbol_list symbols;
+    bool is_stripped, is_x86_64;
+    struct debug_info *debug_info;
+};
+
 /* Returns NULL for a file that is not ELF. Only one thread may use a binary at a time. */
 struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info);
-bool binary_is_stripped(const struct binary *binary);
 /* Turns an offset in the file into the address that the linker chose, or 0 if it is not loaded. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
-
-bool binary_is_x86_64(const struct binary *binary);
+static inline bool binary_is_x86_64(const struct binary *binary)
+{
+    return binary->is_x86_64;
+}
 /* Returns what is loaded from the address to the end of its segment, which may be nothing. */
 struct span binary_bytes_at(const struct binary *binary, uint64_t address);
 
 struct binary_symbol {
-    const char *name; /* It is NULL, and the extent is empty, if no symbol holds the address. */
+    const char *name; /* An address outside every symbol gives NULL. */
     uint64_t start, end;
 };
 
@@ -75,7 +105,7 @@ struct source_frame {
 /* How much the debug information says about an address. */
 enum debug_state {
     DEBUG_INFO_ABSENT,
-    DEBUG_INFO_COMPRESSED, /* libdw cannot unpack it, as it cannot zstd before elfutils 0.189. */
+    DEBUG_INFO_COMPRESSED, /* The sections are in zstd, which needs elfutils 0.189. */
     DEBUG_INFO_DAMAGED,
     DEBUG_INFO_LACKS_DWO,   /* The file that -gsplit-dwarf wrote is gone. */
     DEBUG_INFO_SHORT_NAMES, /* Inlined C++ functions lack their scopes and parameters. */
@@ -83,13 +113,13 @@ enum debug_state {
     DEBUG_STATE_COUNT
 };
 
-/* Its texts live as long as the binary. */
+/* The texts of a location live as long as the binary. */
 struct code_location {
     /* The symbol comes first, then the calls inlined into it. Code with no symbol has no frames. */
     struct source_frame frames[MOST_SOURCE_FRAMES];
     size_t frame_count;
-    const char *producer;        /* This is the compiler with its flags, or NULL. */
-    const char *build_directory; /* Relative paths start here. It may be NULL. */
+    const char *producer;        /* The compiler with its flags, if they are known. */
+    const char *build_directory; /* The directory that relative paths start in, if known. */
     enum debug_state debug_state;
     /* On POWER, the function has a stack frame here, but has not saved its return address. */
     bool has_unlinked_frame;
@@ -112,7 +142,7 @@ enum {
     REGISTER_STACK_POINTER = 7,
     REGISTER_RETURN_ADDRESS = 16,
     REGISTER_COUNT,
-    REGISTER_FRAME = REGISTER_COUNT /* This is no register, but the caller's stack pointer. */
+    REGISTER_FRAME = REGISTER_COUNT /* This base stands for the caller's stack pointer. */
 };
 
 /* A value is a register plus an offset, or what memory holds at that address. */
@@ -122,7 +152,7 @@ struct register_rule {
     bool is_in_memory;
 };
 
-/* Says how to get the caller's registers. */
+/* An unwind rule says how to compute the caller's registers from the callee's. */
 struct unwind_rule {
     struct register_rule frame, registers[REGISTER_COUNT];
 };

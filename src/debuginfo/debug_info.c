@@ -1,27 +1,27 @@
-/* DWARF describes each compilation unit as a tree, whose entries are called DIEs. */
-#include "debuginfo/debug_info.h"
-
-/* Compilers stay far below these, which keep a damaged file from looping or overflowing the stack.
+/*
+ * Finds the line and the inlined calls at an address. DWARF describes each compilation unit as a
+ * tree, whose entries are called DIEs. A unit is read only when an address in it is asked for.
  */
+#include "debuginfo/elfutils.h"
+
+#include <errno.h>
+
+/* These limits keep a damaged file from causing an endless loop or a stack overflow. */
 #define MOST_REFERENCES 16
 #define DEEPEST_DIE 1000
 
-/* A function's code, or a call that was inlined into such code. */
-struct scope {
-    Dwarf_Die die;
-    uint32_t caller; /* A call was inlined into this scope. A function's own code has NO_INDEX. */
-    uint64_t entry;
-    bool is_described; /* The fields below are filled in when a sample first needs them. */
+struct function_description {
     const char *name, *producer;
     struct source_line declared, called_at;
-    /* The parent is named only for old Clang's OpenMP regions. */
-    struct source_frame region_parent;
+    struct source_frame region_parent; /* Only old Clang's OpenMP regions have a parent here. */
 };
 
-/* A function, or a namespace, module or type that may hold one. */
-struct declaration {
+/* A function, an inlined call, or a namespace, module or type that may hold a function. */
+struct scope {
     Dwarf_Die die;
-    uint32_t owner; /* This is the declaration that holds it, or NO_INDEX. */
+    uint32_t parent; /* A scope at the top of its unit has NO_INDEX. */
+    uint64_t entry;  /* The scope's code starts here. A scope without code has 0. */
+    const struct function_description *description; /* The first sample in the scope sets it. */
 };
 
 struct unit {
@@ -29,23 +29,12 @@ struct unit {
     Dwarf_Die skeleton; /* Under -gsplit-dwarf, this other DIE has the addresses and lines. */
     bool is_read;
     enum debug_state state;
-    VEC(struct scope) scopes;
-    range_list code;                      /* A range's value is an index of `scopes`. */
-    VEC(struct declaration) declarations; /* They are in the order of the file. */
+    VEC(struct scope) scopes; /* The scopes are in the order of the file. */
+    range_list code;          /* A range's value is an index of `scopes`. */
     struct line_table lines;
 };
 
-struct debug_info {
-    struct pool *pool;
-    Dwarf *dwarf;
-    struct span line_programs;
-    enum debug_state state_outside_units;
-    VEC(struct unit *) units;
-    struct map units_by_handle;
-    range_list code; /* A range's value is an index of `units`. */
-};
-
-/* libdw exits when it runs out of memory, unless a handler jumps away. That gets no argument. */
+/* libdw exits when it runs out of memory, unless a handler, which gets no argument, jumps away. */
 static _Thread_local struct pool *pool_of_libdw;
 
 __attribute__((__noreturn__)) static void fail_in_libdw(void)
@@ -53,12 +42,23 @@ __attribute__((__noreturn__)) static void fail_in_libdw(void)
     pool_fail_memory(pool_of_libdw);
 }
 
-static void release(void *resource)
+/* Other inputs share the binary, and must not use what a failed query has left half built. */
+void debug_info_start_query(struct debug_info *info)
 {
-    dwarf_end(((struct debug_info *)resource)->dwarf);
+    if (info->is_in_query)
+        pool_fail_memory(info->pool);
+    info->is_in_query = true;
+    pool_of_libdw = info->pool;
+    errno = 0;
 }
 
-/* Also looks in the declaration that the DIE refers to. */
+void debug_info_end_query(struct debug_info *info)
+{
+    elfutils_check_memory(info->pool);
+    info->is_in_query = false;
+}
+
+/* Returns a text attribute of the DIE, or of the declaration that it refers to, or NULL. */
 static const char *die_text(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute found;
@@ -141,85 +141,89 @@ static bool list_units(struct debug_info *info)
     return is_sound && status > 0;
 }
 
-struct debug_info *debug_info_open(struct pool *pool, const struct elf_file *file)
+/* Compilers leave their names in .comment. The start-up files always add gcc's, so others win. */
+static const char *read_compiler(const struct elf_file *file)
 {
-    /* It lives in the file's pool, so that libdw is ended before the file is closed. */
-    struct debug_info *info = POOL_NEW(file->pool, struct debug_info);
-    pool_defer(file->pool, release, info);
-    pool_of_libdw = info->pool = pool;
-    info->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    struct span rest = section_bytes(section_named(file, ".comment"));
+    struct span compiler = NO_SPAN;
+    while (rest.length) {
+        struct span name = span_take(&rest, '\0');
+        if (span_find(name, " version ") || span_find(name, "Compiler") ||
+            (span_starts(name, "GCC: ") && (!compiler.length || span_starts(compiler, "GCC: "))))
+            compiler = name;
+    }
+    return compiler.length ? span_copy(file->pool, compiler).at : NULL;
+}
+
+static void release(void *resource)
+{
+    struct debug_info *info = resource;
+    dwarf_end(info->dwarf);
+    dwarf_cfi_end(info->eh_frame);
+}
+
+struct debug_info *debug_info_open(const struct elf_file *file, const struct elf_file *debug)
+{
+    struct pool *pool = pool_of_libdw = file->pool;
+    struct debug_info *info = POOL_NEW(pool, struct debug_info);
+    *info = (struct debug_info){
+        .pool = pool, .compiler = read_compiler(file), .is_power = file->machine == EM_PPC64};
+    /* The debug file's pool is the first to be freed, and libdw must end before either file. */
+    pool_defer(debug ? debug->pool : pool, release, info);
+    info->eh_frame = dwarf_getcfi_elf(file->elf);
+    if (!debug)
+        return info;
+    info->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
     elfutils_check_memory(pool);
     if (info->dwarf)
         dwarf_new_oom_handler(info->dwarf, fail_in_libdw);
     /* By now libdw has unpacked every section that it can. */
-    info->line_programs = elf_section_bytes(elf_debug_section(file, "line"));
-    struct elf_section entries = elf_debug_section(file, "info");
-    if (entries.header.sh_flags & SHF_COMPRESSED)
+    info->line_programs = section_bytes(debug_section_named(debug, "line"));
+    Elf_Scn *entries = debug_section_named(debug, "info");
+    if (section_header(entries).sh_flags & SHF_COMPRESSED)
         info->state_outside_units = DEBUG_INFO_COMPRESSED;
-    else if (entries.handle && !(info->dwarf && list_units(info)))
+    else if (entries && !(info->dwarf && list_units(info)))
         info->state_outside_units = DEBUG_INFO_DAMAGED;
     return info;
 }
 
-Dwarf_CFI *debug_info_frames(struct debug_info *info)
-{
-    pool_of_libdw = info->pool;
-    return dwarf_getcfi(info->dwarf);
-}
-
-/* The scope and the declaration that hold a DIE. Each may be NO_INDEX. */
-struct nesting {
-    uint32_t scope, owner;
-    unsigned depth;
-};
-
-/* Returns the new scope's index, or NO_INDEX if the DIE has no code. */
-static uint32_t add_scope(struct pool *pool, struct unit *unit, Dwarf_Die *die, uint32_t caller)
-{
-    uint64_t entry = add_ranges(pool, die, &unit->code, unit->scopes.count);
-    if (!entry)
-        return NO_INDEX;
-    VEC_PUSH(pool, unit->scopes, (struct scope){.die = *die, .caller = caller, .entry = entry});
-    return (uint32_t)unit->scopes.count - 1;
-}
-
-/* Adds a DIE to the unit's scopes and declarations, and returns whether its children matter. */
-static bool add_die(struct pool *pool, struct unit *unit, Dwarf_Die *die, struct nesting *nesting)
-{
-    int tag = dwarf_tag(die);
-    switch (tag) {
-    case DW_TAG_subprogram:
-    case DW_TAG_namespace:
-    case DW_TAG_module:
-    case DW_TAG_class_type:
-    case DW_TAG_structure_type:
-    case DW_TAG_union_type:
-        VEC_PUSH(pool, unit->declarations, (struct declaration){*die, nesting->owner});
-        nesting->owner = (uint32_t)unit->declarations.count - 1;
-        if (tag != DW_TAG_subprogram)
-            return true;
-        if (dwarf_hasattr(die, DW_AT_declaration))
-            return false;
-        nesting->scope = add_scope(pool, unit, die, NO_INDEX);
-        return true;
-    case DW_TAG_inlined_subroutine:
-        if (nesting->scope != NO_INDEX)
-            nesting->scope = add_scope(pool, unit, die, nesting->scope);
-        return true;
-    default:
-        return tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
-    }
-}
-
-static void add_children(struct pool *pool, struct unit *unit, Dwarf_Die *parent,
-                         struct nesting outer)
+/* Adds the scopes below a DIE. `outer` is the scope that is, or holds, that DIE. */
+static void add_scopes(struct pool *pool, struct unit *unit, Dwarf_Die *parent, uint32_t outer,
+                       unsigned depth)
 {
     Dwarf_Die die;
-    int status = ++outer.depth > DEEPEST_DIE ? -1 : dwarf_child(parent, &die);
+    int status = depth == DEEPEST_DIE ? -1 : dwarf_child(parent, &die);
     for (; !status; status = dwarf_siblingof(&die, &die)) {
-        struct nesting nesting = outer;
-        if (add_die(pool, unit, &die, &nesting))
-            add_children(pool, unit, &die, nesting);
+        uint32_t index = (uint32_t)unit->scopes.count;
+        struct scope scope = {.die = die, .parent = outer};
+        switch (dwarf_tag(&die)) {
+        case DW_TAG_lexical_block:
+        case DW_TAG_try_block:
+        case DW_TAG_catch_block:
+            add_scopes(pool, unit, &die, outer, depth + 1);
+            continue;
+        case DW_TAG_inlined_subroutine:
+            /* A call that was inlined into a function that the linker dropped has false addresses.
+             */
+            if (outer == NO_INDEX || !unit->scopes.at[outer].entry)
+                continue;
+            scope.entry = add_ranges(pool, &die, &unit->code, index);
+            break;
+        case DW_TAG_subprogram:
+            scope.entry = add_ranges(pool, &die, &unit->code, index);
+            break;
+        case DW_TAG_namespace:
+        case DW_TAG_module:
+        case DW_TAG_class_type:
+        case DW_TAG_structure_type:
+        case DW_TAG_union_type:
+            break;
+        default:
+            continue;
+        }
+        VEC_PUSH(pool, unit->scopes, scope);
+        if (!dwarf_hasattr(&die, DW_AT_declaration) || dwarf_tag(&die) != DW_TAG_subprogram)
+            add_scopes(pool, unit, &die, index, depth + 1);
     }
     if (status < 0)
         unit->state = DEBUG_INFO_DAMAGED;
@@ -231,7 +235,7 @@ static struct unit *read_unit(struct debug_info *info, uint32_t index)
     if (unit->is_read)
         return unit;
     unit->is_read = true;
-    add_children(info->pool, unit, &unit->die, (struct nesting){NO_INDEX, NO_INDEX, 0});
+    add_scopes(info->pool, unit, &unit->die, NO_INDEX, 0);
     ranges_sort(&unit->code);
     return unit;
 }
@@ -285,14 +289,14 @@ static const char *linkage_name(Dwarf_Die *function)
 
 static int by_position(const void *left, const void *right)
 {
-    const struct declaration *a = left, *b = right;
+    const struct scope *a = left, *b = right;
     return ORDER((uintptr_t)a->die.addr, (uintptr_t)b->die.addr);
 }
 
 /*
  * gcc gives no linkage name to a C++ or Fortran function that other files cannot see. Its name is
  * then put together from the declarations that hold it: "space::type::name". A lambda has no line
- * either, and gets that of its closure type in `declared`, unless that is NULL.
+ * either, so an empty `declared` is set to the line of its closure type.
  */
 static const char *name_of(struct debug_info *info, Dwarf_Die *function,
                            struct source_line *declared)
@@ -306,17 +310,17 @@ static const char *name_of(struct debug_info *info, Dwarf_Die *function,
     if (!name || !(is_cpp(language) || is_modern_fortran(language)))
         return name;
     const struct unit *unit = read_unit(info, unit_index(info, root, root));
-    struct declaration *at = NULL;
-    if (unit->declarations.count)
-        at = bsearch(&(struct declaration){.die = declaration}, unit->declarations.at,
-                     unit->declarations.count, sizeof *at, by_position);
-    while (at && at->owner != NO_INDEX) {
-        at = &unit->declarations.at[at->owner];
+    struct scope *at = NULL;
+    if (unit->scopes.count)
+        at = bsearch(&(struct scope){.die = declaration}, unit->scopes.at, unit->scopes.count,
+                     sizeof *at, by_position);
+    while (at && at->parent != NO_INDEX) {
+        at = &unit->scopes.at[at->parent];
         int tag = dwarf_tag(&at->die);
         /* The symbol of a contained Fortran procedure does not name the procedure around it. */
         if (!is_cpp(language) && tag == DW_TAG_subprogram)
             break;
-        if (declared && !declared->file && tag == DW_TAG_structure_type)
+        if (!declared->file && tag == DW_TAG_structure_type)
             *declared = die_line(&at->die, DW_AT_decl_file, DW_AT_decl_line);
         const char *owner = die_text(&at->die, DW_AT_name);
         if (!owner)
@@ -332,7 +336,7 @@ static bool is_nameless_region(const char *name)
     return span_starts(span_of(name), ".omp") || span_starts(span_of(name), "..omp");
 }
 
-/* A lambda, whose name starts with _ZZ, may end above the region, so it is no candidate. */
+/* Tells whether a function can be an OpenMP region's parent. A lambda (_ZZ...) may end above it. */
 static bool may_hold_region(Dwarf_Die *die)
 {
     return dwarf_tag(die) == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration) &&
@@ -342,21 +346,21 @@ static bool may_hold_region(Dwarf_Die *die)
 }
 
 /*
- * The parent is the last function to start above the region. The instances of a template all start
- * on one line, so the parent of a region in a template stays unknown.
+ * An OpenMP region's parent is the last function to start above it. The instances of a template all
+ * start on one line, so the parent of a region in a template stays unknown.
  */
 static struct source_frame find_region_parent(struct debug_info *info, const struct unit *unit,
                                               struct source_line region)
 {
     struct source_frame parent = {0};
-    VEC_EACH (candidate, unit->declarations) {
+    VEC_EACH (candidate, unit->scopes) {
         if (!may_hold_region(&candidate->die))
             continue;
         struct source_line line = die_line(&candidate->die, DW_AT_decl_file, DW_AT_decl_line);
         if (!line.file || strcmp(line.file, region.file) != 0 || line.number > region.number ||
             line.number < parent.declared.number)
             continue;
-        const char *name = name_of(info, &candidate->die, NULL);
+        const char *name = name_of(info, &candidate->die, &line);
         bool ties = line.number == parent.declared.number &&
                     !span_equal(span_of(name), span_of(parent.name));
         parent = (struct source_frame){.name = ties ? NULL : name, .declared = line};
@@ -364,23 +368,30 @@ static struct source_frame find_region_parent(struct debug_info *info, const str
     return parent;
 }
 
-static void describe_scope(struct debug_info *info, struct unit *unit, struct scope *scope)
+static bool is_inlined(struct scope *scope)
 {
-    scope->declared = die_line(&scope->die, DW_AT_decl_file, DW_AT_decl_line);
-    scope->name = name_of(info, &scope->die, &scope->declared);
+    return dwarf_tag(&scope->die) == DW_TAG_inlined_subroutine;
+}
+
+static const struct function_description *describe(struct debug_info *info, struct unit *unit,
+                                                   struct scope *scope)
+{
+    struct function_description *function = POOL_NEW(info->pool, struct function_description);
+    function->declared = die_line(&scope->die, DW_AT_decl_file, DW_AT_decl_line);
+    function->called_at = die_line(&scope->die, DW_AT_call_file, DW_AT_call_line);
+    function->name = name_of(info, &scope->die, &function->declared);
     /* gcc declares its OpenMP regions nowhere, but their code starts at the directive. */
-    if (!scope->declared.file && scope->caller == NO_INDEX) {
+    if (!function->declared.file && !is_inlined(scope)) {
         const struct line_row *row = find_line(info, unit, scope->entry);
-        scope->declared = line_in_unit(&unit->skeleton, row->first_file, row->first_line);
+        function->declared = line_in_unit(&unit->skeleton, row->first_file, row->first_line);
     }
     /* After link-time optimisation, only the unit that declared a function has the user's flags. */
     Dwarf_Die declaration = declaration_of(scope->die), root;
     if (dwarf_diecu(&declaration, &root, NULL, NULL))
-        scope->producer = die_text(&root, DW_AT_producer);
-    scope->called_at = die_line(&scope->die, DW_AT_call_file, DW_AT_call_line);
-    if (is_nameless_region(scope->name) && scope->declared.file)
-        scope->region_parent = find_region_parent(info, unit, scope->declared);
-    scope->is_described = true;
+        function->producer = die_text(&root, DW_AT_producer);
+    if (is_nameless_region(function->name) && function->declared.file)
+        function->region_parent = find_region_parent(info, unit, function->declared);
+    return function;
 }
 
 static void add_frame(struct code_location *location, const char *name, struct source_line declared,
@@ -398,34 +409,35 @@ static void add_frames(struct debug_info *info, struct unit *unit, uint32_t inde
                        struct source_line line, struct code_location *location)
 {
     struct scope *scope = &unit->scopes.at[index];
-    if (!scope->is_described)
-        describe_scope(info, unit, scope);
-    if (scope->caller == NO_INDEX) {
-        location->producer = scope->producer ? scope->producer : location->producer;
-        location->frames[0].declared = scope->declared;
+    if (!scope->description)
+        scope->description = describe(info, unit, scope);
+    const struct function_description *function = scope->description;
+    if (!is_inlined(scope)) {
+        location->producer = function->producer ? function->producer : location->producer;
+        location->frames[0].declared = function->declared;
         location->frames[0].at = line;
-        add_frame(location, scope->region_parent.name, scope->region_parent.declared, line);
-    } else if (is_nameless_region(scope->name)) {
-        add_frames(info, unit, scope->caller, line, location);
+        add_frame(location, function->region_parent.name, function->region_parent.declared, line);
+    } else if (is_nameless_region(function->name)) {
+        add_frames(info, unit, scope->parent, line, location);
     } else {
-        add_frames(info, unit, scope->caller, scope->called_at, location);
-        add_frame(location, scope->name, scope->declared, line);
+        add_frames(info, unit, scope->parent, function->called_at, location);
+        add_frame(location, function->name, function->declared, line);
         /* Clang's -gline-tables-only leaves only "norm" of "geo::Vec::norm(double)". */
-        if (!scope->declared.file && !linkage_name(&scope->die) &&
+        if (!function->declared.file && !linkage_name(&scope->die) &&
             !dwarf_hasattr_integrate(&scope->die, DW_AT_artificial) &&
             is_cpp(dwarf_srclang(&unit->die)))
             location->debug_state = DEBUG_INFO_SHORT_NAMES;
     }
 }
 
-void debug_info_locate(struct debug_info *info, uint64_t address, struct code_location *location)
+static void locate_in_unit(struct debug_info *info, uint64_t address,
+                           struct code_location *location)
 {
     const struct range *found = ranges_find(&info->code, address);
     if (!found) {
         location->debug_state = info->state_outside_units;
         return;
     }
-    pool_of_libdw = info->pool;
     struct unit *unit = read_unit(info, found->value);
     const char *producer = die_text(&unit->die, DW_AT_producer);
     location->producer = producer ? producer : location->producer;
@@ -436,4 +448,16 @@ void debug_info_locate(struct debug_info *info, uint64_t address, struct code_lo
     const struct range *innermost = ranges_find(&unit->code, address);
     if (innermost)
         add_frames(info, unit, innermost->value, location->frames[0].at, location);
+}
+
+void binary_locate(struct binary *binary, uint64_t address, struct code_location *location)
+{
+    struct debug_info *info = binary->debug_info;
+    debug_info_start_query(info);
+    code_location_start(location, symbol_list_find(&binary->symbols, address));
+    location->producer = info->compiler;
+    if (location->frame_count)
+        locate_in_unit(info, address, location);
+    location->has_unlinked_frame = info->is_power && has_unlinked_frame(info, address);
+    debug_info_end_query(info);
 }

@@ -1,11 +1,21 @@
-#include "debuginfo/elf_file.h"
+/* Opens ELF files, and searches this machine, never the network, for the file that was recorded. */
+#include "debuginfo/elfutils.h"
 
-#include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <link.h>
+#include <linux/fs.h>
 #include <pthread.h>
 #include <sys/auxv.h>
-#include <unistd.h>
+#include <sys/ioctl.h>
+#include <zlib.h>
+
+#define SYSTEM_DEBUG_FILES "/usr/lib/debug"
+
+bool binaries_can_be_read(void)
+{
+    return true;
+}
 
 /* libelf must be told its version before any other call, and not by two threads at once. */
 static void start_libelf(void)
@@ -28,39 +38,19 @@ void elfutils_check_memory(struct pool *pool)
     errno = 0;
 }
 
-static void release(void *resource)
+static void release(void *file)
 {
-    struct elf_file *file = resource;
-    elf_end(file->elf);
-    if (file->descriptor >= 0)
-        close(file->descriptor);
+    elf_end(((struct elf_file *)file)->elf);
 }
 
-static Elf *open_own_vdso(struct elf_file *file)
+static Elf *open_own_vdso(struct pool *pool)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes the address as a number. */
     const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
     if (!header)
         return NULL;
     size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-    return elf_memory(memcpy(pool_alloc(file->pool, size, 1), header, size), size);
-}
-
-static struct elf_section section_of(Elf_Scn *handle)
-{
-    struct elf_section section = {0};
-    if (gelf_getshdr(handle, &section.header) && section.header.sh_type != SHT_NOBITS)
-        section.handle = handle;
-    return section;
-}
-
-static void read_build_id(struct elf_file *file)
-{
-    for (Elf_Scn *at = NULL; !file->id.digits[0] && (at = elf_nextscn(file->elf, at));) {
-        struct elf_section section = section_of(at);
-        if (section.header.sh_type == SHT_NOTE)
-            file->id = build_id_in_notes(elf_section_bytes(section));
-    }
+    return elf_memory(memcpy(pool_alloc(pool, size, 1), header, size), size);
 }
 
 struct elf_file *elf_file_open(struct pool *parent, const char *path)
@@ -71,69 +61,146 @@ struct elf_file *elf_file_open(struct pool *parent, const char *path)
     pthread_once(&once, start_libelf);
     struct pool *pool = pool_child(parent);
     struct elf_file *file = POOL_NEW(pool, struct elf_file);
-    *file = (struct elf_file){
-        .pool = pool, .path = pool_copy(pool, path, strlen(path)), .descriptor = -1};
+    *file = (struct elf_file){.pool = pool, .path = path, .descriptor = pool_descriptor(pool)};
     pool_defer(pool, release, file);
     errno = 0;
     if (!strcmp(path, VDSO_PATH))
-        file->elf = open_own_vdso(file);
-    else if ((file->descriptor = open_regular_file(path)) >= 0)
-        file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
-    bool is_elf = file->elf && gelf_getehdr(file->elf, &file->header);
-    if (is_elf)
-        read_build_id(file);
+        file->elf = open_own_vdso(pool);
+    else if ((*file->descriptor = open_regular_file(path)) >= 0)
+        file->elf = elf_begin(*file->descriptor, ELF_C_READ_MMAP, NULL);
+    GElf_Ehdr header;
+    bool is_elf = gelf_getehdr(file->elf, &header);
+    const void *id = NULL;
+    ssize_t id_length = is_elf ? dwelf_elf_gnu_build_id(file->elf, &id) : 0;
     elfutils_check_memory(pool);
-    if (is_elf)
-        return file;
-    pool_free(pool);
-    return NULL;
-}
-
-void elf_file_close(struct elf_file *file)
-{
-    if (file)
-        pool_free(file->pool);
-}
-
-void elf_file_close_descriptor(struct elf_file *file)
-{
-    if (file && file->descriptor >= 0 && !elf_cntl(file->elf, ELF_C_FDREAD)) {
-        close(file->descriptor);
-        file->descriptor = -1;
+    if (!is_elf) {
+        pool_free(pool);
+        return NULL;
     }
+    file->machine = header.e_machine;
+    if (id_length > 0)
+        file->id = build_id_of((struct span){id, (size_t)id_length});
+    return file;
 }
 
-struct elf_section elf_section_at(const struct elf_file *file, size_t index)
+GElf_Shdr section_header(Elf_Scn *section)
 {
-    return section_of(elf_getscn(file->elf, index));
+    GElf_Shdr header = {0};
+    gelf_getshdr(section, &header);
+    return header;
 }
 
-struct elf_section elf_section_named(const struct elf_file *file, const char *name)
+struct span section_bytes(Elf_Scn *section)
 {
-    size_t names = 0;
-    elf_getshdrstrndx(file->elf, &names);
-    for (Elf_Scn *at = NULL; (at = elf_nextscn(file->elf, at));) {
-        struct elf_section section = section_of(at);
-        if (span_is(span_of(elf_strptr(file->elf, names, section.header.sh_name)), name))
-            return section;
-    }
-    return (struct elf_section){0};
-}
-
-Elf_Data *elf_section_data(struct elf_section section)
-{
-    return section.handle ? elf_getdata(section.handle, NULL) : NULL;
-}
-
-struct span elf_section_bytes(struct elf_section section)
-{
-    const Elf_Data *data = elf_section_data(section);
+    const Elf_Data *data = elf_getdata(section, NULL);
     return data && data->d_buf ? (struct span){data->d_buf, data->d_size} : NO_SPAN;
 }
 
-struct elf_section elf_debug_section(const struct elf_file *file, const char *name)
+Elf_Scn *section_named(const struct elf_file *file, const char *name)
 {
-    struct elf_section plain = elf_section_named(file, pool_printf(file->pool, ".debug_%s", name));
-    return plain.handle ? plain
-                        : elf_section_named(file, pool_printf(file->pool, ".zdebug_%s", name));
+    size_t names = 0;
+    elf_getshdrstrndx(file->elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header = section_header(section);
+        if (span_is(span_of(elf_strptr(file->elf, names, header.sh_name)), name))
+            return header.sh_type == SHT_NOBITS ? NULL : section;
+    }
+    return NULL;
+}
+
+Elf_Scn *debug_section_named(const struct elf_file *file, const char *name)
+{
+    Elf_Scn *plain = section_named(file, pool_printf(file->pool, ".debug_%s", name));
+    return plain ? plain : section_named(file, pool_printf(file->pool, ".zdebug_%s", name));
+}
+
+/* A relinked program often gets the inode number of the old one, but never its generation. */
+static bool is_same_inode(const struct elf_file *file, const struct stat *status,
+                          const struct binary_evidence *evidence)
+{
+    long generation = 0;
+    if (evidence->generation && !ioctl(*file->descriptor, FS_IOC_GETVERSION, &generation) &&
+        generation && (uint32_t)generation != (uint32_t)evidence->generation)
+        return false;
+    return !evidence->inode || evidence->inode == status->st_ino;
+}
+
+/* Looks for the recorded binary at one path, and returns true if the search is over. */
+static bool try_path(struct pool *pool, const char *path, const struct binary_evidence *evidence,
+                     struct binary_search *search)
+{
+    struct elf_file *file = elf_file_open(pool, path);
+    if (!file)
+        return false;
+    struct stat status = {0};
+    fstat(*file->descriptor, &status);
+    double age = evidence->recorded_at - file_modified_at(&status);
+    bool same_inode = is_same_inode(file, &status, evidence), matches = same_inode && age >= 0;
+    if (evidence->id.digits[0])
+        matches = build_id_equal(&file->id, &evidence->id);
+    else if (!strcmp(path, VDSO_PATH))
+        matches = evidence->is_same_kernel;
+    pool_free(file->pool);
+    /* perf reads build IDs as it finishes, so it notes the wrong one for a program rebuilt by then.
+     */
+    bool was_rebuilt =
+        evidence->is_same_kernel && !same_inode && age >= 0 && age <= evidence->duration;
+    if (path == evidence->path && (!matches || was_rebuilt)) {
+        search->has_changed = true;
+    } else if (matches) {
+        search->path = path;
+        search->identity = pool_printf(pool, "%ju %ju %.9f", (uintmax_t)status.st_dev,
+                                       (uintmax_t)status.st_ino, file_modified_at(&status));
+    }
+    return matches;
+}
+
+struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence)
+{
+    struct binary_search search = {0};
+    if (try_path(pool, evidence->path, evidence, &search) || !evidence->id.digits[0])
+        return search;
+    const char *directory = evidence->recording_directory;
+    const char *name = span_base_name(span_of(evidence->path)).at;
+    const char *cached =
+        build_id_cached(pool, &evidence->id, strcmp(evidence->path, VDSO_PATH) ? "elf" : "vdso");
+    if (!try_path(pool, cached, evidence, &search) && directory)
+        try_path(pool, pool_printf(pool, "%s/%s", directory, name), evidence, &search);
+    return search;
+}
+
+static bool has_checksum(const struct elf_file *file, GElf_Word checksum)
+{
+    size_t size = 0;
+    const char *bytes = elf_rawfile(file->elf, &size);
+    return crc32_z(0, (const Bytef *)bytes, size) == checksum;
+}
+
+/* Looks where gdb does, and where perf and debuginfod's clients keep their copies. */
+struct elf_file *elf_file_find_debug_file(struct pool *pool, const struct elf_file *file)
+{
+    GElf_Word checksum = 0;
+    const char *link = dwelf_elf_gnu_debuglink(file->elf, &checksum);
+    const char *id = file->id.digits, *home = getenv("HOME");
+    const char *directory =
+        span_copy(pool, span_between(file->path, span_base_name(span_of(file->path)).at)).at;
+    const char *const paths[] = {
+        *id ? pool_printf(pool, SYSTEM_DEBUG_FILES "/.build-id/%.2s/%s.debug", id, id + 2) : NULL,
+        build_id_cached(pool, &file->id, "debug"),
+        *id && home ? pool_printf(pool, "%s/.cache/debuginfod_client/%s/debuginfo", home, id)
+                    : NULL,
+        link ? pool_printf(pool, "%s%s", directory, link) : NULL,
+        link ? pool_printf(pool, "%s.debug/%s", directory, link) : NULL,
+        link ? pool_printf(pool, SYSTEM_DEBUG_FILES "%s%s", directory, link) : NULL,
+    };
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct elf_file *candidate = elf_file_open(pool, paths[i]);
+        if (!candidate)
+            continue;
+        if (section_named(candidate, ".symtab") &&
+            (*id ? build_id_equal(&candidate->id, &file->id) : has_checksum(candidate, checksum)))
+            return candidate;
+        pool_free(candidate->pool);
+    }
+    return NULL;
 }

@@ -1,21 +1,21 @@
 /*
  * Runs a line program, as section 6.2 of DWARF 5 describes it. libdw has a reader too, but it sorts
- * the rows of all sequences together. Those of a function that the linker dropped start at address
- * 0, so they would mix with those of real code.
+ * the rows of all sequences together. The rows of a function that the linker dropped start at
+ * address 0, so they would mix with the rows of real code.
  */
 #include "base/fields.h"
-#include "debuginfo/debug_info.h"
+#include "debuginfo/elfutils.h"
 
 struct line_header {
     uint8_t instruction_length, line_range, opcode_base;
     int line_base;
-    struct span operand_counts; /* There is one for each standard opcode, from 1 up. */
+    struct span operand_counts; /* Each standard opcode, from 1 up, has a byte here. */
 };
 
 struct line_machine {
     struct pool *pool;
     struct line_table *table;
-    size_t sequence_start; /* This is the index of the first row of the current sequence. */
+    size_t sequence_start; /* The current sequence of addresses starts at this row. */
     uint64_t address;
     uint32_t file, line;
 };

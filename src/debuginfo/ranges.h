@@ -7,8 +7,8 @@
 struct range {
     uint64_t start, end;
     uint32_t value;
-    uint32_t outer;       /* This is the nearest earlier range that ends later, or NO_INDEX. */
-    uint32_t first_equal; /* This is the first range with the same start and end. */
+    uint32_t outer;       /* The index of the nearest earlier range that ends later, or NO_INDEX. */
+    uint32_t first_equal; /* The index of the first range with the same start and end. */
 };
 
 typedef VEC(struct range) range_list;
@@ -19,5 +19,5 @@ void ranges_add(struct pool *pool, range_list *ranges, uint64_t start, uint64_t 
 void ranges_sort(range_list *ranges);
 /* Returns the innermost range that holds the address, or NULL. The highest value wins a tie. */
 const struct range *ranges_find(const range_list *ranges, uint64_t address);
-/* Searches only the ranges before the index `limit`, which must all start by the address. */
+/* Searches only the ranges before the index `limit`, none of which may start after the address. */
 const struct range *ranges_find_before(const range_list *ranges, size_t limit, uint64_t address);

@@ -1,11 +1,9 @@
-#include "debuginfo/symbol_list.h"
-
 #include "base/limits.h"
-#include "debuginfo/files.h"
+#include "debuginfo/binary.h"
 
 #include <unistd.h>
 
-/* The last symbol of the kernel or a module has no successor to end it. */
+/* kallsyms gives no sizes. Every symbol gets this one, and the latest to start hides the others. */
 #define LARGEST_KERNEL_FUNCTION MEBIBYTE
 
 void symbol_list_add(struct pool *pool, struct symbol_list *list, uint64_t start, uint64_t end,
@@ -21,19 +19,11 @@ const char *symbol_list_find(const struct symbol_list *list, uint64_t address)
     return range ? list->names.at[range->value] : NULL;
 }
 
-static void close_descriptor(void *resource)
-{
-    if (*(int *)resource >= 0)
-        close(*(int *)resource);
-}
-
 /* A file in /proc states no size, so this reads until the end. */
 static char *read_whole(struct pool *pool, const char *path)
 {
     struct pool *while_open = pool_child(pool);
-    int *file = POOL_NEW(while_open, int);
-    *file = -1;
-    pool_defer(while_open, close_descriptor, file);
+    int *file = pool_descriptor(while_open);
     *file = open_regular_file(path);
     VEC(char) text = {0};
     for (ssize_t count = 1; count > 0 && text.count < LIMIT_INPUT_MEMORY_MIB * MEBIBYTE;) {
@@ -69,27 +59,14 @@ static uint64_t take_hex(char **text)
     return value;
 }
 
-/* Each symbol ends where the next starts, so of several names for one address the last stays. */
-static void end_at_successors(range_list *ranges)
-{
-    ranges_sort(ranges);
-    for (size_t i = 0; i + 1 < ranges->count; i++)
-        if (ranges->at[i].end > ranges->at[i + 1].start)
-            ranges->at[i].end = ranges->at[i + 1].start;
-}
-
-static bool is_code(char type)
-{
-    return type == 't' || type == 'T' || type == 'w' || type == 'W';
-}
-
 struct kernel_symbols *symbol_list_of_kernel(struct pool *pool, const char *kallsyms)
 {
     struct kernel_symbols *kernel = POOL_NEW(pool, struct kernel_symbols);
     char *rest = read_whole(pool, kallsyms);
     for (char *line; (line = take_line(&rest));) {
+        /* A line reads "ADDRESS TYPE NAME", and code has the type t, T, w or W. */
         uint64_t start = take_hex(&line);
-        if (!start || line[0] != ' ' || !is_code(line[1]) || line[2] != ' ')
+        if (!start || line[0] != ' ' || !line[1] || !strchr("tTwW", line[1]) || line[2] != ' ')
             continue;
         const char *name = line + 3;
         if (!kernel->text && !strcmp(name, "_text"))
@@ -99,7 +76,7 @@ struct kernel_symbols *symbol_list_of_kernel(struct pool *pool, const char *kall
         if (*name && *name != '$')
             symbol_list_add(pool, &kernel->list, start, start + LARGEST_KERNEL_FUNCTION, name);
     }
-    end_at_successors(&kernel->list.ranges);
+    ranges_sort(&kernel->list.ranges);
     return kernel;
 }
 

@@ -1,4 +1,4 @@
-/* Names by address. The kernel and just-in-time compilers list theirs in text files. */
+/* Finds names by address, and reads those that the kernel and just-in-time compilers list. */
 #pragma once
 
 #include "debuginfo/ranges.h"
@@ -18,7 +18,7 @@ struct kernel_symbols {
     uint64_t text, stext;    /* The addresses of _text and _stext are 0 if they are hidden. */
 };
 
-/* Both give an empty list if the file cannot be read. */
+/* Reads /proc/kallsyms or a copy of it. An unreadable file gives an empty list. */
 struct kernel_symbols *symbol_list_of_kernel(struct pool *pool, const char *kallsyms);
 /* Reads what a just-in-time compiler writes for perf: lines of start, size and name. */
 struct symbol_list *symbol_list_of_jit(struct pool *pool, const char *path);

@@ -166,7 +166,7 @@ static enum image_state open_file(const struct recording *recording, struct imag
     struct opened_files *files = opened_files_of(recording->pool);
     if (files && !stat(search.path, &status))
         VEC_PUSH(files->pool, files->ids, (struct file_id){status.st_dev, status.st_ino});
-    return binary_is_stripped(image->binary) ? IMAGE_STRIPPED : IMAGE_NAMED;
+    return image->binary->is_stripped ? IMAGE_STRIPPED : IMAGE_NAMED;
 }
 
 static bool is_running_kernel(const struct binary_evidence *kernel)
