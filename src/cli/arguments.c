@@ -1,7 +1,10 @@
-#include "cli/arguments.h"
+/* Parses the command line. The library lists and checks all options that are not the command's own.
+ */
+#include "cli/command.h"
 
 #include <assert.h>
 #include <getopt.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,208 +50,186 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 if a gate failed, 2 for trouble or doubt. See ovdiff(1).\n";
 
+#define USAGE "Usage: ovdiff [OPTION]... [NAME=]INPUT...\nSee 'ovdiff --help'."
+
 enum {
-    /* Each option needs a code of its own, or getopt_long would take --fail for the first match. */
+    /* Each long option needs a code of its own, or getopt_long would not see --fail as ambiguous.
+     */
     FIRST_LONG_CODE = 256,
     MOST_OPTIONS = 64
 };
 
-/* These have a letter, or are unknown to the library, which lists all the others. */
-static const struct option own_options[] = {
-    {"baseline", required_argument, NULL, 'b'},
-    {"format", required_argument, NULL, 'f'},
-    {"group-by", required_argument, NULL, 'g'},
-    {"help", no_argument, NULL, 'h'},
-    {"json", no_argument, NULL, 0},
-    {"metric", required_argument, NULL, 'm'},
-    {"output", required_argument, NULL, 'o'},
-    {"parameter-list", required_argument, NULL, 'L'},
-    {"record", no_argument, NULL, 0},
-    {"runs", required_argument, NULL, 'r'},
-    {"top", required_argument, NULL, 'n'},
-    {"version", no_argument, NULL, 0},
-};
 static const char letters[] = "b:f:g:hL:m:n:o:r:";
+static const char *const names_of_letters[] = {
+    ['b'] = "baseline", ['f'] = "format",         ['g'] = "group-by",
+    ['h'] = "help",     ['L'] = "parameter-list", ['m'] = "metric",
+    ['n'] = "top",      ['o'] = "output",         ['r'] = "runs"};
 
 static const char *const only_for_recording[] = {"check",     "keep",    "lockstep",
                                                  "max-time",  "names",   "parameter-list",
                                                  "precision", "repeats", "setup"};
 
-struct parser {
-    struct command *command;
-    int count;
-    char **arguments;
-    const char *format_name;      /* of a -f that no -o has taken yet */
-    const char *recording_option; /* one that was given and needs --record, or NULL */
-};
+void refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("ovdiff: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_TROUBLE);
+}
 
 static bool is(const char *name, const char *other)
 {
     return !strcmp(name, other);
 }
 
-/* Fills a zeroed array of MOST_OPTIONS. */
-static void list_options(struct option *options)
+static const struct option *list_long_options(void)
 {
-    memcpy(options, own_options, sizeof own_options);
+    static struct option options[MOST_OPTIONS] = {{.name = "format", .has_arg = required_argument},
+                                                  {.name = "help"},
+                                                  {.name = "json"},
+                                                  {.name = "record"},
+                                                  {.name = "version"}};
+    int count = 0;
+    while (options[count].name)
+        count++;
     const char *name;
     bool takes_value;
     for (size_t i = 0; (name = ovdiff_option_name(i, &takes_value)); i++) {
-        struct option *slot = options;
-        while (slot->name && !is(slot->name, name))
-            slot++;
-        assert(slot < options + MOST_OPTIONS - 1);
-        /* The command sets these two itself. */
-        if (!slot->name && !is(name, "call-paths") && !is(name, "argument"))
-            *slot = (struct option){name, takes_value ? required_argument : no_argument, NULL, 0};
+        assert(count < MOST_OPTIONS - 1);
+        /* The command sets call-paths and argument itself, so the user may not. */
+        if (!is(name, "call-paths") && !is(name, "argument"))
+            options[count++] =
+                (struct option){name, takes_value ? required_argument : no_argument, NULL, 0};
     }
-    for (int i = 0; options[i].name; i++)
-        if (!options[i].val)
-            options[i].val = FIRST_LONG_CODE + i;
+    for (int i = 0; i < count; i++)
+        options[i].val = FIRST_LONG_CODE + i;
+    return options;
 }
 
-int report_error(const ovdiff_error *error)
-{
-    fprintf(stderr, "ovdiff: %s\n", error->message);
-    return EXIT_TROUBLE;
-}
-
-static int refuse(const char *problem)
-{
-    fprintf(stderr, "ovdiff: %s\n", problem);
-    return EXIT_TROUBLE;
-}
-
-static int set_option(const struct command *command, const char *name, const char *value)
+static void set_option(const struct command *command, const char *name, const char *value)
 {
     ovdiff_error error;
-    return ovdiff_options_set(command->options, name, value, &error) ? KEEP_GOING
-                                                                     : report_error(&error);
+    if (!ovdiff_options_set(command->options, name, value, &error))
+        refuse("%s", error.message);
 }
 
 /* The HTML page shows the command that made it, without the options that only choose the output. */
-static int remember(const struct command *command, const char *const *words, size_t count)
+static void remember_word(const struct command *command, const char *word)
 {
-    int status = KEEP_GOING;
-    for (size_t i = 0; status == KEEP_GOING && i < count; i++)
-        if (words[i] && *words[i])
-            status = set_option(command, "argument", words[i]);
-    return status;
+    if (word && *word)
+        set_option(command, "argument", word);
 }
 
 /* -L is the one option with two values. The library takes them as one, with a space between. */
-static int take_parameter_list(const struct parser *parser)
+static void take_parameter_list(const struct command *command, const char *name, const char *values)
 {
-    if (optind == parser->count || strchr(optarg, ' '))
-        return refuse("-L takes a name and a list, as in -L cc gcc,clang");
-    const char *values = parser->arguments[optind++];
+    if (!values || strchr(name, ' '))
+        refuse("-L takes a name and a list, as in -L cc gcc,clang");
     char *joined;
-    if (asprintf(&joined, "%s %s", optarg, values) < 0)
-        return refuse("out of memory");
-    int status = set_option(parser->command, "parameter-list", joined);
+    if (asprintf(&joined, "%s %s", name, values) < 0)
+        refuse("out of memory");
+    ovdiff_error error;
+    bool is_set = ovdiff_options_set(command->options, "parameter-list", joined, &error);
     free(joined);
-    return status == KEEP_GOING
-               ? remember(parser->command, (const char *[]){"-L", optarg, values}, 3)
-               : status;
+    if (!is_set)
+        refuse("%s", error.message);
+    remember_word(command, "-L");
+    remember_word(command, name);
+    remember_word(command, values);
 }
 
-static int take_output(struct parser *parser, const char *path)
+static void take_output(struct command *command, const char *path, const char *format_name)
 {
-    struct command *command = parser->command;
     if (command->output_count == MOST_OUTPUTS)
-        return refuse("-o: the limit is 16 files");
+        refuse("-o: the limit is %d files", MOST_OUTPUTS);
     path = is(path, "-") ? NULL : path;
     for (size_t i = 0; path && i < command->output_count; i++)
         if (command->outputs[i].path && is(command->outputs[i].path, path))
-            return refuse("-o: a file is given twice, so one report would replace the other");
-    command->outputs[command->output_count++] = (struct destination){path, parser->format_name};
-    parser->format_name = NULL;
-    return path && *path ? set_option(command, "output", path) : KEEP_GOING;
+            refuse("-o: a file is given twice, so one report would replace the other");
+    command->outputs[command->output_count++] = (struct destination){path, format_name, NULL};
+    if (path && *path)
+        set_option(command, "output", path);
 }
 
-static int pass_to_library(struct parser *parser, const char *name)
+static void take_plain_option(struct command *command, const char *name, const char *value)
 {
-    struct command *command = parser->command;
-    for (size_t i = 0; i < sizeof only_for_recording / sizeof *only_for_recording; i++)
-        if (is(name, only_for_recording[i]))
-            parser->recording_option = name;
-    if (is(name, "parameter-list"))
-        return take_parameter_list(parser);
     command->has_width |= is(name, "width");
-    command->records |= is(name, "record");
+    if (is(name, "record"))
+        command->records = true;
+    else
+        set_option(command, name, value);
     char word[64];
     snprintf(word, sizeof word, "--%s", name);
-    int status = is(name, "record") ? KEEP_GOING : set_option(command, name, optarg);
-    return status == KEEP_GOING ? remember(command, (const char *[]){word, optarg}, 2) : status;
+    remember_word(command, word);
+    remember_word(command, value);
 }
 
-static int take_option(struct parser *parser, const char *name)
-{
-    if (is(name, "help") || is(name, "version")) {
-        if (is(name, "help"))
-            fputs(help, stdout);
-        else
-            printf("ovdiff %s\n", ovdiff_version());
-        return fflush(stdout) ? EXIT_TROUBLE : 0;
-    }
-    if (is(name, "output"))
-        return take_output(parser, optarg);
-    if (is(name, "format") || is(name, "json"))
-        parser->format_name = is(name, "json") ? "json" : optarg;
-    else if (is(name, "color"))
-        parser->command->color = is(optarg, "auto") ? NULL : optarg;
-    else
-        return pass_to_library(parser, name);
-    return KEEP_GOING;
-}
-
-static int take_operands(struct command *command, char **operands, size_t count)
+static void take_operands(struct command *command, char **operands, size_t count)
 {
     command->inputs = (const char *const *)operands;
     command->input_count = count;
-    const char *separator = NULL;
+    bool needs_separator = false;
     for (size_t i = 0; i < count; i++)
-        if (operands[i][0] == '-' && operands[i][1])
-            separator = "--";
-    int status = remember(command, &separator, 1);
-    return status == KEEP_GOING ? remember(command, command->inputs, count) : status;
+        needs_separator |= operands[i][0] == '-' && operands[i][1];
+    if (needs_separator)
+        remember_word(command, "--");
+    for (size_t i = 0; i < count; i++)
+        remember_word(command, operands[i]);
 }
 
-static int show_usage(void)
-{
-    fputs("Usage: ovdiff [OPTION]... [NAME=]INPUT...\nSee 'ovdiff --help'.\n", stderr);
-    return EXIT_TROUBLE;
-}
-
-int parse_arguments(struct command *command, int count, char **arguments)
+struct command parse_arguments(int count, char **arguments)
 {
     static char program[] = "ovdiff";
     arguments[0] = program;
-    struct option options[MOST_OPTIONS] = {0};
-    list_options(options);
-    struct parser parser = {.command = command, .count = count, .arguments = arguments};
+    ovdiff_error error;
+    struct command command = {.options = ovdiff_options_new(&error)};
+    if (!command.options)
+        refuse("%s", error.message);
+    const struct option *options = list_long_options();
+    const char *format_name = NULL, *recording_option = NULL;
     for (int code; (code = getopt_long(count, arguments, letters, options, NULL)) != -1;) {
-        const struct option *option = options;
-        while (option->name && option->val != code)
-            option++;
-        int status = option->name ? take_option(&parser, option->name) : show_usage();
-        if (status != KEEP_GOING)
-            return status;
+        if (code == '?') {
+            fputs(USAGE "\n", stderr);
+            exit(EXIT_TROUBLE);
+        }
+        const char *name =
+            code < FIRST_LONG_CODE ? names_of_letters[code] : options[code - FIRST_LONG_CODE].name;
+        if (is(name, "help")) {
+            fputs(help, stdout);
+            exit(fflush(stdout) ? EXIT_TROUBLE : 0);
+        } else if (is(name, "version")) {
+            printf("ovdiff %s\n", ovdiff_version());
+            exit(fflush(stdout) ? EXIT_TROUBLE : 0);
+        } else if (is(name, "format") || is(name, "json")) {
+            format_name = is(name, "json") ? "json" : optarg;
+        } else if (is(name, "output")) {
+            take_output(&command, optarg, format_name);
+            format_name = NULL;
+        } else if (is(name, "color")) {
+            command.color = is(optarg, "auto") ? NULL : optarg;
+        } else if (is(name, "parameter-list")) {
+            take_parameter_list(&command, optarg, arguments[optind++]);
+        } else {
+            take_plain_option(&command, name, optarg);
+        }
+        for (size_t i = 0; i < sizeof only_for_recording / sizeof *only_for_recording; i++)
+            if (is(name, only_for_recording[i]))
+                recording_option = name;
     }
-    if (optind >= count) {
-        refuse(command->records ? "no command was given" : "no input was given");
-        return show_usage();
-    }
-    if (parser.recording_option && !command->records) {
-        fprintf(stderr, "ovdiff: --%s goes with --record\n", parser.recording_option);
-        return EXIT_TROUBLE;
-    }
-    /* A -f that no -o follows is for the last one, or for standard output if there is none. */
-    if (!command->output_count)
-        command->output_count = 1;
-    if (parser.format_name)
-        command->outputs[command->output_count - 1].format_name = parser.format_name;
-    if (command->color && set_option(command, "color", command->color) != KEEP_GOING)
-        return EXIT_TROUBLE;
-    return take_operands(command, arguments + optind, (size_t)(count - optind));
+    if (optind >= count)
+        refuse("no %s was given\n" USAGE, command.records ? "command" : "input");
+    if (recording_option && !command.records)
+        refuse("--%s goes with --record", recording_option);
+    /* A -f that no -o follows is for the last -o, or for standard output if there is none. */
+    if (!command.output_count)
+        command.output_count = 1;
+    if (format_name)
+        command.outputs[command.output_count - 1].format_name = format_name;
+    if (command.color)
+        set_option(&command, "color", command.color);
+    take_operands(&command, arguments + optind, (size_t)(count - optind));
+    return command;
 }

@@ -1,15 +1,22 @@
-#include "cli/terminal.h"
+/* What depends on the terminal: the report's width and colour, and the line of progress. */
+#include "cli/command.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
-    QUIET_TENTHS = 5,
+    QUIET_TENTHS = 5, /* Reading shows no progress in its first half second. */
     BAR_COLUMNS = 10,
     LINE_BYTES = 200
+};
+
+struct progress {
+    bool on_terminal;
+    long started_at, shown_at; /* Times are in tenths of a second. A line never shown has 0. */
 };
 
 /* Returns 0 if the width is not known. */
@@ -36,17 +43,28 @@ bool terminal_configure(const struct command *command, ovdiff_error *error)
            ovdiff_options_set(command->options, "color", "always", error);
 }
 
-/* The line is drawn at most ten times a second. */
-static bool is_due(struct progress *progress, long from_tenth)
+static long tenths_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    long tenths = (now.tv_sec - progress->start.tv_sec) * 10 +
-                  (now.tv_nsec - progress->start.tv_nsec) / 100000000;
-    if (!progress->on_terminal || tenths < from_tenth || tenths == progress->shown_at)
+    return now.tv_sec * 10 + now.tv_nsec / 100000000;
+}
+
+/* The line of progress is drawn at most ten times a second, and only after a delay. */
+static bool is_due(struct progress *progress, long delay_tenths)
+{
+    long now = tenths_now();
+    if (!progress->on_terminal || now <= progress->started_at + delay_tenths ||
+        now == progress->shown_at)
         return false;
-    progress->shown_at = tenths;
+    progress->shown_at = now;
     return true;
+}
+
+static void erase(const struct progress *progress)
+{
+    if (progress->shown_at)
+        fputs("\r\033[K", stderr);
 }
 
 /* A line that wraps cannot be drawn over, so it is truncated. Anything but ASCII shows as '?'. */
@@ -93,12 +111,12 @@ static void describe_stage(char *text, size_t size, const ovdiff_record_status *
                  status->name);
 }
 
-bool progress_show_recording(const ovdiff_record_status *status, void *context)
+static bool show_recording(const ovdiff_record_status *status, void *context)
 {
     struct progress *progress = context;
     /* A log needs the cause of a failure, but not what a program prints when all is well. */
     if (status->message && (status->message_is_error || progress->on_terminal)) {
-        progress_clear(progress);
+        erase(progress);
         fprintf(stderr, "ovdiff: %s\n", status->message);
     } else if (!status->message && is_due(progress, 1)) {
         char line[LINE_BYTES], bar[BAR_COLUMNS + 1] = "", left[48], stage[120];
@@ -114,16 +132,16 @@ bool progress_show_recording(const ovdiff_record_status *status, void *context)
     return true;
 }
 
-void progress_start(struct progress *progress, ovdiff_options *options)
+ovdiff_profiles *gather_with_progress(const struct command *command, ovdiff_error *error)
 {
-    *progress = (struct progress){.on_terminal = isatty(STDERR_FILENO)};
-    clock_gettime(CLOCK_MONOTONIC, &progress->start);
-    if (progress->on_terminal)
-        ovdiff_options_set_progress(options, show_reading, progress);
-}
-
-void progress_clear(const struct progress *progress)
-{
-    if (progress->shown_at)
-        fputs("\r\033[K", stderr);
+    struct progress progress = {isatty(STDERR_FILENO), tenths_now(), 0};
+    if (progress.on_terminal)
+        ovdiff_options_set_progress(command->options, show_reading, &progress);
+    ovdiff_profiles *profiles =
+        command->records
+            ? ovdiff_record(command->inputs, command->input_count, command->options, show_recording,
+                            &progress, error)
+            : ovdiff_read(command->inputs, command->input_count, command->options, error);
+    erase(&progress);
+    return profiles;
 }

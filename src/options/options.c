@@ -28,14 +28,12 @@ struct setting {
     ovdiff_options *options;
     const char *name, *value;
     void *field;
-    const char *label; /* An error starts with this: "--top", or a file and line. */
+    const char *label; /* An error starts with the label, such as "--top" or a file and line. */
 };
 
 #define REFUSE(setting, format, ...)                                                               \
     pool_fail((setting)->options->pool, OVDIFF_ERROR_OPTION, "%s: " format, (setting)->label,      \
               __VA_ARGS__)
-
-static void apply(struct setting *setting);
 
 static void set_switch(const struct setting *setting)
 {
@@ -81,7 +79,7 @@ static void mask_parameter_lists(ovdiff_options *options)
     }
 }
 
-/* These words are shown in the page, so their secrets are masked. */
+/* The page shows the command line, so the secrets in each word are masked. */
 static void add_argument(const struct setting *setting)
 {
     ovdiff_options *options = setting->options;
@@ -107,26 +105,16 @@ static void set_count(const struct setting *setting)
     *(size_t *)setting->field = (size_t)fmin(count, INT32_MAX);
 }
 
-static double parse_percentage(const struct setting *setting)
+static void set_percentage(const struct setting *setting)
 {
     struct span text = span_of(setting->value);
     span_strip_suffix(&text, "%");
     double value = number_parse(span_trim(text));
     if (!is_known(value))
         REFUSE(setting, "expected a percentage such as 2.5, not '%s'", setting->value);
-    return value;
-}
-
-static void set_percentage(const struct setting *setting)
-{
-    *(double *)setting->field = parse_percentage(setting);
-}
-
-static void set_precision(const struct setting *setting)
-{
-    if (parse_percentage(setting) == 0)
+    if (value == 0 && setting->field == &setting->options->precision)
         REFUSE(setting, "expected a percentage above 0, not '%s'", setting->value);
-    set_percentage(setting);
+    *(double *)setting->field = value;
 }
 
 static void set_seconds(const struct setting *setting)
@@ -212,9 +200,8 @@ static void set_metric(const struct setting *setting)
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         names[metric] = metrics[metric].option;
     enum metric metric = metric_find(setting->value);
-    metric = metric == NO_METRIC ? (enum metric)choose(setting, names, METRIC_COUNT) : metric;
-    *(enum metric *)setting->field = metric;
-    setting->options->inclusive |= metric == METRIC_INCLUSIVE;
+    *(enum metric *)setting->field =
+        metric == NO_METRIC ? (enum metric)choose(setting, names, METRIC_COUNT) : metric;
 }
 
 struct pattern {
@@ -293,16 +280,17 @@ static void read_rules(const struct setting *setting)
         struct span kind = span_take_word(&line), text = without_quotes(span_trim(line));
         if (!kind.length)
             continue;
-        struct setting rule = {
+        bool is_alias = span_is_like(kind, "alias");
+        const struct setting rule = {
             .options = setting->options,
-            .name = span_is_like(kind, "alias") ? "alias" : "category",
-            .value = pool_copy(pool, text.at, text.length),
+            .value = span_copy(pool, text).at,
+            .field = is_alias ? &setting->options->aliases : &setting->options->categories,
             .label = pool_printf(pool, "%s:%zu", setting->value, input->line),
         };
-        if (!span_is_like(kind, rule.name))
+        if (!is_alias && !span_is_like(kind, "category"))
             REFUSE(&rule, "expected 'alias REGEX=NAME' or 'category REGEX=NAME', not '%.*s'",
                    SPAN_BRIEF(kind));
-        apply(&rule);
+        add_rule(&rule);
     }
     input_close(input);
 }
@@ -338,7 +326,7 @@ static const struct {
     {"names", set_text, offsetof(ovdiff_options, names)},
     {"output", add_path, offsetof(ovdiff_options, outputs)},
     {"parameter-list", add_parameter_list, offsetof(ovdiff_options, parameter_lists)},
-    {"precision", set_precision, offsetof(ovdiff_options, precision)},
+    {"precision", set_percentage, offsetof(ovdiff_options, precision)},
     {"rank-by", set_rank_by, offsetof(ovdiff_options, rank_by)},
     {"repeats", set_count, offsetof(ovdiff_options, repeats)},
     {"rules", read_rules, 0},
@@ -351,27 +339,21 @@ static const struct {
     {"width", set_count, offsetof(ovdiff_options, width)},
 };
 
-static void apply(struct setting *setting)
-{
-    for (size_t i = 0; i < COUNT_OF(option_table); i++) {
-        if (strcmp(setting->name, option_table[i].name) != 0)
-            continue;
-        bool is_switch = option_table[i].set == set_switch;
-        if (is_switch ? setting->value != NULL : !span_of(setting->value).length)
-            REFUSE(setting, "it takes %s value", is_switch ? "no" : "a");
-        setting->field = (char *)setting->options + option_table[i].field;
-        option_table[i].set(setting);
-        return;
-    }
-    REFUSE(setting, "%s", "there is no such option");
-}
-
-static void apply_named(struct pool *pool, void *context)
+static void apply(struct pool *pool, void *context)
 {
     struct setting *setting = context;
-    setting->label = pool_printf(pool, "--%s", setting->name);
-    apply(setting);
     ovdiff_options *options = setting->options;
+    setting->label = pool_printf(pool, "--%s", setting->name);
+    size_t row = 0;
+    while (strcmp(setting->name, option_table[row].name) != 0)
+        if (++row == COUNT_OF(option_table))
+            REFUSE(setting, "%s", "there is no such option");
+    bool is_switch = option_table[row].set == set_switch;
+    if (is_switch ? setting->value != NULL : !span_of(setting->value).length)
+        REFUSE(setting, "it takes %s value", is_switch ? "no" : "a");
+    setting->field = (char *)options + option_table[row].field;
+    option_table[row].set(setting);
+    options->inclusive |= options->metric == METRIC_INCLUSIVE;
     options->keeps_paths |= options->inclusive || options->function;
 }
 
@@ -388,7 +370,7 @@ bool ovdiff_options_set(ovdiff_options *options, const char *name, const char *v
                         ovdiff_error *error)
 {
     struct setting setting = {.options = options, .name = name, .value = value};
-    return pool_try(options->pool, apply_named, &setting, error);
+    return pool_try(options->pool, apply, &setting, error);
 }
 
 void ovdiff_options_set_progress(ovdiff_options *options, ovdiff_progress *progress, void *context)
@@ -402,7 +384,7 @@ static void create(struct pool *pool, void *context)
     ovdiff_options *options = POOL_NEW(pool, ovdiff_options);
     *options = defaults;
     options->pool = pool;
-    /* Rules files are noted there, so that no output replaces one. */
+    /* The files that --rules reads are noted, so that no report can overwrite one. */
     opened_files_start(pool);
     *(ovdiff_options **)context = options;
 }

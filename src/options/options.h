@@ -1,4 +1,4 @@
-/* What the user asked for. Each stage reads its own fields. */
+/* What the user asked for. Each stage of the library reads the fields that concern it. */
 #pragma once
 
 #include "base/number.h"
@@ -21,12 +21,13 @@ enum grouping {
 extern const char *const grouping_names[GROUPING_COUNT];
 
 enum rank_by {
-    RANK_BY_DEFAULT, /* The clock ranks if all runs have it, and else their own totals. */
+    RANK_BY_DEFAULT, /* Wall time ranks the runs if all have it, and otherwise their own totals do.
+                      */
     RANK_BY_WALL,
     RANK_BY_CPU
 };
 
-/* What matches the pattern gets the name. The user writes it as REGEX=NAME. */
+/* A rule, written REGEX=NAME, gives the name to every function that matches the pattern. */
 struct rule {
     const regex_t *pattern;
     const char *name;
@@ -37,7 +38,7 @@ typedef VEC(struct rule) rule_list;
 /* A parameter and the values that -L gives it. */
 struct value_list {
     const char *name;
-    string_list values; /* They are as typed, and need not be UTF-8. */
+    string_list values; /* The values are as typed, and need not be UTF-8. */
 };
 
 struct ovdiff_options {
@@ -46,32 +47,32 @@ struct ovdiff_options {
     const char *event;
     const char *input_format; /* NULL leaves the choice to the content. */
     bool inclusive, sum, lockstep;
-    bool keeps_paths; /* Readers then keep a call tree. */
+    bool keeps_paths; /* Readers must keep the call stacks. */
     ovdiff_progress *progress;
     void *progress_context;
 
     const char *names, *keep, *setup, *check;
     VEC(struct value_list) parameter_lists;
     string_list outputs; /* The report will go to these files. */
-    size_t repeats;      /* It is 0 if it was not given. */
+    size_t repeats;      /* Without --repeats this is 0. */
     double precision, max_seconds;
 
     const char *baseline, *function;
-    string_list runs, by; /* Each item is a list with commas. */
+    string_list runs, by; /* Every use of the option adds one comma-separated list. */
     const char *scale;
     bool history; /* The inputs are points in time. */
     enum rank_by rank_by;
     enum grouping grouping;
     enum metric metric; /* NO_METRIC leaves the choice to the comparison. */
-    size_t top;         /* It is 0 if it was not given. */
+    size_t top;         /* Without --top this is 0. */
     bool all, fail_on_regression;
     const regex_t *filter;
     rule_list aliases, categories;
-    double threshold, function_threshold; /* Each is a percentage, or NaN if it was not given. */
+    double threshold, function_threshold; /* A percentage that was not given is NaN. */
     double function_floor;
 
     string_list arguments;        /* The page shows these words as the command that made it. */
-    string_list secret_arguments; /* These are the words that were masked, as they were typed. */
+    string_list secret_arguments; /* The words that had to be masked are here as typed. */
     size_t width;
     bool color;
 };

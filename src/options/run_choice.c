@@ -4,11 +4,11 @@
 
 #include <fnmatch.h>
 
-/* The ways in which a user's word can fit a run, closest first. */
+/* The ways in which a name that the user typed can match a run, the most exact first. */
 enum closeness {
     BY_NAME,
     BY_PATH,
-    BY_LOOSE_NAME, /* The word has another letter case, or lacks the extension. */
+    BY_LOOSE_NAME, /* The typed name differs in letter case, or lacks the extension. */
     BY_PATTERN
 };
 
@@ -71,18 +71,17 @@ size_t baseline_called(struct pool *pool, const run_list *runs, const char *want
 const char *campaign_called(struct pool *pool, const run_list *runs, const char *wanted)
 {
     struct span text = without_slash(wanted);
+    bool names_a_run = closest_runs(pool, runs, wanted, BY_NAME).count;
     const char *loose_fit = NULL;
     VEC_EACH (run, *runs) {
         struct span name = span_of(run->campaign);
         if (span_equal(name, text))
-            return closest_runs(pool, runs, wanted, BY_NAME).count && !run->is_alone
-                       ? NULL
-                       : run->campaign;
+            return names_a_run && !run->is_alone ? NULL : run->campaign;
         bool is_stem = span_strip_prefix(&name, wanted) && span_first(name) == '.';
         if (!loose_fit && (is_stem || span_equal(without_slash(run->origin), text)))
             loose_fit = run->campaign;
     }
-    return closest_runs(pool, runs, wanted, BY_NAME).count ? NULL : loose_fit;
+    return names_a_run ? NULL : loose_fit;
 }
 
 static void mark_wanted(struct pool *pool, const run_list *runs, const char *list, bool *wanted)

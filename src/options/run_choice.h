@@ -10,8 +10,8 @@ size_t baseline_called(struct pool *pool, const run_list *runs, const char *want
 const char *campaign_called(struct pool *pool, const run_list *runs, const char *wanted);
 
 /*
- * Returns copies of the runs that the lists name, or of all if there is no list. The run at `kept`
- * stays in any case, and `kept` becomes its new index. It may be SIZE_MAX.
+ * Returns copies of the runs that the lists name, or of all runs if there is no list. The run at
+ * index `*kept` stays in any case, and `*kept` becomes its new index. SIZE_MAX keeps no extra run.
  */
 run_list runs_called(struct pool *pool, const run_list *runs, const string_list *lists,
                      size_t *kept);

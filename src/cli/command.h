@@ -1,0 +1,37 @@
+/* What the files of the command share. The command uses only the library's public API. */
+#pragma once
+
+#include <ovdiff/ovdiff.h>
+#include <stdnoreturn.h>
+
+enum {
+    EXIT_TROUBLE = 2,
+    MOST_OUTPUTS = 16
+};
+
+struct destination {
+    const char *path;        /* NULL stands for standard output. */
+    const char *format_name; /* NULL leaves the choice to the path's extension. */
+    const ovdiff_format *format;
+};
+
+struct command {
+    ovdiff_options *options;
+    struct destination outputs[MOST_OUTPUTS];
+    size_t output_count;
+    const char *color; /* NULL stands for "auto". */
+    bool has_width, records;
+    const char *const *inputs;
+    size_t input_count;
+};
+
+/* Prints an error, and exits with EXIT_TROUBLE. */
+noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Exits after --help, after --version, and on any mistake. */
+struct command parse_arguments(int count, char **arguments);
+
+/* Sets the width and colour of the options to suit standard output. */
+bool terminal_configure(const struct command *command, ovdiff_error *error);
+/* Reads or records the inputs, with a line of progress if standard error is a terminal. */
+ovdiff_profiles *gather_with_progress(const struct command *command, ovdiff_error *error);
