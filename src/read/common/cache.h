@@ -1,4 +1,4 @@
-/* Holds what the readers of one ovdiff_read call share, such as a binary that several name. */
+/* Lets the inputs of one comparison share the binaries and kernel symbols that they name. */
 #pragma once
 
 #include "base/map.h"
@@ -9,7 +9,10 @@
 struct cache_entry {
     pthread_mutex_t lock;
     struct pool *tree;
-    void *value; /* The value is NULL until some work sets it. */
+    bool is_loaded;
+    struct binary *binary; /* A file that is not ELF, such as kallsyms, has NULL here. */
+    struct binary_loops *loops;
+    const struct kernel_symbols *kernel;
 };
 
 /* The cache lives as long as `pool`. */

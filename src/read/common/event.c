@@ -36,8 +36,7 @@ static struct event_name split(struct span name)
     if (span_strip_suffix(&rest, "/") && span_find_char(rest, '/')) {
         struct span first = span_take(&rest, '/');
         /* Cores have many names, so any PMU that is followed by an event's name may be a core. */
-        bool is_known_core =
-            span_is(first, "cpu") || span_starts(first, "cpu_") || span_starts(first, "armv");
+        bool is_known_core = span_is(first, "cpu") || span_starts_in(first, "cpu_ armv");
         struct span terms = rest, term = span_take(&terms, ',');
         if (only_sets_up_sampling(rest)) {
             parts.base = first;

@@ -147,10 +147,8 @@ static void read_folded(struct reading *reading, struct input *input)
                           "profiles instead");
     /* A tool that writes 100 as a whole number would write nine as 9, not as 9.000. */
     if (folded->style.assumed_point && folded->has_whole_weight && folded->has_round_thousands)
-        pool_fail(input->pool, OVDIFF_ERROR_INPUT,
-                  "%s: the points in its weights could be decimal points or thousands separators; "
-                  "save the weights with no separators",
-                  input->path);
+        INPUT_FAIL_FILE(input, "the points in its weights could be decimal points or thousands "
+                               "separators; save the weights with no separators");
     stack_order_check(reading, tallies_finish(&folded->tallies), "fold them with the root first");
 }
 

@@ -1,9 +1,70 @@
 /* Reads perf report --stdio: a table for each event or group, with call graphs between its rows. */
-#include "read/perf/report_columns.h"
 #include "read/perf/text.h"
 #include "read/readers.h"
 
 #define SHARE_ROUNDING 0.005
+
+/* The kinds up to COLUMN_OTHER_NUMBER hold numbers. */
+enum column_kind {
+    COLUMN_SELF,
+    COLUMN_CHILDREN,
+    COLUMN_SAMPLES,
+    COLUMN_PERIOD,
+    COLUMN_OTHER_NUMBER,
+    COLUMN_COMMAND,
+    COLUMN_MODULE,
+    COLUMN_SYMBOL,
+    COLUMN_SYMBOL_OFFSET,
+    COLUMN_SOURCE_LINE,
+    COLUMN_IPC,
+    COLUMN_OTHER,
+    COLUMN_KINDS
+};
+
+struct layout {
+    enum column_kind kinds[32];
+    size_t starts[32]; /* The ruler of dots under the titles shows where each column starts. */
+    size_t count;
+    bool has[COLUMN_KINDS];
+    size_t members; /* A numeric field has one value for each event of a group. */
+    bool has_ruler;
+    bool is_hierarchy; /* Under --hierarchy, each column of text is a level with its own lines. */
+    char separator;    /* perf report -t sets a separator. */
+};
+
+/* A row has a field of each kind, which is empty if the table has no such column. */
+struct row {
+    struct span fields[COLUMN_KINDS];
+};
+
+static const struct {
+    const char *title;
+    enum column_kind kind;
+} known_titles[] = {
+    {"Overhead", COLUMN_SELF},
+    {"Self", COLUMN_SELF},
+    {"Children", COLUMN_CHILDREN},
+    {"Samples", COLUMN_SAMPLES},
+    {"Period", COLUMN_PERIOD},
+    {"sys", COLUMN_OTHER_NUMBER},
+    {"usr", COLUMN_OTHER_NUMBER},
+    {"guest sys", COLUMN_OTHER_NUMBER},
+    {"guest usr", COLUMN_OTHER_NUMBER},
+    {"Latency", COLUMN_OTHER_NUMBER},
+    {"Command", COLUMN_COMMAND},
+    {"Pid:Command", COLUMN_COMMAND},
+    {"Tid:Command", COLUMN_COMMAND},
+    {"Shared Object", COLUMN_MODULE},
+    {"Symbol", COLUMN_SYMBOL},
+    {"Source Shared Object", COLUMN_MODULE},
+    {"Source Symbol", COLUMN_SYMBOL},
+    {"Source File", COLUMN_OTHER},
+    {"Symbol Offset", COLUMN_SYMBOL_OFFSET},
+    {"Source:Line", COLUMN_SOURCE_LINE},
+    {"Symbol size", COLUMN_OTHER},
+    {"IPC   [IPC Coverage]", COLUMN_IPC},
+    {"IPC [IPC Coverage]", COLUMN_IPC},
+};
 
 /* An entry is what a row says about one event of the table's group. Shares are percentages. */
 struct entry {
@@ -17,7 +78,7 @@ struct level {
 };
 
 struct table {
-    struct report_layout layout;
+    struct layout layout;
     struct span titles;
     string_list events;
     double samples, event_count;
@@ -37,6 +98,204 @@ struct report {
     struct pool *table_pool;
     struct table table;
 };
+
+/* Returns the marker, such as "[.] " or "[k] ", that precedes the symbol of a row, or NULL. */
+static const char *find_marker(struct span line)
+{
+    struct span rest = line;
+    for (const char *open; (open = span_find_char(rest, '['));) {
+        rest = span_between(open + 1, span_end(line));
+        if (rest.length >= 2 && rest.at[0] && strchr(".kguH", rest.at[0]) && rest.at[1] == ']' &&
+            (rest.length == 2 || rest.at[2] == ' ') && open > line.at && !is_word(open[-1]))
+            return open;
+    }
+    return NULL;
+}
+
+/* Tells whether a word is a percentage with two decimals, such as "12.34%". */
+static bool is_share(struct span word)
+{
+    return span_strip_suffix(&word, "%") && word.length >= strlen("0.00") &&
+           !is_digit(word.at[word.length - 3]) && is_known(number_parse(word));
+}
+
+static void add_column(struct layout *layout, enum column_kind kind, size_t start)
+{
+    if (layout->count == COUNT_OF(layout->kinds))
+        return;
+    /* A branch report has two columns each of modules and symbols, and the first are the source. */
+    if (layout->has[kind] && kind > COLUMN_OTHER_NUMBER)
+        kind = COLUMN_OTHER;
+    layout->has[kind] = true;
+    layout->kinds[layout->count] = kind;
+    layout->starts[layout->count++] = start;
+}
+
+/* A title may be only the start of a known one, because perf report -w truncates titles. */
+static enum column_kind kind_of(struct span title)
+{
+    for (size_t i = 0; title.length >= 3 && i < COUNT_OF(known_titles); i++)
+        if (title.length <= strlen(known_titles[i].title) &&
+            !strncasecmp(title.at, known_titles[i].title, title.length))
+            return known_titles[i].kind;
+    return COLUMN_OTHER;
+}
+
+static enum column_kind take_title(struct span *titles)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(known_titles); i++)
+        if (span_starts_like(*titles, known_titles[i].title) &&
+            strlen(known_titles[i].title) > length)
+            length = strlen(known_titles[i].title);
+    struct span title = span_head(*titles, length);
+    *titles = span_from(*titles, length);
+    if (!length)
+        title.length = span_strip_leading(titles, is_word);
+    return kind_of(title);
+}
+
+/* Tells whether a line is the "# Overhead  Command ..." of a table. */
+static bool is_titles(struct span line)
+{
+    if (!span_strip_prefix(&line, "#") || span_find(line, ": "))
+        return false;
+    bool has_share = false;
+    size_t titles = 0;
+    for (; line.length; line = span_from(line, !is_word(span_first(line)))) {
+        enum column_kind kind = take_title(&line);
+        has_share |= kind <= COLUMN_PERIOD;
+        titles += kind != COLUMN_OTHER;
+    }
+    return has_share && titles >= 2;
+}
+
+/* perf pads a title to at most 1024 bytes, so the titles may not line up with the ruler. */
+static enum column_kind take_spaced_title(struct span *titles)
+{
+    *titles = span_trim(*titles);
+    return span_starts(*titles, "IPC ") ? take_title(titles)
+                                        : kind_of(span_take_until(titles, "  "));
+}
+
+/* Finds a table's columns from its titles, and from its ruler unless `ruler` is empty. */
+static void layout_from_titles(struct layout *layout, struct span titles, struct span ruler)
+{
+    *layout = (struct layout){.members = layout->members, .is_hierarchy = span_find(titles, " / ")};
+    /* Pasting leaves single spaces, and then the ruler says nothing about where the fields are. */
+    layout->has_ruler = span_find(ruler, ".  .") && !layout->is_hierarchy;
+    titles = span_trim(span_from(titles, 1));
+    for (size_t i = 1; layout->has_ruler && i < ruler.length; i++)
+        if (ruler.at[i] == '.' && ruler.at[i - 1] != '.')
+            add_column(layout, take_spaced_title(&titles), i);
+    while (!layout->has_ruler && titles.length) {
+        add_column(layout, take_title(&titles), 0);
+        char next = span_first(titles), after = span_first(titles = span_trim(titles));
+        if (layout->count == 1 && !layout->is_hierarchy && (next == '\t' || !is_word(after)))
+            layout->separator = (char)(next == '\t' ? next : after);
+        if (!is_word(after))
+            titles = span_trim(span_from(titles, 1));
+    }
+}
+
+/* Guesses the columns from a first row, for perf report -q, which prints no titles. */
+static void layout_from_row(struct layout *layout, struct span row)
+{
+    *layout = (struct layout){.members = 1};
+    const char *marker = find_marker(row);
+    struct span before = span_between(row.at, marker ? marker : row.at), word;
+    size_t shares = 0, words = 0;
+    while (is_share(word = span_take_word(&before)))
+        shares++;
+    for (; word.length; word = span_take_word(&before))
+        words += !span_all(word, is_digit);
+    if (shares == 2)
+        add_column(layout, COLUMN_CHILDREN, 0);
+    if (shares == 1 || shares == 2)
+        add_column(layout, COLUMN_SELF, 0);
+    add_column(layout, COLUMN_COMMAND, 0);
+    if (words)
+        add_column(layout, COLUMN_MODULE, 0);
+    add_column(layout, COLUMN_SYMBOL, 0);
+}
+
+static bool split_by_ruler(const struct layout *layout, struct span line, struct row *row)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        size_t start = i ? layout->starts[i] : 0;
+        size_t end = i + 1 < layout->count ? layout->starts[i + 1] : line.length;
+        /* Two spaces stand between columns; without them the row is out of line. */
+        if (start >= line.length || (start >= 2 && !span_starts(span_from(line, start - 2), "  ")))
+            return false;
+        row->fields[layout->kinds[i]] = span_trim(span_from(span_head(line, end), start));
+    }
+    struct span symbol = row->fields[COLUMN_SYMBOL];
+    return !layout->has[COLUMN_SYMBOL] ||
+           (symbol.at > line.at && find_marker(span_between(symbol.at - 1, span_end(symbol))));
+}
+
+/* Takes a field off either end of a text, by the number of words that its kind of column has. */
+static struct span take_field(const struct layout *layout, enum column_kind kind, struct span *text,
+                              bool from_end)
+{
+    struct span whole = *text = span_trim(*text);
+    size_t words = kind <= COLUMN_OTHER_NUMBER ? layout->members : 1;
+    if (kind == COLUMN_IPC || kind == COLUMN_SYMBOL_OFFSET)
+        words = 2;
+    const char *jit = kind == COLUMN_MODULE ? span_find(whole, "[JIT] tid ") : NULL;
+    if (jit && (from_end || jit == whole.at))
+        words = 3;
+    for (; words; words--)
+        (from_end ? span_take_last_word : span_take_word)(text);
+    return from_end ? span_trim(span_between(span_end(*text), span_end(whole)))
+                    : span_between(whole.at, text->at);
+}
+
+/* Takes fields off both ends of a text, and gives the rest to the column that may hold spaces. */
+static void split_around(const struct layout *layout, size_t first, size_t end,
+                         enum column_kind flexible, struct span text, struct row *row)
+{
+    for (; first < end && layout->kinds[first] != flexible; first++)
+        row->fields[layout->kinds[first]] = take_field(layout, layout->kinds[first], &text, false);
+    for (; end > first + 1; end--)
+        row->fields[layout->kinds[end - 1]] =
+            take_field(layout, layout->kinds[end - 1], &text, true);
+    if (first < end)
+        row->fields[flexible] = span_trim(text);
+}
+
+static bool split_by_words(const struct layout *layout, struct span line, struct row *row)
+{
+    size_t symbol = 0;
+    while (symbol < layout->count && layout->kinds[symbol] != COLUMN_SYMBOL)
+        symbol++;
+    const char *marker = symbol < layout->count ? find_marker(line) : span_end(line);
+    if (!marker)
+        return false;
+    struct span before = span_between(line.at, marker), trimmed = before;
+    /* perf report -v puts an address and a letter before the marker. */
+    if (span_take_last_word(&trimmed).length == 1 &&
+        span_starts(span_take_last_word(&trimmed), "0x"))
+        before = trimmed;
+    split_around(layout, 0, symbol, COLUMN_COMMAND, before, row);
+    split_around(layout, symbol, layout->count, COLUMN_SYMBOL, span_between(marker, span_end(line)),
+                 row);
+    return true;
+}
+
+/* Returns false if the line lacks some of the fields. */
+static bool split_row(const struct layout *layout, struct span line, struct row *row)
+{
+    if (!layout->has[COLUMN_SYMBOL] && !layout->has[COLUMN_SYMBOL_OFFSET] && find_marker(line))
+        return false;
+    if (!layout->separator)
+        return (layout->has_ruler && split_by_ruler(layout, line, row)) ||
+               split_by_words(layout, line, row);
+    size_t taken = 0;
+    for (; taken < layout->count && line.length; taken++)
+        row->fields[layout->kinds[taken]] = span_trim(span_take(&line, layout->separator));
+    return taken == layout->count;
+}
 
 /*
  * Returns the largest share that a function missing from the table can have, or infinity if the
@@ -157,18 +416,17 @@ static bool is_from_perf_diff(struct span line)
         return span_starts(span_trim(line), "Baseline");
     for (struct span word; (word = span_take_word(&line)).length;) {
         bool is_signed = span_strip_prefix(&word, "+") || span_strip_prefix(&word, "-");
-        if (is_signed || !report_is_share(word))
-            return is_signed && report_is_share(word);
+        if (is_signed || !is_share(word))
+            return is_signed && is_share(word);
     }
     return false;
 }
 
-static void read_comment(struct report *report, struct span line, bool is_pasted)
+static void read_comment(struct report *report, struct span line, bool was_pasted)
 {
     struct table *table = &report->table;
     struct span text = span_trim(span_from(line, 1));
-    report->is_filtered |=
-        span_starts(text, "dso:") || span_starts(text, "symbol:") || span_starts(text, "comm:");
+    report->is_filtered |= span_starts_in(text, "dso: symbol: comm:");
     if (span_strip_prefix(&text, "Samples:"))
         start_table(report, text);
     else if (span_strip_prefix(&text, "Event count (approx.):"))
@@ -178,31 +436,30 @@ static void read_comment(struct report *report, struct span line, bool is_pasted
     else if (span_strip_prefix(&text, "symbol:"))
         report->only_symbol = span_copy(report->input->pool, span_trim(text));
     else if (!table->entries.count && span_starts(text, "...") && table->titles.length)
-        layout_from_titles(&table->layout, table->titles, is_pasted ? NO_SPAN : line);
-    else if (!table->entries.count && layout_is_titles(line))
+        layout_from_titles(&table->layout, table->titles, was_pasted ? NO_SPAN : line);
+    else if (!table->entries.count && is_titles(line))
         layout_from_titles(&table->layout, table->titles = span_copy(report->table_pool, line),
                            NO_SPAN);
 }
 
 /* Takes the next event's value out of a numeric field. */
-static double take_number(const struct report *report, struct report_row *row,
-                          enum report_column kind)
+static double take_number(const struct report *report, struct row *row, enum column_kind kind)
 {
     if (!report->table.layout.has[kind])
         return ABSENT;
     struct span word = span_take_word(&row->fields[kind]), digits = word;
-    bool is_share = kind == COLUMN_SELF || kind == COLUMN_CHILDREN;
+    bool is_percent = kind == COLUMN_SELF || kind == COLUMN_CHILDREN;
     /* Some versions of perf print no percent sign under -t. */
-    if (is_share)
+    if (is_percent)
         span_strip_suffix(&digits, "%");
     double value = span_is(word, "N/A") ? 0 : number_parse(digits);
     if (!is_known(value))
         input_fail(report->input, "expected a %s, but found '%.*s'",
-                   is_share ? "percentage" : "count", SPAN_BRIEF(word));
+                   is_percent ? "percentage" : "count", SPAN_BRIEF(word));
     return value;
 }
 
-static uint32_t symbol_of(const struct report *report, const struct report_row *row)
+static uint32_t symbol_of(const struct report *report, const struct row *row)
 {
     struct span name = row->fields[COLUMN_SYMBOL], module = row->fields[COLUMN_MODULE];
     if (!name.length) {
@@ -211,7 +468,7 @@ static uint32_t symbol_of(const struct report *report, const struct report_row *
         name = offset ? span_between(name.at, offset) : name;
     }
     module = perf_module(module.length ? module : report->only_module);
-    const char *marker = span_starts(name, "[") ? name.at : report_find_marker(name);
+    const char *marker = span_starts(name, "[") ? name.at : find_marker(name);
     if (marker) {
         name = span_between(marker, span_end(name));
         if (span_starts(name, "[k]") && !module.length)
@@ -225,7 +482,7 @@ static uint32_t symbol_of(const struct report *report, const struct report_row *
     return reading_symbol(report->reading, report->input, name, module, NO_SPAN);
 }
 
-static void add_entries(struct report *report, struct report_row *row)
+static void add_entries(struct report *report, struct row *row)
 {
     struct table *table = &report->table;
     const bool *has = table->layout.has;
@@ -255,43 +512,44 @@ static void add_entries(struct report *report, struct report_row *row)
     }
 }
 
-/* Completes a line of a hierarchy from its ancestors. Returns false for a line that is a subtotal.
- */
-static bool complete_level(struct report *report, struct span line, struct report_row *row)
+/* Reads a line of a hierarchy. Only the deepest lines count, as the others are their subtotals. */
+static void read_level(struct report *report, struct span line, struct row *row)
 {
     struct table *table = &report->table;
-    size_t indent = (size_t)(span_find_char(line, '%') - line.at), numbers = 0;
+    const struct layout *layout = &table->layout;
+    size_t indent = (size_t)(span_find_char(line, '%') - line.at), column = 0;
+    for (; column < layout->count && layout->kinds[column] <= COLUMN_OTHER_NUMBER; column++)
+        row->fields[layout->kinds[column]] =
+            take_field(layout, layout->kinds[column], &line, false);
     while (table->levels.count && VEC_LAST(table->levels).indent >= indent)
         table->levels.count--;
     VEC_PUSH(report->table_pool, table->levels,
-             (struct level){indent, span_copy(report->table_pool, row->fields[COLUMN_OTHER])});
-    while (numbers < table->layout.count && table->layout.kinds[numbers] <= COLUMN_OTHER_NUMBER)
-        numbers++;
-    if (numbers + table->levels.count != table->layout.count)
-        return false;
-    for (size_t i = 0; i < table->levels.count; i++)
-        row->fields[table->layout.kinds[numbers + i]] = table->levels.at[i].text;
-    return true;
+             (struct level){indent, span_copy(report->table_pool, span_trim(line))});
+    if (column + table->levels.count != layout->count)
+        return;
+    VEC_EACH (level, table->levels)
+        row->fields[layout->kinds[column++]] = level->text;
+    add_entries(report, row);
 }
 
 static bool starts_with_share(struct span line)
 {
     struct span word = span_take_word(&line);
     const char *sign = span_find_char(word, '%');
-    return sign && report_is_share(span_between(word.at, sign + 1));
+    return sign && is_share(span_between(word.at, sign + 1));
 }
 
 /* Tells a row from the lines of the call graph that may follow it. */
 static bool is_row(const struct table *table, struct span line)
 {
-    const struct report_layout *layout = &table->layout;
+    const struct layout *layout = &table->layout;
     struct span text = span_trim(line);
-    bool has_marker = report_find_marker(line);
+    bool has_marker = find_marker(line);
     if (layout->separator)
         return span_find_char(line, layout->separator) &&
                (has_marker || (is_digit(span_first(text)) && !layout->has[COLUMN_SYMBOL]));
     if (has_marker)
-        return !span_starts(text, "|") && !span_starts(text, "--");
+        return !span_starts_in(text, "| --");
     /* -g folded puts "12.34% a;b" in column 0, and -g flat puts a share alone on a line. */
     span_take_word(&text);
     return layout->count && starts_with_share(line) && is_blank(line.at[0]) && text.length;
@@ -305,9 +563,9 @@ static struct span without_fold_sign(struct span line)
                                                                                            : line;
 }
 
-static void read_line(struct report *report, struct span line, bool is_pasted)
+static void read_line(struct report *report, struct span line, bool was_pasted)
 {
-    struct report_layout *layout = &report->table.layout;
+    struct layout *layout = &report->table.layout;
     line = without_fold_sign(line);
     bool is_comment = span_starts(span_trim(line), "#");
     if (!is_comment && !is_row(&report->table, line))
@@ -315,33 +573,33 @@ static void read_line(struct report *report, struct span line, bool is_pasted)
     if (is_from_perf_diff(span_trim(line)))
         input_fail(report->input, "this is the output of perf diff; give the two profiles instead");
     if (is_comment) {
-        read_comment(report, span_trim(line), is_pasted);
+        read_comment(report, span_trim(line), was_pasted);
         return;
     }
     if (!layout->count)
         layout_from_row(layout, line);
-    bool fits = layout->is_hierarchy
-                    ? starts_with_share(line)
-                    : layout->has[COLUMN_SYMBOL] || layout->has[COLUMN_SYMBOL_OFFSET] ||
-                          !report_find_marker(line);
-    struct report_row row;
-    if (!fits || !layout_split(layout, line, &row))
-        input_fail(report->input, "the row is cut short, or does not have its table's columns");
-    if (!layout->is_hierarchy || complete_level(report, line, &row))
+    struct row row;
+    for (size_t i = 0; i < COLUMN_KINDS; i++)
+        row.fields[i] = NO_SPAN;
+    if (layout->is_hierarchy && starts_with_share(line))
+        read_level(report, line, &row);
+    else if (split_row(layout, line, &row))
         add_entries(report, &row);
+    else
+        input_fail(report->input, "the row is cut short, or does not have its table's columns");
 }
 
 /* Tells whether a line holds several rows, because pasting lost the line breaks. */
 static bool is_pasted(struct span line)
 {
-    const char *marker = report_find_marker(line);
+    const char *marker = find_marker(line);
     if (!marker || span_starts(span_trim(line), "#"))
         return marker;
     /* A second marker may be another column's, so a second row needs a share too. */
     struct span rest = span_between(marker + 1, span_end(line));
-    const char *next = report_find_marker(rest);
+    const char *next = find_marker(rest);
     for (struct span between = span_between(rest.at, next ? next : rest.at); between.length;)
-        if (report_is_share(span_take_word(&between)))
+        if (is_share(span_take_word(&between)))
             return true;
     return false;
 }
@@ -353,12 +611,11 @@ static void read_pasted_lines(struct report *report, struct span text)
     bool after_share = false;
     for (bool has_more = true; has_more;) {
         struct span word = span_take_word(&text);
-        bool starts_line = span_is(word, "#") || (report_is_share(word) && !after_share);
+        bool starts_line = span_is(word, "#") || (is_share(word) && !after_share);
         bool starts_graph =
-            start && *start != '#' &&
-            (span_is(word, "|") || span_starts(word, "|--") || span_starts(word, "--"));
+            start && *start != '#' && (span_is(word, "|") || span_starts_in(word, "|-- --"));
         has_more = word.length;
-        after_share = report_is_share(word);
+        after_share = is_share(word);
         if (starts_line || starts_graph || !has_more) {
             if (start)
                 read_line(report, span_trim(span_between(start, word.at)), true);
@@ -392,7 +649,7 @@ static void read_report(struct reading *reading, struct input *input)
     struct text room = {.pool = input->pool};
     for (struct span line; input_pasted_line(input, &line);) {
         line = without_colours(&room, line);
-        if (!report.table.entries.count || !report_find_marker(line))
+        if (!report.table.entries.count || !find_marker(line))
             losses_note(&report.losses, line);
         if (is_pasted(line))
             read_pasted_lines(&report, line);
@@ -415,7 +672,7 @@ static bool recognises(struct span head)
             return true;
         if (span_starts(line, "\033["))
             span_take(&line, 'm');
-        has_row |= starts_with_share(without_fold_sign(line)) && report_find_marker(line);
+        has_row |= starts_with_share(without_fold_sign(line)) && find_marker(line);
     }
     return has_row;
 }

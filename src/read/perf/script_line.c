@@ -123,7 +123,7 @@ const char *script_find_frame_end(struct span text)
 {
     for (const char *open; (open = span_find(text, " ("));) {
         text = span_between(open + 2, span_end(text));
-        if (!span_starts(text, "/") && !span_starts(text, "[") && !span_starts(text, "inlined)"))
+        if (!span_starts_in(text, "/ [ inlined)"))
             continue;
         size_t depth = 1, length = 0;
         for (; depth && length < text.length; length++)
@@ -145,12 +145,9 @@ static bool is_page_size(struct span word)
 
 bool line_is_late_fields(struct span line)
 {
-    /* These texts start the registers, the instruction, the IPC and the branch stack. */
-    static const char *const late_fields[] = {" ABI:", " ilen: ", " insn: ", " IPC: ", " 0x"};
-    for (size_t i = 0; i < COUNT_OF(late_fields); i++)
-        if (span_starts(line, late_fields[i]))
-            return true;
-    return span_starts(line, " ") && is_page_size(span_take_word(&line)) && !span_trim(line).length;
+    /* The late fields are the registers, the instruction, the IPC, branches and a page size. */
+    return span_strip_prefix(&line, " ") &&
+           (span_starts_in(line, "ABI: ilen: insn: IPC: 0x") || is_page_size(span_trim(line)));
 }
 
 /* Drops the fields, such as registers, that perf prints after the frame of a one-line sample. */
@@ -256,8 +253,7 @@ bool script_recognises(struct span head)
         if (is_frame && frame.symbol.length && (is_timed || after_header) && frame.module.length)
             return true;
         bool has_padding = is_frame && is_padded(line, &frame);
-        if (has_padding && (is_timed || after_header || span_starts(frame.module, "/") ||
-                            span_starts(frame.module, "[")))
+        if (has_padding && (is_timed || after_header || span_starts_in(frame.module, "/ [")))
             return true;
         lines += is_frame || !after_header;
         padded += has_padding;

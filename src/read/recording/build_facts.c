@@ -85,9 +85,7 @@ static const char *directory_of(struct pool *pool, const char *file, const char 
 {
     if (*file != '/' && build_directory)
         file = path_join(pool, build_directory, file);
-    struct span path = span_of(file);
-    bool is_system = span_starts(path, "/usr/include/") || span_starts(path, "/usr/lib/") ||
-                     span_starts(path, "/usr/bin/");
+    bool is_system = span_starts_in(span_of(file), "/usr/include/ /usr/lib/ /usr/bin/");
     return *file == '/' && !is_system ? path_parent(pool, file) : NULL;
 }
 

@@ -24,6 +24,48 @@ struct registers {
     uint64_t of[REGISTER_COUNT + 1];
 };
 
+/*
+ * A JIT may map one range of addresses again and again, and such equal ranges lie together in the
+ * order of time. Returns the index of the first that was mapped after `time`, as `last` was.
+ */
+static size_t first_after(const struct recording *recording, const range_list *mappings,
+                          const struct range *last, uint64_t time)
+{
+    size_t low = last->first_equal, high = (size_t)(last - mappings->at);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (recording->changes.at[mappings->at[middle].value].time > time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+/* Returns the mapping that held an address in a process at a given time, or NULL. */
+static const struct memory_change *process_mapping(const struct recording *recording,
+                                                   const struct process *process, uint64_t time,
+                                                   uint64_t address)
+{
+    const struct address_space *space = process->newest_space;
+    while (space && space->since > time)
+        space = space->earlier;
+    const struct memory_change *latest = NULL;
+    /* A child has the mappings that its parent had at the time of the fork. */
+    for (; space && !latest; time = space->since, space = space->forked_from) {
+        for (const struct range *range = ranges_find(&space->mappings, address); range;) {
+            const struct memory_change *change = &recording->changes.at[range->value];
+            size_t searched_from = range->first_equal;
+            if (change->time > time)
+                searched_from = first_after(recording, &space->mappings, range, time);
+            else if (!latest || change > latest)
+                latest = change;
+            range = ranges_find_before(&space->mappings, searched_from, address);
+        }
+    }
+    return latest;
+}
+
 /* Returns the site at an address of the sample's process, or of the kernel if `mode` says so. */
 static struct site *resolve(const struct count *count, uint16_t mode, uint64_t address)
 {

@@ -1,4 +1,7 @@
-/* Finds the binary, or the list of symbols, that names the code in each image of a recording. */
+/*
+ * Turns the addresses of a recording into the model's symbols, places and loops. The code of each
+ * image is named from its binary, or from the list of symbols that a kernel or a JIT gives.
+ */
 #include "io/opened_files.h"
 #include "read/recording/recording.h"
 
@@ -6,8 +9,31 @@
 #include <unistd.h>
 
 #define KERNEL_NAME "[kernel.kallsyms]"
+#define ANONYMOUS_PATHS "//anon /dev/zero /anon_hugepage /SYSV /memfd: [heap] [stack [anon"
 /* A JIT may still add to its map for this many seconds after perf has finished its file. */
 #define JIT_MAP_DELAY 2.0
+
+/* A table of recent sites in front of the map saves a third of the time of reading stacks. */
+#define RECENT_BITS 14
+
+/* To keep saved JSON small, only the hottest loops, from this percentage, keep their code. */
+#define MOST_LISTED_LOOPS 12
+#define LEAST_LISTED_PCT 0.5
+
+/* A named loop joins a loop of a binary to the same loop in the model. */
+struct named_loop {
+    const struct machine_loop *code;
+    const struct loop *loop;
+    double samples;
+};
+
+/* A query asks a binary what lies at a site, and for a leaf also which loop holds the site. */
+struct query {
+    const struct site *site;
+    bool is_leaf;
+    struct code_location location;
+    struct loop_search search;
+};
 
 static struct image *find_image(struct recording *recording, enum image_kind kind, struct span path,
                                 struct span module, struct binary_evidence file)
@@ -54,16 +80,6 @@ static struct span module_name(struct pool *pool, struct span path)
     return span_of(text);
 }
 
-static bool is_anonymous(struct span path)
-{
-    static const char *const starts[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
-                                         "/memfd:", "[heap]",    "[stack",         "[anon"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (span_starts(path, starts[i]))
-            return true;
-    return false;
-}
-
 void images_map(struct recording *recording, struct span path, struct binary_evidence file,
                 struct memory_change *mapping)
 {
@@ -76,7 +92,7 @@ void images_map(struct recording *recording, struct span path, struct binary_evi
     } else if (mapping->process == KERNEL_PROCESS) {
         mapping->image = find_image(recording, IMAGE_KERNEL_MODULE, path,
                                     module_name(recording->pool, path), file);
-    } else if (is_anonymous(path)) {
+    } else if (span_starts_in(path, ANONYMOUS_PATHS)) {
         path = span_of(pool_printf(recording->pool, "/tmp/perf-%u.map", mapping->process));
         mapping->image = find_image(recording, IMAGE_JIT, path, span_base_name(path),
                                     (struct binary_evidence){0});
@@ -113,41 +129,27 @@ static bool is_c_library(const char *module)
            span_in(span_take(&stem, '-'), "ld libc libm libmvec libpthread");
 }
 
-/* The cache is asked for the binary or the kernel's symbols at `path`, on behalf of `image`. */
-struct request {
-    struct image *image;
-    const char *path;
-    struct cache_entry *entry;
-};
-
-struct shared_binary {
-    struct binary *binary; /* A file that is not ELF has NULL here. */
-    struct binary_loops *loops;
-};
-
 static void load(struct pool *pool, void *context)
 {
-    const struct request *request = context;
-    if (request->entry->value)
-        return;
-    if (request->image->kind == IMAGE_KERNEL) {
-        request->entry->value = symbol_list_of_kernel(pool, request->path);
-        return;
+    const struct image *image = context;
+    struct cache_entry *shared = image->shared;
+    if (!shared->is_loaded && image->kind == IMAGE_KERNEL) {
+        shared->kernel = symbol_list_of_kernel(pool, image->found_path);
+    } else if (!shared->is_loaded) {
+        shared->binary = binary_open(pool, image->found_path, !is_c_library(image->module));
+        shared->loops = binary_loops_new(pool, shared->binary);
     }
-    struct shared_binary *shared = POOL_NEW(pool, struct shared_binary);
-    shared->binary = binary_open(pool, request->path, !is_c_library(request->image->module));
-    shared->loops = binary_loops_new(pool, shared->binary);
-    request->entry->value = shared;
+    shared->is_loaded = true;
 }
 
 /* Loads a file for an image, unless another input has already loaded it under the same key. */
-static const void *load_shared(const struct recording *recording, struct image *image,
-                               const char *key, const char *path)
+static const struct cache_entry *load_shared(const struct recording *recording, struct image *image,
+                                             const char *key, const char *path)
 {
+    image->found_path = path;
     image->shared = cache_find(recording->reading->cache, recording->pool, key);
-    cache_work_on(image->shared, recording->pool, load,
-                  &(struct request){image, path, image->shared});
-    return image->shared->value;
+    cache_work_on(image->shared, recording->pool, load, image);
+    return image->shared;
 }
 
 static enum image_state open_file(const struct recording *recording, struct image *image)
@@ -155,12 +157,9 @@ static enum image_state open_file(const struct recording *recording, struct imag
     struct binary_search search = binary_find(recording->pool, &image->file);
     if (!search.path)
         return search.has_changed ? IMAGE_CHANGED : IMAGE_MISSING;
-    const struct shared_binary *shared =
-        load_shared(recording, image, search.identity, search.path);
-    if (!shared->binary)
+    image->binary = load_shared(recording, image, search.identity, search.path)->binary;
+    if (!image->binary)
         return IMAGE_MISSING;
-    image->binary = shared->binary;
-    image->loops = shared->loops;
     /* The binary counts as an input, so that no report is written over it. */
     struct stat status;
     struct opened_files *files = opened_files_of(recording->pool);
@@ -186,7 +185,7 @@ static bool is_running_kernel(const struct binary_evidence *kernel)
 /* A kernel may load elsewhere at each boot. Without a build ID, it must not have moved. */
 static void try_kallsyms(const struct recording *recording, struct image *image, const char *path)
 {
-    const struct kernel_symbols *kernel = load_shared(recording, image, path, path);
+    const struct kernel_symbols *kernel = load_shared(recording, image, path, path)->kernel;
     uint64_t start = recording->starts_at_stext ? kernel->stext : kernel->text;
     image->shift = start - recording->kernel_start;
     if (start && (!image->shift || image->file.id.digits[0]))
@@ -205,7 +204,8 @@ static enum image_state open_jit(const struct recording *recording, struct image
     return IMAGE_NAMED;
 }
 
-void image_open(struct recording *recording, struct image *image)
+/* Looks for an image's binary or list of symbols, unless that has been done. */
+static void image_open(struct recording *recording, struct image *image)
 {
     if (image->state != IMAGE_UNOPENED)
         return;
@@ -228,7 +228,8 @@ void image_open(struct recording *recording, struct image *image)
     }
 }
 
-const char *image_listed_name(struct pool *pool, const struct image *image, uint64_t address)
+/* Returns the name at an address of an image that has no binary, or NULL. */
+static const char *listed_name(struct pool *pool, const struct image *image, uint64_t address)
 {
     const char *listed =
         image->symbols ? symbol_list_find(image->symbols, address + image->shift) : NULL;
@@ -238,4 +239,193 @@ const char *image_listed_name(struct pool *pool, const struct image *image, uint
     if (image->kind == IMAGE_KERNEL)
         return module.length ? NULL : listed;
     return name.length && span_is(module, image->module) ? span_copy(pool, name).at : NULL;
+}
+
+static struct site *find_site(struct recording *recording, struct image *image, uint64_t offset)
+{
+    struct pool *pool = recording->pool;
+    uint32_t at =
+        *map_insert(pool, &image->sites_by_offset, key_number(offset), recording->sites.count);
+    if (at == recording->sites.count) {
+        image_open(recording, image);
+        VEC_PUSH(pool, recording->sites, POOL_NEW(pool, struct site));
+        *recording->sites.at[at] = (struct site){
+            .image = image, .offset = offset, .as_leaf = NO_INDEX, .as_caller = NO_INDEX};
+    }
+    return recording->sites.at[at];
+}
+
+struct site *site_at(struct recording *recording, struct image *image, uint64_t offset)
+{
+    if (!recording->recent_sites)
+        recording->recent_sites = POOL_ARRAY(recording->pool, struct site *, 1 << RECENT_BITS);
+    /* Multiplying by 2^64 over the golden ratio spreads nearby offsets over the top bits. */
+    struct site **recent =
+        &recording->recent_sites[offset * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
+    if (!*recent || (*recent)->offset != offset || (*recent)->image != image)
+        *recent = find_site(recording, image, offset);
+    return *recent;
+}
+
+static void ask_binary(struct pool *pool, void *context)
+{
+    (void)pool;
+    struct query *query = context;
+    const struct image *image = query->site->image;
+    uint64_t address = binary_address(image->binary, query->site->offset);
+    binary_locate(image->binary, address, &query->location);
+    /* Loops are paired across builds by their lines, so a loop without lines is of no use. */
+    if (query->is_leaf && query->location.debug_state >= DEBUG_INFO_LACKS_DWO)
+        query->search = binary_loops_find(image->shared->loops, address);
+}
+
+static void locate(const struct recording *recording, struct query *query)
+{
+    const struct image *image = query->site->image;
+    if (image->binary)
+        cache_work_on(image->shared, recording->pool, ask_binary, query);
+    else
+        code_location_start(&query->location,
+                            listed_name(recording->pool, image, query->site->offset));
+}
+
+static const struct source *source_of(const struct recording *recording, struct source_line line)
+{
+    return symbols_source_line(recording->reading->symbols, span_of(line.file), line.number);
+}
+
+static uint32_t symbol_of(const struct recording *recording, const struct image *image,
+                          const struct source_frame *frame)
+{
+    return reading_symbol(recording->reading, recording->input,
+                          span_of(frame->name ? frame->name : "[unknown]"), span_of(image->module),
+                          span_of(source_spelling(source_of(recording, frame->declared))));
+}
+
+/* Fills in an inlined call for each frame after the first, and returns the number of calls. */
+static size_t name_calls(const struct recording *recording, const struct image *image,
+                         const struct source_frame *frames, size_t count, bool has_lines,
+                         struct inlined_call *calls)
+{
+    for (size_t i = 1; i < count; i++)
+        calls[i - 1] = (struct inlined_call){symbol_of(recording, image, &frames[i]),
+                                             has_lines ? source_of(recording, frames[i].at) : NULL};
+    return count ? count - 1 : 0;
+}
+
+static uint32_t place_of(const struct recording *recording, const struct query *query,
+                         const struct loop *loop)
+{
+    struct inlined_call calls[MOST_SOURCE_FRAMES];
+    const struct image *image = query->site->image;
+    const struct source_frame *frames = query->location.frames;
+    struct place place = {.whole = symbol_of(recording, image, &frames[0]),
+                          .source = query->is_leaf ? source_of(recording, frames[0].at) : NULL,
+                          .calls = calls,
+                          .loop = loop};
+    place.call_count =
+        name_calls(recording, image, frames, query->location.frame_count, query->is_leaf, calls);
+    if (!place.source && !place.call_count && !loop)
+        return place.whole;
+    return reading_place(recording->reading, recording->input, &place);
+}
+
+/* Adds a loop and the loops around it to the model. Returns its index, or NO_INDEX for NULL. */
+static uint32_t name_loop(struct recording *recording, const struct image *image,
+                          const struct machine_loop *code)
+{
+    struct key key = key_number((uintptr_t)code);
+    uint32_t at = map_get(&recording->loops_by_address, key);
+    if (!code || at != NO_INDEX)
+        return at;
+    uint32_t parent = name_loop(recording, image, code->parent);
+    /* The lines are copied because they get sorted, and other threads may be reading the loop. */
+    source_range_list lines = {0};
+    VEC_APPEND(recording->pool, lines, code->lines);
+    struct symbols *symbols = recording->reading->symbols;
+    struct inlined_call calls[MOST_SOURCE_FRAMES];
+    struct loop loop = {.id = (double)code->header,
+                        .calls = calls,
+                        .lines = symbols_source_set(symbols, &lines),
+                        .parent = parent == NO_INDEX ? NULL : recording->loops.at[parent].loop,
+                        .is_decoded = true,
+                        .callees = code->callees};
+    loop.call_count = name_calls(recording, image, code->frames, code->frame_count, true, calls);
+    memcpy(loop.features, code->features, sizeof loop.features);
+    VEC_PUSH(recording->pool, recording->loops,
+             (struct named_loop){code, symbols_add_loop(symbols, &loop), 0});
+    return *map_insert(recording->pool, &recording->loops_by_address, key,
+                       recording->loops.count - 1);
+}
+
+uint32_t site_leaf(struct recording *recording, struct site *site)
+{
+    if (site->as_leaf != NO_INDEX)
+        return site->as_leaf;
+    struct query query = {.site = site, .is_leaf = true};
+    locate(recording, &query);
+    const struct code_location *location = &query.location;
+    site->loop = name_loop(recording, site->image, query.search.loop);
+    site->as_leaf = place_of(recording, &query,
+                             query.search.loop ? recording->loops.at[site->loop].loop : NULL);
+    site->decoding = query.search.decoding;
+    site->is_named = location->frame_count > 0;
+    site->has_unlinked_frame = location->has_unlinked_frame;
+    site->debug_state = location->debug_state;
+    site->producer = location->producer;
+    site->build_directory = location->build_directory;
+    site->source_files[0] = location->frames[0].at.file;
+    site->source_files[1] = location->frames[at_least(location->frame_count, 1) - 1].at.file;
+    VEC_PUSH(recording->pool, recording->leaves, site);
+    return site->as_leaf;
+}
+
+uint32_t site_caller(struct recording *recording, struct site *site)
+{
+    if (site->as_caller == NO_INDEX) {
+        struct query query = {.site = site};
+        locate(recording, &query);
+        site->as_caller = place_of(recording, &query, NULL);
+    }
+    return site->as_caller;
+}
+
+static void find_rule(struct pool *pool, void *context)
+{
+    (void)pool;
+    struct site *site = context;
+    struct binary *binary = site->image->binary;
+    site->has_rule = binary_unwind_rule(binary, binary_address(binary, site->offset), site->rule);
+}
+
+const struct unwind_rule *site_unwind_rule(struct recording *recording, struct site *site)
+{
+    if (!site->rule && site->image->binary) {
+        site->rule = POOL_NEW(recording->pool, struct unwind_rule);
+        cache_work_on(site->image->shared, recording->pool, find_rule, site);
+    }
+    return site->has_rule ? site->rule : NULL;
+}
+
+static int hottest_first(const void *left, const void *right)
+{
+    const struct named_loop *a = left, *b = right;
+    return a->samples != b->samples ? ORDER(b->samples, a->samples)
+                                    : ORDER(a->loop->id, b->loop->id);
+}
+
+void list_hottest_loops(struct recording *recording, double all_samples)
+{
+    VEC_EACH (site, recording->leaves)
+        if ((*site)->loop < recording->loops.count)
+            recording->loops.at[(*site)->loop].samples += (*site)->samples;
+    VEC_SORT(recording->loops, hottest_first);
+    for (size_t i = 0; i < at_most(recording->loops.count, MOST_LISTED_LOOPS); i++) {
+        struct named_loop *hot = &recording->loops.at[i];
+        if (100 * hot->samples <= LEAST_LISTED_PCT * all_samples)
+            break;
+        struct loop listed = *hot->loop;
+        listed.listing = hot->code->listing;
+        symbols_add_loop(recording->reading->symbols, &listed);
+    }
 }

@@ -36,7 +36,7 @@ struct time_range {
 
 /* A timeline splits time into slices, and holds the time that all threads ran in each slice. */
 struct timeline {
-    double *running;
+    double *running; /* Samples come in no order of time, so the slices are kept in a ring. */
     struct time_range covered;
     unsigned shift; /* A slice is 2^shift nanoseconds wide. */
 };
@@ -99,11 +99,11 @@ struct image {
     enum image_state state;
     const char *module;
     struct binary_evidence file;
+    const char *found_path;
     bool shares_path; /* Two files had one path, as when a program is rebuilt while perf runs. */
     /* Other inputs share a file's binary, so it is only used in work on the entry `shared`. */
     struct cache_entry *shared;
     struct binary *binary;
-    struct binary_loops *loops;
     /* Code that has no file is named from this list, after adding `shift` to its address. */
     const struct symbol_list *symbols;
     uint64_t shift;
@@ -257,13 +257,6 @@ struct profile *recording_count(struct recording *recording);
 struct profile *read_through_perf(struct recording *recording, const char *reason);
 
 struct process *process_get(struct recording *recording, uint32_t id);
-/* Builds the address spaces, after the last change has been added and before any search. */
-void processes_replay(struct recording *recording);
-/* Returns the mapping that held the address in a process at that time, or NULL. */
-const struct memory_change *process_mapping(const struct recording *recording,
-                                            const struct process *process, uint64_t time,
-                                            uint64_t address);
-
 /* Finds or adds a thread. The pointer is valid until another thread is added. */
 struct thread *thread_get(struct recording *recording, uint32_t process, uint32_t id);
 void threads_add_cost(struct recording *recording, const struct sample *sample, uint32_t symbol,
@@ -281,10 +274,6 @@ void images_start(struct recording *recording);
 /* Sets the image of a mapping. If the image is no file, offsets in it become plain addresses. */
 void images_map(struct recording *recording, struct span path, struct binary_evidence file,
                 struct memory_change *mapping);
-/* Looks for an image's binary or list of symbols, unless that has been done. */
-void image_open(struct recording *recording, struct image *image);
-/* Returns the name at an address of an image that has no binary, or NULL. */
-const char *image_listed_name(struct pool *pool, const struct image *image, uint64_t address);
 
 struct site *site_at(struct recording *recording, struct image *image, uint64_t offset);
 /* Returns the place of a sampled instruction, with its line, inlined calls and loop. */

@@ -21,6 +21,16 @@ struct survey {
     double lost_in_buffers, lost_by_events; /* perf may report one loss in both ways. */
 };
 
+struct process *process_get(struct recording *recording, uint32_t id)
+{
+    struct pool *pool = recording->pool;
+    uint32_t at =
+        *map_insert(pool, &recording->processes_by_id, key_number(id), recording->processes.count);
+    if (at == recording->processes.count)
+        VEC_PUSH(pool, recording->processes, POOL_NEW(pool, struct process));
+    return recording->processes.at[at];
+}
+
 struct family *recording_family(struct recording *recording, const char *event)
 {
     struct pool *pool = recording->pool;
@@ -160,6 +170,38 @@ static void add_record(void *context, const struct record *record, uint64_t time
     recording->has_deferred_stacks |= type == RECORD_DEFERRED_CALLCHAIN;
 }
 
+static int by_time(const void *left, const void *right)
+{
+    const struct memory_change *a = left, *b = right;
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
+}
+
+/* Puts the changes in the order of time, and builds each process's address spaces from them. */
+static void build_spaces(struct recording *recording)
+{
+    VEC_SORT(recording->changes, by_time);
+    VEC_EACH (change, recording->changes) {
+        struct process *process = process_get(recording, change->process);
+        if (change->kind != CHANGE_MAP || !process->newest_space) {
+            struct address_space *space = POOL_NEW(recording->pool, struct address_space);
+            space->earlier = process->newest_space;
+            space->since = change->time;
+            process->newest_space = space;
+        }
+        if (change->kind == CHANGE_FORK) {
+            struct process *parent = process_get(recording, change->parent);
+            parent->has_forked = true;
+            process->newest_space->forked_from = parent->newest_space;
+        }
+        ranges_add(recording->pool, &process->newest_space->mappings, change->start, change->end,
+                   (size_t)(change - recording->changes.at));
+    }
+    VEC_EACH (process, recording->processes)
+        for (struct address_space *space = (*process)->newest_space; space; space = space->earlier)
+            ranges_sort(&space->mappings);
+    recording->kernel_process = process_get(recording, KERNEL_PROCESS);
+}
+
 /*
  * Returns the exec that started the command, or NULL. That exec must be the first sign of any
  * process: a later file of perf record --switch-output holds only the execs of children.
@@ -225,7 +267,7 @@ void recording_survey(struct recording *recording)
         recording->is_overwritten |= attr->write_backward;
         recording->has_times &= attr->sample_type & PERF_SAMPLE_TIME && attr->sample_id_all;
     }
-    processes_replay(recording);
+    build_spaces(recording);
     const struct memory_change *start = find_start(recording);
     if (start && perf_started_command)
         follow_command(recording, start);
