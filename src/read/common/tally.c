@@ -40,11 +40,15 @@ void tally_add_stack(struct tally *tally, const uint32_t *frames, size_t count, 
     tally->weight += weight;
     tally->samples++;
     tally->variance += weight * weight;
-    struct tally_row *leaf = tally_add_row(tally, frames[0], weight, weight);
+    tally->stacks++;
+    bool has_places = reading->symbols->places_by_identity.count;
+    for (size_t i = 0; i < count; i++)
+        add_frame(tally, has_places ? symbols_whole(reading->symbols, frames[i]) : frames[i],
+                  weight);
+    struct tally_row *leaf = add_frame(tally, frames[0], weight);
+    leaf->weight += weight;
     leaf->samples++;
     leaf->wall_time += wall_time;
-    for (size_t i = 1; i < count; i++)
-        add_frame(tally, symbols_whole(reading->symbols, frames[i]), weight);
     /* The tree is built even before `has_stacks` is set, as early samples may have no callers. */
     call_tree_count(reading->kept, &tally->calls,
                     (struct call_path){frames, count, weight, wall_time, false},

@@ -9,13 +9,20 @@
 #define LONGEST_USUAL_LINE 4096
 #define SHORTEST_BARE_ADDRESS 4 /* A shorter number may start a warning. */
 
-/*
- * Most lines of a script are frames that were seen before, so a cache maps the hash of a frame's
- * text to its symbol. A slot has the symbol in its low bits, and the rest of the hash above them.
- */
-#define CACHE_SLOTS (1 << 18)
+#define FEWEST_CACHE_SLOTS (1 << 11)
+#define MOST_CACHE_SLOTS (1 << 19)
 #define SYMBOL_MASK ((UINT64_C(1) << 21) - 1)
 _Static_assert(LIMIT_SYMBOLS <= SYMBOL_MASK, "a symbol must fit under the hash");
+
+/*
+ * Most frames have been seen before, so a frame cache maps the hash of a frame's text to its
+ * symbol, in less room than a map would take. A slot has the hash's high bits above the symbol, or
+ * is 0.
+ */
+struct frame_cache {
+    uint64_t *slots;
+    size_t count, mask;
+};
 
 /* The shape says which fields the lines of the file have had so far. */
 struct shape {
@@ -49,7 +56,7 @@ struct script {
     struct losses losses;
     struct timestamps timestamps;
     struct shape shape, shape_at_start;
-    uint64_t *cache;
+    struct frame_cache callers, symbols; /* The keys are whole lines, and names with modules. */
     bool is_copy;                /* A copy reads one piece of the file; see read/common/pieces.h. */
     struct text possible_header; /* The previous line is a header if a frame follows it. */
     bool in_other_record;
@@ -96,27 +103,39 @@ static double timestamps_span(const struct timestamps *timestamps)
     return span > 0 && is_whole ? span : ABSENT;
 }
 
-static uint32_t cached_symbol(const struct script *script, uint64_t hash)
+static inline uint64_t *cache_slot(const struct frame_cache *cache, uint64_t hash)
 {
-    uint64_t slot = script->cache[hash % CACHE_SLOTS];
-    return slot && (slot ^ hash) <= SYMBOL_MASK ? slot & SYMBOL_MASK : NO_INDEX;
+    size_t at = hash & cache->mask;
+    while (cache->slots[at] && (cache->slots[at] ^ hash) > SYMBOL_MASK)
+        at = (at + 1) & cache->mask;
+    return &cache->slots[at];
 }
 
-static void cache_symbol(struct script *script, uint64_t hash, uint32_t symbol)
+static void cache_reset(struct pool *pool, struct frame_cache *cache, size_t size)
 {
-    script->cache[hash % CACHE_SLOTS] = (hash & ~SYMBOL_MASK) | symbol;
+    uint64_t *slots = pool_resize(pool, cache->slots, size, sizeof *slots);
+    *cache = (struct frame_cache){memset(slots, 0, size * sizeof *slots), 0, size - 1};
+}
+
+/* A cache that is half full starts again, with four times the slots until it has the most. */
+static void cache_put(struct pool *pool, struct frame_cache *cache, uint64_t hash, uint32_t symbol)
+{
+    if (cache->count >= cache->mask / 2)
+        cache_reset(pool, cache, at_most(4 * (cache->mask + 1), MOST_CACHE_SLOTS));
+    *cache_slot(cache, hash) = (hash & ~SYMBOL_MASK) | symbol;
+    cache->count++;
 }
 
 static uint32_t symbol_of(struct script *script, struct span name, struct span module)
 {
     uint64_t hash = XXH3_64bits_withSeed(name.at, name.length, hash_span(module));
-    uint32_t symbol = cached_symbol(script, hash);
-    if (symbol == NO_INDEX) {
-        symbol = reading_symbol(script->reading, script->input,
-                                name.length ? name : span_of(PERF_UNKNOWN), perf_module(module),
-                                NO_SPAN);
-        cache_symbol(script, hash, symbol);
-    }
+    uint64_t slot = *cache_slot(&script->symbols, hash);
+    if (slot)
+        return slot & SYMBOL_MASK;
+    uint32_t symbol =
+        reading_symbol(script->reading, script->input, name.length ? name : span_of(PERF_UNKNOWN),
+                       perf_module(module), NO_SPAN);
+    cache_put(script->input->pool, &script->symbols, hash, symbol);
     return symbol;
 }
 
@@ -410,11 +429,11 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
 {
     /* A leaf is sampled at any address, so only the lines of callers are worth caching. */
     bool is_caller = span_first(line) == '\t' && script->frame_lines && !awaits_real_frame(script);
-    uint32_t symbol = is_caller ? cached_symbol(script, hash) : NO_INDEX;
-    if (symbol != NO_INDEX) {
+    uint64_t slot = is_caller ? *cache_slot(&script->callers, hash) : 0;
+    if (slot) {
         count_frame_line(script);
         settle_held_frames(script);
-        VEC_PUSH(script->input->pool, script->frames, symbol);
+        VEC_PUSH(script->input->pool, script->frames, slot & SYMBOL_MASK);
         return;
     }
     line = input_clean(script->input, line);
@@ -428,7 +447,7 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
     /* A frame that names its module is not inlined, so no later line can change its symbol. */
     if (is_caller && script->frame_lines > frame_lines && script->held_module.bytes.count) {
         settle_held_frames(script);
-        cache_symbol(script, hash, VEC_LAST(script->frames));
+        cache_put(script->input->pool, &script->callers, hash, VEC_LAST(script->frames));
     }
 }
 
@@ -443,7 +462,7 @@ static void read_lines(void *reader)
         size_t count = 0, first_line = input->line;
         do {
             hashes[count] = hash_span(lines[count]);
-            __builtin_prefetch(&script->cache[hashes[count] % CACHE_SLOTS]);
+            __builtin_prefetch(&script->callers.slots[hashes[count] & script->callers.mask]);
         } while (++count < COUNT_OF(lines) && input_line_buffered(input, &lines[count]));
         for (size_t i = 0; i < count; i++) {
             input->line = first_line + i;
@@ -462,9 +481,10 @@ static struct script *script_new(struct reading *reading, struct input *input)
                               .input = input,
                               .tallies = {.reading = reading, .input = input},
                               .timestamps = timestamps_of(ABSENT),
-                              .cache = POOL_ARRAY(pool, uint64_t, CACHE_SLOTS),
                               .last_root = NO_INDEX};
     script->possible_header.pool = script->held_names.pool = script->held_module.pool = pool;
+    cache_reset(pool, &script->callers, FEWEST_CACHE_SLOTS);
+    cache_reset(pool, &script->symbols, FEWEST_CACHE_SLOTS);
     return script;
 }
 

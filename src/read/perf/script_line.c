@@ -11,6 +11,10 @@ enum {
 /* Returns the '(' that matches the ')' at the end of a text, or NULL. */
 static const char *matching_parenthesis(struct span text)
 {
+    /* Nearly every module is free of parentheses, which two quick searches show. */
+    const char *last = span_find_last(text, '(');
+    if (last && span_find_char(span_between(last, span_end(text)), ')') == span_end(text) - 1)
+        return last;
     size_t depth = 0;
     for (size_t i = text.length; i--;) {
         depth += (size_t)((text.at[i] == ')') - (text.at[i] == '('));
