@@ -37,16 +37,14 @@ struct diff {
     const struct table *lines;     /* `lines` is NULL until diff_add_lines is called. */
     bool has_lines;
     const struct build_change *builds;
-    struct lead *leads;            /* There is one for each run. */
-    struct main_terms *main_terms; /* Each run has its own, from explained_table. */
+    struct lead *leads;            /* `leads`, `main_terms` and `reasons` are indexed by run. */
+    struct main_terms *main_terms; /* The main terms come from explained_table. */
     reason_list *reasons; /* Each run lists the loops or lines that hold its largest changes. */
     struct vector_headroom headroom;
     finding_list causes, notes; /* Causes say why runs changed, and notes what else to know. */
 };
 
-/*
- * Returns the table that sentences cite: the chosen one, or functions in place of loops and lines.
- */
+/* Returns the table that sentences cite. They cite functions if the rows are loops or lines. */
 static inline const struct table *explained_table(const struct diff *d)
 {
     return grouping_has_hotspots(d->table->grouping) ? d->functions : d->table;

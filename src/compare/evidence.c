@@ -10,11 +10,11 @@ const char *const basis_names[] = {
     [BASIS_SHARE] = "share",
 };
 
-/* A survey notes what any run that did not fail has or lacks, as that limits the choice of basis.
- */
+/* A survey lists what the runs that did not fail have or lack, which limits the basis. */
 struct survey {
     const struct profile *baseline;
-    const char *untimed, *only_timed; /* The first run with no wall time, and with nothing else. */
+    const char *untimed;    /* `untimed` names the first run that has no wall time. */
+    const char *only_timed; /* `only_timed` names the first run that has nothing else. */
     bool lacks_span, lacks_common_total, lacks_slowest_threads;
     bool has_setuid;    /* perf cannot see into a setuid program, so CPU times then mean nothing. */
     bool exceeds_clock; /* Rows hold counts or sums over threads, and not parts of the wall time. */
@@ -366,11 +366,7 @@ const struct evidence *evidence_gather(struct pool *pool, const struct symbols *
                                .threshold_pct = options->threshold,
                                .functions = functions_match(pool, &set, options)};
     struct evidence *e = evidence_regroup(pool, &matched, plan);
-    const struct run *favourite = plan.runs;
-    for (const struct run *run = plan.runs; run < plan.runs + plan.count; run++)
-        if (run->baseline_claim > favourite->baseline_claim)
-            favourite = run;
-    if (!options->baseline && plan_is_one_ranking(&plan) && run_failed(favourite))
-        e->failed_baseline = favourite;
+    if (plan.failed_baseline != NO_INDEX)
+        e->failed_baseline = &plan.runs[plan.failed_baseline];
     return e;
 }

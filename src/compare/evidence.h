@@ -36,16 +36,14 @@ struct basis {
 /* What one run adds up to, and how exactly that sum is known. */
 struct total {
     const struct run *run;
-    double
-        value; /* The value is the median repeat, 100 under BASIS_SHARE, or NaN after a failure. */
+    double value; /* The median repeat, or 100 under BASIS_SHARE. A failed run has NaN. */
     double lowest, highest;
     struct sample by_repeat; /* `by_repeat` has a value or NaN for each of the run's repeats. */
     struct sample repeats;   /* `repeats` has the known values in rising order. */
     struct sample typical;   /* `typical` is `repeats` without the outlier. */
     double outlier;          /* A run without an outlying repeat has NaN here. */
 
-    /* Errors are in the total's unit. `row_error` applies to a row that is as large as the total.
-     */
+    /* Errors have the total's unit. `row_error` is that of a row as large as the total. */
     double rounding, sampling_error, row_rounding, row_error;
     /* A run that stands for a level of a history has the scatter of its series' logarithms. */
     struct scatter scatter;
@@ -53,7 +51,7 @@ struct total {
     /* A run that lost samples has a second total, which estimates what it would have counted. */
     const struct total *with_lost;
     bool is_lower_bound; /* The run lost an unknown number of samples. */
-    struct total *span;  /* The span, from the first sample to the last, may be NULL. */
+    struct total *span;  /* `span` totals the time from first to last sample, or is NULL. */
     double parts;        /* --sum added the counts of this many profiles, such as MPI ranks. */
     bool skipped_work;   /* The program's output suggests that it quit early. */
 
@@ -61,10 +59,10 @@ struct total {
     double imbalance_pct; /* The largest part of a sum lies this far above the mean part. */
 };
 
-/* The cost of one module's addresses that have no symbol, as a mean over a run's repeats. */
+/* Samples without a symbol may belong to any function of their module. */
 struct unnamed {
     const struct module *module;
-    double cost, share_pct;
+    double cost, share_pct; /* The cost and the share are means over the run's repeats. */
 };
 
 typedef VEC(struct unnamed) unnamed_list;
@@ -72,8 +70,7 @@ typedef VEC(struct unnamed) unnamed_list;
 struct evidence {
     const struct symbols *symbols;
     struct plan plan;
-    /* If the default baseline failed and another run took its place, the failed run is kept here.
-     */
+    /* `failed_baseline` points to the plan's failed_baseline, or is NULL. */
     const struct run *failed_baseline;
     struct basis basis;
     const struct total *totals;  /* `totals` and `unnamed` are indexed by run. */

@@ -5,7 +5,7 @@
 /* If this share of the executable has no symbols, its functions cannot count as checked. */
 static const double much_unnamed_pct = 10;
 
-/* The state of --fail-on-function while it checks one run against that run's baseline. */
+/* A check holds the state of --fail-on-function for one run and its baseline. */
 struct check {
     struct pool *pool;
     const struct evidence *e;
@@ -249,8 +249,7 @@ static void check_functions(struct gate *gate, const struct check *check, double
 static void check_total(struct pool *pool, struct gate *gate, const struct outcome *outcome)
 {
     const struct judgement *change = &outcome->change;
-    /* A run that may look slower only by chance passes, if its interval is narrow enough for a tie.
-     */
+    /* A run that may look slower by chance passes if its interval is as narrow as a tie's. */
     bool is_wide = change->interval_pct.high > larger(SMALL_CHANGE_PCT, change->tie_pct);
     if (change->verdict == VERDICT_SLOWER && !change->may_be_chance)
         object(pool, gate, OBJECTION_SLOWER, outcome->name);

@@ -12,7 +12,7 @@ struct grouper {
     VEC(struct function) groups; /* A group describes a row that is a symbol, a file or the like. */
     struct map groups_by_key;
     VEC(struct row) rows;
-    /* By symbol: the row that lists the symbol, and another that is its term, or NO_INDEX. */
+    /* Each symbol is listed in one row, and may have another as its term, or NO_INDEX. */
     uint32_t *row_of, *term_of;
 };
 
@@ -28,8 +28,7 @@ static enum fold fold_of(const struct evidence *e, const struct function *functi
         runtime = FOLD_OPENMP;
     else if (!strcmp(function->category, CATEGORY_MPI))
         runtime = FOLD_MPI;
-    /* One thread waits while the slowest works, so adding both times would count that time twice.
-     */
+    /* Threads wait while the slowest one works, so adding both would count time twice. */
     bool waits = function->is_waiting || runtime != FOLD_NONE;
     return waits && !e->basis.costs_add_up ? FOLD_WAITING : runtime;
 }

@@ -18,7 +18,7 @@ struct analysis {
     const struct evidence *all;
     enum grouping grouping;
     const string_list *points;
-    run_list judged; /* The final diff compares these: each newest point, and the level before. */
+    run_list judged; /* The judged runs are each series' newest point and last level. */
 };
 
 /* A track is a series without the points that are missing or failed, split into levels. */

@@ -18,19 +18,17 @@ struct step {
 
 struct history_series {
     const char *name;
-    uint32_t *inputs; /* At each point: the series' run among all runs read, or NO_INDEX. */
-    double *totals;   /* At each point: the run's total, or NaN if it is missing or failed. */
+    uint32_t *inputs; /* `inputs` has each point's index among all runs read, or NO_INDEX. */
+    double *totals;   /* `totals` has NaN for a point that is missing or failed. */
     VEC(struct step) steps;
-    double *levels; /* The steps cut the series into steps.count + 1 levels with these medians. */
-    id_list
-        outliers; /* The outliers are points, before the newest, that lie far from their level. */
+    double *levels;   /* `levels` has the median total of each of the steps.count + 1 levels. */
+    id_list outliers; /* Outliers are earlier points that lie far from their level. */
     double noise_pct; /* The standard deviation around the levels is NaN with too few points. */
 
     /* The latest total is compared with that at `first_point`, the first that is no outlier. */
     size_t first_point;
     double overall_pct;
-    /* A series that changed gradually has a step from its first level to its last. Others have
-     * NULL. */
+    /* `drift` leads from the first level to the last if the change was gradual, or is NULL. */
     const struct step *drift;
 
     /* The outline condenses the totals into a few medians, and has a range that suits a drawing. */
@@ -51,8 +49,7 @@ struct history {
 /* Puts the points in order, and sorts their runs into series that have no figures yet. */
 struct history *history_from_inputs(struct pool *pool, const struct evidence *all);
 
-/* Returns the diff of each series' newest point with the level before it. The diff has the history.
- */
+/* Compares each series' newest point with the level before it, and sets the diff's history. */
 struct diff history_compare(struct pool *pool, const struct evidence *all, enum grouping grouping);
 
 static inline const struct judgement *step_change(const struct step *step)

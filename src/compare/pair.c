@@ -90,7 +90,7 @@ struct judgement estimate_change(struct pool *parent, const struct total *baseli
                                        scaled_to_pct(estimate.difference + half_width, scale)};
     j.p_value = p_value < SMALLEST_NUMBER ? 0 : round_ratio(p_value);
     j.pairs = estimate.pairs;
-    /* The change of the medians matches the totals shown, so it is kept where it is as good. */
+    /* Readers can check the change of the medians, so it is kept unless the test knows better. */
     if (estimate.pairs || j.delta_pct < j.interval_pct.low || j.delta_pct > j.interval_pct.high)
         j.delta_pct = scaled_to_pct(estimate.difference, scale);
     return j;

@@ -14,7 +14,9 @@ struct draft {
 static struct draft draft_new(struct pool *pool, const struct run *runs, size_t count)
 {
     struct plan_entry *entries = POOL_ARRAY(pool, struct plan_entry, count);
-    struct draft draft = {.pool = pool, .plan = {.runs = runs, .entries = entries, .count = count}};
+    struct draft draft = {
+        .pool = pool,
+        .plan = {.runs = runs, .entries = entries, .count = count, .failed_baseline = NO_INDEX}};
     for (uint32_t run = 0; run < count; run++) {
         bool failed = run_failed(&runs[run]), all_truncated = true;
         VEC_EACH (profile, runs[run].repeats)
@@ -65,6 +67,16 @@ static uint32_t default_baseline(const struct draft *draft)
     return best;
 }
 
+/* Returns the run that would have been the default baseline had it not failed, or NO_INDEX. */
+static size_t find_failed_baseline(const struct plan *plan)
+{
+    size_t best = 0;
+    for (size_t run = 0; run < plan->count; run++)
+        if (plan->runs[run].baseline_claim > plan->runs[best].baseline_claim)
+            best = run;
+    return plan->entries[best].failed ? best : NO_INDEX;
+}
+
 static void set_baseline(struct plan *plan, const struct run_group *group, uint32_t baseline)
 {
     VEC_EACH (run, group->runs)
@@ -99,6 +111,7 @@ struct plan plan_against_campaign(struct pool *pool, const struct run *runs, siz
     struct plan *plan = &draft.plan;
     plan->kind = PLAN_CAMPAIGNS;
     plan->title = campaign;
+    plan->has_levels = !strcmp(campaign, LEVEL_TITLE);
     group_called(&draft, campaign)->is_reference = true;
     struct map references = {0};
     for (uint32_t run = 0; run < count; run++) {
@@ -377,6 +390,8 @@ static struct plan plan_groups(struct pool *pool, const run_list *runs, struct r
     plan->baseline = choose_baseline(&draft, runs, wanted);
     plan->title = plan->entries[plan->baseline].title;
     compare_within_groups(pool, plan);
+    if (!wanted && plan->kind == PLAN_RANKING)
+        plan->failed_baseline = find_failed_baseline(plan);
     return *plan;
 }
 
@@ -525,7 +540,7 @@ static const char *default_campaign(const run_list *runs)
 static struct plan plan_campaigns(struct pool *pool, const run_list *runs, const char *reference)
 {
     struct plan plan = plan_against_campaign(pool, runs->at, runs->count, reference);
-    if (!plan.entries[plan.baseline].is_baseline && strcmp(reference, LEVEL_TITLE) != 0)
+    if (!plan.entries[plan.baseline].is_baseline && !plan.has_levels)
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "%s: it has no run that did not fail, so nothing can be compared with it",
                   reference);
@@ -535,6 +550,8 @@ static struct plan plan_campaigns(struct pool *pool, const run_list *runs, const
 static struct plan plan_ranking(struct pool *pool, const run_list *runs, size_t baseline)
 {
     struct plan plan = plan_against(pool, runs->at, runs->count, baseline);
+    if (baseline == SIZE_MAX)
+        plan.failed_baseline = find_failed_baseline(&plan);
     const struct run *chosen = &runs->at[plan.baseline];
     VEC_EACH (run, *runs)
         plan.is_arbitrary |= baseline == SIZE_MAX && !chosen->is_alone &&

@@ -48,6 +48,10 @@ struct plan {
      * would compare unrelated builds.
      */
     bool is_arbitrary;
+    /* The baselines are levels of a history, whose repeats are earlier points in time. */
+    bool has_levels;
+    /* A ranking's default baseline is kept here if it failed. Other plans have NO_INDEX. */
+    size_t failed_baseline;
 };
 
 struct plan plan_choose(struct pool *pool, const run_list *runs, const ovdiff_options *options);
@@ -73,10 +77,4 @@ static inline bool plan_has_reference(const struct plan *plan)
 static inline bool plan_has_one_baseline(const struct plan *plan)
 {
     return plan->groups.count == 1 && !plan_has_reference(plan);
-}
-
-/* Tells whether the runs are rival builds in a single ranking, and not the points of one curve. */
-static inline bool plan_is_one_ranking(const struct plan *plan)
-{
-    return plan_has_one_baseline(plan) && !plan->scale;
 }

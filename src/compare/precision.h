@@ -8,8 +8,7 @@
 
 struct progress {
     bool is_settled; /* The build skips the next round, but may be needed again later. */
-    /* The change from the build's baseline is NaN for a baseline, and for as long as it is unknown.
-     */
+    /* The change from the build's baseline is NaN for a baseline, and until it is known. */
     double delta_pct;
     struct interval interval_pct;
 };

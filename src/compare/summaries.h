@@ -9,7 +9,7 @@ struct campaign_change {
     /* Each list holds runs, fastest first. The runs in `gone` belong to the reference. */
     id_list slower, faster, unclear, ties, added, gone, newly_failed, mended;
     bool moved_alike; /* Every build changed, the same way and by about as much. */
-    /* The fastest runs of the campaign and of the reference, or NO_INDEX without a contest. */
+    /* A winner is a campaign's fastest run, or NO_INDEX if it has only one run or all failed. */
     uint32_t winner, former_winner;
     bool winner_changed; /* The former winner's build is now clearly behind, failed or gone. */
 };

@@ -18,7 +18,7 @@ extern const char *const remainder_kinds[];
 struct remainder {
     const char *name;
     enum remainder_kind kind;
-    double *baselines, *deltas; /* For each run, the size in its baseline and the change from it. */
+    double *baselines, *deltas; /* Both arrays are indexed by run. */
 };
 
 struct mover {
@@ -34,10 +34,10 @@ struct movers {
 struct table {
     enum grouping grouping;
     struct hotspots hotspots; /* Only a table by loop or by line has hotspots. */
-    /* The listed rows, the rows that are terms, and the hot terms, each with the heaviest first. */
+    /* `rows` are listed, `contributors` are terms, and `hot` are hot terms. Heaviest come first. */
     row_list rows, contributors, hot;
     VEC(struct remainder) remainders;
-    /* A copy of the last remainder that always includes the rows that one run may be hiding. */
+    /* `unattributed` is the last remainder, plus any rows that one run may be hiding. */
     struct remainder unattributed;
     /* `kernel` is NULL if no row is the kernel's, or if the kernel is most of the profile. */
     const struct remainder *kernel;
@@ -102,15 +102,14 @@ struct move {
 struct move find_move(const struct evidence *e, const struct table *table, size_t run);
 /* Tells whether inlining could move time between the two functions, whatever their sizes. */
 bool could_have_moved(const struct evidence *e, struct move move, size_t run);
-/* Tells whether a function is large in one of a change's two runs, and all but absent in the other.
- */
+/* Tells whether a function is large on one side of a change, and almost absent on the other. */
 bool appears_or_vanishes(const struct evidence *e, struct change change, size_t run);
 
-/* A loop or a line as one run has it. Of a loop's versions, the one that did most work is given. */
+/* A view shows a loop or line in one run. Of a loop's versions, it has the one that did most. */
 struct hotspot_view {
     struct source_range source;   /* A run that lacks the hotspot or its lines has NO_RANGE. */
     const struct loop *loop;      /* A hotspot that is a line has no loop. */
-    const struct loop *outermost; /* The hotspot's outermost loop around `loop`, or else `loop`. */
+    const struct loop *outermost; /* `outermost` is `loop`, or the hotspot's loop around it. */
     bool is_nest; /* The hotspot includes inner loops, because another build has unrolled them. */
 };
 

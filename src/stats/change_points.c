@@ -10,7 +10,7 @@
 static const double cost_cap = 3;
 /* A point is an outlier from this many standard deviations on. */
 static const double outlier_distance = 4;
-/* A median absolute deviation times this is a standard deviation, for normal noise. */
+/* For normal noise, this factor turns a median absolute deviation into a standard deviation. */
 static const double deviations_per_mad = 1.4826;
 /* Without a floor on the noise, a change in the last digit of an exact series would be a step. */
 static const double least_deviation = 0.002;

@@ -419,11 +419,13 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
     find_vector_headroom(s);
     for_each_run(s, find_inlining);
     find_flipped_order(s);
-    find_parameter_effects(s);
 
-    /* Scaling and histories come last, because they drop the findings that do not suit them. */
-    find_scaling_limits(s);
-    if (!strcmp(s.e->plan.title, LEVEL_TITLE)) {
+    /* The plan's own findings come last, because they may drop others that do not suit it. */
+    if (s.e->plan.kind == PLAN_RANKING) {
+        find_parameter_effects(s);
+    } else if (s.e->plan.kind == PLAN_SCALING) {
+        find_scaling_limits(s);
+    } else if (s.e->plan.has_levels) {
         /* A history's baseline has earlier points as repeats, so advice on repeats is wrong. */
         findings_drop(&d->notes, "outlier repeats_vary few_repeats measured_once within_error "
                                  "imprecise_tie medians_differ");

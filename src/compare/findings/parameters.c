@@ -180,7 +180,7 @@ static int largest_first(const void *first, const void *second)
 void find_parameter_effects(struct search s)
 {
     const struct plan *plan = &s.e->plan;
-    if (!plan_is_one_ranking(plan) || !is_ranked(s.e))
+    if (!is_ranked(s.e))
         return;
     string_list names = varying_parameters(s.pool, plan->runs, plan->count);
     VEC(struct effect) effects = {0};

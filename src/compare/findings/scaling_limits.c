@@ -104,8 +104,6 @@ static void explain_point(struct search s, double ideal_speedup)
 void find_scaling_limits(struct search s)
 {
     struct diff *d = s.d;
-    if (!d->scaling.curves.count)
-        return;
     /* The points of a curve are one build, and differ in their threads on purpose. */
     d->causes.count = 0;
     findings_drop(&d->notes, "different_threads different_processes change_off_cpu flipped_order "

@@ -18,7 +18,7 @@ static const char *size_text(struct pool *pool, double pct)
 /* A value's effect can depend on the other parameters. An end is its lowest or highest effect. */
 struct end {
     double pct;
-    const char *context; /* The values of the other parameters, or NULL if they hardly matter. */
+    const char *context; /* The context names the other parameters' values, or is NULL. */
     bool is_change, is_tie;
 };
 

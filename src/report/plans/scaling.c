@@ -162,8 +162,7 @@ static const char *speedup_at(struct pool *pool, const struct curve *curve, doub
     return NULL;
 }
 
-/* A large study has one row for each build, with a column for some of the fastest build's values.
- */
+/* A large study has a row for each build, and columns for some of the fastest build's values. */
 static void add_curve(struct grid *grid, const struct diff *d, const struct curve *curve)
 {
     const struct evidence *e = d->evidence;
