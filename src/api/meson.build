@@ -1,7 +1,7 @@
 sources += files(
   'compare.c',
+  'extras.c',
   'inputs.c',
-  'page_extras.c',
   'record.c',
   'walk.c',
   'write.c',

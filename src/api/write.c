@@ -4,11 +4,9 @@
  */
 #include "api/write.h"
 
-#include "api/page_extras.h"
 #include "base/signals.h"
 #include "io/opened_files.h"
 #include "read/saved/saved.h"
-#include "write/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,10 +72,7 @@ static void write_report(struct pool *pool, void *context)
     struct job *job = context;
     comparison c = *job->c;
     job->out.pool = pool;
-    if (job->format->write == write_html) {
-        diff_add_lines(pool, &c.diff);
-        c.extras = page_extras_make(pool, &c);
-    }
+    add_extras(pool, &c, job->format->write);
     job->format->write(&job->out, &c);
     output_check(&job->out, !fflush(job->out.stream));
 }

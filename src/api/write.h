@@ -1,7 +1,10 @@
-/* The parts of writing a report that ovdiff_record also needs. */
+/* Declares the steps of writing a report that the files of api/ share. */
 #pragma once
 
-#include "base/pool.h"
+#include "write/output.h"
+
+/* Adds to a copy of a comparison the figures that only the given writer shows. */
+void add_extras(struct pool *pool, comparison *c, writer *write);
 
 /*
  * Fails if a report could not be written to the path, for want of a directory or of permission,

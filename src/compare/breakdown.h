@@ -4,15 +4,16 @@
 #include "compare/table.h"
 
 struct category_cost {
-    const char *name; /* It is NULL for the sum of the small categories and the remainders. */
-    double *costs;    /* Each run has one. */
-    double largest;
+    const char *name; /* The sum of the small categories and the remainders has NULL here. */
+    double *costs;    /* Each run has a cost. */
+    double largest_pct;
 };
 
-struct breakdown {
-    VEC(struct category_cost) categories; /* The largest comes first, and the sum last. */
-};
+typedef VEC(struct category_cost) category_list;
 
-/* Returns at most `most` categories, or none if one would hold nearly all of every run. */
-struct breakdown break_down(struct pool *pool, const struct evidence *e,
-                            const struct table *functions, size_t most);
+/*
+ * Returns at most `most` categories, with the largest first and the sum of the rest last. The list
+ * is empty if one category holds nearly all of every run.
+ */
+category_list break_down(struct pool *pool, const struct evidence *e, const struct table *functions,
+                         size_t most);

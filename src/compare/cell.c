@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "compare/paths/inclusive.h"
+#include "compare/paths/paths.h"
 
 static uint32_t position(size_t run, size_t repeat)
 {

@@ -4,7 +4,7 @@
  */
 #include "compare/table.h"
 
-#include "compare/paths/inclusive.h"
+#include "compare/paths/paths.h"
 #include "compare/ranking.h"
 #include "match/functions/categories.h"
 
@@ -353,7 +353,6 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
     if (grouping == GROUP_FUNCTION)
         table->kernel = kernel_sum(pool, e, &table->contributors);
     table->frames = index_frames(pool, e, table);
-    add_inclusive_figures(pool, table->frames);
     if (costs_show_fastest(e))
         VEC_EACH (row, table->hot)
             if (!(*row)->is_runtime)

@@ -25,7 +25,7 @@ void call_tree_count(struct pool *pool, struct call_tree *tree, struct call_path
 {
     if (tree->is_dropped)
         return;
-    /* The key is a hash, as a copy of the frames would double the memory. */
+    /* The map is keyed by a hash of the frames, since a copy of them would double the memory. */
     struct span bytes = {(const char *)path.frames, path.depth * sizeof *path.frames};
     size_t index = *map_insert(pool, &tree->by_frames,
                                key_number(hash_span(bytes) + path.is_pruned), tree->paths.count);
@@ -59,7 +59,8 @@ void call_tree_absorb(struct pool *pool, struct call_tree *whole, const struct c
         }
         path.weight *= scale;
         path.wall_time *= scale;
-        /* A file has few pieces, so their common paths cost less than looking each one up. */
+        /* Parts with their own symbols are the few pieces of one file, so duplicates cost little.
+         */
         if (symbols && is_wanted)
             store(pool, whole, path);
         else

@@ -1,6 +1,6 @@
 /*
- * The stacks of one profile. Each distinct one is kept whole, as a path from the root: that takes
- * one look-up a sample, where linked nodes would take one a frame. A path may be listed twice.
+ * Stores the call stacks of one profile. Each distinct stack is kept whole, as a path, so counting
+ * a sample takes one look-up and not one for each frame. A tree may list the same path twice.
  */
 #pragma once
 
@@ -11,15 +11,15 @@
 #define SMALL_TREE_FRAMES 250000
 
 struct call_path {
-    const uint32_t *frames; /* They are symbols or places, with the leaf first. */
+    const uint32_t *frames; /* A frame is a symbol or a place, and the leaf comes first. */
     size_t depth;
-    double weight;    /* Only its share of the tree's weight has a meaning. */
-    double wall_time; /* The same holds for this, which is 0 if it is not known. */
-    bool is_pruned;   /* It went on below its leaf, in frames that were not saved. */
+    /* A path's weight and wall time have meaning only as fractions of the whole tree's. */
+    double weight, wall_time;
+    bool is_pruned; /* The stack went on below its leaf, in frames that saved JSON left out. */
 };
 
 struct stored_path {
-    uint32_t start; /* This is an index into the tree's frames. */
+    uint32_t start; /* The path's frames start at this index of the tree's `frames`. */
     uint32_t depth : 31, is_pruned : 1;
     double weight, wall_time;
 };
@@ -28,25 +28,25 @@ struct stored_path {
 struct call_tree {
     VEC(struct stored_path) paths;
     id_list frames;
-    struct map by_frames; /* It finds a path again, until the tree is sealed. */
-    bool is_dropped;      /* It is empty, and stays so. */
-    bool outgrew;         /* It was dropped only for its size. */
+    struct map by_frames;
+    bool is_dropped; /* A dropped tree is empty, and ignores any path that is added later. */
+    bool outgrew;    /* The tree was dropped because it grew past SMALL_TREE_FRAMES. */
 };
 
-/* Adds a path. Unless the tree `is_wanted`, it is dropped once it is no longer small. */
+/* Adds a path. Unless `is_wanted` is set, a tree that grows past SMALL_TREE_FRAMES is dropped. */
 void call_tree_count(struct pool *pool, struct call_tree *tree, struct call_path path,
                      bool is_wanted);
 /*
- * Adds `part`, with its weights and wall times multiplied by `scale`. `symbols` gives the index
- * that each of its symbols has in the whole, or is NULL if they are the same.
+ * Adds the paths of `part` to `whole`, with their weights and wall times multiplied by `scale`.
+ * `symbols` maps the part's symbols to the whole's, or is NULL if both use one table of symbols.
  */
 void call_tree_absorb(struct pool *pool, struct call_tree *whole, const struct call_tree *part,
                       const uint32_t *symbols, double scale, bool is_wanted);
 void call_tree_drop(struct pool *pool, struct call_tree *tree);
-/* Frees what only adding needs. */
+/* Frees the tree's index of paths, once no more paths will be added. */
 void call_tree_seal(struct pool *pool, struct call_tree *tree);
 
-/* Returns the weight and the wall time of all its paths, with no frames. */
+/* Returns a path with no frames, whose weight and wall time are those of the whole tree. */
 struct call_path call_tree_sum(const struct call_tree *tree);
 
 static inline struct call_path call_tree_path(const struct call_tree *tree, size_t index)

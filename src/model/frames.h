@@ -1,9 +1,8 @@
-/* The names of the system's start-up code. */
+/* Recognises, by name, the system's functions that start a program or a thread. */
 #pragma once
 
 #include "base/span.h"
 
-/* Tells whether it is one of the system's functions from which a process or a thread starts. */
 static inline bool frame_starts_thread(struct span name)
 {
     return span_in(name, "_start __libc_start_main __libc_start_main_impl __libc_start_call_main "
@@ -13,13 +12,12 @@ static inline bool frame_starts_thread(struct span name)
                          "ret_from_fork ret_from_fork_asm");
 }
 
-/* Tells whether it starts a thread, or is the program's own main function. */
 static inline bool frame_starts_program(struct span name)
 {
     return frame_starts_thread(name) || span_in(name, "main MAIN__");
 }
 
-/* These run once, but gprof charges them with the clones after them, whose symbols it skips. */
+/* gprof ignores the symbols of clones, and may charge their time to one of these neighbours. */
 static inline bool is_gprof_stand_in(struct span name)
 {
     return span_in(name, "frame_dummy _init _fini __do_global_dtors_aux register_tm_clones "

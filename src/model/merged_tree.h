@@ -1,14 +1,14 @@
 /*
- * Stacks merged into a tree of nodes, with the coldest paths pruned. The flame graph draws this
- * form, and JSON saves it.
+ * Merges stacks that start alike into a tree of nodes, and prunes the paths that cost least. The
+ * flame graph draws such a tree, and JSON saves one for each profile.
  */
 #pragma once
 
 #include "model/call_tree.h"
 
 struct call_node {
-    uint32_t parent; /* It is NO_INDEX for the root. */
-    uint32_t frame;  /* It is NO_INDEX for the root, and for all pruned paths under the parent. */
+    uint32_t parent; /* The root has NO_INDEX. */
+    uint32_t frame;  /* NO_INDEX marks the root, or the sum of the pruned paths under `parent`. */
 };
 
 struct call_cost {
@@ -18,34 +18,29 @@ struct call_cost {
 struct merged_tree {
     /* The root comes first, and each node is followed by its subtree, hottest child first. */
     VEC(struct call_node) nodes;
-    /* Each node has a cost for each column: that of the stacks that end at the node. */
     VEC(struct call_cost) costs;
-    size_t columns;
+    size_t columns; /* The tree has a column of costs for each call tree that was merged. */
 };
 
+/* Returns the cost, in each column, of the stacks that end at the node. */
 static inline struct call_cost *merged_costs(const struct merged_tree *tree, size_t node)
 {
     return tree->costs.at + node * tree->columns;
 }
 
 struct merge_request {
-    const struct call_tree *trees; /* Each tree becomes a column of the result. */
+    const struct call_tree *trees;
     size_t columns;
-    size_t frame_count; /* Every frame is less than this. */
-    bool is_bottom_up;  /* The children of a node are its callers, and not its callees. */
+    bool is_bottom_up; /* The children of a node are to be its callers, and not its callees. */
     /*
-     * A node is kept if its shares of the columns add up to this. The limit is doubled until the
-     * tree has at most `most_nodes`.
+     * A node's heat is its fraction of each column's cost, summed over the columns. Nodes under
+     * `least_heat` are pruned, and that limit is doubled until at most `most_nodes` are left.
      */
     double least_heat;
     size_t most_nodes;
-    /* This orders siblings that are equally hot. Without it, the lower frame comes first. */
+    /* Siblings of equal heat are ordered by this function, or by frame number if it is NULL. */
     int (*order)(uint32_t a, uint32_t b, const void *context);
     const void *context;
 };
 
 struct merged_tree merge_call_trees(struct pool *pool, const struct merge_request *request);
-
-/* Adds the stacks of a top-down tree with one column to `calls`, as call_tree_count does. */
-void unmerge_call_tree(struct pool *pool, const struct merged_tree *tree, struct call_tree *calls,
-                       bool is_wanted);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/history.h"
+#include "compare/paths/paths.h"
 #include "report/selection.h"
 #include "report/sentences/story.h"
 
@@ -23,7 +24,9 @@ struct ovdiff_comparison {
     struct story story;
     struct overview overview;
     struct gate_story gate;
-    const struct page_extras *extras; /* The extras are set only while an HTML page is written. */
+    /* api/extras.c sets the last two members while a report that needs them is written. */
+    struct call_graph calls[2]; /* The graphs are indexed by enum direction. */
+    const struct page *page;
 };
 
 typedef struct ovdiff_comparison comparison;

@@ -1,7 +1,7 @@
 #include "report/selection.h"
 
 #include "base/text.h"
-#include "compare/paths/inclusive.h"
+#include "compare/paths/paths.h"
 #include "report/fit/labels.h"
 
 enum {

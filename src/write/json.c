@@ -2,7 +2,6 @@
  * Writes ovdiff's own JSON, which data/ovdiff.schema.json describes. Beside the results it holds
  * the figures as they were read, so that read/saved/ can load them for another comparison.
  */
-#include "compare/paths/links.h"
 #include "model/merged_tree.h"
 #include "report/tables/grid.h"
 #include "write/json_writer.h"
@@ -23,7 +22,6 @@ struct writer {
     struct json *json;
     const comparison *c;
     const struct evidence *e;
-    link_list callers;
     VEC(const struct loop *) loops; /* The document ends with this list, which places point into. */
     struct map loop_indexes;
     struct symbol_cells symbols, places; /* These lists reuse their memory from cell to cell. */
@@ -413,33 +411,20 @@ static void write_hotspot(const struct writer *w, struct hotspot_view hotspot)
         json_optional_number(w->json, loop_features[feature].key, hotspot.loop->features[feature]);
 }
 
-/* Finds the callers of the functions that are hot, or that --function names. */
-static link_list find_callers(struct pool *pool, const comparison *c)
+static void write_callers(struct json *json, neighbour_list callers, size_t run)
 {
-    const struct table *table = c->diff.table;
-    row_list hot = {0};
-    if (!table->frames || grouping_has_hotspots(table->grouping))
-        return (link_list){0};
-    VEC_EACH (row, c->shown.chosen)
-        if (c->shown.detailed.count || row_is_hot_with_callees(c->diff.evidence, *row))
-            VEC_PUSH(pool, hot, *row);
-    return find_links(pool, table->frames, &hot, TO_CALLERS);
-}
-
-static void write_callers(struct json *json, link_list links)
-{
-    if (!links.count)
+    if (!callers.count)
         return;
     size_t written = 0;
     json_open(json, "callers", '[');
-    VEC_EACH (link, links) {
-        if (!link->other || written++ >= MOST_CALLERS)
+    VEC_EACH (caller, callers) {
+        if (!caller->row || written++ >= MOST_CALLERS)
             continue;
         json_open(json, NULL, '{');
-        json_text(json, "name", link->other->about->name);
-        if (link->other->about->shares_name)
-            json_optional_text(json, "module", row_module(link->other));
-        json_number(json, "cost", link->cost);
+        json_text(json, "name", caller->row->about->name);
+        if (caller->row->about->shares_name)
+            json_optional_text(json, "module", row_module(caller->row));
+        json_number(json, "cost", caller->costs[run]);
         json_close(json);
     }
     json_close(json);
@@ -457,7 +442,7 @@ static void write_cell(struct writer *w, const struct row *row, struct cell cell
         write_hotspot(w, hotspot_view(w->e, table, cell));
     if (grouping_is_coarse(table->grouping))
         json_optional_number(w->json, "waiting_pct", cell_waiting_pct(w->e, cell));
-    write_callers(w->json, links_of(&w->callers, row, run));
+    write_callers(w->json, neighbours_in_run(w->pool, &w->c->calls[TO_CALLERS], row, run), run);
     write_symbols(w, cell);
     json_close(w->json);
 }
@@ -544,7 +529,6 @@ static void write_tree(const struct writer *w, struct frames *frames, const stru
     struct merged_tree tree =
         merge_call_trees(scratch, &(struct merge_request){.trees = &run->repeats.at[repeat]->calls,
                                                           .columns = 1,
-                                                          .frame_count = w->e->symbols->list.count,
                                                           .most_nodes = MOST_TREE_NODES,
                                                           .order = symbol_order,
                                                           .context = w->e->symbols});
@@ -693,7 +677,7 @@ static void write_head(struct json *json, const comparison *c)
 void write_json(struct output *out, const comparison *c)
 {
     struct json *json = &(struct json){.out = out};
-    struct writer w = {out->pool, json, c, c->diff.evidence, .callers = find_callers(out->pool, c)};
+    struct writer w = {out->pool, json, c, .e = c->diff.evidence};
     json_open(json, NULL, '{');
     write_head(json, c);
 

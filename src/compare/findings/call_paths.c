@@ -6,7 +6,7 @@
  * with no name, or in a function that whole stacks show to have a caller, or it is one frame.
  */
 #include "compare/findings/finders.h"
-#include "compare/paths/stacks.h"
+#include "compare/paths/paths.h"
 #include "match/functions/categories.h"
 #include "model/frames.h"
 

@@ -1,6 +1,6 @@
 /* Chooses the one or two terms of a table that a sentence names for a run's change in total. */
 #include "compare/findings/finders.h"
-#include "compare/paths/main_caller.h"
+#include "compare/paths/paths.h"
 #include "compare/table.h"
 
 /* A sentence names a second cause of a change only if it is this fraction of the first. */

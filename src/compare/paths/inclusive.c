@@ -1,93 +1,81 @@
-#include "compare/paths/inclusive.h"
-
+/* Computes each row's cost with all that it calls. A recursive stack counts once for the row. */
 #include "base/limits.h"
+#include "compare/paths/walk.h"
 #include "model/frames.h"
 
-/* Size only orders the rows that did not change. */
+/* A row's size adds so little to its score that it only orders the rows that did not change. */
 static const double weight_of_size = 1e-6;
 
-/* This is what the call tree of one profile says of one row. */
+/* An inclusive figure is what the call tree of one profile says about one row. */
 struct inclusive_figure {
     const struct run *run;
     uint32_t repeat;
-    bool is_exact; /* If the tree was pruned, the figures are only lower bounds. */
+    bool is_exact; /* The figures from a pruned tree are only lower bounds. */
     double pct, cost;
 };
 
 struct inclusive_figures {
-    VEC(struct inclusive_figure) list; /* They are sorted by run, then by repeat. */
+    VEC(struct inclusive_figure) list; /* The list is sorted by run, then by repeat. */
 };
 
 struct row_sum {
-    uint64_t last_path; /* The row was last counted for this path, so that none counts twice. */
+    size_t last_stack; /* The row was last counted for this stack, or for none if this is 0. */
     double weight, cost;
 };
 
-struct counter {
-    struct pool *pool, *scratch;
-    const struct frame_index *index;
-    struct row_sum *sums;
-    id_list touched; /* These are the rows that this profile's paths hold. */
-    uint64_t paths, paths_before;
-};
-
-static inline void count_row(struct counter *counter, uint32_t row, double weight, double cost)
+static inline void count_row(const struct stack_walk *walk, uint32_t row, struct row_sum *sums,
+                             id_list *seen)
 {
-    struct row_sum *sum = &counter->sums[row];
-    if (sum->last_path <= counter->paths_before) {
-        *sum = (struct row_sum){0};
-        VEC_PUSH(counter->scratch, counter->touched, row);
-    }
-    double once = sum->last_path != counter->paths;
-    *sum = (struct row_sum){counter->paths, sum->weight + once * weight, sum->cost + once * cost};
+    struct row_sum *sum = &sums[row];
+    if (!sum->last_stack)
+        VEC_PUSH(walk->pool, *seen, row);
+    if (sum->last_stack != walk->next)
+        *sum =
+            (struct row_sum){walk->next, sum->weight + walk->path.weight, sum->cost + walk->cost};
 }
 
-static void count_profile(struct counter *counter, const struct run *run, uint32_t repeat)
+/* `sums` has a zeroed element for each row, and is left so for the next profile. */
+static void count_profile(struct pool *pool, const struct frame_index *index, const struct run *run,
+                          uint32_t repeat, struct row_sum *sums)
 {
-    const struct call_tree *tree = &run->repeats.at[repeat]->calls;
-    struct stack_walk walk = walk_stacks(counter->scratch, counter->index, run->repeats.at[repeat]);
+    struct stack_walk walk = walk_stacks(pool, index, run->repeats.at[repeat]);
+    id_list seen = {0};
     bool is_exact = true;
-    counter->touched.count = 0;
-    counter->paths_before = counter->paths;
     while (walk_next(&walk)) {
         is_exact &= !walk.path.is_pruned;
-        counter->paths++;
         VEC_EACH (frame, walk.frames) {
-            count_row(counter, frame->listed, walk.path.weight, walk.cost);
-            if (frame->term != NO_INDEX)
-                count_row(counter, frame->term, walk.path.weight, walk.cost);
+            count_row(&walk, frame->listed, sums, &seen);
+            if (frame->sum != NO_INDEX)
+                count_row(&walk, frame->sum, sums, &seen);
         }
     }
-    double weight = call_tree_sum(tree).weight;
-    VEC_EACH (touched, counter->touched) {
-        struct row *row = counter->index->rows.at[*touched];
-        struct row_sum sum = counter->sums[*touched];
+    double weight = call_tree_sum(walk.tree).weight;
+    VEC_EACH (at, seen) {
+        struct row *row = index->rows.at[*at];
+        struct row_sum sum = sums[*at];
         if (!row->inclusive)
-            row->inclusive = POOL_NEW(counter->pool, struct inclusive_figures);
-        VEC_PUSH(counter->pool, row->inclusive->list,
+            row->inclusive = POOL_NEW(pool, struct inclusive_figures);
+        VEC_PUSH(pool, row->inclusive->list,
                  (struct inclusive_figure){run, repeat, is_exact, percent(sum.weight, weight),
                                            round_noise(sum.cost, sum.cost)});
+        sums[*at] = (struct row_sum){0};
     }
+    pool_resize(pool, seen.at, 0, 0);
 }
 
 void add_inclusive_figures(struct pool *pool, const struct frame_index *index)
 {
-    if (!index)
-        return;
     const struct plan *plan = &index->e->plan;
     struct pool *scratch = pool_child(pool);
-    struct counter counter = {.pool = pool,
-                              .scratch = scratch,
-                              .index = index,
-                              .sums = POOL_ARRAY(scratch, struct row_sum, index->rows.count)};
+    struct row_sum *sums = POOL_ARRAY(scratch, struct row_sum, index->rows.count);
     for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++)
         for (uint32_t repeat = 0; repeat < run->repeats.count; repeat++)
             if (run->repeats.at[repeat]->calls.paths.count)
-                count_profile(&counter, run, repeat);
+                count_profile(pool, index, run, repeat, sums);
     pool_free(scratch);
 }
 
-/* Counts the row's figures that stand before those of a repeat of the cell's run. */
+/* Returns the index in the row's list at which the figure for a repeat is, or would be. */
 static size_t figures_before(struct cell cell, size_t repeat)
 {
     size_t low = 0;
@@ -128,14 +116,14 @@ static double cost_in_repeat(const struct evidence *e, struct cell cell, size_t 
     if (!is_known(share))
         return ABSENT;
     const struct profile *profile = cell.run->repeats.at[repeat];
-    /* The share is of the samples, which says little of wall time that was measured. */
+    /* A share of the samples says little about measured wall time, so the self time is used. */
     double from_rows = e->basis.cost == METRIC_WALL_TIME && !profile->traits[TRAIT_WALL_APPORTIONED]
                            ? cell_value_in_repeat(cell, repeat, METRIC_WALL_TIME)
                            : round_ratio(share / 100 * stacks_cost(e, profile));
     return larger(from_rows, figure ? figure->cost : ABSENT);
 }
 
-/* Returns NaN if no repeat has the row. */
+/* Returns the median inclusive cost over the repeats, or NaN if no repeat has the row. */
 static double inclusive_cost(const struct evidence *e, struct cell cell)
 {
     double share = cell_value(cell, METRIC_INCLUSIVE);
@@ -153,38 +141,47 @@ static double inclusive_cost(const struct evidence *e, struct cell cell)
     return median(costs, count);
 }
 
-struct change change_of_costs(const struct evidence *e, size_t run, struct known_cost own,
-                              struct known_cost baseline)
+/* A cost is NaN where a run does not list it, which means 0 only if that run's list is complete. */
+static struct change change_of_costs(const struct evidence *e, size_t run, double cost,
+                                     double baseline, bool is_complete, bool is_baseline_complete)
 {
-    struct change change = {.value = own.cost, .baseline = baseline.cost, .delta = ABSENT};
-    bool in_run = is_known(own.cost), in_baseline = is_known(baseline.cost);
-    if ((!in_run && !own.is_complete) || (!in_baseline && !baseline.is_complete))
+    struct change change = {.value = cost, .baseline = baseline, .delta = ABSENT};
+    bool in_run = is_known(cost), in_baseline = is_known(baseline);
+    if ((!in_run && !is_complete) || (!in_baseline && !is_baseline_complete))
         change.presence = PRESENT_UNKNOWN;
     else if (!in_run && !in_baseline)
         change.presence = PRESENT_IN_NEITHER;
     else if (in_run != in_baseline)
         change.presence = in_run ? PRESENT_NEW : PRESENT_GONE;
     if (is_compared(e, run) && change.presence != PRESENT_UNKNOWN && (in_run || in_baseline))
-        change.delta = difference(or_zero(own.cost), or_zero(baseline.cost));
+        change.delta = difference(or_zero(cost), or_zero(baseline));
     return change;
 }
 
-static struct known_cost inclusive_in_run(const struct evidence *e, const struct row *row,
-                                          size_t run)
+static bool lists_all_inclusive_costs(const struct evidence *e, size_t run)
 {
-    return (struct known_cost){inclusive_cost(e, cell_at(e, row, run)),
-                               !e->plan.entries[run].is_truncated &&
-                                   profile_has(e->plan.runs[run].repeats.at[0], METRIC_INCLUSIVE)};
+    return !e->plan.entries[run].is_truncated &&
+           profile_has(e->plan.runs[run].repeats.at[0], METRIC_INCLUSIVE);
 }
 
 struct change inclusive_change(const struct evidence *e, const struct row *row, size_t run)
 {
-    return change_of_costs(e, run, inclusive_in_run(e, row, run),
-                           inclusive_in_run(e, row, baseline_of(e, run)));
+    size_t base = baseline_of(e, run);
+    return change_of_costs(e, run, inclusive_cost(e, cell_at(e, row, run)),
+                           inclusive_cost(e, cell_at(e, row, base)),
+                           lists_all_inclusive_costs(e, run), lists_all_inclusive_costs(e, base));
 }
 
-/* A row that holds nearly all of both runs says nothing new, so its change counts for less. */
-static double telling_change(const struct evidence *e, const struct row *row, size_t run)
+struct change neighbour_change(const struct frame_index *index, const struct neighbour *neighbour,
+                               size_t run)
+{
+    size_t base = baseline_of(index->e, run);
+    return change_of_costs(index->e, run, neighbour->costs[run], neighbour->costs[base],
+                           index->has_all_paths[run], index->has_all_paths[base]);
+}
+
+/* Discounts the change of a row that holds most of both runs, as it only repeats the total's. */
+static double discounted_change(const struct evidence *e, const struct row *row, size_t run)
 {
     struct change change = inclusive_change(e, row, run);
     double share =
@@ -193,28 +190,31 @@ static double telling_change(const struct evidence *e, const struct row *row, si
     return or_zero(fabs(change.delta)) * (1 - share / 100);
 }
 
-/* Every change lies under main, and the OpenMP runtimes of two compilers never match. */
-static bool only_passes_changes_on(const struct row *row)
-{
-    struct span name = span_of(row->about->name);
-    return frame_starts_program(name) || row->fold == FOLD_OPENMP;
-}
-
-/* There may be thousands of runs, so this visits only those where one side has the row. */
+/* There may be thousands of runs, so only those that have the row, or whose baseline has, count. */
 double inclusive_prominence(const struct evidence *e, const struct row *row)
 {
     double change = row->largest_change, size = 0;
-    bool by_own_change = only_passes_changes_on(row);
+    /* Every change lies under main or under an OpenMP runtime, so these rank by their self cost. */
+    bool by_own_change =
+        frame_starts_program(span_of(row->about->name)) || row->fold == FOLD_OPENMP;
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {
         size_t own = cell_run(e, cell);
         size = larger(size, cell_value(cell, METRIC_INCLUSIVE) / 100);
         if (by_own_change)
             continue;
         if (own != baseline_of(e, own))
-            change = larger(change, telling_change(e, row, own));
+            change = larger(change, discounted_change(e, row, own));
         for (size_t run = 0; own == baseline_of(e, own) && run < e->plan.count; run++)
             if (baseline_of(e, run) == own)
-                change = larger(change, telling_change(e, row, run));
+                change = larger(change, discounted_change(e, row, run));
     }
     return change + weight_of_size * size * larger(e->totals[e->plan.baseline].value, 0);
+}
+
+bool row_is_hot_with_callees(const struct evidence *e, const struct row *row)
+{
+    for (struct cell cell = {0}; cell_next(e, row, &cell);)
+        if (cell_value(cell, METRIC_INCLUSIVE) >= HOT_PCT)
+            return true;
+    return row->share >= HOT_PCT;
 }

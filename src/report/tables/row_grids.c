@@ -108,9 +108,11 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
 {
     const struct evidence *e = c->diff.evidence;
     struct pool *pool = grid->pool;
-    bool is_inclusive = shows_inclusive_cost(e, c->shown.metric);
+    /* An unchanged function's inclusive share falls when another grows, so costs are shown. */
+    bool is_inclusive = c->shown.metric == METRIC_INCLUSIVE && e->plan.count > 1 && is_ranked(e);
     const char *title =
-        is_inclusive ? inclusive_cost_title(pool, e) : metric_title(pool, e, c->shown.metric);
+        is_inclusive ? pool_printf(pool, "%s, inclusive", metric_title(pool, e, e->basis.cost))
+                     : metric_title(pool, e, c->shown.metric);
     const char **titles = run_titles(pool, e, runs);
     grid_column(grid,
                 pool_printf(pool, "%s%s", title, plan_has_one_baseline(&e->plan) ? "" : ", change"),
@@ -255,8 +257,8 @@ struct detail detail_of(struct pool *pool, const comparison *c, const struct row
                             .sentences = inlining_sentences(pool, c, row)};
     VEC_PUSH(pool, detail.grids, metrics_grid(pool, c, &runs, row));
     add_hotspot_grids(pool, c, row, &detail);
-    VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLERS));
-    VEC_PUSH(pool, detail.grids, links_grid(pool, c, row, TO_CALLEES));
+    VEC_PUSH(pool, detail.grids, neighbours_grid(pool, c, row, TO_CALLERS));
+    VEC_PUSH(pool, detail.grids, neighbours_grid(pool, c, row, TO_CALLEES));
     VEC_PUSH(pool, detail.grids, symbols_grid(pool, c->diff.evidence, &runs, row));
     return detail;
 }

@@ -1,258 +1,361 @@
-/* Each chart here is a table whose cells hold shapes, so that its text keeps its size and wraps. */
-#include "report/page/ranking.h"
-#include "report/page/waterfalls.h"
+/*
+ * Draws the ranking, the waterfalls and the categories. Each chart is an HTML table with a column
+ * of shapes, so that its text keeps its size and wraps on any screen.
+ */
 #include "report/wording.h"
-#include "write/html/sections.h"
+#include "write/html/html.h"
 
 enum {
+    MOST_WATERFALLS = 100,
     OPEN_WATERFALLS = 6
 };
 
-static void put_shape(struct output *out, struct axis axis, const char *shape, double from,
+/* Draws a shape, styled by assets/charts.css, between two values. With a NaN it draws nothing. */
+static void add_shape(struct text *plot, struct axis axis, const char *style, double from,
                       double to)
 {
-    if (is_known(from) && is_known(to))
-        html_shape(out, shape, axis_place(axis, from), axis_place(axis, to));
-}
-
-static void put_dot(struct output *out, size_t row, const void *chart)
-{
-    const struct dot_plot *plot = chart;
-    if (!row) {
-        VEC_EACH (tick, plot->ticks)
-            output_printf(out, "<span class=\"tick-label\" style=\"left:%.1f%%\">%s%g%%</span>",
-                          axis_place(plot->axis, *tick), *tick > 0 ? "+" : "", *tick);
+    if (!is_known(from) || !is_known(to))
         return;
-    }
-    const struct dot *dot = &plot->dots.at[row - 1];
-    const char *verdict = verdict_names[dot->verdict];
-    put_shape(out, plot->axis, "band", dot->tie.low, dot->tie.high);
-    VEC_EACH (tick, plot->ticks)
-        put_shape(out, plot->axis, *tick == 0 ? "zero" : "tick", *tick, *tick);
-    if (is_known(dot->interval.low))
-        put_shape(out, plot->axis, "interval", dot->interval.low, dot->interval.high);
-    else
-        put_shape(out, plot->axis, "stem", 0, dot->change);
-    put_shape(out, plot->axis, pool_printf(out->pool, "dot %s", verdict ? verdict : "tie"),
-              dot->change, dot->change);
+    double left = axis_pct(axis, fmin(from, to)), right = axis_pct(axis, fmax(from, to));
+    text_printf(plot, "<span class=\"%s\" style=\"left:%.1f%%", style, left);
+    if (right > left)
+        text_printf(plot, ";width:%.1f%%", right - left);
+    text_printf(plot, "\"></span>");
 }
 
-static void put_column_meanings(struct output *out, const struct grid *grid)
+/* A run's dot in the ranking shows its change, in percent of its baseline. NaN is not drawn. */
+struct dot {
+    enum verdict verdict;
+    double change;
+    struct interval interval, tie_band;
+};
+
+static struct dot dot_of(const comparison *c, size_t run)
 {
-    struct map told = {0};
-    for (size_t column = 0; column < grid->columns.count; column++) {
-        const char *title = grid_at(grid, 0, column)->text, *meaning = column_meaning(title);
-        if (!meaning || !map_add(out->pool, &told, key_string(title)))
-            continue;
-        if (told.count == 1)
-            output_text(out, "<details id=\"columns\" class=\"caption\"><summary>What the columns "
-                             "mean</summary><dl>\n");
-        html_element(out, "<dt>", title, "</dt>");
-        html_element(out, "<dd>", meaning, "</dd>\n");
+    const struct evidence *e = c->diff.evidence;
+    const struct judgement *change = &c->diff.ranking.outcomes[run].change;
+    struct dot dot = {change->verdict, ABSENT, {ABSENT, ABSENT}, {ABSENT, ABSENT}};
+    if (change->verdict == VERDICT_BASELINE && !is_reference(e, run))
+        dot.change = 0;
+    if (!is_compared(e, run))
+        return dot;
+    dot.change = change->delta_pct;
+    dot.interval = change->interval_pct;
+    if (!is_known(dot.interval.low) && change->tie_band_pct > 0)
+        dot.tie_band = (struct interval){fmax(-100, -change->tie_band_pct), change->tie_band_pct};
+    return dot;
+}
+
+static const char *html_dot(struct pool *pool, struct axis axis, const tick_list *ticks,
+                            struct dot dot)
+{
+    struct text plot = {.pool = pool};
+    const char *verdict = verdict_names[dot.verdict];
+    add_shape(&plot, axis, "band", dot.tie_band.low, dot.tie_band.high);
+    VEC_EACH (tick, *ticks)
+        add_shape(&plot, axis, *tick == 0 ? "zero" : "tick", *tick, *tick);
+    if (is_known(dot.interval.low))
+        add_shape(&plot, axis, "interval", dot.interval.low, dot.interval.high);
+    else
+        add_shape(&plot, axis, "stem", 0, dot.change);
+    add_shape(&plot, axis, pool_printf(pool, "dot %s", verdict ? verdict : "tie"), dot.change,
+              dot.change);
+    return text_string(&plot);
+}
+
+static void write_ranking_with_dots(struct output *out, const comparison *c,
+                                    const struct grid *ranking)
+{
+    struct pool *pool = out->pool;
+    const double band_margin = 1.2;
+    id_list runs = ranking_runs(pool, c);
+    struct axis axis = {.low = -0.5, .high = 0.5};
+    double narrowest_band = ABSENT;
+    bool has_intervals = false;
+    VEC_EACH (run, runs) {
+        struct dot dot = dot_of(c, *run);
+        const double values[] = {dot.change, dot.interval.low, dot.interval.high,
+                                 band_margin * dot.tie_band.low, band_margin * dot.tie_band.high};
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            axis_include(&axis, values[i]);
+        narrowest_band = fmin(narrowest_band, dot.tie_band.high);
+        has_intervals |= is_known(dot.interval.low);
     }
-    output_text(out, told.count ? "</dl></details>\n" : "");
+    axis.low = fmax(axis.low, -100);
+    tick_list ticks = axis_ticks(pool, axis);
+    struct text scale = {.pool = pool};
+    VEC_EACH (tick, ticks)
+        text_printf(&scale, "<span class=\"tick-label\" style=\"left:%.1f%%\">%s%g%%</span>",
+                    axis_pct(axis, *tick), *tick > 0 ? "+" : "", *tick);
+    string_list plots = {0};
+    VEC_PUSH(pool, plots, text_string(&scale));
+    VEC_EACH (run, runs) {
+        struct dot dot = dot_of(c, *run);
+        /* The baseline's row gets a band too, so that the shading down the chart has no hole. */
+        if (dot.verdict == VERDICT_BASELINE && plan_has_one_baseline(&c->diff.evidence->plan))
+            dot.tie_band = (struct interval){-narrowest_band, narrowest_band};
+        VEC_PUSH(pool, plots, html_dot(pool, axis, &ticks, dot));
+    }
+    write_grid(out, ranking, plots.at);
+    write_caption(out, ranking_caption(pool, has_intervals, is_known(narrowest_band)));
 }
 
 void write_ranking(struct output *out, const comparison *c)
 {
-    struct grid ranking = ranking_grid(out->pool, c);
+    struct pool *pool = out->pool;
+    const struct evidence *e = c->diff.evidence;
+    struct grid ranking = ranking_grid(pool, c);
     if (!grid_rows(&ranking))
         return;
-    struct dot_plot plot = dot_plot_make(out->pool, c);
-    const char *heading = plot.dots.count ? "Ranking" : "Builds";
-    html_section(out, c->history ? "history" : "ranking", heading, heading);
-    html_grid(out, &ranking, plot.dots.count ? &(struct chart_column){put_dot, &plot} : NULL);
-    html_caption(out, plot.caption);
-    put_column_meanings(out, &ranking);
+    bool has_dots = !c->overview.table && is_ranked(e) && e->plan.count > 1;
+    const char *heading = has_dots ? "Ranking" : "Builds";
+    open_section(out, (struct section_title){page_words(pool, c).ranking_id, heading, heading});
+    if (has_dots)
+        write_ranking_with_dots(out, c, &ranking);
+    else
+        write_grid(out, &ranking, NULL);
+    struct text meanings = {.pool = pool};
+    struct map explained = {0};
+    for (size_t column = 0; column < ranking.columns.count; column++) {
+        const char *title = grid_at(&ranking, 0, column)->text, *meaning = column_meaning(title);
+        if (meaning && map_add(pool, &explained, key_string(title)))
+            text_printf(&meanings, "<dt>%s</dt><dd>%s</dd>\n", title, html_text(pool, meaning));
+    }
+    if (explained.count)
+        output_printf(out,
+                      "<details id=\"columns\" class=\"caption\"><summary>What the columns mean"
+                      "</summary><dl>\n%s</dl></details>\n",
+                      text_string(&meanings));
     output_text(out, "</section>\n");
 }
 
-struct waterfall_writer {
-    struct output *out;
-    const struct page_outline *outline;
-    struct axis axis;
-    /* All waterfalls of one diff have the same bars, so the labels are made once for it. */
-    const struct diff *labelled;
-    const char **run_labels, **bar_labels;
+static void write_bar_row(struct output *out, const char *style, const char *label_markup,
+                          const struct text *plot, const char *amount)
+{
+    output_printf(
+        out,
+        "<tr class=\"%s\"><th scope=\"row\">%s</th><td class=\"chart\"><div class=\"plot\">"
+        "%s</div></td><td class=\"number\">%s</td></tr>\n",
+        style, label_markup, text_string(plot), html_text(out->pool, amount));
+}
+
+/* Returns the markup of a short label for each name. */
+static const char **html_labels(struct pool *pool, const string_list *names)
+{
+    const char **labels = labels_fit(pool, names, CHART_LABEL_WIDTH).at;
+    for (size_t i = 0; i < names->count; i++)
+        labels[i] = html_label(pool, labels[i], names->at[i]);
+    return labels;
+}
+
+static const char **html_run_labels(struct pool *pool, const struct evidence *e)
+{
+    string_list names = {0};
+    for (size_t run = 0; run < e->plan.count; run++)
+        VEC_PUSH(pool, names, e->plan.runs[run].name);
+    return html_labels(pool, &names);
+}
+
+/* A waterfall goes, term by term, from a baseline's total to the total of one run. */
+struct waterfall {
+    const struct diff *diff;
+    line_list lines;
+    const char **line_labels, **run_labels;
+    size_t run;
+    const char *title;
+    enum verdict verdict;
+    const struct history_series *series; /* A step of a history has its series and its point. */
+    size_t point;
 };
 
-static void label_waterfall(struct waterfall_writer *w, const struct waterfall *waterfall)
+typedef VEC(struct waterfall) waterfall_list;
+
+/* Fills in what the waterfalls of all the runs of one diff share. */
+static struct waterfall waterfall_of(struct pool *pool, const struct diff *d, line_list lines)
 {
-    struct pool *pool = w->out->pool;
     string_list names = {0};
-    VEC_EACH (bar, waterfall->bars)
-        VEC_PUSH(pool, names, term_label(bar->term));
-    w->labelled = waterfall->diff;
-    w->run_labels = run_labels(pool, waterfall->diff->evidence, CHART_LABEL_WIDTH);
-    w->bar_labels = labels_fit(pool, &names, CHART_LABEL_WIDTH).at;
+    VEC_EACH (line, lines)
+        VEC_PUSH(pool, names, term_label(line->term));
+    return (struct waterfall){d, lines, html_labels(pool, &names),
+                              .run_labels = html_run_labels(pool, d->evidence)};
 }
 
-static void open_plot(const struct waterfall_writer *w)
+static void write_total_row(struct output *out, const struct waterfall *waterfall, struct axis axis,
+                            size_t run, double position)
 {
-    output_text(w->out, "</th><td class=\"chart\"><div class=\"plot\">");
-    put_shape(w->out, w->axis, "tick", 0, 0);
-}
-
-static void close_plot(struct output *out, const char *amount)
-{
-    html_element(out, "</div></td><td class=\"number\">", amount, "</td></tr>\n");
-}
-
-static void put_total(const struct waterfall_writer *w, size_t run, double position)
-{
-    const struct evidence *e = w->labelled->evidence;
-    output_text(w->out, "<tr class=\"strong\"><th scope=\"row\">");
-    html_label(w->out, w->run_labels[run], e->plan.runs[run].name);
-    open_plot(w);
-    put_shape(w->out, w->axis, "end", position, position);
-    close_plot(w->out, amount_text(w->out->pool, e, e->totals[run].value, PLAIN));
-}
-
-static void put_bar(const struct waterfall_writer *w, const struct waterfall_bar *bar, size_t run,
-                    const char *label)
-{
-    struct output *out = w->out;
-    struct change change = bar->change;
-    output_printf(out, "<tr class=\"%s\"><th scope=\"row\">",
-                  bar->term.row && is_known(change.delta) ? "plain" : "quiet");
-    html_row_link(out, outline_find(w->outline, bar->term), run, label, term_label(bar->term));
-    open_plot(w);
-    put_shape(out, w->axis, "link", bar->from, bar->from);
-    put_shape(out, w->axis, "link onward", bar->to, bar->to);
-    if (bar->to != bar->from)
-        put_shape(out, w->axis, change.delta > 0 ? "bar slower" : "bar faster", bar->from, bar->to);
-    const char *amount = change.presence == PRESENT_UNKNOWN ? "unknown" : "absent";
-    if (is_known(change.delta))
-        amount = amount_text(out->pool, w->labelled->evidence, change.delta, SIGNED);
-    close_plot(out, pool_printf(out->pool, "%s%s", amount, change.significant ? " *" : ""));
-}
-
-static void put_waterfall(struct waterfall_writer *w, const struct waterfall *waterfall,
-                          const char *label)
-{
-    struct output *out = w->out;
     const struct evidence *e = waterfall->diff->evidence;
+    struct text plot = {.pool = out->pool};
+    add_shape(&plot, axis, "tick", 0, 0);
+    add_shape(&plot, axis, "end", position, position);
+    write_bar_row(out, "strong", waterfall->run_labels[run], &plot,
+                  amount_text(out->pool, e, e->totals[run].value, PLAIN));
+}
+
+static void write_waterfall(struct output *out, const struct page_view *view,
+                            const struct waterfall *waterfall, struct axis axis, const char *label)
+{
+    struct pool *pool = out->pool;
+    const struct evidence *e = waterfall->diff->evidence;
+    size_t run = waterfall->run;
     const char *verdict = verdict_names[waterfall->verdict];
-    double pct = waterfall->diff->ranking.outcomes[waterfall->run].change.delta_pct;
-    if (w->labelled != waterfall->diff)
-        label_waterfall(w, waterfall);
-    output_text(out, "<summary>");
-    html_label(out, label, waterfall->title);
+    double pct = waterfall->diff->ranking.outcomes[run].change.delta_pct, position = 0;
+    output_printf(out, "<summary>%s", label);
     if (verdict)
         output_printf(out, " <span class=\"badge %s\">%s %s</span>", verdict, verdict,
-                      is_known(pct) ? change_text(out->pool, pct) : "");
+                      is_known(pct) ? change_text(pool, pct) : "");
     output_text(out, "</summary>\n<table class=\"bars\">\n");
-    put_total(w, baseline_of(e, waterfall->run), 0);
-    for (size_t i = 0; i < waterfall->bars.count; i++)
-        put_bar(w, &waterfall->bars.at[i], waterfall->run, w->bar_labels[i]);
-    put_total(w, waterfall->run, total_delta(e, waterfall->run));
+    write_total_row(out, waterfall, axis, baseline_of(e, run), 0);
+    for (size_t i = 0; i < waterfall->lines.count; i++) {
+        struct term term = waterfall->lines.at[i].term;
+        struct change change = term_change(e, term, run, e->basis.cost);
+        double from = position;
+        position += or_zero(change.delta);
+        struct text plot = {.pool = pool};
+        add_shape(&plot, axis, "tick", 0, 0);
+        add_shape(&plot, axis, "link", from, from);
+        add_shape(&plot, axis, "link onward", position, position);
+        if (position != from)
+            add_shape(&plot, axis, change.delta > 0 ? "bar slower" : "bar faster", from, position);
+        const char *amount = change.presence == PRESENT_UNKNOWN ? "unknown" : "absent";
+        if (is_known(change.delta))
+            amount = amount_text(pool, e, change.delta, SIGNED);
+        write_bar_row(out, term.row && is_known(change.delta) ? "plain" : "quiet",
+                      html_row_link(pool, page_row_id(view, term), run, waterfall->line_labels[i]),
+                      &plot, pool_printf(pool, "%s%s", amount, change.significant ? " *" : ""));
+    }
+    write_total_row(out, waterfall, axis, run, total_delta(e, run));
     output_text(out, "</table>\n");
 }
 
-struct section_words {
-    const char *id, *menu, *heading, *ends;
-};
-
-static void put_waterfalls(struct output *out, const struct page_view *view, struct waterfalls all,
-                           struct section_words words)
+/* All the waterfalls of a section share one axis, so that a small change looks small. */
+static void write_waterfall_section(struct output *out, const struct page_view *view,
+                                    waterfall_list all, struct section_title title,
+                                    const char *ends)
 {
-    const struct evidence *e = view->c->diff.evidence;
-    if (!all.list.count)
+    struct pool *pool = out->pool;
+    size_t count = view->c->shown.shows_all ? all.count : at_most(all.count, MOST_WATERFALLS);
+    if (!count)
         return;
-    struct text caption = {.pool = out->pool};
-    SAY(&caption, "%s, part by part from %s.", metric_title(out->pool, e, e->basis.cost),
-        words.ends);
-    if (!e->basis.costs_add_up)
-        SAY(&caption, "Each function counts by the thread that spent longest in it.");
-    if (all.has_significant_bar)
-        SAY(&caption, "* marks a change that stands out from the repeats.");
-    if (all.left_out)
-        SAY(&caption, "--all adds %zu more.", all.left_out);
-    html_section(out, words.id, words.menu, words.heading);
-    html_caption(out, text_string(&caption));
-    struct waterfall_writer w = {.out = out, .outline = &view->outline, .axis = all.axis};
+    struct axis axis = {0};
+    bool has_significant_bar = false, is_open = true;
     string_list titles = {0};
-    VEC_EACH (waterfall, all.list)
-        VEC_PUSH(out->pool, titles, waterfall->title);
-    const char **labels = labels_fit(out->pool, &titles, CHART_LABEL_WIDTH).at;
+    for (const struct waterfall *waterfall = all.at; waterfall < all.at + count; waterfall++) {
+        const struct evidence *e = waterfall->diff->evidence;
+        double position = 0;
+        VEC_EACH (line, waterfall->lines) {
+            struct change change = term_change(e, line->term, waterfall->run, e->basis.cost);
+            axis_include(&axis, position += or_zero(change.delta));
+            has_significant_bar |= change.significant;
+        }
+        axis_include(&axis, total_delta(e, waterfall->run));
+        VEC_PUSH(pool, titles, waterfall->title);
+    }
+    const char **labels = html_labels(pool, &titles);
+    open_section(out, title);
+    write_caption(out, waterfalls_caption(pool, view->c->diff.evidence, ends, has_significant_bar,
+                                          all.count - count));
     output_text(out, "<div class=\"multiples\">\n");
-    bool is_open = true;
-    for (size_t i = 0; i < all.list.count; i++) {
-        if (is_open && (i == OPEN_WATERFALLS || all.list.at[i].verdict == VERDICT_TIE)) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_open && (i == OPEN_WATERFALLS || all.at[i].verdict == VERDICT_TIE)) {
             output_text(out, "</div>\n<div class=\"folded\">\n");
             is_open = false;
         }
-        output_printf(out, "<details id=\"%s-%zu\"%s>", words.id, i, is_open ? " open" : "");
-        put_waterfall(&w, &all.list.at[i], labels[i]);
+        output_printf(out, "<details id=\"%s-%zu\"%s>", title.id, i, is_open ? " open" : "");
+        write_waterfall(out, view, &all.at[i], axis, labels[i]);
         output_text(out, "</details>\n");
     }
     output_text(out, "</div>\n</section>\n");
 }
 
+static int latest_first(const void *first, const void *second)
+{
+    const struct waterfall *a = first, *b = second;
+    return a->point != b->point ? ORDER(b->point, a->point) : ORDER(a->series, b->series);
+}
+
+static waterfall_list waterfalls_of_steps(struct pool *pool, const struct history *history)
+{
+    waterfall_list all = {0};
+    VEC_EACH (series, history->series) {
+        VEC_EACH (step, series->steps) {
+            struct waterfall waterfall =
+                waterfall_of(pool, &step->diff, lines_of_waterfall(pool, &step->diff));
+            waterfall.run = STEP_AFTER;
+            waterfall.title =
+                pool_printf(pool, "%s at %s", series->name, history->points.at[step->point]);
+            waterfall.point = step->point;
+            waterfall.series = series;
+            /* The whole series shows that a step is real, even if its two levels would not. */
+            waterfall.verdict = step_change(step)->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+            if (waterfall.lines.count)
+                VEC_PUSH(pool, all, waterfall);
+        }
+    }
+    VEC_SORT(all, latest_first);
+    return all;
+}
+
 void write_waterfalls(struct output *out, const struct page_view *view)
 {
     const comparison *c = view->c;
-    struct section_words words = {"waterfalls", "Changes", "What explains each change",
-                                  "the baseline's total to each build's own"};
-    if (c->history) {
-        put_waterfalls(out, view, waterfalls_of_steps(out->pool, c),
-                       (struct section_words){"steps", "Steps", "What explains each step",
-                                              "the old level to the new one"});
-        words = (struct section_words){"waterfalls", "Newest", "What explains the newest point",
-                                       "the level before it"};
-    } else if (c->overview.hides_functions) {
+    if (c->diff.history)
+        write_waterfall_section(out, view, waterfalls_of_steps(out->pool, c->diff.history),
+                                (struct section_title){"steps", "Steps", "What explains each step"},
+                                "the old level to the new one");
+    if (!c->shown.waterfall.count || (c->overview.hides_functions && !c->diff.history))
         return;
+    struct waterfall waterfall = waterfall_of(out->pool, &c->diff, c->shown.waterfall);
+    waterfall_list all = {0};
+    VEC_EACH (run, view->by_interest) {
+        waterfall.run = *run;
+        waterfall.title = c->diff.evidence->plan.runs[*run].name;
+        waterfall.verdict = c->diff.ranking.outcomes[*run].change.verdict;
+        VEC_PUSH(out->pool, all, waterfall);
     }
-    put_waterfalls(out, view, waterfalls_of_runs(out->pool, c), words);
+    struct page_words words = page_words(out->pool, c);
+    write_waterfall_section(out, view, all, words.waterfalls, words.waterfall_ends);
 }
 
-static const char *category_name(const struct category_cost *category)
+static const char *html_category(struct pool *pool, const struct category_cost *category)
 {
-    return category->name ? category->name : "everything else";
+    return category->name ? html_text(pool, category->name) : "everything else";
 }
 
-static void put_stack(struct output *out, const comparison *c, struct axis axis, size_t run)
+void write_categories(struct output *out, const struct page *page)
 {
-    const struct evidence *e = c->diff.evidence;
-    const struct breakdown *breakdown = &c->extras->categories;
-    double sum = 0;
-    output_text(out, "</th><td class=\"chart\"><div class=\"plot\">");
-    VEC_EACH (category, breakdown->categories) {
-        double cost = or_zero(category->costs[run]), left = axis_place(axis, sum);
-        if (cost <= 0)
-            continue;
-        sum += cost;
-        output_printf(out, "<span class=\"bar fill%td\" style=\"left:%.1f%%;width:%.1f%%\"",
-                      category - breakdown->categories.at, left, axis_place(axis, sum) - left);
-        html_element(out, " title=\"", category_name(category), ": ");
-        html_element(out, "", amount_text(out->pool, e, cost, PLAIN), "\"></span>");
-    }
-    close_plot(out, amount_text(out->pool, e, e->totals[run].value, PLAIN));
-}
-
-void write_categories(struct output *out, const comparison *c)
-{
-    const struct evidence *e = c->diff.evidence;
-    const struct breakdown *breakdown = &c->extras->categories;
-    if (!breakdown->categories.count)
+    struct pool *pool = out->pool;
+    const struct page_view *view = &page->views.at[0];
+    const struct evidence *e = view->c->diff.evidence;
+    if (!page->categories.count)
         return;
-    id_list runs = outline_columns(out->pool, c);
-    const char **labels = run_labels(out->pool, e, CHART_LABEL_WIDTH);
+    const char **labels = html_run_labels(pool, e);
     struct axis axis = {0};
-    VEC_EACH (run, runs)
+    VEC_EACH (run, view->columns)
         axis_include(&axis, e->totals[*run].value);
-    html_section(out, "categories", "Categories",
-                 pool_printf(out->pool, "%s by category", measure_title(out->pool, e)));
+    const char *heading = pool_printf(pool, "%s by category", measure_title(pool, e));
+    open_section(out, (struct section_title){"categories", "Categories", heading});
     output_text(out, "<p class=\"legend\">\n");
-    for (size_t i = 0; i < breakdown->categories.count; i++) {
-        output_printf(out, "<span><span class=\"swatch fill%zu\"></span>", i);
-        html_element(out, "", category_name(&breakdown->categories.at[i]), "</span>\n");
-    }
+    VEC_EACH (category, page->categories)
+        output_printf(out, "<span><span class=\"swatch fill%td\"></span>%s</span>\n",
+                      category - page->categories.at, html_category(pool, category));
     output_text(out, "</p>\n<table class=\"bars\">\n");
-    VEC_EACH (run, runs) {
-        output_text(out, "<tr><th scope=\"row\">");
-        html_label(out, labels[*run], e->plan.runs[*run].name);
-        put_stack(out, c, axis, *run);
+    VEC_EACH (run, view->columns) {
+        struct text plot = {.pool = pool};
+        double sum = 0;
+        VEC_EACH (category, page->categories) {
+            double cost = or_zero(category->costs[*run]), left = axis_pct(axis, sum);
+            if (cost <= 0)
+                continue;
+            sum += cost;
+            text_printf(&plot,
+                        "<span class=\"bar fill%td\" style=\"left:%.1f%%;width:%.1f%%\" "
+                        "title=\"%s: %s\"></span>",
+                        category - page->categories.at, left, axis_pct(axis, sum) - left,
+                        html_category(pool, category),
+                        html_text(pool, amount_text(pool, e, cost, PLAIN)));
+        }
+        write_bar_row(out, "plain", labels[*run], &plot,
+                      amount_text(pool, e, e->totals[*run].value, PLAIN));
     }
     output_text(out, "</table>\n</section>\n");
 }

@@ -1,105 +1,90 @@
-#include "write/html/markup.h"
-
+/* Escapes text, and lays out the tables and axes that several sections of the page share. */
 #include "report/fit/labels.h"
-
-#include <ctype.h>
+#include "write/html/html.h"
 
 enum {
     LONGEST_UNBROKEN_WORD = 14,
     LONGEST_UNBROKEN_OPTION = 24,
-    LONGEST_TOOLTIP = 500 /* A chart repeats its names for each run and each baseline. */
+    LONGEST_TOOLTIP = 500, /* Charts repeat a name for each run and baseline, which adds up. */
+    MOST_TICKS = 5
 };
 
-void html_text(struct output *out, const char *text)
+static void append_escaped(struct text *html, const char *character)
 {
-    static escape_table escapes = {
+    static const char *const escapes[UINT8_MAX + 1] = {
         ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;", ['\''] = "&#39;"};
-    output_escaped(out, text, escapes);
+    const char *escape = escapes[(unsigned char)*character];
+    text_append(html, escape ? span_of(escape) : (struct span){character, 1});
 }
 
-/* Underscores that lead a word stay with it. */
-static bool starts_part_of_word(const char *at)
+const char *html_text(struct pool *pool, const char *text)
+{
+    struct text html = {.pool = pool};
+    for (const char *at = text_printable(pool, text); *at; at++)
+        append_escaped(&html, at);
+    return text_string(&html);
+}
+
+/* Tells whether a long word may wrap before `at`. Leading underscores stay with their word. */
+static bool may_wrap_before(const char *at)
 {
     if (at[-1] == '_')
         return is_word(at[-2]) && at[-2] != '_' && is_word(*at) && *at != '_';
     return strchr("/:<", at[-1]) && is_word(*at);
 }
 
-static void put_word(struct output *out, struct span word)
+const char *html_prose(struct pool *pool, const char *text)
 {
-    /* A browser may wrap a line after the hyphen of an option like -O3, so CSS keeps it whole. */
-    bool is_option = word.length > 1 && word.length <= LONGEST_UNBROKEN_OPTION &&
-                     word.at[0] == '-' && !isdigit((unsigned char)word.at[1]);
-    output_text(out, is_option ? "<span class=\"option\">" : "");
-    const char *start = word.at, *end = word.at + word.length;
-    for (const char *at = start; at < end && !is_option; at++) {
-        if (at - word.at >= LONGEST_UNBROKEN_WORD && starts_part_of_word(at)) {
-            html_text(out, pool_copy(out->pool, start, (size_t)(at - start)));
-            output_text(out, "<wbr>");
-            start = at;
+    struct text html = {.pool = pool};
+    for (const char *word = text_printable(pool, text); *word;) {
+        size_t length = *word == ' ' ? 1 : strcspn(word, " ");
+        /* A browser may wrap a line after the hyphen of an option like -O3, unless CSS forbids it.
+         */
+        bool is_option =
+            length > 1 && length <= LONGEST_UNBROKEN_OPTION && word[0] == '-' && !is_digit(word[1]);
+        text_append(&html, span_of(is_option ? "<span class=\"option\">" : ""));
+        for (size_t i = 0; i < length; i++) {
+            if (!is_option && i >= LONGEST_UNBROKEN_WORD && may_wrap_before(word + i))
+                text_append(&html, span_of("<wbr>"));
+            append_escaped(&html, word + i);
         }
+        text_append(&html, span_of(is_option ? "</span>" : ""));
+        word += length;
     }
-    html_text(out, pool_copy(out->pool, start, (size_t)(end - start)));
-    output_text(out, is_option ? "</span>" : "");
+    return text_string(&html);
 }
 
-void html_wrapping_text(struct output *out, const char *text)
+const char *html_label(struct pool *pool, const char *label, const char *name)
 {
-    for (const char *at = text; *at;) {
-        size_t length = *at == ' ' ? 1 : strcspn(at, " ");
-        put_word(out, (struct span){at, length});
-        at += length;
-    }
+    if (!strcmp(label, name) || strlen(name) > LONGEST_TOOLTIP)
+        return html_prose(pool, label);
+    return pool_printf(pool, "<span title=\"%s\">%s</span>", html_text(pool, name),
+                       html_prose(pool, label));
 }
 
-void html_element(struct output *out, const char *open, const char *text, const char *close)
+/* Without scripts, the link still leads to the top of the table. */
+const char *html_row_link(struct pool *pool, uint32_t row, size_t run, const char *markup)
 {
-    output_text(out, open);
-    html_text(out, text);
-    output_text(out, close);
+    if (row == NO_INDEX)
+        return markup;
+    return pool_printf(pool, "<a href=\"#functions\" data-row=\"%u\" data-run=\"%zu\">%s</a>", row,
+                       run, markup);
 }
 
-void html_label(struct output *out, const char *label, const char *name)
+void open_section(struct output *out, struct section_title title)
 {
-    bool has_tooltip = strcmp(label, name) != 0 && strlen(name) <= LONGEST_TOOLTIP;
-    if (has_tooltip)
-        html_element(out, "<span title=\"", name, "\">");
-    html_wrapping_text(out, label);
-    output_text(out, has_tooltip ? "</span>" : "");
+    output_printf(out, "<section id=\"%s\" data-menu=\"%s\">\n<h2>%s</h2>\n", title.id, title.menu,
+                  html_text(out->pool, title.heading));
 }
 
-const char **run_labels(struct pool *pool, const struct evidence *e, size_t width)
+void write_caption(struct output *out, const char *text)
 {
-    string_list names = {0};
-    for (size_t run = 0; run < e->plan.count; run++)
-        VEC_PUSH(pool, names, e->plan.runs[run].name);
-    return labels_fit(pool, &names, width).at;
+    if (text)
+        output_printf(out, "<p class=\"caption\">%s</p>\n", html_text(out->pool, text));
 }
 
-/* Without scripts the link still leads to the table. */
-void html_row_link(struct output *out, uint32_t branch, size_t run, const char *label,
-                   const char *name)
-{
-    if (branch != NO_INDEX)
-        output_printf(out, "<a href=\"#functions\" data-row=\"%u\" data-run=\"%zu\">", branch, run);
-    html_label(out, label, name);
-    output_text(out, branch != NO_INDEX ? "</a>" : "");
-}
-
-void html_section(struct output *out, const char *id, const char *menu, const char *heading)
-{
-    output_printf(out, "<section id=\"%s\" data-menu=\"%s\">\n", id, menu);
-    html_element(out, "<h2>", heading, "</h2>\n");
-}
-
-void html_caption(struct output *out, const char *text)
-{
-    if (text && *text)
-        html_element(out, "<p class=\"caption\">", text, "</p>\n");
-}
-
-static void put_cell(struct output *out, const struct grid *grid, size_t row, size_t column,
-                     const char **labels)
+static void write_grid_cell(struct output *out, const struct grid *grid, size_t row, size_t column,
+                            const char **labels)
 {
     static const char *const tones[] = {[TONE_PLAIN] = "",
                                         [TONE_QUIET] = " quiet",
@@ -112,18 +97,21 @@ static void put_cell(struct output *out, const struct grid *grid, size_t row, si
                                         [ROLE_ASIDE] = "aside",
                                         [ROLE_PROSE] = "prose"};
     const struct grid_cell *cell = grid_at(grid, row, column);
+    const char *title = grid_at(grid, 0, column)->text;
     enum column_role role = grid->columns.at[column];
-    output_printf(out, "<%s class=\"%s%s\"", row ? "td" : "th", roles[role],
-                  row ? tones[cell->tone] : "");
-    /* On a phone the titles' row is gone, and each figure shows its own. */
-    if (row && column && role != ROLE_NAME && role != ROLE_WORD && *grid_at(grid, 0, column)->text)
-        html_element(out, " data-title=\"", grid_at(grid, 0, column)->text, "\"");
-    output_text(out, ">");
-    html_label(out, row && labels ? labels[row] : cell->text, cell->text);
-    output_text(out, row ? "</td>" : "</th>");
+    if (!row) {
+        output_printf(out, "<th class=\"%s\">%s</th>", roles[role], html_prose(out->pool, title));
+        return;
+    }
+    output_printf(out, "<td class=\"%s%s\"", roles[role], tones[cell->tone]);
+    /* A phone hides the row of titles, and shows each figure's title beside it. */
+    if (column && role != ROLE_NAME && role != ROLE_WORD && *title)
+        output_printf(out, " data-title=\"%s\"", html_text(out->pool, title));
+    output_printf(out, ">%s</td>",
+                  html_label(out->pool, labels ? labels[row] : cell->text, cell->text));
 }
 
-void html_grid(struct output *out, const struct grid *grid, const struct chart_column *charts)
+void write_grid(struct output *out, const struct grid *grid, const char *const *plots)
 {
     size_t rows = grid_rows(grid), columns = grid->columns.count;
     const char ***labels = POOL_ARRAY(out->pool, const char **, columns);
@@ -131,25 +119,59 @@ void html_grid(struct output *out, const struct grid *grid, const struct chart_c
         if (grid->columns.at[column] == ROLE_NAME || grid->columns.at[column] == ROLE_ASIDE)
             labels[column] = grid_labels(out->pool, grid, column, TABLE_LABEL_WIDTH);
     for (size_t row = 0; row < rows; row++) {
+        const char *tag = row ? "td" : "th";
         output_text(out,
                     row ? "<tr>" : "<div class=\"scroll\"><table class=\"grid\">\n<thead><tr>");
         for (size_t column = 0; column < columns; column++)
-            put_cell(out, grid, row, column, labels[column]);
-        if (charts) {
-            output_printf(out, "<%s class=\"chart\"><div class=\"plot\">", row ? "td" : "th");
-            charts->put(out, row, charts->chart);
-            output_text(out, row ? "</div></td>" : "</div></th>");
-        }
+            write_grid_cell(out, grid, row, column, labels[column]);
+        if (plots)
+            output_printf(out, "<%s class=\"chart\"><div class=\"plot\">%s</div></%s>", tag,
+                          plots[row], tag);
         output_text(out, row ? "</tr>\n" : "</tr></thead>\n");
     }
     output_text(out, rows ? "</table></div>\n" : "");
-    html_caption(out, grid->footnote);
+    write_caption(out, grid->footnote);
 }
 
-void html_shape(struct output *out, const char *shape, double from, double to)
+void axis_include(struct axis *axis, double value)
 {
-    output_printf(out, "<span class=\"%s\" style=\"left:%.1f%%", shape, fmin(from, to));
-    if (from != to)
-        output_printf(out, ";width:%.1f%%", fabs(to - from));
-    output_text(out, "\"></span>");
+    axis->low = fmin(axis->low, value);
+    axis->high = fmax(axis->high, value);
+}
+
+double axis_pct(struct axis axis, double value)
+{
+    if (axis.high <= axis.low)
+        return 50;
+    value = fmax(axis.low, fmin(value, axis.high));
+    if (axis.is_logarithmic)
+        return 100 * log(value / axis.low) / log(axis.high / axis.low);
+    return 100 * (value - axis.low) / (axis.high - axis.low);
+}
+
+/* Returns the least of 1, 2, 5, 10, 20 and so on that reaches the value. */
+static double round_up(double value)
+{
+    double power = pow(10, floor(log10(value)));
+    if (value > 5 * power)
+        return 10 * power;
+    if (value > 2 * power)
+        return 5 * power;
+    return value > power ? 2 * power : power;
+}
+
+tick_list axis_ticks(struct pool *pool, struct axis axis)
+{
+    tick_list ticks = {0};
+    const double gaps = MOST_TICKS - 0.5;
+    double step = round_up((axis.high - axis.low) / gaps);
+    for (int i = 0; i < MOST_TICKS && axis.high > axis.low; i++) {
+        double tick = axis.is_logarithmic
+                          ? round_up(axis.low * pow(axis.high / axis.low, i / (gaps + 0.5)))
+                          : (ceil(axis.low / step) + i) * step;
+        /* Adding 0 turns a negative zero into a plain one. */
+        if (tick <= axis.high && (!ticks.count || tick > VEC_LAST(ticks)))
+            VEC_PUSH(pool, ticks, tick + 0);
+    }
+    return ticks;
 }

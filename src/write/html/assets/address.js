@@ -1,5 +1,5 @@
-// All that the reader has chosen is kept in the address, so that Back, Reload and a copied link keep
-// it. A control only changes a choice. Each part of the page watches the choices that it shows.
+// Keeps all that the reader has chosen in the URL, so that Back, Reload and a copied link keep it. A
+// control only changes a choice, and each part of the page watches the choices that it shows.
 const choices = {
   values: new URLSearchParams(location.hash.slice(1)),
   watchers: [],
@@ -12,13 +12,13 @@ const choices = {
     return this.get(key).split(".").filter(Boolean);
   },
 
-  // Returns what `list` would be with or without the item.
+  // Returns the value that a list would have with the item added, or with it removed.
   listWith(key, item, isIn) {
     const others = this.list(key).filter((other) => other !== String(item));
     return (isIn ? [...others, item] : others).join(".");
   },
 
-  // An empty value removes its key. Back returns to the page as it was before a step.
+  // An empty value removes its key. With `isStep`, the Back button undoes the changes.
   set(changes, isStep = false) {
     const values = new URLSearchParams(this.values);
     for (const [key, value] of Object.entries(changes)) {
@@ -28,7 +28,7 @@ const choices = {
     try {
       history[isStep ? "pushState" : "replaceState"](null, "", `#${values}`);
     } catch {
-      // A sandboxed frame may not change its address. The choice still holds while the page is open.
+      // A sandboxed frame may not change its URL. The choice still holds while the page is open.
     }
     this.take(values);
   },
@@ -49,7 +49,7 @@ const choices = {
 };
 addEventListener("hashchange", () => choices.take(new URLSearchParams(location.hash.slice(1))));
 
-// Ties an input or a menu to a key. `alsoChanged` is set along with it.
+// Ties an input or a menu to a choice. Using the control also sets the choices in `alsoChanged`.
 function bindControl(control, key, alsoChanged = {}) {
   const isBox = control.type === "checkbox";
   const read = () => (isBox ? "1".repeat(control.checked) : control.value);
@@ -62,13 +62,13 @@ function bindControl(control, key, alsoChanged = {}) {
   });
 }
 
-// The flame graph, the loops' code and a phone's table all start from one run: this is the one.
+// Returns the run that the flame graph, a loop's code and a phone's table show first.
 function runInFocus(among) {
-  const wanted = [choices.get("show"), ...currentChanges().byInterest].map(String);
+  const wanted = [choices.get("show"), ...currentView().byInterest].map(String);
   return Number(wanted.find((run) => among.map(String).includes(run)) ?? among[0]);
 }
 
-// A link changes choices. Its `at` says what to scroll to, and page.js follows it.
+// Returns a link that changes choices. The choice `at` is the id of the element to scroll to.
 function linkTo(changes, ...children) {
   const link = element("a", "", ...children);
   link.href = `#${new URLSearchParams(changes)}`;
@@ -76,10 +76,10 @@ function linkTo(changes, ...children) {
   return link;
 }
 
-// Returns the choices that open a row and the rows that hold it, and that keep it in sight.
+// Returns the choices that open a row and its parents, clear the search, and scroll to the row.
 function choicesToOpen(row) {
   const open = new Set(choices.list("open"));
-  for (let inner = row; inner; inner = inner.holder) open.add(String(inner.index));
+  for (let inner = row; inner; inner = inner.parent) open.add(String(inner.index));
   return { open: [...open].join("."), search: "", shut: "", at: `row-${row.index}` };
 }
 
@@ -92,10 +92,10 @@ function rowLink(row, ...children) {
 // Calls `listener(true)` before printing, and `listener(false)` after it.
 function onPrint(listener) {
   let isPrinting = false;
-  const tell = (now) => now !== isPrinting && listener((isPrinting = now));
-  addEventListener("beforeprint", () => tell(true));
-  addEventListener("afterprint", () => tell(false));
+  const report = (now) => now !== isPrinting && listener((isPrinting = now));
+  addEventListener("beforeprint", () => report(true));
+  addEventListener("afterprint", () => report(false));
   const media = matchMedia("print");
-  media.addEventListener("change", () => tell(media.matches));
-  if (media.matches) queueMicrotask(() => tell(true));
+  media.addEventListener("change", () => report(media.matches));
+  if (media.matches) queueMicrotask(() => report(true));
 }

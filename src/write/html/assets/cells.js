@@ -1,16 +1,16 @@
 // Gives the table's cells their text and colour.
 const ABSENT = "\u2013";
-const FULL_COLOUR_FROM = 0.05; // A change of a smaller fraction of the total is pale, so that a tie is.
+const FULL_COLOUR_FROM = 0.05; // Only a change of this fraction of the total gets the darkest colour.
 const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
 
-// Large counts read as they do in the rest of the report: "4.615M".
+// Formats a large count as the C code does, for example as "4.615M".
 function countText(size) {
   if (size < 1e5) return size.toFixed(Number.isInteger(size) || size >= 1000 ? 0 : 2);
   const power = Math.min(Math.floor(Math.log10(size.toPrecision(4)) / 3), PREFIXES.length - 1);
   return (size / 1000 ** power).toPrecision(4) + PREFIXES[power];
 }
 
-// Halves go to the even neighbour, as in the rest of the report.
+// Rounds a half to the even neighbour, as printf does in the rest of the report.
 const rounded = (value) => (value % 2 === 0.5 ? Math.floor(value) : Math.round(value));
 
 function numberText(value, { isCount, places }, isChange) {
@@ -42,7 +42,7 @@ function shade(cell, delta, metric, largest) {
   cell.style.setProperty("--strength", (0.42 * Math.sqrt(Math.min(1, Math.abs(badness) / largest))).toFixed(3));
 }
 
-// A long name may wrap between its words. If it was shortened, its tooltip is the whole of it.
+// Shows a name that may wrap between its words. A shortened name has the whole name as its tooltip.
 function nameElement(tag, named) {
   const words = labelOf(named).match(/.*?(?:[a-z\d]_(?!_)|[/<]|::)|.+/gi) ?? [];
   const node = element(tag, "", ...words.flatMap((word) => [word, element("wbr")]));
@@ -62,7 +62,7 @@ function overlaps(...sources) {
   return a && b && a[1] === b[1] && Math.max(a[2], b[2]) <= Math.min(a[3] ?? a[2], b[3] ?? b[2]);
 }
 
-// Says how one run vectorised a loop, and where its loop or line is if that is not as the name says.
+// Says how a run vectorised a loop, and gives the run's source lines if they differ from the row's.
 function hotspotFacts(row, run) {
   const [source, , ...features] = row.facts[run];
   const facts = [source && !overlaps(source, row.name) ? source : "", vectorText(features)];
@@ -73,10 +73,10 @@ const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 // Returns the small print beside a row's name.
 function whereText(row) {
-  if (isHotspot(row)) return row.holder ? "" : row.within;
+  if (isHotspot(row)) return row.parent ? "" : row.within;
   if (row.kind) return row.children.length ? plural(row.children.length, "function") : "";
   const place = row.source ?? row.module;
   const loops = row.children.filter(({ kind }) => kind === "loop").length;
-  const isNews = place && place !== row.name && !row.name.includes(`(${place})`);
-  return [isNews && place, loops && plural(loops, "loop")].filter(Boolean).join(", ");
+  const isNotInName = place && place !== row.name && !row.name.includes(`(${place})`);
+  return [isNotInName && place, loops && plural(loops, "loop")].filter(Boolean).join(", ");
 }

@@ -1,4 +1,4 @@
-// Lets a pointer, a finger or the arrow keys pick a point of a line chart, and tells its figures.
+// Lets a pointer, a finger or the arrow keys pick a point of a line chart, and shows its figures.
 function setUpChart(figure, number) {
   const points = JSON.parse(figure.querySelector("script").textContent);
   const drawing = figure.querySelector(".drawing");
@@ -26,7 +26,7 @@ function setUpChart(figure, number) {
     drawing.setAttribute("aria-valuetext", text);
   }
 
-  // Height counts for little, so that it only decides between points that stand above each other.
+  // Finds the point nearest the pointer. Height only decides between points that are above each other.
   function nearest({ clientX, clientY }) {
     const box = drawing.getBoundingClientRect();
     const distances = points.map(([x, y]) =>

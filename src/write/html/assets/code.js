@@ -1,7 +1,6 @@
 // Shows a loop's source, with what the baseline and one other build made of each line.
-const textOf = (index) => data.texts[index] ?? "";
 
-// Removes the indentation that all of the texts share.
+// Returns a function that removes from a text the indentation that all of `texts` share.
 function outdenter(texts) {
   const indents = texts.flatMap((text) => text.split("\n")).filter((line) => line.trim()).map((line) => line.search(/\S/));
   const shared = Math.min(...indents);
@@ -34,10 +33,10 @@ function buildPicker(loops, shown) {
   return picker;
 }
 
-function codeTable(changes, loops) {
+function codeTable(view, loops) {
   const run = runInFocus(loops.map((loop) => loop.run));
   const loop = loops.find((other) => other.run === run);
-  const { baseline } = changes.columns.find((column) => column.run === run);
+  const { baseline } = view.columns.find((column) => column.run === run);
   const sides = baseline === undefined ? [1] : [0, 1];
   const codes = loop.lines.flat().filter(Boolean);
   const outdent = outdenter(codes.map((code) => textOf(code[2])));
@@ -57,20 +56,20 @@ function codeTable(changes, loops) {
   return [element("p", "", notes.join(" ")), element("table", "code", element("tr", "", ...titles), ...lines)];
 }
 
-// Returns each different text that the shown runs have for a loop or line, with the first such run.
-function distinctQuotes(sheet, row) {
+// Returns the different versions of a loop's or line's source, each with the first run that has it.
+function distinctQuotes(display, row) {
   const quotes = new Map();
-  for (const { run } of sheet.columns) {
+  for (const { run } of display.columns) {
     const text = textOf(row.facts[run][1]);
     if (text && !quotes.has(text.trim())) quotes.set(text.trim(), { run, text });
   }
   return [...quotes.values()];
 }
 
-function codeOf(sheet, row) {
-  const loops = sheet.changes.loops.filter((loop) => loop.row === row.index);
-  if (loops.length) return codeTable(sheet.changes, loops);
-  const quotes = distinctQuotes(sheet, row);
+function codeOf(display, row) {
+  const loops = display.view.loops.filter((loop) => loop.row === row.index);
+  if (loops.length) return codeTable(display.view, loops);
+  const quotes = distinctQuotes(display, row);
   return quotes.flatMap(({ run, text }) => [
     element("p", "", quotes.length > 1 ? `In ${labelOf(data.runs[run])}:` : ""),
     element("pre", "quote", outdenter([text])(text)),

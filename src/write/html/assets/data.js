@@ -1,20 +1,19 @@
-// Reads the figures that table_data.c wrote. All scripts share one scope, and they put users' text
-// into the page as text nodes alone. "By run" means in the order of `data.runs`.
+// Reads the figures that data.c wrote. All scripts share one scope, and they put a user's text into
+// the page only as text nodes. A list "by run" is in the order of `data.runs`, and a "text" is an
+// index into `data.texts`.
 //
-// #data has the rows. Each has a name, a label if the name is long, and may have:
-//   kind     "runtime", "loop", "line", "remainder" or "total"; a function has none
+// Each of `data.rows` has a name, a shorter label if the name is long, and some of these members:
+//   kind     "runtime", "loop", "line", "remainder" or "total"; a function has no kind
 //   parent   the index of the row that it is a part of
-//   values   by run: a value for each metric, or 0 if the run lacks the row
-//   symbols  [name, ...runs] for each
-//   facts    of a loop or line, by run: [source, text, ...a value for each of `data.features`]
-//   callers, callees   {row or name, costs by run} for each
-// A text, such as a line of source or a listing of instructions, is an index into `data.texts`.
+//   values   by run: a value for each metric, or none if the run lacks the row
+//   symbols  by run: the texts of the symbols that the row joins
+//   facts    by run, for a loop or line: [position, text, ...a value for each of `data.features`]
+//   callers, callees   {row or name, costs by run} for each caller or callee
 //
-// .changes, in the view, has what depends on the baseline:
-//   rows     each row's changes under its index, by run. A sum has [value, change] in the cost
-//            metric. Others have [status, is significant, ...a change for each metric], or UNKNOWN,
-//            or 0 for no change.
-//   loops    {row, run, lines}; a line has [number, cost, text, listing] or null for each side
+// Each of `data.views` has the figures that depend on the choice of baseline:
+//   changes  by row and then by run. A sum has [value, change] in the cost metric. Any other row has
+//            [status, is significant, ...a change for each metric], or UNKNOWN, or 0 for no change.
+//   loops    {row, run, lines}, where a line has [number, cost, text, listing] or null for each build
 const UNKNOWN = 1;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -26,19 +25,17 @@ const labelOf = (named) => named.label ?? named.name;
 data.rows.forEach((row, index) => {
   row.index = index;
   row.children = [];
-  row.holder = data.rows[row.parent];
-  row.holder?.children.push(row);
-  row.depth = row.holder ? row.holder.depth + 1 : 0;
+  row.parent = data.rows[row.parent];
+  row.parent?.children.push(row);
+  row.depth = row.parent ? row.parent.depth + 1 : 0;
 });
 
-function currentChanges() {
-  const script = byId("view").querySelector(".changes");
-  return (script.changes ??= JSON.parse(script.textContent));
-}
+const currentView = () => data.views[byId("baseline")?.selectedIndex ?? 0];
+const textOf = (index) => data.texts[index] ?? "";
 
-// A figure that is absent is null.
-function figuresOf(changes, row, run, metric) {
-  const change = changes.rows[row.index][run];
+// Returns a row's value and change in one run, with null for a figure that is absent.
+function figuresOf(view, row, run, metric) {
+  const change = view.changes[row.index][run];
   if (isSum(row)) {
     const [value, delta] = metric === costMetric ? change : [null, null];
     return { value, delta, status: "" };
@@ -49,9 +46,10 @@ function figuresOf(changes, row, run, metric) {
   return { value, delta: change[2 + metric], status: change[0], isSignificant };
 }
 
+const symbolsOf = (row) => [...new Set(row.symbols?.flat())];
+
 function searchText(row) {
-  const symbols = (row.symbols ?? []).map(([name]) => name);
-  row.searchText ??= [row.name, row.source, row.module, row.category, ...symbols].join("\n").toLowerCase();
+  row.searchText ??= [row.name, row.source, row.module, row.category, ...symbolsOf(row).map(textOf)].join("\n").toLowerCase();
   return row.searchText;
 }
 

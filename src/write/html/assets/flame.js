@@ -1,14 +1,14 @@
-// Draws the flame graph from what flame_data.c wrote:
+// Draws the flame graph from `data.flame`, which has these members:
 //   columns            {run, noise} for each run that has stacks
-//   topDown, bottomUp  for each node: its parent, its name, and its own cost in each column.
-//                      A node comes before its children. Without a name it is the root, or it holds
-//                      the pruned paths under its parent.
-//   names              for each: the whole name, and then ever shorter labels
+//   topDown, bottomUp  for each node: its parent, its name, and its self cost in each column.
+//                      A node comes before its children. The name is -1 for the root, and for the
+//                      sum of the pruned paths under a parent.
+//   names              for each function: its whole name, and then ever shorter labels
 function setUpFlame() {
-  const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130, LETTER = 6.5; // These are pixels.
+  const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130, LETTER = 6.5; // The widths are in pixels.
 
   const part = (name) => byId(`flame-${name}`);
-  const flame = JSON.parse(part("data").textContent);
+  const flame = data.flame;
   const graph = part("graph");
   const runs = flame.columns.map(({ run }) => run);
   const rowsByName = new Map(data.rows.filter((row) => !isSum(row) && !isHotspot(row)).map((row) => [row.name, row]));
@@ -39,7 +39,7 @@ function setUpFlame() {
     return flame.unit ? `${text} ${flame.unit}` : text;
   }
 
-  // A bar makes room for the larger side of each path under it, so both runs fit in one picture.
+  // Each path is as wide as its larger cost in the two runs, so that both runs fit in one picture.
   function measure() {
     for (const node of nodes) {
       const own = node.costs[runs.indexOf(run)], ownBefore = node.costs[runs.indexOf(baseline)];
@@ -54,7 +54,7 @@ function setUpFlame() {
     scale = Math.max(scale, FULL_COLOUR_FROM * root.before);
   }
 
-  // A path of a few samples may be missing from the other run by chance.
+  // Returns "new" or "gone" for a path that only one run has, unless it is small enough to be chance.
   function status(node) {
     if (!compares() || (node.value && node.before)) return "";
     const [has, lacks] = node.value ? [run, baseline] : [baseline, run];
@@ -132,7 +132,7 @@ function setUpFlame() {
         children.push([child, left]);
         left += child.width / zoomed.width;
       }
-      // A gap under a bar would read as its own cost.
+      // Children too narrow to draw get a filler, since a gap would look like the parent's self cost.
       if (pixels * (end - left) >= 2 * NARROWEST_BAR) {
         fillers.push(place(element("i", "flame-small"), node.level + 1, left, end - left));
         levels = Math.max(levels, node.level + 2);
@@ -176,7 +176,7 @@ function setUpFlame() {
     ].join(" ");
   }
 
-  // Only the outermost match of a path counts, as it holds the cost of the others.
+  // Marks the search's matches. Only the outermost on a path is summed, as it includes the inner ones.
   function find() {
     const wanted = choices.get("find");
     const isWholeName = flame.names.some(([name]) => name === wanted);
@@ -199,7 +199,7 @@ function setUpFlame() {
     nodes = choices.get("up") ? trees.up : trees.down;
     root = nodes[0];
     run = runInFocus(runs);
-    const usual = currentChanges().columns.find((column) => column.run === run)?.baseline;
+    const usual = currentView().columns.find((column) => column.run === run)?.baseline;
     baseline = [choices.get("against"), usual, run].map((text) => parseInt(text)).find((other) => runs.includes(other));
     part("run").value = run;
     part("baseline").value = baseline;

@@ -1,15 +1,14 @@
-// Starts the page: the baseline's view, the menu of sections, the folds and the links.
+// Sets up the menus of baselines and sections, the collapsible parts and the links, and starts the page.
 
-// The library wrote a view for each baseline, and this only swaps them.
+// The page holds a finished view for each baseline, in the order of the menu, and only swaps them.
 function setUpBaselines(picker) {
-  const views = new Map([["", [...byId("view").childNodes]]]);
-  for (const template of document.querySelectorAll("template[data-baseline]")) {
-    views.set(template.dataset.baseline, [...template.content.childNodes]);
-  }
+  const others = [...document.querySelectorAll("template")].map((template) => template.content);
+  const views = [byId("view"), ...others].map((view) => [...view.childNodes]);
   bindControl(picker, "baseline", { show: "", against: "", flip: "" });
   choices.watch(["baseline"], () => {
-    picker.value = views.has(choices.get("baseline")) ? choices.get("baseline") : "";
-    byId("view").replaceChildren(...views.get(picker.value));
+    picker.value = choices.get("baseline");
+    if (!views[picker.selectedIndex]) picker.selectedIndex = 0;
+    byId("view").replaceChildren(...views[picker.selectedIndex]);
   });
 }
 
@@ -19,7 +18,7 @@ function showMenu() {
   byId("bar").hidden = false;
 }
 
-// The address lists the folds that are not as the page was written. Paper gets them all open.
+// The URL lists the <details> elements that the reader has toggled. A printout has all of them open.
 function setUpFolds() {
   let isPrinting = false;
   function show() {

@@ -4,108 +4,108 @@ function setUpTable() {
   const MOST_PRINTED_ROWS = 500;
   const PRINTED_COLUMNS = 6;
   const total = data.rows.at(-1);
-  const tops = data.rows.filter((row) => !row.holder && !isSum(row));
+  const topRows = data.rows.filter((row) => !row.parent && !isSum(row));
   const remainders = data.rows.filter(({ kind }) => kind === "remainder");
   const narrowScreen = matchMedia("screen and (max-width: 700px)");
-  let changes, opened;
+  let view, opened;
 
   const limit = () => Number(choices.get("rows")) || FIRST_ROWS;
   const query = () => choices.get("search").trim().toLowerCase();
   const sorting = () => ({ key: choices.get("sort"), isDescending: !choices.get("ascending") });
-  const isInView = (row) => row.index in changes.rows;
+  const isInView = (row) => row.index in view.changes;
   const matches = (row) => !query() || searchText(row).includes(query());
   const holdsMatch = (row) => isInView(row) && (matches(row) || row.children.some(holdsMatch));
 
   // A phone has room for two columns, so the run in focus and its baseline come first.
   function columnsInOrder() {
-    const run = runInFocus(changes.columns.map((column) => column.run));
-    const { baseline } = changes.columns.find((column) => column.run === run) ?? {};
+    const run = runInFocus(view.columns.map((column) => column.run));
+    const { baseline } = view.columns.find((column) => column.run === run) ?? {};
     const isFirst = (column) => column.run === run || column.run === baseline;
-    return narrowScreen.matches ? [...changes.columns].sort((a, b) => isFirst(b) - isFirst(a)) : changes.columns;
+    return narrowScreen.matches ? [...view.columns].sort((a, b) => isFirst(b) - isFirst(a)) : view.columns;
   }
 
   function largestOf(metric, key) {
-    return [...tops, ...remainders].filter(isInView).reduce((largest, row) =>
-      changes.columns.reduce((most, { run }) =>
-        Math.max(most, Math.abs(figuresOf(changes, row, run, metric)[key])), largest), 0);
+    return [...topRows, ...remainders].filter(isInView).reduce((largest, row) =>
+      view.columns.reduce((most, { run }) =>
+        Math.max(most, Math.abs(figuresOf(view, row, run, metric)[key])), largest), 0);
   }
 
-  function currentSheet() {
-    changes = currentChanges();
+  function currentDisplay() {
+    view = currentView();
     opened = new Set(choices.list("open").map((index) => data.rows[index]));
     const chosen = data.metrics.findIndex(({ key }) => key === choices.get("metric"));
     const metric = chosen >= 0 ? chosen : Math.max(0, data.metrics.findIndex(({ isDefault }) => isDefault));
-    changes.scales ??= [];
-    changes.scales[metric] ??= {
-      largest: Math.max(largestOf(metric, "delta"), FULL_COLOUR_FROM * figuresOf(changes, total, changes.columns[0]?.run ?? 0, metric).value),
+    view.scales ??= [];
+    view.scales[metric] ??= {
+      largest: Math.max(largestOf(metric, "delta"), FULL_COLOUR_FROM * figuresOf(view, total, view.columns[0]?.run ?? 0, metric).value),
       longest: largestOf(metric, "value"),
     };
     return {
-      changes,
+      view,
       metric,
       showsValues: Boolean(choices.get("values")),
       columns: columnsInOrder(),
-      hasFastest: metric === costMetric && changes.columns.length > 2 && tops.some((row) => row.fastest !== undefined),
-      ...changes.scales[metric],
+      hasFastest: metric === costMetric && view.columns.length > 2 && topRows.some((row) => row.fastest !== undefined),
+      ...view.scales[metric],
     };
   }
 
   // Sorts by the figure that the cell shows. Rows with none come last in either direction.
-  function sorted(sheet, rows) {
+  function sorted(display, rows) {
     const { key, isDescending } = sorting();
-    const column = sheet.changes.columns.find(({ run }) => String(run) === key);
+    const column = display.view.columns.find(({ run }) => String(run) === key);
     if (!column && key !== "name") return rows;
     const keyOf = (row) => {
       if (!column) return row.name.toLowerCase();
-      const { value, delta } = figuresOf(changes, row, column.run, sheet.metric);
-      return showsChange(sheet, column) ? delta ?? value : value;
+      const { value, delta } = figuresOf(view, row, column.run, display.metric);
+      return showsChange(display, column) ? delta ?? value : value;
     };
     const order = ([a], [b]) =>
       a === null || b === null ? (a === null) - (b === null) : ((a > b) - (a < b)) * (isDescending ? -1 : 1);
     return rows.map((row) => [keyOf(row), row]).sort(order).map(([, row]) => row);
   }
 
-  function hotspotRows(sheet, row, kind, title) {
-    const hotspots = sorted(sheet, row.children.filter((child) => child.kind === kind && isInView(child)));
+  function hotspotRows(display, row, kind, title) {
+    const hotspots = sorted(display, row.children.filter((child) => child.kind === kind && isInView(child)));
     if (!hotspots.length) return [];
-    const rest = sheet.metric === costMetric && data.hotspotsAddUp ? restRows(sheet, row, hotspots, "the rest") : [];
-    return [groupTitle(sheet, row, title), ...hotspots.flatMap((hotspot) => branch(sheet, hotspot, true)), ...rest];
+    const rest = display.metric === costMetric && data.hotspotsAddUp ? restRows(display, row, hotspots, "the rest") : [];
+    return [groupTitle(display, row, title), ...hotspots.flatMap((hotspot) => rowAndContents(display, hotspot, true)), ...rest];
   }
 
-  function contents(sheet, row) {
-    if (isHotspot(row)) return [...(row.holder ? [] : [summaryRow(sheet, row)]), ...detailRows(sheet, row)];
-    const callers = neighbourRows(sheet, row, "callers", "Its callers, with the cost of the whole call");
+  function contents(display, row) {
+    if (isHotspot(row)) return [...(row.parent ? [] : [summaryRow(display, row)]), ...detailRows(display, row)];
+    const callers = neighbourRows(display, row, "callers", "Its callers, with the cost of the whole call");
     if (row.kind) {
-      const parts = sorted(sheet, row.children.filter(isInView)).flatMap((part) => branch(sheet, part, true));
-      return [...parts, ...(sheet.isPrinted ? [] : callers)];
+      const parts = sorted(display, row.children.filter(isInView)).flatMap((part) => rowAndContents(display, part, true));
+      return [...parts, ...(display.isPrinted ? [] : callers)];
     }
     return [
-      summaryRow(sheet, row),
+      summaryRow(display, row),
       ...callers,
-      ...hotspotRows(sheet, row, "loop", "Its loops"),
-      ...hotspotRows(sheet, row, "line", "Its hottest lines"),
-      ...neighbourRows(sheet, row, "callees", "What it calls"),
-      ...detailRows(sheet, row),
+      ...hotspotRows(display, row, "loop", "Its loops"),
+      ...hotspotRows(display, row, "line", "Its hottest lines"),
+      ...neighbourRows(display, row, "callees", "What it calls"),
+      ...detailRows(display, row),
     ];
   }
 
-  // Returns a row and what it opens to. A search opens a row to those of its parts that match.
-  function branch(sheet, row, isInMatch = false) {
+  // Returns a row's line, and its contents if it is open. A search opens a row to its matching parts.
+  function rowAndContents(display, row, isInMatch = false) {
     if (!isInMatch && !matches(row)) {
       const isOpen = !choices.list("shut").includes(String(row.index));
-      const parts = isOpen ? sorted(sheet, row.children.filter(holdsMatch)) : [];
-      return [mainRow(sheet, row, isOpen), ...parts.flatMap((part) => branch(sheet, part))];
+      const parts = isOpen ? sorted(display, row.children.filter(holdsMatch)) : [];
+      return [mainRow(display, row, isOpen), ...parts.flatMap((part) => rowAndContents(display, part))];
     }
-    const isOpen = opened.has(row) || Boolean(sheet.isPrinted && row.kind && !isHotspot(row));
-    return [mainRow(sheet, row, isOpen), ...(isOpen ? contents(sheet, row) : [])];
+    const isOpen = opened.has(row) || Boolean(display.isPrinted && row.kind && !isHotspot(row));
+    return [mainRow(display, row, isOpen), ...(isOpen ? contents(display, row) : [])];
   }
 
-  const isZero = (row) => changes.rows[row.index].every(([value, delta]) => !value && !delta);
+  const isZero = (row) => view.changes[row.index].every(([value, delta]) => !value && !delta);
 
-  // A remainder, such as time off the CPU, may be the largest term, so it stands where its size says.
+  // Sorts the remainders in among the rows, since one such as time off the CPU may be the largest.
   function amongRows(rows, sums) {
     const weight = (row) =>
-      changes.columns.reduce((most, { run }) => Math.max(most, Math.abs(figuresOf(changes, row, run, costMetric).value)), 0);
+      view.columns.reduce((most, { run }) => Math.max(most, Math.abs(figuresOf(view, row, run, costMetric).value)), 0);
     const all = [...rows];
     for (const sum of sums) {
       const size = sum.name === "everything else" ? 0 : weight(sum);
@@ -116,59 +116,59 @@ function setUpTable() {
   }
 
   // A function that drew a sample or two shows only zeros, so it waits for "Show more".
-  const hasFigure = (sheet, row) => sheet.columns.some(({ run }) =>
-    /[1-9]/.test(figureText(figuresOf(changes, row, run, sheet.metric).value ?? 0, sheet.metric)));
+  const hasFigure = (display, row) => display.columns.some(({ run }) =>
+    /[1-9]/.test(figureText(figuresOf(view, row, run, display.metric).value ?? 0, display.metric)));
 
-  // Fills a table with the first `most` rows and any that are open. Returns how many it has, of how many.
-  function fill(table, sheet, most) {
-    const found = sorted(sheet, tops.filter(holdsMatch));
-    const hasSums = sheet.metric === costMetric;
+  // Fills a table with the first `most` rows and any open ones, and counts the rows listed and found.
+  function fill(table, display, most) {
+    const found = sorted(display, topRows.filter(holdsMatch));
+    const hasSums = display.metric === costMetric;
     const sums = remainders.filter((row) =>
       holdsMatch(row) && (query() || row.children.length || (hasSums && !isZero(row))));
-    const hidesZeros = !query() && !choices.get("rows") && found.some((row) => hasFigure(sheet, row));
+    const hidesZeros = !query() && !choices.get("rows") && found.some((row) => hasFigure(display, row));
     const listed = found.filter((row, position) =>
-      opened.has(row) || (position < most && (!hidesZeros || hasFigure(sheet, row))));
+      opened.has(row) || (position < most && (!hidesZeros || hasFigure(display, row))));
     const body = element("tbody");
-    for (const row of sorted(sheet, amongRows(listed, sums))) {
-      for (const line of branch(sheet, row)) body.append(line);
+    for (const row of sorted(display, amongRows(listed, sums))) {
+      for (const line of rowAndContents(display, row)) body.append(line);
     }
-    if (hasSums && data.addsUp && !query() && listed.length < tops.length) {
-      body.append(...restRows(sheet, total, [...listed, ...sums], plural(tops.length - listed.length, "more row")));
+    if (hasSums && data.addsUp && !query() && listed.length < topRows.length) {
+      body.append(...restRows(display, total, [...listed, ...sums], plural(topRows.length - listed.length, "more row")));
     }
-    if (!body.rows.length) body.append(proseRow(sheet, total, element("p", "", `Nothing matches \u201c${query()}\u201d.`)));
-    const foot = element("tfoot", "", ...(hasSums && isInView(total) ? [mainRow(sheet, total)] : []));
-    table.replaceChildren(element("thead", "", titleRow(sheet, sorting())), body, foot);
+    if (!body.rows.length) body.append(proseRow(display, total, element("p", "", `Nothing matches \u201c${query()}\u201d.`)));
+    const foot = element("tfoot", "", ...(hasSums && isInView(total) ? [mainRow(display, total)] : []));
+    table.replaceChildren(element("thead", "", titleRow(display, sorting())), body, foot);
     const matchingSums = query() ? sums.length : 0;
     return { listed: listed.length + matchingSums, found: found.length + matchingSums };
   }
 
-  function describe(sheet, table, { listed, found }) {
+  function describe(display, table, { listed, found }) {
     byId("count").textContent = found ? `${listed} of ${plural(found, "row")}` : "No match";
-    const notes = [captionText(sheet)];
-    if (sheet.isPrinted && query()) notes.push(`Only rows that match "${query()}".`);
-    if (sheet.isPrinted && found > listed) notes.push(`The first ${listed} of ${found} rows are printed.`);
-    if (sheet.metric === costMetric && (query() || !data.addsUp)) notes.push("The total is of the whole program.");
+    const notes = [captionText(display)];
+    if (display.isPrinted && query()) notes.push(`Only rows that match "${query()}".`);
+    if (display.isPrinted && found > listed) notes.push(`The first ${listed} of ${found} rows are printed.`);
+    if (display.metric === costMetric && (query() || !data.addsUp)) notes.push("The total is of the whole program.");
     byId("table-caption").textContent = notes.join(" ");
     byId("key").replaceChildren(...keyItems(table));
   }
 
-  // This replaces every row, so it has to put the focus back.
+  // Rendering replaces every row, so the keyboard focus has to be put back afterwards.
   function render() {
-    const sheet = currentSheet();
+    const display = currentDisplay();
     const focused = byId("table").contains(document.activeElement) && document.activeElement.closest("[id]").id;
-    const counts = fill(byId("table"), sheet, limit());
-    describe(sheet, byId("table"), counts);
-    byId("metric").value = data.metrics[sheet.metric].key;
+    const counts = fill(byId("table"), display, limit());
+    describe(display, byId("table"), counts);
+    byId("metric").value = data.metrics[display.metric].key;
     byId("more").hidden = counts.listed === counts.found;
-    byId("partial").hidden = tops.every(isInView);
+    byId("partial").hidden = topRows.every(isInView);
     byId("frame").style.scrollPaddingLeft = `${byId("table").querySelector(".label").offsetWidth}px`;
     const again = focused && byId(focused);
     if (again) (again.matches("select") ? again : again.querySelector("button"))?.focus({ preventScroll: true });
   }
 
-  // Paper cannot scroll, so it gets all the rows, and as many tables as the columns take.
+  // Paper cannot scroll, so a printout gets more rows, and its columns are split over several tables.
   function renderForPrint() {
-    const whole = { ...currentSheet(), isPrinted: true };
+    const whole = { ...currentDisplay(), isPrinted: true };
     const blocks = Math.ceil(whole.columns.length / PRINTED_COLUMNS);
     const width = Math.ceil(whole.columns.length / blocks);
     const most = Math.max(limit(), MOST_PRINTED_ROWS);
@@ -195,7 +195,7 @@ function setUpTable() {
       const { index } = line.dataset;
       const wasOpen = line.querySelector("button").getAttribute("aria-expanded") === "true";
       let isInMatch = false;
-      for (let row = data.rows[index]; row; row = row.holder) isInMatch ||= matches(row);
+      for (let row = data.rows[index]; row; row = row.parent) isInMatch ||= matches(row);
       if (isInMatch) choices.set({ open: choices.listWith("open", index, !wasOpen), at: "" });
       else choices.set({ shut: choices.listWith("shut", index, wasOpen) });
     }

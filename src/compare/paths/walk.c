@@ -1,4 +1,4 @@
-#include "compare/paths/stacks.h"
+#include "compare/paths/walk.h"
 
 static bool has_any_tree(const struct plan *plan)
 {
@@ -24,7 +24,7 @@ static void add_row(struct pool *pool, struct frame_index *index, struct row *ro
         const struct symbol *symbol = reference_symbol(e, &row->references[i]);
         struct frame_rows *rows =
             &(symbol->place ? index->of_place : index->of_symbol)[symbol - e->symbols->list.at];
-        *(row->is_listed ? &rows->listed : &rows->term) = (uint32_t)index->rows.count;
+        *(row->is_listed ? &rows->listed : &rows->sum) = (uint32_t)index->rows.count;
     }
     VEC_PUSH(pool, index->rows, row);
 }
@@ -36,20 +36,25 @@ const struct frame_index *index_frames(struct pool *pool, const struct evidence 
         return NULL;
     size_t symbols = e->symbols->list.count;
     struct frame_index *index = POOL_NEW(pool, struct frame_index);
-    *index = (struct frame_index){
-        .e = e, .of_symbol = rows_for(pool, symbols), .of_place = rows_for(pool, symbols)};
+    *index = (struct frame_index){.e = e,
+                                  .of_symbol = rows_for(pool, symbols),
+                                  .of_place = rows_for(pool, symbols),
+                                  .has_all_paths = POOL_ARRAY(pool, bool, e->plan.count)};
+    for (size_t run = 0; run < e->plan.count; run++)
+        index->has_all_paths[run] =
+            run_has_paths(e, run) && run_pruned_pct(&e->plan.runs[run]) == 0;
     VEC_EACH (row, table->rows)
         add_row(pool, index, *row);
     VEC_EACH (row, table->contributors)
         if (!(*row)->is_listed)
             add_row(pool, index, *row);
     enum grouping grouping = table->grouping;
-    if (grouping != GROUP_FUNCTION && grouping != GROUP_SOURCE && grouping != GROUP_CATEGORY)
-        return index;
-    index->of_function = rows_for(pool, e->functions.list.count);
-    for (size_t symbol = 0; symbol < symbols; symbol++)
+    if (grouping == GROUP_FUNCTION || grouping == GROUP_SOURCE || grouping == GROUP_CATEGORY)
+        index->of_function = rows_for(pool, e->functions.list.count);
+    for (size_t symbol = 0; index->of_function && symbol < symbols; symbol++)
         if (index->of_symbol[symbol].listed != NO_INDEX)
             index->of_function[e->functions.of_symbol[symbol]] = index->of_symbol[symbol];
+    add_inclusive_figures(pool, index);
     return index;
 }
 
@@ -59,7 +64,10 @@ static void push(struct stack_walk *walk, struct frame_rows frame)
         VEC_PUSH(walk->pool, walk->frames, frame);
 }
 
-/* A leaf ends at the function that it is charged to, so that self costs agree with the table. */
+/*
+ * Adds a place's symbol and its inlined calls. At a leaf, the calls stop at the function that the
+ * table charges the place to, so that self costs agree with the table.
+ */
 static void push_place(struct stack_walk *walk, uint32_t symbol, bool is_leaf)
 {
     const struct frame_index *index = walk->index;
@@ -93,7 +101,7 @@ static void take_frames(struct stack_walk *walk, size_t depth)
 static bool ends_in_leaf(struct stack_walk *walk)
 {
     take_frames(walk, walk->path.depth && !walk->path.is_pruned);
-    return walk->frames.count && frame_is(walk->index, VEC_LAST(walk->frames), walk->leaf);
+    return walk->frames.count && frame_counts_for(walk->index, VEC_LAST(walk->frames), walk->leaf);
 }
 
 struct stack_walk walk_stacks(struct pool *pool, const struct frame_index *index,
@@ -103,9 +111,9 @@ struct stack_walk walk_stacks(struct pool *pool, const struct frame_index *index
     struct call_path sum = call_tree_sum(&profile->calls);
     double cost = or_zero(stacks_cost(index->e, profile));
     if (index->e->basis.cost == METRIC_WALL_TIME && sum.wall_time > 0)
-        walk.per_wall_time = cost / sum.wall_time;
+        walk.cost_per_wall_time = cost / sum.wall_time;
     else if (sum.weight > 0)
-        walk.per_weight = cost / sum.weight;
+        walk.cost_per_weight = cost / sum.weight;
     return walk;
 }
 
@@ -115,7 +123,8 @@ bool walk_next(struct stack_walk *walk)
         struct call_path path = walk->path = call_tree_path(walk->tree, walk->next++);
         if (walk->leaf && !ends_in_leaf(walk))
             continue;
-        walk->cost = path.weight * walk->per_weight + path.wall_time * walk->per_wall_time;
+        walk->cost =
+            path.weight * walk->cost_per_weight + path.wall_time * walk->cost_per_wall_time;
         take_frames(walk, path.depth);
         return true;
     }
@@ -123,7 +132,7 @@ bool walk_next(struct stack_walk *walk)
     return false;
 }
 
-/* Where wall time is in proportion to the shares, any row gives the whole, even in a short list. */
+/* Scales one row's wall time up by its share, which gives the total even of a truncated list. */
 static double apportioned_wall_time(const struct profile *profile)
 {
     for (size_t row = 0; row < profile->symbols.count; row++) {

@@ -1,0 +1,296 @@
+/* Finds the callers and callees of rows, and the caller that explains a function's change. */
+#include "compare/paths/walk.h"
+#include "model/frames.h"
+
+enum {
+    MOST_LEVELS = 12 /* The search for a main caller goes up this many frames at most. */
+};
+
+/* A function counts as shared if its other callers have this fraction of its cost in either run. */
+static const double shared_from = 0.05;
+/*
+ * A main caller's change lies between these fractions of the function's change. A larger one means
+ * that cost moved between callers, as it seems to where one build inlines a caller.
+ */
+static const double least_of_change = 0.7, most_of_change = 1.5;
+
+/* An edge joins a row to a caller or callee, and sums the cost between the two in each profile. */
+struct edge {
+    uint32_t from, to;
+    double *costs;
+};
+
+struct edges {
+    struct pool *pool;
+    size_t profiles;
+    struct map by_ends;
+    VEC(struct edge) list;
+};
+
+static double *edge_costs(struct edges *edges, uint32_t from, uint32_t to)
+{
+    size_t at = *map_insert(edges->pool, &edges->by_ends, key_pair(from, to), edges->list.count);
+    if (at == edges->list.count)
+        VEC_PUSH(edges->pool, edges->list,
+                 (struct edge){from, to, POOL_ARRAY(edges->pool, double, edges->profiles)});
+    return edges->list.at[at].costs;
+}
+
+struct graph_builder {
+    const struct frame_index *index;
+    enum direction direction;
+    neighbour_list **list_of; /* A row whose neighbours are not wanted has NULL here. */
+    size_t *last_stack;       /* A row counts once for each stack, so this notes the latest. */
+    size_t stacks;
+    struct edges edges;
+};
+
+static void count_stack(struct graph_builder *builder, const struct stack_walk *walk, size_t repeat)
+{
+    const struct frame_index *index = builder->index;
+    bool to_callers = builder->direction == TO_CALLERS;
+    struct frame_rows neighbour = {NO_INDEX, NO_INDEX};
+    builder->stacks++;
+    for (size_t step = 0; step < walk->frames.count; step++) {
+        struct frame_rows frame =
+            walk->frames.at[to_callers ? step : walk->frames.count - 1 - step];
+        const uint32_t rows[] = {frame.listed, frame.sum};
+        for (const uint32_t *row = rows; row < rows + COUNT_OF(rows) && *row != NO_INDEX; row++) {
+            if (!builder->list_of[*row] || builder->last_stack[*row] == builder->stacks)
+                continue;
+            builder->last_stack[*row] = builder->stacks;
+            bool is_openmp = index->rows.at[*row]->fold == FOLD_OPENMP;
+            uint32_t other = is_openmp ? neighbour.listed : comparable_row(index, neighbour);
+            /* The leaf of a pruned path did call something, but its callee is not known. */
+            if (step || to_callers || !walk->path.is_pruned)
+                edge_costs(&builder->edges, *row, other)[repeat] += walk->cost;
+        }
+        neighbour = frame;
+    }
+}
+
+static double *absent_costs(struct pool *pool, const struct evidence *e)
+{
+    double *costs = POOL_ARRAY(pool, double, e->plan.count);
+    for (size_t run = 0; run < e->plan.count; run++)
+        costs[run] = ABSENT;
+    return costs;
+}
+
+/* Returns the costs by run of each edge, which are NULL for an edge that costs nothing in any. */
+static double **measure_edges(struct pool *pool, struct graph_builder *builder)
+{
+    const struct evidence *e = builder->index->e;
+    struct edges *edges = &builder->edges;
+    VEC(double *) by_run = {0};
+    for (size_t run = 0; run < e->plan.count; run++) {
+        size_t repeats = run_has_paths(e, run) ? e->plan.runs[run].repeats.count : 0;
+        for (size_t i = 0; i < repeats; i++) {
+            struct stack_walk walk =
+                walk_stacks(edges->pool, builder->index, e->plan.runs[run].repeats.at[i]);
+            while (walk_next(&walk))
+                count_stack(builder, &walk, i);
+        }
+        VEC_EXTEND(edges->pool, by_run, edges->list.count);
+        for (size_t i = 0; i < edges->list.count; i++) {
+            double cost = or_zero(median(edges->list.at[i].costs, repeats));
+            memset(edges->list.at[i].costs, 0, repeats * sizeof cost);
+            if (cost <= 0)
+                continue;
+            if (!by_run.at[i])
+                by_run.at[i] = absent_costs(pool, e);
+            by_run.at[i][run] = round_noise(cost, cost);
+        }
+    }
+    return by_run.at;
+}
+
+/* Scores a neighbour, so that one that changed comes before one that is only large. */
+static double prominence_of(const struct evidence *e, const double *costs)
+{
+    double cost = 0, change = 0;
+    for (size_t run = 0; run < e->plan.count; run++) {
+        cost = larger(cost, costs[run]);
+        if (is_compared(e, run))
+            change =
+                larger(change, fabs(or_zero(costs[run]) - or_zero(costs[baseline_of(e, run)])));
+    }
+    return change + cost / 10;
+}
+
+static int most_prominent_first(const void *first, const void *second)
+{
+    const struct neighbour *a = first, *b = second;
+    if (a->prominence != b->prominence)
+        return ORDER(b->prominence, a->prominence);
+    return a->row && b->row ? row_name_order(a->row, b->row) : ORDER(!a->row, !b->row);
+}
+
+struct call_graph call_graph_make(struct pool *pool, const struct frame_index *index,
+                                  const row_list *rows, enum direction direction)
+{
+    struct call_graph graph = {.lists = POOL_ARRAY(pool, neighbour_list, rows->count)};
+    if (!index || !rows->count)
+        return graph;
+    struct pool *scratch = pool_child(pool);
+    struct graph_builder builder = {
+        index, direction, POOL_ARRAY(scratch, neighbour_list *, index->rows.count),
+        POOL_ARRAY(scratch, size_t, index->rows.count), .edges.pool = scratch};
+    for (size_t i = 0; i < rows->count; i++)
+        map_insert(pool, &graph.by_row, key_number((uintptr_t)rows->at[i]), i);
+    for (size_t row = 0; row < index->rows.count; row++) {
+        uint32_t list = map_get(&graph.by_row, key_number((uintptr_t)index->rows.at[row]));
+        builder.list_of[row] = list == NO_INDEX ? NULL : &graph.lists[list];
+    }
+    for (size_t run = 0; run < index->e->plan.count; run++)
+        builder.edges.profiles =
+            at_least(builder.edges.profiles, index->e->plan.runs[run].repeats.count);
+    double **costs = measure_edges(pool, &builder);
+    for (size_t i = 0; i < builder.edges.list.count; i++) {
+        struct edge edge = builder.edges.list.at[i];
+        if (costs[i])
+            VEC_PUSH(pool, *builder.list_of[edge.from],
+                     (struct neighbour){edge.to == NO_INDEX ? NULL : index->rows.at[edge.to], 0,
+                                        costs[i], prominence_of(index->e, costs[i])});
+    }
+    for (size_t i = 0; i < rows->count; i++)
+        VEC_SORT(graph.lists[i], most_prominent_first);
+    pool_free(scratch);
+    return graph;
+}
+
+static neighbour_list all_neighbours(const struct call_graph *graph, const struct row *row)
+{
+    uint32_t list = map_get(&graph->by_row, key_number((uintptr_t)row));
+    return list == NO_INDEX ? (neighbour_list){0} : graph->lists[list];
+}
+
+neighbour_list main_neighbours(struct pool *pool, const struct evidence *e,
+                               const struct call_graph *graph, const struct row *row, size_t most)
+{
+    neighbour_list all = all_neighbours(graph, row), kept = {0};
+    if (!all.count || (all.count == 1 && !all.at[0].row))
+        return kept;
+    if (all.count - 1 <= most)
+        return all;
+    for (size_t i = 0; i < most; i++)
+        VEC_PUSH(pool, kept, all.at[i]);
+    struct neighbour rest = {.summed = all.count - most, .costs = absent_costs(pool, e)};
+    for (size_t i = most; i < all.count; i++)
+        for (size_t run = 0; run < e->plan.count; run++)
+            rest.costs[run] = add_known(rest.costs[run], all.at[i].costs[run]);
+    VEC_PUSH(pool, kept, rest);
+    return kept;
+}
+
+neighbour_list neighbours_in_run(struct pool *pool, const struct call_graph *graph,
+                                 const struct row *row, size_t run)
+{
+    neighbour_list all = all_neighbours(graph, row), present = {0};
+    VEC_EACH (other, all)
+        if (is_known(other->costs[run]))
+            VEC_PUSH(pool, present,
+                     (struct neighbour){other->row, 0, other->costs, other->costs[run]});
+    VEC_SORT(present, most_prominent_first);
+    return present;
+}
+
+/* The search for a main caller follows one chain of callers up from a function. */
+struct caller_search {
+    struct pool *pool;
+    const struct frame_index *index;
+    const struct row *function;
+    const struct run *baseline, *run;
+    uint32_t chain[MOST_LEVELS];
+    size_t depth;
+};
+
+/* Adds the function's self cost along the chain to edge 0, and to the next caller's edge. */
+static void count_callers(const struct caller_search *search, const struct profile *profile,
+                          size_t column, struct edges *edges)
+{
+    struct stack_walk walk = walk_stacks(search->pool, search->index, profile);
+    for (walk.leaf = search->function; walk_next(&walk);) {
+        uint32_t callers[MOST_LEVELS];
+        size_t depth = 0;
+        for (size_t i = walk.frames.count; i-- && depth <= search->depth;) {
+            struct frame_rows frame = walk.frames.at[i];
+            if (!frame_counts_for(search->index, frame, search->function) &&
+                (!depth || callers[depth - 1] != frame.listed))
+                callers[depth++] = frame.listed;
+        }
+        if (depth < search->depth ||
+            memcmp(callers, search->chain, search->depth * sizeof *callers) != 0)
+            continue;
+        edges->list.at[0].costs[column] += walk.cost;
+        if (depth > search->depth)
+            edge_costs(edges, 0, callers[search->depth])[column] += walk.cost;
+    }
+}
+
+static struct change change_through(const struct caller_search *search, const struct edge *edge)
+{
+    size_t split = search->baseline->repeats.count;
+    double baseline = median(edge->costs, split),
+           value = median(edge->costs + split, search->run->repeats.count);
+    return (struct change){.value = value, .baseline = baseline, .delta = value - baseline};
+}
+
+/*
+ * Lengthens the chain by the caller whose cost changed most in the direction of `sign`, and returns
+ * the change through it. The change through the chain as it was is put in `all`.
+ */
+static struct change climb(struct caller_search *search, double sign, struct change *all)
+{
+    const struct run *baseline = search->baseline, *run = search->run;
+    struct edges edges = {search->pool, .profiles = baseline->repeats.count + run->repeats.count};
+    edge_costs(&edges, 0, NO_INDEX);
+    size_t column = 0;
+    VEC_EACH (profile, baseline->repeats)
+        count_callers(search, *profile, column++, &edges);
+    VEC_EACH (profile, run->repeats)
+        count_callers(search, *profile, column++, &edges);
+    *all = change_through(search, &edges.list.at[0]);
+    struct change best = {0};
+    for (size_t i = 1; i < edges.list.count; i++) {
+        struct change part = change_through(search, &edges.list.at[i]);
+        if (sign * part.delta > sign * best.delta) {
+            best = part;
+            search->chain[search->depth] = edges.list.at[i].to;
+        }
+    }
+    search->depth++;
+    return best;
+}
+
+const struct row *find_main_caller(struct pool *pool, const struct evidence *e,
+                                   const struct table *table, const struct row *row, size_t run)
+{
+    size_t baseline = baseline_of(e, run);
+    struct change change = row_change(e, row, run, e->basis.cost), all;
+    if (!table->frames || table->grouping != GROUP_FUNCTION || or_zero(change.delta) == 0 ||
+        !run_has_paths(e, run) || !run_has_paths(e, baseline))
+        return NULL;
+    struct caller_search search = {pool_child(pool), table->frames, row, &e->plan.runs[baseline],
+                                   .run = &e->plan.runs[run]};
+    double sign = change.delta > 0 ? 1 : -1, size = fabs(change.delta), hidden = 0;
+    const struct row *caller = NULL;
+    while (!caller && search.depth < MOST_LEVELS) {
+        struct change part = climb(&search, sign, &all);
+        /* The cost that pruned paths hide in the cheaper run may all belong to this caller. */
+        if (search.depth == 1)
+            hidden = fmax(0, sign > 0 ? or_zero(change.baseline) - all.baseline
+                                      : or_zero(change.value) - all.value);
+        double through = fabs(part.delta);
+        if (through - hidden < least_of_change * size || through > most_of_change * size ||
+            through <= row_noise(e, part.baseline, part.value, run))
+            break;
+        if (part.baseline < (1 - shared_from) * all.baseline ||
+            part.value < (1 - shared_from) * all.value)
+            caller = table->frames->rows.at[search.chain[search.depth - 1]];
+    }
+    pool_free(search.pool);
+    bool is_worth_naming = caller && !caller->about->is_unresolved && caller->fold != FOLD_OPENMP &&
+                           !frame_starts_thread(span_of(caller->about->name));
+    return is_worth_naming ? caller : NULL;
+}

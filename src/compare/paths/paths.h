@@ -1,0 +1,98 @@
+/* Computes the figures that come from call stacks: inclusive costs, callers and the flame graph. */
+#pragma once
+
+#include "compare/table.h"
+#include "model/merged_tree.h"
+
+/* A frame counts for one or two rows of a table, which are indices into frame_index.rows. */
+struct frame_rows {
+    uint32_t listed;
+    uint32_t sum; /* A sum such as "OpenMP runtime" may include the frame, or this is NO_INDEX. */
+};
+
+/* A frame index maps the symbols on stacks to the rows of one table, so that builds compare. */
+struct frame_index {
+    const struct evidence *e;
+    row_list rows;
+    /* Both arrays are indexed by symbol, and have NO_INDEX for a symbol of the other kind. */
+    struct frame_rows *of_symbol, *of_place;
+    struct frame_rows *of_function; /* A table that ignores inlined calls has NULL here. */
+    /* A run has all its paths if none was pruned, so a call that it lacks costs nothing. */
+    bool *has_all_paths;
+};
+
+/* Indexes a table and gives its rows their inclusive figures. Returns NULL if no run has stacks. */
+const struct frame_index *index_frames(struct pool *pool, const struct evidence *e,
+                                       const struct table *table);
+
+/* Tells whether the run did not fail, and each of its repeats has a call tree. */
+bool run_has_paths(const struct evidence *e, size_t run);
+/* Returns the largest percentage of a repeat that lies on paths that saved JSON has pruned. */
+double run_pruned_pct(const struct run *run);
+
+/* Counts the repeats whose stacks hold the cell's row, which may have no samples of its own. */
+size_t repeats_in_call_trees(struct cell cell);
+/* Returns the percentage of a repeat's samples whose stacks hold the row, or NaN if none does. */
+double inclusive_share_in_tree(struct cell cell, size_t repeat);
+/* Returns the row's cost with its callees, in a run and in its baseline, as medians of repeats. */
+struct change inclusive_change(const struct evidence *e, const struct row *row, size_t run);
+/* Scores a row for the table of --metric inclusive, where the highest score comes first. */
+double inclusive_prominence(const struct evidence *e, const struct row *row);
+/* Tells whether a row is large enough, with its callees, for its callers to be listed unasked. */
+bool row_is_hot_with_callees(const struct evidence *e, const struct row *row);
+
+/*
+ * In a recursion, the caller is that of the outermost call and the callee that of the innermost,
+ * so that a row's callers, and likewise its callees, add up to its inclusive cost.
+ */
+enum direction {
+    TO_CALLERS,
+    TO_CALLEES
+};
+
+/* A neighbour is a caller or a callee of some row, with the cost that passes between the two. */
+struct neighbour {
+    const struct row *row; /* NULL stands for the end of the stack, or for a sum of neighbours. */
+    size_t summed;         /* A sum counts its neighbours here. */
+    double *costs; /* Each run has the median of its repeats, or NaN if it lacks the call. */
+    double prominence;
+};
+
+typedef VEC(struct neighbour) neighbour_list;
+
+/* A call graph has the callers, or the callees, of some rows. A zeroed graph has none. */
+struct call_graph {
+    struct map by_row;
+    neighbour_list *lists;
+};
+
+struct call_graph call_graph_make(struct pool *pool, const struct frame_index *index,
+                                  const row_list *rows, enum direction direction);
+/*
+ * Returns a row's `most` neighbours that changed most, and then a sum of the others. The list is
+ * empty if all stacks end at the row.
+ */
+neighbour_list main_neighbours(struct pool *pool, const struct evidence *e,
+                               const struct call_graph *graph, const struct row *row, size_t most);
+/* Returns the neighbours that a row has in one run, costliest first. */
+neighbour_list neighbours_in_run(struct pool *pool, const struct call_graph *graph,
+                                 const struct row *row, size_t run);
+struct change neighbour_change(const struct frame_index *index, const struct neighbour *neighbour,
+                               size_t run);
+
+/*
+ * Returns the one caller through which most of a function's change comes, or NULL. Where the
+ * function has a single caller, the search goes up the stacks to where they fork.
+ */
+const struct row *find_main_caller(struct pool *pool, const struct evidence *e,
+                                   const struct table *table, const struct row *row, size_t run);
+
+struct flame {
+    id_list runs;         /* The trees have a column for each run that has stacks. */
+    const row_list *rows; /* A node's frame is an index into these rows. */
+    struct merged_tree top_down, bottom_up;
+    double *noise; /* A path that costs less than its column's noise may be missing by chance. */
+};
+
+/* Merges the stacks of all runs by function. The trees are empty if there is nothing to draw. */
+struct flame flame_make(struct pool *pool, const struct evidence *e, const struct table *functions);

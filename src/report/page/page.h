@@ -1,0 +1,109 @@
+/* Declares what the HTML page shows beyond other reports. api/extras.c fills it in. */
+#pragma once
+
+#include "compare/breakdown.h"
+#include "compare/why/side_by_side.h"
+#include "report/tables/grid.h"
+
+/* A line of source is listed, and its text is quoted, from this share of a run's total. */
+#define HOT_LINE_PCT 0.25
+
+/* The page's table is a tree: runtimes hold their functions, and functions their loops and lines.
+ */
+struct page_row {
+    struct term term;
+    const struct table *table;
+    uint32_t id;     /* A row has the same id against every baseline. */
+    uint32_t parent; /* A row at the top level has NO_INDEX, and any other its parent's id. */
+};
+
+/* A loop's code in one run is shown beside its code in that run's baseline. */
+struct page_loop {
+    uint32_t row;
+    struct side_by_side code;
+    size_t lines_left_out;
+};
+
+/* A view is the part of the page that depends on the baseline. */
+struct page_view {
+    const comparison *c;
+    VEC(struct page_row) rows; /* The last row is the total. */
+    struct map ids_by_term;
+    id_list columns;     /* Each run that did not fail has a column, after its baseline's. */
+    id_list by_interest; /* The compared runs start with the largest gain and the largest loss. */
+    VEC(struct page_loop) loops;
+};
+
+struct page {
+    /* The page opens with the first view. The others have a subset of its rows, and no gate. */
+    VEC(struct page_view) views;
+    size_t baselines_left_out;
+    struct map ids_by_name;
+    bool adds_up; /* The rows at the top level add up to the total. */
+    struct flame flame;
+    category_list categories;
+};
+
+/* Adds the view of a comparison, without its loops. Rows under `least_weight` are left out. */
+void page_add_view(struct pool *pool, struct page *page, const comparison *c, double least_weight);
+
+/* Returns the id of the row that shows a term, or NO_INDEX. */
+uint32_t page_row_id(const struct page_view *view, struct term term);
+
+/* A passage is a piece of a sentence. One that names a row has that row's id, or else NO_INDEX. */
+struct passage {
+    const char *text;
+    uint32_t row;
+};
+
+typedef VEC(struct passage) passage_list;
+
+/* Splits a sentence about a run at the names of the functions, loops and lines that it cites. */
+passage_list split_at_rows(struct pool *pool, const struct page_view *view, size_t run,
+                           const char *sentence);
+
+struct section_title {
+    const char *id, *menu, *heading;
+};
+
+/* The page of a history words some things differently from any other. */
+struct page_words {
+    const char *title, *ranking_id, *charts_heading, *table_heading;
+    struct section_title waterfalls;
+    const char *waterfall_ends;
+};
+
+struct page_words page_words(struct pool *pool, const comparison *c);
+/* Returns the line above the verdict, such as "6 builds by wall time, against gcc". */
+const char *page_subject(struct pool *pool, const comparison *c);
+/* Explains the ranking's column with that title, or returns NULL if the title says it all. */
+const char *column_meaning(const char *title);
+
+const char *ranking_caption(struct pool *pool, bool has_intervals, bool has_tie_band);
+/* `ends` says where a waterfall starts and ends, as in "the old level to the new one". */
+const char *waterfalls_caption(struct pool *pool, const struct evidence *e, const char *ends,
+                               bool has_significant_bar, size_t left_out);
+const char *history_caption(struct pool *pool, const struct evidence *e, size_t left_out);
+const char *outliers_caption(struct pool *pool, const string_list *outliers);
+
+/* Lists each input, and the builds that it gave. */
+struct grid inputs_grid(struct pool *pool, const comparison *c);
+/* Returns a command for a POSIX shell that makes the page again. */
+const char *command_text(struct pool *pool, const string_list *arguments);
+
+/* The page notes which source lines it has quoted, so that it can warn those who share it. */
+struct quotes {
+    struct pool *pool;
+    struct map lines, files;
+    string_list paths;
+    bool has_instructions;
+};
+
+/* Returns a line of the run's version of a file, or NULL if its text is not available. */
+const char *quote_line(struct quotes *quotes, const struct evidence *e, size_t run,
+                       struct span file, uint32_t line);
+/* Returns the first lines of the source of a loop or line, or NULL. */
+const char *quote_hotspot(struct quotes *quotes, const struct evidence *e, size_t run,
+                          struct hotspot_view hotspot);
+/* Says what was quoted, or returns an empty text if nothing was. */
+const char *quotes_sentence(const struct quotes *quotes);

@@ -1,0 +1,255 @@
+/* Chooses the rows and columns of the page's table, and finds the rows that a sentence names. */
+#include "report/fit/labels.h"
+#include "report/page/page.h"
+
+/* The page lists at most this many loops, and this many lines, under one function. */
+enum {
+    MOST_LOOPS = 40,
+    MOST_LINES = 8
+};
+
+struct view_builder {
+    struct pool *pool;
+    struct page *page;
+    struct page_view view;
+    double least_weight;
+};
+
+static struct key term_key(struct term term)
+{
+    return key_number(term.row ? (uintptr_t)term.row : (uintptr_t)term.sum);
+}
+
+uint32_t page_row_id(const struct page_view *view, struct term term)
+{
+    return map_get(&view->ids_by_term, term_key(term));
+}
+
+/* Identifies a term against any baseline. A hotspot's name can change, but not its first place. */
+static struct key name_key(const struct evidence *e, struct term term, const struct table *table)
+{
+    if (!term.row)
+        return key_string(term.sum->name);
+    if (!term.row->is_hotspot)
+        return key_numbered(span_of(term.row->label), 1 + term.row->is_listed);
+    return key_numbered(span_of(grouping_names[table->grouping]),
+                        (uintptr_t)reference_symbol(e, term.row->references));
+}
+
+/* Returns the new row's id, or NO_INDEX for a row that is too light or that the first view lacks.
+ */
+static uint32_t add_row(struct view_builder *b, struct term term, uint32_t parent,
+                        const struct table *table)
+{
+    struct key name = name_key(b->view.c->diff.evidence, term, table);
+    uint32_t id = (uint32_t)b->view.rows.count;
+    if (b->page->views.count)
+        id = map_get(&b->page->ids_by_name, name);
+    else
+        map_insert(b->pool, &b->page->ids_by_name, name, id);
+    if (id == NO_INDEX || (term.row && term.row->weight < b->least_weight))
+        return NO_INDEX;
+    map_insert(b->pool, &b->view.ids_by_term, term_key(term), id);
+    VEC_PUSH(b->pool, b->view.rows, (struct page_row){term, table, id, parent});
+    return id;
+}
+
+/* Puts the heaviest loops or lines of `table` under their functions, whose ids are in `parents`. */
+static void add_hotspots(struct view_builder *b, const struct map *parents,
+                         const struct table *table, size_t most, double least_pct)
+{
+    if (!table)
+        return;
+    struct map counts = {0};
+    VEC_EACH (row, table->rows) {
+        struct key function = key_number((uintptr_t)(*row)->within);
+        uint32_t parent = map_get(parents, function);
+        if (parent != NO_INDEX && (*row)->is_hotspot && (*row)->share >= least_pct &&
+            ++*map_insert(b->pool, &counts, function, 0) <= most)
+            add_row(b, (struct term){.row = *row}, parent, table);
+    }
+}
+
+static void add_rows(struct view_builder *b, const line_list *lines)
+{
+    const struct diff *d = &b->view.c->diff;
+    const struct evidence *e = d->evidence;
+    bool has_hotspots = d->table->grouping == GROUP_FUNCTION && (d->loops || d->lines);
+    struct map functions = {0};
+    uint32_t outer = NO_INDEX;
+    VEC_EACH (line, *lines) {
+        uint32_t id = add_row(b, line->term, line->is_nested ? outer : NO_INDEX, d->table);
+        outer = line->is_nested ? outer : id;
+        if (has_hotspots && line->term.row)
+            map_insert(b->pool, &functions, key_number((uintptr_t)line->term.row->about), id);
+    }
+    add_hotspots(b, &functions, d->loops, MOST_LOOPS, 0);
+    add_hotspots(b, &functions, d->lines, MOST_LINES, HOT_LINE_PCT);
+
+    struct remainder *total = POOL_NEW(b->pool, struct remainder);
+    *total = remainder_new(b->pool, e, "total", REMAINDER_REST);
+    for (size_t run = 0; run < e->plan.count; run++) {
+        total->baselines[run] = e->totals[baseline_of(e, run)].value;
+        total->deltas[run] = total_delta(e, run);
+    }
+    add_row(b, (struct term){.sum = total}, NO_INDEX, d->table);
+}
+
+static line_list choose_lines(struct pool *pool, struct page *page, const comparison *c)
+{
+    const struct diff *d = &c->diff;
+    const comparison *first = page->views.count ? page->views.at[0].c : c;
+    bool is_whole = first->shown.chosen.count == first->diff.table->rows.count;
+    bool folds_runtimes =
+        is_whole && d->evidence->plan.count > 1 && c->shown.metric != METRIC_INCLUSIVE &&
+        (d->table->grouping == GROUP_FUNCTION || grouping_has_hotspots(d->table->grouping));
+    page->adds_up = folds_runtimes || (is_whole && d->evidence->basis.costs_add_up);
+    line_list lines = {0};
+    if (folds_runtimes && d->table->rows.count) {
+        lines = lines_of_change(pool, d, SIZE_MAX, 0);
+        return lines_unfold(pool, d, &lines);
+    }
+    VEC_EACH (row, c->shown.chosen)
+        VEC_PUSH(pool, lines, (struct line){.term.row = *row});
+    if (page->adds_up && lines.count)
+        lines_add_sums(pool, d, &lines);
+    return lines;
+}
+
+static id_list choose_columns(struct pool *pool, const comparison *c)
+{
+    const struct evidence *e = c->diff.evidence;
+    bool *has_column = POOL_ARRAY(pool, bool, e->plan.count);
+    id_list columns = runs_in_detail(pool, c);
+    VEC_EACH (run, columns)
+        has_column[*run] = true;
+    VEC_EACH (run, c->diff.ranking.order)
+        if (!has_column[*run] && !e->plan.entries[*run].failed)
+            VEC_PUSH(pool, columns, *run);
+    return columns;
+}
+
+static id_list runs_by_interest(struct pool *pool, const struct diff *d)
+{
+    id_list runs = {0};
+    for (uint32_t run = 0; run < d->evidence->plan.count; run++)
+        if (is_compared(d->evidence, run))
+            VEC_PUSH(pool, runs, run);
+    sort_most_changed_first(d, &runs);
+    /* The largest change the other way comes second, so that large losses do not bury a winner. */
+    for (size_t i = 1; i < runs.count; i++) {
+        uint32_t run = runs.at[i];
+        bool first_gains = d->ranking.outcomes[runs.at[0]].change.verdict == VERDICT_FASTER;
+        if (d->ranking.outcomes[run].change.verdict ==
+            (first_gains ? VERDICT_SLOWER : VERDICT_FASTER)) {
+            memmove(runs.at + 2, runs.at + 1, (i - 1) * sizeof *runs.at);
+            runs.at[1] = run;
+            break;
+        }
+    }
+    return runs;
+}
+
+void page_add_view(struct pool *pool, struct page *page, const comparison *c, double least_weight)
+{
+    struct view_builder b = {pool, page, {.c = c}, least_weight};
+    line_list lines = choose_lines(pool, page, c);
+    add_rows(&b, &lines);
+    b.view.columns = choose_columns(pool, c);
+    b.view.by_interest = runs_by_interest(pool, &c->diff);
+    VEC_PUSH(pool, page->views, b.view);
+}
+
+/* A sentence mentions a function by its short name, and a hotspot by a line such as "a.c:12". */
+struct mention {
+    struct term term;
+    const char *name;
+    struct source_range before, after;
+};
+
+typedef VEC(struct mention) mention_list;
+
+static void mention_by_name(struct pool *pool, const struct diff *d, mention_list *mentions,
+                            struct term term)
+{
+    if (term.row || term.sum)
+        VEC_PUSH(pool, *mentions,
+                 (struct mention){term,
+                                  .name = brief_label(pool, explained_table(d), term_label(term))});
+}
+
+/* Lists only what the run's explanation is about, since a function may be named like any word. */
+static mention_list possible_mentions(struct pool *pool, const struct diff *d, size_t run)
+{
+    mention_list mentions = {0};
+    if (run >= d->evidence->plan.count)
+        return mentions;
+    const struct main_terms *terms = &d->main_terms[run];
+    for (size_t i = 0; i < terms->count; i++) {
+        mention_by_name(pool, d, &mentions, terms->at[i]);
+        mention_by_name(pool, d, &mentions, (struct term){.row = terms->callers[i]});
+    }
+    VEC_EACH (reason, d->reasons[run]) {
+        mention_by_name(pool, d, &mentions, (struct term){.row = reason->function});
+        mention_by_name(pool, d, &mentions, (struct term){.row = reason->partner});
+        VEC_PUSH(pool, mentions,
+                 (struct mention){
+                     {.row = reason->hotspot}, NULL, reason->before.source, reason->after.source});
+    }
+    VEC_EACH (cause, d->causes) {
+        const char *function = cause->run == run ? finding_text(cause, "function") : NULL;
+        VEC_EACH (row, d->functions->hot)
+            if (function && !strcmp((*row)->label, function))
+                mention_by_name(pool, d, &mentions, (struct term){.row = *row});
+    }
+    return mentions;
+}
+
+/* Returns the length of the mention if the text starts with it, or else 0. */
+static size_t mention_length(const struct mention *mention, const char *text)
+{
+    if (mention->name) {
+        size_t length = strlen(mention->name);
+        if (strncmp(text, mention->name, length) != 0)
+            return 0;
+        return is_word(text[length + (text[length] == '.')]) ? 0 : length;
+    }
+    size_t length = strcspn(text, " ,");
+    while (length && !is_digit(text[length - 1]))
+        length--;
+    struct source_range range;
+    bool is_mention = source_range_take(&(struct span){text, length}, &range) &&
+                      (source_ranges_overlap(range, mention->before) ||
+                       source_ranges_overlap(range, mention->after));
+    return is_mention ? length : 0;
+}
+
+passage_list split_at_rows(struct pool *pool, const struct page_view *view, size_t run,
+                           const char *sentence)
+{
+    mention_list mentions = possible_mentions(pool, &view->c->diff, run);
+    passage_list passages = {0};
+    const char *start = sentence;
+    for (const char *at = sentence; *at; at++) {
+        if (at < start || (at > sentence && at[-1] != ' ' && at[-1] != '('))
+            continue;
+        /* The longest mention wins, since "solve.c:12" starts like the function "solve". */
+        size_t longest = 0;
+        uint32_t row = NO_INDEX;
+        VEC_EACH (mention, mentions) {
+            size_t length = mention_length(mention, at);
+            if (length > longest && page_row_id(view, mention->term) != NO_INDEX) {
+                longest = length;
+                row = page_row_id(view, mention->term);
+            }
+        }
+        if (!longest)
+            continue;
+        VEC_PUSH(pool, passages,
+                 (struct passage){pool_copy(pool, start, (size_t)(at - start)), NO_INDEX});
+        VEC_PUSH(pool, passages, (struct passage){pool_copy(pool, at, longest), row});
+        start = at + longest;
+    }
+    VEC_PUSH(pool, passages, (struct passage){start, NO_INDEX});
+    return passages;
+}
