@@ -47,25 +47,13 @@ static char *take_line(char **rest)
     return line;
 }
 
-/* With strtoull, a kernel's list takes longer to parse than a short recording takes in all. */
-static uint64_t take_hex(char **text)
-{
-    char *at = *text + (**text == ' ');
-    at += at[0] == '0' && at[1] == 'x' ? 2 : 0;
-    uint64_t value = 0;
-    for (; is_hex(*at) || (*at >= 'A' && *at <= 'F'); at++)
-        value = value << 4 | (uint64_t)((*at & 0xf) + (is_digit(*at) ? 0 : 9));
-    *text = at;
-    return value;
-}
-
 struct kernel_symbols *symbol_list_of_kernel(struct pool *pool, const char *kallsyms)
 {
     struct kernel_symbols *kernel = POOL_NEW(pool, struct kernel_symbols);
     char *rest = read_whole(pool, kallsyms);
     for (char *line; (line = take_line(&rest));) {
         /* A line reads "ADDRESS TYPE NAME", and code has the type t, T, w or W. */
-        uint64_t start = take_hex(&line);
+        uint64_t start = strtoull(line, &line, 16);
         if (!start || line[0] != ' ' || !line[1] || !strchr("tTwW", line[1]) || line[2] != ' ')
             continue;
         const char *name = line + 3;
@@ -85,7 +73,7 @@ struct symbol_list *symbol_list_of_jit(struct pool *pool, const char *path)
     struct symbol_list *list = POOL_NEW(pool, struct symbol_list);
     char *rest = read_whole(pool, path);
     for (char *line; (line = take_line(&rest));) {
-        uint64_t start = take_hex(&line), size = take_hex(&line);
+        uint64_t start = strtoull(line, &line, 16), size = strtoull(line, &line, 16);
         if (line[0] == ' ' && line[1])
             symbol_list_add(pool, list, start, start + size, line + 1);
     }
