@@ -20,10 +20,9 @@ ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
 
 /*
  * A timing is a run that has wall times and no functions, as from hyperfine, perf stat or QaaS.
- * This gives each profiled run the wall times of the timing that has its name. No timing is lost:
- * it joins a run, stays a run of its own, or is named in a remark as left out.
+ * A profiled run gets the wall times of the timing that has its name. No timing is lost: it joins
+ * a run, stays a run of its own, or is named in a remark as left out.
  */
 void timings_join(struct pool *scratch, run_list *runs);
-/* Labels a timing by its NAME= or its file, if its command is not needed or tells it from no other.
- */
+/* Labels the only timing of an input by its NAME=, or by its file if the commands are alike. */
 void timings_relabel(struct pool *scratch, run_list *runs);

@@ -116,8 +116,7 @@ static void take_wall_times(struct run *run, const struct run *timing)
     }
     /* The list of repeats may belong to another pool, so it cannot grow in place. */
     memset(&run->repeats, 0, sizeof run->repeats);
-    VEC_EACH (profile, profiled.repeats)
-        VEC_PUSH(pool, run->repeats, *profile);
+    VEC_APPEND(pool, run->repeats, profiled.repeats);
     for (size_t i = 0; i < count; i++) {
         struct profile *time = timing->repeats.at[(first + i) % count];
         if (i == run->repeats.count) {
@@ -170,8 +169,7 @@ static void leave_out(struct pool *pool, const run_list *runs, struct pairing *p
         uint32_t first = map_get(&first_joined, key_string(run->origin));
         if (!run->is_timing || first == NO_INDEX)
             continue;
-        /* QaaS times every flag set but profiles only the best few, and the report is about those.
-         */
+        /* QaaS times every flag set, but profiles only the best few, which the report is about. */
         bool is_from_qaas = run_fact(run, FACT_COMPILER);
         pairings[i].is_left_out = uncovered || (is_from_qaas && !pairings[i].is_joined);
         if (pairings[i].is_left_out)

@@ -1,5 +1,4 @@
-/* Parses the command line. The library lists and checks all options that are not the command's own.
- */
+/* Parses the command line. Most options are listed and checked by the library. */
 #include "cli/command.h"
 
 #include <assert.h>
@@ -53,8 +52,7 @@ static const char help[] =
 #define USAGE "Usage: ovdiff [OPTION]... [NAME=]INPUT...\nSee 'ovdiff --help'."
 
 enum {
-    /* Each long option needs a code of its own, or getopt_long would not see --fail as ambiguous.
-     */
+    /* With one code for all long options, getopt_long would not refuse --fail as ambiguous. */
     FIRST_LONG_CODE = 256,
     MOST_OPTIONS = 64
 };

@@ -289,7 +289,7 @@ static struct decoded_function decode_function(struct binary_loops *loops, struc
 
 struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t address)
 {
-    if (!binary_is_x86_64(loops->binary))
+    if (!loops->binary->is_x86_64)
         return (struct loop_search){.decoding = DECODING_OTHER_PROCESSOR};
     struct binary_symbol symbol = binary_symbol_at(loops->binary, address);
     uint32_t at = map_get(&loops->functions_by_start, key_number(symbol.start));

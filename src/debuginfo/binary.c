@@ -1,4 +1,4 @@
-/* The part of binary.h that needs no elfutils. */
+/* Handles build IDs, and the questions about an open binary that need no elfutils. */
 #include "debuginfo/binary.h"
 
 #include "base/fields.h"

@@ -15,7 +15,7 @@ static inline int open_regular_file(const char *path)
                : -1;
 }
 
-/* Returns a Unix time. */
+/* Returns the time of the last change, in seconds since 1970. */
 static inline double file_modified_at(const struct stat *status)
 {
     return (double)status->st_mtim.tv_sec + (double)status->st_mtim.tv_nsec / 1e9;
@@ -75,10 +75,6 @@ struct binary {
 struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info);
 /* Turns an offset in the file into the address that the linker chose, or 0 if it is not loaded. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
-static inline bool binary_is_x86_64(const struct binary *binary)
-{
-    return binary->is_x86_64;
-}
 /* Returns what is loaded from the address to the end of its segment, which may be nothing. */
 struct span binary_bytes_at(const struct binary *binary, uint64_t address);
 
@@ -125,7 +121,7 @@ struct code_location {
     bool has_unlinked_frame;
 };
 
-/* Describes code that has at most a name. */
+/* Starts a location with nothing but its symbol, whose name may be NULL. */
 static inline void code_location_start(struct code_location *location, const char *name)
 {
     location->frames[0] = (struct source_frame){.name = name};
@@ -145,7 +141,7 @@ enum {
     REGISTER_FRAME = REGISTER_COUNT /* This base stands for the caller's stack pointer. */
 };
 
-/* A value is a register plus an offset, or what memory holds at that address. */
+/* A saved value is a register plus an offset, or what memory holds at that address. */
 struct register_rule {
     int32_t offset;
     uint8_t base;

@@ -168,7 +168,7 @@ struct debug_info *debug_info_open(const struct elf_file *file, const struct elf
     struct debug_info *info = POOL_NEW(pool, struct debug_info);
     *info = (struct debug_info){
         .pool = pool, .compiler = read_compiler(file), .is_power = file->machine == EM_PPC64};
-    /* The debug file's pool is the first to be freed, and libdw must end before either file. */
+    /* libdw must end before either file is closed, and the debug file is closed first. */
     pool_defer(debug ? debug->pool : pool, release, info);
     info->eh_frame = dwarf_getcfi_elf(file->elf);
     if (!debug)
@@ -203,8 +203,7 @@ static void add_scopes(struct pool *pool, struct unit *unit, Dwarf_Die *parent, 
             add_scopes(pool, unit, &die, outer, depth + 1);
             continue;
         case DW_TAG_inlined_subroutine:
-            /* A call that was inlined into a function that the linker dropped has false addresses.
-             */
+            /* Calls inlined into a function that the linker dropped have false addresses. */
             if (outer == NO_INDEX || !unit->scopes.at[outer].entry)
                 continue;
             scope.entry = add_ranges(pool, &die, &unit->code, index);
@@ -336,7 +335,7 @@ static bool is_nameless_region(const char *name)
     return span_starts(span_of(name), ".omp") || span_starts(span_of(name), "..omp");
 }
 
-/* Tells whether a function can be an OpenMP region's parent. A lambda (_ZZ...) may end above it. */
+/* A lambda, whose name starts with _ZZ, may end above an OpenMP region, so it is no parent. */
 static bool may_hold_region(Dwarf_Die *die)
 {
     return dwarf_tag(die) == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration) &&

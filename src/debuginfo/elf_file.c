@@ -141,8 +141,7 @@ static bool try_path(struct pool *pool, const char *path, const struct binary_ev
     else if (!strcmp(path, VDSO_PATH))
         matches = evidence->is_same_kernel;
     pool_free(file->pool);
-    /* perf reads build IDs as it finishes, so it notes the wrong one for a program rebuilt by then.
-     */
+    /* perf reads build IDs when it finishes, and by then the program may have been rebuilt. */
     bool was_rebuilt =
         evidence->is_same_kernel && !same_inode && age >= 0 && age <= evidence->duration;
     if (path == evidence->path && (!matches || was_rebuilt)) {

@@ -149,7 +149,7 @@ static void add_segments(struct pool *pool, const struct elf_file *file, struct 
     }
 }
 
-/* The content stays readable, so a recording may name more files than a process can hold open. */
+/* Closes a file but keeps it mapped, as a recording may name more files than can be open. */
 static void close_descriptor(const struct elf_file *file)
 {
     if (file && *file->descriptor >= 0 && !elf_cntl(file->elf, ELF_C_FDREAD)) {

@@ -32,8 +32,7 @@ struct debug_info {
     range_list code; /* A range's value is an index of `units`. */
 };
 
-/* Fails if elfutils has run out of memory since the last check, which would look like absent data.
- */
+/* Fails if elfutils has run out of memory, which would otherwise pass for absent data. */
 void elfutils_check_memory(struct pool *pool);
 
 /* Returns NULL if the path is NULL or no ELF file. VDSO_PATH opens the vDSO of this process. */

@@ -33,7 +33,7 @@ static uint64_t take_leb128(struct fields *fields, bool is_signed)
     return value;
 }
 
-/* Leaves only the opcodes in `program`. */
+/* Takes the header off a line program, so that only its opcodes are left. */
 static bool take_header(struct fields *program, struct line_header *header)
 {
     uint64_t length = fields_u32(program);

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-/* kallsyms gives no sizes. Every symbol gets this one, and the latest to start hides the others. */
+/* kallsyms gives no sizes, so all symbols get this size. The one that starts nearest wins. */
 #define LARGEST_KERNEL_FUNCTION MEBIBYTE
 
 void symbol_list_add(struct pool *pool, struct symbol_list *list, uint64_t start, uint64_t end,

@@ -58,12 +58,12 @@ static bool read_frame(Dwarf_Frame *frame, struct register_rule *rule)
     size_t count;
     if (dwarf_frame_cfa(frame, &ops, &count))
         return false;
-    /* The rest of a PLT stub's expression matters only in the stub's first call, so it is cut. */
+    /* The rest of a PLT stub's expression matters only in its first call, and is ignored. */
     bool is_stub = count > 2 && ops[1].atom == DW_OP_breg0 + REGISTER_RETURN_ADDRESS;
     return read_expression(ops, is_stub ? 1 : count, rule) && rule->base != REGISTER_FRAME;
 }
 
-/* Returns whether the function saved the register. If not, the caller's has the same value. */
+/* Tells whether the function saved the register. If not, the rule keeps its current value. */
 static bool read_register(Dwarf_Frame *frame, uint8_t number, struct register_rule *rule)
 {
     Dwarf_Op room[3], *ops;

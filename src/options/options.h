@@ -21,8 +21,7 @@ enum grouping {
 extern const char *const grouping_names[GROUPING_COUNT];
 
 enum rank_by {
-    RANK_BY_DEFAULT, /* Wall time ranks the runs if all have it, and otherwise their own totals do.
-                      */
+    RANK_BY_DEFAULT, /* Wall time ranks if all runs have it, and otherwise their totals do. */
     RANK_BY_WALL,
     RANK_BY_CPU
 };

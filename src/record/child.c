@@ -12,8 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The gate sends its process ID, then an empty line as the command starts, and then the status. */
-static const char gate_script[] =
+/* The starter sends its process ID, an empty line as the command starts, and then the status. */
+static const char starter_script[] =
     "echo $$ >&9; read -r ovdiff_go <&9 || exit 0; echo >&9; $1 -c \"$2\" 9>&-; "
     "echo $? >&9; read -r ovdiff_go <&9 || :";
 _Static_assert(CHANNEL_DESCRIPTOR == 9, "the script names the channel");
@@ -34,23 +34,23 @@ double seconds_now(void)
     return seconds_of(now);
 }
 
-static void reap_keeper(struct child *child)
+static void reap_supervisor(struct child *child)
 {
     int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(child->keeper, &status, 0));
+    TEMP_FAILURE_RETRY(waitpid(child->supervisor, &status, 0));
     child->perf_status = shell_status(status);
-    child->lost_gate = child->stage < CHILD_ENDED;
-    if (child->lost_gate)
+    child->lost_starter = child->stage < CHILD_ENDED;
+    if (child->lost_starter)
         child->status = child->perf_status;
     child->stage = CHILD_GONE;
 }
 
-static void end_keeper(void *resource)
+static void end_supervisor(void *resource)
 {
     struct child *child = resource;
-    if (child->keeper > 0 && child->stage != CHILD_GONE) {
-        kill(child->keeper, SIGTERM);
-        reap_keeper(child);
+    if (child->supervisor > 0 && child->stage != CHILD_GONE) {
+        kill(child->supervisor, SIGTERM);
+        reap_supervisor(child);
     }
 }
 
@@ -64,12 +64,12 @@ static void require(const struct child *child, bool succeeded)
 static const char *const *arguments_of(struct pool *pool, const struct launch *launch)
 {
     const char *shell = launch->shell ? launch->shell : PLAIN_SHELL;
-    const char *const gate[] = {PLAIN_SHELL, "-c", gate_script, "sh", shell, launch->command, NULL};
+    const char *const starter[] = {PLAIN_SHELL,     "-c", starter_script, "sh", shell,
+                                   launch->command, NULL};
     string_list words = {0};
-    VEC_EACH (word, launch->perf)
-        VEC_PUSH(pool, words, *word);
-    for (size_t i = 0; i < COUNT_OF(gate); i++)
-        VEC_PUSH(pool, words, gate[i]);
+    VEC_APPEND(pool, words, launch->perf);
+    for (size_t i = 0; i < COUNT_OF(starter); i++)
+        VEC_PUSH(pool, words, starter[i]);
     return words.at;
 }
 
@@ -84,26 +84,26 @@ struct child *child_start(struct pool *parent, const struct launch *launch)
                             .output = file_open_temporary(pool),
                             .errors = file_open_temporary(pool)};
     int input = launch->input ? launch->input->output : file_open(pool, "/dev/null");
-    pool_defer(pool, end_keeper, child);
+    pool_defer(pool, end_supervisor, child);
     require(child, lseek(input, 0, SEEK_SET) == 0);
     require(child, !socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends));
     child->channel = *channel = ends[0];
     if (!setsockopt(child->channel, SOL_SOCKET, SO_TIMESTAMPNS, &(int){1}, sizeof(int)))
-        child->keeper =
-            keeper_start(arguments, (const int[]){input, child->output, child->errors, ends[1]});
+        child->supervisor = supervisor_start(
+            arguments, (const int[]){input, child->output, child->errors, ends[1]});
     close(ends[1]);
-    require(child, child->keeper > 0);
+    require(child, child->supervisor > 0);
     return child;
 }
 
 void child_list_processes(const struct child *child, struct pid_list *processes)
 {
     processes->count = 0;
-    /* The keeper's first child is perf or the gate. Its other children are adopted orphans. */
-    processes_add_children(processes, child->keeper);
+    /* The supervisor's first child is perf or the starter. The others are adopted orphans. */
+    processes_add_children(processes, child->supervisor);
     if (processes->count)
         processes->at[0] = processes->at[--processes->count];
-    processes_add_children(processes, child->gate);
+    processes_add_children(processes, child->starter);
     processes_add_descendants(processes);
 }
 
@@ -138,7 +138,7 @@ static void await_leftovers(struct child *child, double ended_at)
     for (char name[32]; name_any_process(child, name, sizeof name);) {
         if (seconds_now() > deadline) {
             child->leftover = text_keep(child->pool, span_head(span_of(name), strlen(name) - 1));
-            /* The keeper would end a leftover too late, after it has disturbed the next command. */
+            /* A leftover must not live on to disturb the next command of the round. */
             signal_command(child, SIGKILL);
             return;
         }
@@ -185,7 +185,7 @@ static double time_of_message(const struct msghdr *message)
     return seconds_now() - fmax(0, seconds_of(now) - seconds_of(sent));
 }
 
-/* Waits for the gate's next message, and moves the child on to the next stage. */
+/* Waits for the starter's next message, and moves the child on to the next stage. */
 static void receive(struct child *child)
 {
     await_channel(child, INFINITY);
@@ -196,10 +196,10 @@ static void receive(struct child *child)
                              .msg_control = control,
                              .msg_controllen = sizeof control};
     if (recvmsg(child->channel, &message, 0) <= 0) {
-        reap_keeper(child);
+        reap_supervisor(child);
     } else if (child->stage == CHILD_STARTING) {
         child->stage = CHILD_READY;
-        child->gate = (pid_t)strtol(text, NULL, 10);
+        child->starter = (pid_t)strtol(text, NULL, 10);
         /* What perf printed as it started must not pass for the command's error output. */
         require(child, !ftruncate(child->errors, 0));
     } else if (child->stage == CHILD_READY) {
@@ -211,7 +211,7 @@ static void receive(struct child *child)
         /* A command that ended just as it was paused has had its last slice counted already. */
         double ended_at = fmax(time_of_message(&message), child->resumed_at);
         child->seconds += ended_at - child->resumed_at;
-        child->cpu_seconds = cpu_seconds_below(child->gate);
+        child->cpu_seconds = cpu_seconds_below(child->starter);
         await_leftovers(child, ended_at);
     }
 }

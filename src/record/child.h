@@ -1,7 +1,7 @@
 /*
  * Runs and times one execution of a shell command, with no terminal. The command's parent is a
- * small shell, the gate, which starts it when told to, and reports its start and end. perf runs the
- * gate, so perf's own start and finish are not timed, and the command can be paused without perf.
+ * small shell, the starter, which waits for the word to begin and reports the start and the end.
+ * perf runs the starter, so perf's own start and finish are not timed, and perf is never paused.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ struct launch {
     const struct child *input; /* The command reads this child's output, or else /dev/null. */
 };
 
-/* Every stage but the first is reached by a message from the gate, or by the end of its channel. */
+/* A child moves on with each message from its starter, and is gone when the channel closes. */
 enum child_stage {
     CHILD_STARTING,
     CHILD_READY,
@@ -36,10 +36,10 @@ enum child_stage {
 struct child {
     struct pool *pool; /* Freeing this pool ends every process that the child started. */
     struct ticker ticker;
-    pid_t keeper, gate;
+    pid_t supervisor, starter;
     int channel, output, errors; /* The command's output and errors go to temporary files. */
     enum child_stage stage;
-    bool lost_gate;       /* perf or the gate exited before the command did. */
+    bool lost_starter;    /* perf or the starter exited before the command did. */
     const char *leftover; /* If the command left a process running, this is its name. */
     int status, perf_status;
     double seconds, cpu_seconds; /* Pauses do not count. */
@@ -60,10 +60,10 @@ void child_resume(struct child *child);
 /* Waits at most that long for a running command to end, and tells whether it has. */
 bool child_wait(struct child *child, double seconds);
 void child_pause(struct child *child);
-/* Tells the gate to exit, so that perf starts to complete its recording. Does not wait for that. */
+/* Tells the starter to exit, so that perf completes its recording, and returns at once. */
 void child_dismiss(struct child *child);
 
-/* Lists the processes of the command, its orphans included, but not perf or the gate. */
+/* Lists the processes of the command, its orphans included, but not perf or the starter. */
 void child_list_processes(const struct child *child, struct pid_list *processes);
 
 /* Returns "exited with status 3", or "was killed by signal 11 (Segmentation fault)". */

@@ -10,10 +10,9 @@
  * What this call creates is removed with the pool, if it is empty by then.
  */
 const char *directory_create(struct pool *pool, const char *keep);
-/* Tells whether --keep may write a file of that name: the result, a recording or a build's output.
- */
+/* Tells whether --keep may use the file name for its result, a recording or an output. */
 bool is_kept_file_name(struct span name);
-/* Tells whether a path is in the directory of the recordings, and has such a name. */
+/* Tells whether --keep may write to the path, if the recordings go to that directory. */
 bool is_kept_file(struct pool *pool, const char *directory, const char *path);
 /* Copies an open file to a path under --keep. */
 void file_keep_copy(struct pool *pool, int file, const char *path);

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Each switch between builds refills the caches, so shorter slices would distort the times. */
+/* A switch between builds refills the caches, so shorter slices would distort the times. */
 static const double slice_seconds = 0.1, shortest_slice_seconds = 0.05;
 static const double shortest_poll_seconds = 0.002;
 /* A build may sleep for a tenth of its time, and for a moment more as it starts. */
@@ -26,8 +26,7 @@ static bool has_gpu_open(pid_t process)
         snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)process, file);
         ssize_t length = readlink(path, target, sizeof target);
         struct span device = {target, length < 0 ? 0 : (size_t)length};
-        if (span_starts(device, "/dev/nvidia") || span_is(device, "/dev/kfd") ||
-            span_starts(device, "/dev/dri/"))
+        if (span_starts_in(device, "/dev/nvidia /dev/kfd /dev/dri/"))
             return true;
     }
     return false;

@@ -144,9 +144,9 @@ static bool is_complete(struct pool *pool, const char *path)
 void perf_finish(struct child *child, const char *path)
 {
     child_advance(child, CHILD_GONE);
-    if (!child->gate)
+    if (!child->starter)
         explain_failure(child);
-    if (child->lost_gate || (child->perf_status && !is_complete(child->pool, path)))
+    if (child->lost_starter || (child->perf_status && !is_complete(child->pool, path)))
         pool_fail(child->pool, OVDIFF_ERROR_INPUT,
                   "--record: perf %s before it finished %s; is there room for it?",
                   status_text(child->pool, child->perf_status), path);

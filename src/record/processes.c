@@ -1,6 +1,6 @@
 /*
- * The keeper runs this code after a fork. The library's caller may have other threads, so nothing
- * here allocates or takes a lock, which rules out opendir and snprintf.
+ * The supervisor runs this code after a fork. The library's caller may have other threads, so
+ * nothing here allocates or takes a lock, which rules out opendir and snprintf.
  */
 #include "record/processes.h"
 
@@ -159,7 +159,7 @@ static noreturn void exec_program(const char *const *arguments, const int files[
     _exit(errno == ENOENT ? NOT_FOUND : CANNOT_RUN);
 }
 
-/* Collects the keeper's children that have ended, and tells whether any child is left. */
+/* Collects the supervisor's children that have ended, and tells whether any child is left. */
 static bool reap(pid_t program, int *program_status)
 {
     pid_t ended;
@@ -179,9 +179,9 @@ static void signal_descendants(pid_t program, int number)
         kill(-program, number);
 }
 
-static noreturn void run_keeper(const char *const *arguments, const int files[4], pid_t parent)
+static noreturn void run_supervisor(const char *const *arguments, const int files[4], pid_t parent)
 {
-    /* A signal for the caller's whole process group must not end the keeper before its work. */
+    /* A signal for the caller's whole process group must not end the supervisor before its work. */
     setsid();
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -211,15 +211,15 @@ static noreturn void run_keeper(const char *const *arguments, const int files[4]
     _exit(status);
 }
 
-pid_t keeper_start(const char *const *arguments, const int files[4])
+pid_t supervisor_start(const char *const *arguments, const int files[4])
 {
-    /* The keeper starts with all signals blocked, so none of the caller's handlers runs in it. */
+    /* The supervisor starts with all signals blocked, so no handler of the caller runs in it. */
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t parent = getpid(), keeper = fork();
-    if (!keeper)
-        run_keeper(arguments, files, parent);
+    pid_t parent = getpid(), supervisor = fork();
+    if (!supervisor)
+        run_supervisor(arguments, files, parent);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return keeper;
+    return supervisor;
 }

@@ -10,7 +10,7 @@ enum {
     CHANNEL_DESCRIPTOR = 9 /* Not every shell can name a higher file descriptor. */
 };
 
-/* The list has a fixed size because the keeper, as the child of a fork, must not allocate. */
+/* The list has a fixed size because the supervisor, as the child of a fork, must not allocate. */
 struct pid_list {
     size_t count;
     pid_t at[MOST_PROCESSES];
@@ -31,12 +31,13 @@ bool process_is_running(pid_t process);
 void process_read(pid_t process, const char *name, char *text, size_t size);
 
 /*
- * Starts a keeper: a process that runs a program, adopts the program's orphans, and ends them all
- * when the program exits, when the keeper gets SIGTERM, or when ovdiff dies. The program gets the
- * four `files` as its standard input, output and error, and as CHANNEL_DESCRIPTOR. The keeper exits
- * with the program's shell_status. Returns the keeper's process ID, or -1 with errno set.
+ * Starts a supervisor: a process that runs a program, adopts the program's orphans, and ends them
+ * all when the program exits, when the supervisor gets SIGTERM, or when ovdiff dies. The program
+ * gets the four `files` as its standard input, output and error, and as CHANNEL_DESCRIPTOR. The
+ * supervisor exits with the program's shell_status. Returns the supervisor's process ID, or -1 with
+ * errno set.
  */
-pid_t keeper_start(const char *const *arguments, const int files[4]);
+pid_t supervisor_start(const char *const *arguments, const int files[4]);
 
 /* Turns a status from waitpid into the one that a shell gives, which is 128 + N after signal N. */
 int shell_status(int wait_status);

@@ -222,8 +222,7 @@ static void compare_output(struct session *session, struct build *baseline, stru
     check_for_skipped_work(pool, build, baseline,
                            !is_known(difference.largest_pct) ||
                                difference.largest_pct > close_numbers_pct);
-    /* The baseline's answer counts as the right one, or a large regression could pass as unclear.
-     */
+    /* The baseline's answer is never taken as wrong, or a large regression could go unseen. */
     check_for_skipped_work(pool, baseline, build, false);
 }
 

@@ -182,7 +182,7 @@ static void take_turns(struct session *session, struct turn *turns, size_t count
         if (!lockstep_run_slice(turn->child, slice))
             continue;
         left--;
-        if (turn->child->lost_gate)
+        if (turn->child->lost_starter)
             perf_finish(turn->child, turn->path);
         turn->succeeded = judge_execution(session, turn->build, turn->child);
     }
@@ -222,7 +222,7 @@ static void record_together(struct pool *parent, struct session *session, struct
     reload_programs(pool, turns, count);
     for (struct turn *turn = turns; turn < turns + count; turn++) {
         child_advance(turn->child, CHILD_READY);
-        if (turn->child->lost_gate)
+        if (turn->child->lost_starter)
             perf_finish(turn->child, turn->path);
     }
     take_turns(session, turns, count);

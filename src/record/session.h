@@ -1,5 +1,4 @@
-/* The state of one call of ovdiff_record, and the steps that the files of this folder take on it.
- */
+/* The state of one call of ovdiff_record, and the functions that share it. */
 #pragma once
 
 #include "model/runs.h"
@@ -30,8 +29,7 @@ struct build {
     finding_list remarks;
     bool failed;
     bool is_settled;         /* The build is precise enough to skip the next round. */
-    bool rows_are_imprecise; /* The counts in its recordings need more rounds, whatever the clock
-                                says. */
+    bool rows_are_imprecise; /* The build's counts need more rounds, though its times may not. */
 };
 
 typedef VEC(struct build) build_list;

@@ -24,8 +24,7 @@ static void check_programs(struct pool *pool, const program_list *programs)
     struct map by_content = {0};
     for (size_t i = 0; i < programs->count; i++) {
         const struct program *program = &programs->at[i];
-        /* Different commands, such as "./app {cc}", can still name a file that each set-up writes.
-         */
+        /* Commands that differ, as "./app {cc}" does, can still share one program file. */
         if (hash_program(pool, program->path) != program->hash)
             pool_fail(pool, OVDIFF_ERROR_OPTION,
                       "--setup: a later set-up overwrote %s, which %s runs; all are built before "
