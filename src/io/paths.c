@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <sys/stat.h>
 
@@ -56,10 +57,7 @@ const char *path_named(struct pool *pool, const char *path)
 
 const char *path_parent(struct pool *pool, const char *path)
 {
-    const char *named = path_named(pool, path), *slash = strrchr(named, '/');
-    if (!slash)
-        return ".";
-    return slash == named ? "/" : pool_copy(pool, named, (size_t)(slash - named));
+    return dirname(pool_printf(pool, "%s", path_named(pool, path)));
 }
 
 const char *path_directory_of_file(struct pool *pool, const char *path)

@@ -336,7 +336,7 @@ static void read_line(struct callgrind *grind, struct span line)
         read_row(grind, line);
         return;
     }
-    struct span value = line, key = span_head(line, span_strip_leading(&value, is_word));
+    struct span value = line, key = span_take_while(&value, is_word);
     if (key.length && span_strip_prefix(&value, "="))
         read_name(grind, key, value);
     else if (key.length && span_strip_prefix(&value, ":"))
@@ -439,7 +439,7 @@ static void add_paths(struct callgrind *grind, struct costs *costs)
             if (symbol != NO_INDEX)
                 VEC_PUSH(grind->pool, frames, symbol);
         }
-        costs_add_path(costs, frames.at, frames.count, context->self);
+        costs_add_path(costs, &frames, context->self);
         if (map_get(&outermost, key_text(caller)) != NO_INDEX)
             whole += context->self;
         else if (caller.length)
@@ -455,7 +455,7 @@ static void add_profile(struct callgrind *grind, struct reading *reading)
                            ? pool_printf(grind->pool, "%s events", grind->event)
                            : "simulated instructions";
     struct costs *costs =
-        costs_new(reading, grind->input, (struct cost_meaning){COSTS_EVENTS, unit});
+        costs_new(reading, grind->input, COSTS_EVENTS, unit);
     costs->period = 0;
     VEC_EACH (function, grind->functions) {
         function->start.file = span_base_name(function->start.file);

@@ -60,8 +60,8 @@ static struct costs *read_preamble(struct reading *reading, struct input *input)
         if (above == '%' && has_titles(line)) {
             struct costs *costs =
                 event
-                    ? costs_new(reading, input, (struct cost_meaning){COSTS_EVENTS, event})
-                    : costs_new(reading, input, (struct cost_meaning){COSTS_SECONDS, "gprof time"});
+                    ? costs_new(reading, input, COSTS_EVENTS, event)
+                    : costs_new(reading, input, COSTS_SECONDS, "gprof time");
             costs->period = period > 0 ? period : usual_period_s;
             costs->rounding = rounding_s;
             return costs;

@@ -19,14 +19,9 @@ struct tau {
     id_list frames;
 };
 
-static double leading_number(struct span text)
+static uint32_t located_symbol(struct tau *tau, struct span name, struct span file, struct span position)
 {
-    struct span rest = text;
-    return number_parse(span_head(text, span_strip_leading(&rest, is_digit)));
-}
-
-static uint32_t located_symbol(struct tau *tau, struct span name, struct span file, double line)
-{
+    double line = number_parse(span_take_while(&position, is_digit));
     struct span source = span_base_name(span_trim(file));
     if (line > 0 && source.length)
         source = span_of(pool_printf(tau->input->pool, "%.*s:%.0f", SPAN_ARGS(source), line));
@@ -46,7 +41,7 @@ static uint32_t openmp_symbol(struct tau *tau, struct span timer)
     if (!where.length || span_find(kind, "fork/join"))
         return costs_symbol(tau->timers, span_of("OpenMP overhead"), NO_SPAN, NO_SPAN);
     struct span file = span_take(&where, '<');
-    return located_symbol(tau, span_of(".omp_outlined."), file, leading_number(where));
+    return located_symbol(tau, span_of(".omp_outlined."), file, where);
 }
 
 /* Returns the symbol for a timer's name, or the place for a sample that has a line. */
@@ -61,10 +56,10 @@ static uint32_t symbol_of(struct tau *tau, struct span timer, bool is_sample)
     /* A name reads "int f(int) C [{a.c} {289,1}-{390,1}]", where C is the language. */
     struct span name = span_trim(span_take_until(&timer, " [{")), file = span_take(&timer, '}');
     span_strip_suffix(&name, " C");
-    double line = leading_number(span_after(timer, "{"));
+    span_take(&timer, '{');
     if (!is_sample)
-        return located_symbol(tau, name, file, line);
-    return costs_line(tau->samples, costs_symbol(tau->samples, name, NO_SPAN, NO_SPAN), file, line);
+        return located_symbol(tau, name, file, timer);
+    return costs_line(tau->samples, costs_symbol(tau->samples, name, NO_SPAN, NO_SPAN), file, number_parse(span_take_while(&timer, is_digit)));
 }
 
 /* A timer "a => b => c" repeats a part of c's self time. TAU keeps only the last few callers. */
@@ -77,7 +72,7 @@ static void add_path(struct tau *tau, struct span path, double self)
         VEC_PUSH(tau->input->pool, tau->frames,
                  symbol_of(tau, span_take_until(&path, " => "), false));
     id_list_reverse(&tau->frames);
-    costs_add_path(tau->timers, tau->frames.at, tau->frames.count, self);
+    costs_add_path(tau->timers, &tau->frames, self);
 }
 
 /* Tells whether a row only breaks down another row, by its context or by an argument's value. */
@@ -117,7 +112,7 @@ static void read_timer(struct tau *tau, struct span line)
         tau->longest_timer = larger(tau->longest_timer, inclusive);
         if (!tau->root) {
             tau->root = span_copy(tau->input->pool, name).at;
-            costs_add_path(tau->timers, &symbol, 1, self);
+            costs_add_path(tau->timers, &(id_list){&symbol, 1, 1}, self);
         }
     }
 }
@@ -154,8 +149,8 @@ static double read_title(struct tau *tau, struct reading *reading)
     tau->is_time = span_in(metric, wall_clocks);
     enum cost_kind kind = tau->is_time ? COSTS_SECONDS : COSTS_EVENTS;
     const char *name = tau->is_time ? "TAU time" : span_copy(input->pool, metric).at;
-    tau->timers = costs_new(reading, input, (struct cost_meaning){kind, name});
-    tau->samples = costs_new(reading, input, (struct cost_meaning){kind, name});
+    tau->timers = costs_new(reading, input, kind, name);
+    tau->samples = costs_new(reading, input, kind, name);
     return number_parse(span_take_word(&line));
 }
 

@@ -34,8 +34,7 @@ static bool is_event_character(char c)
 static struct span event_of(struct span title)
 {
     span_strip_leading(&title, is_quote_or_blank);
-    struct span rest = title;
-    return span_head(title, span_strip_leading(&rest, is_event_character));
+    return span_take_while(&title, is_event_character);
 }
 
 static void read_intervals(struct uprof *uprof)
@@ -61,7 +60,7 @@ static struct costs *start_costs(struct uprof *uprof, struct span title)
             interval = listed->interval;
     if (title_is(title, "cputimeseconds cputimes")) {
         struct costs *costs =
-            costs_new(uprof->reading, input, (struct cost_meaning){COSTS_CPU_SECONDS, NULL});
+            costs_new(uprof->reading, input, COSTS_CPU_SECONDS, NULL);
         costs->period = seconds_parse(interval);
         costs->rounding = 0.00005;
         return costs;
@@ -70,7 +69,7 @@ static struct costs *start_costs(struct uprof *uprof, struct span title)
     const char *name = uprof->event;
     if (interval.length && !span_ends(interval, "Hz"))
         name = pool_printf(input->pool, "%s (interval %s)", name, interval.at);
-    return costs_new(uprof->reading, input, (struct cost_meaning){COSTS_EVENTS, name});
+    return costs_new(uprof->reading, input, COSTS_EVENTS, name);
 }
 
 static void read_functions(struct uprof *uprof, size_t column)

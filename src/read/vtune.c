@@ -85,7 +85,7 @@ static void add_time(struct table_state *table, uint32_t symbol, double time)
         VEC_PUSH(table->sheet->input->pool, table->frames, row->symbol);
     VEC_LAST(table->frames) = symbol;
     id_list_reverse(&table->frames);
-    costs_add_stack(table->costs, table->frames.at, table->frames.count, time);
+    costs_add_stack(table->costs, &table->frames, time);
 }
 
 static void read_row(struct table_state *table)
@@ -145,7 +145,7 @@ static struct costs *read_table(struct reading *reading, struct sheet *sheet, bo
     if (sheet_has(sheet, TOP_DOWN_TITLES) && sheet_has(sheet, "function"))
         input_fail(sheet->input, "this is VTune's callstacks report; give its top-down report");
     struct costs *costs =
-        costs_new(reading, sheet->input, (struct cost_meaning){COSTS_CPU_SECONDS, NULL});
+        costs_new(reading, sheet->input, COSTS_CPU_SECONDS, NULL);
     costs->period = usual_period_s;
     costs->rounding = sheet->separator && !in_summary ? 0.0000005 : 0.0005;
     struct table_state table = {sheet, costs, .root_inclusive = ABSENT,

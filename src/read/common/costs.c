@@ -1,21 +1,19 @@
 #include "read/common/costs.h"
 
-/* The tools print shares with one decimal or more. */
-static const double share_rounding_pct = 0.05;
-
 /* A tally counts CPU time in nanoseconds. */
 static double weight_of(const struct costs *costs, double cost)
 {
-    return costs->meaning.kind == COSTS_CPU_SECONDS ? nearbyint(1e9 * cost) : cost;
+    return costs->kind == COSTS_CPU_SECONDS ? nearbyint(1e9 * cost) : cost;
 }
 
 struct costs *costs_new(struct reading *reading, const struct input *input,
-                        struct cost_meaning meaning)
+                        enum cost_kind kind, const char *unit)
 {
     struct costs *costs = POOL_NEW(input->pool, struct costs);
-    *costs = (struct costs){.tally = tally_new(reading, input, NO_SPAN), .meaning = meaning};
+    struct span event = span_of(kind == COSTS_CPU_SECONDS ? "cpu-clock" : NULL);
+    *costs = (struct costs){.tally = tally_new(reading, input, event), .kind = kind, .unit = unit};
     costs->smallest = costs->total = costs->rounding = costs->period = ABSENT;
-    costs->tally->kind = meaning.kind == COSTS_SECONDS ? WEIGHS_SECONDS : WEIGHS_EVENTS;
+    costs->tally->kind = kind == COSTS_SECONDS ? WEIGHS_SECONDS : WEIGHS_EVENTS;
     return costs;
 }
 
@@ -27,13 +25,12 @@ uint32_t costs_symbol(struct costs *costs, struct span name, struct span module,
 
 uint32_t costs_line(struct costs *costs, uint32_t symbol, struct span file, double line)
 {
-    const struct input *input = costs->tally->input;
     if (!file.length || !is_known(line) || line < 1 || line > UINT32_MAX)
         return symbol;
     struct place place = {
         .whole = symbol,
         .source = symbols_source_line(costs->tally->reading->symbols, file, (uint32_t)line)};
-    return reading_place(costs->tally->reading, input, &place);
+    return reading_place(costs->tally->reading, costs->tally->input, &place);
 }
 
 static void count_row(struct costs *costs, double cost)
@@ -53,11 +50,11 @@ void costs_add(struct costs *costs, uint32_t symbol, double cost)
     row->inclusive = larger(row->inclusive, row->weight);
 }
 
-void costs_add_stack(struct costs *costs, const uint32_t *frames, size_t count, double cost)
+void costs_add_stack(struct costs *costs, const id_list *frames, double cost)
 {
     count_row(costs, cost);
     costs->tally->has_stacks = true;
-    tally_add_stack(costs->tally, frames, count, weight_of(costs, cost), 0);
+    tally_add_stack(costs->tally, frames->at, frames->count, weight_of(costs, cost), 0);
 }
 
 void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost)
@@ -67,11 +64,11 @@ void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost)
     row->inclusive = larger(row->inclusive, weight_of(costs, cost));
 }
 
-void costs_add_path(struct costs *costs, const uint32_t *frames, size_t count, double cost)
+void costs_add_path(struct costs *costs, const id_list *frames, double cost)
 {
     const struct reading *reading = costs->tally->reading;
     call_tree_count(reading->kept, &costs->tally->calls,
-                    (struct call_path){frames, count, weight_of(costs, cost), 0, false},
+                    (struct call_path){frames->at, frames->count, weight_of(costs, cost), 0, false},
                     reading->options->keeps_paths);
 }
 
@@ -80,13 +77,13 @@ void costs_drop_paths(struct costs *costs)
     call_tree_drop(costs->tally->reading->kept, &costs->tally->calls);
 }
 
-/* A list may end before the functions do. The tool's total or its shares then show it. */
+/* The tool's own total, or else shares that add up to under 100%, show that a list is truncated. */
 static void settle_total(struct costs *costs)
 {
+    const double share_rounding_pct = 0.05, rows = (double)costs->rows;
     struct tally *tally = costs->tally;
-    double rows = (double)costs->rows;
     if (!is_known(costs->total) && costs->listed_pct > 0 &&
-        reading_check_shares(costs->tally->reading, costs->listed_pct, share_rounding_pct * rows)) {
+        reading_check_shares(tally->reading, costs->listed_pct, share_rounding_pct * rows)) {
         costs->total = round_ratio(100 * costs->listed / costs->listed_pct);
         tally->is_estimated = true;
     }
@@ -97,33 +94,24 @@ static void settle_total(struct costs *costs)
         difference(costs->total, costs->listed) > or_zero(costs->rounding) * (rows + 1);
 }
 
-static void describe(const struct costs *costs, struct profile *profile)
-{
-    profile_set_fact(profile, costs->meaning.kind == COSTS_SECONDS ? FACT_MEASURE : FACT_UNIT,
-                     span_of(costs->meaning.name));
-    if (costs->meaning.kind != COSTS_EVENTS)
-        profile->figures[FIGURE_ROW_ROUNDING] = costs->rounding;
-    if (costs->meaning.kind == COSTS_SECONDS)
-        profile->figures[FIGURE_PROFILED_ROUNDING] = costs->rounding;
-    if (costs->tally->is_truncated)
-        profile->figures[FIGURE_TRUNCATED_BELOW] = percent(costs->smallest, costs->total);
-}
-
 struct profile *costs_finish(struct costs *costs)
 {
     struct tally *tally = costs->tally;
-    const struct input *input = costs->tally->input;
     if (!costs->rows)
-        input_fail(input, "the table has a header but no rows");
+        input_fail(tally->input, "the table has a header but no rows");
     settle_total(costs);
     if (tally->weight <= 0)
-        pool_fail(input->pool, OVDIFF_ERROR_INPUT,
-                  "%s: every cost in it is zero; profile a longer run", input->path);
+        INPUT_FAIL_FILE(tally->input, "every cost in it is zero; profile a longer run");
     tally->samples = ABSENT;
     tally->variance = tally->weight * weight_of(costs, costs->period);
-    if (costs->meaning.kind == COSTS_CPU_SECONDS)
-        tally->event = "cpu-clock";
     struct profile *profile = tally_finish(tally);
-    describe(costs, profile);
+    profile_set_fact(profile, costs->kind == COSTS_SECONDS ? FACT_MEASURE : FACT_UNIT,
+                     span_of(costs->unit));
+    if (costs->kind != COSTS_EVENTS)
+        profile->figures[FIGURE_ROW_ROUNDING] = costs->rounding;
+    if (costs->kind == COSTS_SECONDS)
+        profile->figures[FIGURE_PROFILED_ROUNDING] = costs->rounding;
+    if (tally->is_truncated)
+        profile->figures[FIGURE_TRUNCATED_BELOW] = percent(costs->smallest, costs->total);
     return profile;
 }

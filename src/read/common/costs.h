@@ -1,50 +1,46 @@
-/* Turns a tool's list of functions and their costs into a profile that says what its total is. */
+/* Turns a tool's list of functions and their costs into a profile, and works out its total. */
 #pragma once
 
 #include "read/common/tally.h"
 
 enum cost_kind {
-    COSTS_CPU_SECONDS, /* They cover all threads, as perf's cpu-clock does. */
-    COSTS_SECONDS,     /* They are some other time, which ranks only against its own kind. */
+    COSTS_CPU_SECONDS, /* The costs are CPU time over all threads, like perf's cpu-clock. */
+    COSTS_SECONDS,     /* The costs are another time, which is ranked only against its own kind. */
     COSTS_EVENTS
-};
-
-struct cost_meaning {
-    enum cost_kind kind;
-    const char *name; /* This names the other time, or the events. */
 };
 
 struct costs {
     struct tally *tally;
-    struct cost_meaning meaning;
+    enum cost_kind kind;
+    const char *unit;
     size_t rows;
     double listed, smallest;
-    double listed_pct; /* A reader adds each printed share, so one that is absent makes it NaN. */
-    /* The rest start as NaN, and a reader sets those that its tool gives. */
-    double total;    /* It includes the functions that are not listed. */
-    double rounding; /* A printed cost is off by at most this. */
-    double period;   /* This is the cost of one sample, or 0 if nothing is sampled. */
+    double listed_pct; /* The reader adds up the rows' printed shares here, or makes it NaN. */
+    /* The remaining members start as NaN, and the reader sets those that its tool gives. */
+    double total;    /* The total includes the functions that are not listed. */
+    double rounding; /* A printed cost is off by at most this much. */
+    double period;   /* One sample stands for this cost. A tool that counts exactly has 0. */
 };
 
-struct costs *costs_new(struct reading *reading, const struct input *input,
-                        struct cost_meaning meaning);
+/* `unit` names the kind of time or the events, as in "GPU kernel time". CPU time has NULL. */
+struct costs *costs_new(struct reading *reading, const struct input *input, enum cost_kind kind,
+                        const char *unit);
 
 uint32_t costs_symbol(struct costs *costs, struct span name, struct span module,
                       struct span source);
 /* Returns the place for one line of a symbol, or the symbol if the line is not known. */
 uint32_t costs_line(struct costs *costs, uint32_t symbol, struct span file, double line);
 
-/* Adds a cost of a symbol or place itself. */
+/* Adds a self cost of a symbol or place. */
 void costs_add(struct costs *costs, uint32_t symbol, double cost);
-/* Adds a cost with its callers, leaf first. */
-void costs_add_stack(struct costs *costs, const uint32_t *frames, size_t count, double cost);
+/* Adds a self cost with its stack, leaf first. Inclusive costs and call paths follow from it. */
+void costs_add_stack(struct costs *costs, const id_list *frames, double cost);
 
-/* These two are for a tool that lists calls apart from the costs, which costs_add has taken. */
+/* A tool that lists calls apart from self costs gives its inclusive costs and call paths here. */
 void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost);
-void costs_add_path(struct costs *costs, const uint32_t *frames, size_t count, double cost);
-
-/* Forgets the paths, for when they turn out to lack their outer callers. */
+void costs_add_path(struct costs *costs, const id_list *frames, double cost);
+/* Forgets all call paths, for when they turn out to lack their outer callers. */
 void costs_drop_paths(struct costs *costs);
 
-/* Adds the run to the reading, and returns its profile. */
+/* Adds a run to the reading, and returns its profile. */
 struct profile *costs_finish(struct costs *costs);

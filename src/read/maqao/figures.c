@@ -82,12 +82,9 @@ static struct span own_code_start(struct pool *pool, struct span ranges)
         return NO_SPAN;
     source_ranges_join(&stretches, most_lines_without_code);
     const struct source_range *longest = stretches.at, *start = stretches.at;
-    VEC_EACH (stretch, stretches) {
-        int order =
-            ORDER(source_file_is_header(longest->file), source_file_is_header(stretch->file));
-        if (order ? order > 0 : length_of(stretch) > length_of(longest))
+    VEC_EACH (stretch, stretches)
+        if (source_range_is_likelier_own(*stretch, *longest))
             longest = stretch;
-    }
     while (!span_equal(start->file, longest->file) || length_of(start) < length_of(longest) / 3)
         start++;
     const char *source = pool_printf(pool, "%.*s:%u", SPAN_ARGS(start->file), start->first);

@@ -199,9 +199,8 @@ static struct span label_of(const struct html_row *row, struct span label)
 
 static void read_comparing_row(struct index_page *page, struct span label, struct sheet_row row)
 {
-    if (span_is(field_at(row, 1), "r1")) {
-        page->counts_from_one = true;
-    } else if (title_index(label, figure_labels, FIGURE_COUNT) < FIGURE_COUNT ||
+    page->counts_from_one |= span_is(field_at(row, 1), "r1");
+    if (title_index(label, figure_labels, FIGURE_COUNT) < FIGURE_COUNT ||
                title_index(label, fact_labels, FACT_COUNT) < FACT_COUNT) {
         if (row.count != 1 + page->runs->count)
             input_fail(page->input, "it has %zu runs, but the functions page beside it has %zu",
