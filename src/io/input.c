@@ -9,8 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <poll.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,20 +39,9 @@ void input_fail(const struct input *input, const char *format, ...)
     pool_raise(input->pool, &error);
 }
 
-/* Waits until a pipe holds a whole block. Waking for each small write would slow both ends down. */
-static void await_block(int pipe)
-{
-    struct pollfd hangup = {.fd = pipe};
-    for (int ready;
-         !ioctl(pipe, FIONREAD, &ready) && (size_t)ready < INPUT_HEAD && !poll(&hangup, 1, 1);)
-        ;
-}
-
 /* Reads a block of INPUT_HEAD bytes, or fewer at the end of the input, and returns its size. */
 static size_t read_block(struct input *input, char *into)
 {
-    if (input->is_enlarged_pipe)
-        await_block(input->descriptor);
     size_t done = 0;
     while (done < INPUT_HEAD && input->offset < input->stop) {
         size_t size = at_most(input->stop - input->offset, INPUT_HEAD - done);
@@ -289,8 +276,9 @@ static struct input *start_reading(struct input *input, int descriptor)
     struct stat status;
     input->is_file =
         !fstat(descriptor, &status) && S_ISREG(status.st_mode) && !lseek(descriptor, 0, SEEK_CUR);
-    input->is_enlarged_pipe =
-        !input->is_file && fcntl(descriptor, F_SETPIPE_SZ, 8 * INPUT_HEAD) > 0;
+    /* A larger pipe lets the writer go on while a block is being parsed. */
+    if (!input->is_file)
+        fcntl(descriptor, F_SETPIPE_SZ, 8 * INPUT_HEAD);
     opened_files_note(input->pool, descriptor);
     if (span_starts(input_peek(input, 1), "\x1f\x8b"))
         switch_to_gzip(input);

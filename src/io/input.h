@@ -18,7 +18,7 @@ struct input {
 
     /* Only the functions of this header use the remaining members. */
     int descriptor;
-    bool is_file, is_enlarged_pipe, ended;
+    bool is_file, ended;
     uint64_t offset, stop; /* The bytes between these file offsets have not been read yet. */
     uint64_t progress_bytes;
     struct gzip *gzip;

@@ -198,17 +198,30 @@ void sheet_set_header(struct sheet *sheet)
     sheet->known_columns.count = 0;
 }
 
-struct sheet sheet_open(struct input *input, const char *titles)
+struct sheet sheet_open_like(struct input *input, const char *titles, const struct sheet *earlier)
 {
     struct sheet sheet = {.input = input};
-    do {
-        if (!sheet_next_line(&sheet))
-            input_fail(input, "the header row is missing");
-    } while (!line_has_title(sheet.line, titles) ||
-             !(sheet.separator = line_separator(sheet.line)));
-    sheet_split_line(&sheet);
-    sheet_set_header(&sheet);
-    return sheet;
+    while (sheet_next_line(&sheet)) {
+        if (!(sheet.separator = line_separator(sheet.line)))
+            continue;
+        if (earlier && span_equal(sheet.line, earlier->header_line)) {
+            sheet.header = earlier->header;
+            VEC_APPEND(input->pool, sheet.known_columns, earlier->known_columns);
+            return sheet;
+        }
+        if (line_has_title(sheet.line, titles)) {
+            sheet.header_line = span_copy(input->pool, sheet.line);
+            sheet_split_line(&sheet);
+            sheet_set_header(&sheet);
+            return sheet;
+        }
+    }
+    input_fail(input, "the header row is missing");
+}
+
+struct sheet sheet_open(struct input *input, const char *titles)
+{
+    return sheet_open_like(input, titles, NULL);
 }
 
 bool sheet_next_row(struct sheet *sheet)

@@ -49,6 +49,7 @@ struct sheet {
     bool holds_line;   /* `line` ended a table, and sheet_next_line will return it again. */
 
     /* Only sheet.c uses the remaining members. */
+    struct span header_line;
     VEC(struct known_column) known_columns;
     VEC(size_t) column_ends; /* Each run of dashes in the rule ends after this many characters. */
     VEC(struct span) fields;
@@ -67,6 +68,8 @@ bool sheet_split_line(struct sheet *sheet);
 void sheet_set_header(struct sheet *sheet);
 /* Starts to read a CSV file, whose header is the first line that has one of the titles. */
 struct sheet sheet_open(struct input *input, const char *titles);
+/* Works like sheet_open, but saves parsing a header that a sheet which is still open has too. */
+struct sheet sheet_open_like(struct input *input, const char *titles, const struct sheet *earlier);
 /* Reads the next row of a CSV file that is not empty. */
 bool sheet_next_row(struct sheet *sheet);
 /* Fails unless `row` has as many fields as the header, or more of which the rest are empty. */

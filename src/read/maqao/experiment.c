@@ -157,7 +157,7 @@ static struct experiment open_experiment(struct reading *reading, const char *sh
     if (!path_is_directory(cqa))
         cqa = path_join(pool, directory, "cqa");
     return (struct experiment){reading, directory, shared, list_lprof_directories(pool, shared),
-                               .analysis = {.pool = pool, .cqa_directory = cqa}};
+                               .analysis = {.pool = pool_child(pool), .cqa_directory = cqa}};
 }
 
 /* QaaS puts each experiment in BUILD/oneview_results_STAMP, and default builds under defaults/. */
@@ -241,6 +241,7 @@ void experiment_read(struct reading *reading, const char *directory)
         read_run(&experiment, *name, input);
         input_close(input);
     }
+    pool_free(experiment.analysis.pool);
     const char *build = name_of(pool, label_of(pool, experiment.directory)).at;
     if (maqao_mark_study(reading, first, build) && !experiment.has_names)
         for (size_t run = first; run < reading->runs.count; run++)

@@ -137,22 +137,21 @@ void loop_analysis_read_page(struct loop_analysis *analysis, struct input *input
 }
 
 /* A CQA file has a row for each path through the loop and then their average, unless CQA failed. */
-static void read_cqa_file(struct input *input, struct loop *loop)
+static void read_cqa_file(struct sheet *sheet, struct loop *loop)
 {
-    struct sheet sheet = sheet_open(input, "pathid");
     /* Up to MAQAO 2.15, the header ends in a separator and the rows do not. */
-    if (is_empty_from(sheet.header, sheet.header.count - 1))
-        sheet.header.count--;
+    if (is_empty_from(sheet->header, sheet->header.count - 1))
+        sheet->header.count--;
     do {
-        if (!sheet_next_row(&sheet))
-            input_fail(input, "the file is cut short: it has no row for the path AVG");
-        if (span_is(sheet_text(&sheet, "pathid"), "NA"))
+        if (!sheet_next_row(sheet))
+            input_fail(sheet->input, "the file is cut short: it has no row for the path AVG");
+        if (span_is(sheet_text(sheet, "pathid"), "NA"))
             return;
-    } while (!span_is(sheet_text(&sheet, "pathid"), "AVG"));
-    sheet_check_width(&sheet);
-    loop_read_features(&sheet, 0, loop);
-    double cycles = analysis_result(&sheet, "cyclesl1", 0);
-    double vectorized_cycles = analysis_result(&sheet, "cyclesl1iffullyvectorized", 0);
+    } while (!span_is(sheet_text(sheet, "pathid"), "AVG"));
+    sheet_check_width(sheet);
+    loop_read_features(sheet, 0, loop);
+    double cycles = analysis_result(sheet, "cyclesl1", 0);
+    double vectorized_cycles = analysis_result(sheet, "cyclesl1iffullyvectorized", 0);
     if (vectorized_cycles > 0 && !is_known(loop->features[LOOP_SPEEDUP_IF_VECTORIZED]))
         loop->features[LOOP_SPEEDUP_IF_VECTORIZED] = round_places(cycles / vectorized_cycles, 2);
 }
@@ -166,8 +165,13 @@ void loop_analysis_read_cqa(struct loop_analysis *analysis, struct span module,
     const char *name =
         pool_printf(analysis->pool, "%.*s_%.0f_cqa.csv", SPAN_ARGS(module), loop->code.id);
     struct input *input = input_open_in(analysis->pool, analysis->cqa_directory, name);
-    if (input) {
-        read_cqa_file(input, &loop->code);
+    if (!input)
+        return;
+    /* The header is most of a CQA file, so the first file stays open to lend it to the others. */
+    struct sheet sheet = sheet_open_like(input, "pathid", &analysis->first_cqa_file);
+    read_cqa_file(&sheet, &loop->code);
+    if (analysis->first_cqa_file.input)
         input_close(input);
-    }
+    else
+        analysis->first_cqa_file = sheet;
 }

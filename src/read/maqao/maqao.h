@@ -52,6 +52,7 @@ struct loop_analysis {
     const char *cqa_directory; /* An experiment without CQA files has NULL here. */
     VEC(struct analysed_loop) loops;
     struct map by_module_and_id;
+    struct sheet first_cqa_file;
 };
 
 /* Returns the loop that a field such as "12" or "Loop 12" names, with no features yet. */
