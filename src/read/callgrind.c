@@ -454,8 +454,7 @@ static void add_profile(struct callgrind *grind, struct reading *reading)
     const char *unit = strcmp(grind->event, "Ir") != 0
                            ? pool_printf(grind->pool, "%s events", grind->event)
                            : "simulated instructions";
-    struct costs *costs =
-        costs_new(reading, grind->input, COSTS_EVENTS, unit);
+    struct costs *costs = costs_new(reading, grind->input, COSTS_EVENTS, unit);
     costs->period = 0;
     VEC_EACH (function, grind->functions) {
         function->start.file = span_base_name(function->start.file);

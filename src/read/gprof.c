@@ -58,10 +58,8 @@ static struct costs *read_preamble(struct reading *reading, struct input *input)
     for (struct span line; input_pasted_line(input, &line); above = span_first(line)) {
         line = span_trim(line);
         if (above == '%' && has_titles(line)) {
-            struct costs *costs =
-                event
-                    ? costs_new(reading, input, COSTS_EVENTS, event)
-                    : costs_new(reading, input, COSTS_SECONDS, "gprof time");
+            struct costs *costs = event ? costs_new(reading, input, COSTS_EVENTS, event)
+                                        : costs_new(reading, input, COSTS_SECONDS, "gprof time");
             costs->period = period > 0 ? period : usual_period_s;
             costs->rounding = rounding_s;
             return costs;

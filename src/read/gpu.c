@@ -20,7 +20,8 @@ static double unit_of(const struct input *input, struct span title)
 /* Tells whether a row names a call to AMD's runtimes, a call to MPI or a copy, and no kernel. */
 static bool is_host_activity(struct span name)
 {
-    if (span_starts_in(name, "hsa_ __hip MEMORY_COPY_ async-copy CopyHostTo CopyDeviceTo SCRATCH_ MPI_"))
+    if (span_starts_in(name,
+                       "hsa_ __hip MEMORY_COPY_ async-copy CopyHostTo CopyDeviceTo SCRATCH_ MPI_"))
         return !span_find_char(name, '(');
     return span_strip_prefix(&name, "hip") && is_upper(span_first(name)) && span_all(name, is_word);
 }
@@ -32,8 +33,7 @@ static void read_kernels(struct reading *reading, struct sheet *sheet)
         input_fail(sheet->input, "the header does not line up with the rule under it");
     size_t duration = sheet_column(sheet, duration_titles), host_rows = 0;
     double unit = unit_of(sheet->input, sheet->header.at[duration]);
-    struct costs *costs =
-        costs_new(reading, sheet->input, COSTS_SECONDS, "GPU kernel time");
+    struct costs *costs = costs_new(reading, sheet->input, COSTS_SECONDS, "GPU kernel time");
     bool has_truncated_names = false;
     double barrier_pct = 0, all_seconds = 0;
     while (sheet_next_table_row(sheet, duration, false)) {

@@ -4,7 +4,7 @@
 #include "read/common/costs.h"
 #include "read/readers.h"
 
-/* These are TAU's names for metrics that count microseconds of wall time. */
+/* TAU has many names for a metric that counts microseconds of wall time. */
 static const char wall_clocks[] =
     "TIME GET_TIME_OF_DAY CLOCK_GET_TIME LINUX_TIMERS CRAY_TIMERS BGL_TIMERS BGP_TIMERS BGQ_TIMERS "
     "TAUGPU_TIME PAPI_TIME P_WALL_CLOCK_TIME";
@@ -19,7 +19,8 @@ struct tau {
     id_list frames;
 };
 
-static uint32_t located_symbol(struct tau *tau, struct span name, struct span file, struct span position)
+static uint32_t located_symbol(struct tau *tau, struct span name, struct span file,
+                               struct span position)
 {
     double line = number_parse(span_take_while(&position, is_digit));
     struct span source = span_base_name(span_trim(file));
@@ -59,7 +60,8 @@ static uint32_t symbol_of(struct tau *tau, struct span timer, bool is_sample)
     span_take(&timer, '{');
     if (!is_sample)
         return located_symbol(tau, name, file, timer);
-    return costs_line(tau->samples, costs_symbol(tau->samples, name, NO_SPAN, NO_SPAN), file, number_parse(span_take_while(&timer, is_digit)));
+    return costs_line(tau->samples, costs_symbol(tau->samples, name, NO_SPAN, NO_SPAN), file,
+                      number_parse(span_take_while(&timer, is_digit)));
 }
 
 /* A timer "a => b => c" repeats a part of c's self time. TAU keeps only the last few callers. */

@@ -59,8 +59,7 @@ static struct costs *start_costs(struct uprof *uprof, struct span title)
         if (!interval.length && span_is(listed->event, uprof->event))
             interval = listed->interval;
     if (title_is(title, "cputimeseconds cputimes")) {
-        struct costs *costs =
-            costs_new(uprof->reading, input, COSTS_CPU_SECONDS, NULL);
+        struct costs *costs = costs_new(uprof->reading, input, COSTS_CPU_SECONDS, NULL);
         costs->period = seconds_parse(interval);
         costs->rounding = 0.00005;
         return costs;

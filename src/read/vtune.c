@@ -64,7 +64,7 @@ static uint32_t symbol_of(struct table_state *table, const char *suffix)
     return costs_line(table->costs, symbol, file, number_parse(sheet_text(sheet, "sourceline")));
 }
 
-/* Pops the rows that are indented by `indent` or more. The first of those has no callees listed. */
+/* Pops the rows that are indented by `indent` or more. If the top row goes, it was a leaf. */
 static void leave_rows(struct table_state *table, size_t indent)
 {
     if (table->stack.count && VEC_LAST(table->stack).indent >= indent)
@@ -144,8 +144,7 @@ static struct costs *read_table(struct reading *reading, struct sheet *sheet, bo
         input_fail(sheet->input, "the header does not line up with the rule under it");
     if (sheet_has(sheet, TOP_DOWN_TITLES) && sheet_has(sheet, "function"))
         input_fail(sheet->input, "this is VTune's callstacks report; give its top-down report");
-    struct costs *costs =
-        costs_new(reading, sheet->input, COSTS_CPU_SECONDS, NULL);
+    struct costs *costs = costs_new(reading, sheet->input, COSTS_CPU_SECONDS, NULL);
     costs->period = usual_period_s;
     costs->rounding = sheet->separator && !in_summary ? 0.0000005 : 0.0005;
     struct table_state table = {sheet, costs, .root_inclusive = ABSENT,

@@ -153,6 +153,12 @@ def test_any_qaas_time_settles_the_decimal_mark():
     assert "stdin:2: '2,125' could have" in error("-", stdin=text.format("3"))
 
 
+def test_quoted_flags_may_span_lines():
+    text = 'compiler,option #,flags,time(s)\ngcc,1,"-O2\n-g",2\ngcc,2,"-O3,3\n'
+    assert "stdin:4: a quote is opened" in error("-", stdin=text)
+    assert compare("-", stdin=text.replace("-O3", '-O3"')).values("total") == [2, 3]
+
+
 def test_lua_metrics_name_and_describe_the_runs(tmp_path):
     for number, ranks in enumerate([1, 4]):
         run = experiment(tmp_path, [("f", 8 / ranks)], 8 / ranks, number) / f"shared/run_{number}"

@@ -62,6 +62,11 @@ def test_either_part_alone():
     assert by_source.contributions("aocc_default")["cg.cpp:83"] == 3.76
 
 
+def test_every_box_must_list_the_same_runs():
+    before, _, after = TEXT.rpartition("Run gcc_2")
+    assert "other runs than the first" in error("-", stdin=before + "Run gcc_3" + after)
+
+
 def test_a_no_break_space_beside_a_title_does_not_hide_the_separator():
     text = "Name ;Module;Time (s)\n;;a;b\nf;binary;1.00;2.00\n"
     assert compare("-", stdin=text.replace(" ", "\u00a0")).values("total") == [1, 2]

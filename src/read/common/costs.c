@@ -6,8 +6,8 @@ static double weight_of(const struct costs *costs, double cost)
     return costs->kind == COSTS_CPU_SECONDS ? nearbyint(1e9 * cost) : cost;
 }
 
-struct costs *costs_new(struct reading *reading, const struct input *input,
-                        enum cost_kind kind, const char *unit)
+struct costs *costs_new(struct reading *reading, const struct input *input, enum cost_kind kind,
+                        const char *unit)
 {
     struct costs *costs = POOL_NEW(input->pool, struct costs);
     struct span event = span_of(kind == COSTS_CPU_SECONDS ? "cpu-clock" : NULL);

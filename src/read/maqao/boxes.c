@@ -2,9 +2,10 @@
 
 /* An entry is one function or loop of one run, as a box lists it. */
 struct entry {
-    const char *location; /* The heading of the entry's box gives this: "cg.cpp:105". */
-    struct span ranges;   /* Only HTML has the ranges of all the run's code in the box. */
-    struct span name;     /* Only HTML has a function's name, with its entities not decoded. */
+    const char
+        *location;      /* The heading of the entry's box gives a location such as "cg.cpp:105". */
+    struct span ranges; /* Only HTML has the ranges of all the run's code in the box. */
+    struct span name;   /* Only HTML has a function's name, with its entities not decoded. */
     struct values values;
     struct loop *loop;
     size_t line;
@@ -14,7 +15,7 @@ struct box_run {
     const char *name;
     VEC(struct entry) entries;
     struct metric_columns columns;
-    /* In the box that is being read, the run has this many titles and these source ranges. */
+    /* The run's number of titles and its source ranges are those in the box being read. */
     size_t width;
     struct span ranges;
 };
@@ -84,8 +85,10 @@ static void read_entries(struct boxes *boxes, struct sheet_row row, const struct
     for (struct box_run *run = boxes->runs.at; run < boxes->runs.at + boxes->named_runs; run++) {
         bool listed = field_at(row, at).length;
         size_t width = listed || !boxes->is_compact ? run->width : 1;
+        /* A function has all of its fields, but a loop's analysis may be blank. */
         for (size_t column = at; column < at + width; column++)
-            if (listed != (field_at(row, column).length > 0))
+            if (listed != (field_at(row, column).length > 0) &&
+                (!boxes->lists_loops || column >= row.count))
                 input_fail(input, "the row is cut short, or has lost a cell near column %zu",
                            column + 1);
         struct entry entry = {boxes->location, run->ranges, NO_SPAN, .line = input->line};

@@ -20,7 +20,8 @@ struct comparison {
     enum table_state state;
     size_t name_column, first_figure;
     VEC(enum metric) metrics;
-    struct metric_columns columns; /* These columns are the first run's, and the others follow. */
+    struct metric_columns
+        columns; /* The second run's fields lie one to the right of these columns. */
     bool follows_gap;
     size_t footnote_line; /* A lone field after an empty row is a footnote, unless rows follow. */
     struct number_style first_style; /* A thread that reads a later piece starts with this style. */

@@ -102,7 +102,7 @@ const char *page_find(struct pool *pool, const char *directory);
 void compare_page_read(struct reading *reading, struct input *input, struct input *index,
                        struct input *loops);
 
-/* experiment.c takes an experiment's directory, its shared/ or one of its shared/lprof*. */
+/* experiment.c reads experiments. `directory` is one, or its shared/ or shared/lprof* folder. */
 
 bool experiment_exists(struct pool *pool, const char *directory);
 void experiment_read(struct reading *reading, const char *directory);

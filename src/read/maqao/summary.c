@@ -201,7 +201,7 @@ static void read_comparing_row(struct index_page *page, struct span label, struc
 {
     page->counts_from_one |= span_is(field_at(row, 1), "r1");
     if (title_index(label, figure_labels, FIGURE_COUNT) < FIGURE_COUNT ||
-               title_index(label, fact_labels, FACT_COUNT) < FACT_COUNT) {
+        title_index(label, fact_labels, FACT_COUNT) < FACT_COUNT) {
         if (row.count != 1 + page->runs->count)
             input_fail(page->input, "it has %zu runs, but the functions page beside it has %zu",
                        row.count - 1, page->runs->count);
