@@ -304,9 +304,3 @@ struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t addres
     const struct range *found = ranges_find(&function->code, address);
     return (struct loop_search){found ? &function->loops[found->value] : NULL, function->decoding};
 }
-
-loop_listing binary_loops_list(struct binary_loops *loops, const struct machine_loop *loop)
-{
-    (void)loops;
-    return loop->listing;
-}

@@ -33,6 +33,3 @@ struct loop_search {
 /* The result and its loops live as long as the pool. Only one thread may search at a time. */
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary);
 struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t address);
-
-/* Spells the loop's own instructions. The list is empty for a very long loop. */
-loop_listing binary_loops_list(struct binary_loops *loops, const struct machine_loop *loop);

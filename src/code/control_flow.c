@@ -102,8 +102,7 @@ static uint32_t table_target(const struct graph *graph, struct jump_table table,
     return instruction_at(graph->flow, value);
 }
 
-/* Nothing gives a table's length, so it ends at the next table or at an entry that leads nowhere.
- */
+/* A jump table's length is not stored, so it ends at the next table or at an invalid entry. */
 static void add_cases(struct graph *graph, const struct map *tables, struct jump_table table)
 {
     uint32_t node = map_get(tables, key_number(table.address)), target;
@@ -169,14 +168,6 @@ static void search_from(struct graph *graph, uint32_t root)
     }
 }
 
-static size_t depth_of(const struct control_flow *flow, uint32_t cycle)
-{
-    size_t depth = 0;
-    for (; cycle != NO_INDEX; cycle = flow->cycles.at[cycle].parent)
-        depth++;
-    return depth;
-}
-
 /*
  * A header's loop is all that the search reached from it, and that leads back to it (Havlak's
  * definition). Unlike dominators, this also finds a loop that is entered in two places.
@@ -186,7 +177,8 @@ static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
     struct control_flow *flow = graph->flow;
     const struct node header = graph->nodes.at[index];
     uint32_t cycle = (uint32_t)flow->cycles.count;
-    if (depth_of(flow, header.cycle) == DEEPEST_LOOP)
+    uint32_t depth = header.cycle == NO_INDEX ? 0 : flow->cycles.at[header.cycle].depth + 1;
+    if (depth == DEEPEST_LOOP)
         return;
     VEC_PUSH(graph->pool, graph->stack, index);
     while (graph->stack.count) {
@@ -205,9 +197,10 @@ static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
     /* A table has no address in the code, so one of the jumps through it stands for it. */
     if (index >= flow->instructions.count)
         index = VEC_LAST(header.predecessors);
-    VEC_PUSH(
-        pool, flow->cycles,
-        (struct cycle){.header = flow->instructions.at[index].address, .parent = header.cycle});
+    VEC_PUSH(pool, flow->cycles,
+             (struct cycle){.header = flow->instructions.at[index].address,
+                            .parent = header.cycle,
+                            .depth = depth});
     if (header.cycle != NO_INDEX)
         flow->cycles.at[header.cycle].has_inner_loops = true;
 }

@@ -25,8 +25,9 @@ struct function_code {
 struct cycle {
     uint64_t header; /* The loop is entered at this address. */
     uint32_t parent; /* The parent of an outermost loop is NO_INDEX. */
-    id_list own;     /* A loop's own instructions leave out padding and its inner loops. */
-    id_list ends;    /* An end is an instruction that goes back to the header or leaves the loop. */
+    uint32_t depth;
+    id_list own;  /* A loop's own instructions leave out padding and its inner loops. */
+    id_list ends; /* An end is an instruction that goes back to the header or leaves the loop. */
     bool has_inner_loops;
     bool has_forks;      /* An iteration can take more than one way through the loop. */
     bool is_interpreter; /* The loop jumps through a large table, so it runs little of its code. */

@@ -1,5 +1,4 @@
-/* Counts what one iteration of a machine loop does: its arithmetic, vectors and stack references.
- */
+/* Counts the arithmetic, vectors and stack references in one iteration of a machine loop. */
 #include "base/map.h"
 #include "base/number.h"
 #include "code/control_flow.h"

@@ -19,3 +19,24 @@ run_place_list places_of_run(struct pool *pool, const struct run_set *set, size_
     map_clear(pool, &by_symbol);
     return places;
 }
+
+static int by_run_name(const void *a, const void *b, void *context)
+{
+    const struct run *runs = context;
+    return strverscmp(runs[*(const uint32_t *)a].name, runs[*(const uint32_t *)b].name);
+}
+
+id_list profiled_runs_by_name(struct pool *pool, const struct run_set *set)
+{
+    id_list runs = {0};
+    VEC_RESERVE(pool, runs, set->count);
+    for (uint32_t run = 0; run < set->count; run++) {
+        bool has_rows = false;
+        VEC_EACH (profile, set->runs[run].repeats)
+            has_rows |= (*profile)->symbols.count > 0;
+        if (has_rows)
+            runs.at[runs.count++] = run;
+    }
+    qsort_r(runs.at, runs.count, sizeof *runs.at, by_run_name, (void *)set->runs);
+    return runs;
+}

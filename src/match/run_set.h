@@ -20,6 +20,8 @@ struct run_place {
 
 typedef VEC(struct run_place) run_place_list;
 
+/* Lists the runs that have rows. They are sorted by name, so the inputs' order cannot matter. */
+id_list profiled_runs_by_name(struct pool *pool, const struct run_set *set);
 /* Lists each place of the run once. */
 run_place_list places_of_run(struct pool *pool, const struct run_set *set, size_t run);
 
@@ -30,8 +32,7 @@ static inline double row_share(const struct profile *profile, size_t row)
     return larger(profile_value(profile, row, share), 0);
 }
 
-/* Reports give the line numbers of the run with the highest precedence. The baseline's is lowest.
- */
+/* Reports give line numbers from the run with the highest precedence. The baseline has least. */
 static inline size_t run_precedence(const struct run_set *set, size_t run)
 {
     return run == set->baseline ? 1 : run + 2;

@@ -18,10 +18,14 @@ enum {
 /* A file's hashes are saved if this percentage of the mean run lies in it. */
 static const double least_saved_share = 1;
 
+/* The versions that the runs have of the file with one base name. */
 struct named_file {
     struct span name;
     double share;
     const struct source_file **by_run;
+    id_list *line_ids_by_run; /* Ids count from 1. The array is NULL if lines cannot be followed. */
+    id_list uses;             /* For each id, `uses` counts the versions that have the line. */
+    uint32_t versions;
 };
 
 struct source_files {
@@ -208,6 +212,113 @@ static const struct source_file *find_version(struct loader *loader, const struc
     return on_disk && isfinite(built) && on_disk->modified_at <= built ? on_disk : NULL;
 }
 
+struct code_line {
+    uint32_t hash, number;
+    struct code_line *partner; /* The partner is the same line in the other version. */
+};
+
+typedef VEC(struct code_line) code_lines;
+
+/* Lists the lines that have code, between two markers for the start and the end of the file. */
+static code_lines list_code(struct pool *pool, const struct source_file *file)
+{
+    code_lines lines = {0};
+    VEC_PUSH(pool, lines, (struct code_line){0});
+    for (uint32_t i = 0; i < file->hashes.count; i++)
+        if (file->hashes.at[i])
+            VEC_PUSH(pool, lines, (struct code_line){file->hashes.at[i], i + 1, NULL});
+    VEC_PUSH(pool, lines, (struct code_line){0});
+    return lines;
+}
+
+/* Maps each hash to its line, or to NO_INDEX if several lines have it. */
+static struct map index_unique(struct pool *pool, code_lines lines)
+{
+    struct map unique = {0};
+    for (uint32_t i = 0; i < lines.count; i++) {
+        uint32_t *at = map_insert(pool, &unique, key_number(lines.at[i].hash), i);
+        *at = *at == i ? i : NO_INDEX;
+    }
+    return unique;
+}
+
+static void join(struct code_line *old, struct code_line *new)
+{
+    if (!old->partner && !new->partner) {
+        old->partner = new;
+        new->partner = old;
+    }
+}
+
+/*
+ * Pairs the lines of two versions of a file by Heckel's algorithm, which also finds moved code. A
+ * line that occurs once in each version is the same line, and so are the equal lines next to it.
+ */
+static void match_versions(struct pool *pool, code_lines old, code_lines new)
+{
+    struct code_line *line, *end = &VEC_LAST(new);
+    join(old.at, new.at);
+    join(&VEC_LAST(old), end);
+    struct map in_old = index_unique(pool, old), in_new = index_unique(pool, new);
+    for (line = new.at + 1; line < end; line++) {
+        uint32_t at = map_get(&in_old, key_number(line->hash));
+        if (at != NO_INDEX && map_get(&in_new, key_number(line->hash)) != NO_INDEX)
+            join(&old.at[at], line);
+    }
+    for (line = new.at + 1; line < end; line++)
+        if (line[-1].partner && line[-1].partner[1].hash == line->hash)
+            join(line[-1].partner + 1, line);
+    for (line = end - 1; line > new.at; line--)
+        if (line[1].partner && line[1].partner[-1].hash == line->hash)
+            join(line[1].partner - 1, line);
+    /* One changed line between two that stayed is the same statement, edited. */
+    for (line = new.at + 1; line < end; line++)
+        if (line[-1].partner && line[1].partner == line[-1].partner + 2)
+            join(line[-1].partner + 1, line);
+}
+
+/* Gives each line of a version the id that it has in the previous version, or else a new id. */
+static id_list number_lines(struct pool *pool, struct named_file *file, size_t run, size_t previous)
+{
+    id_list ids = {0};
+    VEC_EXTEND(pool, ids, file->by_run[run]->hashes.count + 1);
+    if (file->versions++) {
+        struct pool *scratch = pool_child(pool);
+        code_lines new = list_code(scratch, file->by_run[run]);
+        match_versions(scratch, list_code(scratch, file->by_run[previous]), new);
+        VEC_EACH (line, new)
+            if (line->partner)
+                ids.at[line->number] = file->line_ids_by_run[previous].at[line->partner->number];
+        pool_free(scratch);
+    }
+    for (size_t line = 1; line < ids.count; line++) {
+        ids.at[line] = ids.at[line] ? ids.at[line] : (uint32_t)file->uses.count + 1;
+        VEC_EXTEND(pool, file->uses, ids.at[line]);
+        file->uses.at[ids.at[line] - 1]++;
+    }
+    return ids;
+}
+
+static void follow_edits(struct pool *pool, const struct run_set *set, id_list runs,
+                         struct named_file *file)
+{
+    VEC_EACH (run, runs)
+        if (!file->by_run[*run])
+            return;
+    file->line_ids_by_run = POOL_ARRAY(pool, id_list, set->count);
+    bool is_confirmed = true;
+    for (size_t i = 0; i < runs.count; i++) {
+        uint32_t run = runs.at[i], previous = runs.at[i ? i - 1 : 0];
+        bool is_unchanged = i && source_files_equal(file->by_run[previous], file->by_run[run]);
+        file->line_ids_by_run[run] = is_unchanged ? file->line_ids_by_run[previous]
+                                                  : number_lines(pool, file, run, previous);
+        is_confirmed &= file->by_run[run]->is_confirmed;
+    }
+    /* One file that merely has the right name does not show that all runs were built from it. */
+    if (!is_confirmed && file->versions == 1)
+        file->line_ids_by_run = NULL;
+}
+
 const struct source_files *source_files_load(struct pool *pool, const struct run_set *set)
 {
     struct source_files *files = POOL_NEW(pool, struct source_files);
@@ -221,17 +332,36 @@ const struct source_files *source_files_load(struct pool *pool, const struct run
         VEC_EACH (file, files->list)
             file->by_run[run] = find_version(&loader, &set->runs[run], built, file->name);
     }
+    id_list runs = profiled_runs_by_name(loader.scratch, set);
+    VEC_EACH (file, files->list)
+        follow_edits(pool, set, runs, file);
     pool_free(loader.scratch);
     return files;
+}
+
+static const struct named_file *find_named(const struct source_files *files, struct span name)
+{
+    VEC_EACH (file, files->list)
+        if (span_equal(file->name, name))
+            return file;
+    return NULL;
 }
 
 const struct source_file *source_file_of(const struct source_files *files, size_t run,
                                          struct span name)
 {
-    VEC_EACH (file, files->list)
-        if (span_equal(file->name, name))
-            return file->by_run[run];
-    return NULL;
+    const struct named_file *file = find_named(files, name);
+    return file ? file->by_run[run] : NULL;
+}
+
+struct tracked_line track_line(const struct source_files *files, size_t run, struct span name,
+                               uint32_t line)
+{
+    const struct named_file *file = find_named(files, name);
+    if (!file || !file->line_ids_by_run || !line || line >= file->line_ids_by_run[run].count)
+        return (struct tracked_line){0};
+    uint32_t id = file->line_ids_by_run[run].at[line];
+    return (struct tracked_line){id, file->uses.at[id - 1] < file->versions};
 }
 
 const char *source_line_text(struct pool *pool, const struct source_file *file, uint32_t line)

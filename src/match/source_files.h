@@ -1,5 +1,4 @@
-/* Finds the version of each source file that each run was built from, on disk or as saved hashes.
- */
+/* Finds the version of a source file that each run was built from, and follows edited lines. */
 #pragma once
 
 #include "match/run_set.h"
@@ -9,8 +8,7 @@ struct source_file {
     VEC(struct span) lines;
     id_list hashes;     /* Each line's text has a hash, which is 0 if the line has no code. */
     double modified_at; /* The time is in Unix seconds. */
-    /* A file is confirmed if the profile named its directory or had its hashes, not just its name.
-     */
+    /* A file is confirmed if the profile has its directory or its hashes, not just its name. */
     bool is_confirmed;
 };
 
@@ -25,6 +23,15 @@ const struct source_file *source_file_of(const struct source_files *files, size_
 /* Returns a line, counted from 1, with spaces for tabs; or NULL if its text is not known. */
 const char *source_line_text(struct pool *pool, const struct source_file *file, uint32_t line);
 bool source_files_equal(const struct source_file *a, const struct source_file *b);
+
+struct tracked_line {
+    uint32_t id;    /* A line has the same id in every run, or 0 if it cannot be followed. */
+    bool is_edited; /* An edited line is missing from some version of its file. */
+};
+
+/* Follows a line through edits by its text, which needs the file of every run that has rows. */
+struct tracked_line track_line(const struct source_files *files, size_t run, struct span name,
+                               uint32_t line);
 
 /* Returns the hashes of the run's hot files in the form of FACT_SOURCE_HASHES, or NULL for none. */
 const char *source_hashes_of(struct pool *pool, const struct source_files *files, size_t run);

@@ -1,5 +1,4 @@
-/* Defines loops and places. A place is a part of a symbol: a line, its inlined calls and its loop.
- */
+/* Defines loops, and places. A place is one line of a symbol, with its inlined calls and loop. */
 #pragma once
 
 #include "model/source.h"

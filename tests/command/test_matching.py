@@ -393,6 +393,26 @@ def test_python_functions_of_one_name_are_told_apart_by_file(tmp_path):
         ("run #pkg/b.py", 4), ("run #a.py", 3), ("m", 0)]
 
 
+def rows_of_table(*rows):
+    table = "\n".join(["Name\tModule\tTime (s)", "a\tb", *("\t".join(row.split()) for row in rows)])
+    return {(row["name"], row["module"]) for row in compare("-", stdin=table + "\n")["functions"]}
+
+
+def test_a_launcher_that_outweighs_one_build_is_not_the_program():
+    assert rows_of_table("main app.gcc 9 NA", "main app.icx NA 1", "main mpirun 2 2") == {
+        ("main", "binary"), ("main", "mpirun")}
+
+
+def test_an_overload_stays_in_its_only_module():
+    assert rows_of_table("f(int) app 1 NA", "f(long) libdemo.so NA 1") == {
+        ("f(int)", "app"), ("f(long)", "libdemo.so")}
+
+
+def test_intels_memset_joins_that_of_libc_within_one_run():
+    assert rows_of_table("_intel_fast_memset app 1 1", "__memset_avx2 libc.so.6 1 1") == {
+        ("memset", "libc.so.6")}
+
+
 def real(case, pattern="*/"):
     if not SAMPLES.is_dir():
         pytest.skip("OVDIFF_SAMPLES is not set")

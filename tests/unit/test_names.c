@@ -130,6 +130,7 @@ static const struct {
     {"solve", "solve_", true},
     {"m_f_", "__m_MOD_f", true},
     {"cblas_dgemm", "dgemm_", false},
+    {"_ZGVZ1fvE3a_b", "b", false},
     {"rprj3", "rprj", false},
     {"step_1", "step_2", false},
     {"log", "logf", false},

@@ -62,8 +62,7 @@ const char *category_of_library(struct span file)
     return NULL;
 }
 
-/* Every pattern starts with two plain characters, so only those that start as the name are tried.
- */
+/* Every pattern starts with two plain characters, so strstr finds the few that can match. */
 static bool matches_any(const char *name, const char *patterns)
 {
     if (!name[0])

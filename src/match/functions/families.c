@@ -1,7 +1,7 @@
 /*
- * A family is all the symbols that have one stem. This file splits each family into functions, by
- * module, parameters and tag. A wrong merge is worse than a missed one, so doubtful names stay
- * apart.
+ * A family is all the symbols that have one stem, which is a name without parameters or suffixes.
+ * This file splits each family into functions by module, parameters and tag. A wrong merge is worse
+ * than a missed one, so doubtful names stay apart.
  */
 #include "match/functions/matcher.h"
 
@@ -29,6 +29,9 @@ static uint32_t rename_family(struct matcher *matcher, struct groups *families, 
     uint32_t target = *map_insert(matcher->scratch, &families->by_key, key_text(stem), index);
     struct group family = families->list.at[index];
     if (target != index) {
+        if (!families->list.at[target].first)
+            return target;
+        stem = families->list.at[target].first->spelling.stem;
         id_list runs = runs_of_group(matcher, families->list.at[target]);
         for (const struct member *member = family.first; member; member = member->next)
             if (!member->spelling.is_region &&
@@ -363,7 +366,7 @@ static bool is_spelt_alike(struct group family)
 static void split_family(struct matcher *matcher, struct group family)
 {
     choose_tags(matcher, family);
-    /* Nearly every family is plainly one function, and this shortcut saves a large job 15%. */
+    /* Nearly every family is plainly one function. Skipping the rest saves a large job 15%. */
     if (is_spelt_alike(family)) {
         add_function(matcher, family, family.first->module);
         return;
@@ -389,6 +392,7 @@ void make_functions(struct matcher *matcher)
         groups_add(matcher->scratch, &families, key_text(member->spelling.stem), member);
     }
     join_fortran_families(matcher, &families);
+    map_clear(matcher->scratch, &families.by_key);
     VEC_RESERVE(matcher->pool, matcher->functions.list, families.list.count);
     VEC_EACH (family, families.list)
         if (family->first)

@@ -124,10 +124,9 @@ static bool has_code_at(const struct compiled *compiled, struct source_range ran
 }
 
 /*
- * Decides whether code that two functions both have is the callee's, inlined in the caller. Then
- * the callee starts just before the code and has few lines that the caller lacks, while the caller
- * has over twice as many of its own. And the callee's build does not have the code in the caller
- * too.
+ * Decides whether code that two functions both have is the callee's, inlined in the caller. The
+ * callee must start just before the code and have few lines that the caller lacks. The caller must
+ * have over twice as many of its own, and must not have the code in the callee's build too.
  */
 static bool was_inlined(const struct inlining *inlining, const struct compiled *callee,
                         const struct compiled *caller, struct source_range code)

@@ -108,9 +108,8 @@ static bool *mark_heaviest(struct pool *pool, const struct run_set *set, struct 
 }
 
 /*
- * The program is the heaviest executable of each profile. If that gives some run two programs, then
- * a launcher such as mpirun was the heaviest somewhere, and executables that runs share are
- * skipped.
+ * The program is the heaviest executable of each profile. If that gives a run two programs, then a
+ * launcher such as mpirun was the heaviest somewhere, so executables that runs share are skipped.
  */
 static void find_program(struct pool *pool, const struct run_set *set, struct module **modules)
 {

@@ -11,13 +11,13 @@ static bool locates_better(const struct member *member, const struct member *oth
     return member_outweighs(member, other);
 }
 
-static uint32_t precedence_of(struct matcher *matcher, const struct member *member)
+static size_t precedence_of(struct matcher *matcher, const struct member *member)
 {
     size_t highest = 0;
     id_list runs = runs_of_member(matcher, member);
     VEC_EACH (run, runs)
         highest = at_least(highest, run_precedence(matcher->set, *run));
-    return (uint32_t)highest;
+    return highest;
 }
 
 static bool is_in_baseline(struct matcher *matcher, const struct member *member)

@@ -229,15 +229,6 @@ static void adopt_orphans(struct matcher *matcher)
     VEC_EACH (member, matcher->members)
         if (member->spelling.is_orphan && member->symbol->source)
             adopt_by_line(matcher, &owners, member);
-    /* An orphan that is always inlined is the body of the region around it. */
-    VEC_EACH (index, matcher->places) {
-        const struct place *place = matcher->symbols[*index].place;
-        for (size_t i = 0; i < place->call_count; i++) {
-            struct member *callee = matcher->member_of[place->calls[i].symbol];
-            if (callee->spelling.is_orphan && callee->mention == MENTION_INLINED)
-                adopt(callee, matcher->member_of[place_frame(place, i).symbol]);
-        }
-    }
 }
 
 void unify_synonyms(struct matcher *matcher)

@@ -39,7 +39,6 @@ struct hotspots {
 struct hotspots hotspots_match(struct pool *pool, enum hotspot_kind kind, const struct run_set *set,
                                const struct functions *functions, const struct source_files *files);
 
-/* Returns NULL if the symbol is in no hotspot in that run, and counts for the rest of its function.
- */
+/* Returns NULL for a symbol that is in no hotspot, and so counts for the rest of its function. */
 const struct hotspot_member *hotspot_member_of(const struct hotspots *hotspots, size_t run,
                                                uint32_t symbol);

@@ -1,5 +1,4 @@
-/* Calls libiberty's demanglers with limits, since back-references let a short name expand hugely.
- */
+/* Calls libiberty's demanglers with limits, as back-references let a short name expand hugely. */
 #include "match/spelling/spelling.h"
 
 #include <errno.h>

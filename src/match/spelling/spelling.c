@@ -165,8 +165,8 @@ static bool unwrap(struct span *name, struct wrapper wrapper)
 
 static bool strip_wrapper(struct span *name)
 {
-    /* A vector variant of f is called _ZGVdN4v_f. */
-    if (strip_pattern(name, "_ZGV*_"))
+    /* A vector variant of f is called _ZGVdN4v_f. A C++ guard variable has a capital after _ZGV. */
+    if (is_lower(span_first(span_from(*name, strlen("_ZGV")))) && strip_pattern(name, "_ZGV*_"))
         return true;
     /* icx names a reduction by a suffix, which in a name that is not mangled is the user's own. */
     if (span_starts(*name, "_Z") && unwrap(name, (struct wrapper){"", "_tree_reduce_#"}))
