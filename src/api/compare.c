@@ -17,7 +17,6 @@ static void compare(struct pool *pool, void *context)
     c->pool = pool;
     c->profiles = request->profiles;
     c->diff = diff_make(pool, e, options->grouping);
-    c->history = c->diff.history;
     if (options->function)
         diff_add_lines(pool, &c->diff);
     struct gate gate =

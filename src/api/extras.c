@@ -62,7 +62,6 @@ static const comparison *compare_by(struct pool *pool, const comparison *c, stru
     diff_add_lines(pool, &other->diff);
     other->shown = (struct selection){.metric = c->shown.metric,
                                       .chosen = other->diff.table->rows,
-                                      .waterfall = lines_of_waterfall(pool, &other->diff),
                                       .shows_all = c->shown.shows_all,
                                       .was_asked_for = c->shown.was_asked_for};
     overview_make(pool, other);

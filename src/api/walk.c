@@ -153,7 +153,8 @@ static struct term term_at(const struct table *table, size_t index)
 
 const char *ovdiff_contribution_name(const ovdiff_comparison *c, size_t index)
 {
-    return term_label(term_at(c->diff.table, index));
+    struct term term = term_at(c->diff.table, index);
+    return term.sum ? term.sum->name : term.row->label;
 }
 
 double ovdiff_contribution_delta(const ovdiff_comparison *c, size_t index, size_t run)
@@ -273,40 +274,40 @@ double ovdiff_run_efficiency_pct(const ovdiff_comparison *c, size_t run, double 
 
 size_t ovdiff_point_count(const ovdiff_comparison *c)
 {
-    return c->history ? c->history->points.count : 0;
+    return c->diff.history ? c->diff.history->points.count : 0;
 }
 
 const char *ovdiff_point_name(const ovdiff_comparison *c, size_t point)
 {
-    return c->history->points.at[point];
+    return c->diff.history->points.at[point];
 }
 
 size_t ovdiff_series_count(const ovdiff_comparison *c)
 {
-    return c->history ? c->history->series.count : 0;
+    return c->diff.history ? c->diff.history->series.count : 0;
 }
 
 const char *ovdiff_series_name(const ovdiff_comparison *c, size_t series)
 {
-    return c->history->series.at[series].name;
+    return c->diff.history->series.at[series].name;
 }
 
 double ovdiff_series_total(const ovdiff_comparison *c, size_t series, size_t point)
 {
-    return c->history->series.at[series].totals[point];
+    return c->diff.history->series.at[series].totals[point];
 }
 
 size_t ovdiff_step_count(const ovdiff_comparison *c, size_t series)
 {
-    return c->history->series.at[series].steps.count;
+    return c->diff.history->series.at[series].steps.count;
 }
 
 size_t ovdiff_step_point(const ovdiff_comparison *c, size_t series, size_t step)
 {
-    return c->history->series.at[series].steps.at[step].point;
+    return c->diff.history->series.at[series].steps.at[step].point;
 }
 
 double ovdiff_step_delta_pct(const ovdiff_comparison *c, size_t series, size_t step)
 {
-    return step_change(&c->history->series.at[series].steps.at[step])->delta_pct;
+    return step_change(&c->diff.history->series.at[series].steps.at[step])->delta_pct;
 }

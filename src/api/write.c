@@ -109,8 +109,7 @@ static int own_descriptor(const struct target *target)
     return is_ours ? (int)number_parse(name) : -1;
 }
 
-/* Follows links one at a time, since realpath would go through /dev/stdout to the file behind it.
- */
+/* Follows links one by one, since realpath would go through /dev/stdout to the file behind it. */
 static struct target find_target(struct output *out)
 {
     const int most_links = 40; /* Linux has this limit too. */
@@ -158,7 +157,7 @@ bool ovdiff_check_file(const char *path, ovdiff_error *error)
     return pool_run(check_file, (void *)path, error);
 }
 
-/* Returns whether a file was read for the profiles or options that `owner` holds, if any. */
+/* Returns whether the file was opened for the profiles or options whose pool is `owner`. */
 static bool was_read(struct pool *owner, const struct stat *file)
 {
     if (!owner)

@@ -17,8 +17,7 @@ struct overview {
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole; /* The comparison holds every run, repeat and row that was read. */
-    const struct history *history; /* The history is NULL without --history. */
+    bool is_whole;    /* The comparison holds every run, repeat and row that was read. */
     struct diff diff; /* In a history, the diff compares the newest point with the level before. */
     struct selection shown;
     struct story story;

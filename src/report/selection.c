@@ -229,8 +229,7 @@ static row_list matching_rows(struct pool *pool, const struct diff *d, const row
     return matching;
 }
 
-/* Symbols are tried only if no row has the name, as a symbol also holds the functions inlined in
- * it. */
+/* A symbol also holds the functions inlined in it, so symbols are tried only after rows' names. */
 static row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
                             const char *name)
 {
@@ -373,7 +372,6 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
 struct selection select_rows(struct pool *pool, const struct diff *d, const ovdiff_options *options)
 {
     struct selection shown = {.chosen = d->table->rows,
-                              .waterfall = lines_of_waterfall(pool, d),
                               .shows_all = options->all,
                               .was_asked_for = options->all || options->top || options->filter ||
                                                options->metric != NO_METRIC ||

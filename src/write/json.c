@@ -24,7 +24,7 @@ struct writer {
     const struct evidence *e;
     VEC(const struct loop *) loops; /* The document ends with this list, which places point into. */
     struct map loop_indexes;
-    struct symbol_cells symbols, places; /* These lists reuse their memory from cell to cell. */
+    struct symbol_cells symbols, places; /* The two lists reuse their memory from cell to cell. */
 };
 
 /* ---- Runs ---- */
@@ -158,21 +158,30 @@ static void write_contribution(struct json *json, const struct evidence *e,
     json_close(json);
 }
 
-static void write_contributions(const struct writer *w, const struct diff *d, size_t run,
-                                size_t top)
+struct run_contributions {
+    const struct evidence *e;
+    size_t run;
+    contribution_list list;
+};
+
+static void write_contribution_lines(struct json *json, size_t first, size_t end,
+                                     const void *context)
+{
+    const struct run_contributions *all = context;
+    for (size_t i = first; i < end; i++) {
+        json_new_line(json, 4);
+        write_contribution(json, all->e, &all->list.at[i], all->run);
+    }
+}
+
+static void write_contributions(const struct writer *w, size_t run)
 {
     struct pool *scratch = pool_child(w->pool);
-    contribution_list contributions = run_contributions(scratch, d, run, top);
-    /* A step of a history has its own diff, and is written on one line. */
-    bool has_own_lines = d == &w->c->diff;
-    if (has_own_lines)
-        json_new_line(w->json, 3);
+    struct run_contributions all = {w->e, run,
+                                    run_contributions(scratch, &w->c->diff, run, w->c->shown.top)};
+    json_new_line(w->json, 3);
     json_open(w->json, "contributions", '[');
-    VEC_EACH (contribution, contributions) {
-        if (has_own_lines)
-            json_new_line(w->json, 4);
-        write_contribution(w->json, d->evidence, contribution, run);
-    }
+    json_items(w->json, all.list.count, write_contribution_lines, &all);
     json_close(w->json);
     pool_free(scratch);
 }
@@ -203,7 +212,7 @@ static void write_run(const struct writer *w, size_t index)
     for (size_t repeat = 0; repeat < run->repeats.count; repeat++)
         write_measurement(w, index, repeat);
     json_close(json);
-    write_contributions(w, &w->c->diff, index, w->c->shown.top);
+    write_contributions(w, index);
     json_close(json);
 }
 
@@ -590,14 +599,18 @@ static void write_step(const struct writer *w, const struct step *step)
     struct json *json = w->json;
     const struct selection *shown = &w->c->shown;
     json_open(json, NULL, '{');
-    json_text(json, "at", w->c->history->points.at[step->point]);
+    json_text(json, "at", w->c->diff.history->points.at[step->point]);
     json_number(json, "index", (double)step->point);
     json_number(json, "before", step->diff.evidence->totals[STEP_BEFORE].value);
     json_number(json, "after", step->diff.evidence->totals[STEP_AFTER].value);
     json_number(json, "delta", step_change(step)->delta);
     json_number(json, "delta_pct", round_places(step_change(step)->delta_pct, 4));
-    write_contributions(w, &step->diff, STEP_AFTER,
-                        shown->top || shown->shows_all ? shown->top : STEP_CONTRIBUTIONS);
+    size_t top = shown->top || shown->shows_all ? shown->top : STEP_CONTRIBUTIONS;
+    contribution_list contributions = run_contributions(w->pool, &step->diff, STEP_AFTER, top);
+    json_open(json, "contributions", '[');
+    VEC_EACH (contribution, contributions)
+        write_contribution(json, step->diff.evidence, contribution, STEP_AFTER);
+    json_close(json);
     json_close(json);
 }
 
@@ -615,7 +628,7 @@ static void write_series(const struct writer *w, const struct history_series *se
         json_number(json, NULL, *point);
     json_close(json);
     json_open(json, "totals", '[');
-    for (size_t point = 0; point < w->c->history->points.count; point++)
+    for (size_t point = 0; point < w->c->diff.history->points.count; point++)
         json_number(json, NULL, series->totals[point]);
     json_close(json);
     json_open(json, "steps", '[');
@@ -699,8 +712,8 @@ void write_json(struct output *out, const comparison *c)
     json_texts(json, "notes", &c->story.notes);
     write_findings(&w, "causes", &c->diff.causes);
     write_findings(&w, "findings", &c->diff.notes);
-    if (c->history)
-        write_history(&w, c->history);
+    if (c->diff.history)
+        write_history(&w, c->diff.history);
     if (c->diff.functions->frames && c->shown.has_all_rows)
         write_call_paths(&w);
 

@@ -157,7 +157,7 @@ static void shorten_cells(struct comment *comment, struct grid *grid)
     size_t columns = grid->columns.count, width = comment->limits.label_width;
     string_list titles = grid_titles(pool, grid);
     const char **short_titles = labels_fit(pool, &titles, width).at;
-    for (size_t column = 0; column < columns; column++) {
+    for (size_t column = 0; grid->cells.at && column < columns; column++) {
         bool is_prose = grid->columns.at[column] == ROLE_PROSE;
         const char **labels = is_prose ? NULL : grid_labels(pool, grid, column, width);
         for (size_t row = 1; row < grid_rows(grid); row++) {

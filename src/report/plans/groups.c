@@ -124,13 +124,13 @@ static void add_run(struct grid *grid, const comparison *c, const uint32_t *run,
                *change =
                    is_compared(e, *run) ? signed_change_text(pool, e, &outcome->change) : NULL;
     const struct titled_cell cells[] = {
-        {"Group", ROLE_WORD, group, TONE_PLAIN},
-        {heading, ROLE_NAME, title_in_plan(&c->diff, *run), TONE_PLAIN},
-        {measure_title(pool, e), ROLE_NUMBER, total, TONE_PLAIN},
-        {"Change", ROLE_NUMBER, change, verdict_tone(outcome)},
-        {"95% interval", ROLE_NUMBER, interval_text(pool, outcome->change.interval_pct),
-         TONE_QUIET},
-        {"Verdict", ROLE_WORD, verdict_word(c, *run), verdict_tone(outcome)}};
+        {"Group", ROLE_WORD, TONE_PLAIN, group},
+        {heading, ROLE_NAME, TONE_PLAIN, title_in_plan(&c->diff, *run)},
+        {measure_title(pool, e), ROLE_NUMBER, TONE_PLAIN, total},
+        {"Change", ROLE_NUMBER, verdict_tone(outcome), change},
+        {"95% interval", ROLE_NUMBER, TONE_QUIET,
+         interval_text(pool, outcome->change.interval_pct)},
+        {"Verdict", ROLE_WORD, verdict_tone(outcome), verdict_word(c, *run)}};
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 

@@ -139,14 +139,14 @@ static void add_series(struct grid *grid, const comparison *c, const struct hist
         tone = verdict_tone(newest);
     }
     const struct titled_cell cells[] = {
-        {"Build", ROLE_NAME, series->name, TONE_PLAIN},
-        {measure_title(pool, e), ROLE_WORD, sparkline(pool, series), TONE_PLAIN},
-        {"Since first", ROLE_NUMBER, overall, TONE_PLAIN},
-        {"Noise", ROLE_NUMBER, noise, TONE_QUIET},
-        {"Before", ROLE_NUMBER, total_text(pool, e, series->level), TONE_PLAIN},
-        {"Newest", ROLE_NUMBER, total_text(pool, e, series->newest), TONE_PLAIN},
-        {"Change", ROLE_NUMBER, change, series->newest == NO_INDEX ? TONE_PLAIN : tone},
-        {"Verdict", ROLE_WORD, verdict, tone}};
+        {"Build", ROLE_NAME, TONE_PLAIN, series->name},
+        {measure_title(pool, e), ROLE_WORD, TONE_PLAIN, sparkline(pool, series)},
+        {"Since first", ROLE_NUMBER, TONE_PLAIN, overall},
+        {"Noise", ROLE_NUMBER, TONE_QUIET, noise},
+        {"Before", ROLE_NUMBER, TONE_PLAIN, total_text(pool, e, series->level)},
+        {"Newest", ROLE_NUMBER, TONE_PLAIN, total_text(pool, e, series->newest)},
+        {"Change", ROLE_NUMBER, series->newest == NO_INDEX ? TONE_PLAIN : tone, change},
+        {"Verdict", ROLE_WORD, tone, verdict}};
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 

@@ -114,9 +114,9 @@ static struct titled_cell total_cell(struct pool *pool, const struct evidence *e
                                      const struct scaling_point *point)
 {
     if (!point || e->plan.entries[point->run].failed)
-        return (struct titled_cell){title, ROLE_NUMBER, "failed", TONE_BAD};
+        return (struct titled_cell){title, ROLE_NUMBER, TONE_BAD, "failed"};
     const char *total = amount_text(pool, e, e->totals[point->run].value, PLAIN);
-    return (struct titled_cell){title, ROLE_NUMBER, total, TONE_PLAIN};
+    return (struct titled_cell){title, ROLE_NUMBER, TONE_PLAIN, total};
 }
 
 /* A long curve shows evenly spaced points, with its first, its last and its fastest. */
@@ -139,17 +139,17 @@ static void add_points(struct grid *grid, const comparison *c, const struct curv
         bool is_named = c->diff.scaling.curves.count > 1 && point == curve->points.at;
         struct interval speedup = point->speedup_interval, pct = point->efficiency_interval_pct;
         const struct titled_cell cells[] = {
-            {"Build", ROLE_NAME, is_named ? curve->title : NULL, TONE_PLAIN},
-            {e->plan.scale, ROLE_NUMBER, number_text(pool, "%.15g", point->value), TONE_PLAIN},
+            {"Build", ROLE_NAME, TONE_PLAIN, is_named ? curve->title : NULL},
+            {e->plan.scale, ROLE_NUMBER, TONE_PLAIN, number_text(pool, "%.15g", point->value)},
             total_cell(pool, e, measure_title(pool, e), point),
-            {"Speed-up", ROLE_NUMBER, number_text(pool, "%.2f", point->speedup),
-             point == curve->fastest ? TONE_STRONG : TONE_PLAIN},
-            {"95% interval", ROLE_NUMBER,
-             pair_text(pool, "%.2f to %.2f", speedup.low, speedup.high), TONE_QUIET},
-            {"Efficiency", ROLE_NUMBER, number_text(pool, "%.0f%%", point->efficiency_pct),
-             TONE_PLAIN},
-            {"95% interval", ROLE_NUMBER, pair_text(pool, "%.0f%% to %.0f%%", pct.low, pct.high),
-             TONE_QUIET}};
+            {"Speed-up", ROLE_NUMBER, point == curve->fastest ? TONE_STRONG : TONE_PLAIN,
+             number_text(pool, "%.2f", point->speedup)},
+            {"95% interval", ROLE_NUMBER, TONE_QUIET,
+             pair_text(pool, "%.2f to %.2f", speedup.low, speedup.high)},
+            {"Efficiency", ROLE_NUMBER, TONE_PLAIN,
+             number_text(pool, "%.0f%%", point->efficiency_pct)},
+            {"95% interval", ROLE_NUMBER, TONE_QUIET,
+             pair_text(pool, "%.0f%% to %.0f%%", pct.low, pct.high)}};
         grid_add_row(grid, cells, COUNT_OF(cells));
     }
 }
@@ -172,20 +172,19 @@ static void add_curve(struct grid *grid, const struct diff *d, const struct curv
     size_t steps = leader->points.count - 1, columns = at_most(steps, MOST_VALUE_COLUMNS),
            count = 3;
     struct titled_cell cells[MOST_VALUE_COLUMNS + 4] = {
-        {"Build", ROLE_NAME, curve->title, TONE_PLAIN},
+        {"Build", ROLE_NAME, TONE_PLAIN, curve->title},
         total_cell(pool, e, "Lowest", fastest),
-        {pool_printf(pool, "At %s", e->plan.scale), ROLE_NUMBER,
-         fastest ? number_text(pool, "%.15g", fastest->value) : NULL, TONE_QUIET}};
+        {pool_printf(pool, "At %s", e->plan.scale), ROLE_NUMBER, TONE_QUIET,
+         fastest ? number_text(pool, "%.15g", fastest->value) : NULL}};
     for (size_t i = 0; i < columns; i++) {
         double value = leader->points.at[(i + 1) * steps / columns].value;
         cells[count++] =
             (struct titled_cell){number_text(pool, i ? "%.15g" : "Speed-up at %.15g", value),
-                                 ROLE_NUMBER, speedup_at(pool, curve, value), TONE_PLAIN};
+                                 ROLE_NUMBER, TONE_PLAIN, speedup_at(pool, curve, value)};
     }
     cells[count++] = (struct titled_cell){
-        "Efficiency", ROLE_NUMBER,
-        last ? pair_text(pool, "%.0f%% at %.15g", last->efficiency_pct, last->value) : NULL,
-        TONE_PLAIN};
+        "Efficiency", ROLE_NUMBER, TONE_PLAIN,
+        last ? pair_text(pool, "%.0f%% at %.15g", last->efficiency_pct, last->value) : NULL};
     grid_add_row(grid, cells, count);
 }
 

@@ -59,8 +59,8 @@ void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum me
 struct titled_cell {
     const char *title;
     enum column_role role;
-    const char *text;
     enum tone tone;
+    const char *text;
 };
 
 /* Adds a whole row. The first row that is added also gives the grid its columns. */

@@ -30,8 +30,7 @@ static void add_name(struct grid *grid, const comparison *c, const struct line *
     grid_add(grid, aside_of(grid->pool, c, line->term.row), TONE_QUIET);
 }
 
-/* The rows' medians can add up to more than the total. The negative remainder is then left blank.
- */
+/* The rows' medians can add up to more than the total. A negative remainder is left blank. */
 static void add_term(struct grid *grid, const comparison *c, struct term term, size_t run,
                      enum metric metric)
 {
@@ -239,11 +238,11 @@ static struct grid symbols_grid(struct pool *pool, const struct evidence *e, con
         cell_symbols(pool, e, cell_at(e, row, *run), &symbols);
         VEC_EACH (symbol, symbols.list) {
             const struct titled_cell cells[] = {
-                {"Build", ROLE_NAME, symbol == symbols.list.at ? e->plan.runs[*run].name : NULL,
-                 TONE_PLAIN},
-                {cost_title, ROLE_NUMBER, figure_text(pool, e, e->basis.cost, symbol->cost, PLAIN),
-                 TONE_PLAIN},
-                {"Symbol", ROLE_PROSE, symbol->symbol->name, TONE_PLAIN}};
+                {"Build", ROLE_NAME, TONE_PLAIN,
+                 symbol == symbols.list.at ? e->plan.runs[*run].name : NULL},
+                {cost_title, ROLE_NUMBER, TONE_PLAIN,
+                 figure_text(pool, e, e->basis.cost, symbol->cost, PLAIN)},
+                {"Symbol", ROLE_PROSE, TONE_PLAIN, symbol->symbol->name}};
             grid_add_row(&grid, cells, COUNT_OF(cells));
         }
     }

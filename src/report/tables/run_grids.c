@@ -193,9 +193,9 @@ static void add_unranked_run(struct grid *grid, const comparison *c, size_t run)
         unit = "failed";
     else if (measure.total != FIGURE_COUNT)
         total = figure_text(pool, e, measure.cost, run_figure(own, measure.total), PLAIN);
-    const struct titled_cell cells[] = {{"Build", ROLE_NAME, own->name, TONE_PLAIN},
-                                        {"Total", ROLE_NUMBER, total, TONE_PLAIN},
-                                        {"Counted in", ROLE_WORD, unit, TONE_PLAIN}};
+    const struct titled_cell cells[] = {{"Build", ROLE_NAME, TONE_PLAIN, own->name},
+                                        {"Total", ROLE_NUMBER, TONE_PLAIN, total},
+                                        {"Counted in", ROLE_WORD, TONE_PLAIN, unit}};
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 
@@ -230,22 +230,22 @@ static void add_ranked_run(struct grid *grid, const comparison *c, size_t run,
     if (is_known(total->gflops))
         gflops = pool_printf(pool, "%.*f", total->gflops < 10 ? 2 : 0, total->gflops);
     const struct titled_cell cells[] = {
-        {"#", ROLE_NUMBER, rank, TONE_QUIET},
-        {"Build", ROLE_NAME, e->plan.runs[run].name, is_baseline ? TONE_STRONG : TONE_PLAIN},
-        {e->plan.title, ROLE_NUMBER,
-         is_reference(e, baseline) ? total_text(pool, e, baseline) : NULL, TONE_QUIET},
-        {measure_title(pool, e), ROLE_NUMBER, is_old ? NULL : total_text(pool, e, run), TONE_PLAIN},
-        {"Range", ROLE_ASIDE, range, TONE_QUIET},
-        {"Repeats", ROLE_NUMBER, repeats > 1 ? pool_printf(pool, "%zu", repeats) : NULL,
-         TONE_QUIET},
-        {"Change", ROLE_NUMBER, change, verdict_tone(outcome)},
-        {"95% interval", ROLE_NUMBER, interval_text(pool, outcome->change.interval_pct),
-         TONE_QUIET},
-        {"Verdict", ROLE_WORD, verdict_word(c, run), verdict_tone(outcome)},
-        {profiled_title, ROLE_NUMBER, profiled, TONE_QUIET},
-        {"GFLOP/s", ROLE_NUMBER, gflops, TONE_PLAIN},
-        {plan_has_reference(&e->plan) ? "Now compiled" : "Compiled with", ROLE_PROSE,
-         build_text(pool, &c->diff, run), TONE_PLAIN}};
+        {"#", ROLE_NUMBER, TONE_QUIET, rank},
+        {"Build", ROLE_NAME, is_baseline ? TONE_STRONG : TONE_PLAIN, e->plan.runs[run].name},
+        {e->plan.title, ROLE_NUMBER, TONE_QUIET,
+         is_reference(e, baseline) ? total_text(pool, e, baseline) : NULL},
+        {measure_title(pool, e), ROLE_NUMBER, TONE_PLAIN, is_old ? NULL : total_text(pool, e, run)},
+        {"Range", ROLE_ASIDE, TONE_QUIET, range},
+        {"Repeats", ROLE_NUMBER, TONE_QUIET,
+         repeats > 1 ? pool_printf(pool, "%zu", repeats) : NULL},
+        {"Change", ROLE_NUMBER, verdict_tone(outcome), change},
+        {"95% interval", ROLE_NUMBER, TONE_QUIET,
+         interval_text(pool, outcome->change.interval_pct)},
+        {"Verdict", ROLE_WORD, verdict_tone(outcome), verdict_word(c, run)},
+        {profiled_title, ROLE_NUMBER, TONE_QUIET, profiled},
+        {"GFLOP/s", ROLE_NUMBER, TONE_PLAIN, gflops},
+        {plan_has_reference(&e->plan) ? "Now compiled" : "Compiled with", ROLE_PROSE, TONE_PLAIN,
+         build_text(pool, &c->diff, run)}};
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 

@@ -302,9 +302,10 @@ void write_waterfalls(struct output *out, const struct page_view *view)
         write_waterfall_section(out, view, waterfalls_of_steps(out->pool, c->diff.history),
                                 (struct section_title){"steps", "Steps", "What explains each step"},
                                 "the old level to the new one");
-    if (!c->shown.waterfall.count || (c->overview.hides_functions && !c->diff.history))
+    line_list lines = lines_of_waterfall(out->pool, &c->diff);
+    if (!lines.count || (c->overview.hides_functions && !c->diff.history))
         return;
-    struct waterfall waterfall = waterfall_of(out->pool, &c->diff, c->shown.waterfall);
+    struct waterfall waterfall = waterfall_of(out->pool, &c->diff, lines);
     waterfall_list all = {0};
     VEC_EACH (run, view->by_interest) {
         waterfall.run = *run;
