@@ -16,7 +16,7 @@ struct ovdiff_profile {
     VEC(struct own_row) rows;
 };
 
-/* A caller may set only these figures and facts. The others need a reader's knowledge of a tool. */
+/* A library user may set only these figures and facts. The rest describe one tool's output. */
 static const char *const open_figures[] = {"wall_time_s", "profiled_time_s", "cpu_time_s",
                                            "events",      "samples",         "lost_samples",
                                            "threads",     "processes"};

@@ -21,8 +21,7 @@ static void check_outputs(struct pool *pool, const char *directory, const ovdiff
     }
 }
 
-/* The perf.data files lack the runs' names, parameters and failures, so JSON is saved beside them.
- */
+/* Saves JSON beside the perf.data files, which lack the runs' names, parameters and failures. */
 static void keep_result(struct pool *pool, const struct job *job)
 {
     const struct record_request *request = &job->request;

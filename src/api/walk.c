@@ -144,23 +144,23 @@ size_t ovdiff_contribution_count(const ovdiff_comparison *c)
     return c->diff.table->contributors.count + c->diff.table->remainders.count;
 }
 
-static struct term term_at(const struct table *table, size_t index)
-{
-    if (index < table->contributors.count)
-        return (struct term){.row = table->contributors.at[index]};
-    return (struct term){.sum = &table->remainders.at[index - table->contributors.count]};
-}
-
 const char *ovdiff_contribution_name(const ovdiff_comparison *c, size_t index)
 {
-    struct term term = term_at(c->diff.table, index);
-    return term.sum ? term.sum->name : term.row->label;
+    const struct table *table = c->diff.table;
+    if (index < table->contributors.count)
+        return table->contributors.at[index]->label;
+    return table->remainders.at[index - table->contributors.count].name;
 }
 
 double ovdiff_contribution_delta(const ovdiff_comparison *c, size_t index, size_t run)
 {
-    const struct evidence *e = c->diff.evidence;
-    return term_change(e, term_at(c->diff.table, index), run, e->basis.cost).delta;
+    const struct table *table = c->diff.table;
+    struct term term = {0};
+    if (index < table->contributors.count)
+        term.row = table->contributors.at[index];
+    else
+        term.sum = &table->remainders.at[index - table->contributors.count];
+    return term_change(c->diff.evidence, term, run, c->diff.evidence->basis.cost).delta;
 }
 
 size_t ovdiff_explanation_count(const ovdiff_comparison *c)

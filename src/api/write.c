@@ -91,7 +91,7 @@ bool ovdiff_write(const ovdiff_comparison *c, const ovdiff_format *format, FILE 
 
 /* ---- Paths ---- */
 
-/* The file that a path leads to, once its links are followed. */
+/* The target is the file that a path leads to, once its links are followed. */
 struct target {
     const char *path, *directory; /* The directory ends in '/'. */
     struct stat status;           /* A file that does not exist has a mode of 0. */
@@ -112,7 +112,7 @@ static int own_descriptor(const struct target *target)
 /* Follows links one by one, since realpath would go through /dev/stdout to the file behind it. */
 static struct target find_target(struct output *out)
 {
-    const int most_links = 40; /* Linux has this limit too. */
+    const int most_links = 40; /* Linux follows no more links in a path either. */
     struct target target = {.path = out->name, .descriptor = -1};
     output_check(out, !stat(out->name, &target.status) || (errno == ENOENT && *out->name));
     target.is_replaceable = !target.status.st_mode || S_ISREG(target.status.st_mode);

@@ -10,14 +10,14 @@
 struct overview {
     const char *subject;      /* A report with the usual title has a NULL subject. */
     const struct grid *table; /* Unless NULL, this table is shown in place of the ranking. */
-    bool hides_functions;     /* The table of functions is left out. */
-    bool has_fixed_baselines; /* The page has no menu to choose another baseline. */
+    bool hides_functions;     /* A plan may leave the table of functions out of the report. */
+    bool has_fixed_baselines; /* With fixed baselines, the page has no menu to choose another. */
 };
 
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole;    /* The comparison holds every run, repeat and row that was read. */
+    bool is_whole;    /* A whole comparison has every run, repeat and row that was read. */
     struct diff diff; /* In a history, the diff compares the newest point with the level before. */
     struct selection shown;
     struct story story;

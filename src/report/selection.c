@@ -9,10 +9,10 @@ enum {
     RANKING_LINES = 10,
     PROFILE_LINES = 20,
     WATERFALL_LINES = 8,
-    HEAVIEST_LINES = 2 /* Readers look for the heaviest functions, whether they changed or not. */
+    HEAVIEST_LINES = 2 /* This many of the heaviest functions get a line even if unchanged. */
 };
 
-/* A row gets a line for its change plus this fraction of its cost, so that large rows show too. */
+/* Rows compete for lines by their change plus this fraction of their cost, so large rows show. */
 static const double cost_weight = 0.05;
 
 /* ---- Lines ---- */

@@ -17,7 +17,7 @@ typedef VEC(struct line) line_list;
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
-    bool was_asked_for; /* At least one option says which rows or which metric to show. */
+    bool was_asked_for; /* True if an option such as --top or --metric says what to show. */
     row_list chosen;    /* JSON and CSV get these rows, which --filter and --top have left. */
     row_list tracked;   /* The dashboards' formats get these rows: by default, the hot ones. */
     row_list detailed;  /* --function names these rows. */
@@ -52,6 +52,6 @@ struct contribution {
 
 typedef VEC(struct contribution) contribution_list;
 
-/* Returns the terms that are not zero, largest first. A `top` above 0 sums the later ones. */
+/* Returns the nonzero terms, largest first. Unless `top` is 0, all after that many are summed. */
 contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run,
                                     size_t top);

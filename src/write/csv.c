@@ -10,7 +10,7 @@
 #define SECOND_METRICS METRIC_WALL_TIME
 #define THIRD_METRICS (METRIC_WALL_TIME + 1)
 
-/* Most texts are those of the record before. Quoting each anew would take a fifth more time. */
+/* A column often repeats its text, and quoting the text anew makes CSV a fifth slower to write. */
 struct quoted_text {
     const char *text;
     struct text quoted;
@@ -22,12 +22,12 @@ struct csv {
     const struct evidence *e;
     bool is_header; /* In the header, the put_ functions write titles in place of values. */
     struct text line;
-    VEC(struct quoted_text) last_texts; /* Each column of texts remembers its last one. */
+    VEC(struct quoted_text) last_texts; /* Every column of texts keeps its latest text, quoted. */
     size_t text_column;
     const char *total_title;
     parameter_list parameters;
-    struct balance *balances; /* Each run's balance is the part of its total not yet written. */
-    double *threads;          /* Each run's number of threads is looked up once. */
+    struct balance *balances; /* A run's balance is the part of its total not yet written. */
+    double *threads;          /* The runs' numbers of threads are looked up only once. */
 };
 
 /* A record is about a row in one run. A remainder or a run's bare total has a NULL row. */
@@ -168,7 +168,7 @@ static void put_cell(struct csv *csv, const struct row *row, size_t run)
                    &(struct record){run, row, own, base, counted_as(csv->d->table, row), cost});
 }
 
-/* A row that a baseline has may be gone from any run. Other rows visit only their own runs. */
+/* A run that lacks the row gets a "gone" record, which is possible only if a baseline has it. */
 static void put_row(struct csv *csv, const struct row *row)
 {
     const struct evidence *e = csv->e;

@@ -7,7 +7,7 @@
 #include "write/json_writer.h"
 
 enum {
-    STEP_CONTRIBUTIONS = 12, /* A history's step lists this many, unless --top or --all is given. */
+    STEP_CONTRIBUTIONS = 12, /* A history's step lists this many terms by default. */
     MOST_CALLERS = 100,
     MOST_TREE_NODES = 50000,
     /*
@@ -22,7 +22,8 @@ struct writer {
     struct json *json;
     const comparison *c;
     const struct evidence *e;
-    VEC(const struct loop *) loops; /* The document ends with this list, which places point into. */
+    VEC(const struct loop *)
+    loops; /* Places refer to these loops by index, and "loops" lists them. */
     struct map loop_indexes;
     struct symbol_cells symbols, places; /* The two lists reuse their memory from cell to cell. */
 };

@@ -8,7 +8,8 @@
 enum {
     FULL_BUFFER = 64 * KIBIBYTE,
     LONGEST_ESCAPE = sizeof "\\u0000" - 1,
-    BATCH_ITEMS = 512
+    BATCH_ITEMS = 512,
+    LONG_ARRAY = 2048
 };
 
 /* Returns the end of the buffer, with room for `length` more bytes. */
@@ -172,7 +173,7 @@ void json_figure(struct json *json, const char *key, double number)
     json->buffer.count += length;
 }
 
-/* A range of an array's items, which one thread formats in a pool of its own. */
+/* A batch is a range of an array's items, which one thread formats in a pool of its own. */
 struct batch {
     json_items_writer *write;
     const void *context;
@@ -198,6 +199,11 @@ static void run_batch(void *batch)
 
 void json_items(struct json *json, size_t count, json_items_writer *write, const void *context)
 {
+    /* A short array is streamed, since with many runs even a few rows would fill much memory. */
+    if (count <= LONG_ARRAY) {
+        write(json, 0, count, context);
+        return;
+    }
     for (size_t next = 0; next < count;) {
         struct pool *pool = pool_child(json->out->pool);
         struct batch batches[MOST_THREADS];

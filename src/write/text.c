@@ -22,7 +22,7 @@ struct terminal {
     struct ruler *ruler;
     size_t width;
     size_t pending_spaces; /* Spaces wait for text to follow, so that no line ends in a space. */
-    bool wants_empty_line; /* An empty line waits too, so that an empty section leaves no gap. */
+    bool wants_empty_line; /* An empty line is written only when text follows it. */
 };
 
 /* ---- Paragraphs ---- */
@@ -186,7 +186,7 @@ static void choose_widths(struct layout *layout)
     }
 }
 
-/* Cells are measured as labels, since a long C++ name loses its arguments at any width. */
+/* Measures the cells after shortening, since a long C++ name loses its arguments at any width. */
 static struct table_column measure(struct terminal *terminal, const struct grid *grid, size_t index)
 {
     struct pool *pool = terminal->out->pool;

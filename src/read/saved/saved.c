@@ -9,7 +9,7 @@
 #include "io/json_stream.h"
 #include "read/common/event.h"
 
-/* What the "runs" list says of a run. "functions" may name a run before that list does. */
+/* A run exists from its first mention, which may be in "functions", before "runs" lists it. */
 struct listed_run {
     size_t position; /* The position counts from 1, and is 0 until the run is found in the list. */
     size_t repeats;
@@ -17,7 +17,7 @@ struct listed_run {
 
 struct listed_symbol {
     uint32_t id;
-    bool has_places; /* The symbol's figures are then read from its places. */
+    bool has_places; /* A symbol that has places takes its figures from them. */
 };
 
 struct series {
@@ -353,7 +353,7 @@ static void add_row(const struct saved *saved, const json_t *object, uint32_t sy
     if (json_is_null(object))
         return;
     struct values values;
-    /* The rest of a symbol is negative where its loops' figures add up to more than its own. */
+    /* The part of a symbol outside its loops is negative if the loops add up to more than it. */
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         values.of[metric] = metrics[metric].merge == MERGE_ADD
                                 ? signed_number_at(saved, object, metrics[metric].key)
@@ -640,7 +640,7 @@ static void finish_run(const struct saved *saved, struct run *run)
         if (!saved->has_places)
             profile_check_sleep(*profile);
     }
-    /* A run that was saved alone was not chosen as the baseline over any other. */
+    /* The only run of a saved result was not chosen over others, so it has no claim. */
     const char *baseline = saved->failed_baseline ? saved->failed_baseline : saved->baseline;
     if (saved->listed_runs > 1 && !text_order(run->label, baseline))
         run->baseline_claim = CLAIM_SAVED;

@@ -50,7 +50,7 @@ static void add_profile(struct grid *grid, const comparison *c)
                                   METRIC_THREADS,   METRIC_GFLOPS};
     VEC(enum metric) shown = {0};
     bool is_taken[METRIC_COUNT] = {0};
-    /* The two metrics about threads say nothing of a serial run. */
+    /* A serial run gets no columns for the slowest thread's time or the number of threads. */
     if (run_figure(&e->plan.runs[e->plan.baseline], FIGURE_THREADS) == 1)
         is_taken[METRIC_MAX_TIME] = is_taken[METRIC_THREADS] = true;
     is_taken[c->shown.metric] = false;
@@ -74,7 +74,7 @@ static void add_profile(struct grid *grid, const comparison *c)
     }
 }
 
-/* Names the run in which a row is clearly fastest, unless the sign of a lone change shows that. */
+/* Returns the run in which a row is clearly fastest. With two runs, the sign already shows it. */
 static const char *fastest_title(const comparison *c, const id_list *runs, const char **titles,
                                  const struct row *row)
 {
