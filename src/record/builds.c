@@ -189,7 +189,7 @@ void builds_name_files(struct pool *pool, build_list *builds, const char *direct
     }
     string_list files = path_list(pool, directory);
     VEC_EACH (file, files) {
-        struct span name = span_of(*file), stem = span_head(name, strcspn(*file, "."));
+        struct span name = span_of(*file), rest = name, stem = span_take(&rest, '.');
         bool is_ours = span_is(name, KEPT_RESULT) || map_get(&stems, key_text(stem)) != NO_INDEX;
         if (is_ours && is_kept_file_name(name))
             pool_fail(pool, OVDIFF_ERROR_OUTPUT,
