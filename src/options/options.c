@@ -51,7 +51,7 @@ static void set_bytes(const struct setting *setting)
     *(const char **)setting->field = pool_printf(setting->options->pool, "%s", setting->value);
 }
 
-static void add_path(const struct setting *setting)
+static void add_bytes(const struct setting *setting)
 {
     struct pool *pool = setting->options->pool;
     VEC_PUSH(pool, *(string_list *)setting->field, pool_printf(pool, "%s", setting->value));
@@ -61,39 +61,6 @@ static void add_text(const struct setting *setting)
 {
     struct pool *pool = setting->options->pool;
     VEC_PUSH(pool, *(string_list *)setting->field, text_keep(pool, span_of(setting->value)));
-}
-
-/* The list of "-L NAME A,B" is secret if its name says so, or if a command uses it as a secret. */
-static void mask_parameter_lists(ovdiff_options *options)
-{
-    const char **words = options->arguments.at;
-    for (size_t i = 2; i < options->arguments.count; i++) {
-        if (strcmp(words[i - 2], "-L") != 0)
-            continue;
-        const char *blank = pool_printf(options->pool, "{%s}", words[i - 1]);
-        bool is_secret = secret_is_named(span_of(words[i - 1]));
-        VEC_EACH (word, options->secret_arguments)
-            is_secret |= secret_is_held(options->pool, span_of(*word), blank);
-        if (is_secret)
-            words[i] = SECRET_MASK;
-    }
-}
-
-/* The page shows the command line, so the secrets in each word are masked. */
-static void add_argument(const struct setting *setting)
-{
-    ovdiff_options *options = setting->options;
-    const string_list *words = &options->arguments;
-    bool is_list = words->count >= 2 && !strcmp(words->at[words->count - 2], "-L");
-    struct setting masked = *setting;
-    masked.value = secrets_mask(options->pool, span_of(setting->value));
-    add_text(&masked);
-    bool has_secret = strcmp(masked.value, setting->value) != 0;
-    if (has_secret)
-        VEC_PUSH(options->pool, options->secret_arguments,
-                 pool_printf(options->pool, "%s", setting->value));
-    if (has_secret || is_list)
-        mask_parameter_lists(options);
 }
 
 static void set_count(const struct setting *setting)
@@ -302,7 +269,7 @@ static const struct {
 } option_table[] = {
     {"alias", add_rule, offsetof(ovdiff_options, aliases)},
     {"all", set_switch, offsetof(ovdiff_options, all)},
-    {"argument", add_argument, offsetof(ovdiff_options, arguments)},
+    {"argument", add_bytes, offsetof(ovdiff_options, arguments)},
     {"baseline", set_text, offsetof(ovdiff_options, baseline)},
     {"by", add_text, offsetof(ovdiff_options, by)},
     {"call-paths", set_switch, offsetof(ovdiff_options, keeps_paths)},
@@ -324,7 +291,7 @@ static const struct {
     {"max-time", set_seconds, offsetof(ovdiff_options, max_seconds)},
     {"metric", set_metric, offsetof(ovdiff_options, metric)},
     {"names", set_text, offsetof(ovdiff_options, names)},
-    {"output", add_path, offsetof(ovdiff_options, outputs)},
+    {"output", add_bytes, offsetof(ovdiff_options, outputs)},
     {"parameter-list", add_parameter_list, offsetof(ovdiff_options, parameter_lists)},
     {"precision", set_percentage, offsetof(ovdiff_options, precision)},
     {"rank-by", set_rank_by, offsetof(ovdiff_options, rank_by)},
@@ -404,4 +371,22 @@ void ovdiff_options_free(ovdiff_options *options)
 const ovdiff_options *options_or_defaults(const ovdiff_options *options)
 {
     return options ? options : &defaults;
+}
+
+string_list arguments_masked(struct pool *pool, const string_list *words)
+{
+    string_list masked = {0};
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = secrets_mask(pool, span_of(words->at[i]));
+        /* The list of "-L NAME A,B" is secret if NAME says so, or if {NAME} stands for a secret. */
+        if (i >= 2 && !strcmp(words->at[i - 2], "-L")) {
+            const char *placeholder = pool_printf(pool, "{%s}", words->at[i - 1]);
+            bool is_secret = secret_is_named(span_of(words->at[i - 1]));
+            VEC_EACH (other, *words)
+                is_secret |= secret_is_held(pool, span_of(*other), placeholder);
+            word = is_secret ? SECRET_MASK : word;
+        }
+        VEC_PUSH(pool, masked, text_keep(pool, span_of(word)));
+    }
+    return masked;
 }

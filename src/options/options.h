@@ -70,13 +70,14 @@ struct ovdiff_options {
     double threshold, function_threshold; /* A percentage that was not given is NaN. */
     double function_floor;
 
-    string_list arguments;        /* The page shows these words as the command that made it. */
-    string_list secret_arguments; /* The words that had to be masked are here as typed. */
+    string_list arguments; /* The command line is as typed, so show only its arguments_masked. */
     size_t width;
     bool color;
 };
 
 const ovdiff_options *options_or_defaults(const ovdiff_options *options);
+/* Returns the words of a command line as valid UTF-8, with their secrets masked. */
+string_list arguments_masked(struct pool *pool, const string_list *words);
 
 static inline bool pattern_matches(const regex_t *pattern, const char *text)
 {

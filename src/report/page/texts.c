@@ -153,7 +153,8 @@ static bool is_plain_in_a_shell(char c)
 const char *command_text(struct pool *pool, const string_list *arguments)
 {
     struct text options = {.pool = pool}, after_options = {.pool = pool}, *text = &options;
-    VEC_EACH (argument, *arguments) {
+    string_list words = arguments_masked(pool, arguments);
+    VEC_EACH (argument, words) {
         const char *quote = span_all(span_of(*argument), is_plain_in_a_shell) ? "" : "'";
         if (!strcmp(*argument, "--"))
             text = &after_options;
