@@ -36,7 +36,7 @@ struct basis {
 /* What one run adds up to, and how exactly that sum is known. */
 struct total {
     const struct run *run;
-    double value; /* The median repeat, or 100 under BASIS_SHARE. A failed run has NaN. */
+    double value; /* The value is the median repeat, or 100 under BASIS_SHARE, or NaN if failed. */
     double lowest, highest;
     struct sample by_repeat; /* `by_repeat` has a value or NaN for each of the run's repeats. */
     struct sample repeats;   /* `repeats` has the known values in rising order. */
@@ -70,7 +70,7 @@ typedef VEC(struct unnamed) unnamed_list;
 struct evidence {
     const struct symbols *symbols;
     struct plan plan;
-    /* `failed_baseline` points to the plan's failed_baseline, or is NULL. */
+    /* The run that would have been the baseline had it not failed is kept here, or NULL. */
     const struct run *failed_baseline;
     struct basis basis;
     const struct total *totals;  /* `totals` and `unnamed` are indexed by run. */

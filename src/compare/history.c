@@ -140,7 +140,7 @@ static bool drifts(struct pool *pool, const struct track *track)
 static void find_steps(const struct analysis *a, const struct track *track,
                        struct history_series *series)
 {
-    size_t last = track->starts.count, first_point = 0;
+    size_t last = track->points.at ? track->starts.count : 0, first_point = 0;
     series->levels = POOL_ARRAY(a->pool, double, last + 1);
     for (size_t level = 1; level <= last; level++) {
         const struct step *step =

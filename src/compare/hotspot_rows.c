@@ -95,7 +95,7 @@ struct hotspot_view hotspot_view(const struct evidence *e, const struct table *t
                                  has_nested_pair(versions, count)};
 }
 
-/* Returns the share of a function's hotspots in `run`, by cost, that the run `other` lacks. */
+/* Returns the fraction of a function's hotspots in `run`, by cost, that `other` lacks. */
 static double unmatched_part(const struct evidence *e, const struct table *table,
                              const struct function *function, size_t run, size_t other)
 {

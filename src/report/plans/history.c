@@ -102,13 +102,14 @@ static const struct history_series *say_drift(struct text *text, const struct hi
 static const char *sparkline(struct pool *pool, const struct history_series *series)
 {
     static const char *const blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const double top = COUNT_OF(blocks) - 1, low = series->outline_range.low,
+    const size_t top = COUNT_OF(blocks) - 1;
+    const double low = series->outline_range.low,
                  high = series->outline_range.high;
     struct text line = {.pool = pool};
     for (size_t i = 0; i < series->outline.count; i++) {
         double value = series->outline.values[i],
                height = high > low ? fmin((value - low) / (high - low), 1) : 0;
-        text_append(&line, span_of(is_known(value) ? blocks[lround(height * top)] : "·"));
+        text_append(&line, span_of(is_known(value) ? blocks[lround(height * (double)top)] : "·"));
     }
     return text_string(&line);
 }
