@@ -17,13 +17,13 @@ const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
 /* An account sums one run's rows. Long doubles keep millions of terms from leaving a residue. */
 struct account {
     long double cost, delta;
-    /* A row is unseen in a run that does not list it but may have it. The other run's cost counts.
-     */
+    /* An unseen row is one that a run may be hiding. Its cost in the other run is summed. */
     long double unseen_in_run, unseen_in_baseline;
-    double outside, unlisted; /* The part of the total that is in no row is split between these. */
-    id_list compared_runs;    /* The runs whose baseline is the account's run. */
+    double outside,
+        unlisted;          /* `outside` and `unlisted` are the two parts of the total in no row. */
+    id_list compared_runs; /* `compared_runs` have the account's run as their baseline. */
     struct movers *movers;
-    const struct row *row; /* The last row that was found in the run, and its cost there. */
+    const struct row *row; /* `row` is the last row found in the run, where it costs `row_cost`. */
     double row_cost;
 };
 

@@ -103,8 +103,7 @@ static const char *sparkline(struct pool *pool, const struct history_series *ser
 {
     static const char *const blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const size_t top = COUNT_OF(blocks) - 1;
-    const double low = series->outline_range.low,
-                 high = series->outline_range.high;
+    const double low = series->outline_range.low, high = series->outline_range.high;
     struct text line = {.pool = pool};
     for (size_t i = 0; i < series->outline.count; i++) {
         double value = series->outline.values[i],
