@@ -8,7 +8,7 @@
 
 enum {
     LONGEST_LISTING = 2000,
-    NEAREST_LOOPS = 64 /* A loop's vector version is sought among so many before and after it. */
+    NEAREST_LOOPS = 64 /* A scalar loop's vectorised version is sought within this many loops. */
 };
 
 /* A loop belongs to an inlined call that has this fraction of the loop's instructions. */
@@ -19,7 +19,7 @@ static const double alike_lines = 0.5;
 struct decoded_function {
     enum decoding decoding;
     struct machine_loop *loops;
-    range_list code; /* Each instruction in a loop has a range, whose value indexes `loops`. */
+    range_list code; /* The ranges map an address to the index of its innermost loop. */
 };
 
 struct binary_loops {
@@ -29,18 +29,17 @@ struct binary_loops {
     struct map functions_by_start, never_returns_by_start;
 };
 
-/* The symbol and the inlined calls that an instruction lies in, with its line in each. */
+/* A call chain is the symbol and the inlined calls that an instruction lies in, outermost first. */
 struct call_chain {
     const struct source_frame *frames;
     size_t count;
 };
 
-/* The state of decoding one function. */
 struct analysis {
     struct pool *pool, *scratch;
     struct binary *binary;
     struct control_flow flow;
-    struct call_chain *chains; /* An instruction's chain is looked up when it is first needed. */
+    struct call_chain *chains; /* An instruction's inlined calls are looked up when first needed. */
 };
 
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary)
@@ -116,7 +115,7 @@ static struct call_chain chain_of_loop(const struct machine_loop *loop)
     return (struct call_chain){loop->frames, loop->frame_count};
 }
 
-/* Returns how many frames two chains share: the same functions, called from the same lines. */
+/* Counts the leading frames in which two inline chains have the same callees and calling lines. */
 static size_t shared_frames(struct call_chain a, struct call_chain b)
 {
     size_t count = 1;
@@ -137,7 +136,10 @@ static double fraction_within(const struct analysis *analysis, struct call_chain
     return count / (double)nest.count;
 }
 
-/* A loop is in the deepest inlined call that has one of its ends and nearly all of its code. */
+/*
+ * Finds the function whose source has a loop: the innermost inlined call that contains nearly all
+ * of the loop's instructions, and one of its exits or back edges.
+ */
 static struct call_chain find_call(const struct analysis *analysis, const struct cycle *cycle,
                                    const struct machine_loop *parent, id_list nest)
 {
@@ -148,7 +150,7 @@ static struct call_chain find_call(const struct analysis *analysis, const struct
              end.count--)
             if (fraction_within(analysis, end, nest) >= most_of_a_loop)
                 best = end;
-    /* Debug info can give an inner loop's ends to the caller, though its outer loop is inlined. */
+    /* Debug info can assign an inner loop's branches to the caller, though the nest is inlined. */
     for (const struct machine_loop *outer = parent; outer; outer = outer->parent)
         if (outer->frame_count > best.count &&
             fraction_within(analysis, chain_of_loop(outer), nest) > 0.5)
@@ -168,7 +170,7 @@ static struct source_line line_in(const struct analysis *analysis, const struct 
     return is_in_file ? line : (struct source_line){0};
 }
 
-/* Debug info gives some inlined code to the caller, so only the majority's file counts. */
+/* Debug info misplaces some inlined code, so a loop keeps the lines of its commonest file only. */
 static void find_lines(const struct analysis *analysis, struct machine_loop *loop, id_list nest)
 {
     const char *majority = NULL;
@@ -213,7 +215,10 @@ static void list_instructions(const struct analysis *analysis, const struct cycl
     }
 }
 
-/* One Fortran statement can be several loops, so versions must also do the same kind of work. */
+/*
+ * One Fortran statement can be several loops, so equal lines are not enough to show that a loop is
+ * another's vectorised version. Both must do floating-point work, or neither.
+ */
 static bool is_vector_version(const struct machine_loop *loop, const struct machine_loop *other)
 {
     return other->features[LOOP_VECTOR_BITS] > 0 && other->features[LOOP_INNERMOST] > 0 &&
@@ -223,7 +228,7 @@ static bool is_vector_version(const struct machine_loop *loop, const struct mach
            source_ranges_likeness(&loop->lines, &other->lines, 0) >= alike_lines;
 }
 
-/* A vector version that never ran has no samples, so its width is noted on the scalar loop. */
+/* A vectorised version that never ran has no samples, so the scalar loop records its width. */
 static void find_vector_versions(struct machine_loop *loops, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -7,13 +7,13 @@
 struct machine_loop {
     uint64_t header;                   /* The loop is entered at this address. */
     const struct machine_loop *parent; /* The parent of an outermost loop is NULL. */
-    /* The frames are the symbol, then the inlined calls down to the function that has the loop. */
+    /* `frames` has the symbol, then the inlined calls down to the function that has the loop. */
     const struct source_frame *frames;
     size_t frame_count;
     const char *file;        /* A loop without lines has a NULL file. */
     source_range_list lines; /* A loop's lines include those of its inner loops. */
     string_list callees;
-    loop_listing listing; /* The listing of a very long loop is empty. */
+    loop_listing listing; /* A very long loop gets no listing of its instructions. */
     double features[LOOP_FEATURE_COUNT];
 };
 
@@ -26,7 +26,7 @@ enum decoding {
 };
 
 struct loop_search {
-    const struct machine_loop *loop; /* An address is in this innermost loop, or in none if NULL. */
+    const struct machine_loop *loop; /* `loop` is the innermost loop at the address, or NULL. */
     enum decoding decoding;
 };
 

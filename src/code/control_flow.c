@@ -14,7 +14,7 @@
 struct node {
     id_list successors, predecessors;
     uint32_t followed; /* The depth-first search has followed this many of the node's edges. */
-    /* The search numbers nodes from 1. Those that it reaches from a node get the next numbers. */
+    /* The depth-first search numbers nodes from 1, and a node's descendants directly after it. */
     uint32_t number, last_descendant;
     uint32_t cycle;
 };
@@ -169,8 +169,8 @@ static void search_from(struct graph *graph, uint32_t root)
 }
 
 /*
- * A header's loop is all that the search reached from it, and that leads back to it (Havlak's
- * definition). Unlike dominators, this also finds a loop that is entered in two places.
+ * Finds the loop whose header is the given node: those of the node's depth-first descendants that
+ * lead back to it (Havlak's definition). Unlike dominators, this also finds loops with two entries.
  */
 static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
 {
@@ -194,7 +194,7 @@ static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
     }
     if (graph->nodes.at[index].cycle != cycle)
         return;
-    /* A table has no address in the code, so one of the jumps through it stands for it. */
+    /* A jump table is no instruction, so a jump through it serves as the loop's header. */
     if (index >= flow->instructions.count)
         index = VEC_LAST(header.predecessors);
     VEC_PUSH(pool, flow->cycles,
@@ -251,7 +251,7 @@ bool control_flow_find(struct pool *pool, const struct function_code *code,
     VEC_EXTEND(graph.pool, graph.nodes, flow->instructions.count);
     if (add_direct_edges(&graph))
         add_table_edges(&graph);
-    /* The search starts at the entry, and again at code that no jump leads to, such as handlers. */
+    /* The search starts at the entry, and again at unreached code such as exception handlers. */
     for (uint32_t i = 0; i < graph.nodes.count; i++)
         search_from(&graph, i);
     VEC_EACH (node, graph.preorder)

@@ -4,7 +4,7 @@
 #include "code/decoder.h"
 #include "model/places.h"
 
-/* A larger function is not decoded, and a loop that is nested deeper counts for its parent. */
+/* A function past this size is not decoded, and a loop past this depth counts for its parent. */
 #define LARGEST_FUNCTION_KIB 512
 #define DEEPEST_LOOP 32
 
@@ -29,14 +29,14 @@ struct cycle {
     id_list own;  /* A loop's own instructions leave out padding and its inner loops. */
     id_list ends; /* An end is an instruction that goes back to the header or leaves the loop. */
     bool has_inner_loops;
-    bool has_forks;      /* An iteration can take more than one way through the loop. */
-    bool is_interpreter; /* The loop jumps through a large table, so it runs little of its code. */
+    bool has_forks; /* A loop has forks if an iteration can take more than one path through it. */
+    bool is_interpreter; /* An interpreter's loop dispatches through a large jump table. */
 };
 
 struct control_flow {
     VEC(struct instruction) instructions;
-    uint32_t *cycle_of;       /* Each instruction has its innermost loop, or NO_INDEX. */
-    VEC(struct cycle) cycles; /* A loop comes before those inside it. */
+    uint32_t *cycle_of;       /* `cycle_of` gives each instruction's innermost loop, or NO_INDEX. */
+    VEC(struct cycle) cycles; /* An outer loop is listed before its inner loops. */
     bool has_frame_pointer;
 };
 

@@ -79,7 +79,7 @@ static uint8_t general_register(ZydisRegister name)
                                                                 : NO_GENERAL_REGISTER;
 }
 
-/* Compilers clear or fill a register by combining it with itself, in scalar loops too. */
+/* An instruction such as "pxor xmm0, xmm0" only clears a register, and is no vector arithmetic. */
 static bool has_equal_sources(const struct decoded *decoded)
 {
     size_t count = decoded->instruction.operand_count_visible;
@@ -88,7 +88,7 @@ static bool has_equal_sources(const struct decoded *decoded)
            end[-2].type == ZYDIS_OPERAND_TYPE_REGISTER && end[-1].reg.value == end[-2].reg.value;
 }
 
-/* The mnemonic decides, because Zydis gives even a scalar addition operands of several elements. */
+/* Classifies an instruction by its mnemonic, as Zydis gives even scalar ones vector operands. */
 static void classify(const struct decoded *decoded, struct operation *operation)
 {
     static const struct {

@@ -4,7 +4,7 @@
 #include "base/pool.h"
 #include "base/span.h"
 
-/* Where execution goes after an instruction. */
+/* An instruction's flow says where execution goes after it. */
 enum flow {
     FLOW_NEXT,
     FLOW_CALL,
@@ -14,7 +14,7 @@ enum flow {
     FLOW_STOP /* Execution stops at a trap, or at a call that never returns. */
 };
 
-/* The part of an instruction that is quick to decode, and that is enough to find loops. */
+/* An instruction holds only what is quick to decode, which is enough to find loops. */
 struct instruction {
     struct span bytes;
     uint64_t address;
@@ -41,7 +41,7 @@ enum {
 
 enum operation_kind {
     OPERATION_OTHER,
-    OPERATION_ADD, /* Additions, FMAs and plain divisions here are floating-point ones. */
+    OPERATION_ADD, /* ADD, FMA and DIVIDE stand for floating-point operations. */
     OPERATION_FMA,
     OPERATION_DIVIDE,
     OPERATION_OTHER_FLOATING,
@@ -51,7 +51,7 @@ enum operation_kind {
     OPERATION_KIND_COUNT
 };
 
-/* A read or write at base + index * scale + offset. */
+/* A memory operand is read or written at base + index * scale + offset. */
 struct memory_access {
     int64_t offset;
     uint16_t bytes; /* An instruction with no operand in memory accesses 0 bytes. */
@@ -59,15 +59,15 @@ struct memory_access {
     bool is_store;
 };
 
-/* What an instruction computes. */
+/* An operation says what an instruction computes, which takes a full decoding of its operands. */
 struct operation {
     enum operation_kind kind;
-    uint16_t vector_bits;  /* The widest vector operand counts. A scalar instruction has 0. */
-    uint8_t element_bytes; /* Only a floating-point operation has a size of element. */
+    uint16_t vector_bits;  /* The width is the widest operand's, or 0 for a scalar instruction. */
+    uint8_t element_bytes; /* An operation that is not floating-point has 0 here. */
     struct memory_access access;
     uint16_t written; /* The mask has a bit for each general register that is changed. */
     int64_t step;     /* The step is a constant that is added to the written register, or 0. */
-    uint64_t address_loaded; /* A lea of a fixed address puts that in the written register. */
+    uint64_t address_loaded; /* A RIP-relative lea loads this address into the written register. */
     uint32_t form; /* Instructions that differ only in registers and numbers have the same form. */
 };
 

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "code/control_flow.h"
 
-#define VECTOR_WIDTHS 3 /* The widths are 128, 256 and 512 bits. */
+#define VECTOR_WIDTHS 3 /* Vectors are 128, 256 or 512 bits wide. */
 
 struct iteration {
     VEC(struct operation) operations;
@@ -12,7 +12,7 @@ struct iteration {
     bool has_floating, has_frame_pointer;
 };
 
-/* An indexed access is to a local array, and is no sign of a register that was spilled. */
+/* Looks for a spilled register. An indexed access to the stack is to a local array instead. */
 static bool uses_stack(const struct iteration *iteration, struct memory_access access)
 {
     return access.bytes && access.index == NO_GENERAL_REGISTER &&
@@ -51,7 +51,7 @@ static void count_vectors(const struct iteration *iteration, double *features)
     }
     /* To keep a sum in order, GCC computes its terms in vectors and adds them one at a time. */
     bool adds_lanes = packed > 0 && scalar_additions == scalar && scalar >= most_lanes;
-    /* Scalar code copies structs through vector registers too, but mostly in loops that branch. */
+    /* Scalar loops copy structs through vector registers too, but mostly have more branches. */
     bool is_vector_code =
         4 * iteration->vectors >= iteration->operations.count &&
         (iteration->of_kind[OPERATION_PACKED_INTEGER] > 0 || iteration->branches == 1);
@@ -65,7 +65,7 @@ static void count_vectors(const struct iteration *iteration, double *features)
         features[LOOP_PACKED] = features[LOOP_VECTOR_BITS] > 0 ? 100 : 0;
 }
 
-/* Returns the size of the numbers that the loop works on, or NaN if they are not all one size. */
+/* Returns the size of the array elements that a loop works on, or NaN if their sizes differ. */
 static double element_bytes(const struct iteration *iteration, const double *steps)
 {
     double size = ABSENT;

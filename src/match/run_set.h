@@ -32,7 +32,9 @@ static inline double row_share(const struct profile *profile, size_t row)
     return larger(profile_value(profile, row, share), 0);
 }
 
-/* Reports give line numbers from the run with the highest precedence. The baseline has least. */
+/*
+ * Ranks runs by whose line numbers a report should show: later runs first, and the baseline last.
+ */
 static inline size_t run_precedence(const struct run_set *set, size_t run)
 {
     return run == set->baseline ? 1 : run + 2;

@@ -12,18 +12,18 @@ enum {
     LARGEST_FILE_MIB = 16,
     LONGEST_LINE = 200,
     HASH_DIGITS = 6,
-    MOST_HASH_BYTES = 1 << 20 /* One run's hashes must stay within the limit on a JSON value. */
+    MOST_HASH_BYTES = 1 << 20 /* One run's saved hashes must fit the size limit of a JSON value. */
 };
 
 /* A file's hashes are saved if this percentage of the mean run lies in it. */
 static const double least_saved_share = 1;
 
-/* The versions that the runs have of the file with one base name. */
+/* A named file holds each run's version of the source file with one base name. */
 struct named_file {
     struct span name;
     double share;
     const struct source_file **by_run;
-    id_list *line_ids_by_run; /* Ids count from 1. The array is NULL if lines cannot be followed. */
+    id_list *line_ids_by_run; /* Line ids count from 1, and are NULL if edits cannot be followed. */
     id_list uses;             /* For each id, `uses` counts the versions that have the line. */
     uint32_t versions;
 };
@@ -34,12 +34,12 @@ struct source_files {
 
 struct loader {
     struct pool *pool, *scratch;
-    /* The cache keeps many runs from searching for, reading or parsing one file again and again. */
+    /* Many runs have the same files, so searches, files and parsed hashes are cached. */
     VEC(const struct source_file *) cache;
     struct map cached;
 };
 
-/* A profile may come from anyone, and must not get other files of the user's into a report. */
+/* Only source files are read, so that a stranger's profile cannot quote others in a report. */
 static bool is_source_file(struct span name)
 {
     const char *dot = span_find_last(name, '.');
@@ -127,7 +127,7 @@ static const struct source_file *cached(struct loader *loader, file_maker *make,
     return file;
 }
 
-/* The key has the file's path as its text, and whether the file is confirmed as its number. */
+/* Reads the file whose path is the key's text. The key's number says whether it is confirmed. */
 static const struct source_file *read_file(struct loader *loader, struct key key)
 {
     struct stat status;
@@ -153,8 +153,9 @@ static const struct source_file *read_file(struct loader *loader, struct key key
 }
 
 /*
- * The key has directories, one a line, then a file's name, and whether the profile named those
- * directories. If it did and two of them hold such a file, either could be meant, so none is found.
+ * Looks for a file, named by the key's second text, in the directories that its first text lists.
+ * The key's number says whether the profile named those directories. If it did and two of them hold
+ * such a file, either could be meant, so NULL is returned.
  */
 static const struct source_file *search_directories(struct loader *loader, struct key key)
 {
@@ -175,7 +176,7 @@ static const struct source_file *search_directories(struct loader *loader, struc
     return found ? cached(loader, read_file, key_numbered(span_of(found), key.number)) : NULL;
 }
 
-/* The key's second text has the hashes of a file's lines, in hexadecimal. */
+/* Makes a source file from the hexadecimal line hashes of saved JSON, in the key's second text. */
 static const struct source_file *parse_hashes(struct loader *loader, struct key key)
 {
     struct source_file *file = POOL_NEW(loader->pool, struct source_file);
@@ -188,7 +189,10 @@ static const struct source_file *parse_hashes(struct loader *loader, struct key 
     return file;
 }
 
-/* Saved hashes prove whether the file on disk is the run's. Without them, its date has to. */
+/*
+ * Finds a run's version of a source file. The file on disk is taken only if it matches the run's
+ * saved hashes or, where there are none, is older than the build.
+ */
 static const struct source_file *find_version(struct loader *loader, const struct run *run,
                                               double built, struct span name)
 {

@@ -6,8 +6,8 @@
 struct source_file {
     const char *path; /* A file that is known only by its hashes has no path and no lines. */
     VEC(struct span) lines;
-    id_list hashes;     /* Each line's text has a hash, which is 0 if the line has no code. */
-    double modified_at; /* The time is in Unix seconds. */
+    id_list hashes; /* A line's hash is 0 if the line has no code. */
+    double modified_at;
     /* A file is confirmed if the profile has its directory or its hashes, not just its name. */
     bool is_confirmed;
 };

@@ -37,7 +37,7 @@ bool place_has_line(const struct place *place)
     return place->call_count || (place->source && !place->source->is_set);
 }
 
-/* A lone line at either end of a cluster is code that the compiler moved, and is left out. */
+/* Trims a loop's lines of lone ones at either end, which the compiler moved there from outside. */
 static struct source_range without_lone_ends(const struct source *lines,
                                              struct source_range cluster)
 {

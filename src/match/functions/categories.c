@@ -36,7 +36,7 @@ static const struct {
     {CATEGORY_KERNEL, "",
      "do_syscall_64 __x64_sys_* entry_SYSCALL_64* clear_page_erms clear_page_rep "
      "__handle_mm_fault"},
-    /* A system library has functions of several categories, so their names are tried first. */
+    /* A system library's function gets this category only if its name matches no other. */
     {CATEGORY_SYSTEM,
      "libc. ld. libdl. librt. libgcc_s libstdc++ libc++ libgfortran libifcore libflang",
      "mcount _mcount __mcount_internal"},
@@ -62,7 +62,7 @@ const char *category_of_library(struct span file)
     return NULL;
 }
 
-/* Every pattern starts with two plain characters, so strstr finds the few that can match. */
+/* Shell patterns here start with two plain characters, so strstr finds the few that can match. */
 static bool matches_any(const char *name, const char *patterns)
 {
     if (!name[0])

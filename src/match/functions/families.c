@@ -5,13 +5,15 @@
  */
 #include "match/functions/matcher.h"
 
-/* Searches of all pairs are skipped for a name that has more symbols or modules than these. */
+/*
+ * A name with more symbols or modules than this is not searched pair by pair, which would be slow.
+ */
 enum {
     MOST_SYMBOLS_SEARCHED = 256,
     MOST_MODULES_JOINED = 32
 };
 
-/* A row counts as waiting or not as a whole, so the time that a function spins gets its own row. */
+/* A whole row is either waiting or working, so a function's spin time gets a row of its own. */
 static void set_spinning_apart(struct pool *pool, struct spelling *spelling)
 {
     const char *name = span_copy(pool, spelling->stem).at;
@@ -20,8 +22,9 @@ static void set_spinning_apart(struct pool *pool, struct spelling *spelling)
 }
 
 /*
- * Gives a family another stem, unless some run has both stems. Regions do not count there, since
- * MAQAO shows a Fortran routine without its underscore but the routine's regions with it.
+ * Renames a family, and merges it with any that has the new name, unless one run has both names.
+ * OpenMP regions are ignored in that test, since MAQAO shows a Fortran routine without its
+ * underscore but the routine's regions with it. Returns the index of the family that has the name.
  */
 static uint32_t rename_family(struct matcher *matcher, struct groups *families, size_t index,
                               struct span stem)
@@ -63,7 +66,7 @@ static struct map index_module_procedures(const struct matcher *matcher)
     return procedures;
 }
 
-/* solve_ may be Fortran's solve or a C function, and set_mp_limit_ may be Fortran's set::limit. */
+/* Joins doubtful Fortran names: "solve_" to "solve", and "set_mp_limit_" to "set::limit". */
 static void join_fortran_families(struct matcher *matcher, struct groups *families)
 {
     bool *had_underscore = POOL_ARRAY(matcher->scratch, bool, families->list.count);
@@ -126,8 +129,9 @@ static bool differ_in_position(const struct member *a, const struct member *b)
 }
 
 /*
- * A name that one run has in two files is two static functions, so its symbols are tagged by file.
- * A name at two positions has been moved by an edit, unless one run has both or it is anonymous.
+ * If one run has a name in two source files, those are two static functions, and are tagged by
+ * file. A JavaScript function at two positions was moved by an edit and loses the position in its
+ * tag, unless one run has both positions or the function is anonymous.
  */
 static void choose_tags(struct matcher *matcher, struct group family)
 {
@@ -185,7 +189,7 @@ static bool may_have_moved(struct matcher *matcher, struct group first, struct g
     return !strncmp(a->key, b->key, strlen("libxyz")) && !share_a_run(matcher, a->runs, b->runs);
 }
 
-/* Libraries come first, then the program, and last the module of an input that names none. */
+/* A function in several modules is shown in a library, else in the program, else in no module. */
 static int by_preference(const void *first, const void *second)
 {
     const struct module *a = ((const struct group *)first)->first->module;
@@ -212,7 +216,7 @@ static void join_modules(struct matcher *matcher, struct groups *modules)
             group_add(modules->list.at, member);
 }
 
-/* A tag is needed only if another symbol has a different tag of the same kind. */
+/* Drops a tag, such as the 0 of "f.lto_priv.0", unless another symbol of the name has another. */
 static void drop_needless_tags(struct group group)
 {
     struct span seen[TAG_KIND_COUNT] = {0};
@@ -252,9 +256,9 @@ static bool has_mangled_name(struct group group)
 }
 
 /*
- * A table that was pasted through Markdown loses pairs of '*', which are taken for emphasis.
- * Returns the one overload that `lossy` could have been, or NULL. The two may share a run only if
- * the overload's name is mangled, since a mangled name has no stars to lose.
+ * A table that was pasted through Markdown loses pairs of '*', so "f(int*, int*)" becomes "f(int,
+ * int)". Returns the one overload that `lossy` could have been, or NULL. One run may have both
+ * spellings only if the complete one was mangled, since a mangled name has no stars to lose.
  */
 static struct group *find_starred(struct matcher *matcher, const struct groups *overloads,
                                   struct group lossy)
@@ -300,7 +304,7 @@ static struct function *add_function(struct matcher *matcher, struct group group
     return &VEC_LAST(matcher->functions.list);
 }
 
-/* Adds one of several overloads, with its full name. One that is in a single module stays there. */
+/* Adds an overload, named with its parameters. An overload found in a single module keeps that. */
 static struct function *add_overload(struct matcher *matcher, struct group group,
                                      const struct module *module)
 {
@@ -317,7 +321,7 @@ static struct function *add_overload(struct matcher *matcher, struct group group
     return function;
 }
 
-/* Makes a function of each overload. A name with no parameters joins an overload that is alone. */
+/* Makes a function of each overload. A bare "f" joins "f(int)" if there is no other overload. */
 static void split_overloads(struct matcher *matcher, struct pool *pool, struct group group,
                             bool shares_name)
 {
@@ -366,7 +370,7 @@ static bool is_spelt_alike(struct group family)
 static void split_family(struct matcher *matcher, struct group family)
 {
     choose_tags(matcher, family);
-    /* Nearly every family is plainly one function. Skipping the rest saves a large job 15%. */
+    /* Most names need no splitting, and this shortcut saves 15% of the time on a large table. */
     if (is_spelt_alike(family)) {
         add_function(matcher, family, family.first->module);
         return;

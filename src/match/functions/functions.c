@@ -91,7 +91,7 @@ bool share_a_run(struct matcher *matcher, id_list runs, id_list other_runs)
     return is_shared;
 }
 
-/* What the profiles say of one symbol or place. */
+/* A usage collects what all profiles say about one symbol or place. */
 struct usage {
     enum mention mention;
     float weight, share; /* `share` sums a symbol's rows in the profile that is being weighed. */

@@ -14,23 +14,25 @@ enum module_kind {
 
 #define PROGRAM_MODULE "binary"
 
-/* A program or library, under whatever file names the runs have for it. */
+/* A module is a program or a library, which may have a different file name in each run. */
 struct module {
     const char *key;  /* A module's key is the same in every build: "binary", "libc.so". */
     const char *name; /* Reports show the file's name if all runs agree on it, and else the key. */
     enum module_kind kind;
-    const char *category; /* With a NULL category, each symbol's name decides its own. */
+    const char *category; /* If a module has no category, its functions' names decide theirs. */
     bool is_system;       /* System libraries are libc, the loader and the languages' runtimes. */
     bool is_libc;         /* libm counts as libc. */
     id_list runs;
 };
 
 struct function {
-    const char *name;           /* The name has parameters only if the function has overloads. */
-    struct span parameters;     /* Parameters that the name leaves out are kept here. */
-    const struct source *start; /* If builds differ on the first line, the candidate's is given. */
+    const char *name; /* The name has parameters only if the function has overloads. */
+    /* `parameters` is empty if the name includes them or they are unknown. */
+    struct span parameters;
+    const struct source *start; /* `start` is the first line, in the candidate if builds differ. */
     const char *source;         /* `source` is the text of `start`, or NULL if that is unknown. */
-    const struct source *baseline_start; /* Only a function that an edit moved has an old start. */
+    /* `baseline_start` is NULL unless an edit moved the function. */
+    const struct source *baseline_start;
     const struct source *called_at; /* The user's code calls a library's template at this line. */
     const char *category;
     const struct module *module;
@@ -44,11 +46,15 @@ struct function {
 
 struct functions {
     VEC(struct function) list; /* A function that is always inlined may have no rows. */
-    /* Each symbol or place is charged to a function, or has NO_INDEX if no run refers to it. */
+    /*
+     * `of_symbol` gives the function that a symbol or place is charged to, or NO_INDEX if unused.
+     */
     uint32_t *of_symbol;
-    /* Each symbol starts this many lines below the build that has the same code highest up. */
+    /*
+     * For each symbol, this is how many lines later it starts than in the earliest-starting build.
+     */
     uint32_t *line_shifts;
-    struct module **modules; /* The array is indexed like symbols->modules. */
+    struct module **modules; /* `modules` is indexed like symbols->modules. */
 };
 
 struct functions functions_match(struct pool *pool, const struct run_set *set,

@@ -6,21 +6,22 @@
 #include "match/functions/matcher.h"
 
 enum {
-    WIDEST_GAP = 29,      /* One function may have this many lines in a row with no code. */
-    MOST_NEIGHBOURS = 256 /* A code block is compared with at most this many on the same lines. */
+    WIDEST_GAP = 29, /* One function may have this many lines in a row with no code. */
+    /* To bound the time, a loop or body is compared with only this many others that end near it. */
+    MOST_NEIGHBOURS = 256
 };
 
-/* A function as one run compiled it. Its lines include inlined code, except that of headers. */
+/* Describes a function as one run compiled it. Its lines include inlined code, except headers'. */
 struct compiled {
     uint32_t function, run;
     source_range_list lines;
-    struct source_range start; /* The reader estimates that the function's own code begins here. */
+    struct source_range start; /* The MAQAO reader guesses that the function begins here. */
     double share;
     id_list places;
     VEC(const struct compiled *) inlinees;
 };
 
-/* A block is a loop or a body, which is a stretch of one function's lines with no wide gap. */
+/* A block is a loop or a body. A body is a stretch of one function's lines with no wide gap. */
 struct block {
     struct source_range range;
     struct compiled *owner;
@@ -30,7 +31,7 @@ struct inlining {
     struct pool *pool;
     const struct matcher *matcher;
     VEC(struct compiled *) compiled;
-    struct map by_function; /* The key is a run and a function, and the value indexes `compiled`. */
+    struct map by_function; /* The map gives the index in `compiled` of a run's function. */
     VEC(struct block) blocks;
 };
 
@@ -104,7 +105,7 @@ static struct source_range with_slack(struct source_range range)
                                  range.last + LINE_SLACK};
 }
 
-/* Counts the lines of one function that another lacks, and that lie outside the other's body. */
+/* Counts the lines of function `one` that `other` lacks, and that lie outside `other_body` too. */
 static uint64_t lines_apart(struct pool *pool, const struct compiled *one,
                             const struct compiled *other, struct source_range other_body)
 {
@@ -185,7 +186,7 @@ static void find_inlinees(struct inlining *inlining)
     }
 }
 
-/* Returns the inlinee with the fewest lines whose bodies hold the whole loop, or NULL. */
+/* Returns the smallest function inlined in the caller whose lines enclose the loop, or NULL. */
 static const struct compiled *find_loop_owner(struct pool *pool, const struct compiled *caller,
                                               const struct loop *loop)
 {
@@ -207,9 +208,9 @@ static const struct compiled *find_loop_owner(struct pool *pool, const struct co
 }
 
 /*
- * Charges a caller's loops to its inlinees. The rest of the caller goes to its only inlinee if all
- * its loops do, and if the build that did not inline has no samples in the caller but enough in the
- * inlinee to account for it.
+ * Charges a caller's loops to the functions that were inlined in it. The caller's other samples go
+ * to an inlined function too if it is the only one, has all the loops, and in the build that did
+ * not inline it has enough samples to account for them, while the caller has none.
  */
 static void charge_caller(const struct matcher *matcher, const struct inlining *inlining,
                           const struct compiled *caller)

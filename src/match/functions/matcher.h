@@ -5,7 +5,7 @@
 #include "match/functions/functions.h"
 #include "match/spelling/spelling.h"
 
-/* How the runs refer to a symbol. Of several kinds of mention, the last in this list counts. */
+/* A mention says how the runs refer to a symbol. If several apply, the last listed here counts. */
 enum mention {
     MENTION_NONE,
     MENTION_INLINED, /* The symbol appears only in chains of inlined calls. */
@@ -13,7 +13,7 @@ enum mention {
     MENTION_SAMPLED
 };
 
-/* A symbol that some run refers to, and that will be a member of one function. */
+/* A member is a symbol that some run refers to, and that will become part of one function. */
 struct member {
     struct spelling spelling;
     const struct symbol *symbol;
@@ -39,7 +39,7 @@ struct matcher {
     const struct run_set *set;
     const struct symbol *symbols;
     VEC(struct member) members;
-    struct member **member_of; /* The array is indexed by symbol. */
+    struct member **member_of; /* `member_of` gives each symbol's member, or NULL. */
     id_list places;
     id_list *runs_by_member; /* Few inputs need the runs of a symbol, so they are listed lazily. */
     bool *is_run_marked;
@@ -77,7 +77,7 @@ void claim(const struct matcher *matcher, struct map *owners, struct key key,
 id_list runs_of_member(struct matcher *matcher, const struct member *member);
 /* Returns the runs of all members of a group, with repetitions. */
 id_list runs_of_group(struct matcher *matcher, struct group group);
-/* Two spellings that one run has side by side are different functions. This call tests for that. */
+/* Tells whether two lists have a run in common. Names that one run has both of are not synonyms. */
 bool share_a_run(struct matcher *matcher, id_list runs, id_list other_runs);
 
 /* Appends a run to an ascending list of runs, unless the list has it. */

@@ -1,7 +1,10 @@
 /* Finds where each function starts, and for a library's template the line that calls it. */
 #include "match/functions/matcher.h"
 
-/* An inlined frame has the line that its function starts on, while a region has only its own. */
+/*
+ * Chooses the symbol that gives a function's first line. An inlined copy knows that line, while an
+ * OpenMP region knows only its own. Otherwise the heaviest symbol is taken.
+ */
 static bool locates_better(const struct member *member, const struct member *other)
 {
     bool is_region = member->spelling.is_region;
@@ -58,8 +61,9 @@ static void set_line_shifts(const struct matcher *matcher, struct group versions
 }
 
 /*
- * Symbols are versions of the same code if they have one function and one stem. Compilers disagree
- * on where an OpenMP region starts, so regions must have the same full name.
+ * Groups the symbols that are the same code in different builds, to see where edits moved it. Such
+ * symbols have one function and one stem. Compilers disagree on where an OpenMP region starts, so
+ * regions must have the same full name.
  */
 static void find_starts(struct matcher *matcher)
 {
@@ -92,12 +96,13 @@ struct call_site {
 struct call_sites {
     VEC(struct call_site) list;
     struct map by_identity;
-    double *totals; /* Each function has the sum of the shares of its call sites. */
+    double *totals; /* `totals` has the summed share of each function's call sites. */
 };
 
 /*
- * A template that was inlined in the user's code is called at that code's line. One that was not
- * may have a lambda inlined in it, and a lambda is mostly written in the call that it is passed to.
+ * Finds the user's line that calls each library template in a place. An inlined template has that
+ * line in its chain of calls. One that was not inlined may have the user's lambda inlined in it,
+ * and a lambda is mostly written in the call that it is passed to.
  */
 static void add_call_sites(struct matcher *matcher, struct call_sites *sites, struct run_place item)
 {
@@ -129,7 +134,7 @@ static void add_call_sites(struct matcher *matcher, struct call_sites *sites, st
     }
 }
 
-/* A template that several lines call is shown with one only if that has nearly all of its cost. */
+/* A template that several lines call is shown with one of them only if that has 90% of its cost. */
 static void find_call_sites(struct matcher *matcher, size_t run)
 {
     const double least_part = 0.9;

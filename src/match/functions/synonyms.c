@@ -27,8 +27,9 @@ void claim(const struct matcher *matcher, struct map *owners, struct key key,
 }
 
 /*
- * One compiler's name for a lambda, or for a template that was instantiated with lambdas. GCC
- * writes {lambda(int)#1} where Clang writes $_0, and Clang's numbers differ between its versions.
+ * A lambda_name is one compiler's name for a lambda, or for a template instantiated with lambdas.
+ * GCC writes {lambda(int)#1} where Clang writes $_0, and Clang's numbers differ between its
+ * versions.
  */
 struct lambda_name {
     struct group members;
@@ -36,10 +37,10 @@ struct lambda_name {
     bool is_clang;
     const struct source *line; /* The lambda starts on this line, which may be unknown. */
     id_list runs;
-    size_t siblings; /* The runs that have this name have so many names that look like it. */
+    size_t siblings; /* `siblings` counts the look-alike names in the runs that have this one. */
 };
 
-/* Names look alike if they start on one line, and differ only in their lambdas. */
+/* Names are look-alikes if their functions start on one line, and differ only in their lambdas. */
 typedef VEC(struct lambda_name) look_alikes;
 
 /* Returns, for each symbol, the first line of the earliest lambda that is inlined in it. */
@@ -184,7 +185,9 @@ static void adopt(struct member *orphan, const struct member *parent)
     orphan->spelling.is_region = true;
 }
 
-/* A reader that knows the function of a region gives it as the first call inlined in the region. */
+/*
+ * A reader that knows an OpenMP region's function lists it as the first call inlined in the region.
+ */
 static void adopt_by_first_call(const struct matcher *matcher, const struct place *place)
 {
     struct member *orphan = matcher->member_of[place->whole];
@@ -194,14 +197,16 @@ static void adopt_by_first_call(const struct matcher *matcher, const struct plac
     struct source_range start = source_start(parent->symbol->source);
     struct source_range region = source_start(orphan->symbol->source);
     struct source_range line = source_start(place->calls->source);
-    /* An ordinary inlined callee starts after the region or ends before it. */
+    /* The region's own function starts before it and continues into it, unlike a mere callee. */
     if (!parent->spelling.is_orphan && start.first && span_equal(start.file, region.file) &&
         start.first <= region.first &&
         (!line.first || (span_equal(line.file, region.file) && line.first >= region.first)))
         adopt(orphan, parent);
 }
 
-/* Another build may name the region on an orphan's line. If none does, the line is its name. */
+/*
+ * Gives a nameless OpenMP region the name that another build has on that line, or the line itself.
+ */
 static void adopt_by_line(struct matcher *matcher, struct map *owners, struct member *orphan)
 {
     if (!owners->count)
@@ -220,7 +225,9 @@ static void adopt_by_line(struct matcher *matcher, struct map *owners, struct me
         orphan->spelling.stem = span_of(pool_printf(matcher->pool, "[OpenMP region at %s]", line));
 }
 
-/* Clang before version 17 calls every OpenMP region .omp_outlined., which makes it an orphan. */
+/*
+ * Clang before version 17 calls every OpenMP region .omp_outlined., so its function must be found.
+ */
 static void adopt_orphans(struct matcher *matcher)
 {
     VEC_EACH (index, matcher->places)

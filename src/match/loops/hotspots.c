@@ -27,7 +27,7 @@ const struct hotspot_member *hotspot_member_of(const struct hotspots *hotspots, 
     return at == NO_INDEX ? NULL : &hotspots->members.at[at];
 }
 
-/* Accessors come from headers, or in Rust from any file, and count for the line that calls them. */
+/* Code inlined from a header, or in Rust from any other file, counts for the line that calls it. */
 static bool is_own_code(const struct source *source, const struct symbol *function)
 {
     struct source_range line = source_start(source);
@@ -35,7 +35,9 @@ static bool is_own_code(const struct source *source, const struct symbol *functi
                           (!source_file_is_header(line.file) && !span_ends(line.file, ".rs")));
 }
 
-/* Returns the frame of a place's inlined calls whose line the place's cost is shown on. */
+/*
+ * Chooses, among a place's inlined calls, the one whose line is shown as having the place's cost.
+ */
 static struct inlined_call frame_to_show(const struct hotspot_matcher *matcher,
                                          struct run_place item)
 {
@@ -102,28 +104,29 @@ static void match_lines(struct hotspot_matcher *matcher)
 }
 
 enum {
-    MOST_LOOPS_OF_A_FUNCTION = 512, /* Any colder loops count for the rest of the function. */
-    MOST_RUNS_PAIRED = 8, /* A run is paired with this many before it, so the time stays linear. */
+    MOST_LOOPS_OF_A_FUNCTION = 512, /* A function's coldest loops past this many are not matched. */
+    /* A run's loops are paired with this many earlier runs', to bound the time. */
+    MOST_RUNS_PAIRED = 8,
     DEEPEST_NEST = 64
 };
 
-/* Two loops are one if they share this fraction of their lines, within a run or between runs. */
+/* Two machine loops are the same source loop if they share these fractions of their lines. */
 static const double least_likeness_within = 0.5, least_likeness_between = 0.3;
 /* A loop is hot if it has this percentage of its run. */
 static const double least_hot_share = 0.1;
 
-/* One loop of the source, as all runs have it. */
+/* A paired loop is one loop of the source, in all the runs that have it. */
 struct paired_loop {
     struct hotspot hotspot;
-    uint32_t index; /* The loop's index among the hotspots is NO_INDEX until it has samples. */
+    uint32_t index; /* A loop's index among the hotspots stays NO_INDEX if it has no samples. */
     uint32_t run_count, last_run;
 };
 
-/* One loop of the source, as one run has it. */
+/* A run_loop starts as one machine loop of one run, and ends as that run's loop of the source. */
 struct run_loop {
     uint32_t function, run;
-    struct source_range range; /* The range runs from the loop's first line to its last. */
-    source_range_list lines;   /* A loop that is matched by text has ids for its line numbers. */
+    struct source_range range; /* `range` runs from the loop's first line to its last. */
+    source_range_list lines; /* If the source is at hand, track_line's ids replace line numbers. */
     uint32_t function_start;
     enum hotspot_match match;
     bool is_decoded, is_in_own_file;
@@ -132,7 +135,7 @@ struct run_loop {
     struct run_loop *parent;
     uint32_t depth, rank;     /* The hottest loop of a function has rank 0. */
     struct run_loop *hottest; /* Machine loops of one source loop are merged into the hottest. */
-    struct run_loop *partner; /* While two runs are being paired, the partner is in the other. */
+    struct run_loop *partner; /* The partner is the same loop in the run being paired with. */
     bool is_partner_a_guess;
     struct paired_loop *paired;
 };
@@ -140,7 +143,10 @@ struct run_loop {
 typedef VEC(struct run_loop *) loop_list;
 typedef VEC(loop_list) loop_lists;
 
-/* Replaces line numbers by ids. Lines that an edit added or removed count only if all are such. */
+/*
+ * Replaces a loop's line numbers by ids that survive edits. Lines that an edit added or removed are
+ * left out, unless the loop has no others.
+ */
 static void track_lines(struct hotspot_matcher *matcher, struct run_loop *loop)
 {
     source_range_list kept = {0}, edited = {0};
@@ -301,7 +307,7 @@ static pair_list list_alike(struct pool *pool, loop_list first, loop_list second
         for (size_t j = is_one_run ? i + 1 : 0; j < second.count; j++) {
             struct run_loop *a = first.at[i], *b = second.at[j];
             double likeness = likeness_of(a, b, from_start);
-            /* A profiler lists only innermost loops, and those do not share lines by chance. */
+            /* MAQAO lists only innermost loops, so any shared line shows that two are the same. */
             if (a->is_decoded && b->is_decoded ? likeness >= least_likeness : likeness > 0)
                 VEC_PUSH(pool, pairs,
                          (struct loop_pair){a, b, likeness, abs((int)a->depth - (int)b->depth),
@@ -312,7 +318,7 @@ static pair_list list_alike(struct pool *pool, loop_list first, loop_list second
     return pairs;
 }
 
-/* Tells whether a machine loop that was merged into `inner` lies in one merged into `outer`. */
+/* Tells whether any of the machine loops merged into `inner` is nested in one of `outer`'s. */
 static bool is_nested(loop_list loops, const struct run_loop *inner, const struct run_loop *outer)
 {
     VEC_EACH (loop, loops)
@@ -366,7 +372,7 @@ static void make_partners(struct run_loop *a, struct run_loop *b, bool is_guess)
     b->is_partner_a_guess = is_guess;
 }
 
-/* Pairs the most alike loops first. Returns the time that was paired, weighted by likeness. */
+/* Pairs loops greedily by their shared lines. Returns the paired time, weighted by likeness. */
 static double pair_by_lines(struct pool *pool, loop_list first, loop_list second, bool from_start)
 {
     VEC_EACH (loop, first)
@@ -395,7 +401,8 @@ static loop_list list_hot(struct pool *pool, loop_list loops)
 
 /*
  * An edit moves lines, and profilers' lines are inexact, but a function's hot loops mostly keep
- * their order. So if two runs have equally many, and lines left some unpaired, they pair in order.
+ * their order. So if two runs have equally many hot loops, and pairing by lines left some unpaired,
+ * the first is paired with the first, and so on.
  */
 static void pair_in_order(loop_list first, loop_list second, bool may_have_moved)
 {
@@ -416,7 +423,7 @@ static void pair_in_order(loop_list first, loop_list second, bool may_have_moved
         least_shift = fmin(least_shift, (double)b->range.first - a->range.first);
         most_shift = fmax(most_shift, (double)b->range.first - a->range.first);
     }
-    /* The order overrules the lines only if all the loops have moved by about the same distance. */
+    /* Pairs by order replace pairs by lines only if all loops have moved by about one distance. */
     bool moved_together = most_shift - least_shift <= LINE_SLACK;
     if (!unpaired_first || !unpaired_second ||
         (contradicts_lines && !(moved_together && may_have_moved)))
@@ -435,7 +442,9 @@ static void add_to_paired(struct paired_loop *paired, struct run_loop *loop, boo
     paired->hotspot.match = match > paired->hotspot.match ? match : paired->hotspot.match;
 }
 
-/* Pairs those loops of a function in a later run that are still unpaired with an earlier run's. */
+/*
+ * Pairs the still unpaired loops of one function in a later run with its loops in an earlier run.
+ */
 static void pair_runs(struct pool *parent, loop_list earlier, loop_list later)
 {
     bool has_unpaired = false, may_have_moved = false, start_differs = false;
@@ -447,7 +456,11 @@ static void pair_runs(struct pool *parent, loop_list earlier, loop_list later)
     if (!has_unpaired)
         return;
     struct pool *pool = pool_child(parent);
-    /* Edits move a function's start, but so do compilers, so lines are counted in both ways. */
+    /*
+     * A function's first line can differ by an edit, or only because compilers disagree. So lines
+     * are compared both as they are and counted from that first line, and the better pairing is
+     * kept.
+     */
     double score = pair_by_lines(pool, earlier, later, false);
     if (may_have_moved && start_differs && pair_by_lines(pool, earlier, later, true) <= score)
         pair_by_lines(pool, earlier, later, false);
@@ -468,7 +481,7 @@ static void pair_runs(struct pool *parent, loop_list earlier, loop_list later)
 static void add_hotspot(struct hotspot_matcher *matcher, const struct run_loop *loop)
 {
     const struct run_loop *shown = loop, *outer = loop;
-    /* Merging can make the parents a cycle, so the climb is bounded. */
+    /* Merging machine loops can make two loops each other's parent, so this climb is bounded. */
     for (size_t level = 0; level < DEEPEST_NEST && outer->parent && outer->parent->hottest;
          level++) {
         outer = outer->parent->hottest;
@@ -484,7 +497,7 @@ static void add_hotspot(struct hotspot_matcher *matcher, const struct run_loop *
     }
 }
 
-/* Pairs a function's loops with those of the runs in `earlier`, which this run then joins. */
+/* Pairs one run's loops of a function with those of earlier runs, and appends them to `earlier`. */
 static void pair_function(struct pool *pool, loop_lists *earlier, loop_list loops)
 {
     for (size_t back = 1; back <= at_most(earlier->count, MOST_RUNS_PAIRED); back++)
@@ -522,7 +535,7 @@ static void match_loops(struct hotspot_matcher *matcher)
         add_hotspot(matcher, *loop);
 }
 
-/* A line number means nothing in the candidate's file if only an older version has the hotspot. */
+/* Names a hotspot "a.c:5", or "a.c:5 of RUN" if the line is in an older version of the file. */
 static const char *name_by_lines(const struct hotspot_matcher *matcher,
                                  const struct hotspot_member *member)
 {
@@ -554,7 +567,9 @@ static void name_hotspots(struct hotspot_matcher *matcher)
             map_insert(matcher->scratch, &owners, key_string(hotspot->name), hotspot->function);
         *owner = *owner == hotspot->function ? *owner : NO_INDEX;
     }
-    /* Lines that are inlined in several functions are a hotspot in each, and need its name too. */
+    /*
+     * A line that is inlined in several functions is a hotspot in each, and is named "a.c:5 in f".
+     */
     VEC_EACH (hotspot, hotspots->list) {
         struct span function = span_of(matcher->functions->list.at[hotspot->function].name);
         function = span_find_char(function, '<') ? unqualified_name(function) : function;

@@ -9,7 +9,7 @@ enum hotspot_kind {
     HOTSPOT_LINE
 };
 
-/* The evidence that a hotspot is the same code in all runs, from the strongest to the weakest. */
+/* A hotspot's match says how its runs were found to be the same code, from surest to least sure. */
 enum hotspot_match {
     MATCHED_BY_TEXT,
     MATCHED_BY_NUMBER,
@@ -32,7 +32,7 @@ struct hotspot_member {
 struct hotspots {
     VEC(struct hotspot) list;
     VEC(struct hotspot_member) members;
-    struct map by_place; /* The key is a run and a place, and the value indexes `members`. */
+    struct map by_place; /* The map gives the index in `members` of a run's place. */
 };
 
 /* A hotspot is named after its lines in the last run that has it, other than the baseline. */

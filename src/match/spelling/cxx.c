@@ -104,7 +104,7 @@ struct span unqualified_name(struct span stem)
     return span_between(start, end ? end : span_end(stem));
 }
 
-/* Some profilers print `from` where a demangler prints `to`. A cast becomes a number's suffix. */
+/* Some profilers print `from` where a demangler prints `to`. For a cast, "(long)4" becomes "4l". */
 static const struct replacement {
     const char *from, *to;
     bool is_cast;
@@ -126,7 +126,7 @@ struct respeller {
     struct text out;
     struct span rest;
     unsigned depth;
-    /* These two stacks have a bit for each open bracket, with the innermost in the lowest bit. */
+    /* Two bit stacks describe the open brackets, with the innermost bracket in the lowest bit. */
     uint64_t in_parentheses, has_pending_const;
 };
 

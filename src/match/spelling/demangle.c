@@ -13,12 +13,12 @@
 #endif
 
 enum {
-    /* A name that is past either length, which the man page states, stays mangled. */
+    /* A name stays mangled if it exceeds one of these two lengths, which the man page states. */
     LONGEST_MANGLED = 8192,
     LONGEST_DEMANGLED = 65536,
     /* A name whose parse tree cannot be measured may have this many back-references. */
     MOST_BACK_REFERENCES = 20,
-    MOST_SCOPE_COPIES = 32768 /* libiberty takes up to 64 bytes of stack for each copy. */
+    MOST_SCOPE_COPIES = 32768 /* libiberty takes 64 bytes of stack to copy a template scope. */
 };
 
 struct demangling {
@@ -96,7 +96,7 @@ static bool demangle_rust(struct demangling *state, struct span name)
     return rust_demangle_callback(state->mangled, 0, collect_rust, state) && !state->is_too_long;
 }
 
-/* A parsed name, whose nodes all lie in one block. */
+/* libiberty parses a mangled name into a tree, whose nodes all lie in one block. */
 struct tree {
     void *block;
     size_t block_size, visited;

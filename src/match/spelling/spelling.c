@@ -41,7 +41,9 @@ static void set_tag(struct spelling *spelling, enum tag_kind kind, struct span t
 /* Tells whether a profiler wrote an address or a placeholder because it found no symbol. */
 static bool is_unresolved(struct span name)
 {
-    /* Folding tools write "[module]" for such a frame, but VTune's brackets name runtimes. */
+    /*
+     * Stack collapsers write "[module]" for an unknown frame, but "[OpenMP ...]" is VTune's name.
+     */
     if (span_first(name) == '[')
         return span_last(name) == ']' && !span_starts(name, "[OpenMP ") &&
                !span_starts(name, "[TBB ");
@@ -116,7 +118,9 @@ static bool strip_java_numbers(struct pool *pool, struct spelling *spelling)
     return false;
 }
 
-/* Handles f@plt, memcpy@@GLIBC_2.14, and MAQAO's names for a whole table of PLT stubs. */
+/*
+ * Strips the suffix of f@plt or memcpy@@GLIBC_2.14. MAQAO's names for a whole PLT become "[plt]".
+ */
 static struct span without_linker_suffix(struct span name)
 {
     struct span suffix = name, function = span_take(&suffix, '@');
@@ -153,7 +157,10 @@ static bool unwrap(struct span *name, struct wrapper wrapper)
     for (const char *at = inner.at;
          (at = span_find_char(span_from(inner, at - inner.at + 1), wrapper.suffix[0]));) {
         struct span rest = span_between(at, span_end(inner));
-        /* A function's own name can contain a suffix such as "_l2", but never one with a '$'. */
+        /*
+         * The last match counts, as "_l2" may be in the function's name. Nested regions repeat a
+         * suffix with a '$', and then the first counts.
+         */
         if (strip_pattern(&rest, wrapper.suffix) && (!rest.length || rest.at[0] == '.') &&
             (!end || *at != '$'))
             end = at;
@@ -168,7 +175,7 @@ static bool strip_wrapper(struct span *name)
     /* A vector variant of f is called _ZGVdN4v_f. A C++ guard variable has a capital after _ZGV. */
     if (is_lower(span_first(span_from(*name, strlen("_ZGV")))) && strip_pattern(name, "_ZGV*_"))
         return true;
-    /* icx names a reduction by a suffix, which in a name that is not mangled is the user's own. */
+    /* icx adds _tree_reduce_N to a reduction. In a plain C name, the user may have written that. */
     if (span_starts(*name, "_Z") && unwrap(name, (struct wrapper){"", "_tree_reduce_#"}))
         return true;
     for (size_t i = 0; i < COUNT_OF(wrappers); i++)
@@ -287,7 +294,9 @@ struct span fortran_without_underscore(struct span name)
     return span_strip_suffix(&shorter, "_") && span_find_char(shorter, '_') ? shorter : name;
 }
 
-/* The parts of a Fortran name. An internal procedure has a parent, which is its host procedure. */
+/*
+ * In Fortran, a module procedure has a module, and an internal procedure a parent that contains it.
+ */
 struct fortran_name {
     struct span module, parent, procedure;
 };
@@ -309,7 +318,9 @@ static struct fortran_name parse_flang(struct span rest)
     return name;
 }
 
-/* Parses the manglings that only Fortran uses. Names such as "solve_" could be C's, and stay. */
+/*
+ * Parses the manglings that only Fortran uses. A name such as "solve_" could be C's, and is kept.
+ */
 static struct fortran_name parse_fortran(struct span text)
 {
     struct fortran_name name = {0};
@@ -345,7 +356,7 @@ static void strip_fortran_mangling(struct pool *pool, struct spelling *spelling)
     }
 }
 
-/* glibc and Intel's runtime have many variants of these functions, named PREFIX NAME _PROCESSOR. */
+/* glibc and Intel's runtime have variants of these functions, such as __memset_avx2_unaligned. */
 static const char libc_functions[] =
     "memset memcpy memmove mempcpy memcmp memcmpeq memchr memrchr rawmemchr bcopy bzero strlen "
     "strnlen strcmp strncmp strcasecmp strcasecmp_l strncasecmp strncasecmp_l strchr strchrnul "
@@ -389,7 +400,7 @@ static struct span libc_function_of(struct span text)
 {
     if (span_starts(text, "pthread_"))
         return text;
-    /* A listed function's name has one word or two. */
+    /* The name of a libc function has at most one underscore, as in sched_yield. */
     struct span rest = text;
     for (int words = 1; words <= 2; words++) {
         struct span name = span_between(text.at, span_end(span_take(&rest, '_')));

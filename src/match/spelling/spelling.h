@@ -11,7 +11,7 @@ enum tag_kind {
     TAG_UNIQUE,   /* f.__uniq.123 */
     TAG_PARENT,   /* outer_IP_inner_ */
     TAG_FILE,     /* init in a.c */
-    TAG_POSITION, /* An edit can change a tag such as job.js:4:15, or a Java lambda's number. */
+    TAG_POSITION, /* A position, such as job.js:4:15 or a Java lambda's number, changes in edits. */
     TAG_KIND_COUNT
 };
 
@@ -26,7 +26,7 @@ struct spelling {
     bool is_unresolved : 1;
     bool is_spinning : 1; /* Some profilers list a function's spin time as a symbol of its own. */
     bool is_module_procedure : 1;
-    bool is_libc_variant : 1; /* For example, __memset_avx2 is a variant of memset. */
+    bool is_libc_variant : 1; /* A variant is an implementation such as __memset_avx2. */
 };
 
 #define ANONYMOUS_NAME "(anonymous)"
@@ -47,7 +47,7 @@ void split_signature(struct pool *pool, struct spelling *spelling);
 struct span respell_types(struct pool *pool, struct span name);
 /* Returns "get" for "ns::Grid<int>::get<2>[abi:cxx11]". */
 struct span unqualified_name(struct span stem);
-/* Returns a key that is equal for a template instance's name in GCC's debug info and demangled. */
+/* Reduces a template instance's name to words that GCC's debug info and a demangler agree on. */
 struct span template_instance_key(struct pool *pool, struct span name);
 /* Tells whether a stem names the call operator of a lambda. */
 bool is_lambda_body(struct span stem);
