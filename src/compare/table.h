@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/cell.h"
-#include "match/loops/hotspots.h"
+#include "match/hotspots.h"
 
 enum remainder_kind {
     REMAINDER_OUTSIDE,  /* Wall time that the profile does not cover. */

@@ -6,7 +6,7 @@ sources += files(
   'functions/modules.c',
   'functions/positions.c',
   'functions/synonyms.c',
-  'loops/hotspots.c',
+  'hotspots.c',
   'run_set.c',
   'source_files.c',
   'spelling/cxx.c',

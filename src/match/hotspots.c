@@ -1,4 +1,4 @@
-#include "match/loops/hotspots.h"
+#include "match/hotspots.h"
 
 #include "match/spelling/spelling.h"
 
