@@ -51,7 +51,7 @@ struct sheet {
     /* Only sheet.c uses the remaining members. */
     struct span header_line;
     VEC(struct known_column) known_columns;
-    VEC(size_t) column_ends; /* Each run of dashes in the rule ends after this many characters. */
+    VEC(size_t) column_ends; /* The columns under a rule end after these many characters. */
     VEC(struct span) fields;
     struct csv_parser *parser;
     struct span unquoted; /* libcsv has yet to report this part of a line that has no quotes. */

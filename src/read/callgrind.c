@@ -109,7 +109,7 @@ static uint32_t name_index(struct callgrind *grind, struct name_table *table, st
         name = expand_numbers(grind, table, name);
     uint32_t index = *map_insert(grind->pool, &table->by_name, key_text(name), table->names.count);
     if (index == table->names.count)
-        VEC_PUSH(grind->pool, table->names, index ? span_copy(grind->pool, name) : NO_SPAN);
+        VEC_PUSH(grind->pool, table->names, span_copy(grind->pool, name));
     if (number.length)
         *map_insert(grind->pool, &table->by_number, key_text(number), 0) = index;
     return index;
@@ -497,9 +497,11 @@ static void read_callgrind(struct reading *reading, struct input *input)
                               .position_count = 1,
                               .summary = ABSENT,
                               .totals = ABSENT};
-    name_index(&grind, &grind.objects, span_of("???"));
-    name_index(&grind, &grind.files, span_of("???"));
-    name_index(&grind, &grind.function_names, span_of("???"));
+    struct name_table *tables[] = {&grind.objects, &grind.files, &grind.function_names};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        VEC_PUSH(grind.pool, tables[i]->names, NO_SPAN);
+        map_insert(grind.pool, &tables[i]->by_name, key_string("???"), 0);
+    }
     for (struct span line; input_line(input, &line);)
         read_line(&grind, line);
     check_total(&grind);

@@ -225,7 +225,8 @@ static struct match *match_of(struct matches *matches, struct values figures, st
 {
     uint32_t at = *map_insert(matches->pool, &matches->index,
                               key_texts(KEY_BYTES(figures).text, name), matches->list.count);
-    VEC_EXTEND(matches->pool, matches->list, (size_t)at + 1);
+    if (at == matches->list.count)
+        VEC_PUSH(matches->pool, matches->list, (struct match){0});
     return &matches->list.at[at];
 }
 
@@ -233,7 +234,8 @@ static void count_entry(struct match *match, const struct entry *entry)
 {
     if (!match->entries++)
         match->first = entry;
-    match->has_several_locations |= strcmp(match->first->location, entry->location) != 0;
+    else if (strcmp(match->first->location, entry->location) != 0)
+        match->has_several_locations = true;
 }
 
 /* Gives each row the location of its box as a source, and fills `ranges` with each row's ranges. */
@@ -310,7 +312,7 @@ void boxes_locate_functions(struct boxes *boxes, struct reading *reading)
     for (size_t i = 0; i < reading->runs.count; i++) {
         const char *name = map_unique_name(pool, &run_names, reading->runs.at[i].label, "#");
         uint32_t run = map_get(&by_name, key_string(name));
-        if (run == NO_INDEX)
+        if (!boxes->runs.at || run == NO_INDEX)
             continue;
         struct profile *profile = reading->runs.at[i].repeats.at[0];
         boxes->row_ranges[i] = POOL_ARRAY(pool, struct span, profile->symbols.count);
@@ -382,7 +384,7 @@ static const struct candidate *only_candidate(const struct profile *profile,
     return found;
 }
 
-/* Each loop needs a search of the functions, so only the hottest loops are placed. */
+/* Placing a loop takes a search of the functions, so only the hottest loops are placed. */
 static void place_loops(struct reading *reading, struct input *page, struct profile *profile,
                         const struct span *ranges, struct box_run *loops)
 {

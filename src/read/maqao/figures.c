@@ -6,8 +6,8 @@ static const char *const metric_titles[METRIC_COUNT] = {
     [METRIC_TIME] =
         "time times inctimes timewrtwalltimes inctimewrtwalltimes inclusivetimewrtwalltimes",
     [METRIC_COVERAGE] = "coverage cov timep inctimep",
-    [METRIC_MAX_TIME] = "timesmax inctimesmax maxtimeoverthreadss maxinctimeoverthreadss "
-                        "maxinclusivetimeoverthreadss",
+    [METRIC_MAX_TIME] = ("timesmax inctimesmax maxtimeoverthreadss maxinctimeoverthreadss "
+                         "maxinclusivetimeoverthreadss"),
     [METRIC_THREADS] = "nbthreads",
     [METRIC_GFLOPS] = "gflops gflopss",
     [METRIC_DEVIATION_COVERAGE] = "deviationcoverage deviationcov covdeviation inccovdeviation",
