@@ -78,8 +78,9 @@ static void put_number(struct csv *csv, const char *title, double number, bool i
 {
     if (isfinite(number) && !csv->is_header) {
         char digits[NUMBER_TEXT_SIZE];
-        text_append(&csv->line, (struct span){digits, number_format(digits, number)});
-        if (!is_count && number == floor(number) && !strchr(digits, 'e'))
+        struct span text = {digits, number_format(digits, number)};
+        text_append(&csv->line, text);
+        if (!is_count && number == floor(number) && !span_find_char(text, 'e'))
             text_append(&csv->line, span_of(".0"));
     }
     end_field(csv, title);

@@ -106,8 +106,7 @@ static benchmark_list list_benchmarks(struct output *out, const comparison *c)
     struct pool *pool = out->pool;
     struct feed feed = feed_start(out, c);
     const struct evidence *e = feed.e;
-    /* The default metric must not change with whether threads slept, which varies between nights.
-     */
+    /* The default metric ignores whether threads slept, which can vary from night to night. */
     enum metric metric = c->shown.metric_was_chosen ? c->shown.metric : additive_cost(&e->basis);
     benchmark_list list = {0};
     for (size_t run = 0; run < e->plan.count; run++) {
