@@ -3,7 +3,7 @@
 #include "base/vec.h"
 
 struct cache {
-    struct cache_entry *index; /* The lock and the pool of this entry guard the two lists. */
+    struct cache_entry *index; /* Only work on this entry may touch `by_key` and `entries`. */
     struct map by_key;
     VEC(struct cache_entry *) entries;
 };

@@ -250,8 +250,8 @@ static struct tally *choose(const struct tallies *tallies)
             best = tally;
     }
     if (names.count && !best)
-        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it has no event '%s', only %s",
-                  tallies->input->path, wanted, text_list(pool, &names, 20));
+        INPUT_FAIL_FILE(tallies->input, "it has no event '%s', only %s", wanted,
+                        text_list(pool, &names, 20));
     return best;
 }
 
@@ -289,7 +289,7 @@ struct profile *tallies_finish(struct tallies *tallies)
     struct tally *tally = choose(tallies);
     string_list others = tally ? join_core_types(tallies, tally) : (string_list){0};
     if (!tally || tally->weight <= 0 || !tally->rows.count)
-        pool_fail(pool, OVDIFF_ERROR_INPUT, "%s: it holds no samples", tallies->input->path);
+        INPUT_FAIL_FILE(tallies->input, "it holds no samples");
     struct profile *profile = tally_finish(tally);
     profile_set_fact(profile, FACT_OTHER_EVENTS, span_of(text_list(pool, &others, 8)));
     VEC_EACH (entry, tallies->list)

@@ -12,8 +12,8 @@ struct folded {
     struct map symbols_by_frame;
     id_list frames;
     struct number_style style;
-    bool has_lone_weight;                       /* Some line does not end in two numbers. */
-    bool has_whole_weight, has_round_thousands; /* Some weight is like 100, and some like 9.000. */
+    bool has_lone_weight;                       /* A diff's lines all end in two weights. */
+    bool has_whole_weight, has_round_thousands; /* 100 is whole, and 9.000 may be thousands. */
 };
 
 static bool is_skipped(struct span line)
@@ -70,7 +70,7 @@ static double read_weight(struct folded *folded, struct span text)
 
 static void read_line(struct folded *folded, struct span line)
 {
-    /* A no-break space may group the weight's digits, or stand before it. */
+    /* A no-break space may group the weight's digits, or stand before the weight. */
     struct span weight = take_weight(&line);
     line = input_clean(folded->input, line);
     if (!weight.length && is_skipped(line))

@@ -56,7 +56,8 @@ struct script {
     struct losses losses;
     struct timestamps timestamps;
     struct shape shape, shape_at_start;
-    struct frame_cache callers, symbols; /* The keys are whole lines, and names with modules. */
+    struct frame_cache callers,
+        symbols;                 /* `callers` hashes lines, and `symbols` name and module. */
     bool is_copy;                /* A copy reads one piece of the file; see read/common/pieces.h. */
     struct text possible_header; /* The previous line is a header if a frame follows it. */
     bool in_other_record;

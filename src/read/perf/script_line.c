@@ -151,7 +151,8 @@ bool line_is_late_fields(struct span line)
 {
     /* The late fields are the registers, the instruction, the IPC, branches and a page size. */
     return span_strip_prefix(&line, " ") &&
-           (span_starts_in(line, "ABI: ilen: insn: IPC: 0x") || is_page_size(span_trim(line)));
+           (span_starts_in(line, "ABI: ilen: insn: IPC: 0x") ||
+            (is_page_size(span_take_word(&line)) && !span_take_word(&line).length));
 }
 
 /* Drops the fields, such as registers, that perf prints after the frame of a one-line sample. */

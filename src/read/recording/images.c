@@ -13,7 +13,7 @@
 /* A JIT may still add to its map for this many seconds after perf has finished its file. */
 #define JIT_MAP_DELAY 2.0
 
-/* A table of recent sites in front of the map saves a third of the time of reading stacks. */
+/* A table of recent sites in front of the map saves a quarter of the time of reading stacks. */
 #define RECENT_BITS 14
 
 /* To keep saved JSON small, only the hottest loops, from this percentage, keep their code. */
@@ -192,7 +192,10 @@ static void try_kallsyms(const struct recording *recording, struct image *image,
         image->symbols = &kernel->list;
 }
 
-/* A later process with the same ID overwrites a JIT's map, but one that perf attached to adds. */
+/*
+ * A JIT's map that is newer than the recording comes from a later process with the same ID, unless
+ * perf attached to a process that then kept running.
+ */
 static enum image_state open_jit(const struct recording *recording, struct image *image)
 {
     struct stat status;

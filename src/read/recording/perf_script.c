@@ -49,19 +49,20 @@ static void start(struct perf_process *perf)
     const struct recording *recording = perf->recording;
     struct input *input = recording->input;
     char *const *environment = plain_environment(input->pool);
+    char *path = recording->is_split ? (char *)recording->directory : RECORDING_PATH;
+    char *stacks = recording->wants_stacks ? NULL : "--hide-call-graph";
     /* Mangled names keep overloads apart, which perf's own demangling does not. */
-    char *const arguments[] = {
-        "perf",
-        "script",
-        "--force",
-        "--no-demangle",
-        "--no-inline",
-        "-F",
-        "period,event,ip,sym,dso",
-        "-i",
-        pool_printf(input->pool, "%s", recording->is_split ? recording->directory : RECORDING_PATH),
-        recording->wants_stacks ? NULL : "--hide-call-graph",
-        NULL};
+    char *const arguments[] = {"perf",
+                               "script",
+                               "--force",
+                               "--no-demangle",
+                               "--no-inline",
+                               "-F",
+                               "period,event,ip,sym,dso",
+                               "-i",
+                               path,
+                               stacks,
+                               NULL};
     int ends[2];
     if ((*perf->messages = memfd_create("perf-messages", MFD_CLOEXEC)) < 0 ||
         pipe2(ends, O_CLOEXEC))

@@ -58,7 +58,7 @@ struct event {
     bool has_period;
     double cycles_per_nanosecond;
     struct family *family;
-    bool is_repeat; /* An earlier event counts the same, as when two groups have one leader. */
+    bool is_repeat; /* An earlier event is identical, as when two groups share a leader. */
     struct tally *tally;
 };
 
@@ -101,7 +101,7 @@ struct image {
     struct binary_evidence file;
     const char *found_path;
     bool shares_path; /* Two files had one path, as when a program is rebuilt while perf runs. */
-    /* Other inputs share a file's binary, so it is only used in work on the entry `shared`. */
+    /* Inputs that are read in parallel share a binary, so use it only through cache_work_on. */
     struct cache_entry *shared;
     struct binary *binary;
     /* Code that has no file is named from this list, after adding `shift` to its address. */
@@ -115,7 +115,7 @@ struct image {
 struct site {
     struct image *image;
     uint64_t offset;
-    uint32_t as_leaf, as_caller; /* These places in the model are NO_INDEX until they are needed. */
+    uint32_t as_leaf, as_caller; /* site_leaf and site_caller set the two places, from NO_INDEX. */
     double samples;
     struct unwind_rule *rule;
     bool has_rule;
@@ -125,7 +125,7 @@ struct site {
     enum decoding decoding;
     uint32_t loop; /* The loop is an index of the recording's `loops`, or NO_INDEX. */
     const char *producer, *build_directory;
-    const char *source_files[2]; /* The outermost and the innermost inlined frame have a file. */
+    const char *source_files[2]; /* The function's file is followed by its innermost inlinee's. */
 };
 
 enum change_kind {

@@ -31,7 +31,7 @@ struct walk {
     ZSTD_DCtx *zstd;
     uint64_t bytes_read, record_count;
     double samples_without_event;
-    /* A thread's previous time of sampling, and its counters' previous values, are kept here. */
+    /* `previous` has each thread's last time of sampling, and its counters' last values. */
     VEC(uint64_t) previous;
     struct map previous_by_key;
 };
@@ -166,7 +166,7 @@ static void visit_sample(struct walk *walk, struct sample *sample)
     walk->visitor.sample(walk->visitor.context, sample);
 }
 
-/* Under :S a sample has its group's running totals, and counts what each total has gained. */
+/* With perf's modifier :S, a sample has its group's totals, and counts what each has gained. */
 static void visit_group(struct walk *walk, struct sample sample, struct counters counters)
 {
     uint32_t owner = sample.event->attr.inherit ? sample.thread->id : 0;

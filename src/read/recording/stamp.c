@@ -7,9 +7,7 @@
 
 /* A stamp is a line of text that is padded to a fixed size, so byte order does not matter. */
 #define STAMP_START "#ovdiff"
-enum {
-    STAMP_SIZE = 64
-};
+#define STAMP_SIZE 64
 
 void stamp_append(struct pool *pool, const char *path, const struct stamp *stamp)
 {
