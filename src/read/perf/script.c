@@ -350,11 +350,31 @@ static bool is_source_code(struct span line)
 }
 
 /* Returns true for a line that could yet prove to be a header. */
+static bool read_untimed_line(struct script *script, const struct sample_header *header,
+                              struct span line)
+{
+    struct frame frame;
+    if (script->frame_lines && line_is_late_fields(line)) {
+        end_sample(script);
+    } else if (is_untabbed_frame(script, header, line, &frame)) {
+        add_frame(script, &frame);
+    } else if (script->tally && is_source_line(header, line)) {
+        add_source_line(script, span_trim(line));
+    } else if (is_untimed_header(script, header, line)) {
+        start_sample(script, header);
+    } else if (!is_source_code(line)) {
+        pass_over(script, line);
+        return header->form == FORM_NAMED && !span_trim(header->rest).length &&
+               (script->shape.form == FORM_UNKNOWN || script->shape.form == FORM_NAMED);
+    }
+    return false;
+}
+
+/* Returns true for a line that could yet prove to be a header. */
 static bool read_untabbed_line(struct script *script, struct span line)
 {
     struct span text = span_trim(line);
     struct sample_header header = header_parse(line);
-    struct frame frame;
     if (text.at[0] == '#' && (header.form != FORM_TIMED || span_starts(text, "# "))) {
         if (span_strip_prefix(&text, "# sample duration :") && span_strip_suffix(&text, "ms"))
             script->timestamps.declared_span =
@@ -365,18 +385,8 @@ static bool read_untabbed_line(struct script *script, struct span line)
         losses_note(&script->losses, line);
     } else if (header.form == FORM_TIMED) {
         start_sample(script, &header);
-    } else if (script->frame_lines && line_is_late_fields(line)) {
-        end_sample(script);
-    } else if (is_untabbed_frame(script, &header, line, &frame)) {
-        add_frame(script, &frame);
-    } else if (script->tally && is_source_line(&header, line)) {
-        add_source_line(script, text);
-    } else if (is_untimed_header(script, &header, line)) {
-        start_sample(script, &header);
-    } else if (!is_source_code(line)) {
-        pass_over(script, line);
-        return header.form == FORM_NAMED && !span_trim(header.rest).length &&
-               (script->shape.form == FORM_UNKNOWN || script->shape.form == FORM_NAMED);
+    } else {
+        return read_untimed_line(script, &header, line);
     }
     return false;
 }
