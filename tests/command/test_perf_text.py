@@ -233,6 +233,16 @@ def test_source_lines_are_places(text):
     assert line_shares(text) == {("knead", "dough.c:4"): 75, ("knead", "dough.c:9"): 25}
 
 
+def test_the_children_of_a_function_s_lines_are_not_added():
+    text = HEAD + ("# Children      Self  Symbol     Source:Line\n"
+                   "# ........  ........  .........  ...........\n"
+                   "    75.00%    75.00%  [.] knead  dough.c:4\n"
+                   "    25.00%    25.00%  [.] bake   oven.c:9\n"
+                   "    25.00%     0.00%  [.] bake   bake+4198400\n")
+    assert shares(text) == {"knead": 75, "bake": 25}
+    assert shares(text, "inclusive_pct") == {}
+
+
 def test_an_inlined_function_matches_one_that_is_called(tmp_path):
     called = inlined(("knead", "dough.c:4")) * 3 + inlined(("bake", "oven.c:9"))
     within = (inlined(("knead", "dough.c:4"), ("bake", "oven.c:7")) * 5

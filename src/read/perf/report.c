@@ -353,7 +353,9 @@ static void tally_member(struct report *report, size_t member)
         tallies_get(&report->tallies,
                     member < table->events.count ? span_of(table->events.at[member]) : NO_SPAN);
     tally->rows_have_samples = table->layout.has[COLUMN_SAMPLES];
-    tally->has_stacks = table->layout.has[COLUMN_CHILDREN];
+    /* perf counts a sample in the Children of several lines of a function, so lines do not add. */
+    tally->has_stacks =
+        table->layout.has[COLUMN_CHILDREN] && !table->layout.has[COLUMN_SOURCE_LINE];
     struct entry sum = {0};
     for (size_t i = member; i < table->entries.count; i += members) {
         sum.self += table->entries.at[i].self;
