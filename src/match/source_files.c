@@ -119,7 +119,7 @@ typedef const struct source_file *file_maker(struct loader *loader, struct key k
 static const struct source_file *cached(struct loader *loader, file_maker *make, struct key key)
 {
     uint32_t at = map_get(&loader->cached, key);
-    if (at != NO_INDEX)
+    if (at < loader->cache.count)
         return loader->cache.at[at];
     const struct source_file *file = make(loader, key);
     map_insert(loader->scratch, &loader->cached, key, loader->cache.count);

@@ -203,7 +203,7 @@ static int by_preference(const void *first, const void *second)
 static void join_modules(struct matcher *matcher, struct groups *modules)
 {
     /* A name such as [unknown] or [plt] stands for different code in each module. */
-    if (modules->list.count > MOST_MODULES_JOINED ||
+    if (modules->list.count < 2 || modules->list.count > MOST_MODULES_JOINED ||
         span_first(modules->list.at->first->spelling.stem) == '[')
         return;
     VEC_EACH (a, modules->list)

@@ -170,7 +170,7 @@ static const char *alias_of(const struct matcher *matcher, const rule_list *alia
     const char *own_name = matcher->functions.list.at[member->function].name;
     const char *name = name_by_rules(aliases, own_name, member->symbol->name);
     VEC_EACH (alias, *aliases)
-        if (!name && !strcmp(alias->name, own_name))
+        if (!name && !text_order(alias->name, own_name))
             name = alias->name;
     return name;
 }

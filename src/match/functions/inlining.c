@@ -53,7 +53,7 @@ static struct compiled *find_compiled(const struct inlining *inlining, uint32_t 
                                       uint32_t run)
 {
     uint32_t at = map_get(&inlining->by_function, key_pair(run, function));
-    return at == NO_INDEX ? NULL : inlining->compiled.at[at];
+    return at < inlining->compiled.count ? inlining->compiled.at[at] : NULL;
 }
 
 static void add_place(struct inlining *inlining, uint32_t run, struct run_place item)
