@@ -18,6 +18,7 @@ static const double least_of_change = 0.7, most_of_change = 1.5;
 struct edge {
     uint32_t from, to;
     double *costs;
+    double *medians; /* Each run has a median, unless the edge has cost nothing in any run yet. */
 };
 
 struct edges {
@@ -32,7 +33,7 @@ static double *edge_costs(struct edges *edges, uint32_t from, uint32_t to)
     size_t at = *map_insert(edges->pool, &edges->by_ends, key_pair(from, to), edges->list.count);
     if (at == edges->list.count)
         VEC_PUSH(edges->pool, edges->list,
-                 (struct edge){from, to, POOL_ARRAY(edges->pool, double, edges->profiles)});
+                 (struct edge){from, to, POOL_ARRAY(edges->pool, double, edges->profiles), NULL});
     return edges->list.at[at].costs;
 }
 
@@ -77,32 +78,24 @@ static double *absent_costs(struct pool *pool, const struct evidence *e)
     return costs;
 }
 
-/* Returns the costs by run of each edge, which are NULL for an edge that costs nothing in any. */
-static double **measure_edges(struct pool *pool, struct graph_builder *builder)
+static void add_run(struct pool *pool, struct graph_builder *builder, size_t run)
 {
     const struct evidence *e = builder->index->e;
-    struct edges *edges = &builder->edges;
-    VEC(double *) by_run = {0};
-    for (size_t run = 0; run < e->plan.count; run++) {
-        size_t repeats = run_has_paths(e, run) ? e->plan.runs[run].repeats.count : 0;
-        for (size_t i = 0; i < repeats; i++) {
-            struct stack_walk walk =
-                walk_stacks(edges->pool, builder->index, e->plan.runs[run].repeats.at[i]);
-            while (walk_next(&walk))
-                count_stack(builder, &walk, i);
-        }
-        VEC_EXTEND(edges->pool, by_run, edges->list.count);
-        for (size_t i = 0; i < edges->list.count; i++) {
-            double cost = or_zero(median(edges->list.at[i].costs, repeats));
-            memset(edges->list.at[i].costs, 0, repeats * sizeof cost);
-            if (cost <= 0)
-                continue;
-            if (!by_run.at[i])
-                by_run.at[i] = absent_costs(pool, e);
-            by_run.at[i][run] = round_noise(cost, cost);
-        }
+    size_t repeats = e->plan.runs[run].repeats.count;
+    for (size_t i = 0; i < repeats; i++) {
+        struct stack_walk walk =
+            walk_stacks(builder->edges.pool, builder->index, e->plan.runs[run].repeats.at[i]);
+        while (walk_next(&walk))
+            count_stack(builder, &walk, i);
     }
-    return by_run.at;
+    VEC_EACH (edge, builder->edges.list) {
+        double cost = median(edge->costs, repeats);
+        memset(edge->costs, 0, repeats * sizeof cost);
+        if (cost > 0 && !edge->medians)
+            edge->medians = absent_costs(pool, e);
+        if (cost > 0)
+            edge->medians[run] = round_noise(cost, cost);
+    }
 }
 
 /* Scores a neighbour, so that one that changed comes before one that is only large. */
@@ -130,7 +123,7 @@ struct call_graph call_graph_make(struct pool *pool, const struct frame_index *i
                                   const row_list *rows, enum direction direction)
 {
     struct call_graph graph = {.lists = POOL_ARRAY(pool, neighbour_list, rows->count)};
-    if (!index || !rows->count)
+    if (!rows->count)
         return graph;
     struct pool *scratch = pool_child(pool);
     struct graph_builder builder = {
@@ -145,14 +138,14 @@ struct call_graph call_graph_make(struct pool *pool, const struct frame_index *i
     for (size_t run = 0; run < index->e->plan.count; run++)
         builder.edges.profiles =
             at_least(builder.edges.profiles, index->e->plan.runs[run].repeats.count);
-    double **costs = measure_edges(pool, &builder);
-    for (size_t i = 0; i < builder.edges.list.count; i++) {
-        struct edge edge = builder.edges.list.at[i];
-        if (costs[i])
-            VEC_PUSH(pool, *builder.list_of[edge.from],
-                     (struct neighbour){edge.to == NO_INDEX ? NULL : index->rows.at[edge.to], 0,
-                                        costs[i], prominence_of(index->e, costs[i])});
-    }
+    for (size_t run = 0; run < index->e->plan.count; run++)
+        if (run_has_paths(index->e, run))
+            add_run(pool, &builder, run);
+    VEC_EACH (edge, builder.edges.list)
+        if (edge->medians)
+            VEC_PUSH(pool, *builder.list_of[edge->from],
+                     (struct neighbour){edge->to == NO_INDEX ? NULL : index->rows.at[edge->to], 0,
+                                        edge->medians, prominence_of(index->e, edge->medians)});
     for (size_t i = 0; i < rows->count; i++)
         VEC_SORT(graph.lists[i], most_prominent_first);
     pool_free(scratch);

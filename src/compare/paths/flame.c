@@ -225,7 +225,7 @@ struct flame flame_make(struct pool *pool, const struct evidence *e, const struc
             continue;
         struct call_tree tree = tree_of_run(&b, run);
         has_calls |= tree.frames.count > tree.paths.count;
-        flame.noise[flame.runs.count] = least_sure_cost(e, &tree, run);
+        flame.noise[flame.runs.count] = round_ratio(least_sure_cost(e, &tree, run));
         VEC_PUSH(b.pool, b.trees, tree);
         VEC_PUSH(pool, flame.runs, run);
     }

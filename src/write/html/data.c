@@ -6,6 +6,8 @@
 
 enum {
     COLUMN_LABEL_WIDTH = 36,
+    WIDEST_FLAME_LABEL = 48,
+    NARROWEST_FLAME_LABEL = 12,
     MOST_NEIGHBOURS = 6
 };
 
@@ -28,6 +30,31 @@ static void write_printable(const struct data_writer *w, const char *key, const 
         json_text(w->json, key, text_printable(w->pool, text));
 }
 
+static void write_figure(const struct data_writer *w, double value)
+{
+    if (isfinite(value))
+        json_figure(w->json, NULL, value);
+    else
+        json_text(w->json, NULL, NULL);
+}
+
+static void write_figures(const struct data_writer *w, const char *key, const double *values,
+                          size_t count)
+{
+    json_open(w->json, key, '[');
+    for (size_t i = 0; i < count; i++)
+        write_figure(w, values[i]);
+    json_close(w->json);
+}
+
+static void write_ids(const struct data_writer *w, const char *key, const id_list *ids)
+{
+    json_open(w->json, key, '[');
+    VEC_EACH (id, *ids)
+        write_figure(w, *id);
+    json_close(w->json);
+}
+
 /* Writes a text's index in the list of shared texts, or null for NULL. */
 static void write_shared_text(struct data_writer *w, const char *text)
 {
@@ -38,7 +65,7 @@ static void write_shared_text(struct data_writer *w, const char *text)
     size_t index = *map_insert(w->pool, &w->texts_by_content, key_string(text), w->texts.count);
     if (index == w->texts.count)
         VEC_PUSH(w->pool, w->texts, text);
-    json_number(w->json, NULL, (double)index);
+    write_figure(w, (double)index);
 }
 
 static void write_name(const struct data_writer *w, const char *name, const char *label)
@@ -95,7 +122,7 @@ static void write_values(const struct data_writer *w, const struct row *row)
         struct cell cell = cell_at(w->e, row, run);
         json_open(w->json, NULL, '[');
         for (size_t i = 0; cell.count && i < w->metrics.count; i++)
-            json_number(w->json, NULL, cell_value(cell, w->metrics.at[i]));
+            write_figure(w, cell_value(cell, w->metrics.at[i]));
         json_close(w->json);
     }
     json_close(w->json);
@@ -133,7 +160,7 @@ static void write_hotspot(struct data_writer *w, const struct table *table, cons
         json_text(w->json, NULL, source ? text_printable(w->pool, source) : NULL);
         write_shared_text(w, is_quoted ? quote_hotspot(w->quotes, w->e, run, view) : NULL);
         for (size_t i = 0; view.loop && i < LOOP_SHOWN_FEATURES; i++)
-            json_number(w->json, NULL, view.loop->features[i]);
+            write_figure(w, view.loop->features[i]);
         json_close(w->json);
     }
     json_close(w->json);
@@ -152,10 +179,7 @@ static void write_neighbours(const struct data_writer *w, const struct row *row,
             json_number(w->json, "row", id);
         else
             write_printable(w, "name", neighbour_label(w->pool, neighbour, direction));
-        json_open(w->json, "costs", '[');
-        for (size_t run = 0; run < w->e->plan.count; run++)
-            json_number(w->json, NULL, neighbour->costs[run]);
-        json_close(w->json);
+        write_figures(w, "costs", neighbour->costs, w->e->plan.count);
         json_close(w->json);
     }
     json_close(w->json);
@@ -208,18 +232,18 @@ static void write_change(const struct data_writer *w, const struct evidence *e, 
     bool is_unknown = cost.presence == PRESENT_UNKNOWN;
     if (term.row && (!is_compared(e, run) || cost.presence == PRESENT_IN_NEITHER ||
                      (is_unknown && !is_known(cost.delta)))) {
-        json_number(w->json, NULL, is_unknown);
+        write_figure(w, is_unknown);
         return;
     }
     json_open(w->json, NULL, '[');
     if (term.row) {
         json_text(w->json, NULL, is_unknown ? "?" : span_of(presence_names[cost.presence]).at);
-        json_number(w->json, NULL, cost.significant);
+        write_figure(w, cost.significant);
         VEC_EACH (metric, w->metrics)
-            json_number(w->json, NULL, term_change(e, term, run, *metric).delta);
+            write_figure(w, term_change(e, term, run, *metric).delta);
     } else {
-        json_number(w->json, NULL, cost.value);
-        json_number(w->json, NULL, cost.delta);
+        write_figure(w, cost.value);
+        write_figure(w, cost.delta);
     }
     json_close(w->json);
 }
@@ -237,8 +261,8 @@ static void write_line_code(struct data_writer *w, const struct side_by_side *bo
                     text_printable(w->pool, *instruction));
     w->quotes->has_instructions |= code->instructions.count > 0;
     json_open(w->json, NULL, '[');
-    json_number(w->json, NULL, code->line);
-    json_number(w->json, NULL, code->cost);
+    write_figure(w, code->line);
+    write_figure(w, code->cost);
     write_shared_text(w,
                       quote_line(w->quotes, w->e, both->runs[side], both->files[side], code->line));
     write_shared_text(w, text_string(&listing));
@@ -276,10 +300,7 @@ static void write_view(struct data_writer *w, const struct page_view *view)
         json_close(w->json);
     }
     json_close(w->json);
-    json_open(w->json, "byInterest", '[');
-    VEC_EACH (run, view->by_interest)
-        json_number(w->json, NULL, *run);
-    json_close(w->json);
+    write_ids(w, "byInterest", &view->by_interest);
     json_open(w->json, "loops", '[');
     VEC_EACH (loop, view->loops)
         write_loop(w, loop);
@@ -296,31 +317,24 @@ static void write_view(struct data_writer *w, const struct page_view *view)
     json_close(w->json);
 }
 
-/* The flame graph lists the names of only those functions that are in its trees. */
-struct flame_names {
-    struct map by_frame;
-    string_list list;
-};
-
-static void write_flame_tree(const struct data_writer *w, const char *key,
-                             const struct merged_tree *tree, struct flame_names *names)
+static void write_flame_tree(struct data_writer *w, const char *key, const struct merged_tree *tree)
 {
+    const row_list *rows = w->c->page->flame.rows;
     json_open(w->json, key, '[');
     for (size_t i = 0; i < tree->nodes.count; i++) {
         struct call_node node = tree->nodes.at[i];
-        if (node.frame != NO_INDEX && *map_insert(w->pool, &names->by_frame, key_number(node.frame),
-                                                  names->list.count) == names->list.count)
-            VEC_PUSH(w->pool, names->list, w->c->page->flame.rows->at[node.frame]->label);
-        /* As a signed number, NO_INDEX is -1. */
-        json_number(w->json, NULL, (int32_t)node.parent);
-        json_number(w->json, NULL, (int32_t)map_get(&names->by_frame, key_number(node.frame)));
+        write_figure(w, i ? node.parent : ABSENT);
+        write_shared_text(w, node.frame == NO_INDEX
+                                 ? NULL
+                                 : text_printable(w->pool, rows->at[node.frame]->label));
         for (size_t column = 0; column < tree->columns; column++)
-            json_number(w->json, NULL, round_ratio(merged_costs(tree, i)[column].weight));
+            write_figure(w, round_ratio(merged_costs(tree, i)[column].weight));
     }
     json_close(w->json);
 }
 
-static void write_flame(const struct data_writer *w, const struct flame *flame)
+/* The flame graph must be written first, as it makes labels for all the shared texts so far. */
+static void write_flame(struct data_writer *w, const struct flame *flame)
 {
     enum metric cost = additive_cost(&w->e->basis);
     json_open(w->json, "flame", '{');
@@ -329,28 +343,16 @@ static void write_flame(const struct data_writer *w, const struct flame *flame)
                                 cost == METRIC_WALL_TIME ? " on the CPU" : ""));
     write_printable(w, "unit", metric_is_count(cost) ? NULL : w->e->basis.unit);
     json_number(w->json, "places", figure_places(w->e, cost));
-    json_open(w->json, "columns", '[');
-    for (size_t column = 0; column < flame->runs.count; column++) {
-        json_open(w->json, NULL, '{');
-        json_number(w->json, "run", flame->runs.at[column]);
-        json_number(w->json, "noise", round_ratio(flame->noise[column]));
-        json_close(w->json);
-    }
-    json_close(w->json);
-    struct flame_names names = {0};
-    write_flame_tree(w, "topDown", &flame->top_down, &names);
-    write_flame_tree(w, "bottomUp", &flame->bottom_up, &names);
-    const char **labels[] = {labels_fit(w->pool, &names.list, 48).at,
-                             labels_fit(w->pool, &names.list, 24).at,
-                             labels_fit(w->pool, &names.list, 12).at};
-    json_open(w->json, "names", '[');
-    for (size_t i = 0; i < names.list.count; i++) {
-        json_open(w->json, NULL, '[');
-        write_printable(w, NULL, names.list.at[i]);
-        for (size_t level = 0; level < COUNT_OF(labels); level++)
-            if (strcmp(labels[level][i], names.list.at[i]) != 0)
-                json_text(w->json, NULL, labels[level][i]);
-        json_close(w->json);
+    write_ids(w, "runs", &flame->runs);
+    write_figures(w, "noise", flame->noise, flame->runs.count);
+    write_flame_tree(w, "topDown", &flame->top_down);
+    write_flame_tree(w, "bottomUp", &flame->bottom_up);
+    json_open(w->json, "labels", '[');
+    for (size_t width = WIDEST_FLAME_LABEL; width >= NARROWEST_FLAME_LABEL; width /= 2) {
+        const char **labels = labels_fit(w->pool, &w->texts, width).at;
+        for (size_t i = 0; i < w->texts.count; i++)
+            labels[i] = strcmp(labels[i], w->texts.at[i]) != 0 ? labels[i] : NULL;
+        json_texts(w->json, NULL, &(string_list){labels, w->texts.count, w->texts.count});
     }
     json_close(w->json);
     json_close(w->json);
@@ -365,6 +367,8 @@ void write_page_data(struct output *out, const comparison *c, struct quotes *quo
             VEC_PUSH(out->pool, w.metrics, metric);
     output_text(out, "<script id=\"data\" type=\"application/json\">");
     json_open(json, NULL, '{');
+    if (c->page->flame.top_down.nodes.count)
+        write_flame(&w, &c->page->flame);
     write_runs(&w);
     write_metrics(&w);
     json_flag(json, "addsUp", c->page->adds_up);
@@ -374,8 +378,6 @@ void write_page_data(struct output *out, const comparison *c, struct quotes *quo
     VEC_EACH (view, c->page->views)
         write_view(&w, view);
     json_close(json);
-    if (c->page->flame.top_down.nodes.count)
-        write_flame(&w, &c->page->flame);
     json_texts(json, "texts", &w.texts);
     json_close(json);
     output_text(out, "</script>\n");

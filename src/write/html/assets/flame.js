@@ -1,24 +1,25 @@
 // Draws the flame graph from `data.flame`, which has these members:
-//   columns            {run, noise} for each run that has stacks
-//   topDown, bottomUp  for each node: its parent, its name, and its self cost in each column.
-//                      A node comes before its children. The name is -1 for the root, and for the
-//                      sum of the pruned paths under a parent.
-//   names              for each function: its whole name, and then ever shorter labels
+//   runs, noise        the runs that have stacks, and the cost below which a path may be chance
+//   topDown, bottomUp  for each node: its parent, its name, and its self cost in each of those runs.
+//                      A node comes before its children. A name is a text, or null for the root
+//                      and for the sum of the pruned paths under a parent.
+//   labels             for ever smaller widths: a label for each name, or null if the name fits
 function setUpFlame() {
   const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130, LETTER = 6.5; // The widths are in pixels.
 
   const part = (name) => byId(`flame-${name}`);
   const flame = data.flame;
   const graph = part("graph");
-  const runs = flame.columns.map(({ run }) => run);
+  const { runs } = flame;
+  const names = data.texts.slice(0, flame.labels[0].length);
   const rowsByName = new Map(data.rows.filter((row) => !isSum(row) && !isHotspot(row)).map((row) => [row.name, row]));
 
   function readTree(list) {
     const read = [];
     for (let at = 0; at < list.length; at += 2 + runs.length) {
       const parent = read[list[at]];
-      const labels = flame.names[list[at + 1]] ?? ["all"];
-      const isPruned = Boolean(parent) && list[at + 1] < 0;
+      const labels = [names[list[at + 1]] ?? "all", ...flame.labels.flatMap((short) => short[list[at + 1]] ?? [])];
+      const isPruned = Boolean(parent) && list[at + 1] === null;
       const node = { index: read.length, parent, name: labels[0], labels, isPruned, children: [] };
       node.costs = list.slice(at + 2, at + 2 + runs.length);
       node.level = parent ? parent.level + 1 : 0;
@@ -58,7 +59,7 @@ function setUpFlame() {
   function status(node) {
     if (!compares() || (node.value && node.before)) return "";
     const [has, lacks] = node.value ? [run, baseline] : [baseline, run];
-    if (!data.runs[lacks].hasAllPaths || node.width < flame.columns[runs.indexOf(has)].noise) return "";
+    if (!data.runs[lacks].hasAllPaths || node.width < flame.noise[runs.indexOf(has)]) return "";
     return node.value ? "new" : "gone";
   }
 
@@ -179,7 +180,7 @@ function setUpFlame() {
   // Marks the search's matches. Only the outermost on a path is summed, as it includes the inner ones.
   function find() {
     const wanted = choices.get("find");
-    const isWholeName = flame.names.some(([name]) => name === wanted);
+    const isWholeName = names.includes(wanted);
     const isMatch = ({ name }) => (isWholeName ? name === wanted : name.toLowerCase().includes(wanted.toLowerCase()));
     matches = [];
     for (const node of nodes) {
@@ -250,7 +251,7 @@ function setUpFlame() {
   bindControl(part("up"), "up", { zoom: "" });
   part("body").hidden = false;
   choices.watch(["baseline", "show", "against", "up", "zoom", "find"], show);
-  for (const [name] of flame.names) {
+  for (const name of names) {
     if (rowsByName.has(name)) rowsByName.get(name).isInFlame = true;
   }
 
