@@ -1,6 +1,6 @@
-#include "compare/breakdown.h"
-
+/* Splits each run's total by category, from the same terms as the table by function. */
 #include "base/text.h"
+#include "compare/diff.h"
 
 static int largest_first(const void *first, const void *second)
 {

@@ -65,3 +65,18 @@ static inline double ranked_delta(const struct diff *d, size_t run)
 {
     return is_ranked(d->evidence) ? d->ranking.outcomes[run].change.delta : ABSENT;
 }
+
+struct category_cost {
+    const char *name; /* The sum of the small categories and the remainders has NULL here. */
+    double *costs;    /* Each run has a cost. */
+    double largest_pct;
+};
+
+typedef VEC(struct category_cost) category_list;
+
+/*
+ * Splits the totals of all runs into at most `most` categories, with the largest first and the sum
+ * of the rest last. The list is empty if one category holds nearly all of every run.
+ */
+category_list break_down(struct pool *pool, const struct evidence *e, const struct table *functions,
+                         size_t most);

@@ -1,7 +1,6 @@
 /* Declares what the HTML page shows beyond other reports. api/extras.c fills it in. */
 #pragma once
 
-#include "compare/breakdown.h"
 #include "compare/why/side_by_side.h"
 #include "report/tables/grid.h"
 

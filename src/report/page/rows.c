@@ -29,7 +29,7 @@ uint32_t page_row_id(const struct page_view *view, struct term term)
 static struct key name_key(const struct evidence *e, struct term term, const struct table *table)
 {
     if (!term.row)
-        return key_string(term.sum->name);
+        return key_string(term.sum ? term.sum->name : NULL);
     if (!term.row->is_hotspot)
         return key_numbered(span_of(term.row->label), 1 + term.row->is_listed);
     return key_numbered(span_of(grouping_names[table->grouping]),

@@ -1,5 +1,5 @@
-#include "report/tables/call_grids.h"
-
+/* Fills the parts of the report's tables that come from call stacks. */
+#include "report/tables/grid.h"
 #include "report/wording.h"
 
 enum {

@@ -90,6 +90,17 @@ const char *interval_text(struct pool *pool, struct interval pct);
 struct grid ranking_grid(struct pool *pool, const comparison *c);
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
 
+/* Adds the row's inclusive cost, or its change, in each of the runs. */
+void add_inclusive_costs(struct grid *grid, const comparison *c, const id_list *runs,
+                         const struct row *row);
+
+const char *neighbour_label(struct pool *pool, const struct neighbour *neighbour,
+                            enum direction direction);
+
+/* Returns the table of a row's callers or callees, which is empty if no run has stacks. */
+struct grid neighbours_grid(struct pool *pool, const comparison *c, const struct row *row,
+                            enum direction direction);
+
 /* The detail is the section that --function shows for one row. */
 struct detail {
     const char *heading;

@@ -1,5 +1,4 @@
 /* The table of functions, and the tables that --function shows for one of them. */
-#include "report/tables/call_grids.h"
 #include "report/wording.h"
 
 /* Returns the text that follows a row's name, such as its source position or its library. */

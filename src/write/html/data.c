@@ -1,5 +1,4 @@
 /* Writes the figures of the page's table and flame graph, as the JSON that assets/data.js reads. */
-#include "report/tables/call_grids.h"
 #include "report/wording.h"
 #include "write/html/html.h"
 #include "write/json_writer.h"

@@ -327,7 +327,7 @@ static void add_parameter_axes(struct chart *chart)
 static void add_parameter_chart(struct chart *chart, chart_list *charts)
 {
     struct pool *pool = chart->pool;
-    if (!chart->curves.count)
+    if (!chart->curves.at)
         return;
     VEC_EACH (curve, chart->curves) {
         VEC_SORT(curve->points, leftmost_first);

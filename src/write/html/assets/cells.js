@@ -34,7 +34,7 @@ function changeText(figures, metric) {
   return status || valueText(figures, metric);
 }
 
-// A larger change gets a darker colour, up to `largest`.
+// Colours a cell by its change. A change as large as `largest` gets the darkest colour.
 function shade(cell, delta, metric, largest) {
   const badness = delta * data.metrics[metric].worse;
   if (!badness || !largest || !/[1-9]/.test(figureText(delta, metric))) return;

@@ -50,7 +50,7 @@ function setUpTable() {
     };
   }
 
-  // Sorts by the figure that the cell shows. Rows with none come last in either direction.
+  // Sorts rows by the figure in the chosen column. Rows without one come last in either direction.
   function sorted(display, rows) {
     const { key, isDescending } = sorting();
     const column = display.view.columns.find(({ run }) => String(run) === key);
