@@ -6,8 +6,7 @@ enum {
     MOST_OUTLIERS_NAMED = 4,
     MOST_FILES_NAMED = 6,
     MOST_NAMES_IN_A_LIST = 8,
-    MOST_LINES_OF_A_LOOP = 8,
-    LONGEST_LINE = 200
+    MOST_LINES_OF_A_LOOP = 8
 };
 
 struct page_words page_words(struct pool *pool, const comparison *c)
@@ -156,10 +155,10 @@ const char *command_text(struct pool *pool, const string_list *arguments)
     string_list words = arguments_masked(pool, arguments);
     VEC_EACH (argument, words) {
         const char *quote = span_all(span_of(*argument), is_plain_in_a_shell) ? "" : "'";
-        if (!strcmp(*argument, "--"))
+        if (span_is(span_of(*argument), "--"))
             text = &after_options;
         text_printf(text, " %s", quote);
-        for (const char *at = *argument; *at; at++)
+        for (const char *at = span_of(*argument).at; *at; at++)
             text_append(text, *at == '\'' ? span_of("'\\''") : (struct span){at, 1});
         text_append(text, span_of(quote));
     }
@@ -178,10 +177,7 @@ const char *quote_line(struct quotes *quotes, const struct evidence *e, size_t r
     map_add(pool, &quotes->lines, key_numbered(span_of(source->path), line));
     if (map_add(pool, &quotes->files, key_string(source->path)))
         VEC_PUSH(pool, quotes->paths, source->path);
-    /* A generated file can be one line, which would put all of it into the page. */
-    return text_printable(pool, strlen(text) > LONGEST_LINE
-                                    ? pool_printf(pool, "%.*s...", LONGEST_LINE, text)
-                                    : text);
+    return text_printable(pool, text);
 }
 
 const char *quote_hotspot(struct quotes *quotes, const struct evidence *e, size_t run,
