@@ -274,7 +274,7 @@ double ovdiff_run_efficiency_pct(const ovdiff_comparison *c, size_t run, double 
 
 size_t ovdiff_point_count(const ovdiff_comparison *c)
 {
-    return c->diff.history ? c->diff.history->points.count : 0;
+    return c->diff.history->points.count;
 }
 
 const char *ovdiff_point_name(const ovdiff_comparison *c, size_t point)
@@ -284,7 +284,7 @@ const char *ovdiff_point_name(const ovdiff_comparison *c, size_t point)
 
 size_t ovdiff_series_count(const ovdiff_comparison *c)
 {
-    return c->diff.history ? c->diff.history->series.count : 0;
+    return c->diff.history->series.count;
 }
 
 const char *ovdiff_series_name(const ovdiff_comparison *c, size_t series)

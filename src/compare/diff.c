@@ -32,7 +32,9 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
 {
     if (e->plan.kind == PLAN_HISTORY)
         return history_compare(pool, e, grouping);
+    static const struct history no_history;
     struct diff d = {.evidence = e,
+                     .history = &no_history,
                      .ranking = ranking_make(pool, e),
                      .builds = compare_builds(pool, e),
                      .has_lines = has_places(e, GROUP_LINE)};

@@ -713,7 +713,7 @@ void write_json(struct output *out, const comparison *c)
     json_texts(json, "notes", &c->story.notes);
     write_findings(&w, "causes", &c->diff.causes);
     write_findings(&w, "findings", &c->diff.notes);
-    if (c->diff.history)
+    if (c->diff.history->points.count)
         write_history(&w, c->diff.history);
     if (c->diff.functions->frames && c->shown.has_all_rows)
         write_call_paths(&w);

@@ -61,18 +61,6 @@ typedef VEC(struct passage) passage_list;
 passage_list split_at_rows(struct pool *pool, const struct page_view *view, size_t run,
                            const char *sentence);
 
-struct section_title {
-    const char *id, *menu, *heading;
-};
-
-/* The page of a history words some things differently from any other. */
-struct page_words {
-    const char *title, *ranking_id, *charts_heading, *table_heading;
-    struct section_title waterfalls;
-    const char *waterfall_ends;
-};
-
-struct page_words page_words(struct pool *pool, const comparison *c);
 /* Returns the line above the verdict, such as "6 builds by wall time, against gcc". */
 const char *page_subject(struct pool *pool, const comparison *c);
 /* Explains the ranking's column with that title, or returns NULL if the title says it all. */

@@ -9,24 +9,6 @@ enum {
     MOST_LINES_OF_A_LOOP = 8
 };
 
-struct page_words page_words(struct pool *pool, const comparison *c)
-{
-    const char *grouping = grouping_names[c->diff.table->grouping];
-    if (c->diff.history)
-        return (struct page_words){VEC_LAST(c->diff.history->points),
-                                   "history",
-                                   "Over time",
-                                   pool_printf(pool, "The newest point by %s", grouping),
-                                   {"waterfalls", "Newest", "What explains the newest point"},
-                                   "the level before it"};
-    return (struct page_words){c->diff.evidence->plan.title,
-                               "ranking",
-                               "Along each parameter",
-                               pool_printf(pool, "By %s", grouping),
-                               {"waterfalls", "Changes", "What explains each change"},
-                               "the baseline's total to each build's own"};
-}
-
 const char *page_subject(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
@@ -122,12 +104,10 @@ struct input_runs {
 
 struct grid inputs_grid(struct pool *pool, const comparison *c)
 {
-    /* The runs that a history compares are levels, which come from no single input. */
-    struct plan all = {.runs = c->profiles->runs.at, .count = c->profiles->runs.count};
-    const struct plan *plan = c->diff.history ? &all : &c->diff.evidence->plan;
+    const struct run *runs = c->overview.inputs;
     VEC(struct input_runs) inputs = {0};
     struct map by_path = {0};
-    for (const struct run *run = plan->runs; run < plan->runs + plan->count; run++) {
+    for (const struct run *run = runs; run < runs + c->overview.input_count; run++) {
         const char *path = inputs_text(pool, run);
         size_t at = *map_insert(pool, &by_path, key_string(path), inputs.count);
         VEC_EXTEND(pool, inputs, at + 1);

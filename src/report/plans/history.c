@@ -192,4 +192,15 @@ void view_history(struct pool *pool, comparison *c)
                                 VEC_LAST(history->points)));
     /* The table of functions is about the newest point, so it is shown only if that has changed. */
     c->overview.hides_functions = !changed;
+    c->overview.hides_waterfalls = false;
+    /* The runs that a history compares are levels, which come from no single input. */
+    c->overview.inputs = c->profiles->runs.at;
+    c->overview.input_count = c->profiles->runs.count;
+    c->overview.words = (struct page_words){
+        VEC_LAST(history->points),
+        "history",
+        "Over time",
+        pool_printf(pool, "The newest point by %s", grouping_names[d->table->grouping]),
+        {"waterfalls", "Newest", "What explains the newest point"},
+        "the level before it"};
 }

@@ -5,8 +5,10 @@ void replace_ranking(comparison *c, struct grid *grid, const char *subject)
 {
     struct grid *table = POOL_NEW(grid->pool, struct grid);
     *table = grid_finish(grid);
-    c->overview =
-        (struct overview){subject, table, .hides_functions = true, .has_fixed_baselines = true};
+    c->overview.subject = subject;
+    c->overview.table = table;
+    c->overview.hides_functions = c->overview.hides_waterfalls = c->overview.has_fixed_baselines =
+        true;
 }
 
 void say_failed(struct text *text, const struct diff *d)
@@ -27,9 +29,19 @@ void overview_make(struct pool *pool, comparison *c)
                                   [PLAN_SCALING] = view_scaling,
                                   [PLAN_HISTORY] = view_history};
     const struct evidence *e = c->diff.evidence;
+    c->overview.inputs = e->plan.runs;
+    c->overview.input_count = e->plan.count;
+    c->overview.words =
+        (struct page_words){e->plan.title,
+                            "ranking",
+                            "Along each parameter",
+                            pool_printf(pool, "By %s", grouping_names[c->diff.table->grouping]),
+                            {"waterfalls", "Changes", "What explains each change"},
+                            "the baseline's total to each build's own"};
     /* Runs with no total in common have no verdicts, and only the plain view can say so. */
     views[is_ranked(e) ? e->plan.kind : PLAN_RANKING](pool, c);
     c->overview.hides_functions &= !c->shown.was_asked_for;
+    c->overview.hides_waterfalls &= !c->shown.was_asked_for;
     struct story *story = &c->story;
     story->summary = text_printable(pool, story->summary);
     story->notes = word_findings(pool, &c->diff, &story->changes);

@@ -90,7 +90,7 @@ void view_ranking(struct pool *pool, comparison *c)
         say_growth(&effects, d, growth);
         say_failed(&effects, d);
         c->story.summary = text_string(&effects);
-        c->overview.hides_functions = true;
+        c->overview.hides_functions = c->overview.hides_waterfalls = true;
     } else {
         c->story.summary = pool_printf(pool, "%s%s%s", summarise(pool, d),
                                        effects.bytes.count ? " " : "", text_string(&effects));

@@ -109,7 +109,7 @@ void write_ranking(struct output *out, const comparison *c)
         return;
     bool has_dots = !c->overview.table && is_ranked(e) && e->plan.count > 1;
     const char *heading = has_dots ? "Ranking" : "Builds";
-    open_section(out, (struct section_title){page_words(pool, c).ranking_id, heading, heading});
+    open_section(out, (struct section_title){c->overview.words.ranking_id, heading, heading});
     if (has_dots)
         write_ranking_with_dots(out, c, &ranking);
     else
@@ -298,12 +298,11 @@ static waterfall_list waterfalls_of_steps(struct pool *pool, const struct histor
 void write_waterfalls(struct output *out, const struct page_view *view)
 {
     const comparison *c = view->c;
-    if (c->diff.history)
-        write_waterfall_section(out, view, waterfalls_of_steps(out->pool, c->diff.history),
-                                (struct section_title){"steps", "Steps", "What explains each step"},
-                                "the old level to the new one");
+    write_waterfall_section(out, view, waterfalls_of_steps(out->pool, c->diff.history),
+                            (struct section_title){"steps", "Steps", "What explains each step"},
+                            "the old level to the new one");
     line_list lines = lines_of_waterfall(out->pool, &c->diff);
-    if (!lines.count || (c->overview.hides_functions && !c->diff.history))
+    if (!lines.count || c->overview.hides_waterfalls)
         return;
     struct waterfall waterfall = waterfall_of(out->pool, &c->diff, lines);
     waterfall_list all = {0};
@@ -313,7 +312,7 @@ void write_waterfalls(struct output *out, const struct page_view *view)
         waterfall.verdict = c->diff.ranking.outcomes[*run].change.verdict;
         VEC_PUSH(out->pool, all, waterfall);
     }
-    struct page_words words = page_words(out->pool, c);
+    struct page_words words = c->overview.words;
     write_waterfall_section(out, view, all, words.waterfalls, words.waterfall_ends);
 }
 

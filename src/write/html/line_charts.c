@@ -251,7 +251,7 @@ static const char *add_history_charts(struct pool *pool, const comparison *c, ch
                 left_out++;
         }
     }
-    return history_caption(pool, c->diff.evidence, left_out);
+    return charts->count ? history_caption(pool, c->diff.evidence, left_out) : NULL;
 }
 
 static struct chart parameter_chart(struct pool *pool, const struct evidence *e,
@@ -358,6 +358,8 @@ static void add_parameter_chart(struct chart *chart, chart_list *charts)
 static void add_scaling_charts(struct pool *pool, const struct diff *d, chart_list *charts)
 {
     const struct evidence *e = d->evidence;
+    if (!d->scaling.curves.count)
+        return;
     struct chart speedups = parameter_chart(pool, e, "Speed-up", e->plan.scale),
                  totals = parameter_chart(pool, e, measure_title(pool, e), e->plan.scale);
     speedups.is_speedup = true;
@@ -449,12 +451,10 @@ void write_line_charts(struct output *out, const comparison *c)
 {
     struct pool *pool = out->pool;
     chart_list charts = {0};
-    const char *caption = NULL;
-    if (c->diff.history) {
-        caption = add_history_charts(pool, c, &charts);
-    } else if (c->diff.scaling.curves.count) {
-        add_scaling_charts(pool, &c->diff, &charts);
-    } else if (is_ranked(c->diff.evidence)) {
+    /* An empty history adds no chart, and neither does an empty list of scaling curves. */
+    const char *caption = add_history_charts(pool, c, &charts);
+    add_scaling_charts(pool, &c->diff, &charts);
+    if (!charts.count && is_ranked(c->diff.evidence)) {
         string_list names = swept_parameters(pool, &c->diff.evidence->plan);
         for (size_t i = 0; i < at_most(names.count, MOST_SWEEP_CHARTS); i++)
             add_sweep_chart(pool, &c->diff, &names, names.at[i], &charts);
@@ -465,8 +465,7 @@ void write_line_charts(struct output *out, const comparison *c)
     VEC_EACH (chart, charts)
         VEC_PUSH(pool, titles, chart->title);
     const char **labels = labels_fit(pool, &titles, CHART_LABEL_WIDTH).at;
-    open_section(out,
-                 (struct section_title){"charts", "Charts", page_words(pool, c).charts_heading});
+    open_section(out, (struct section_title){"charts", "Charts", c->overview.words.charts_heading});
     write_caption(out, caption);
     output_text(out, "<div class=\"multiples\">\n");
     for (size_t i = 0; i < charts.count; i++)

@@ -119,8 +119,8 @@ static void write_view(struct output *out, const struct page_view *view)
 
 static void write_table(struct output *out, const comparison *c)
 {
-    open_section(
-        out, (struct section_title){"functions", "Table", page_words(out->pool, c).table_heading});
+    open_section(out,
+                 (struct section_title){"functions", "Table", c->overview.words.table_heading});
     /* Mail programs run no scripts, so they get the short table that a terminal would show. */
     id_list runs = runs_to_show(out->pool, c, MOST_COLUMNS_WITHOUT_SCRIPT);
     struct grid lines = lines_grid(out->pool, c, &runs);
@@ -153,7 +153,7 @@ void write_html(struct output *out, const comparison *c)
 {
     const struct page *page = c->page;
     output_printf(out, "%s<title>ovdiff: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n", head,
-                  html_text(out->pool, page_words(out->pool, c).title), report_css);
+                  html_text(out->pool, c->overview.words.title), report_css);
     output_text(out, "<div id=\"bar\" hidden><nav id=\"menu\" aria-label=\"Sections\"></nav>\n");
     if (page->views.count > 1)
         write_baseline_menu(out, page);
