@@ -62,37 +62,62 @@ const char *category_of_library(struct span file)
     return NULL;
 }
 
-/* Shell patterns here start with two plain characters, so strstr finds the few that can match. */
-static bool matches_any(const char *name, const char *patterns)
+#define BUCKETS 1024
+
+struct pattern {
+    const char *text, *category; /* A pattern with no category marks waiting. */
+    size_t literal;              /* A pattern has this many characters before its first wildcard. */
+    const struct pattern *next;
+};
+
+/* Patterns are indexed by their first two characters, as trying all on every name is slow. */
+struct name_rules {
+    const struct pattern *by_start[BUCKETS];
+};
+
+static size_t bucket_of(const char *name)
 {
-    if (!name[0])
-        return false;
-    const char start[] = {name[0], name[1], '\0'};
-    for (const char *at = patterns; (at = strstr(at, start)); at++) {
-        char pattern[64] = "";
-        if (at > patterns && at[-1] != ' ')
-            continue;
-        memcpy(pattern, at, strcspn(at, " "));
-        if (!fnmatch(pattern, name, 0))
-            return true;
-    }
-    return false;
+    return name[0] ? ((unsigned char)name[0] * 31U + (unsigned char)name[1]) % BUCKETS : 0;
 }
 
-static const char *category_of_name(const char *name)
+static void add_patterns(struct pool *pool, struct name_rules *rules, const char *list,
+                         const char *category)
 {
-    for (size_t i = 0; i < COUNT_OF(categories); i++)
-        if (matches_any(name, categories[i].symbols))
-            return categories[i].category;
+    for (struct span rest = span_of(list); rest.length;) {
+        const char *text = span_copy(pool, span_take(&rest, ' ')).at;
+        struct pattern *pattern = POOL_NEW(pool, struct pattern);
+        *pattern = (struct pattern){text, category, strcspn(text, "*[?"),
+                                    rules->by_start[bucket_of(text)]};
+        rules->by_start[bucket_of(text)] = pattern;
+    }
+}
+
+const struct name_rules *name_rules_new(struct pool *pool)
+{
+    struct name_rules *rules = POOL_NEW(pool, struct name_rules);
+    for (size_t i = COUNT_OF(categories); i--;)
+        add_patterns(pool, rules, categories[i].symbols, categories[i].category);
+    add_patterns(pool, rules, waiting, NULL);
+    return rules;
+}
+
+static const struct pattern *find_pattern(const struct name_rules *rules, const char *name,
+                                          bool for_waiting)
+{
+    for (const struct pattern *at = rules->by_start[bucket_of(name)]; at; at = at->next)
+        if (for_waiting == !at->category && !strncmp(name, at->text, at->literal) &&
+            !fnmatch(at->text, name, 0))
+            return at;
     return NULL;
 }
 
-bool name_means_waiting(const char *name)
+bool name_means_waiting(const struct name_rules *rules, const char *name)
 {
-    return matches_any(name, waiting);
+    return find_pattern(rules, name, true);
 }
 
-static const char *category_of(const struct function *function, const struct member *member)
+static const char *category_of(const struct name_rules *rules, const struct function *function,
+                               const struct member *member)
 {
     const struct spelling *spelling = &member->spelling;
     const struct module *module = function->module;
@@ -102,21 +127,22 @@ static const char *category_of(const struct function *function, const struct mem
         return CATEGORY_MATH;
     if (spelling->is_region && !module->is_system)
         return CATEGORY_APPLICATION;
-    const char *category = category_of_name(function->name);
-    if (!category && member->symbol->name[0] == '_')
-        category = category_of_name(member->symbol->name);
-    if (category)
-        return category;
+    const struct pattern *pattern = find_pattern(rules, function->name, false);
+    if (!pattern && member->symbol->name[0] == '_')
+        pattern = find_pattern(rules, member->symbol->name, false);
+    if (pattern)
+        return pattern->category;
     if (module->is_system || spelling->is_libc_variant)
         return CATEGORY_SYSTEM;
     bool has_no_file = module->kind == MODULE_NONE || module->kind == MODULE_OTHER;
     return spelling->is_unresolved && has_no_file ? CATEGORY_UNKNOWN : CATEGORY_APPLICATION;
 }
 
-void categorise(struct function *function, const struct member *heaviest)
+void categorise(const struct name_rules *rules, struct function *function,
+                const struct member *heaviest)
 {
-    function->category = category_of(function, heaviest);
+    function->category = category_of(rules, function, heaviest);
     bool is_runtime = strcmp(function->category, CATEGORY_APPLICATION) != 0;
     function->is_waiting =
-        heaviest->spelling.is_spinning || (is_runtime && name_means_waiting(function->name));
+        heaviest->spelling.is_spinning || (is_runtime && name_means_waiting(rules, function->name));
 }

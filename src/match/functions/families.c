@@ -14,11 +14,11 @@ enum {
 };
 
 /* A whole row is either waiting or working, so a function's spin time gets a row of its own. */
-static void set_spinning_apart(struct pool *pool, struct spelling *spelling)
+static void set_spinning_apart(const struct matcher *matcher, struct spelling *spelling)
 {
-    const char *name = span_copy(pool, spelling->stem).at;
-    if (!name_means_waiting(name))
-        spelling->stem = span_of(pool_printf(pool, "%s" SPINNING_SUFFIX, name));
+    const char *name = span_copy(matcher->scratch, spelling->stem).at;
+    if (!name_means_waiting(matcher->rules, name))
+        spelling->stem = span_of(pool_printf(matcher->pool, "%s" SPINNING_SUFFIX, name));
 }
 
 /*
@@ -297,7 +297,7 @@ static struct function *add_function(struct matcher *matcher, struct group group
                                 .shares_name = spelling->is_unresolved,
                                 .is_unresolved = spelling->is_unresolved,
                                 .is_orphan = spelling->is_orphan};
-    categorise(&function, heaviest);
+    categorise(matcher->rules, &function, heaviest);
     for (struct member *member = group.first; member; member = member->next)
         member->function = (uint32_t)matcher->functions.list.count;
     VEC_PUSH(matcher->pool, matcher->functions.list, function);
@@ -392,7 +392,7 @@ void make_functions(struct matcher *matcher)
     map_reserve(matcher->scratch, &families.by_key, matcher->members.count);
     VEC_EACH (member, matcher->members) {
         if (member->spelling.is_spinning)
-            set_spinning_apart(matcher->pool, &member->spelling);
+            set_spinning_apart(matcher, &member->spelling);
         groups_add(matcher->scratch, &families, key_text(member->spelling.stem), member);
     }
     join_fortran_families(matcher, &families);

@@ -43,6 +43,7 @@ struct matcher {
     id_list places;
     id_list *runs_by_member; /* Few inputs need the runs of a symbol, so they are listed lazily. */
     bool *is_run_marked;
+    const struct name_rules *rules;
     struct functions functions;
 };
 
@@ -56,9 +57,11 @@ void charge_places(struct matcher *matcher);
 
 /* Returns the category of a library's file name, or NULL if the library is not a known one. */
 const char *category_of_library(struct span file);
+const struct name_rules *name_rules_new(struct pool *pool);
 /* Sets a function's `category` and `is_waiting`, from its module or from its heaviest member. */
-void categorise(struct function *function, const struct member *heaviest);
-bool name_means_waiting(const char *name);
+void categorise(const struct name_rules *rules, struct function *function,
+                const struct member *heaviest);
+bool name_means_waiting(const struct name_rules *rules, const char *name);
 
 void group_add(struct group *group, struct member *member);
 /* Removes the first member from a group and returns it, or returns NULL for an empty group. */

@@ -5,6 +5,10 @@
 /* Returns the opening parenthesis that matches the one at the end of the text, or NULL. */
 static const char *find_opening(struct span text)
 {
+    /* Most parameter lists have no inner parentheses, and need no scan. */
+    const char *last = span_find_last(text, '(');
+    if (!last || !span_find_char(span_between(last, span_end(text) - 1), ')'))
+        return last;
     size_t depth = 0;
     for (size_t i = text.length; i--;) {
         depth += text.at[i] == ')';
@@ -137,7 +141,7 @@ static bool is_signed_digit(char c)
 
 static bool apply_replacement(struct respeller *state)
 {
-    for (size_t i = 0; i < COUNT_OF(replacements); i++) {
+    for (size_t i = 0; strchr("(<{", state->rest.at[0]) && i < COUNT_OF(replacements); i++) {
         struct span rest = state->rest;
         if (!span_strip_prefix(&rest, replacements[i].from) ||
             (replacements[i].is_cast && !is_signed_digit(span_first(rest))))

@@ -27,15 +27,19 @@ static bool strip_pattern(struct span *text, const char *pattern)
     return true;
 }
 
-static bool matches(struct span text, const char *pattern)
-{
-    return strip_pattern(&text, pattern) && !text.length;
-}
-
 static void set_tag(struct spelling *spelling, enum tag_kind kind, struct span tag)
 {
     spelling->tag_kind = kind;
     spelling->tag = tag;
+}
+
+/* VTune writes an unresolved address as "func@0xf922e0", and uProf as "libgomp.so.1!0x258a6". */
+static bool ends_in_address(struct span name)
+{
+    size_t digits = span_strip_trailing(&name, is_hex);
+    if (!name.length)
+        return digits == 16;
+    return digits && (span_is(name, "0x") || span_is(name, "func@0x") || span_ends(name, "!0x"));
 }
 
 /* Tells whether a profiler wrote an address or a placeholder because it found no symbol. */
@@ -47,10 +51,10 @@ static bool is_unresolved(struct span name)
     if (span_first(name) == '[')
         return span_last(name) == ']' && !span_starts(name, "[OpenMP ") &&
                !span_starts(name, "[TBB ");
-    return span_in(name, "0 ??? .text@start unknown_function unknown_kernel_region") ||
+    return span_is(name, "0") || span_is(name, "???") || span_is(name, ".text@start") ||
+           span_is(name, "unknown_function") || span_is(name, "unknown_kernel_region") ||
            span_is_like(name, "Unknown function") || is_gprof_stand_in(name) ||
-           matches(name, "0x%") || matches(name, "func@0x%") || matches(name, "*!0x%") ||
-           (name.length == 16 && matches(name, "%"));
+           ends_in_address(name);
 }
 
 /* An absolute path differs between checkouts, but a relative one distinguishes packages. */
@@ -82,7 +86,8 @@ static bool is_v8_tier(char c)
 static bool strip_v8_marks(struct spelling *spelling)
 {
     struct span rest = spelling->stem;
-    if (!span_in(span_take(&rest, ':'),
+    if (!is_upper(span_first(rest)) ||
+        !span_in(span_take(&rest, ':'),
                  "JS LazyCompile Function InterpretedFunction Script Eval") ||
         !rest.length || rest.at[0] == ':')
         return false;
@@ -178,8 +183,9 @@ static bool strip_wrapper(struct span *name)
     /* icx adds _tree_reduce_N to a reduction. In a plain C name, the user may have written that. */
     if (span_starts(*name, "_Z") && unwrap(name, (struct wrapper){"", "_tree_reduce_#"}))
         return true;
+    bool has_dollar = span_find_char(*name, '$'); /* The wrappers without a prefix have a '$'. */
     for (size_t i = 0; i < COUNT_OF(wrappers); i++)
-        if (unwrap(name, wrappers[i]))
+        if ((span_first(*name) == wrappers[i].prefix[0] || has_dollar) && unwrap(name, wrappers[i]))
             return true;
     return false;
 }
@@ -324,7 +330,7 @@ static struct fortran_name parse_flang(struct span rest)
 static struct fortran_name parse_fortran(struct span text)
 {
     struct fortran_name name = {0};
-    if (span_in(text, "MAIN_ MAIN__ _QQmain")) {
+    if (span_is(text, "MAIN_") || span_is(text, "MAIN__") || span_is(text, "_QQmain")) {
         name.procedure = span_of("MAIN");
     } else if (span_strip_prefix(&text, "_Q")) {
         name = parse_flang(text);
