@@ -3,7 +3,7 @@
 
 const char *ovdiff_summary(const ovdiff_comparison *c)
 {
-    return c->story.summary;
+    return c->sentences.summary;
 }
 
 const char *ovdiff_basis(const ovdiff_comparison *c)
@@ -165,22 +165,22 @@ double ovdiff_contribution_delta(const ovdiff_comparison *c, size_t index, size_
 
 size_t ovdiff_explanation_count(const ovdiff_comparison *c)
 {
-    return c->story.explanations.count;
+    return c->sentences.explanations.count;
 }
 
 const char *ovdiff_explanation(const ovdiff_comparison *c, size_t index)
 {
-    return c->story.explanations.at[index];
+    return c->sentences.explanations.at[index];
 }
 
 size_t ovdiff_note_count(const ovdiff_comparison *c)
 {
-    return c->story.notes.count;
+    return c->sentences.notes.count;
 }
 
 const char *ovdiff_note(const ovdiff_comparison *c, size_t index)
 {
-    return c->story.notes.at[index];
+    return c->sentences.notes.at[index];
 }
 
 ovdiff_gate_result ovdiff_gate(const ovdiff_comparison *c, const char **reason)

@@ -4,7 +4,7 @@
 #include "compare/history.h"
 #include "compare/paths/paths.h"
 #include "report/selection.h"
-#include "report/sentences/story.h"
+#include "report/sentences/sentences.h"
 
 struct section_title {
     const char *id, *menu, *heading;
@@ -36,9 +36,9 @@ struct ovdiff_comparison {
     bool is_whole;    /* A whole comparison has every run, repeat and row that was read. */
     struct diff diff; /* In a history, the diff compares the newest point with the level before. */
     struct selection shown;
-    struct story story;
+    struct sentences sentences;
     struct overview overview;
-    struct gate_story gate;
+    struct gate_sentences gate;
     /* api/extras.c sets the last two members while a report that needs them is written. */
     struct call_graph calls[2]; /* The graphs are indexed by enum direction. */
     const struct page *page;
@@ -46,5 +46,5 @@ struct ovdiff_comparison {
 
 typedef struct ovdiff_comparison comparison;
 
-/* Fills in c->story and c->overview. No other stage asks which kind of plan is shown. */
+/* Fills in c->sentences and c->overview. No other stage asks which kind of plan is shown. */
 void overview_make(struct pool *pool, comparison *c);

@@ -679,7 +679,7 @@ static void write_head(struct json *json, const comparison *c)
         json_close(json);
     }
     json_close(json);
-    json_text(json, "summary", c->story.summary);
+    json_text(json, "summary", c->sentences.summary);
     if (c->gate.was_asked) {
         json_open(json, "gate", '{');
         json_text(json, "result", gate_results[c->gate.result]);
@@ -709,8 +709,8 @@ void write_json(struct output *out, const comparison *c)
     json_close(json);
 
     json_new_line(json, 1);
-    json_texts(json, "explanations", &c->story.explanations);
-    json_texts(json, "notes", &c->story.notes);
+    json_texts(json, "explanations", &c->sentences.explanations);
+    json_texts(json, "notes", &c->sentences.notes);
     write_findings(&w, "causes", &c->diff.causes);
     write_findings(&w, "findings", &c->diff.notes);
     if (c->diff.history->points.count)

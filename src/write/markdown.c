@@ -239,11 +239,11 @@ static void put_omissions(const struct comment *comment)
 
 static void put_explanations_and_details(struct comment *comment, const comparison *c)
 {
-    size_t count = items_to_show(comment, c->story.changes.count);
+    size_t count = items_to_show(comment, c->sentences.changes.count);
     output_text(comment->out, count ? "\n" : "");
     for (size_t i = 0; i < count; i++) {
-        put_line(comment, "- ", c->story.changes.at[i].sentence);
-        put_items(comment, "  - ", &c->story.changes.at[i].reasons);
+        put_line(comment, "- ", c->sentences.changes.at[i].sentence);
+        put_items(comment, "  - ", &c->sentences.changes.at[i].reasons);
     }
     count = items_to_show(comment, c->shown.detailed.count);
     for (size_t i = 0; i < count; i++) {
@@ -260,22 +260,23 @@ static void put_comment(struct output *out, const comparison *c, const struct gr
                         struct limits limits)
 {
     struct comment *comment = &(struct comment){out, .limits = limits};
-    const struct gate_story *gate = &c->gate;
+    const struct gate_sentences *gate = &c->gate;
     bool passed = gate->was_asked && gate->result == OVDIFF_GATE_PASSED;
     if (passed) {
-        put_sentence(comment, pool_printf(out->pool, "**%s** ", gate->sentence), c->story.summary);
+        put_sentence(comment, pool_printf(out->pool, "**%s** ", gate->sentence),
+                     c->sentences.summary);
         output_text(out, "\n<details>\n<summary>Details</summary>\n");
     } else if (gate->was_asked) {
         put_sentence(comment, "### ", gate->sentence);
         put_list(comment, "", &(string_list){gate->reasons.at + 1, gate->reasons.count - 1, 0});
-        put_line(comment, "\n", c->story.summary);
+        put_line(comment, "\n", c->sentences.summary);
     } else {
-        put_sentence(comment, "### ", c->story.summary);
+        put_sentence(comment, "### ", c->sentences.summary);
     }
     put_grid(comment, &tables[0]);
     put_grid(comment, &tables[1]);
     put_explanations_and_details(comment, c);
-    put_list(comment, "\nNotes:\n", &c->story.notes);
+    put_list(comment, "\nNotes:\n", &c->sentences.notes);
     put_omissions(comment);
     output_text(out, passed ? "\n</details>\n" : "");
 }

@@ -318,7 +318,7 @@ void write_text(struct output *out, const comparison *c)
 {
     struct terminal *terminal = &(struct terminal){
         out, ruler_new(out->pool), .width = at_least(out->options->width, NARROWEST_TERMINAL)};
-    put_paragraph(terminal, "", c->story.summary, TONE_STRONG);
+    put_paragraph(terminal, "", c->sentences.summary, TONE_STRONG);
     VEC_EACH (row, c->shown.detailed)
         put_detail(terminal, detail_of(out->pool, c, *row));
     if (!c->shown.detailed.count) {
@@ -326,11 +326,11 @@ void write_text(struct output *out, const comparison *c)
         put_grid(terminal, ranking_grid(out->pool, c));
         put_grid(terminal, lines_grid(out->pool, c, &runs));
         terminal->wants_empty_line = true;
-        VEC_EACH (explanation, c->story.changes) {
+        VEC_EACH (explanation, c->sentences.changes) {
             put_paragraph(terminal, "", explanation->sentence, TONE_PLAIN);
             put_paragraphs(terminal, "  ", &explanation->reasons);
         }
     }
     terminal->wants_empty_line = true;
-    put_paragraphs(terminal, "- ", &c->story.notes);
+    put_paragraphs(terminal, "- ", &c->sentences.notes);
 }

@@ -124,7 +124,8 @@ static void run_trial(struct pool *pool, void *context)
     x->slower += outcomes[1].change.verdict == VERDICT_SLOWER;
     x->passed += c->gate.result == OVDIFF_GATE_PASSED;
     x->failed += c->gate.result == OVDIFF_GATE_FAILED;
-    x->has_winner += strstr(c->story.summary, "faster than") || strstr(c->story.summary, "fastest");
+    x->has_winner +=
+        strstr(c->sentences.summary, "faster than") || strstr(c->sentences.summary, "fastest");
     ovdiff_comparison_free(c);
 }
 

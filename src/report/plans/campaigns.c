@@ -130,8 +130,8 @@ void view_campaigns(struct pool *pool, comparison *c)
     }
     if (left_out)
         SAY(&text, "The table has %zu more; --history follows many campaigns over time.", left_out);
-    c->story.summary = text_string(&text);
-    c->story.changes = explain_largest_changes(pool, c);
+    c->sentences.summary = text_string(&text);
+    c->sentences.changes = explain_largest_changes(pool, c);
     c->overview.subject = pool_printf(pool, "Each build by %s, against the same build in %s",
                                       d->evidence->basis.measure, d->evidence->plan.title);
 }

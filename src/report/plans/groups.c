@@ -149,9 +149,9 @@ void view_groups(struct pool *pool, comparison *c)
     replace_ranking(c, &grid,
                     pool_printf(pool, "The builds by %s, for each value of %s", e->basis.measure,
                                 text_list(pool, &e->plan.by, MOST_NAMES)));
-    c->story.summary = summarise_groups(pool, d);
-    explain_largest_change(pool, d, &c->story.changes);
+    c->sentences.summary = summarise_groups(pool, d);
+    explain_largest_change(pool, d, &c->sentences.changes);
     if (d->overall.builds.count)
-        VEC_PUSH(pool, c->story.changes,
+        VEC_PUSH(pool, c->sentences.changes,
                  (struct explanation){.run = NO_INDEX, .sentence = overall_text(pool, d)});
 }

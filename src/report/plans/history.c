@@ -173,16 +173,16 @@ void view_history(struct pool *pool, comparison *c)
             events.count > shown ? "; --all tells the earlier ones" : "");
     else if (!drifted && !changed)
         SAY(&summary, "The %zu points show no lasting change.", points);
-    c->story.summary = text_string(&summary);
+    c->sentences.summary = text_string(&summary);
 
-    c->story.changes = explain_largest_changes(pool, c);
+    c->sentences.changes = explain_largest_changes(pool, c);
     if (drifted && drifted->drift->diff.main_terms[STEP_AFTER].has_functions) {
         struct text text = {.pool = pool};
         SAY(&text, "Over the whole drift,");
-        VEC_PUSH(pool, c->story.changes, explain_step(&text, drifted->drift));
+        VEC_PUSH(pool, c->sentences.changes, explain_step(&text, drifted->drift));
     }
     for (size_t i = 0; i < shown; i++)
-        VEC_PUSH(pool, c->story.changes, explain_event(pool, history, &events.at[i]));
+        VEC_PUSH(pool, c->sentences.changes, explain_event(pool, history, &events.at[i]));
 
     struct grid grid = {.pool = pool};
     VEC_EACH (series, history->series)

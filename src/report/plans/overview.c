@@ -42,12 +42,12 @@ void overview_make(struct pool *pool, comparison *c)
     views[is_ranked(e) ? e->plan.kind : PLAN_RANKING](pool, c);
     c->overview.hides_functions &= !c->shown.was_asked_for;
     c->overview.hides_waterfalls &= !c->shown.was_asked_for;
-    struct story *story = &c->story;
-    story->summary = text_printable(pool, story->summary);
-    story->notes = word_findings(pool, &c->diff, &story->changes);
-    VEC_EACH (explanation, story->changes) {
-        VEC_PUSH(pool, story->explanations, explanation->sentence);
+    struct sentences *sentences = &c->sentences;
+    sentences->summary = text_printable(pool, sentences->summary);
+    sentences->notes = word_findings(pool, &c->diff, &sentences->changes);
+    VEC_EACH (explanation, sentences->changes) {
+        VEC_PUSH(pool, sentences->explanations, explanation->sentence);
         VEC_EACH (reason, explanation->reasons)
-            VEC_PUSH(pool, story->explanations, *reason);
+            VEC_PUSH(pool, sentences->explanations, *reason);
     }
 }

@@ -89,11 +89,11 @@ void view_ranking(struct pool *pool, comparison *c)
         /* The largest problem is bound to be the slowest, so no winner or function is named. */
         say_growth(&effects, d, growth);
         say_failed(&effects, d);
-        c->story.summary = text_string(&effects);
+        c->sentences.summary = text_string(&effects);
         c->overview.hides_functions = c->overview.hides_waterfalls = true;
     } else {
-        c->story.summary = pool_printf(pool, "%s%s%s", summarise(pool, d),
-                                       effects.bytes.count ? " " : "", text_string(&effects));
-        c->story.changes = explain_changes(pool, d);
+        c->sentences.summary = pool_printf(pool, "%s%s%s", summarise(pool, d),
+                                           effects.bytes.count ? " " : "", text_string(&effects));
+        c->sentences.changes = explain_changes(pool, d);
     }
 }

@@ -200,8 +200,8 @@ void view_scaling(struct pool *pool, comparison *c)
             add_points(&grid, c, curve);
         else if (curve < d->scaling.curves.at + MOST_ROWS)
             add_curve(&grid, d, curve);
-        if (c->story.changes.count < MOST_CURVES_EXPLAINED || c->shown.shows_all)
-            explain_curve(pool, d, curve, &c->story.changes);
+        if (c->sentences.changes.count < MOST_CURVES_EXPLAINED || c->shown.shows_all)
+            explain_curve(pool, d, curve, &c->sentences.changes);
     }
     if (is_compact)
         grid.footnote = curves > MOST_ROWS
@@ -210,5 +210,5 @@ void view_scaling(struct pool *pool, comparison *c)
                             : "--all shows every point.";
     replace_ranking(c, &grid,
                     pool_printf(pool, "How %s scales with %s", e->basis.measure, e->plan.scale));
-    c->story.summary = summarise_scaling(pool, d);
+    c->sentences.summary = summarise_scaling(pool, d);
 }

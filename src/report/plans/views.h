@@ -4,7 +4,7 @@
 #include "report/tables/grid.h"
 #include "report/wording.h"
 
-/* A view sets the summary and changes of c->story, and whatever it needs of c->overview. */
+/* A view sets the summary and changes of c->sentences, and whatever it needs of c->overview. */
 typedef void view(struct pool *pool, comparison *c);
 
 view view_ranking, view_campaigns, view_groups, view_scaling, view_history;

@@ -39,22 +39,22 @@ static const char *describe(struct pool *pool, const struct diff *d,
     return fill_phrase(objection_phrases[objection->kind], &s, 1);
 }
 
-struct gate_story word_gate(struct pool *pool, const struct diff *d, const struct gate *gate,
-                            const ovdiff_options *options)
+struct gate_sentences word_gate(struct pool *pool, const struct diff *d, const struct gate *gate,
+                                const ovdiff_options *options)
 {
-    struct gate_story story = {.was_asked = options_have_gate(options),
-                               .result = gate->result,
-                               .sentence = "The gate passed."};
+    struct gate_sentences words = {.was_asked = options_have_gate(options),
+                                   .result = gate->result,
+                                   .sentence = "The gate passed."};
     bool failed = gate->result == OVDIFF_GATE_FAILED;
     VEC_EACH (objection, gate->objections)
         if (!failed || objection->kind < FIRST_UNDECIDED)
-            VEC_PUSH(pool, story.reasons, describe(pool, d, objection));
-    if (!story.reasons.count)
-        return story;
-    size_t more = story.reasons.count - 1;
-    story.reason = text_printable(pool, text_list(pool, &story.reasons, most_reasons));
-    story.sentence = pool_printf(
-        pool, "The gate %s: %s%s.", failed ? "failed" : "cannot decide", story.reasons.at[0],
+            VEC_PUSH(pool, words.reasons, describe(pool, d, objection));
+    if (!words.reasons.count)
+        return words;
+    size_t more = words.reasons.count - 1;
+    words.reason = text_printable(pool, text_list(pool, &words.reasons, most_reasons));
+    words.sentence = pool_printf(
+        pool, "The gate %s: %s%s.", failed ? "failed" : "cannot decide", words.reasons.at[0],
         more ? pool_printf(pool, " (and %zu more reason%s)", more, more > 1 ? "s" : "") : "");
-    return story;
+    return words;
 }

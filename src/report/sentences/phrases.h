@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "report/sentences/story.h"
+#include "report/sentences/sentences.h"
 
 /* A subject holds the values that a phrase can name. If a key is set twice, the last wins. */
 struct subject {

@@ -87,9 +87,9 @@ static void write_verdict(struct output *out, const struct page_view *view)
                       html_prose(pool, c->gate.sentence));
     output_printf(out, "<p class=\"kicker\">%s</p>\n<h1%s>%s</h1>\n",
                   html_prose(pool, page_subject(pool, c)),
-                  strlen(c->story.summary) > LONG_HEADLINE ? " class=\"long\"" : "",
-                  html_prose(pool, c->story.summary));
-    VEC_EACH (change, c->story.changes) {
+                  strlen(c->sentences.summary) > LONG_HEADLINE ? " class=\"long\"" : "",
+                  html_prose(pool, c->sentences.summary));
+    VEC_EACH (change, c->sentences.changes) {
         output_printf(out, "<p class=\"lead\">%s</p>\n%s",
                       html_linked_sentence(pool, view, change->run, change->sentence),
                       change->reasons.count ? "<ul>\n" : "");
@@ -107,10 +107,10 @@ static void write_view(struct output *out, const struct page_view *view)
     write_verdict(out, view);
     write_ranking(out, c);
     write_line_charts(out, c);
-    if (c->story.notes.count) {
+    if (c->sentences.notes.count) {
         open_section(out, (struct section_title){"notes", "Notes", "Notes"});
         output_text(out, "<ul>\n");
-        VEC_EACH (note, c->story.notes)
+        VEC_EACH (note, c->sentences.notes)
             output_printf(out, "<li>%s</li>\n", html_prose(out->pool, *note));
         output_text(out, "</ul>\n</section>\n");
     }

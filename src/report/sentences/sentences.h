@@ -13,7 +13,7 @@ struct explanation {
 
 typedef VEC(struct explanation) explanation_list;
 
-struct story {
+struct sentences {
     const char *summary; /* The summary gives the verdict, and is safe for a terminal. */
     explanation_list changes;
     string_list explanations; /* The flat list has each change's sentence, then its reasons. */
@@ -21,7 +21,7 @@ struct story {
 };
 
 /* The gate's result in words. */
-struct gate_story {
+struct gate_sentences {
     bool was_asked;
     ovdiff_gate_result result;
     string_list reasons;  /* A gate that passed has no reasons. */
@@ -29,8 +29,8 @@ struct gate_story {
     const char *sentence; /* The sentence has one reason: "The gate failed: new is slower." */
 };
 
-struct gate_story word_gate(struct pool *pool, const struct diff *d, const struct gate *gate,
-                            const ovdiff_options *options);
+struct gate_sentences word_gate(struct pool *pool, const struct diff *d, const struct gate *gate,
+                                const ovdiff_options *options);
 
 /* Returns the headline of a plain ranking. */
 const char *summarise(struct pool *pool, const struct diff *d);
