@@ -8,10 +8,11 @@
 
 enum {
     LONGEST_LISTING = 2000,
-    NEAREST_LOOPS = 64 /* A scalar loop's vectorised version is sought within this many loops. */
+    /* A scalar loop's vectorised version is sought among this many loops before and after it. */
+    NEAREST_LOOPS = 64
 };
 
-/* A loop belongs to an inlined call that has this fraction of the loop's instructions. */
+/* A loop is assigned to an inlined function that supplies at least this fraction of its code. */
 static const double most_of_a_loop = 0.9;
 /* Two machine loops come from one source loop if they share this fraction of their lines. */
 static const double alike_lines = 0.5;
@@ -29,8 +30,10 @@ struct binary_loops {
     struct map functions_by_start, never_returns_by_start;
 };
 
-/* A call chain is the symbol and the inlined calls that an instruction lies in, outermost first. */
-struct call_chain {
+/*
+ * An inline stack lists the functions that an instruction lies in: its symbol, then each inlinee.
+ */
+struct inline_stack {
     const struct source_frame *frames;
     size_t count;
 };
@@ -39,7 +42,8 @@ struct analysis {
     struct pool *pool, *scratch;
     struct binary *binary;
     struct control_flow flow;
-    struct call_chain *chains; /* An instruction's inlined calls are looked up when first needed. */
+    struct inline_stack
+        *stacks; /* Each instruction's inline stack is looked up when first needed. */
 };
 
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary)
@@ -89,34 +93,34 @@ static bool never_returns(void *program, uint64_t callee)
     return *map_insert(loops->pool, &loops->never_returns_by_start, key_number(callee), stops);
 }
 
-static struct call_chain copy_chain(struct pool *pool, struct call_chain chain)
+static struct inline_stack copy_stack(struct pool *pool, struct inline_stack stack)
 {
-    struct source_frame *frames = POOL_ARRAY(pool, struct source_frame, chain.count);
-    return (struct call_chain){memcpy(frames, chain.frames, chain.count * sizeof *frames),
-                               chain.count};
+    struct source_frame *frames = POOL_ARRAY(pool, struct source_frame, stack.count);
+    return (struct inline_stack){memcpy(frames, stack.frames, stack.count * sizeof *frames),
+                                 stack.count};
 }
 
-static struct call_chain chain_of(const struct analysis *analysis, uint32_t instruction)
+static struct inline_stack stack_of(const struct analysis *analysis, uint32_t instruction)
 {
-    struct call_chain *chain = &analysis->chains[instruction];
-    if (!chain->frames) {
+    struct inline_stack *stack = &analysis->stacks[instruction];
+    if (!stack->frames) {
         struct code_location location;
         binary_locate(analysis->binary, analysis->flow.instructions.at[instruction].address,
                       &location);
-        *chain =
-            copy_chain(analysis->scratch,
-                       (struct call_chain){location.frames, at_least(location.frame_count, 1)});
+        *stack =
+            copy_stack(analysis->scratch,
+                       (struct inline_stack){location.frames, at_least(location.frame_count, 1)});
     }
-    return *chain;
+    return *stack;
 }
 
-static struct call_chain chain_of_loop(const struct machine_loop *loop)
+static struct inline_stack stack_of_loop(const struct machine_loop *loop)
 {
-    return (struct call_chain){loop->frames, loop->frame_count};
+    return (struct inline_stack){loop->frames, loop->frame_count};
 }
 
-/* Counts the leading frames in which two inline chains have the same callees and calling lines. */
-static size_t shared_frames(struct call_chain a, struct call_chain b)
+/* Counts the leading frames in which two inline stacks have the same callees and calling lines. */
+static size_t shared_frames(struct inline_stack a, struct inline_stack b)
 {
     size_t count = 1;
     while (count < a.count && count < b.count &&
@@ -126,46 +130,50 @@ static size_t shared_frames(struct call_chain a, struct call_chain b)
     return count;
 }
 
-/* Returns the fraction of the instructions that lie in the innermost inlined call of a chain. */
-static double fraction_within(const struct analysis *analysis, struct call_chain chain,
+/* Returns the fraction of a loop's instructions whose inline stacks start with the given one. */
+static double fraction_within(const struct analysis *analysis, struct inline_stack stack,
                               id_list nest)
 {
     double count = 0;
     VEC_EACH (instruction, nest)
-        count += shared_frames(chain, chain_of(analysis, *instruction)) == chain.count;
+        count += shared_frames(stack, stack_of(analysis, *instruction)) == stack.count;
     return count / (double)nest.count;
 }
 
 /*
- * Finds the function whose source has a loop: the innermost inlined call that contains nearly all
- * of the loop's instructions, and one of its exits or back edges.
+ * Finds the function in whose source a loop was written, which may have been inlined. The answer is
+ * the deepest inline stack, among those of the loop's exits and back edges, that covers nearly all
+ * of the loop's instructions.
  */
-static struct call_chain find_call(const struct analysis *analysis, const struct cycle *cycle,
-                                   const struct machine_loop *parent, id_list nest)
+static struct inline_stack find_call(const struct analysis *analysis, const struct cycle *cycle,
+                                     const struct machine_loop *parent, id_list nest)
 {
     const size_t most_ends = 8;
-    struct call_chain best = {chain_of(analysis, nest.at[0]).frames, 1};
+    struct inline_stack best = {stack_of(analysis, nest.at[0]).frames, 1};
     for (size_t i = 0; i < at_most(cycle->ends.count, most_ends); i++)
-        for (struct call_chain end = chain_of(analysis, cycle->ends.at[i]); end.count > best.count;
-             end.count--)
+        for (struct inline_stack end = stack_of(analysis, cycle->ends.at[i]);
+             end.count > best.count; end.count--)
             if (fraction_within(analysis, end, nest) >= most_of_a_loop)
                 best = end;
-    /* Debug info can assign an inner loop's branches to the caller, though the nest is inlined. */
+    /*
+     * Debug information may give an inner loop's branches to the caller of an inlined function. So
+     * a loop also belongs to the function of an outer loop, if that function has most of its code.
+     */
     for (const struct machine_loop *outer = parent; outer; outer = outer->parent)
         if (outer->frame_count > best.count &&
-            fraction_within(analysis, chain_of_loop(outer), nest) > 0.5)
-            best = chain_of_loop(outer);
+            fraction_within(analysis, stack_of_loop(outer), nest) > 0.5)
+            best = stack_of_loop(outer);
     return best;
 }
 
-/* Returns the instruction's line in the function that has the loop, or line 0 if it has none. */
+/* Returns an instruction's line in the function where the loop was written, or else line 0. */
 static struct source_line line_in(const struct analysis *analysis, const struct machine_loop *loop,
                                   uint32_t instruction)
 {
-    struct call_chain chain = chain_of(analysis, instruction);
-    if (shared_frames(chain_of_loop(loop), chain) < loop->frame_count)
+    struct inline_stack stack = stack_of(analysis, instruction);
+    if (shared_frames(stack_of_loop(loop), stack) < loop->frame_count)
         return (struct source_line){0};
-    struct source_line line = chain.frames[loop->frame_count - 1].at;
+    struct source_line line = stack.frames[loop->frame_count - 1].at;
     bool is_in_file = line.file && (!loop->file || !strcmp(line.file, loop->file));
     return is_in_file ? line : (struct source_line){0};
 }
@@ -224,11 +232,14 @@ static bool is_vector_version(const struct machine_loop *loop, const struct mach
     return other->features[LOOP_VECTOR_BITS] > 0 && other->features[LOOP_INNERMOST] > 0 &&
            (other->features[LOOP_OPERATIONS] > 0) == (loop->features[LOOP_OPERATIONS] > 0) &&
            loop->frame_count == other->frame_count &&
-           shared_frames(chain_of_loop(loop), chain_of_loop(other)) == loop->frame_count &&
+           shared_frames(stack_of_loop(loop), stack_of_loop(other)) == loop->frame_count &&
            source_ranges_likeness(&loop->lines, &other->lines, 0) >= alike_lines;
 }
 
-/* A vectorised version that never ran has no samples, so the scalar loop records its width. */
+/*
+ * Gives each scalar loop the vector width of a vectorised copy of it, if the compiler made one. A
+ * copy that never ran has no samples, so the profile would otherwise not show that it exists.
+ */
 static void find_vector_versions(struct machine_loop *loops, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -258,8 +269,8 @@ static struct machine_loop *describe_loops(const struct analysis *analysis)
             VEC_PUSH(analysis->scratch, nests[i], 0);
         loop->header = cycle->header;
         loop->parent = cycle->parent == NO_INDEX ? NULL : &loops[cycle->parent];
-        struct call_chain call = find_call(analysis, cycle, loop->parent, nests[i]);
-        loop->frames = copy_chain(analysis->pool, call).frames;
+        struct inline_stack call = find_call(analysis, cycle, loop->parent, nests[i]);
+        loop->frames = copy_stack(analysis->pool, call).frames;
         loop->frame_count = call.count;
         find_lines(analysis, loop, nests[i]);
         features_count(analysis->scratch, flow, cycle, loop->features);
@@ -280,7 +291,7 @@ static struct decoded_function decode_function(struct binary_loops *loops, struc
         return (struct decoded_function){.decoding = DECODING_TOO_LARGE};
     if (!control_flow_find(scratch, &code, &analysis.flow))
         return (struct decoded_function){.decoding = DECODING_FAILED};
-    analysis.chains = POOL_ARRAY(scratch, struct call_chain, analysis.flow.instructions.count);
+    analysis.stacks = POOL_ARRAY(scratch, struct inline_stack, analysis.flow.instructions.count);
     for (size_t i = 0; i < analysis.flow.instructions.count; i++) {
         const struct instruction *at = &analysis.flow.instructions.at[i];
         if (analysis.flow.cycle_of[i] != NO_INDEX)

@@ -7,7 +7,9 @@
 struct machine_loop {
     uint64_t header;                   /* The loop is entered at this address. */
     const struct machine_loop *parent; /* The parent of an outermost loop is NULL. */
-    /* `frames` has the symbol, then the inlined calls down to the function that has the loop. */
+    /*
+     * The frames are the symbol and its inlinees, down to the function where the loop is written.
+     */
     const struct source_frame *frames;
     size_t frame_count;
     const char *file;        /* A loop without lines has a NULL file. */
@@ -30,6 +32,6 @@ struct loop_search {
     enum decoding decoding;
 };
 
-/* The result and its loops live as long as the pool. Only one thread may search at a time. */
+/* A loop finder and its loops live as long as the pool. Only one thread may search at a time. */
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary);
 struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t address);

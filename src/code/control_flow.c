@@ -194,7 +194,7 @@ static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
     }
     if (graph->nodes.at[index].cycle != cycle)
         return;
-    /* A jump table is no instruction, so a jump through it serves as the loop's header. */
+    /* If the header is a jump table's node, which has no address, a jump to that node stands in. */
     if (index >= flow->instructions.count)
         index = VEC_LAST(header.predecessors);
     VEC_PUSH(pool, flow->cycles,

@@ -4,7 +4,7 @@
 #include "code/decoder.h"
 #include "model/places.h"
 
-/* A function past this size is not decoded, and a loop past this depth counts for its parent. */
+/* A larger function is not decoded, and a more deeply nested loop is merged into its parent. */
 #define LARGEST_FUNCTION_KIB 512
 #define DEEPEST_LOOP 32
 
@@ -15,19 +15,20 @@ struct code_range {
 
 struct function_code {
     struct code_range body;
-    /* Two callbacks look at the rest of the program, for its jump tables and for the callees. */
+    /* `bytes_at` reads jump tables, and `never_returns` recognises callees such as abort. */
     struct span (*bytes_at)(void *program, uint64_t address);
     bool (*never_returns)(void *program, uint64_t callee);
     void *program;
 };
 
-/* A cycle is a loop of the machine code. Its lists hold indices of instructions, in order. */
+/* A cycle is a loop in the control-flow graph. Its lists hold indices of instructions, in order. */
 struct cycle {
     uint64_t header; /* The loop is entered at this address. */
     uint32_t parent; /* The parent of an outermost loop is NO_INDEX. */
     uint32_t depth;
-    id_list own;  /* A loop's own instructions leave out padding and its inner loops. */
-    id_list ends; /* An end is an instruction that goes back to the header or leaves the loop. */
+    id_list own; /* A loop's own instructions leave out padding and its inner loops. */
+    /* The ends are the instructions that jump back to the header or leave the loop. */
+    id_list ends;
     bool has_inner_loops;
     bool has_forks; /* A loop has forks if an iteration can take more than one path through it. */
     bool is_interpreter; /* An interpreter's loop dispatches through a large jump table. */

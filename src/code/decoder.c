@@ -178,7 +178,7 @@ struct operation instruction_operation(const struct instruction *instruction)
     if (!decode(instruction->bytes, &decoded.instruction, decoded.operands))
         return (struct operation){0};
     struct operation operation = {.step = constant_added(&decoded),
-                                  .form = decoded.instruction.mnemonic};
+                                  .shape = decoded.instruction.mnemonic};
     for (size_t i = 0; i < decoded.instruction.operand_count; i++) {
         const ZydisDecodedOperand *operand = &decoded.operands[i];
         if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
@@ -187,9 +187,9 @@ struct operation instruction_operation(const struct instruction *instruction)
             continue;
         if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
             read_address(instruction, operand, &operation);
-        operation.form = operation.form * 31 + operand->type;
+        operation.shape = operation.shape * 31 + operand->type;
         if (operand->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
-            operation.form = operation.form * 31 + operand->size;
+            operation.shape = operation.shape * 31 + operand->size;
     }
     classify(&decoded, &operation);
     return operation;

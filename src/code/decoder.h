@@ -63,12 +63,14 @@ struct memory_access {
 struct operation {
     enum operation_kind kind;
     uint16_t vector_bits;  /* The width is the widest operand's, or 0 for a scalar instruction. */
-    uint8_t element_bytes; /* An operation that is not floating-point has 0 here. */
+    uint8_t element_bytes; /* A float has 4 bytes, for example, and an integer operation 0. */
     struct memory_access access;
-    uint16_t written; /* The mask has a bit for each general register that is changed. */
-    int64_t step;     /* The step is a constant that is added to the written register, or 0. */
+    uint16_t written; /* Bit i is set if the instruction changes general register i. */
+    /* "add rax, 8" has a step of 8, and an operation that adds no constant has 0. */
+    int64_t step;
     uint64_t address_loaded; /* A RIP-relative lea loads this address into the written register. */
-    uint32_t form; /* Instructions that differ only in registers and numbers have the same form. */
+    /* `shape` hashes the mnemonic and the operands' kinds and sizes, but not their values. */
+    uint32_t shape;
 };
 
 struct operation instruction_operation(const struct instruction *instruction);

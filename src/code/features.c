@@ -12,7 +12,7 @@ struct iteration {
     bool has_floating, has_frame_pointer;
 };
 
-/* Looks for a spilled register. An indexed access to the stack is to a local array instead. */
+/* Tells whether an access is likely a register spill. With an index, it is to a local array. */
 static bool uses_stack(const struct iteration *iteration, struct memory_access access)
 {
     return access.bytes && access.index == NO_GENERAL_REGISTER &&
@@ -49,9 +49,16 @@ static void count_vectors(const struct iteration *iteration, double *features)
         scalar_additions += !operation->vector_bits && operation->kind == OPERATION_ADD;
         most_lanes = fmax(most_lanes, lanes);
     }
-    /* To keep a sum in order, GCC computes its terms in vectors and adds them one at a time. */
+    /*
+     * Without -ffast-math, GCC may compute a sum's terms in vectors and then add the lanes one at a
+     * time. Such a loop is vectorised, although its additions are scalar.
+     */
     bool adds_lanes = packed > 0 && scalar_additions == scalar && scalar >= most_lanes;
-    /* Scalar loops copy structs through vector registers too, but mostly have more branches. */
+    /*
+     * A loop without floating-point work is vectorised if a quarter of its instructions use
+     * vectors. Scalar code also copies structs through vector registers, so the loop must either do
+     * packed integer arithmetic or have no branch but its back edge.
+     */
     bool is_vector_code =
         4 * iteration->vectors >= iteration->operations.count &&
         (iteration->of_kind[OPERATION_PACKED_INTEGER] > 0 || iteration->branches == 1);
@@ -83,8 +90,9 @@ static double element_bytes(const struct iteration *iteration, const double *ste
 }
 
 /*
- * Returns how many array elements an iteration covers. The result is NaN unless all the arrays
- * advance alike and the loop touches as many bytes as it passes, which rules out most strides.
+ * Returns how many array elements one iteration covers. The result is NaN unless all pointers
+ * advance by the same number of bytes, and the loop accesses that many bytes of some array. A loop
+ * over every tenth element fails the second test.
  */
 static double count_elements(const struct iteration *iteration)
 {
@@ -128,7 +136,7 @@ void features_count(struct pool *pool, const struct control_flow *flow, const st
         iteration.vectors += operation.vector_bits > 0;
         iteration.has_floating |= operation.element_bytes > 0;
         stack_references += uses_stack(&iteration, operation.access);
-        fingerprint = (uint32_t)hash_span(KEY_BYTES(fingerprint).text) + operation.form;
+        fingerprint = (uint32_t)hash_span(KEY_BYTES(fingerprint).text) + operation.shape;
     }
     count_vectors(&iteration, features);
     features[LOOP_INSTRUCTIONS] = (double)iteration.operations.count;

@@ -39,26 +39,27 @@ const char *build_id_cached(struct pool *pool, const struct build_id *id, const 
 
 #define VDSO_PATH "[vdso]"
 
-/* What a recording knows of a file that it mapped. */
+/* Holds what a recording says about a mapped file, by which that file is found and verified. */
 struct binary_evidence {
     const char *path;
     struct build_id id;
-    uint64_t inode, generation;      /* A recording that lacks these numbers gives 0. */
-    double recorded_at;              /* The file cannot be newer than this Unix time. */
-    double duration;                 /* The recording took this many seconds. */
-    const char *recording_directory; /* If known, a copy of the file is sought here. */
-    bool is_same_kernel;             /* The recorded kernel is the one that is running. */
+    uint64_t inode, generation; /* The inode and its generation are 0 if not recorded. */
+    double recorded_at;         /* The file cannot be newer than this Unix time. */
+    double duration;            /* The recording took this many seconds. */
+    /* A copy of the file is sought beside the recording, unless this is NULL. */
+    const char *recording_directory;
+    bool is_same_kernel; /* The recorded kernel is the one that is running. */
 };
 
 struct binary_search {
     const char *path;     /* The path is NULL if the recorded binary is nowhere to be found. */
-    const char *identity; /* Two identities are equal only for one unchanged file. */
+    const char *identity; /* The device, inode and date identify the file in the cache. */
     bool has_changed;     /* A different file is now at the recorded path. */
 };
 
 struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence);
 
-/* A part of the file that is loaded into memory. */
+/* A segment is a part of the file that is loaded into memory. */
 struct segment {
     uint64_t offset, address;
     struct span bytes;
@@ -98,7 +99,7 @@ struct source_frame {
 
 #define MOST_SOURCE_FRAMES 128
 
-/* How much the debug information says about an address. */
+/* Says how complete the debug information for an address is. */
 enum debug_state {
     DEBUG_INFO_ABSENT,
     DEBUG_INFO_COMPRESSED, /* The sections are in zstd, which needs elfutils 0.189. */
@@ -114,11 +115,11 @@ struct code_location {
     /* The symbol comes first, then the calls inlined into it. Code with no symbol has no frames. */
     struct source_frame frames[MOST_SOURCE_FRAMES];
     size_t frame_count;
-    const char *producer;        /* The compiler with its flags, if they are known. */
-    const char *build_directory; /* The directory that relative paths start in, if known. */
+    const char *producer;        /* The producer is the compiler with its flags, or NULL. */
+    const char *build_directory; /* Relative paths start in this directory, which may be NULL. */
     enum debug_state debug_state;
     /* On POWER, the function has a stack frame here, but has not saved its return address. */
-    bool has_unlinked_frame;
+    bool return_is_unsaved;
 };
 
 /* Starts a location with nothing but its symbol, whose name may be NULL. */
@@ -128,12 +129,12 @@ static inline void code_location_start(struct code_location *location, const cha
     location->frame_count = name ? 1 : 0;
     location->producer = location->build_directory = NULL;
     location->debug_state = DEBUG_INFO_ABSENT;
-    location->has_unlinked_frame = false;
+    location->return_is_unsaved = false;
 }
 
 void binary_locate(struct binary *binary, uint64_t address, struct code_location *location);
 
-/* The registers of x86-64, as DWARF numbers them. */
+/* The registers of x86-64 have DWARF's numbers here. */
 enum {
     REGISTER_STACK_POINTER = 7,
     REGISTER_RETURN_ADDRESS = 16,

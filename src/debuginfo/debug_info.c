@@ -13,20 +13,28 @@
 struct function_description {
     const char *name, *producer;
     struct source_line declared, called_at;
-    struct source_frame region_parent; /* Only old Clang's OpenMP regions have a parent here. */
+    /* For an OpenMP region of Clang before 17, this is the function that contains the region. */
+    struct source_frame region_parent;
 };
 
-/* A function, an inlined call, or a namespace, module or type that may hold a function. */
+/*
+ * A scope is a function, an inlined call, or a namespace, module or type that may hold a function.
+ */
 struct scope {
     Dwarf_Die die;
     uint32_t parent; /* A scope at the top of its unit has NO_INDEX. */
     uint64_t entry;  /* The scope's code starts here. A scope without code has 0. */
-    const struct function_description *description; /* The first sample in the scope sets it. */
+    /* The description is NULL until an address in the scope is looked up. */
+    const struct function_description *description;
 };
 
 struct unit {
     Dwarf_Die die;
-    Dwarf_Die skeleton; /* Under -gsplit-dwarf, this other DIE has the addresses and lines. */
+    /*
+     * Under -gsplit-dwarf, addresses and lines stay in a skeleton unit. Otherwise this equals
+     * `die`.
+     */
+    Dwarf_Die skeleton;
     bool is_read;
     enum debug_state state;
     VEC(struct scope) scopes; /* The scopes are in the order of the file. */
@@ -115,7 +123,7 @@ static uint32_t unit_index(struct debug_info *info, Dwarf_Die die, Dwarf_Die ske
     return at;
 }
 
-/* Clang writes no .debug_aranges, so each unit is asked for its code. Returns false on damage. */
+/* Lists the units and their code, as Clang writes no .debug_aranges. Returns false on damage. */
 static bool list_units(struct debug_info *info)
 {
     Dwarf_CU *unit = NULL;
@@ -187,7 +195,7 @@ struct debug_info *debug_info_open(const struct elf_file *file, const struct elf
     return info;
 }
 
-/* Adds the scopes below a DIE. `outer` is the scope that is, or holds, that DIE. */
+/* Adds the scopes among the descendants of `parent`. `outer` is the nearest scope around them. */
 static void add_scopes(struct pool *pool, struct unit *unit, Dwarf_Die *parent, uint32_t outer,
                        unsigned depth)
 {
@@ -316,7 +324,7 @@ static const char *name_of(struct debug_info *info, Dwarf_Die *function,
     while (at && at->parent != NO_INDEX) {
         at = &unit->scopes.at[at->parent];
         int tag = dwarf_tag(&at->die);
-        /* The symbol of a contained Fortran procedure does not name the procedure around it. */
+        /* A contained Fortran procedure is named without its host, as its symbol is. */
         if (!is_cpp(language) && tag == DW_TAG_subprogram)
             break;
         if (!declared->file && tag == DW_TAG_structure_type)
@@ -335,7 +343,10 @@ static bool is_nameless_region(const char *name)
     return span_starts(span_of(name), ".omp") || span_starts(span_of(name), "..omp");
 }
 
-/* A lambda, whose name starts with _ZZ, may end above an OpenMP region, so it is no parent. */
+/*
+ * Tells whether a DIE is a function that may contain an OpenMP region. A lambda (_ZZ...) is ruled
+ * out, since it may start above the region but also end there, inside the real parent.
+ */
 static bool may_hold_region(Dwarf_Die *die)
 {
     return dwarf_tag(die) == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration) &&
@@ -401,8 +412,8 @@ static void add_frame(struct code_location *location, const char *name, struct s
 }
 
 /*
- * Adds the frames from the symbol down to a scope, whose code is at `line`. A nameless region gets
- * its parent as an inlined call, in place of its own inlined body.
+ * Adds a frame for the symbol and each inlined call down to a scope, whose code is at `line`. An
+ * OpenMP region that Clang left nameless gets one frame, named after the function around it.
  */
 static void add_frames(struct debug_info *info, struct unit *unit, uint32_t index,
                        struct source_line line, struct code_location *location)
@@ -457,6 +468,6 @@ void binary_locate(struct binary *binary, uint64_t address, struct code_location
     location->producer = info->compiler;
     if (location->frame_count)
         locate_in_unit(info, address, location);
-    location->has_unlinked_frame = info->is_power && has_unlinked_frame(info, address);
+    location->return_is_unsaved = info->is_power && return_is_unsaved(info, address);
     debug_info_end_query(info);
 }

@@ -1,4 +1,4 @@
-/* What the files of this folder that need elfutils share. */
+/* Declares what is shared by the files of this folder that use elfutils. */
 #pragma once
 
 #include "base/text.h"
@@ -17,12 +17,12 @@ struct elf_file {
     struct build_id id;
 };
 
-/* What libdw knows about a binary. */
+/* Holds a binary's DWARF, as far as it has been read. */
 struct debug_info {
     struct pool *pool;
     const char *compiler;
-    Dwarf *dwarf;        /* A binary without debug information has NULL. */
-    Dwarf_CFI *eh_frame; /* A binary without unwind tables has NULL. */
+    Dwarf *dwarf;        /* `dwarf` is NULL if the binary has no debug information. */
+    Dwarf_CFI *eh_frame; /* `eh_frame` is NULL if the binary has no unwind tables. */
     bool is_power;
     bool is_in_query; /* The flag stays set if a query has run out of memory halfway. */
     struct span line_programs;
@@ -55,7 +55,7 @@ void debug_info_start_query(struct debug_info *info);
 void debug_info_end_query(struct debug_info *info);
 
 /* On POWER, tells whether the function has made a stack frame but not saved its return address. */
-bool has_unlinked_frame(const struct debug_info *info, uint64_t address);
+bool return_is_unsaved(const struct debug_info *info, uint64_t address);
 
 /* A linker keeps the debug information of code that it drops, with the address 0, 1 or -1. */
 static inline bool code_was_linked(uint64_t start, uint64_t end)

@@ -9,7 +9,7 @@
 struct line_header {
     uint8_t instruction_length, line_range, opcode_base;
     int line_base;
-    struct span operand_counts; /* Each standard opcode, from 1 up, has a byte here. */
+    struct span operand_counts; /* Byte i gives the number of operands of standard opcode i + 1. */
 };
 
 struct line_machine {

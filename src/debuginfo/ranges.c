@@ -14,8 +14,8 @@ static int outer_first(const void *left, const void *right)
     return order ? order : ORDER(a->value, b->value);
 }
 
-/* Goes back from `at` to the first range that ends after the address. */
-static uint32_t reaching(const range_list *ranges, uint32_t at, uint64_t address)
+/* Follows the `outer` links from index `at` to a range that ends after the address, or NO_INDEX. */
+static uint32_t first_ending_after(const range_list *ranges, uint32_t at, uint64_t address)
 {
     while (at != NO_INDEX && ranges->at[at].end <= address)
         at = ranges->at[at].outer;
@@ -33,14 +33,14 @@ void ranges_sort(range_list *ranges)
     for (uint32_t i = 0; i < ranges->count; i++) {
         struct range *range = &ranges->at[i];
         bool repeats = i && range[-1].start == range->start && range[-1].end == range->end;
-        range->outer = reaching(ranges, i - 1, range->end);
+        range->outer = first_ending_after(ranges, i - 1, range->end);
         range->first_equal = repeats ? range[-1].first_equal : i;
     }
 }
 
 const struct range *ranges_find_before(const range_list *ranges, size_t limit, uint64_t address)
 {
-    uint32_t at = reaching(ranges, (uint32_t)limit - 1, address);
+    uint32_t at = first_ending_after(ranges, (uint32_t)limit - 1, address);
     return at == NO_INDEX ? NULL : &ranges->at[at];
 }
 

@@ -1,4 +1,4 @@
-/* Ranges of addresses, which may nest or overlap, and a search for those that hold an address. */
+/* Lists ranges of addresses, which may nest or overlap, and finds those that hold an address. */
 #pragma once
 
 #include "base/map.h"
@@ -7,8 +7,9 @@
 struct range {
     uint64_t start, end;
     uint32_t value;
-    uint32_t outer;       /* The index of the nearest earlier range that ends later, or NO_INDEX. */
-    uint32_t first_equal; /* The index of the first range with the same start and end. */
+    /* `outer` indexes the nearest earlier range that ends later, or is NO_INDEX. */
+    uint32_t outer;
+    uint32_t first_equal; /* `first_equal` indexes the first range with the same start and end. */
 };
 
 typedef VEC(struct range) range_list;

@@ -16,18 +16,18 @@ static Dwarf_Frame *find_frame(const struct debug_info *info, uint64_t address)
     return is_missing ? NULL : frame;
 }
 
-bool has_unlinked_frame(const struct debug_info *info, uint64_t address)
+bool return_is_unsaved(const struct debug_info *info, uint64_t address)
 {
     Dwarf_Frame *frame = find_frame(info, address);
     Dwarf_Op room[3], *ops;
     size_t count;
-    bool is_linked = !frame ||
-                     dwarf_frame_register(frame, POWER_LINK_REGISTER, room, &ops, &count) ||
-                     (count && ops[0].atom != DW_OP_regx);
-    bool is_unlinked = !is_linked && !dwarf_frame_cfa(frame, &ops, &count) && count &&
-                       (ops[0].number != POWER_STACK_POINTER || ops[0].number2);
+    bool is_saved = !frame ||
+                    dwarf_frame_register(frame, POWER_LINK_REGISTER, room, &ops, &count) ||
+                    (count && ops[0].atom != DW_OP_regx);
+    bool is_unsaved = !is_saved && !dwarf_frame_cfa(frame, &ops, &count) && count &&
+                      (ops[0].number != POWER_STACK_POINTER || ops[0].number2);
     free(frame);
-    return is_unlinked;
+    return is_unsaved;
 }
 
 /* Reads the expressions that compilers emit: a register and an offset, and at most one load. */
@@ -58,7 +58,10 @@ static bool read_frame(Dwarf_Frame *frame, struct register_rule *rule)
     size_t count;
     if (dwarf_frame_cfa(frame, &ops, &count))
         return false;
-    /* The rest of a PLT stub's expression matters only in its first call, and is ignored. */
+    /*
+     * A PLT stub's expression is "rsp + 8", plus a term in rip that is 0 except while the stub
+     * binds its symbol on the first call. That term is ignored.
+     */
     bool is_stub = count > 2 && ops[1].atom == DW_OP_breg0 + REGISTER_RETURN_ADDRESS;
     return read_expression(ops, is_stub ? 1 : count, rule) && rule->base != REGISTER_FRAME;
 }

@@ -3,7 +3,8 @@
 #include "base/vec.h"
 
 struct cache {
-    struct cache_entry *index; /* Only work on this entry may touch `by_key` and `entries`. */
+    /* This entry holds no file. Its lock guards `by_key` and `entries`, and its pool owns them. */
+    struct cache_entry *index;
     struct map by_key;
     VEC(struct cache_entry *) entries;
 };

@@ -5,12 +5,12 @@
 
 #include <pthread.h>
 
-/* An entry has a pool tree of its own, which belongs to the thread that holds the entry's lock. */
+/* An entry holds one loaded file. Its pool may be used only by the thread that holds its lock. */
 struct cache_entry {
     pthread_mutex_t lock;
     struct pool *tree;
     bool is_loaded;
-    struct binary *binary; /* A file that is not ELF, such as kallsyms, has NULL here. */
+    struct binary *binary; /* An entry has either a binary with its loops, or a kernel's symbols. */
     struct binary_loops *loops;
     const struct kernel_symbols *kernel;
 };

@@ -77,8 +77,10 @@ void costs_drop_paths(struct costs *costs)
     call_tree_drop(costs->tally->reading->kept, &costs->tally->calls);
 }
 
-/* The tool's own total, or else shares that add up to under 100%, show that a list is truncated. */
-static void settle_total(struct costs *costs)
+/*
+ * Finds whether rows are missing, from the tool's own total or from shares that add to under 100%.
+ */
+static void find_total(struct costs *costs)
 {
     const double share_rounding_pct = 0.05, rows = (double)costs->rows;
     struct tally *tally = costs->tally;
@@ -99,7 +101,7 @@ struct profile *costs_finish(struct costs *costs)
     struct tally *tally = costs->tally;
     if (!costs->rows)
         input_fail(tally->input, "the table has a header but no rows");
-    settle_total(costs);
+    find_total(costs);
     if (tally->weight <= 0)
         INPUT_FAIL_FILE(tally->input, "every cost in it is zero; profile a longer run");
     tally->samples = ABSENT;

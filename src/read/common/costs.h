@@ -5,7 +5,8 @@
 
 enum cost_kind {
     COSTS_CPU_SECONDS, /* The costs are CPU time over all threads, like perf's cpu-clock. */
-    COSTS_SECONDS,     /* The costs are another time, which is ranked only against its own kind. */
+    /* The costs are a time, such as GPU time, that is not comparable with CPU time. */
+    COSTS_SECONDS,
     COSTS_EVENTS
 };
 
@@ -15,7 +16,11 @@ struct costs {
     const char *unit;
     size_t rows;
     double listed, smallest;
-    double listed_pct; /* The reader adds up the rows' printed shares here, or makes it NaN. */
+    /*
+     * A reader adds each row's printed percentage to `listed_pct`; a sum under 100 reveals missing
+     * rows. If any row lacks its percentage, the sum is NaN and reveals nothing.
+     */
+    double listed_pct;
     /* The remaining members start as NaN, and the reader sets those that its tool gives. */
     double total;    /* The total includes the functions that are not listed. */
     double rounding; /* A printed cost is off by at most this much. */
@@ -36,7 +41,7 @@ void costs_add(struct costs *costs, uint32_t symbol, double cost);
 /* Adds a self cost with its stack, leaf first. Inclusive costs and call paths follow from it. */
 void costs_add_stack(struct costs *costs, const id_list *frames, double cost);
 
-/* A tool that lists calls apart from self costs gives its inclusive costs and call paths here. */
+/* The next two functions are for tools, such as callgrind, that give no whole stacks with costs. */
 void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost);
 void costs_add_path(struct costs *costs, const id_list *frames, double cost);
 /* Forgets all call paths, for when they turn out to lack their outer callers. */

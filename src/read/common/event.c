@@ -2,7 +2,8 @@
 
 struct event_name {
     struct span core_type, base;
-    char privilege; /* An event of only user code has 'u', of only the kernel 'k', and else 0. */
+    /* The privilege is 'u' if only user code counts, 'k' if only the kernel, and 0 if both do. */
+    char privilege;
 };
 
 static bool is_modifier(char c)
@@ -35,7 +36,10 @@ static struct event_name split(struct span name)
     rest = parts.base;
     if (span_strip_suffix(&rest, "/") && span_find_char(rest, '/')) {
         struct span first = span_take(&rest, '/');
-        /* Cores have many names, so any PMU that is followed by an event's name may be a core. */
+        /*
+         * In "PMU/name/", the PMU may be a type of core. Vendors name those freely, so any PMU
+         * counts as one if it is followed by an event's name and not by "key=value" terms.
+         */
         bool is_known_core = span_is(first, "cpu") || span_starts_in(first, "cpu_ armv");
         struct span terms = rest, term = span_take(&terms, ',');
         if (only_sets_up_sampling(rest)) {

@@ -6,15 +6,18 @@
 #include <sys/stat.h>
 
 #define SMALLEST_PIECE (512 * KIBIBYTE) /* A smaller piece would not pay for its thread. */
-#define OPENING (64 * KIBIBYTE)
-#define OPENING_LINES 4
+#define PROLOGUE (64 * KIBIBYTE)
+#define PROLOGUE_LINES 4
 #define LONGEST_SEARCH MEBIBYTE
 #define END_OF_FILE UINT64_MAX
 
 struct piece {
     const struct whole *whole;
     uint64_t start, end;
-    struct pool *tree; /* The first piece, which the original reader reads, has NULL. */
+    /*
+     * Each copy of the reader has its own root pool. The first piece has no copy, and so has NULL.
+     */
+    struct pool *tree;
     struct reading reading;
     struct input *input;
     void *reader;
@@ -112,8 +115,8 @@ static void release_copies(void *resource)
         pool_free(whole->pieces[whole->count - 1].tree);
 }
 
-/* Returns the offset from which the reader must go on alone, or END_OF_FILE. */
-static uint64_t read_side_by_side(struct whole *whole)
+/* Reads and joins the pieces. Returns the offset of the first that failed, or END_OF_FILE. */
+static uint64_t read_in_parallel(struct whole *whole)
 {
     struct input *input = whole->input;
     struct piece *first = whole->pieces, *end = first + whole->count;
@@ -153,19 +156,22 @@ void pieces_read(struct reading *reading, struct input *input, const struct piec
     struct whole *whole = POOL_NEW(input->pool, struct whole);
     *whole = (struct whole){.reading = reading, .input = input, .format = format, .reader = reader};
     pool_defer(input->pool, release_copies, whole);
-    /* Each try reads an opening on one thread, and the rest in pieces. Few files need two tries. */
+    /*
+     * The reader reads a few lines alone, and the rest is read in pieces. If a piece fails, the
+     * same is tried again from that piece on, with eight times as much read alone.
+     */
     uint64_t at = input_offset(input), size = (uint64_t)status.st_size;
-    for (uint64_t opening = OPENING; at != END_OF_FILE; opening *= 8) {
+    for (uint64_t prologue = PROLOGUE; at != END_OF_FILE; prologue *= 8) {
         uint64_t start = at;
-        /* The opening has several lines even if they are long, as the titles of many runs are. */
-        for (int line = 0; line < OPENING_LINES && at < size; line++)
-            at = find_start(whole, at + opening / OPENING_LINES, true);
+        /* Several lines are read alone even if they are very long, as a wide table's header is. */
+        for (int line = 0; line < PROLOGUE_LINES && at < size; line++)
+            at = find_start(whole, at + prologue / PROLOGUE_LINES, true);
         input_set_range(input, start, at);
         format->read(reader);
         if (at < size)
             split_into_pieces(whole, at, size);
         if (whole->count > 1)
-            at = read_side_by_side(whole);
+            at = read_in_parallel(whole);
         release_copies(whole);
     }
 }

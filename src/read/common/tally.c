@@ -49,7 +49,7 @@ void tally_add_stack(struct tally *tally, const uint32_t *frames, size_t count, 
     leaf->weight += weight;
     leaf->samples++;
     leaf->wall_time += wall_time;
-    /* The tree is built even before `has_stacks` is set, as early samples may have no callers. */
+    /* Call paths are stored even while `has_stacks` is false, since a later sample may set it. */
     call_tree_count(reading->kept, &tally->calls,
                     (struct call_path){frames, count, weight, wall_time, false},
                     reading->options->keeps_paths);
@@ -111,7 +111,7 @@ static struct values values_of(const struct tally *tally, const struct tally_row
     if (tally->kind == WEIGHS_EVENTS) {
         values.of[METRIC_EVENTS] = round_noise(row->weight, row->weight);
         profile_derive_from_counts(profile, &values);
-        /* The rows of perf report are worked out from shares, but perf counts whole events. */
+        /* A count that was computed from a percentage of perf report is rounded to whole events. */
         if (*tally->event)
             values.of[METRIC_EVENTS] = nearbyint(row->weight);
     }
@@ -202,7 +202,9 @@ static void absorb(struct tally *whole, const struct tally *part, const uint32_t
 
 static bool can_merge(const struct tallies *whole, const struct tallies *next)
 {
-    /* Whole numbers add up to the same in any order while their sum stays below this limit. */
+    /*
+     * Doubles add whole numbers exactly up to 2^53, so below that the order of adding is harmless.
+     */
     const double exact_limit = 0x1p53;
     VEC_EACH (part, next->list) {
         uint32_t at = map_get(&whole->by_event, key_string((*part)->event));

@@ -3,7 +3,8 @@
 
 #include "read/reading.h"
 
-#define PERIOD_BUCKETS 68 /* There is one bucket for each power of two up to LARGEST_NUMBER. */
+/* Periods are counted in a histogram, with a bucket for each power of two up to LARGEST_NUMBER. */
+#define PERIOD_BUCKETS 68
 
 enum weight_kind {
     WEIGHS_EVENTS,
@@ -14,10 +15,11 @@ enum weight_kind {
 
 struct tally_row {
     double weight, samples, inclusive, wall_time;
-    uint64_t last_stack; /* Stacks are numbered from 1, so a symbol that never occurred has 0. */
+    /* `last_stack` numbers the last stack that had the symbol, from 1, or is 0 if none had. */
+    uint64_t last_stack;
 };
 
-/* A sample's period, with the line of the input and the function that a remark would point to. */
+/* The remark on absurd periods names a sample by its period, its input line and its leaf. */
 struct period_sample {
     double period;
     size_t line;
@@ -32,7 +34,7 @@ struct tally {
     enum weight_kind kind;
     double weight, samples, variance; /* Sampling gives the total weight this variance. */
     bool rows_have_samples, rows_have_wall_time, has_stacks, is_truncated, is_estimated;
-    double truncated_below; /* The profile's FIGURE_TRUNCATED_BELOW is set if this is above 0. */
+    double truncated_below; /* No missing row exceeds this percentage, or it is 0 if unknown. */
     uint64_t stacks;
     VEC(struct tally_row) rows; /* The rows are indexed by symbol. */
     struct call_tree calls;
@@ -54,7 +56,7 @@ void tally_note_period(struct tally *tally, struct period_sample sample);
 /* Adds a run with the tally's costs to the reading, and returns the run's profile. */
 struct profile *tally_finish(struct tally *tally);
 
-/* An input with several events has a tally for each. The caller sets the first two fields. */
+/* An input has a tally for each of its events. Initialise only `reading` and `input`. */
 struct tallies {
     struct reading *reading;
     const struct input *input;

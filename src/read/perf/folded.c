@@ -12,8 +12,10 @@ struct folded {
     struct map symbols_by_frame;
     id_list frames;
     struct number_style style;
-    bool has_lone_weight;                       /* A diff's lines all end in two weights. */
-    bool has_whole_weight, has_round_thousands; /* 100 is whole, and 9.000 may be thousands. */
+    /* A line was seen with a single weight, whereas difffolded.pl ends every line in two. */
+    bool has_lone_weight;
+    /* Weights were seen that look like "100", and like "9.000", whose point may group thousands. */
+    bool has_whole_weight, has_round_thousands;
 };
 
 static bool is_skipped(struct span line)
@@ -105,7 +107,7 @@ static struct folded *folded_new(struct reading *reading, struct input *input)
     return folded;
 }
 
-/* Fractions are not read in pieces, since their sum depends on the order of addition. */
+/* Only whole weights are read in parallel, since a sum of fractions depends on their order. */
 static bool has_only_whole_weights(const struct folded *folded)
 {
     return !folded->style.places && !folded->style.mark && !folded->has_round_thousands;
@@ -145,7 +147,7 @@ static void read_folded(struct reading *reading, struct input *input)
     if (!folded->has_lone_weight && folded->tally->stacks > 1)
         input_fail(input, "every stack has two weights, as a diff tool writes them; give the two "
                           "profiles instead");
-    /* A tool that writes 100 as a whole number would write nine as 9, not as 9.000. */
+    /* A file with both "100" and "9.000" probably means 9000, since nine would be written "9". */
     if (folded->style.assumed_point && folded->has_whole_weight && folded->has_round_thousands)
         INPUT_FAIL_FILE(input, "the points in its weights could be decimal points or thousands "
                                "separators; save the weights with no separators");

@@ -4,7 +4,7 @@
 
 #define SHARE_ROUNDING 0.005
 
-/* The kinds up to COLUMN_OTHER_NUMBER hold numbers. */
+/* Columns of the kinds from COLUMN_SELF to COLUMN_OTHER_NUMBER hold numbers, and the rest text. */
 enum column_kind {
     COLUMN_SELF,
     COLUMN_CHILDREN,
@@ -32,7 +32,9 @@ struct layout {
     char separator;    /* perf report -t sets a separator. */
 };
 
-/* A row has a field of each kind, which is empty if the table has no such column. */
+/*
+ * A row's fields are indexed by the kind of column, and are empty for kinds that the table lacks.
+ */
 struct row {
     struct span fields[COLUMN_KINDS];
 };
@@ -94,7 +96,10 @@ struct report {
     struct tallies tallies;
     struct losses losses;
     bool is_filtered; /* perf said that it shows only some modules, commands or symbols. */
-    struct span only_module, only_symbol; /* A filter on one value takes that column away. */
+    /*
+     * With --dsos or --symbols set to one name, perf drops the column and prints the name on top.
+     */
+    struct span only_module, only_symbol;
     struct pool *table_pool;
     struct table table;
 };
@@ -123,7 +128,9 @@ static void add_column(struct layout *layout, enum column_kind kind, size_t star
 {
     if (layout->count == COUNT_OF(layout->kinds))
         return;
-    /* A branch report has two columns each of modules and symbols, and the first are the source. */
+    /*
+     * A branch report has module and symbol columns for source and target; the source's are used.
+     */
     if (layout->has[kind] && kind > COLUMN_OTHER_NUMBER)
         kind = COLUMN_OTHER;
     layout->has[kind] = true;
@@ -170,7 +177,10 @@ static bool is_titles(struct span line)
     return has_share && titles >= 2;
 }
 
-/* perf pads a title to at most 1024 bytes, so the titles may not line up with the ruler. */
+/*
+ * Takes the next title, which ends at two spaces. The ruler cannot be used to cut titles out, since
+ * perf stops padding a title at 1024 bytes even if its column is wider.
+ */
 static enum column_kind take_spaced_title(struct span *titles)
 {
     *titles = span_trim(*titles);
@@ -224,7 +234,7 @@ static bool split_by_ruler(const struct layout *layout, struct span line, struct
     for (size_t i = 0; i < layout->count; i++) {
         size_t start = i ? layout->starts[i] : 0;
         size_t end = i + 1 < layout->count ? layout->starts[i + 1] : line.length;
-        /* Two spaces stand between columns; without them the row is out of line. */
+        /* perf puts two spaces before each column, so a row without them does not fit the ruler. */
         if (start >= line.length || (start >= 2 && !span_starts(span_from(line, start - 2), "  ")))
             return false;
         row->fields[layout->kinds[i]] = span_trim(span_from(span_head(line, end), start));
@@ -353,7 +363,10 @@ static void tally_member(struct report *report, size_t member)
         tallies_get(&report->tallies,
                     member < table->events.count ? span_of(table->events.at[member]) : NO_SPAN);
     tally->rows_have_samples = table->layout.has[COLUMN_SAMPLES];
-    /* perf counts a sample in the Children of several lines of a function, so lines do not add. */
+    /*
+     * With a row for each source line, perf counts one sample in the Children of several rows of a
+     * function. Their sum would overstate the inclusive cost, so none is given.
+     */
     tally->has_stacks =
         table->layout.has[COLUMN_CHILDREN] && !table->layout.has[COLUMN_SOURCE_LINE];
     struct entry sum = {0};
@@ -382,8 +395,7 @@ static void end_table(struct report *report)
     report->table = (struct table){.layout.members = 1, .samples = ABSENT, .event_count = ABSENT};
 }
 
-/* Reads what follows "# Samples:", as in "2K of event 'a'" or "9 of events 'anon group { a, b }'".
- */
+/* Reads the text after "# Samples:", such as "2K of event 'a'" or "9 of events 'a, b'". */
 static void start_table(struct report *report, struct span text)
 {
     struct table *table = &report->table;
@@ -597,7 +609,7 @@ static bool is_pasted(struct span line)
     const char *marker = find_marker(line);
     if (!marker || span_starts(span_trim(line), "#"))
         return marker;
-    /* A second marker may be another column's, so a second row needs a share too. */
+    /* One row can have two markers, as in a branch report, so a share must stand between them. */
     struct span rest = span_between(marker + 1, span_end(line));
     const char *next = find_marker(rest);
     for (struct span between = span_between(rest.at, next ? next : rest.at); between.length;)

@@ -7,7 +7,8 @@
 #include "read/readers.h"
 
 #define LONGEST_USUAL_LINE 4096
-#define SHORTEST_BARE_ADDRESS 4 /* A shorter number may start a warning. */
+/* A line with no tab or module counts as a frame only if its address has this many digits. */
+#define SHORTEST_BARE_ADDRESS 4
 
 #define FEWEST_CACHE_SLOTS (1 << 11)
 #define MOST_CACHE_SLOTS (1 << 19)
@@ -15,19 +16,21 @@
 _Static_assert(LIMIT_SYMBOLS <= SYMBOL_MASK, "a symbol must fit under the hash");
 
 /*
- * Most frames have been seen before, so a frame cache maps the hash of a frame's text to its
- * symbol, in less room than a map would take. A slot has the hash's high bits above the symbol, or
- * is 0.
+ * A frame cache maps the hash of a frame's text to its symbol, which saves parsing the frames that
+ * repeat. Unlike a map, it does not store the text. A slot holds the symbol in its low bits and the
+ * hash in the rest, or is 0 if empty.
  */
 struct frame_cache {
     uint64_t *slots;
     size_t count, mask;
 };
 
-/* The shape says which fields the lines of the file have had so far. */
+/*
+ * perf script -F chooses the fields, so the reader learns from the lines which ones the file has.
+ */
 struct shape {
     enum form form;
-    bool names_events, has_symbols, has_modules, has_flat_samples;
+    bool names_events, has_symbols, has_modules, has_one_line_samples;
 };
 
 /* The samples' times, in seconds, give the span of the run. */
@@ -56,10 +59,13 @@ struct script {
     struct losses losses;
     struct timestamps timestamps;
     struct shape shape, shape_at_start;
-    struct frame_cache callers,
-        symbols;                 /* `callers` hashes lines, and `symbols` name and module. */
-    bool is_copy;                /* A copy reads one piece of the file; see read/common/pieces.h. */
-    struct text possible_header; /* The previous line is a header if a frame follows it. */
+    struct frame_cache callers; /* The key is the whole line of a frame that is no leaf. */
+    struct frame_cache symbols; /* The key is a name with its module. */
+    bool is_copy;               /* A copy reads one piece of the file; see read/common/pieces.h. */
+    /*
+     * The previous line is kept if it may be a sample's header, which a frame after it would prove.
+     */
+    struct text possible_header;
     bool in_other_record;
     uint32_t last_root; /* The last sample that was counted has this outermost frame. */
     bool ends_in_mid_stack;
@@ -146,7 +152,7 @@ static void drop_held_frames(struct script *script)
 }
 
 /* Turns the held frames into one symbol or place. The last is the real one, and has the module. */
-static void settle_held_frames(struct script *script)
+static void flush_held_frames(struct script *script)
 {
     if (!script->held.count)
         return;
@@ -177,7 +183,7 @@ static void hold_frame(struct script *script, const struct frame *frame)
 {
     uint64_t address_hash = hash_span(frame->address);
     if (!awaits_real_frame(script) || VEC_LAST(script->held).address_hash != address_hash)
-        settle_held_frames(script);
+        flush_held_frames(script);
     text_append(&script->held_names, frame->symbol);
     script->held_module.bytes.count = 0;
     text_append(&script->held_module, frame->module);
@@ -200,7 +206,7 @@ static void add_source_line(struct script *script, struct span line)
 static void end_sample(struct script *script)
 {
     if (script->tally) {
-        settle_held_frames(script);
+        flush_held_frames(script);
         /* A sample whose unwinding failed has no frames, but still counts. */
         if (!script->frames.count)
             VEC_PUSH(script->input->pool, script->frames,
@@ -242,18 +248,18 @@ static void start_sample(struct script *script, const struct sample_header *head
     struct shape *shape = &script->shape;
     end_sample(script);
     struct frame frame;
-    bool is_flat = header_frame(header, header->form != FORM_BARE, &frame);
+    bool is_one_line = header_frame(header, header->form != FORM_BARE, &frame);
     if (shape->names_events && !header->event.length)
         input_fail(script->input, "the sample is cut short: it has no event");
-    check_whole(script,
-                is_flat ? frame.module.length || !shape->has_modules : !shape->has_flat_samples);
+    check_whole(script, is_one_line ? frame.module.length || !shape->has_modules
+                                    : !shape->has_one_line_samples);
     struct timestamps time = timestamps_of(header->time);
     /* Frames before the first header are what is left of a sample. */
     time.is_truncated = shape->form == FORM_BARE && header->form == FORM_TIMED;
     timestamps_append(&script->timestamps, &time);
     shape->names_events |= shape->form == FORM_UNKNOWN && header->event.length;
     shape->form = header->form;
-    shape->has_flat_samples |= is_flat;
+    shape->has_one_line_samples |= is_one_line;
 
     struct tally *tally = script->tally = tallies_get(&script->tallies, header->event);
     enum weight_kind kind = is_known(header->period) ? WEIGHS_EVENTS : WEIGHS_SAMPLES;
@@ -263,14 +269,16 @@ static void start_sample(struct script *script, const struct sample_header *head
     tally->rows_have_samples = true;
     script->sample.period = kind == WEIGHS_EVENTS ? header->period : 1;
     script->sample.line = script->input->line;
-    if (is_flat)
+    if (is_one_line)
         hold_frame(script, &frame);
 }
 
 static inline void count_frame_line(struct script *script)
 {
     if (!script->frame_lines) {
-        /* If the header seemed to end in a frame, that was a data address. */
+        /*
+         * A sample with a stack has no frame in its header, so what seemed one was a data address.
+         */
         drop_held_frames(script);
         script->tally->has_stacks = true;
     }
@@ -282,7 +290,10 @@ static void add_frame(struct script *script, const struct frame *frame)
 {
     if (script->in_other_record)
         return;
-    /* The frame proves that the line before was a header. With -F ip,sym that line is empty. */
+    /*
+     * A frame outside a sample shows that the line before was the sample's header, although it did
+     * not look like one. With -F ip,sym, the header is even an empty line.
+     */
     if (!script->tally) {
         struct sample_header header = header_parse(text_span(&script->possible_header));
         if (script->shape.form != FORM_UNKNOWN && script->shape.form != header.form)
@@ -295,7 +306,7 @@ static void add_frame(struct script *script, const struct frame *frame)
 }
 
 /* perf's warnings and a title may stand among the samples, but fragments of samples may not. */
-static void pass_over(struct script *script, struct span line)
+static void skip_other_line(struct script *script, struct span line)
 {
     losses_note(&script->losses, line);
     if (script->shape.form == FORM_UNKNOWN)
@@ -320,7 +331,7 @@ static bool is_untimed_header(const struct script *script, const struct sample_h
     bool padded = span_ends(line, " ") || is_known(header->period);
     struct frame frame;
     return header_frame(header, false, &frame) ||
-           (padded && (!script->tally || script->shape.has_flat_samples));
+           (padded && (!script->tally || script->shape.has_one_line_samples));
 }
 
 /* Text that was pasted or indented again may have lost the tab before each frame. */
@@ -329,7 +340,7 @@ static bool is_untabbed_frame(const struct script *script, const struct sample_h
 {
     const struct shape *shape = &script->shape;
     bool in_stack = script->tally || script->in_other_record || script->possible_header.bytes.count;
-    return in_stack && !shape->has_flat_samples && shape->form != FORM_BARE &&
+    return in_stack && !shape->has_one_line_samples && shape->form != FORM_BARE &&
            (header->form == FORM_BARE || shape->form == FORM_TIMED) && frame_parse(line, frame) &&
            frame->symbol.length &&
            (frame->address.length >= SHORTEST_BARE_ADDRESS || frame->module.length);
@@ -349,12 +360,15 @@ static bool is_source_code(struct span line)
     return span_strip_prefix(&line, "|") && is_digit(span_first(line));
 }
 
-/* Returns true for a line that could yet prove to be a header. */
+/*
+ * Reads a line that has no time and no tab. Returns true if a frame after it would make it a
+ * header.
+ */
 static bool read_untimed_line(struct script *script, const struct sample_header *header,
                               struct span line)
 {
     struct frame frame;
-    if (script->frame_lines && line_is_late_fields(line)) {
+    if (script->frame_lines && line_is_trailing_fields(line)) {
         end_sample(script);
     } else if (is_untabbed_frame(script, header, line, &frame)) {
         add_frame(script, &frame);
@@ -363,14 +377,14 @@ static bool read_untimed_line(struct script *script, const struct sample_header 
     } else if (is_untimed_header(script, header, line)) {
         start_sample(script, header);
     } else if (!is_source_code(line)) {
-        pass_over(script, line);
+        skip_other_line(script, line);
         return header->form == FORM_NAMED && !span_trim(header->rest).length &&
                (script->shape.form == FORM_UNKNOWN || script->shape.form == FORM_NAMED);
     }
     return false;
 }
 
-/* Returns true for a line that could yet prove to be a header. */
+/* Reads a line that starts with no tab. Returns true if a frame after it would make it a header. */
 static bool read_untabbed_line(struct script *script, struct span line)
 {
     struct span text = span_trim(line);
@@ -443,7 +457,7 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
     uint64_t slot = is_caller ? *cache_slot(&script->callers, hash) : 0;
     if (slot) {
         count_frame_line(script);
-        settle_held_frames(script);
+        flush_held_frames(script);
         VEC_PUSH(script->input->pool, script->frames, slot & SYMBOL_MASK);
         return;
     }
@@ -457,7 +471,7 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
     read_line(script, line);
     /* A frame that names its module is not inlined, so no later line can change its symbol. */
     if (is_caller && script->frame_lines > frame_lines && script->held_module.bytes.count) {
-        settle_held_frames(script);
+        flush_held_frames(script);
         cache_put(script->input->pool, &script->callers, hash, VEC_LAST(script->frames));
     }
 }
@@ -506,7 +520,7 @@ static bool starts_record(const void *reader, struct span line)
     return header.form == script->shape.form && span_first(line) != '\t' &&
            span_first(span_trim(line)) != '#' &&
            (header.form == FORM_TIMED || (is_known(header.period) && header.event.length)) &&
-           !line_is_late_fields(line);
+           !line_is_trailing_fields(line);
 }
 
 static void *copy_script(const void *reader, struct reading *reading, struct input *input)

@@ -27,14 +27,14 @@ bool frame_parse(struct span text, struct frame *frame);
 /* Never fails, because any line can be read as a bare header. */
 struct sample_header header_parse(struct span line);
 /*
- * Finds the frame at the end of a one-line sample. Its address must have perf's padding, unless
- * the frame is `anchored`: known to start right after the header's time or event.
+ * Finds the frame that ends the header of a sample without a stack. The address must have perf's
+ * padding, unless `anchored` says that the frame starts right after the header's time or event.
  */
 bool header_frame(const struct sample_header *header, bool anchored, struct frame *frame);
 /* Tells whether a line is a PERF_RECORD_ of some kind, which is no sample. */
 bool header_is_other_record(struct span line, const struct sample_header *header);
 /* Tells whether a line starts with the fields that perf prints after a stack, such as registers. */
-bool line_is_late_fields(struct span line);
+bool line_is_trailing_fields(struct span line);
 
 /* Returns the colon of the first time field, such as " 123.456789:", or NULL. */
 const char *script_find_time(struct span line);

@@ -1,6 +1,6 @@
 #include "read/perf/script.h"
 
-/* Where the order of the fields leaves a doubt, the widths to which perf pads them settle it. */
+/* A number may be a period, a thread ID, a command or an address. perf's padding tells which. */
 enum {
     PERIOD_WIDTH = 10,
     COMMAND_WIDTH = 16,
@@ -147,16 +147,15 @@ static bool is_page_size(struct span word)
     return span_is(word, "N/A") || (span_strip_leading(&word, is_digit) && span_in(word, "K M G"));
 }
 
-bool line_is_late_fields(struct span line)
+bool line_is_trailing_fields(struct span line)
 {
-    /* The late fields are the registers, the instruction, the IPC, branches and a page size. */
     return span_strip_prefix(&line, " ") &&
            (span_starts_in(line, "ABI: ilen: insn: IPC: 0x") ||
             (is_page_size(span_take_word(&line)) && !span_take_word(&line).length));
 }
 
 /* Drops the fields, such as registers, that perf prints after the frame of a one-line sample. */
-static struct span without_late_fields(struct span text)
+static struct span without_trailing_fields(struct span text)
 {
     if (span_last(text) == ')')
         return text;
@@ -166,9 +165,9 @@ static struct span without_late_fields(struct span text)
         last = end;
     if (last)
         return span_between(text.at, last);
-    /* A frame without a module has no clear end, so the first late field is searched for. */
+    /* A frame without a module has no clear end, so the first trailing field is searched for. */
     for (struct span rest = text; rest.length; span_take_word(&rest))
-        if (rest.at > text.at && line_is_late_fields(rest) &&
+        if (rest.at > text.at && line_is_trailing_fields(rest) &&
             (!span_starts(rest, " 0x") || span_find(rest, "/0x")))
             return span_between(text.at, rest.at);
     return text;
@@ -185,7 +184,7 @@ struct sample_header header_parse(struct span line)
         parse_after_time(span_between(time + 1, span_end(line)), &header);
         return header;
     }
-    line = without_late_fields(line);
+    line = without_trailing_fields(line);
     for (struct span rest = line; rest.length;) {
         struct span word = span_take_word(&rest);
         if (is_event(word))
@@ -202,7 +201,7 @@ bool header_frame(const struct sample_header *header, bool anchored, struct fram
 {
     if (!span_trim(header->rest).length)
         return false;
-    struct span rest = without_late_fields(header->rest);
+    struct span rest = without_trailing_fields(header->rest);
     /* A tracepoint's payload or a data address can stand before the frame. */
     struct span padded = from_padded_address(rest);
     if (padded.length)
@@ -250,8 +249,8 @@ bool script_recognises(struct span head)
         struct sample_header header = header_parse(line);
         struct frame frame;
         bool is_timed = header.form == FORM_TIMED;
-        bool is_flat = header_frame(&header, header.form != FORM_BARE, &frame);
-        bool is_frame = is_flat || (!is_timed && frame_parse(line, &frame));
+        bool is_one_line = header_frame(&header, header.form != FORM_BARE, &frame);
+        bool is_frame = is_one_line || (!is_timed && frame_parse(line, &frame));
         if (is_timed && is_known(header.period) && header.event.length &&
             !span_trim(header.rest).length)
             return true;

@@ -16,7 +16,7 @@ const struct source *perf_source_line(struct symbols *symbols, struct span text)
         bool is_zero = span_first(rest) == '0';
         if (!span_strip_leading(&rest, is_digit) || (rest.length && !is_blank(rest.at[0])))
             continue;
-        /* The colon may be that of a later field, after "libc.so.6[9a2b0]". */
+        /* Where perf finds no line it prints "libc.so.6[9a2b0]", and " ABI:2" may follow that. */
         struct span file = span_between(text.at, colon);
         if (is_zero || !file.length || span_starts(file, "??") || span_ends(file, " ABI"))
             break;
@@ -27,14 +27,14 @@ const struct source *perf_source_line(struct symbols *symbols, struct span text)
 
 void losses_note(struct losses *losses, struct span text)
 {
-    /* A record's name goes on with "LOST lost 120", "LOST_SAMPLES" or "THROTTLE". */
+    /* Loss shows in records: PERF_RECORD_LOST lost 120, _LOST_SAMPLES and _THROTTLE. */
     for (struct span rest = text; (rest = span_after(rest, "PERF_RECORD_")).length;) {
         losses->is_throttled |= span_starts(rest, "THROTTLE");
         losses->has_loss |= span_starts(rest, "LOST");
         if (span_strip_prefix(&rest, "LOST lost "))
             losses->in_records += or_zero(number_parse(span_take_word(&rest)));
     }
-    /* A warning goes on with "512 events and lost 3 chunks!" or "512 samples and lost 12.34%!". */
+    /* perf warns "Processed 512 events and lost 3 chunks!" or "... samples and lost 1.2%!". */
     for (struct span rest = text; (rest = span_after(rest, "Processed ")).length;) {
         double all = number_parse(span_take_word(&rest));
         losses->has_loss |= span_starts_like(rest, " events and lost ");
@@ -69,7 +69,7 @@ void losses_describe(const struct losses *losses, struct profile *profile)
 void stack_order_check(const struct reading *reading, const struct profile *profile,
                        const char *advice)
 {
-    /* A function that starts threads does next to no work of its own. */
+    /* Functions such as _start have next to no self time, so much of it means reversed stacks. */
     const double implausible_pct = 20, fewest_frames_a_stack = 1.5;
     double in_entries = 0, inclusive = 0;
     const char *entry = NULL;

@@ -11,7 +11,9 @@ struct span perf_module(struct span printed);
 /* Returns the "file.c:12" that a text starts with, or NULL for "??:0" and the like. */
 const struct source *perf_source_line(struct symbols *symbols, struct span text);
 
-/* perf can report one loss of samples in three ways, so the three counts do not add. */
+/*
+ * perf may report one loss in records, in the header and in a warning, so the largest count wins.
+ */
 struct losses {
     double in_records, in_header, in_warning;
     bool has_loss; /* Some reports of a loss give no count. */
@@ -23,6 +25,6 @@ void losses_note(struct losses *losses, struct span text);
 void losses_merge(struct losses *whole, const struct losses *part);
 void losses_describe(const struct losses *losses, struct profile *profile);
 
-/* Fails, with `advice`, if functions that start threads stand where the leaves should. */
+/* Fails, with `advice`, if the stacks are upside down: roots such as _start are their leaves. */
 void stack_order_check(const struct reading *reading, const struct profile *profile,
                        const char *advice);

@@ -61,7 +61,9 @@ static bool is_users_code(const struct site *site)
            (site->debug_state != DEBUG_INFO_ABSENT || !is_library(site->image));
 }
 
-/* The user's own code speaks for the build, even where most time is in a library of the system. */
+/*
+ * Takes the compiler and flags from the user's hottest code, even if system libraries are hotter.
+ */
 static void describe_compiler(const struct recording *recording, struct profile *profile)
 {
     struct ranking users = {0}, systems = {0};
@@ -80,7 +82,7 @@ static void describe_compiler(const struct recording *recording, struct profile 
                      flags_as_given(recording->pool, span_from(producer, compiler.length)));
 }
 
-/* Returns NULL for the system's headers, and for a relative path with nothing to start from. */
+/* Returns a source file's absolute directory, or NULL if that is unknown or holds system files. */
 static const char *directory_of(struct pool *pool, const char *file, const char *build_directory)
 {
     if (*file != '/' && build_directory)
@@ -120,7 +122,9 @@ static const char *why_unnamed(const struct image *image)
     return is_kernel ? "kernel" : of_file[image->state];
 }
 
-/* Blames the image with the most unnamed samples, but no library for being stripped, as most are.
+/*
+ * Remarks on the image that has the most samples without a symbol. Stripped libraries are skipped,
+ * since most libraries are stripped and the user can do little about it.
  */
 static void remark_on_unnamed(const struct recording *recording, double all,
                               struct profile *profile)
@@ -157,7 +161,10 @@ static void remark_on_debug_info(const struct recording *recording, double all,
         else if (site->is_named && may_be_users_code(site->image))
             in_plain_libraries += site->samples;
     }
-    /* If nothing at all was compiled with -g, the libraries may well be the user's own. */
+    /*
+     * A library without debug information is normally taken for a vendor's. But if the user's other
+     * code has none either, the library may be the user's too, so its samples count.
+     */
     if (samples[DEBUG_INFO_WHOLE] == 0)
         samples[DEBUG_INFO_ABSENT] += in_plain_libraries;
     for (enum debug_state state = 0; state < DEBUG_INFO_WHOLE; state++)

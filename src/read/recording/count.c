@@ -1,10 +1,13 @@
-/* The count is the second walk over the records. It charges each sample to its stack. */
+/* Walks the records a second time, after survey.c, and charges each sample to its stack. */
 #include "read/common/event.h"
 #include "read/recording/recording.h"
 
-/* If a larger share of the samples was lost, the gaps would pass for time off the CPU. */
+/* Rows get no wall time if more of the samples were lost, since the gaps would look like sleep. */
 #define NEGLIGIBLE_LOSS 0.01
-/* More hardware events than this may take turns, and their pauses would pass for sleep. */
+/*
+ * With more hardware events than this, the kernel may multiplex them. An event's pauses would then
+ * look like sleep, so rows get no wall time.
+ */
 #define FEWEST_HARDWARE_COUNTERS 4
 /* perf copies at most 64 KiB of stack, so only unwind rules that go in a circle get this deep. */
 #define MOST_UNWOUND_FRAMES 4096
@@ -25,8 +28,8 @@ struct registers {
 };
 
 /*
- * A JIT may map one range of addresses again and again, and such equal ranges lie together in the
- * order of time. Returns the index of the first that was mapped after `time`, as `last` was.
+ * A JIT may map one range of addresses many times, and the equal ranges are sorted by time. Given
+ * one that was mapped after `time`, this returns the index of the first such range.
  */
 static size_t first_after(const struct recording *recording, const range_list *mappings,
                           const struct range *last, uint64_t time)
@@ -132,8 +135,8 @@ static void add_linked_caller(struct count *count, uint16_t mode, struct site *i
     uint32_t calling_function = symbols_whole(symbols, site_caller(count->recording, caller));
     if (calling_function != symbols_whole(symbols, site_leaf(count->recording, interrupted)))
         add_caller(count, caller);
-    /* The kernel read the next entry from the slot where the return address has yet to be saved. */
-    if (interrupted->has_unlinked_frame && peek_address(*chain))
+    /* The function has not saved its return address yet, so the next entry is a stale one. */
+    if (interrupted->return_is_unsaved && peek_address(*chain))
         fields_u64(chain);
 }
 
@@ -200,7 +203,10 @@ static void unwind(struct count *count)
         struct registers callers = registers;
         for (size_t i = 0; i < REGISTER_COUNT; i++) {
             struct register_rule own = rule->registers[i];
-            /* An epilogue has popped the registers that its rules still place above the top. */
+            /*
+             * In an epilogue, the rules still say that popped registers are on the stack, outside
+             * the part that perf copied. Such a register already has its caller's value.
+             */
             if (!own.is_in_memory || registers.of[own.base] + (uint64_t)(int64_t)own.offset >= top)
                 callers.of[i] = evaluate(own, &registers, copy, top);
         }
@@ -215,7 +221,7 @@ static void add_sample(void *context, const struct sample *sample)
     struct count *count = context;
     struct recording *recording = count->recording;
     const struct event *event = sample->event;
-    if (event->is_repeat)
+    if (event->is_duplicate)
         return;
     count->sample = sample;
     count->samples++;
@@ -229,7 +235,7 @@ static void add_sample(void *context, const struct sample *sample)
             unwind(count);
     }
     double weight = event->has_period ? (double)sample->period : 1, wall_time = 0;
-    if (event->follows_time)
+    if (event->measures_time)
         threads_add_cost(recording, sample, site->as_leaf, weight);
     if (event->tally->rows_have_wall_time)
         wall_time = timeline_share(&event->family->timeline, sample->ran, recording->life);
@@ -249,12 +255,12 @@ static void open_tallies(const struct recording *recording, struct tallies *tall
         counters += (*family)->is_hardware;
     VEC_EACH (entry, recording->events) {
         struct event *event = *entry;
-        if (event->is_repeat)
+        if (event->is_duplicate)
             continue;
         struct tally *tally = event->tally = tallies_get(tallies, span_of(event->name));
         tally->kind = event->has_period ? WEIGHS_EVENTS : WEIGHS_SAMPLES;
         tally->rows_have_samples = true;
-        tally->rows_have_wall_time = event->follows_time && can_share_wall_time(recording) &&
+        tally->rows_have_wall_time = event->measures_time && can_share_wall_time(recording) &&
                                      (event->is_clock || counters <= FEWEST_HARDWARE_COUNTERS);
         tally->has_stacks =
             recording->wants_stacks && event->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
@@ -263,7 +269,9 @@ static void open_tallies(const struct recording *recording, struct tallies *tall
     }
 }
 
-/* A command that only sleeps has no samples, and neither has one that perf may not follow. */
+/*
+ * Adds a run without samples, for a command that only slept or that perf was not allowed to follow.
+ */
 static struct profile *add_idle_run(const struct recording *recording, const struct event *event)
 {
     struct tally *tally = tally_new(recording->reading, recording->input, span_of(event->name));
@@ -281,7 +289,7 @@ struct profile *recording_count(struct recording *recording)
 {
     if (recording->samples == 0 && (can_share_wall_time(recording) || recording->setuid_program))
         VEC_EACH (event, recording->events)
-            if ((*event)->follows_time &&
+            if ((*event)->measures_time &&
                 event_matches(span_of((*event)->name), recording->reading->options->event))
                 return add_idle_run(recording, *event);
     struct span architecture = span_of(recording->architecture);

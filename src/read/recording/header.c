@@ -63,7 +63,9 @@ void recording_read_bytes(const struct recording *recording, int descriptor, uin
     }
 }
 
-/* Makes up a name to use until the recording gives perf's own, which an old pipe never does. */
+/*
+ * Names an event from its attributes. perf's own name replaces this, except in a pipe of old perf.
+ */
 static const char *plain_name(struct pool *pool, const struct perf_event_attr *attr)
 {
     static const char *const hardware[] = {"cycles",       "instructions", "cache-references",
@@ -84,7 +86,7 @@ static void set_name(struct event *event, const char *name)
 {
     event->name = name;
     event->counts_cycles = !event->is_clock && event_preference(span_of(name));
-    event->follows_time = !event->attr.exclude_user && (event->is_clock || event->counts_cycles);
+    event->measures_time = !event->attr.exclude_user && (event->is_clock || event->counts_cycles);
 }
 
 static void add_event(struct recording *recording, struct span attributes, struct span ids)
@@ -96,7 +98,7 @@ static void add_event(struct recording *recording, struct span attributes, struc
         input_fail(recording->input, "the recording is damaged: an event is too short");
     struct event *event = POOL_NEW(pool, struct event);
     struct perf_event_attr *attr = &event->attr;
-    /* The attributes grow with each version of Linux, and a missing field means 0. */
+    /* The file's attributes may be longer or shorter than this build's. Missing members stay 0. */
     memcpy(attr, attributes.at, at_most(attributes.length, sizeof *attr));
     event->is_clock = attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
     event->has_period = attr->sample_type & (PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ) ||
@@ -110,7 +112,7 @@ static void add_event(struct recording *recording, struct span attributes, struc
 
 struct event *recording_event(const struct recording *recording, uint64_t id)
 {
-    /* The records that perf makes up have an ID of 0. */
+    /* Records that perf itself synthesizes have the ID 0, and go to the first event. */
     uint32_t at =
         recording->events.count > 1 && id ? map_get(&recording->events_by_id, key_number(id)) : 0;
     return at < recording->events.count ? recording->events.at[at] : NULL;
@@ -139,7 +141,7 @@ static void read_event_names(struct recording *recording, struct fields *fields)
 static void add_build_id(struct recording *recording, uint16_t misc, struct span body)
 {
     struct fields fields = {body, false};
-    fields_u32(&fields); /* process */
+    fields_u32(&fields); /* Skip the process ID. */
     struct span id = fields_take(&fields, 20, 1), size = fields_take(&fields, 4, 1);
     recording_check(recording, &fields, "a build ID");
     if (misc & MISC_BUILD_ID_HAS_SIZE)
@@ -188,7 +190,7 @@ void recording_add_header_record(struct recording *recording, const struct recor
 {
     struct fields fields = {record->body, false};
     if (record->type == RECORD_ATTRIBUTES && recording->is_pipe) {
-        fields_u32(&fields); /* type */
+        fields_u32(&fields); /* Skip the event's type. */
         uint32_t size = fields_u32(&fields);
         add_event(recording, span_head(record->body, size), span_from(record->body, size));
     } else if (record->type == RECORD_BUILD_ID) {

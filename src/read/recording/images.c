@@ -13,15 +13,19 @@
 /* A JIT may still add to its map for this many seconds after perf has finished its file. */
 #define JIT_MAP_DELAY 2.0
 
-/* A table of recent sites in front of the map saves a quarter of the time of reading stacks. */
+/*
+ * Recently used sites are cached in 2^14 slots, which saves a quarter of the time to read stacks.
+ */
 #define RECENT_BITS 14
 
-/* To keep saved JSON small, only the hottest loops, from this percentage, keep their code. */
+/*
+ * To keep JSON small, only this many loops, each above this share, get a listing of instructions.
+ */
 #define MOST_LISTED_LOOPS 12
 #define LEAST_LISTED_PCT 0.5
 
-/* A named loop joins a loop of a binary to the same loop in the model. */
-struct named_loop {
+/* A sampled loop pairs a loop that was found in a binary with its entry in the model. */
+struct sampled_loop {
     const struct machine_loop *code;
     const struct loop *loop;
     double samples;
@@ -84,7 +88,10 @@ void images_map(struct recording *recording, struct span path, struct binary_evi
                 struct memory_change *mapping)
 {
     if (mapping->process == KERNEL_PROCESS && span_starts(path, KERNEL_NAME)) {
-        /* The kernel's path ends in a symbol's name, and the offset is that symbol's address. */
+        /*
+         * The path is "[kernel.kallsyms]_text" or "..._stext", and the offset is that symbol's
+         * address.
+         */
         recording->kernel_start = mapping->offset;
         recording->starts_at_stext = span_ends(path, "_stext");
         recording->kernel->file.id = file.id;
@@ -182,7 +189,10 @@ static bool is_running_kernel(const struct binary_evidence *kernel)
     return build_id_equal(&kernel->id, &running);
 }
 
-/* A kernel may load elsewhere at each boot. Without a build ID, it must not have moved. */
+/*
+ * Names the kernel's code from a kallsyms file. The kernel's address changes at each boot, and is
+ * corrected for only if a build ID shows that it is the same kernel.
+ */
 static void try_kallsyms(const struct recording *recording, struct image *image, const char *path)
 {
     const struct kernel_symbols *kernel = load_shared(recording, image, path, path)->kernel;
@@ -306,7 +316,7 @@ static uint32_t symbol_of(const struct recording *recording, const struct image 
 }
 
 /* Fills in an inlined call for each frame after the first, and returns the number of calls. */
-static size_t name_calls(const struct recording *recording, const struct image *image,
+static size_t fill_calls(const struct recording *recording, const struct image *image,
                          const struct source_frame *frames, size_t count, bool has_lines,
                          struct inlined_call *calls)
 {
@@ -327,21 +337,21 @@ static uint32_t place_of(const struct recording *recording, const struct query *
                           .calls = calls,
                           .loop = loop};
     place.call_count =
-        name_calls(recording, image, frames, query->location.frame_count, query->is_leaf, calls);
+        fill_calls(recording, image, frames, query->location.frame_count, query->is_leaf, calls);
     if (!place.source && !place.call_count && !loop)
         return place.whole;
     return reading_place(recording->reading, recording->input, &place);
 }
 
 /* Adds a loop and the loops around it to the model. Returns its index, or NO_INDEX for NULL. */
-static uint32_t name_loop(struct recording *recording, const struct image *image,
-                          const struct machine_loop *code)
+static uint32_t add_loop(struct recording *recording, const struct image *image,
+                         const struct machine_loop *code)
 {
     struct key key = key_number((uintptr_t)code);
     uint32_t at = map_get(&recording->loops_by_address, key);
     if (!code || at != NO_INDEX)
         return at;
-    uint32_t parent = name_loop(recording, image, code->parent);
+    uint32_t parent = add_loop(recording, image, code->parent);
     /* The lines are copied because they get sorted, and other threads may be reading the loop. */
     source_range_list lines = {0};
     VEC_APPEND(recording->pool, lines, code->lines);
@@ -353,10 +363,10 @@ static uint32_t name_loop(struct recording *recording, const struct image *image
                         .parent = parent == NO_INDEX ? NULL : recording->loops.at[parent].loop,
                         .is_decoded = true,
                         .callees = code->callees};
-    loop.call_count = name_calls(recording, image, code->frames, code->frame_count, true, calls);
+    loop.call_count = fill_calls(recording, image, code->frames, code->frame_count, true, calls);
     memcpy(loop.features, code->features, sizeof loop.features);
     VEC_PUSH(recording->pool, recording->loops,
-             (struct named_loop){code, symbols_add_loop(symbols, &loop), 0});
+             (struct sampled_loop){code, symbols_add_loop(symbols, &loop), 0});
     return *map_insert(recording->pool, &recording->loops_by_address, key,
                        recording->loops.count - 1);
 }
@@ -368,12 +378,12 @@ uint32_t site_leaf(struct recording *recording, struct site *site)
     struct query query = {.site = site, .is_leaf = true};
     locate(recording, &query);
     const struct code_location *location = &query.location;
-    site->loop = name_loop(recording, site->image, query.search.loop);
+    site->loop = add_loop(recording, site->image, query.search.loop);
     site->as_leaf = place_of(recording, &query,
                              query.search.loop ? recording->loops.at[site->loop].loop : NULL);
     site->decoding = query.search.decoding;
     site->is_named = location->frame_count > 0;
-    site->has_unlinked_frame = location->has_unlinked_frame;
+    site->return_is_unsaved = location->return_is_unsaved;
     site->debug_state = location->debug_state;
     site->producer = location->producer;
     site->build_directory = location->build_directory;
@@ -412,7 +422,7 @@ const struct unwind_rule *site_unwind_rule(struct recording *recording, struct s
 
 static int hottest_first(const void *left, const void *right)
 {
-    const struct named_loop *a = left, *b = right;
+    const struct sampled_loop *a = left, *b = right;
     return a->samples != b->samples ? ORDER(b->samples, a->samples)
                                     : ORDER(a->loop->id, b->loop->id);
 }
@@ -424,7 +434,7 @@ void list_hottest_loops(struct recording *recording, double all_samples)
             recording->loops.at[(*site)->loop].samples += (*site)->samples;
     VEC_SORT(recording->loops, hottest_first);
     for (size_t i = 0; i < at_most(recording->loops.count, MOST_LISTED_LOOPS); i++) {
-        struct named_loop *hot = &recording->loops.at[i];
+        struct sampled_loop *hot = &recording->loops.at[i];
         if (100 * hot->samples <= LEAST_LISTED_PCT * all_samples)
             break;
         struct loop listed = *hot->loop;

@@ -44,7 +44,7 @@ static void describe_run(struct recording *recording, struct profile *profile)
 {
     struct family *family = recording_family(recording, profile->facts[FACT_EVENT]);
     /* A user who records instructions or cache misses wants runs ranked by those, not by time. */
-    if (recording->has_wall_time && family->follows_time)
+    if (recording->has_wall_time && family->measures_time)
         profile->figures[FIGURE_WALL_TIME] = time_range_seconds(recording->life);
     else if (recording->has_times && recording->sampled.end > recording->sampled.start)
         profile->figures[FIGURE_SPAN] = time_range_seconds(recording->sampled);
@@ -58,7 +58,7 @@ static void describe_run(struct recording *recording, struct profile *profile)
     /* A file that --record made has a stamp, and the whole command as perf's last argument. */
     struct stamp stamp;
     if (recording->arguments.count && stamp_read(recording->descriptor, recording->size, &stamp)) {
-        stamp_describe(&stamp, profile, family->follows_time);
+        stamp_describe(&stamp, profile, family->measures_time);
         profile_set_fact(profile, FACT_COMMAND, span_of(VEC_LAST(recording->arguments)));
     }
     describe_gaps(recording, profile);

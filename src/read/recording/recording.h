@@ -1,7 +1,7 @@
 /*
- * Declares what the files that read perf.data share. The records are read twice: the survey finds
- * the mappings, threads and times, and the count then charges each sample to its code. Linux
- * describes the format in perf_event_open(2) and in perf's perf.data-file-format.txt.
+ * Declares what the files that read perf.data share. The records are read twice: survey.c finds the
+ * mappings, threads and times, and count.c then charges each sample to its code. Linux describes
+ * the format in perf_event_open(2) and in perf's perf.data-file-format.txt.
  */
 #pragma once
 
@@ -16,7 +16,7 @@
 #define RECORDING_MAGIC_SWAPPED "2ELIFREP"
 #define KERNEL_PROCESS UINT32_MAX
 
-/* perf itself adds most of these types of record, so the kernel's header lacks them. */
+/* These types of record are perf's own, or newer than the kernel headers that ovdiff supports. */
 enum {
     RECORD_DEFERRED_CALLCHAIN = 22,
     RECORD_ATTRIBUTES = 64,
@@ -43,7 +43,7 @@ struct timeline {
 
 /* A family is the events that count one thing: a hybrid CPU has an event for each type of core. */
 struct family {
-    bool follows_time, is_hardware;
+    bool measures_time, is_hardware;
     struct timeline timeline;
     VEC(struct thread_cost) thread_costs;
     struct map thread_costs_by_key;
@@ -54,11 +54,12 @@ struct event {
     struct perf_event_attr attr;
     const char *name;
     bool is_clock, counts_cycles;
-    bool follows_time; /* The event ticks all the while a thread runs, as a clock or cycles do. */
+    bool measures_time; /* The event ticks all the while a thread runs, as a clock or cycles do. */
     bool has_period;
     double cycles_per_nanosecond;
     struct family *family;
-    bool is_repeat; /* An earlier event is identical, as when two groups share a leader. */
+    /* An identical event is listed earlier, so this one's samples are not counted. */
+    bool is_duplicate;
     struct tally *tally;
 };
 
@@ -73,7 +74,11 @@ struct sample {
     struct thread *thread;
     uint16_t mode; /* The mode is PERF_RECORD_MISC_KERNEL, PERF_RECORD_MISC_USER or the like. */
     uint64_t address, period;
-    struct time_range ran; /* The sample stands for this running time, at whose end it was taken. */
+    /*
+     * A sample stands for the time that its thread ran since its last sample, up to when it was
+     * taken.
+     */
+    struct time_range ran;
     struct span callchain, user_registers, user_stack;
 };
 
@@ -115,17 +120,19 @@ struct image {
 struct site {
     struct image *image;
     uint64_t offset;
-    uint32_t as_leaf, as_caller; /* site_leaf and site_caller set the two places, from NO_INDEX. */
+    /* The site's places as a leaf and as a caller are NO_INDEX until they are first needed. */
+    uint32_t as_leaf, as_caller;
     double samples;
     struct unwind_rule *rule;
     bool has_rule;
     /* site_leaf fills in the remaining fields. */
-    bool is_named, has_unlinked_frame;
+    bool is_named, return_is_unsaved;
     enum debug_state debug_state;
     enum decoding decoding;
     uint32_t loop; /* The loop is an index of the recording's `loops`, or NO_INDEX. */
     const char *producer, *build_directory;
-    const char *source_files[2]; /* The function's file is followed by its innermost inlinee's. */
+    /* The first file is the symbol's, and the second that of the innermost inlinee. */
+    const char *source_files[2];
 };
 
 enum change_kind {
@@ -185,7 +192,7 @@ struct recording {
     string_list arguments;         /* perf's own arguments are followed by the command's. */
     double started_at, written_at; /* Both dates are Unix times, or NaN. */
 
-    /* The survey finds these fields. */
+    /* survey.c fills in these fields. */
     VEC(struct family *) families;
     VEC(struct image *) images;
     VEC(struct memory_change) changes;
@@ -205,10 +212,10 @@ struct recording {
     bool has_times, has_wall_time, has_hardware_trace, has_deferred_stacks;
     bool is_throttled, is_overwritten, stopped_early;
 
-    /* The count finds these fields. */
+    /* count.c and images.c fill in these fields. */
     VEC(struct site *) sites, leaves;
     struct site **recent_sites;
-    VEC(struct named_loop) loops;
+    VEC(struct sampled_loop) loops;
     struct map loops_by_address;
 };
 
@@ -265,13 +272,19 @@ void threads_add_cost(struct recording *recording, const struct sample *sample, 
 void threads_describe(struct recording *recording, struct family *family, struct profile *profile);
 
 void timeline_add(struct pool *pool, struct timeline *timeline, struct time_range ran);
-/* Returns the seconds of wall time, within `whole`, that fall to a range that was added. */
+/*
+ * Returns the seconds of wall time to charge to a range that timeline_add was given. Threads that
+ * ran at once divide the time among them, and time outside `whole` is not counted.
+ */
 double timeline_share(const struct timeline *timeline, struct time_range ran,
                       struct time_range whole);
 
 /* Adds the images for the kernel and for unmapped addresses, which every recording has. */
 void images_start(struct recording *recording);
-/* Sets the image of a mapping. If the image is no file, offsets in it become plain addresses. */
+/*
+ * Finds or adds the image of a mapping. Kernel and JIT code has no file offsets, so its mapping's
+ * offset is set to its start, which makes offsets equal to addresses.
+ */
 void images_map(struct recording *recording, struct span path, struct binary_evidence file,
                 struct memory_change *mapping);
 

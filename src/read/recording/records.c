@@ -20,7 +20,11 @@ enum {
 struct stream {
     char *buffer;
     size_t length;
-    uint64_t to_skip; /* This many bytes are left of a payload that follows its record. */
+    /*
+     * Trace data follows its record without counting in the record's size. This much is yet to
+     * skip.
+     */
+    uint64_t to_skip;
 };
 
 struct walk {
@@ -31,7 +35,7 @@ struct walk {
     ZSTD_DCtx *zstd;
     uint64_t bytes_read, record_count;
     double samples_without_event;
-    /* `previous` has each thread's last time of sampling, and its counters' last values. */
+    /* `previous` holds the time of each thread's last sample, and each counter's last total. */
     VEC(uint64_t) previous;
     struct map previous_by_key;
 };
@@ -166,7 +170,10 @@ static void visit_sample(struct walk *walk, struct sample *sample)
     walk->visitor.sample(walk->visitor.context, sample);
 }
 
-/* With perf's modifier :S, a sample has its group's totals, and counts what each has gained. */
+/*
+ * Under perf's modifier :S, a sample holds the running total of each event in its group. Each event
+ * gets a sample whose period is the increase since the group's last sample.
+ */
 static void visit_group(struct walk *walk, struct sample sample, struct counters counters)
 {
     uint32_t owner = sample.event->attr.inherit ? sample.thread->id : 0;

@@ -33,7 +33,10 @@ bool stamp_read(int file, uint64_t size, struct stamp *stamp)
     return stamp->seconds > 0;
 }
 
-/* A sample stands for a whole period, so the rows of a very short run can exceed its wall time. */
+/*
+ * Scales the rows' wall times down if they add up to more than the run's. That happens in a very
+ * short run, since each sample counts for a whole sampling period.
+ */
 static void fit_rows(struct profile *profile, double seconds)
 {
     double excess = profile_sum(profile, METRIC_WALL_TIME) / seconds;

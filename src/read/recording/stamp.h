@@ -7,7 +7,7 @@
 #include "model/profile.h"
 
 struct stamp {
-    uint64_t recording; /* All repeats of one call of ovdiff_record have the same number. */
+    uint64_t recording; /* A random number identifies the --record job that made the file. */
     uint64_t round;
     double seconds;
 };

@@ -1,10 +1,11 @@
-/* The survey is the first walk over the records. It finds all that counting a sample relies on. */
+/* Walks the records a first time, to find the mappings, threads and times that count.c needs. */
 #include "read/common/event.h"
 #include "read/recording/recording.h"
 
 /* Old kernel headers lack these flags of a record. */
 enum {
-    MISC_IS_MADE_UP = 1 << 13,   /* A fork happened before perf attached. */
+    /* perf invented this fork for a process that was already running. */
+    MISC_IS_SYNTHESIZED = 1 << 13,
     MISC_HAS_BUILD_ID = 1 << 14, /* A mapping has a build ID in place of an inode. */
     MISC_WAS_FILTERED = 1 << 15  /* Samples were lost because the user asked to drop them. */
 };
@@ -18,7 +19,8 @@ struct survey {
     VEC(uint64_t) throttled_since;
     struct map throttles_by_stream;
     double running, throttled;
-    double lost_in_buffers, lost_by_events; /* perf may report one loss in both ways. */
+    /* perf may report one loss in both counts, so the larger one is used. */
+    double lost_in_buffers, lost_by_events;
 };
 
 struct process *process_get(struct recording *recording, uint32_t id)
@@ -42,18 +44,18 @@ struct family *recording_family(struct recording *recording, const char *event)
     return recording->families.at[at];
 }
 
-/* An event joins its family as late as possible, because a pipe names its events in records. */
+/* Finds an event's family by name. A pipe names events in records, so this waits for a sample. */
 static void join_family(struct recording *recording, struct event *event)
 {
     const struct perf_event_attr *attr = &event->attr;
     event->family = recording_family(recording, event->name);
-    event->family->follows_time |= event->follows_time;
+    event->family->measures_time |= event->measures_time;
     event->family->is_hardware |=
         attr->type != PERF_TYPE_SOFTWARE && attr->type != PERF_TYPE_TRACEPOINT;
     for (struct event **earlier = recording->events.at; *earlier != event; earlier++)
-        event->is_repeat |= (*earlier)->attr.type == attr->type &&
-                            (*earlier)->attr.config == attr->config &&
-                            !strcmp((*earlier)->name, event->name);
+        event->is_duplicate |= (*earlier)->attr.type == attr->type &&
+                               (*earlier)->attr.config == attr->config &&
+                               !strcmp((*earlier)->name, event->name);
 }
 
 static void add_sample(void *context, const struct sample *sample)
@@ -69,7 +71,7 @@ static void add_sample(void *context, const struct sample *sample)
         recording->sampled.start = sample->ran.end;
     time_range_include(&recording->sampled, sample->ran.end);
     survey->running += (double)(sample->ran.end - sample->ran.start);
-    if (event->follows_time && !event->is_repeat)
+    if (event->measures_time && !event->is_duplicate)
         timeline_add(recording->pool, &event->family->timeline, sample->ran);
 }
 
@@ -84,7 +86,7 @@ static void add_mapping(struct recording *recording, const struct record *record
                         struct fields *fields, uint64_t time)
 {
     struct memory_change mapping = {.kind = CHANGE_MAP, .process = fields_u32(fields)};
-    fields_u32(fields); /* thread */
+    fields_u32(fields); /* Skip the thread ID. */
     mapping.start = fields_u64(fields);
     mapping.end = mapping.start + fields_u64(fields);
     mapping.offset = fields_u64(fields);
@@ -93,11 +95,11 @@ static void add_mapping(struct recording *recording, const struct record *record
         size_t size = (unsigned char)span_first(fields_take(fields, 4, 1));
         file.id = build_id_of(span_head(fields_take(fields, 20, 1), size));
     } else if (record->type == PERF_RECORD_MMAP2) {
-        fields_u64(fields); /* device */
+        fields_u64(fields); /* Skip the device number. */
         file.inode = fields_u64(fields);
         file.generation = fields_u64(fields);
     }
-    fields_u64_if(fields, record->type == PERF_RECORD_MMAP2); /* protection and flags */
+    fields_u64_if(fields, record->type == PERF_RECORD_MMAP2); /* Skip the protection and flags. */
     uint16_t mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
     if (mode > PERF_RECORD_MISC_USER)
         return;
@@ -110,7 +112,7 @@ static void add_mapping(struct recording *recording, const struct record *record
 static void add_exec(struct recording *recording, struct fields *fields, uint64_t time)
 {
     struct memory_change exec = {.kind = CHANGE_EXEC, .process = fields_u32(fields)};
-    fields_u32(fields); /* thread */
+    fields_u32(fields); /* Skip the thread ID. */
     exec.program = span_copy(recording->pool, fields_text(fields)).at;
     add_change(recording, exec, time);
 }
@@ -122,18 +124,18 @@ static void add_fork_or_exit(struct recording *recording, const struct record *r
     if (record->type == PERF_RECORD_EXIT) {
         recording->life.end = at_least(recording->life.end, time);
         process_get(recording, process)->has_exited |= thread == process;
-    } else if (process != parent && !(record->misc & MISC_IS_MADE_UP)) {
+    } else if (process != parent && !(record->misc & MISC_IS_SYNTHESIZED)) {
         struct memory_change fork = {.kind = CHANGE_FORK, .process = process, .parent = parent};
         add_change(recording, fork, time);
     }
 }
 
-/* A throttle counts as the longest possible, until the record of its end shows it was shorter. */
+/* Adds up throttled time. A throttle counts as LONGEST_THROTTLE unless its end comes sooner. */
 static void add_throttle(struct survey *survey, bool starts, struct fields *fields)
 {
     struct pool *pool = survey->recording->pool;
     uint64_t time = fields_u64(fields);
-    fields_u64(fields); /* event */
+    fields_u64(fields); /* Skip the event's ID. */
     uint32_t at = *map_insert(pool, &survey->throttles_by_stream, key_number(fields_u64(fields)),
                               survey->throttled_since.count);
     VEC_EXTEND(pool, survey->throttled_since, (size_t)at + 1);

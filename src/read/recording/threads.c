@@ -13,7 +13,10 @@
 /* A process that starts others, such as a shell or mpirun, must do much more to be a worker. */
 #define LEAST_SHARE_OF_LAUNCHER 0.25
 
-/* A timeline's slices start at about 1 ms, and are widened to keep within the other two limits. */
+/*
+ * A timeline's slices start at 2^20 ns, about 1 ms. They are doubled whenever the run, or one
+ * sample, would span too many slices.
+ */
 enum {
     NARROWEST_SHIFT = 20,
     MOST_SLICES = 1 << 17,
@@ -199,11 +202,17 @@ void threads_describe(struct recording *recording, struct family *family, struct
 {
     double *figures = profile->figures;
     count_workers(recording, figures);
-    /* The family's costs do not fit a profile for which --event chose a single type of core. */
+    /*
+     * If --event chose one type of core, the family has more samples than the profile and is
+     * unusable.
+     */
     if (family->samples != figures[FIGURE_SAMPLES] || family->running_seconds == 0)
         return;
     describe_rows(recording, family, profile);
-    /* Cycles give no CPU time, so only the activity tells how long the mean thread ran. */
+    /*
+     * A profile of cycles has no CPU time, so it gets the share of wall time that the mean thread
+     * ran.
+     */
     if (!is_known(figures[FIGURE_CPU_TIME]))
         figures[FIGURE_ACTIVITY] = round_ratio(100 * family->running_seconds /
                                                figures[FIGURE_THREADS] / figures[FIGURE_WALL_TIME]);
