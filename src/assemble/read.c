@@ -46,7 +46,7 @@ static void read_in_tree(struct pool *tree, void *context)
 {
     struct job *job = context;
     struct reading *reading = &job->reading;
-    pool_limit(tree, reading->path);
+    pool_limit(tree, reading->path, 1);
     job->files = opened_files_start(tree);
     reading->scratch = pool_child(tree);
     reading->kept = pool_child(tree);
@@ -117,7 +117,7 @@ static void name_runs(struct reading *reading, const char *name)
     struct pool *pool = reading->scratch;
     VEC_EACH (run, reading->runs)
         VEC_EACH (parameter, run->parameters)
-            parameter->value = secret_is_named(span_of(parameter->name))
+            parameter->value = name_suggests_secret(span_of(parameter->name))
                                    ? SECRET_MASK
                                    : secrets_mask(pool, span_of(parameter->value));
     run_names_within_input(pool, &reading->runs);

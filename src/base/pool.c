@@ -100,12 +100,7 @@ void pool_free(struct pool *pool)
     free(pool);
 }
 
-void pool_limit(struct pool *root, const char *path)
-{
-    pool_limit_share(root, path, 1);
-}
-
-void pool_limit_share(struct pool *root, const char *path, size_t shares)
+void pool_limit(struct pool *root, const char *path, size_t shares)
 {
     root->limited_path = path;
     root->most_held = LIMIT_INPUT_MEMORY_MIB * MEBIBYTE / shares;

@@ -37,10 +37,11 @@ struct pool *pool_child(struct pool *parent);
 struct pool *pool_new_tree(struct pool *pool);
 void pool_adopt(struct pool *parent, struct pool *child);
 void pool_free(struct pool *pool);
-/* Makes allocations fail, with an error that names `path`, past the memory limit for one input. */
-void pool_limit(struct pool *root, const char *path);
-/* Divides the memory limit for one input among `shares` root pools that read it in parallel. */
-void pool_limit_share(struct pool *root, const char *path, size_t shares);
+/*
+ * Makes a tree's allocations fail, with an error that names `path`, past the memory limit for one
+ * input. An input that `shares` trees read in parallel gives each tree an equal part of that limit.
+ */
+void pool_limit(struct pool *root, const char *path, size_t shares);
 /* Returns a slot for one pointer, initially NULL, that all pools of a tree share. */
 void **pool_attachment(struct pool *pool);
 /* Has `release` called when the pool is freed. This call can fail, so make it before acquiring. */

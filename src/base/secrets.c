@@ -41,7 +41,7 @@ static bool ends_like_any(struct span word, const char *endings)
     return false;
 }
 
-bool secret_is_named(struct span name)
+bool name_suggests_secret(struct span name)
 {
     struct span word, last = NO_SPAN;
     for (; (word = take_name_word(&name)).length; last = word)
@@ -157,7 +157,7 @@ static struct span secret_after(struct span name, struct span rest, char quote)
 {
     if (span_strip_prefix(&rest, "://"))
         return password_in_url(name, rest);
-    if (secret_is_named(name))
+    if (name_suggests_secret(name))
         return value_after(name, rest, quote);
     if (!span_in(name, "-u --user"))
         return NO_SPAN;
@@ -197,7 +197,7 @@ const char *secrets_mask(struct pool *pool, struct span command)
     return text_string(&masked);
 }
 
-bool secret_is_held(struct pool *pool, struct span command, const char *text)
+bool occurs_only_in_secrets(struct pool *pool, struct span command, const char *text)
 {
     return span_find(command, text) && !strstr(secrets_mask(pool, command), text);
 }

@@ -7,10 +7,10 @@
 #define SECRET_MASK "***"
 
 /* Tells whether the name of a variable, option or header suggests that its value is a secret. */
-bool secret_is_named(struct span name);
+bool name_suggests_secret(struct span name);
 
 /* Replaces the secrets in a command, as in --token=abc or a URL's password, with SECRET_MASK. */
 const char *secrets_mask(struct pool *pool, struct span command);
 
 /* Tells whether `text` occurs only inside the command's secrets, as {v} does in "--token {v}". */
-bool secret_is_held(struct pool *pool, struct span command, const char *text);
+bool occurs_only_in_secrets(struct pool *pool, struct span command, const char *text);

@@ -20,8 +20,8 @@ static void store(struct pool *pool, struct call_tree *tree, struct call_path pa
                                   path.weight, path.wall_time});
 }
 
-void call_tree_count(struct pool *pool, struct call_tree *tree, struct call_path path,
-                     bool is_wanted)
+void call_tree_add_path(struct pool *pool, struct call_tree *tree, struct call_path path,
+                        bool is_wanted)
 {
     if (tree->is_dropped)
         return;
@@ -37,16 +37,16 @@ void call_tree_count(struct pool *pool, struct call_tree *tree, struct call_path
     store(pool, tree, path);
     if (!is_wanted && tree->frames.count > SMALL_TREE_FRAMES) {
         call_tree_drop(pool, tree);
-        tree->outgrew = true;
+        tree->was_too_large = true;
     }
 }
 
-void call_tree_absorb(struct pool *pool, struct call_tree *whole, const struct call_tree *part,
-                      const uint32_t *symbols, double scale, bool is_wanted)
+void call_tree_add_tree(struct pool *pool, struct call_tree *whole, const struct call_tree *part,
+                        const uint32_t *symbols, double scale, bool is_wanted)
 {
     if (part->is_dropped && !whole->is_dropped) {
         call_tree_drop(pool, whole);
-        whole->outgrew = part->outgrew;
+        whole->was_too_large = part->was_too_large;
     }
     id_list renamed = {0};
     for (size_t i = 0; i < part->paths.count && !whole->is_dropped; i++) {
@@ -64,7 +64,7 @@ void call_tree_absorb(struct pool *pool, struct call_tree *whole, const struct c
         if (symbols && is_wanted)
             store(pool, whole, path);
         else
-            call_tree_count(pool, whole, path, is_wanted);
+            call_tree_add_path(pool, whole, path, is_wanted);
     }
     pool_resize(pool, renamed.at, 0, 0);
 }

@@ -29,19 +29,19 @@ struct call_tree {
     VEC(struct stored_path) paths;
     id_list frames;
     struct map by_frames;
-    bool is_dropped; /* A dropped tree is empty, and ignores any path that is added later. */
-    bool outgrew;    /* The tree was dropped because it grew past SMALL_TREE_FRAMES. */
+    bool is_dropped;    /* A dropped tree is empty, and ignores any path that is added later. */
+    bool was_too_large; /* The tree was dropped because it grew past SMALL_TREE_FRAMES. */
 };
 
 /* Adds a path. Unless `is_wanted` is set, a tree that grows past SMALL_TREE_FRAMES is dropped. */
-void call_tree_count(struct pool *pool, struct call_tree *tree, struct call_path path,
-                     bool is_wanted);
+void call_tree_add_path(struct pool *pool, struct call_tree *tree, struct call_path path,
+                        bool is_wanted);
 /*
  * Adds the paths of `part` to `whole`, with their weights and wall times multiplied by `scale`.
  * `symbols` maps the part's symbols to the whole's, or is NULL if both use one table of symbols.
  */
-void call_tree_absorb(struct pool *pool, struct call_tree *whole, const struct call_tree *part,
-                      const uint32_t *symbols, double scale, bool is_wanted);
+void call_tree_add_tree(struct pool *pool, struct call_tree *whole, const struct call_tree *part,
+                        const uint32_t *symbols, double scale, bool is_wanted);
 void call_tree_drop(struct pool *pool, struct call_tree *tree);
 /* Frees the tree's index of paths, once no more paths will be added. */
 void call_tree_seal(struct pool *pool, struct call_tree *tree);

@@ -294,7 +294,8 @@ void profile_set_date(struct profile *profile, double unix_seconds)
     profile_set_fact(profile, FACT_DATE, span_of(text));
 }
 
-void profile_carve(struct profile *profile, size_t row, uint32_t place, const struct values *values)
+void profile_split_row(struct profile *profile, size_t row, uint32_t place,
+                       const struct values *values)
 {
     struct values rest = profile_row(profile, row), part = rest;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {

@@ -170,8 +170,8 @@ void profile_set_date(struct profile *profile, double unix_seconds);
  * in `values`, move to the new row, and the others are copied, so the symbol's totals do not
  * change.
  */
-void profile_carve(struct profile *profile, size_t row, uint32_t place,
-                   const struct values *values);
+void profile_split_row(struct profile *profile, size_t row, uint32_t place,
+                       const struct values *values);
 
 /* Sets TRAIT_THREADS_SLEPT if the rows show it. Call this before places are split off the rows. */
 void profile_check_sleep(struct profile *profile);

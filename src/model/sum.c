@@ -50,8 +50,8 @@ static void add_tree(struct sum *sum, const struct profile *part, double weight)
     struct profile *totals = sum->totals;
     double own = call_tree_sum(&part->calls).weight;
     if (own > 0)
-        call_tree_absorb(totals->pool, &totals->calls, &part->calls, NULL, weight / own,
-                         sum->keeps_paths);
+        call_tree_add_tree(totals->pool, &totals->calls, &part->calls, NULL, weight / own,
+                           sum->keeps_paths);
     else
         call_tree_drop(totals->pool, &totals->calls);
 }
@@ -205,6 +205,6 @@ void sum_finish(const struct sum *sum, struct profile *whole)
         figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
     VEC_EACH (row, sum->rows)
         finish_row(sum, row, whole);
-    call_tree_absorb(whole->pool, &whole->calls, &totals->calls, NULL, 1, true);
+    call_tree_add_tree(whole->pool, &whole->calls, &totals->calls, NULL, 1, true);
     call_tree_seal(whole->pool, &whole->calls);
 }

@@ -381,9 +381,9 @@ string_list arguments_masked(struct pool *pool, const string_list *words)
         /* The list of "-L NAME A,B" is secret if NAME says so, or if {NAME} stands for a secret. */
         if (i >= 2 && !strcmp(words->at[i - 2], "-L")) {
             const char *placeholder = pool_printf(pool, "{%s}", words->at[i - 1]);
-            bool is_secret = secret_is_named(span_of(words->at[i - 1]));
+            bool is_secret = name_suggests_secret(span_of(words->at[i - 1]));
             VEC_EACH (other, *words)
-                is_secret |= secret_is_held(pool, span_of(*other), placeholder);
+                is_secret |= occurs_only_in_secrets(pool, span_of(*other), placeholder);
             word = is_secret ? SECRET_MASK : word;
         }
         VEC_PUSH(pool, masked, text_keep(pool, span_of(word)));

@@ -14,7 +14,7 @@ static void read_parameters(struct reading *reading, const struct input *input, 
         if (!json_is_string(value))
             input_fail(input, "the parameter '%.80s' should be a string", name);
         const char *text = json_string_value(value);
-        bool is_secret = secret_is_held(reading->scratch, command, text);
+        bool is_secret = occurs_only_in_secrets(reading->scratch, command, text);
         parameters_set(reading->kept, &run->parameters, span_of(name),
                        span_of(is_secret ? SECRET_MASK : text));
         run->naming = NAMED_BY_PARAMETERS;
@@ -28,7 +28,7 @@ static struct span without_secret_values(struct pool *pool, struct span command,
     const json_t *value;
     json_object_foreach(parameters, name, value)
     {
-        if (!span_of(json_string_value(value)).length || !secret_is_named(span_of(name)))
+        if (!span_of(json_string_value(value)).length || !name_suggests_secret(span_of(name)))
             continue;
         struct text masked = {.pool = pool};
         for (const char *at; (at = span_find(command, json_string_value(value)));) {

@@ -57,10 +57,10 @@ static struct build make_build(struct pool *pool, const ovdiff_options *options,
         const char *value = list->values.at[combination / count % list->values.count];
         VEC_PUSH(pool, values, (struct parameter){list->name, value});
         const char *placeholder = pool_printf(pool, "{%s}", list->name);
-        bool is_secret = secret_is_named(span_of(list->name)) ||
-                         secret_is_held(pool, span_of(command), placeholder) ||
-                         secret_is_held(pool, span_of(options->setup), placeholder) ||
-                         secret_is_held(pool, span_of(options->check), placeholder);
+        bool is_secret = name_suggests_secret(span_of(list->name)) ||
+                         occurs_only_in_secrets(pool, span_of(command), placeholder) ||
+                         occurs_only_in_secrets(pool, span_of(options->setup), placeholder) ||
+                         occurs_only_in_secrets(pool, span_of(options->check), placeholder);
         parameters_set(pool, &shown, span_of(list->name),
                        span_of(is_secret ? SECRET_MASK : secrets_mask(pool, span_of(value))));
     }

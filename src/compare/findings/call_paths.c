@@ -128,7 +128,7 @@ void find_limits_of_paths(struct search s)
         for (struct cell cell = {0}; cell_next(e, *row, &cell);) {
             if (is_lower_bound(e, cell)) {
                 s = search_run(s, cell_run(e, cell));
-                bool outgrew = s.own->repeats.at[0]->calls.outgrew;
+                bool outgrew = s.own->repeats.at[0]->calls.was_too_large;
                 ADD_NOTE(s, outgrew ? "stacks_dropped" : "no_whole_stacks", NO_VALUES);
                 return;
             }

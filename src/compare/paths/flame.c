@@ -111,10 +111,10 @@ static struct call_tree tree_of_run(const struct flame_builder *b, size_t run)
         struct stack_walk walk = walk_stacks(b->pool, b->index, own->repeats.at[i]);
         while (costs[i] > 0 && walk_next(&walk)) {
             keep_frames(b, &walk, &rows);
-            call_tree_count(b->pool, &tree,
-                            (struct call_path){rows.at, rows.count, walk.cost * middle / pooled, 0,
-                                               walk.path.is_pruned},
-                            true);
+            call_tree_add_path(b->pool, &tree,
+                               (struct call_path){rows.at, rows.count, walk.cost * middle / pooled,
+                                                  0, walk.path.is_pruned},
+                               true);
         }
     }
     if (b->index->has_all_paths[run])

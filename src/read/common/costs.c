@@ -67,9 +67,10 @@ void costs_set_inclusive(struct costs *costs, uint32_t symbol, double cost)
 void costs_add_path(struct costs *costs, const id_list *frames, double cost)
 {
     const struct reading *reading = costs->tally->reading;
-    call_tree_count(reading->kept, &costs->tally->calls,
-                    (struct call_path){frames->at, frames->count, weight_of(costs, cost), 0, false},
-                    reading->options->keeps_paths);
+    call_tree_add_path(
+        reading->kept, &costs->tally->calls,
+        (struct call_path){frames->at, frames->count, weight_of(costs, cost), 0, false},
+        reading->options->keeps_paths);
 }
 
 void costs_drop_paths(struct costs *costs)

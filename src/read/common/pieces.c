@@ -84,7 +84,7 @@ static void copy_reader(struct pool *tree, void *context)
 {
     struct piece *piece = context;
     const struct whole *whole = piece->whole;
-    pool_limit_share(tree, whole->reading->path, whole->count - 1);
+    pool_limit(tree, whole->reading->path, whole->count - 1);
     piece->reading = (struct reading){.scratch = pool_child(tree),
                                       .kept = pool_child(tree),
                                       .symbols = symbols_new(tree),

@@ -50,9 +50,9 @@ void tally_add_stack(struct tally *tally, const uint32_t *frames, size_t count, 
     leaf->samples++;
     leaf->wall_time += wall_time;
     /* Call paths are stored even while `has_stacks` is false, since a later sample may set it. */
-    call_tree_count(reading->kept, &tally->calls,
-                    (struct call_path){frames, count, weight, wall_time, false},
-                    reading->options->keeps_paths);
+    call_tree_add_path(reading->kept, &tally->calls,
+                       (struct call_path){frames, count, weight, wall_time, false},
+                       reading->options->keeps_paths);
 }
 
 void tally_note_period(struct tally *tally, struct period_sample sample)
@@ -196,8 +196,8 @@ static void absorb(struct tally *whole, const struct tally *part, const uint32_t
             whole->largest_period.symbol = symbols[part->largest_period.symbol];
         }
     }
-    call_tree_absorb(whole->reading->kept, &whole->calls, &part->calls, symbols, 1,
-                     whole->reading->options->keeps_paths);
+    call_tree_add_tree(whole->reading->kept, &whole->calls, &part->calls, symbols, 1,
+                       whole->reading->options->keeps_paths);
 }
 
 static bool can_merge(const struct tallies *whole, const struct tallies *next)

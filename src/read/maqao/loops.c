@@ -78,7 +78,7 @@ void loop_split_off(struct reading *reading, const struct input *input, struct p
     *time = *time > time_left ? time_left : *time;
     *coverage = *coverage > coverage_left ? coverage_left : *coverage;
     struct place place = {.whole = whole, .loop = symbols_add_loop(reading->symbols, loop)};
-    profile_carve(profile, row, reading_place(reading, input, &place), &values);
+    profile_split_row(profile, row, reading_place(reading, input, &place), &values);
 }
 
 struct analysed_loop *loop_analysis_get(struct loop_analysis *analysis, struct span module,

@@ -526,7 +526,7 @@ static void attach_tree(const struct saved *saved, const struct tree *tree)
         for (uint32_t at = is_pruned ? node->parent : leaf; at != NO_INDEX;
              at = tree->nodes.at[at].parent)
             VEC_PUSH(saved->pool, stack, saved->frames.at[tree->nodes.at[at].frame]);
-        call_tree_count(
+        call_tree_add_path(
             profile->pool, &profile->calls,
             (struct call_path){stack.at, stack.count, node->weight, node->wall_time, is_pruned},
             saved->reading->options->keeps_paths);
