@@ -52,7 +52,7 @@ static inline struct span fields_text(struct fields *fields)
     return span_take(&fields->rest, '\0');
 }
 
-/* Takes a length, and then a text that is padded to that length. */
+/* Reads a 32-bit length, and then a string that is padded with NULs to that length. */
 static inline struct span fields_sized_text(struct fields *fields)
 {
     struct span text = fields_take(fields, fields_u32(fields), 1);

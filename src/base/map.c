@@ -17,7 +17,7 @@ struct map_slot {
 static inline uint32_t hash_key(const struct key *key)
 {
     uint64_t seed = key->more.length ? hash_span(key->more) : 0;
-    /* XXH3 gives similar hashes for similar seeds, so the key's number is hashed to be a seed. */
+    /* Keys' numbers are often consecutive, and XXH3 collides more under seeds that are so close. */
     seed += key->number ? XXH3_64bits(&key->number, sizeof key->number) : 0;
     return (uint32_t)XXH3_64bits_withSeed(key->text.at, key->text.length, seed);
 }
@@ -93,14 +93,14 @@ static uint32_t store(struct pool *pool, struct map *map, const struct key *key,
     return (uint32_t)start + 1;
 }
 
-uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t fresh)
+uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t initial)
 {
     if (!map->slots || map->count >= map->mask - map->mask / 4)
         map_reserve(pool, map, map->count + 1);
     uint32_t hash = hash_key(&key);
     struct map_slot *slot = probe(map, &key, hash);
     if (!slot->record) {
-        *slot = (struct map_slot){hash, store(pool, map, &key, fresh)};
+        *slot = (struct map_slot){hash, store(pool, map, &key, initial)};
         map->count++;
     }
     return &record_of(map, slot)->value;
@@ -114,10 +114,10 @@ bool map_add(struct pool *pool, struct map *map, struct key key)
 }
 
 const char *map_unique_name(struct pool *pool, struct map *uses, const char *name,
-                            const char *joint)
+                            const char *separator)
 {
     for (uint32_t use; (use = ++*map_insert(pool, uses, key_string(name), 0)) > 1;)
-        name = pool_printf(pool, "%s%s%u", name, joint, use);
+        name = pool_printf(pool, "%s%s%u", name, separator, use);
     return name;
 }
 

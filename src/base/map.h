@@ -64,17 +64,20 @@ static inline uint64_t hash_span(struct span text)
 uint32_t map_get(const struct map *map, struct key key);
 
 /*
- * Returns a pointer to the key's value, after adding the key with the value `fresh` if it was
+ * Returns a pointer to the key's value, after adding the key with the value `initial` if it was
  * missing. The pointer is valid until the next insertion.
  */
-uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t fresh);
+uint32_t *map_insert(struct pool *pool, struct map *map, struct key key, size_t initial);
 
 /* Adds a key to a map that is used as a set, and tells whether the key is new. */
 bool map_add(struct pool *pool, struct map *map, struct key key);
 
-/* Makes a name unique among those in `uses`: with the joint " #", a second "gcc" is "gcc #2". */
+/*
+ * Returns `name` the first time that it is given, and a numbered name after that: with the
+ * separator " #", the second "gcc" becomes "gcc #2". The map `uses` counts the names given so far.
+ */
 const char *map_unique_name(struct pool *pool, struct map *uses, const char *name,
-                            const char *joint);
+                            const char *separator);
 
 void map_reserve(struct pool *pool, struct map *map, size_t count);
 

@@ -46,7 +46,7 @@ struct decimal {
     double value;
     int places;
     char mark; /* The decimal mark is '.' or ',', or 0 for a whole number. */
-    /* A number such as 1,234 is doubtful: its comma may be a decimal mark or group thousands. */
+    /* A number such as 1,234 is doubtful, as it could mean either 1.234 or 1234. */
     bool doubtful;
 };
 

@@ -23,7 +23,7 @@ struct pool {
     struct deferred *deferred;
     char *spare;
     size_t spare_size, chunk_size;
-    /* Only the root of a tree uses the members below. */
+    /* `trap` and the later members describe a whole tree of pools, and are set only in its root. */
     struct trap *trap;
     const char *limited_path;
     size_t held, most_held;
@@ -194,7 +194,7 @@ static void *zeroed_block(struct pool *pool, size_t bytes)
     return link_block(pool, calloc(1, sizeof(struct block) + bytes), bytes, true);
 }
 
-/* Aligned objects fill a chunk from the front and strings from the back, which saves padding. */
+/* Objects fill a chunk from the front and strings from the back, so strings need no padding. */
 static void *take(struct pool *pool, size_t bytes, bool aligned)
 {
     if (bytes > pool->spare_size || !pool->spare) {

@@ -23,7 +23,10 @@ bool pool_run(pool_work *work, void *context, ovdiff_error *error);
 /* Runs `work` in the C locale, and returns false if it failed. The pool is kept either way. */
 bool pool_try(struct pool *pool, pool_work *work, void *context, ovdiff_error *error);
 
-/* Runs `work` in the idle root pool `borrowed`, and catches failures of either pool's tree. */
+/*
+ * Runs `work` in the root pool `borrowed`, such as a cache that threads take turns with, while the
+ * caller works in `pool`. Returns false if `work` failed, whichever of the two trees it failed in.
+ */
 bool pool_try_borrowing(struct pool *pool, struct pool *borrowed, pool_work *work, void *context,
                         ovdiff_error *error);
 
@@ -42,11 +45,14 @@ void pool_free(struct pool *pool);
  * input. An input that `shares` trees read in parallel gives each tree an equal part of that limit.
  */
 void pool_limit(struct pool *root, const char *path, size_t shares);
-/* Returns a slot for one pointer, initially NULL, that all pools of a tree share. */
+/*
+ * Returns a pointer variable, initially NULL, that all pools of a tree share. It takes the place of
+ * a global, for state that any code with a pool must reach, such as the list of opened files.
+ */
 void **pool_attachment(struct pool *pool);
-/* Has `release` called when the pool is freed. This call can fail, so make it before acquiring. */
+/* Calls `release` when the pool is freed. Deferring can fail, so defer first and acquire second. */
 void pool_defer(struct pool *pool, void (*release)(void *), void *resource);
-/* Returns a place for a file descriptor, which starts as -1 and is closed with the pool. */
+/* Returns a variable for a file descriptor, which starts as -1 and is closed with the pool. */
 int *pool_descriptor(struct pool *pool);
 
 /* Returns zeroed memory. */

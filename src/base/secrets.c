@@ -50,7 +50,7 @@ bool name_suggests_secret(struct span name)
                                 "privatekey secretkey") ||
             (span_is_like(word, "key") && ends_like_any(last, "api access private")))
             return true;
-    /* Short words such as "key" mark a secret only at the end of a name: --key-size is none. */
+    /* Short words count only at the end of a name, so --ssh-key is masked and --key-size is not. */
     static const char *const last_words[] = {"key", "pass", "pwd", "pw", "auth", "pat", "sig"};
     for (size_t i = 0; i < COUNT_OF(last_words); i++)
         if (span_is_like(last, last_words[i]))
@@ -59,16 +59,16 @@ bool name_suggests_secret(struct span name)
 }
 
 /*
- * Skips one shell word, including any spaces that it quotes or escapes. If the word is part of a
- * quoted command, as in sh -c '...', then `outer` is that quote character, and otherwise 0.
+ * Returns the first shell word, including any spaces that it quotes or escapes. If the word is part
+ * of a quoted command, as in sh -c '...', then `outer` is that quote character, and otherwise 0.
  */
-static void take_shell_word(struct span *rest, char outer)
+static struct span first_shell_word(struct span text, char outer)
 {
     size_t length = 0;
-    for (char inner = 0; length < rest->length; length++) {
-        char c = rest->at[length];
+    for (char inner = 0; length < text.length; length++) {
+        char c = text.at[length];
         /* In sh -c "a \"b c\"", the escaped quotes are real quotes to the inner shell. */
-        if (outer && span_starts(span_from(*rest, length), "\\\"")) {
+        if (outer && span_starts(span_from(text, length), "\\\"")) {
             inner = (char)(inner == '"' ? 0 : '"');
             length++;
         } else if (c == '\\' && inner != '\'')
@@ -80,13 +80,7 @@ static void take_shell_word(struct span *rest, char outer)
         else if (is_quote(c))
             inner = c;
     }
-    *rest = span_from(*rest, length);
-}
-
-static void take_to_quote(struct span *rest, char quote)
-{
-    const char *end = span_find_char(*rest, quote);
-    *rest = span_from(*rest, end ? (size_t)(end - rest->at) : rest->length);
+    return span_head(text, length);
 }
 
 /* Skips the blanks between two shell words, and any backslash that continues the line. */
@@ -124,12 +118,7 @@ static struct span value_after(struct span name, struct span rest, char quote)
         if (!is_option || !strip_gap(&rest) || span_first(rest) == '-')
             return NO_SPAN;
     }
-    const char *start = rest.at;
-    if (fills_quote)
-        take_to_quote(&rest, quote);
-    else
-        take_shell_word(&rest, quote);
-    return span_between(start, rest.at);
+    return fills_quote ? span_take(&rest, quote) : first_shell_word(rest, quote);
 }
 
 /* Finds the password after a URL's "://". Over HTTP, a lone user name is usually a token. */
@@ -161,7 +150,7 @@ static struct span secret_after(struct span name, struct span rest, char quote)
         return value_after(name, rest, quote);
     if (!span_in(name, "-u --user"))
         return NO_SPAN;
-    /* curl and its like take USER:PASSWORD. */
+    /* The option -u or --user of programs such as curl takes USER:PASSWORD. */
     struct span login = value_after(name, rest, quote);
     span_take(&login, ':');
     return login;
@@ -173,8 +162,7 @@ const char *secrets_mask(struct pool *pool, struct span command)
     const char *copied = command.at;
     char quote = 0;
     for (struct span rest = command; rest.length;) {
-        struct span name = {rest.at, 0};
-        name.length = span_strip_leading(&rest, is_in_name);
+        struct span name = span_take_while(&rest, is_in_name);
         if (!name.length) {
             char c = rest.at[0];
             if (is_quote(c) && (!quote || c == quote))
@@ -187,7 +175,7 @@ const char *secrets_mask(struct pool *pool, struct span command)
             continue;
         text_append(&masked, span_between(copied, secret.at));
         text_append(&masked, span_of(SECRET_MASK));
-        /* In "--token" VALUE, the skipped text included the quote that closed the name. */
+        /* In "--token" VALUE, the loop is about to jump over the name's closing quote. */
         if (quote && span_first(rest) == quote && !span_starts(rest, "\":"))
             quote = 0;
         copied = span_end(secret);

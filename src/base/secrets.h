@@ -1,4 +1,4 @@
-/* Reports are made to be shared, so a command line is masked before it enters one. */
+/* Masks the passwords and tokens in a command line, since reports show it and get shared. */
 #pragma once
 
 #include "base/pool.h"
@@ -12,5 +12,8 @@ bool name_suggests_secret(struct span name);
 /* Replaces the secrets in a command, as in --token=abc or a URL's password, with SECRET_MASK. */
 const char *secrets_mask(struct pool *pool, struct span command);
 
-/* Tells whether `text` occurs only inside the command's secrets, as {v} does in "--token {v}". */
+/*
+ * Tells whether masking the command hides every occurrence of `text`. For the placeholder "{v}" in
+ * "--token {v}" it does, which shows that the values of the parameter v are secrets too.
+ */
 bool occurs_only_in_secrets(struct pool *pool, struct span command, const char *text);

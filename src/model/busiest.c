@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 
-/* A worker is clearly the busiest once it leads by this many standard errors. */
-static const double clear_lead = 3;
+/* Two workers' costs differ by more than sampling noise if they are this many errors apart. */
+static const double least_standard_errors = 3;
 
 /* A share is one worker's cost. Workers are numbered from 1, so a zeroed share has no worker. */
 struct share {
@@ -11,13 +11,17 @@ struct share {
     double cost;
 };
 
-/* A group adds up the places of a whole symbol, or of one source function inside that symbol. */
+/*
+ * A group sums the costs of several places. Each symbol has one group for all its places, and one
+ * for each function whose code it contains: its own function, and every inlined one.
+ */
 struct group {
     struct share current, largest;
     struct share of_symbols_busiest;
     uint32_t workers;
 };
 
+/* An entry holds the costs of one symbol or place. */
 struct entry {
     uint32_t symbol_group, function_group;
     struct share current, of_symbols_busiest, of_functions_busiest;
@@ -90,8 +94,8 @@ void busiest_add(struct busiest *busiest, uint32_t symbol, double cost)
     function->workers += add_cost(&function->current, busiest->worker, cost);
 }
 
-/* Updates the group's maximum, and tells whether the current worker holds it. */
-static bool takes_lead(struct group *group)
+/* Returns true if no worker so far had a higher cost in the group than the current worker. */
+static bool update_largest(struct group *group)
 {
     if (!group->largest.worker || group->current.cost > group->largest.cost)
         group->largest = group->current;
@@ -103,11 +107,11 @@ void busiest_end_worker(struct busiest *busiest)
     VEC_EACH (at, busiest->current_entries) {
         struct entry *entry = &busiest->entries.at[*at];
         struct group *function = &busiest->groups.at[entry->function_group];
-        if (takes_lead(&busiest->groups.at[entry->symbol_group])) {
+        if (update_largest(&busiest->groups.at[entry->symbol_group])) {
             entry->of_symbols_busiest = entry->current;
             function->of_symbols_busiest = function->current;
         }
-        if (takes_lead(function))
+        if (update_largest(function))
             entry->of_functions_busiest = entry->current;
     }
     busiest->current_entries.count = 0;
@@ -129,7 +133,7 @@ double busiest_cost(const struct busiest *busiest, uint32_t symbol, double sampl
     uint32_t symbols_busiest = busiest->groups.at[entry->symbol_group].largest.worker;
     double usual = cost_of(function->of_symbols_busiest, symbols_busiest);
     double largest = function->largest.cost;
-    if (largest - usual > clear_lead * sqrt((largest + usual) * sample_cost))
+    if (largest - usual > least_standard_errors * sqrt((largest + usual) * sample_cost))
         return cost_of(entry->of_functions_busiest, function->largest.worker);
     return cost_of(entry->of_symbols_busiest, symbols_busiest);
 }

@@ -1,13 +1,14 @@
 /*
- * Finds the worker, a thread or a part of a sum, that spent most in each function. Each line of the
- * function gets that worker's cost, so the lines add up to the function's maximum. Each line's own
- * maximum would add up to more, since sampling noise favours a different worker on each line.
+ * Finds the worker that spent most in each function. A worker is a thread, or one of the ranks or
+ * nodes that --sum adds up. Every line of a function is given the cost that this one worker had on
+ * it, so that the lines add up to the function's maximum. Taking the maximum line by line would add
+ * up to more, since sampling noise favours a different worker on each line.
  */
 #pragma once
 
 #include "model/symbols.h"
 
-/* `symbols` may be NULL if there are no places. */
+/* The table of symbols serves only to look up places, and may be NULL if no cost is a place's. */
 struct busiest *busiest_new(struct pool *pool, const struct symbols *symbols);
 /* Adds the current worker's cost in a symbol or place. */
 void busiest_add(struct busiest *busiest, uint32_t symbol, double cost);

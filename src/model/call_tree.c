@@ -25,7 +25,7 @@ void call_tree_add_path(struct pool *pool, struct call_tree *tree, struct call_p
 {
     if (tree->is_dropped)
         return;
-    /* The map is keyed by a hash of the frames, since a copy of them would double the memory. */
+    /* The map is keyed by a hash of the frames, as copies of them would double the memory. */
     struct span bytes = {(const char *)path.frames, path.depth * sizeof *path.frames};
     size_t index = *map_insert(pool, &tree->by_frames,
                                key_number(hash_span(bytes) + path.is_pruned), tree->paths.count);
@@ -59,7 +59,9 @@ void call_tree_add_tree(struct pool *pool, struct call_tree *whole, const struct
         }
         path.weight *= scale;
         path.wall_time *= scale;
-        /* Parts with their own symbols are the few pieces of one file, so duplicates cost little.
+        /*
+         * A part with its own symbols is one of the few pieces of a file that threads read in
+         * parallel. Repeating a path once per piece costs less than searching for an equal one.
          */
         if (symbols && is_wanted)
             store(pool, whole, path);

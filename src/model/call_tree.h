@@ -7,7 +7,10 @@
 #include "base/map.h"
 #include "base/vec.h"
 
-/* A tree that no option asked for is kept up to this many frames, so that memory stays flat. */
+/*
+ * Without an option that needs call paths, such as --inclusive, a tree is a mere extra. It is then
+ * dropped once it has this many frames, so that memory does not grow with the input.
+ */
 #define SMALL_TREE_FRAMES 250000
 
 struct call_path {
@@ -15,7 +18,8 @@ struct call_path {
     size_t depth;
     /* A path's weight and wall time have meaning only as fractions of the whole tree's. */
     double weight, wall_time;
-    bool is_pruned; /* The stack went on below its leaf, in frames that saved JSON left out. */
+    /* A pruned path lacks its innermost frames, which were too cold to be kept in saved JSON. */
+    bool is_pruned;
 };
 
 struct stored_path {

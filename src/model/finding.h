@@ -1,6 +1,6 @@
 /*
- * Something that a report should tell its reader, as data. Readers leave findings on a profile, and
- * compare/findings/ looks for more. report/sentences/ words them by their kind.
+ * A finding is something that a report should tell the user, held as data. Readers leave findings
+ * on a profile, and compare/findings/ looks for more. report/sentences/ words them by their kind.
  */
 #pragma once
 
@@ -9,7 +9,7 @@
 
 #define MOST_FINDING_VALUES 10
 
-/* A value is a text if `text` is set, and otherwise a number. JSON uses the same key. */
+/* A value is a text if `text` is set, and otherwise a number. Its key names it in JSON. */
 struct finding_value {
     const char *key;
     const char *text;
@@ -18,7 +18,8 @@ struct finding_value {
 
 struct ovdiff_finding {
     const char *kind;
-    size_t run; /* A profile's remark, or a finding on the whole comparison, has NO_INDEX. */
+    /* `run` is NO_INDEX in a finding about all runs, and in a remark that a profile holds. */
+    size_t run;
     struct finding_value values[MOST_FINDING_VALUES]; /* A NULL key ends the values. */
 };
 

@@ -24,7 +24,7 @@ static bool is_irrelevant(struct span flag)
                                 "-fintrinsic-modules-path --driver-mode --gcc-toolchain");
 }
 
-/* GCC records the tuning that follows from -march, or from having none, as if it had been given. */
+/* GCC adds -mtune=X to its record of -march=X, and -mtune=generic to that of -march=x86-64. */
 static bool is_implied_tuning(struct span flag, const char *flags)
 {
     struct span rest = span_after(span_of(flags), "-march=");
@@ -49,22 +49,26 @@ string_list flags_split(struct pool *pool, const char *text)
     return flags;
 }
 
-/* Returns a lower number for a flag that says more about the generated code. */
-static int flag_importance(const char *flag)
+/* Ranks a flag by its longest listed prefix. Earlier prefixes say more about the generated code. */
+static size_t flag_rank(const char *flag)
 {
-    static const char *const falling[] = {"-O",       "-march", "-mcpu", "-x", "-f",
-                                          "-mprefer", "-mtune", "-q",    "-D"};
-    for (int i = 0; i < (int)COUNT_OF(falling); i++)
-        if (span_starts(span_of(flag), falling[i]))
-            return i;
-    return (int)COUNT_OF(falling) + span_starts(span_of(flag), "-m") +
-           span_starts(span_of(flag), "-mno-") + 3 * span_starts(span_of(flag), "--param");
+    static const char *const prefixes[] = {"-O",       "-march", "-mcpu",  "-x", "-f",
+                                           "-mprefer", "-mtune", "-q",     "-D", "-",
+                                           "-m",       "-mno-",  "--param"};
+    size_t rank = 0, longest = 0;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (span_starts(span_of(flag), prefixes[i]) && strlen(prefixes[i]) > longest) {
+            rank = i;
+            longest = strlen(prefixes[i]);
+        }
+    }
+    return rank;
 }
 
 static int important_first(const void *first, const void *second)
 {
     const char *a = *(const char *const *)first, *b = *(const char *const *)second;
-    int order = ORDER(flag_importance(a), flag_importance(b));
+    int order = ORDER(flag_rank(a), flag_rank(b));
     return order ? order : strcmp(a, b);
 }
 

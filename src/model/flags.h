@@ -1,4 +1,4 @@
-/* The flags that a compiler records, as the user gave them. */
+/* Recovers the flags that a user gave from those that the compiler recorded, and compares them. */
 #pragma once
 
 #include "base/text.h"

@@ -17,7 +17,10 @@ static inline bool frame_starts_program(struct span name)
     return frame_starts_thread(name) || span_in(name, "main MAIN__");
 }
 
-/* gprof ignores the symbols of clones, and may charge their time to one of these neighbours. */
+/*
+ * gprof ignores symbols such as f.constprop.0, and charges their time to the symbol before them in
+ * the binary. Time in the start-up helpers listed here therefore belongs to some unknown function.
+ */
 static inline bool is_gprof_stand_in(struct span name)
 {
     return span_in(name, "frame_dummy _init _fini __do_global_dtors_aux register_tm_clones "

@@ -6,8 +6,8 @@
 
 #include "base/number.h"
 
-/* A heat limit of 0 cannot be doubled, so this limit is tried after it. */
-static const double coldest_heat = 0x1p-20;
+/* The threshold for pruning is doubled until the tree fits. One that was 0 restarts from here. */
+static const double first_threshold = 0x1p-20;
 
 struct stack {
     const uint32_t *frames;
@@ -19,7 +19,7 @@ struct stack {
 struct pending_node {
     struct call_node node;
     size_t depth, first, end;
-    float heat; /* Rounding to a float keeps the order of addition from breaking ties. */
+    float heat; /* A float drops the last digits, so that rounding errors cannot break ties. */
 };
 
 struct merger {
@@ -64,11 +64,14 @@ static void add_node(struct merger *merger, struct call_node node)
     VEC_EXTEND(merger->pool, tree->costs, tree->nodes.count * tree->columns);
 }
 
-/* Charges a stack to the node where it ends, or to that node's pruned paths if it goes on. */
-static void charge(struct merger *merger, const struct stack *stack, uint32_t node, bool goes_on)
+/*
+ * Adds a stack's cost to the last node of the tree that it passes through. If the stack has deeper
+ * frames, the cost goes to a special child of that node, which sums the paths pruned there.
+ */
+static void charge(struct merger *merger, const struct stack *stack, uint32_t node, bool is_deeper)
 {
     struct call_path path = call_tree_path(&merger->request.trees[stack->column], stack->path);
-    bool is_pruned = goes_on || path.is_pruned;
+    bool is_pruned = is_deeper || path.is_pruned;
     if (is_pruned && merger->tree.nodes.count == node + 1)
         add_node(merger, (struct call_node){node, NO_INDEX});
     struct call_cost *cost = &merged_costs(&merger->tree, node + is_pruned)[stack->column];
@@ -131,7 +134,7 @@ struct merged_tree merge_call_trees(struct pool *pool, const struct merge_reques
     if (merger.stacks.count)
         qsort_r(merger.stacks.at, merger.stacks.count, sizeof(struct stack), by_frames, &merger);
     while (!grow(&merger))
-        merger.request.least_heat = fmax(coldest_heat, 2 * merger.request.least_heat);
+        merger.request.least_heat = fmax(first_threshold, 2 * merger.request.least_heat);
     pool_free(merger.scratch);
     return merger.tree;
 }

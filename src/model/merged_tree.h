@@ -7,7 +7,7 @@
 #include "model/call_tree.h"
 
 struct call_node {
-    uint32_t parent; /* The root has NO_INDEX. */
+    uint32_t parent; /* The root's parent is NO_INDEX. */
     uint32_t frame;  /* NO_INDEX marks the root, or the sum of the pruned paths under `parent`. */
 };
 

@@ -15,7 +15,7 @@ enum metric {
     METRIC_SAMPLES,
     METRIC_INCLUSIVE,
     METRIC_MAX_PART_EVENTS,
-    METRIC_WALL_TIME, /* Where threads run at once, the wall time is divided among them. */
+    METRIC_WALL_TIME, /* A second in which n threads ran counts 1/n for each thread's symbol. */
     METRIC_COUNT,
     NO_METRIC = METRIC_COUNT
 };
@@ -31,10 +31,10 @@ enum merge_rule {
 /* Says how --sum combines a metric over the parts of a run, such as MPI ranks that ran at once. */
 enum parts_rule {
     PARTS_ADD,
-    PARTS_LARGEST,
-    PARTS_SHARE, /* The parts' percentages are averaged, weighted by each part's total. */
-    PARTS_TIME,  /* A symbol's time is its average share of the longest part's time. */
-    PARTS_RATE,  /* A rate is the work of all parts, divided by the symbol's combined time. */
+    PARTS_LARGEST, /* The busiest part's value is taken. sum.c does that for each metric by name. */
+    PARTS_SHARE,   /* The parts' percentages are averaged, weighted by each part's total. */
+    PARTS_TIME,    /* A symbol gets its average percentage of the slowest part's total time. */
+    PARTS_RATE,    /* A rate is the work of all parts, divided by the symbol's combined time. */
     PARTS_MEAN,
     PARTS_DROP
 };

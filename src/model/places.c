@@ -37,7 +37,10 @@ bool place_has_line(const struct place *place)
     return place->call_count || (place->source && !place->source->is_set);
 }
 
-/* Trims a loop's lines of lone ones at either end, which the compiler moved there from outside. */
+/*
+ * Narrows a cluster of a loop's lines, such as 3-3,10-14,20-20, to 10-14. A lone line at either end
+ * is usually a statement from outside the loop that the compiler moved into it.
+ */
 static struct source_range without_lone_ends(const struct source *lines,
                                              struct source_range cluster)
 {
@@ -54,7 +57,7 @@ static struct source_range without_lone_ends(const struct source *lines,
 struct source_range loop_own_range(struct pool *pool, const struct loop *loop,
                                    struct source_range function_start)
 {
-    const uint32_t widest_gap = 9; /* Ranges that lie further apart are from different functions. */
+    const uint32_t widest_gap = 9; /* A wider gap in the lines separates two functions. */
     struct source_range best = NO_RANGE;
     source_range_list clusters = source_ranges_of(pool, loop->lines, widest_gap);
     VEC_EACH (cluster, clusters) {

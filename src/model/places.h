@@ -16,26 +16,26 @@ enum loop_feature {
     LOOP_PROFILER_FEATURES, /* Later features are known only for loops that ovdiff decoded. */
     LOOP_VECTOR_BITS = LOOP_PROFILER_FEATURES, /* A scalar loop has a vector width of 0. */
     LOOP_PACKED,   /* Vector instructions do this percentage of the floating-point operations. */
-    LOOP_ELEMENTS, /* An iteration covers this many array elements, if all advance alike. */
+    LOOP_ELEMENTS, /* An iteration advances this many elements, if all arrays have one stride. */
     LOOP_FMAS,
     LOOP_GATHERS,             /* Scatters count as gathers. */
     LOOP_LANE_ADDITIONS,      /* Lane additions are scalar ones that sum the lanes of a vector. */
     LOOP_VECTOR_VERSION_BITS, /* A scalar loop may have a vector version of this width. */
     LOOP_SHOWN_FEATURES,      /* Later features serve the analysis, and reports omit them. */
     LOOP_INNERMOST = LOOP_SHOWN_FEATURES, /* An innermost loop has 1, and others 0. */
-    LOOP_FINGERPRINT, /* Loops that differ only in registers and numbers have the same hash. */
+    LOOP_FINGERPRINT, /* This hash of the instructions ignores their registers and numbers. */
     LOOP_FEATURE_COUNT
 };
 
 struct loop_feature_info {
     const char *key; /* The key is the feature's name in JSON. */
     const char *title;
-    bool is_often_zero; /* Saved JSON omits such a feature of a decoded loop when it is 0. */
+    bool is_often_zero; /* To stay short, JSON leaves out a decoded loop's 0 for this feature. */
 };
 
 extern const struct loop_feature_info loop_features[LOOP_FEATURE_COUNT];
 
-/* A call that the compiler replaced by the body of the function. */
+/* An inlined call is one that the compiler replaced by the body of the called function. */
 struct inlined_call {
     uint32_t symbol;             /* The inlined function's symbol need not have a row. */
     const struct source *source; /* The line within the inlined function may be NULL. */
@@ -48,7 +48,7 @@ struct listed_instruction {
 
 typedef VEC(struct listed_instruction) loop_listing;
 
-/* A loop of the machine code. One loop of the source may have become several. */
+/* Describes a loop of the machine code. One loop of the source may have become several. */
 struct loop {
     double id;      /* A loop's id is unique within one module of one build. */
     uint32_t index; /* The loop is at this index in the `loops` of its table of symbols. */
@@ -58,7 +58,10 @@ struct loop {
     /* A loop's lines include those of its inner loops, and are NULL if unknown. */
     const struct source *lines;
     const struct loop *parent; /* The parent of an outermost loop is NULL. */
-    /* ovdiff finds a decoded loop in the binary. A profiler's loop has no costs by line. */
+    /*
+     * A decoded loop is one that ovdiff found in the machine code. Any other loop was listed by a
+     * profiler such as MAQAO, which gives one cost for the whole loop and none for its lines.
+     */
     bool is_decoded;
     double features[LOOP_FEATURE_COUNT]; /* A feature that is not known is NaN. */
     string_list callees;  /* A decoded loop calls these symbols, not counting its inner loops. */
@@ -80,7 +83,10 @@ struct place {
     const struct loop *loop; /* The place lies in this innermost loop, or in none if NULL. */
 };
 
-/* An extent is a place for all of a symbol outside its loops, and has all the symbol's lines. */
+/*
+ * MAQAO lists all the lines that a function has code from. An extent is the place that keeps that
+ * list. Its row has whatever cost of the function lies outside loops.
+ */
 bool place_is_extent(const struct place *place);
 /* Tells whether a place says on which line, or in which inlined call, its samples fell. */
 bool place_has_line(const struct place *place);

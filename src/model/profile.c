@@ -308,8 +308,9 @@ void profile_split_row(struct profile *profile, size_t row, uint32_t place,
 }
 
 /*
- * A function's time is its share of the profiled time. That can exceed the time of its slowest
- * thread only if threads slept, because sleeping threads give no samples.
+ * MAQAO computes a function's time as its percentage of all samples times the profiled time. A
+ * sleeping thread gives no samples, which inflates the percentages of the functions that did run.
+ * So a function's time exceeds that of its slowest thread only if threads slept.
  */
 void profile_check_sleep(struct profile *profile)
 {

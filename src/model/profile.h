@@ -29,10 +29,16 @@ enum figure {
     FIGURE_FLAGS_SCORE,
     FIGURE_ARRAY_ACCESS,
     FIGURE_SPEEDUP_IF_VECTORIZED,
-    /* A history estimates noise from a whole series, in percent, with its degrees of freedom. */
+    /*
+     * In a history, a point's standard deviation, in percent, is estimated from the scatter of its
+     * whole series. The second figure gives the degrees of freedom of that estimate.
+     */
     FIGURE_SERIES_NOISE,
     FIGURE_SERIES_FREEDOM,
-    /* The figures that describe the parts of a --sum must come last, since sum.c relies on that. */
+    /*
+     * --sum adds up parts, such as MPI ranks, and records their number and their totals here. These
+     * figures must stay last, since sum.c recognises them by that.
+     */
     FIGURE_PARTS,
     FIGURE_SMALLEST_PART,
     FIGURE_MEAN_PART,
@@ -102,7 +108,6 @@ struct profile {
     /* Row i belongs to symbols.at[i]. A symbol's cost is the sum of its rows and its places'. */
     id_list symbols;
     struct column columns[METRIC_COUNT];
-    /* Readers need to fill the call tree only if the options ask for call paths. */
     struct call_tree calls;
 };
 
@@ -166,9 +171,8 @@ void profile_set_date(struct profile *profile, double unix_seconds);
     findings_add((profile)->pool, &(profile)->remarks, FINDING(kind, NO_INDEX, __VA_ARGS__))
 
 /*
- * Splits a place, such as a loop, off its symbol's row and into a new row. Additive metrics, given
- * in `values`, move to the new row, and the others are copied, so the symbol's totals do not
- * change.
+ * Splits a place, such as a loop, off its symbol's row and into a new row. The symbol's totals stay
+ * as they were: additive metrics, given in `values`, move to the new row, and the rest are copied.
  */
 void profile_split_row(struct profile *profile, size_t row, uint32_t place,
                        const struct values *values);

@@ -7,10 +7,13 @@
 /* Saved JSON states this format version. Every later release must still read it. */
 #define SAVED_FORMAT_VERSION 1
 
-/* A history's newest point is compared with earlier points, which go by this name, also in JSON. */
+/*
+ * A history compares its newest point with a run that is made up of earlier points. Reports and
+ * saved JSON give that run this name.
+ */
 #define LEVEL_TITLE "the level before"
 
-/* If the user names no baseline, the run with the highest of these claims becomes the baseline. */
+/* A claim is a reason to take a run as the baseline if the user names none. The last one wins. */
 enum baseline_claim {
     CLAIM_NONE,
     CLAIM_BY_PATH, /* The run's path ends in orig_default, QaaS's name for its reference build. */
@@ -25,7 +28,10 @@ struct parameter {
 
 typedef VEC(struct parameter) parameter_list;
 
-/* If -L is used with several commands, the command is a parameter too, which tells runs apart. */
+/*
+ * When several commands are each run with the same parameter values, as under -L, the runs get one
+ * more parameter of this name, which holds the command and so tells them apart.
+ */
 #define COMMAND_PARAMETER "command"
 
 /* Tells assemble/ what to make a run's name from. */
@@ -42,7 +48,7 @@ struct run {
     const char *origin;   /* A run's origin is the path of the input that held it. */
     const char *campaign; /* Runs from one input form a campaign, named after that input. */
     const char *build;    /* The build is the run's name within its campaign, or NULL. */
-    bool is_alone;        /* The run's input held no other run, and named no campaign. */
+    bool is_alone; /* A run is alone if its input has no other run and states no campaign name. */
     /* The label is the input's own name for the run, or else the input's path. */
     const char *label;
     enum run_naming naming;

@@ -4,7 +4,7 @@
 #include "base/span.h"
 #include "base/vec.h"
 
-/* Lines `first` to `last` of a file. Line 0 means that the position is not known. */
+/* A range is the lines `first` to `last` of a file. Line 0 means that the position is unknown. */
 struct source_range {
     struct span file;
     uint32_t first, last;
@@ -60,5 +60,8 @@ double source_ranges_likeness(const source_range_list *first, const source_range
 
 /* Code from a header was most likely inlined from another function. */
 bool source_file_is_header(struct span file);
-/* Guesses which range is a function's own code, not inlined: one outside headers, or the longer. */
+/*
+ * Tells whether `range` is likelier than `other` to be a function's own code, and not inlined code.
+ * A range outside a header is preferred, and after that the longer range.
+ */
 bool source_range_is_likelier_own(struct source_range range, struct source_range other);

@@ -16,7 +16,7 @@ struct sum {
     struct busiest *by_time, *by_count;
     double active_time;
     bool keeps_paths;
-    bool lacks_a_bound; /* Some part omits small symbols without saying how small they are. */
+    bool lacks_threshold; /* A truncated part does not say below what size it omits symbols. */
 };
 
 /* Counts add up over the parts. Other figures take the maximum, since the parts ran at once. */
@@ -37,7 +37,7 @@ struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps
     return sum;
 }
 
-/* Returns a part's figure. A part that is no sum itself is treated as a sum of one part. */
+/* Returns a part's figure. A part that is not itself a sum counts as one part of total `size`. */
 static double part_figure(const struct profile *part, enum figure figure, double size)
 {
     if (figure < FIGURE_PARTS || is_known(part->figures[figure]))
@@ -143,7 +143,7 @@ void sum_add(struct sum *sum, const struct profile *part, const char *origin)
                         ? size
                         : part_figure(part, FIGURE_MEAN_PART, size) * larger(threads, 1);
     sum->weight += weight;
-    sum->lacks_a_bound |=
+    sum->lacks_threshold |=
         part->traits[TRAIT_TRUNCATED] && !is_known(part->figures[FIGURE_TRUNCATED_BELOW]);
     add_tree(sum, part, weight);
     for (size_t row = 0; row < part->symbols.count; row++)
@@ -201,7 +201,7 @@ void sum_finish(const struct sum *sum, struct profile *whole)
     figures[FIGURE_SMALLEST_PART] = sum->smallest;
     figures[FIGURE_MEAN_PART] = round_ratio(sum->size / larger(figures[FIGURE_PARTS], 1));
     figures[FIGURE_SAMPLING_ERROR] = percent(sqrt(sum->variance) / 100, sum->size);
-    if (sum->lacks_a_bound)
+    if (sum->lacks_threshold)
         figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
     VEC_EACH (row, sum->rows)
         finish_row(sum, row, whole);

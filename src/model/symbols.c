@@ -90,7 +90,10 @@ static void append_number(struct text *key, uint64_t number)
     text_append(key, KEY_BYTES(number).text);
 }
 
-/* Starts the key of a loop or a place. Sources and loops are unique, so their addresses serve. */
+/*
+ * Starts the map key by which an equal loop or place is found. The table stores each source and
+ * each loop once, so the key can hold their addresses and not their contents.
+ */
 static struct text *start_key(struct symbols *symbols, const struct source *source,
                               const struct inlined_call *calls, size_t count,
                               const struct loop *loop)
