@@ -51,3 +51,16 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
     find_causes_and_notes(pool, &d);
     return d;
 }
+
+bool change_is_notable(const struct diff *d, size_t run, struct change change, enum metric metric)
+{
+    const struct evidence *e = d->evidence;
+    if (metric != e->basis.cost)
+        return metrics[metric].worse && fabs(change_pct(change)) >= d->ranking.threshold;
+    if (change.significant || d->table->has_tests)
+        return change.significant;
+    enum verdict verdict = d->ranking.outcomes[run].change.verdict;
+    return verdict != VERDICT_TIE && verdict != VERDICT_UNCLEAR &&
+           fabs(change.delta) >= e->totals[baseline_of(e, run)].value * HOT_PCT / 100 &&
+           exceeds_noise(e, change, run);
+}

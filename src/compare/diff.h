@@ -55,6 +55,9 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
 /* Adds the table by line, which is by far the largest, and so is made only when it is needed. */
 void diff_add_lines(struct pool *pool, struct diff *d);
 
+/* Tells whether a row's change is large and beyond the noise, so that a report may colour it. */
+bool change_is_notable(const struct diff *d, size_t run, struct change change, enum metric metric);
+
 /* A run's total and its change are given as NaN where the runs have no total in common. */
 static inline double ranked_total(const struct diff *d, size_t run)
 {

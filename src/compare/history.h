@@ -52,6 +52,21 @@ struct history *history_from_inputs(struct pool *pool, const struct evidence *al
 /* Compares each series' newest point with the level before it, and sets the diff's history. */
 struct diff history_compare(struct pool *pool, const struct evidence *all, enum grouping grouping);
 
+/* A step group has the steps that several series take at one point, in the same direction. */
+struct step_group {
+    VEC(const struct step *) steps;
+    const struct step *largest;
+    bool moved_alike; /* Every series that has the point took a step there, of a similar size. */
+};
+
+typedef VEC(struct step_group) step_group_list;
+
+/*
+ * Returns the groups of steps, latest first. A gradual drift could be split into steps anywhere, so
+ * the steps of a drifting series are left out unless `with_drifts` is set.
+ */
+step_group_list group_steps(struct pool *pool, const struct history *history, bool with_drifts);
+
 static inline const struct judgement *step_change(const struct step *step)
 {
     return &step->diff.ranking.outcomes[STEP_AFTER].change;

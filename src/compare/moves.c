@@ -82,3 +82,22 @@ struct move find_move(const struct evidence *e, const struct table *table, size_
     move = gone.row ? with_partner(e, table, run, gone) : (struct move){0};
     return move.from || !appeared.row ? move : with_partner(e, table, run, appeared);
 }
+
+string_list inlining_callers(struct pool *pool, const struct evidence *e, struct cell cell)
+{
+    struct symbol_cells places = {0};
+    struct map seen = {0};
+    string_list names = {0};
+    cell_places(pool, e, cell, &places);
+    VEC_EACH (place, places.list) {
+        /* A place that few repeats sampled has a median cost of 0, and is too small to name. */
+        if (place->cost <= 0)
+            continue;
+        uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);
+        uint32_t caller = e->functions.of_symbol[symbols_whole(e->symbols, index)];
+        if (caller != NO_INDEX && caller != e->functions.of_symbol[index] &&
+            !e->functions.list.at[caller].is_orphan && map_add(pool, &seen, key_number(caller)))
+            VEC_PUSH(pool, names, e->functions.list.at[caller].name);
+    }
+    return names;
+}

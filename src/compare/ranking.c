@@ -85,3 +85,12 @@ id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct
     }
     return rivals;
 }
+
+enum verdict corrected_verdict(const struct judgement *change)
+{
+    if (!change->may_be_chance)
+        return change->verdict;
+    double small = larger(SMALL_CHANGE_PCT, change->tie_pct);
+    bool is_small = change->interval_pct.low >= -small && change->interval_pct.high <= small;
+    return is_small ? VERDICT_TIE : VERDICT_UNCLEAR;
+}

@@ -83,6 +83,19 @@ static inline bool is_clearly_faster(struct pool *pool, const struct evidence *e
     return judge_runs(pool, e, other, run).verdict == VERDICT_FASTER;
 }
 
+/*
+ * Returns the verdict once corrected for the number of runs. A change that could be chance among so
+ * many becomes a tie if its interval rules out a large change, and otherwise becomes unclear.
+ */
+enum verdict corrected_verdict(const struct judgement *change);
+
+/* The interval of a change need not be symmetric, so the length of its longer side is returned. */
+static inline double half_width_pct(const struct judgement *change)
+{
+    return fmax(change->interval_pct.high - change->delta_pct,
+                change->delta_pct - change->interval_pct.low);
+}
+
 static inline bool verdict_is_change(enum verdict verdict)
 {
     return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;

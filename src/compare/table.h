@@ -102,6 +102,8 @@ struct move {
 struct move find_move(const struct evidence *e, const struct table *table, size_t run);
 /* Tells whether inlining could move time between the two functions, whatever their sizes. */
 bool could_have_moved(const struct evidence *e, struct move move, size_t run);
+/* Returns the names of the functions that the cell's function was inlined into. */
+string_list inlining_callers(struct pool *pool, const struct evidence *e, struct cell cell);
 /* Tells whether a function is large on one side of a change, and almost absent on the other. */
 bool appears_or_vanishes(const struct evidence *e, struct change change, size_t run);
 

@@ -70,29 +70,16 @@ static bool is_worth_showing(const struct evidence *e, const struct remainder *s
     return false;
 }
 
-const char *rest_name(const struct diff *d)
-{
-    const struct remainder *last = &VEC_LAST(d->table->remainders);
-    return last->kind == REMAINDER_WAITING ? last->name : "everything else";
-}
-
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines)
 {
     const struct evidence *e = d->evidence;
     const struct remainder *first = &d->table->remainders.at[0];
     if (first->kind == REMAINDER_OUTSIDE && is_worth_showing(e, first, 2 * WORTH_SHOWING_PCT))
         VEC_PUSH(pool, *lines, (struct line){.term.sum = first});
-    struct remainder *rest = POOL_NEW(pool, struct remainder);
-    *rest = remainder_new(pool, e, rest_name(d),
-                          first->kind == REMAINDER_WAITING ? REMAINDER_WAITING : REMAINDER_REST);
-    for (size_t run = 0; run < e->plan.count; run++) {
-        struct balance balance = balance_open(e, run);
-        VEC_EACH (line, *lines)
-            balance_take(&balance, term_change(e, line->term, run, e->basis.cost));
-        struct change left = balance_left(&balance);
-        rest->baselines[run] = left.baseline;
-        rest->deltas[run] = left.delta;
-    }
+    term_list terms = {0};
+    VEC_EACH (line, *lines)
+        VEC_PUSH(pool, terms, line->term);
+    const struct remainder *rest = rest_of_totals(pool, d, &terms);
     if (is_worth_showing(e, rest, 0.001))
         VEC_PUSH(pool, *lines, (struct line){.term.sum = rest});
 }
@@ -143,46 +130,6 @@ line_list lines_of_waterfall(struct pool *pool, const struct diff *d)
     if (!d->table->contributors.count || !e->basis.has_metric[e->basis.cost])
         return (line_list){0};
     return lines_of_change(pool, d, WATERFALL_LINES, WORTH_SHOWING_PCT);
-}
-
-/* ---- Contributions ---- */
-
-static int largest_first(const void *first, const void *second)
-{
-    const struct contribution *a = first, *b = second;
-    int order = ORDER(fabs(b->delta), fabs(a->delta));
-    return order ? order : ORDER(a->position, b->position);
-}
-
-static void contribute(struct pool *pool, const struct evidence *e, contribution_list *list,
-                       struct term term, size_t run)
-{
-    double delta = term_change(e, term, run, e->basis.cost).delta;
-    if (or_zero(delta) != 0)
-        VEC_PUSH(pool, *list, (struct contribution){term, delta, list->count});
-}
-
-contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run, size_t top)
-{
-    const struct evidence *e = d->evidence;
-    contribution_list list = {0};
-    if (!is_compared(e, run))
-        return list;
-    VEC_EACH (row, d->table->contributors)
-        contribute(pool, e, &list, (struct term){.row = *row}, run);
-    VEC_EACH (remainder, d->table->remainders)
-        contribute(pool, e, &list, (struct term){.sum = remainder}, run);
-    VEC_SORT(list, largest_first);
-    if (!top || list.count <= top + 1)
-        return list;
-    struct balance balance = balance_open(e, run);
-    for (list.count = 0; list.count < top; list.count++)
-        balance_take(&balance, term_change(e, list.at[list.count].term, run, e->basis.cost));
-    struct remainder *rest = POOL_NEW(pool, struct remainder);
-    *rest = remainder_new(pool, e, "everything else", REMAINDER_REST);
-    rest->deltas[run] = balance_left(&balance).delta;
-    VEC_PUSH(pool, list, (struct contribution){{.sum = rest}, rest->deltas[run], top});
-    return list;
 }
 
 /* ---- The rows that --filter and --function name ---- */

@@ -1,7 +1,7 @@
 /* Chooses what a report shows, as --metric, --filter, --function, --top and --all ask. */
 #pragma once
 
-#include "compare/diff.h"
+#include "compare/contributions.h"
 
 /* A line with less than this percentage of a run's total is shown only if an option asks for it. */
 #define WORTH_SHOWING_PCT 0.5
@@ -40,18 +40,3 @@ line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
 /* Adds the functions of each runtime, the kernel and waiting under the line that sums them. */
 line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded);
-/* Returns the name of the last line, which holds the cost that no other line does. */
-const char *rest_name(const struct diff *d);
-
-/* A contribution is one term of a run's change in total. */
-struct contribution {
-    struct term term;
-    double delta;
-    size_t position; /* Equal contributions are sorted by their position in the table. */
-};
-
-typedef VEC(struct contribution) contribution_list;
-
-/* Returns the nonzero terms, largest first. Unless `top` is 0, all after that many are summed. */
-contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run,
-                                    size_t top);

@@ -55,14 +55,6 @@ static const char *percent_text(struct pool *pool, double pct)
     return pool_printf(pool, "%.*f%%", fabs(pct) < 0.1 ? 2 : 1, fabs(pct));
 }
 
-/* An interval need not be symmetric, so its longer side is given. */
-static const char *half_width_text(struct pool *pool, const struct judgement *change)
-{
-    double half_width = fmax(change->interval_pct.high - change->delta_pct,
-                             change->delta_pct - change->interval_pct.low);
-    return isfinite(half_width) ? pool_printf(pool, " (±%s)", percent_text(pool, half_width)) : "";
-}
-
 const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change,
                         const char *other)
 {
@@ -78,9 +70,11 @@ const char *margin_text(struct pool *pool, const struct evidence *e, const struc
                            : amount_text(pool, e, fabs(change->delta), PLAIN);
     bool is_plural = metric_is_count(e->basis.cost) && span_ends(span_of(e->basis.measure), "s");
     const char *less = is_plural ? "fewer" : "less";
-    const char *aside = factor <= 0.5 && factor > 0
-                            ? pool_printf(pool, " (%.1f times as fast)", 1 / factor)
-                            : half_width_text(pool, change);
+    const char *aside = "";
+    if (factor <= 0.5 && factor > 0)
+        aside = pool_printf(pool, " (%.1f times as fast)", 1 / factor);
+    else if (isfinite(half_width_pct(change)))
+        aside = pool_printf(pool, " (±%s)", percent_text(pool, half_width_pct(change)));
     return pool_printf(
         pool, "%s %s %s%s%s%s", size,
         (is_known(change->delta_pct) ? change->delta_pct : change->delta) > 0 ? "more" : less,

@@ -17,6 +17,7 @@ struct main_terms {
     const struct row *callers[2]; /* A caller is set if most of the term's change is under it. */
     size_t count;                 /* The count is 0 if no term stands out from the noise. */
     bool is_diffuse;              /* Even the larger term is only a small part of the change. */
+    bool is_mostly_imbalance;     /* Uneven work in one function is at least half of the change. */
     bool has_functions;           /* Both the run and its baseline list functions. */
 };
 

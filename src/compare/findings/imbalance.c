@@ -203,6 +203,7 @@ void find_imbalance(struct search s)
         double delta = total_delta(e, run);
         if (worst.row && worst.size >= least_share_of_change * fabs(delta))
             add_imbalance(s, &s.d->causes, teams, worst, copysign(worst.size, delta));
+        s.d->main_terms[run].is_mostly_imbalance = worst.size >= fabs(delta) / 2;
     }
     if (findings_have(&s.d->causes, "imbalance", NO_INDEX))
         return;

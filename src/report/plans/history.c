@@ -2,52 +2,9 @@
 #include "report/plans/views.h"
 
 enum {
-    MOST_EVENTS = 4,
+    MOST_STEPS = 4,
     MOST_NAMES = 4
 };
-
-/* An event gathers the steps that several series take at one point, in the same direction. */
-struct event {
-    size_t point;
-    const struct step *largest;
-    string_list changes; /* An item reads like "gcc (+8.10%)". */
-    double least_pct;
-};
-
-typedef VEC(struct event) event_list;
-
-static int latest_first(const void *first, const void *second)
-{
-    const struct event *a = first, *b = second;
-    int order = ORDER(b->point, a->point);
-    return order ? order : ORDER(step_change(b->largest)->delta, step_change(a->largest)->delta);
-}
-
-/* A drift could be split into steps anywhere, so its steps are listed only under --all. */
-static event_list list_events(struct pool *pool, const struct history *history, bool shows_all)
-{
-    event_list events = {0};
-    struct map by_point = {0};
-    VEC_EACH (series, history->series) {
-        for (size_t i = 0; i < series->steps.count && (shows_all || !series->drift); i++) {
-            const struct step *step = &series->steps.at[i];
-            const struct judgement *change = step_change(step);
-            uint32_t at = *map_insert(
-                pool, &by_point, key_pair((uint32_t)step->point, change->delta > 0), events.count);
-            if (at >= events.count)
-                VEC_PUSH(pool, events, (struct event){step->point, step, .least_pct = INFINITY});
-            struct event *event = &events.at[at];
-            if (fabs(change->delta_pct) > fabs(step_change(event->largest)->delta_pct))
-                event->largest = step;
-            event->least_pct = fmin(event->least_pct, fabs(change->delta_pct));
-            VEC_PUSH(pool, event->changes,
-                     pool_printf(pool, "%s (%s)", series->name,
-                                 signed_change_text(pool, step->diff.evidence, change)));
-        }
-    }
-    VEC_SORT(events, latest_first);
-    return events;
-}
 
 /* Completes a sentence about a step with the functions that explain the step. */
 static struct explanation explain_step(struct text *text, const struct step *step)
@@ -59,20 +16,23 @@ static struct explanation explain_step(struct text *text, const struct step *ste
         .run = NO_INDEX, .sentence = text_string(text), .reasons = cause.reasons};
 }
 
-static struct explanation explain_event(struct pool *pool, const struct history *history,
-                                        const struct event *event)
+static struct explanation explain_steps(struct pool *pool, const struct history *history,
+                                        const struct step_group *group)
 {
-    const struct judgement *change = step_change(event->largest);
-    size_t present = 0;
-    VEC_EACH (series, history->series)
-        present += is_known(series->totals[event->point]);
+    string_list changes = {0};
+    VEC_EACH (step, group->steps) {
+        const struct evidence *e = (*step)->diff.evidence;
+        VEC_PUSH(pool, changes,
+                 pool_printf(pool, "%s (%s)", e->plan.runs[STEP_AFTER].name,
+                             signed_change_text(pool, e, step_change(*step))));
+    }
     struct text text = {.pool = pool};
-    SAY(&text, "At %s, %s became %s.", history->points.at[event->point],
-        text_list(pool, &event->changes, MOST_NAMES), change->delta > 0 ? "slower" : "faster");
-    if (present > 1 && event->changes.count == present &&
-        changes_are_alike(event->least_pct, fabs(change->delta_pct)))
+    SAY(&text, "At %s, %s became %s.", history->points.at[group->largest->point],
+        text_list(pool, &changes, MOST_NAMES),
+        step_change(group->largest)->delta > 0 ? "slower" : "faster");
+    if (group->moved_alike)
         SAY(&text, "All moved alike, which points to the source or the machine.");
-    return explain_step(&text, event->largest);
+    return explain_step(&text, group->largest);
 }
 
 /* Returns the series that has drifted most, or NULL. */
@@ -154,8 +114,8 @@ void view_history(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const struct history *history = d->history;
-    event_list events = list_events(pool, history, c->shown.shows_all);
-    size_t shown = c->shown.shows_all ? events.count : at_most(events.count, MOST_EVENTS),
+    step_group_list steps = group_steps(pool, history, c->shown.shows_all);
+    size_t shown = c->shown.shows_all ? steps.count : at_most(steps.count, MOST_STEPS),
            points = history->points.count, changed = 0;
     struct text summary = {.pool = pool};
     VEC_EACH (newest, d->campaigns) {
@@ -166,11 +126,11 @@ void view_history(struct pool *pool, comparison *c)
     const struct history_series *drifted = say_drift(&summary, history);
     if (points == 1)
         SAY(&summary, "A history of one point shows no change.");
-    else if (events.count == 1)
+    else if (steps.count == 1)
         SAY(&summary, "The %zu points have one lasting change.", points);
-    else if (events.count)
-        SAY(&summary, "The %zu points have %zu lasting changes%s.", points, events.count,
-            events.count > shown ? "; --all tells the earlier ones" : "");
+    else if (steps.count)
+        SAY(&summary, "The %zu points have %zu lasting changes%s.", points, steps.count,
+            steps.count > shown ? "; --all tells the earlier ones" : "");
     else if (!drifted && !changed)
         SAY(&summary, "The %zu points show no lasting change.", points);
     c->sentences.summary = text_string(&summary);
@@ -182,7 +142,7 @@ void view_history(struct pool *pool, comparison *c)
         VEC_PUSH(pool, c->sentences.changes, explain_step(&text, drifted->drift));
     }
     for (size_t i = 0; i < shown; i++)
-        VEC_PUSH(pool, c->sentences.changes, explain_event(pool, history, &events.at[i]));
+        VEC_PUSH(pool, c->sentences.changes, explain_steps(pool, history, &steps.at[i]));
 
     struct grid grid = {.pool = pool};
     VEC_EACH (series, history->series)

@@ -269,7 +269,7 @@ static const char *locate_change(struct pool *pool, const struct diff *d, size_t
     double delta = total_delta(d->evidence, run);
     /* Waiting shows up in a runtime or off the CPU, but the function to mend is the uneven one. */
     const finding *imbalance = imbalance_of(d, run);
-    if (imbalance && finding_number(imbalance, "delta") / delta >= 0.5) {
+    if (imbalance && d->main_terms[run].is_mostly_imbalance) {
         struct subject s = subject_of_finding(pool, d, imbalance);
         return fill_phrase(delta > 0
                                ? "{run} loses most by uneven work in {function} ({delta})."

@@ -43,25 +43,12 @@ static void say(struct text *text, const struct diff *d, id_list runs, const cha
         SAY(text, "%s", fill_phrase(phrase, subjects.at, subjects.count));
 }
 
-/*
- * The headline names only a change that holds up to the correction for the number of runs. Any
- * other is a tie if its interval rules out a large change, and is otherwise unclear.
- */
-static enum verdict headline_verdict(const struct judgement *change)
-{
-    if (!change->may_be_chance)
-        return change->verdict;
-    double small = larger(SMALL_CHANGE_PCT, change->tie_pct);
-    bool is_small = change->interval_pct.low >= -small && change->interval_pct.high <= small;
-    return is_small ? VERDICT_TIE : VERDICT_UNCLEAR;
-}
-
 /* Returns the runs that have the given verdict, fastest first. */
 static id_list runs_with(struct pool *pool, const struct diff *d, enum verdict verdict)
 {
     id_list runs = {0};
     VEC_EACH (run, d->ranking.order)
-        if (headline_verdict(&d->ranking.outcomes[*run].change) == verdict)
+        if (corrected_verdict(&d->ranking.outcomes[*run].change) == verdict)
             VEC_PUSH(pool, runs, *run);
     return runs;
 }

@@ -48,21 +48,6 @@ struct grid grid_finish(struct grid *grid)
     return *grid;
 }
 
-/* Readers trust a coloured change, so only a large change beyond the noise gets colour. */
-static bool change_stands_out(const comparison *c, size_t run, struct change change,
-                              enum metric metric)
-{
-    const struct evidence *e = c->diff.evidence;
-    if (metric != e->basis.cost)
-        return metrics[metric].worse && fabs(change_pct(change)) >= c->diff.ranking.threshold;
-    if (change.significant || c->diff.table->has_tests)
-        return change.significant;
-    enum verdict verdict = c->diff.ranking.outcomes[run].change.verdict;
-    return verdict != VERDICT_TIE && verdict != VERDICT_UNCLEAR &&
-           fabs(change.delta) >= e->totals[baseline_of(e, run)].value * HOT_PCT / 100 &&
-           exceeds_noise(e, change, run);
-}
-
 void grid_add_value(struct grid *grid, const comparison *c, enum metric metric, double value,
                     bool may_be_unlisted)
 {
@@ -100,7 +85,7 @@ void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum me
     if (c->diff.table->has_tests && metric == e->basis.cost)
         text = pool_printf(grid->pool, "%s%c", text, change.significant ? '*' : ' ');
     enum tone tone = is_known(change.delta) ? TONE_PLAIN : TONE_QUIET;
-    if (is_known(change.delta) && change_stands_out(c, run, change, metric))
+    if (is_known(change.delta) && change_is_notable(&c->diff, run, change, metric))
         tone = change.delta * metrics[metric].worse > 0 ? TONE_BAD : TONE_GOOD;
     grid_add(grid, text, tone);
 }

@@ -307,26 +307,6 @@ void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row 
         VEC_PUSH(pool, detail->grids, costs_grid(lines));
 }
 
-/* Returns the other functions that the cell's code was compiled into. */
-static string_list inlining_callers(struct pool *pool, const struct evidence *e, struct cell cell)
-{
-    struct symbol_cells places = {0};
-    struct map seen = {0};
-    string_list names = {0};
-    cell_places(pool, e, cell, &places);
-    VEC_EACH (place, places.list) {
-        /* A place that only a rare repeat sampled has a median cost of 0, and proves nothing. */
-        if (place->cost <= 0)
-            continue;
-        uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);
-        uint32_t caller = e->functions.of_symbol[symbols_whole(e->symbols, index)];
-        if (caller != NO_INDEX && caller != e->functions.of_symbol[index] &&
-            !e->functions.list.at[caller].is_orphan && map_add(pool, &seen, key_number(caller)))
-            VEC_PUSH(pool, names, brief_name(pool, e->functions.list.at[caller].name));
-    }
-    return names;
-}
-
 string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function)
 {
     const struct evidence *e = c->diff.evidence;
@@ -336,6 +316,8 @@ string_list inlining_sentences(struct pool *pool, const comparison *c, const str
     id_list runs = runs_in_detail(pool, c);
     VEC_EACH (run, runs) {
         string_list callers = inlining_callers(pool, e, cell_at(e, function, *run));
+        VEC_EACH (name, callers)
+            *name = brief_name(pool, *name);
         if (callers.count)
             VEC_PUSH(pool, sentences,
                      pool_printf(pool, "In %s it was inlined into %s.", e->plan.runs[*run].name,
