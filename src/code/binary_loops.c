@@ -213,14 +213,23 @@ static void list_instructions(const struct analysis *analysis, const struct cycl
             callee = callee_name(binary_symbol_at(analysis->binary, instruction->target));
         if (callee.length && map_add(analysis->scratch, &seen, key_text(callee)))
             VEC_PUSH(pool, loop->callees, span_copy(pool, callee).at);
-        if (cycle->own.count > LONGEST_LISTING)
-            continue;
-        const char *text = instruction_text(pool, instruction);
-        if (callee.length)
-            text = pool_printf(pool, "%s %.*s", text, SPAN_BRIEF(callee));
-        VEC_PUSH(pool, loop->listing,
-                 (struct listed_instruction){line_in(analysis, loop, *index).number, text});
+        if (cycle->own.count <= LONGEST_LISTING)
+            VEC_PUSH(pool, loop->instructions,
+                     (struct loop_instruction){*instruction, line_in(analysis, loop, *index).number,
+                                               callee});
     }
+}
+
+loop_listing machine_loop_listing(struct pool *pool, const struct machine_loop *loop)
+{
+    loop_listing listing = {0};
+    VEC_EACH (instruction, loop->instructions) {
+        const char *text = instruction_text(pool, &instruction->code);
+        if (instruction->callee.length)
+            text = pool_printf(pool, "%s %.*s", text, SPAN_BRIEF(instruction->callee));
+        VEC_PUSH(pool, listing, (struct listed_instruction){instruction->line, text});
+    }
+    return listing;
 }
 
 /*

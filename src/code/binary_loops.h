@@ -1,8 +1,15 @@
 /* Finds the loops of a binary and their source lines, decoding each function when first asked. */
 #pragma once
 
+#include "code/decoder.h"
 #include "debuginfo/binary.h"
 #include "model/places.h"
+
+struct loop_instruction {
+    struct instruction code;
+    uint32_t line;
+    struct span callee;
+};
 
 struct machine_loop {
     uint64_t header;                   /* The loop is entered at this address. */
@@ -15,7 +22,7 @@ struct machine_loop {
     const char *file;        /* A loop without lines has a NULL file. */
     source_range_list lines; /* A loop's lines include those of its inner loops. */
     string_list callees;
-    loop_listing listing; /* A very long loop gets no listing of its instructions. */
+    VEC(struct loop_instruction) instructions; /* A very long loop keeps none. */
     double features[LOOP_FEATURE_COUNT];
 };
 
@@ -35,3 +42,5 @@ struct loop_search {
 /* A loop finder and its loops live as long as the pool. Only one thread may search at a time. */
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary);
 struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t address);
+/* Prints a loop's own instructions, which is too slow to do for every loop. */
+loop_listing machine_loop_listing(struct pool *pool, const struct machine_loop *loop);

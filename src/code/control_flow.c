@@ -123,7 +123,8 @@ static void add_table_edges(struct graph *graph)
     struct map nodes_by_table = {0};
     for (uint32_t i = 0; i < graph->flow->instructions.count; i++) {
         const struct instruction *at = &graph->flow->instructions.at[i];
-        struct operation operation = instruction_operation(at);
+        struct operation operation =
+            at->may_use_table ? instruction_operation(at) : (struct operation){0};
         struct memory_access access = operation.access;
         struct jump_table table = {address_in[access.base] + (uint64_t)access.offset, access.scale};
         if (access.scale >= sizeof(int32_t) && table_target(graph, table, 0) != NO_INDEX)

@@ -48,6 +48,8 @@ bool instruction_decode(struct span bytes, uint64_t address, struct instruction 
                                         .address = address,
                                         .flow = flow_of(&decoded),
                                         .is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP};
+    instruction->may_use_table =
+        decoded.mnemonic == ZYDIS_MNEMONIC_LEA || 1U << decoded.raw.sib.scale >= sizeof(int32_t);
     if (decoded.raw.imm[0].is_relative)
         instruction->target = address + decoded.length + decoded.raw.imm[0].value.u;
     return true;

@@ -21,6 +21,7 @@ struct instruction {
     uint64_t target; /* The target of a jump or call is 0 if it is computed at run time. */
     enum flow flow;
     bool is_padding;
+    bool may_use_table; /* Only a lea or a scaled index can refer to a jump table. */
 };
 
 /* Decodes the first instruction of `bytes`, which lie at `address`. Returns false if invalid. */

@@ -204,6 +204,7 @@ static void add_scopes(struct pool *pool, struct unit *unit, Dwarf_Die *parent, 
     for (; !status; status = dwarf_siblingof(&die, &die)) {
         uint32_t index = (uint32_t)unit->scopes.count;
         struct scope scope = {.die = die, .parent = outer};
+        bool only_declares = false;
         switch (dwarf_tag(&die)) {
         case DW_TAG_lexical_block:
         case DW_TAG_try_block:
@@ -217,7 +218,8 @@ static void add_scopes(struct pool *pool, struct unit *unit, Dwarf_Die *parent, 
             scope.entry = add_ranges(pool, &die, &unit->code, index);
             break;
         case DW_TAG_subprogram:
-            scope.entry = add_ranges(pool, &die, &unit->code, index);
+            only_declares = dwarf_hasattr(&die, DW_AT_declaration);
+            scope.entry = only_declares ? 0 : add_ranges(pool, &die, &unit->code, index);
             break;
         case DW_TAG_namespace:
         case DW_TAG_module:
@@ -229,7 +231,7 @@ static void add_scopes(struct pool *pool, struct unit *unit, Dwarf_Die *parent, 
             continue;
         }
         VEC_PUSH(pool, unit->scopes, scope);
-        if (!dwarf_hasattr(&die, DW_AT_declaration) || dwarf_tag(&die) != DW_TAG_subprogram)
+        if (!only_declares)
             add_scopes(pool, unit, &die, index, depth + 1);
     }
     if (status < 0)

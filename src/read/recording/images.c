@@ -438,7 +438,7 @@ void list_hottest_loops(struct recording *recording, double all_samples)
         if (100 * hot->samples <= LEAST_LISTED_PCT * all_samples)
             break;
         struct loop listed = *hot->loop;
-        listed.listing = hot->code->listing;
+        listed.listing = machine_loop_listing(recording->pool, hot->code);
         symbols_add_loop(recording->reading->symbols, &listed);
     }
 }
