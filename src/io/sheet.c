@@ -202,8 +202,9 @@ struct sheet sheet_open_like(struct input *input, const char *titles, const stru
 {
     struct sheet sheet = {.input = input};
     while (sheet_next_line(&sheet)) {
+        /* A header with one column has no separator, and a comma below it is a decimal mark. */
         if (!(sheet.separator = line_separator(sheet.line)))
-            continue;
+            sheet.separator = ';';
         if (earlier && span_equal(sheet.line, earlier->header_line)) {
             sheet.header = earlier->header;
             VEC_APPEND(input->pool, sheet.known_columns, earlier->known_columns);

@@ -2,6 +2,8 @@
 #include "read/common/costs.h"
 #include "read/readers.h"
 
+#define MOST_POSITIONS 3
+
 /* A line such as "fn=(12) name" gives a name a number, and a later "fn=(12)" uses it. */
 struct name_table {
     VEC(struct span) names; /* Index 0 is the empty name, which stands for Valgrind's "???". */
@@ -50,7 +52,9 @@ struct callgrind {
     size_t event_column, position_count, line_position;
     struct name_table objects, files, function_names;
     /* Lines such as fn= and fl= set these members, which apply to the rows of costs that follow. */
-    uint32_t object, function_file, file, line, context, callee;
+    uint32_t object, function_file, file, context, callee;
+    /* Rows with no line number have `line_position` past their positions, where this stays 0. */
+    uint64_t positions[MOST_POSITIONS + 1];
     bool row_is_call;
 
     size_t dump_count; /* Of several dumps in one file, `dump` and `thread` describe the last. */
@@ -187,12 +191,13 @@ static void add_cost(struct callgrind *grind, double cost)
         *first = (uint32_t)grind->calls.count - 1;
         return;
     }
-    uint32_t at = *map_insert(grind->pool, &grind->line_index, key_pair(grind->file, grind->line),
+    uint32_t line = (uint32_t)grind->positions[grind->line_position];
+    uint32_t at = *map_insert(grind->pool, &grind->line_index, key_pair(grind->file, line),
                               grind->lines.count);
     if (at == grind->lines.count) {
         VEC_PUSH(grind->pool, grind->lines,
-                 (struct line_cost){context->function, grind->file, grind->line, 0});
-        guess_start(&function->start, grind->files.names.at[grind->file], grind->line);
+                 (struct line_cost){context->function, grind->file, line, 0});
+        guess_start(&function->start, grind->files.names.at[grind->file], line);
     }
     grind->lines.at[at].cost += cost;
     grind->nodes.at[context->node].self += cost;
@@ -240,14 +245,14 @@ static void read_row(struct callgrind *grind, struct span rest)
 {
     for (size_t i = 0; i < grind->position_count; i++) {
         struct span position = span_take_word(&rest);
-        if (i != grind->line_position || span_is(position, "*"))
+        if (span_is(position, "*"))
             continue;
         if (span_strip_prefix(&position, "+"))
-            grind->line += (uint32_t)whole_number(grind, position);
+            grind->positions[i] += whole_number(grind, position);
         else if (span_strip_prefix(&position, "-"))
-            grind->line -= (uint32_t)whole_number(grind, position);
+            grind->positions[i] -= whole_number(grind, position);
         else
-            grind->line = (uint32_t)whole_number(grind, position);
+            grind->positions[i] = whole_number(grind, position);
     }
     double cost = cost_in(grind, rest);
     if (!grind->contexts.count)
@@ -302,13 +307,12 @@ static void choose_event(struct callgrind *grind, struct span events)
 
 static void read_header(struct callgrind *grind, struct span key, struct span value)
 {
-    const size_t most_positions = 3;
     if (span_is(key, "events")) {
         choose_event(grind, value);
     } else if (span_is(key, "positions")) {
         grind->line_position = word_index(value, "line");
         grind->position_count = word_index(value, "");
-        if (!grind->position_count || grind->position_count > most_positions)
+        if (!grind->position_count || grind->position_count > MOST_POSITIONS)
             input_fail(grind->input, "expected positions such as 'line' or 'instr line'");
     } else if (span_is(key, "summary")) {
         grind->summary = add_known(grind->summary, cost_in(grind, value));

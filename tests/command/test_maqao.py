@@ -75,6 +75,17 @@ def test_several_runs_of_one_experiment(tmp_path, kind, names, repeats):
     assert (result.values("name"), result.values("repeats")) == (names, repeats)
 
 
+@pytest.mark.parametrize("seconds", ["9.5", "9,5"])
+def test_a_summary_may_have_one_column(tmp_path, seconds):
+    shared = tmp_path / "shared"
+    for name in ("run_0", "lprof_run_0"):
+        (shared / name).mkdir(parents=True)
+    shutil.copy(FIXTURES / "lprof_functions.csv", shared / "lprof_run_0")
+    write(shared / "run_0" / "expert_run.csv", f"time\n{seconds}\n")
+    result = compare(tmp_path)
+    assert (result["basis"], result.values("total")) == ("wall_time", [9.5])
+
+
 def test_sleeping_threads_are_explained_by_the_slowest(tmp_path):
     old = experiment(tmp_path / "old", [("parallel", 9.9, 8), ("serial", 0.1, 2)], 10, threads=64)
     new = experiment(tmp_path / "new", [("parallel", 14.7, 8), ("serial", 0.3, 7)], 15, threads=64)

@@ -274,6 +274,13 @@ def test_hyperfine_beside_one_profile_each_keeps_its_repeats(profiles):
         assert cells(result, "time_s")["grind"] == 6.25 and "was cut" not in result.notes
 
 
+@pytest.mark.parametrize("row", ["12:00:01 5 1000", "0x40zz 3 10", "--- 3 10"])
+def test_callgrind_checks_the_address_of_a_row(row):
+    start = "events: Ir\npositions: instr line\nfn=f\n0x400 3 10\n"
+    assert compare("-", stdin=f"{start}+4 * 5\n").values("total") == [15]
+    assert "stdin:5: expected a whole number" in error("-", stdin=f"{start}{row}\n")
+
+
 @pytest.mark.parametrize("name", ["callgrind-calls.out", "vtune-hotspots.csv"])
 def test_a_timed_count_is_ranked_by_the_clock_also_once_saved(name, tmp_path):
     inputs = [write(tmp_path / run_name, text(name)) for run_name in ("old", "new")]
