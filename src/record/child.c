@@ -96,38 +96,29 @@ struct child *child_start(struct pool *parent, const struct launch *launch)
     return child;
 }
 
-void child_list_processes(const struct child *child, struct pid_list *processes)
+/*
+ * The supervisor's oldest child is perf, or the starter itself, and its later children are adopted
+ * orphans. So every process that the walk meets after the starter belongs to the command.
+ */
+bool child_any_process(const struct child *child, process_visitor *visit, void *context)
 {
-    processes->count = 0;
-    /* The supervisor's first child is perf or the starter. The others are adopted orphans. */
-    processes_add_children(processes, child->supervisor);
-    if (processes->count)
-        processes->at[0] = processes->at[--processes->count];
-    processes_add_children(processes, child->starter);
-    processes_add_descendants(processes);
+    return any_descendant(child->supervisor, child->starter, visit, context);
 }
 
-/* A process may fork before the signal reaches it, so this repeats until no new ones appear. */
+/* A process may fork before the signal reaches it, so signalling repeats until none is new. */
 static void signal_command(const struct child *child, int signal)
 {
-    struct pid_list processes;
     size_t reached = 0, before;
     do {
         before = reached;
-        child_list_processes(child, &processes);
-        reached = processes_signal(&processes, signal);
+        reached = signal_descendants(child->supervisor, child->starter, signal);
     } while (reached > before);
 }
 
-/* Returns false if the command has no process left. */
-static bool name_any_process(const struct child *child, char *name, size_t size)
+static bool read_name(pid_t process, void *name)
 {
-    struct pid_list processes;
-    child_list_processes(child, &processes);
-    *name = '\0';
-    for (size_t i = 0; !*name && i < processes.count; i++)
-        process_read(processes.at[i], "comm", name, size);
-    return *name;
+    process_read(process, "comm", name, PROCESS_NAME_SIZE);
+    return *(const char *)name;
 }
 
 /* A process that outlasts the command briefly adds to its time. Any other is a leftover. */
@@ -135,7 +126,7 @@ static void await_leftovers(struct child *child, double ended_at)
 {
     double deadline = seconds_now() + fmin(child->seconds, longest_linger_seconds);
     double command_seconds = child->seconds;
-    for (char name[32]; name_any_process(child, name, sizeof name);) {
+    for (char name[PROCESS_NAME_SIZE]; child_any_process(child, read_name, name);) {
         if (seconds_now() > deadline) {
             child->leftover = text_keep(child->pool, span_head(span_of(name), strlen(name) - 1));
             /* A leftover must not live on to disturb the next command of the round. */
@@ -242,10 +233,8 @@ struct child *child_run(struct pool *parent, const struct launch *launch)
 void child_resume(struct child *child)
 {
     if (child->stage == CHILD_RUNNING) {
-        struct pid_list processes;
-        child_list_processes(child, &processes);
         child->resumed_at = seconds_now();
-        processes_signal(&processes, SIGCONT);
+        signal_descendants(child->supervisor, child->starter, SIGCONT);
     }
     child_advance(child, CHILD_RUNNING);
 }

@@ -63,8 +63,8 @@ void child_pause(struct child *child);
 /* Tells the starter to exit, so that perf completes its recording, and returns at once. */
 void child_dismiss(struct child *child);
 
-/* Lists the processes of the command, its orphans included, but not perf or the starter. */
-void child_list_processes(const struct child *child, struct pid_list *processes);
+/* Works like any_descendant on the command's processes, without perf and the starter. */
+bool child_any_process(const struct child *child, process_visitor *visit, void *context);
 
 /* Returns "exited with status 3", or "was killed by signal 11 (Segmentation fault)". */
 const char *status_text(struct pool *pool, int status);

@@ -32,45 +32,43 @@ static bool has_gpu_open(pid_t process)
     return false;
 }
 
-/* Searches the command's processes for one whose work cannot be paused, and for an MPI launcher. */
-static const char *search_processes(const struct child *child, bool *uses_mpi)
+struct search {
+    const char *obstacle;
+    bool uses_mpi;
+};
+
+/* Tells whether a process has work that SIGSTOP cannot pause, and notes an MPI launcher. */
+static bool cannot_be_paused(pid_t process, void *context)
 {
-    struct pid_list processes;
-    child_list_processes(child, &processes);
-    for (size_t i = 0; i < processes.count; i++) {
-        char text[32];
-        process_read(processes.at[i], "comm", text, sizeof text);
-        struct span name = span_trim(span_of(text));
-        *uses_mpi |= span_in(name, "mpirun mpiexec mpiexec.hydra orterun prterun");
-        if (span_in(name, "ssh rsh srun aprun jsrun qrsh blaunch"))
-            return "starts processes on other machines, which cannot be paused";
-        if (kill(processes.at[i], 0) && errno == EPERM)
-            return "starts a process of another user, which cannot be paused";
-        if (has_gpu_open(processes.at[i]))
-            return "uses a GPU, which keeps working while the program is paused";
-    }
-    return NULL;
+    struct search *search = context;
+    char text[PROCESS_NAME_SIZE];
+    process_read(process, "comm", text, sizeof text);
+    struct span name = span_trim(span_of(text));
+    search->uses_mpi |= span_in(name, "mpirun mpiexec mpiexec.hydra orterun prterun");
+    if (span_in(name, "ssh rsh srun aprun jsrun qrsh blaunch"))
+        search->obstacle = "starts processes on other machines, which cannot be paused";
+    else if (kill(process, 0) && errno == EPERM)
+        search->obstacle = "starts a process of another user, which cannot be paused";
+    else if (has_gpu_open(process))
+        search->obstacle = "uses a GPU, which keeps working while the program is paused";
+    return search->obstacle;
 }
 
-/* Work can pass from one process to another while they are read, so all must be asleep twice. */
+/* One process can wake another between two reads of /proc, so all must be found asleep twice. */
 static bool is_asleep(const struct child *child)
 {
-    for (int pass = 0; pass < 2; pass++) {
-        struct pid_list processes;
-        child_list_processes(child, &processes);
-        for (size_t i = 0; i < processes.count; i++)
-            if (process_is_running(processes.at[i]))
-                return false;
-    }
+    for (int pass = 0; pass < 2; pass++)
+        if (child_any_process(child, process_is_running, NULL))
+            return false;
     return true;
 }
 
 const char *lockstep_find_obstacle(struct pool *pool, struct child *child)
 {
-    const char *obstacle = NULL;
+    struct search search = {0};
     if (!kernel_lists_children())
-        obstacle = "cannot be paused, as this kernel does not list the children of a process";
-    bool uses_mpi = false;
+        search.obstacle =
+            "cannot be paused, as this kernel does not list the children of a process";
     child_resume(child);
     double start = seconds_now(), polled_at = start, slept = 0;
     for (size_t polls = 0;
@@ -80,12 +78,12 @@ const char *lockstep_find_obstacle(struct pool *pool, struct child *child)
         if (is_asleep(child) && !child_wait(child, 0))
             slept += now - polled_at;
         polled_at = now;
-        if (!obstacle && polls % POLLS_A_SEARCH == 0)
-            obstacle = search_processes(child, &uses_mpi);
+        if (!search.obstacle && polls % POLLS_A_SEARCH == 0)
+            child_any_process(child, cannot_be_paused, &search);
     }
-    double allowed = uses_mpi ? mpi_start_up_seconds : start_up_seconds;
-    if (obstacle || slept <= allowed + most_waiting * child->seconds)
-        return obstacle;
+    double allowed = search.uses_mpi ? mpi_start_up_seconds : start_up_seconds;
+    if (search.obstacle || slept <= allowed + most_waiting * child->seconds)
+        return search.obstacle;
     return pool_printf(pool,
                        "sleeps or waits for input and output for %.0f%% of its time, and such "
                        "waits go on while it is paused",

@@ -56,81 +56,99 @@ void process_read(pid_t process, const char *name, char *text, size_t size)
     close(file);
 }
 
-static void add_pid(struct pid_list *list, long pid)
+/* Calls `visit` with the ID of each thread of a process, until a call returns true. */
+static bool any_thread(pid_t process, process_visitor *visit, void *context)
 {
-    if (pid > 0 && list->count < MOST_PROCESSES)
-        list->at[list->count++] = (pid_t)pid;
-}
-
-static void list_threads(struct pid_list *threads, pid_t process)
-{
-    threads->count = 0;
     int directory = open_in_proc(process, "..");
     if (directory < 0)
-        return;
+        return false;
     alignas(struct dirent64) char entries[1024];
-    for (long size; (size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0;) {
-        for (long at = 0; at < size;) {
+    bool found = false;
+    for (long size;
+         !found && (size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0;) {
+        for (long at = 0; !found && at < size;) {
             const struct dirent64 *entry = (const void *)(entries + at);
-            add_pid(threads, strtol(entry->d_name, NULL, 10));
+            pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+            found = thread && visit(thread, context);
             at += entry->d_reclen;
         }
     }
     close(directory);
+    return found;
+}
+
+struct walk {
+    pid_t after;
+    process_visitor *visit;
+    void *context;
+};
+
+static bool walk_children(pid_t thread, void *context);
+
+static bool walk_process(struct walk *walk, pid_t process)
+{
+    if (!walk->after && walk->visit(process, walk->context))
+        return true;
+    if (process == walk->after)
+        walk->after = 0;
+    return any_thread(process, walk_children, walk);
 }
 
 /* A thread's file "children" lists the processes that it started, with a space after each. */
-static void add_children_of_thread(struct pid_list *list, pid_t thread)
+static bool walk_children(pid_t thread, void *context)
 {
     int file = open_in_proc(thread, "children");
     if (file < 0)
-        return;
+        return false;
     char text[256];
-    long child = 0;
-    for (ssize_t length; (length = read(file, text, sizeof text)) > 0;) {
-        for (const char *at = text; at < text + length; at++) {
-            if (!is_digit(*at))
-                add_pid(list, child);
+    pid_t child = 0;
+    bool found = false;
+    for (ssize_t length; !found && (length = read(file, text, sizeof text)) > 0;) {
+        for (const char *at = text; !found && at < text + length; at++) {
+            found = !is_digit(*at) && child && walk_process(context, child);
             child = is_digit(*at) ? 10 * child + (*at - '0') : 0;
         }
     }
     close(file);
+    return found;
 }
 
-void processes_add_children(struct pid_list *list, pid_t parent)
+bool any_descendant(pid_t root, pid_t after, process_visitor *visit, void *context)
 {
-    struct pid_list threads;
-    list_threads(&threads, parent);
-    for (size_t i = 0; i < threads.count; i++)
-        add_children_of_thread(list, threads.at[i]);
+    return any_thread(root, walk_children, &(struct walk){after, visit, context});
 }
 
-void processes_add_descendants(struct pid_list *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        processes_add_children(list, list->at[i]);
-}
+struct broadcast {
+    int signal;
+    size_t reached;
+};
 
-size_t processes_signal(const struct pid_list *list, int signal)
+static bool send_signal(pid_t process, void *context)
 {
-    size_t reached = 0;
-    for (size_t i = 0; i < list->count; i++)
-        reached += !kill(list->at[i], signal);
-    return reached;
-}
-
-bool process_is_running(pid_t process)
-{
-    struct pid_list threads;
-    list_threads(&threads, process);
-    for (size_t i = 0; i < threads.count; i++) {
-        char text[64];
-        process_read(threads.at[i], "stat", text, sizeof text);
-        /* The state follows the thread's name, which is in parentheses and may hold some itself. */
-        if (span_starts(span_of(strrchr(text, ')')), ") R"))
-            return true;
-    }
+    struct broadcast *broadcast = context;
+    broadcast->reached += !kill(process, broadcast->signal);
     return false;
+}
+
+size_t signal_descendants(pid_t root, pid_t after, int signal)
+{
+    struct broadcast broadcast = {signal, 0};
+    any_descendant(root, after, send_signal, &broadcast);
+    return broadcast.reached;
+}
+
+static bool thread_is_running(pid_t thread, void *unused)
+{
+    (void)unused;
+    char text[64];
+    process_read(thread, "stat", text, sizeof text);
+    /* The state follows the last ')', which ends the thread's name. A name may contain ')' too. */
+    return span_starts(span_of(strrchr(text, ')')), ") R");
+}
+
+bool process_is_running(pid_t process, void *unused)
+{
+    return any_thread(process, thread_is_running, unused);
 }
 
 int shell_status(int wait_status)
@@ -169,13 +187,12 @@ static bool reap(pid_t program, int *program_status)
     return ended == 0;
 }
 
-static void signal_descendants(pid_t program, int number)
+/* Where the kernel does not list children, only the program's process group can be reached. */
+static void signal_all(pid_t program, int number)
 {
-    struct pid_list descendants = {0};
-    processes_add_children(&descendants, getpid());
-    processes_add_descendants(&descendants);
-    processes_signal(&descendants, number);
-    if (!kernel_lists_children())
+    if (kernel_lists_children())
+        signal_descendants(getpid(), 0, number);
+    else
         kill(-program, number);
 }
 
@@ -201,10 +218,10 @@ static noreturn void run_supervisor(const char *const *arguments, const int file
     /* The wait is bounded, because a process that sudo started cannot be killed. */
     for (int waited = 0; reap(program, &status) && waited < 2 * GRACE_MS; waited += POLL_MS) {
         if (!waited) {
-            signal_descendants(program, SIGTERM);
-            signal_descendants(program, SIGCONT);
+            signal_all(program, SIGTERM);
+            signal_all(program, SIGCONT);
         } else if (waited >= GRACE_MS) {
-            signal_descendants(program, SIGKILL);
+            signal_all(program, SIGKILL);
         }
         poll(NULL, 0, POLL_MS);
     }

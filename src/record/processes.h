@@ -5,28 +5,26 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-enum {
-    MOST_PROCESSES = 8192,
-    CHANNEL_DESCRIPTOR = 9 /* Not every shell can name a higher file descriptor. */
-};
+/* The channel is the socket to ovdiff. Some shells cannot redirect to a descriptor above 9. */
+#define CHANNEL_DESCRIPTOR 9
+#define PROCESS_NAME_SIZE 32
 
-/* The list has a fixed size because the supervisor, as the child of a fork, must not allocate. */
-struct pid_list {
-    size_t count;
-    pid_t at[MOST_PROCESSES];
-};
-
-/* Some kernels are built without the lists of children. No process seems to have a child there. */
+/* Some kernels are built without /proc's lists of children, so no descendant can be found. */
 bool kernel_lists_children(void);
-/* Appends the children of a process, oldest first. */
-void processes_add_children(struct pid_list *list, pid_t parent);
-/* Appends all descendants of the processes in the list, each one after its parent. */
-void processes_add_descendants(struct pid_list *list);
-/* Returns the number of processes that the signal reached. */
-size_t processes_signal(const struct pid_list *list, int signal);
+
+typedef bool process_visitor(pid_t process, void *context);
+
+/*
+ * Calls `visit` for the descendants of `root`, depth first and oldest first, and tells whether a
+ * call returned true, which ends the walk. Unless `after` is 0, the calls start only once the walk
+ * has passed that process.
+ */
+bool any_descendant(pid_t root, pid_t after, process_visitor *visit, void *context);
+/* Signals the processes that any_descendant would visit, and returns how many it reached. */
+size_t signal_descendants(pid_t root, pid_t after, int signal);
 
 /* Tells whether any thread of the process is on a processor, or is waiting for one. */
-bool process_is_running(pid_t process);
+process_visitor process_is_running;
 /* Reads the start of a process's file in /proc, such as "stat". A process that is gone gives "". */
 void process_read(pid_t process, const char *name, char *text, size_t size);
 
