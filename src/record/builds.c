@@ -126,8 +126,11 @@ static void name_builds(struct pool *pool, build_list *builds, const struct reco
     if (!given.count)
         names = is_sweep ? run_names_of_parameters(pool, lists, builds->count)
                          : run_names_of_commands(pool, &commands);
+    /* Names that differ only in a secret, such as token=a and token=b, are equal once masked. */
+    struct map uses = {0};
     for (size_t i = 0; i < builds->count; i++) {
-        builds->at[i].name = secrets_mask(pool, span_of(names[i]));
+        builds->at[i].name =
+            map_unique_name(pool, &uses, secrets_mask(pool, span_of(names[i])), " #");
         builds->at[i].parameters = lists[i];
     }
 }

@@ -239,8 +239,8 @@ static void compare_outputs(struct pool *pool, struct session *session)
 {
     struct plan plan = plan_choose(pool, &runs_from_times(pool, session)->runs, &session->options);
     for (size_t run = 0; run < plan.count; run++) {
-        struct build *build = build_named(session, plan.runs[run].name);
-        struct build *baseline = build_named(session, plan.runs[plan.entries[run].baseline].name);
+        struct build *build = build_named(session, plan.runs[run].label);
+        struct build *baseline = build_named(session, plan.runs[plan.entries[run].baseline].label);
         if (build != baseline && !build->failed && !baseline->failed)
             compare_output(session, baseline, build);
     }

@@ -53,6 +53,12 @@ def test_a_secret_parameter_reaches_the_command_and_no_report():
     assert "hunter2" not in shared and "swordfish" not in shared
 
 
+def test_names_that_differ_only_in_a_secret_stay_two_builds():
+    result = recorded("true", ":", "--names", "token=hunter2,token=swordfish", "--repeats", 1)
+    assert result.values("name") == ["token=***", "token=*** #2"]
+    assert result.values("repeats") == [1, 1]
+
+
 @pytest.mark.parametrize("arguments, message", [
     ([*LISTS, "--setup", "touch made {cc} {opt}", "./app_{cc}"], "put the parameters in the"),
     (["-L", "a", "," * 40, "-L", "b", "," * 24, "--setup", "touch made", "x {a} {b}"],
