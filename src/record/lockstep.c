@@ -75,7 +75,8 @@ const char *lockstep_find_obstacle(struct pool *pool, struct child *child)
          !child_wait(child, fmax(shortest_poll_seconds, (polled_at - start) / POLLS_A_RUN));
          polls++) {
         double now = seconds_now();
-        if (is_asleep(child) && !child_wait(child, 0))
+        /* While the starter is about to fork the command or report its end, nothing sleeps. */
+        if (is_asleep(child) && !process_is_running(child->starter, NULL) && !child_wait(child, 0))
             slept += now - polled_at;
         polled_at = now;
         if (!search.obstacle && polls % POLLS_A_SEARCH == 0)

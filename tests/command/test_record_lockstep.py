@@ -72,10 +72,14 @@ def test_the_builds_alternate_and_orphans_in_other_sessions_are_paused_too(marks
 
 
 def test_a_local_mpirun_works():
+    """An orphan spins beside mpirun, so the command never counts as asleep, however long mpirun
+    waits. An orphan's CPU time is not counted as the command's."""
     need("mpirun")
     launcher = "mpirun --allow-run-as-root --oversubscribe --mca plm isolated -n 2"
     app = program("app", "work()")
-    result = recorded("--lockstep", f"{launcher} {app} a", f"{launcher} {app} b", "--repeats", 1)
+    command = (f"spinner=$(yes > /dev/null & echo $!); {launcher} {app}; status=$?; "
+               "kill $spinner; while kill -0 $spinner; do :; done; exit $status")
+    result = recorded("--lockstep", command, command, "--repeats", 1)
     assert result.values("repeats") == [1, 1] and "failed" not in result.values("verdict")
 
 

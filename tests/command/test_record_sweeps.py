@@ -139,12 +139,12 @@ def test_order_distant_lines_and_nan_count_too(before, after):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_build_that_prints_an_error_and_quits_does_not_win(programs, order):  # noqa: F811
-    commands = [f"{programs}/app_fast 300 > /dev/null; echo done", "echo no input deck >&2"]
-    done = run("--record", *commands[::order], "--repeats", 3, "--fail-on-regression", "--json")
-    result = Result(json.loads(done.stdout))
-    working, quitting = result.values("wall_time_s")[::order]
-    # The rule is held against the times that were measured, so a busy machine cannot fail the test.
-    is_far_faster = quitting < 0.1 * working
-    assert ("may have quit early" in result.notes) == is_far_faster
-    if is_far_faster:
-        assert result["runs"][1]["doubt"] == "output" and done.returncode == 2
+    """A busy machine can delay the build that quits, so the other gets more work if need be."""
+    for work in (300, 1500, 7500):
+        commands = [f"{programs}/app_fast {work} > /dev/null; echo done", "echo no input deck >&2"]
+        done = run("--record", *commands[::order], "--repeats", 3, "--fail-on-regression", "--json")
+        result = Result(json.loads(done.stdout))
+        if "may have quit early" in result.notes:
+            break
+    assert "may have quit early" in result.notes
+    assert result["runs"][1]["doubt"] == "output" and done.returncode == 2
