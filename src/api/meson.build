@@ -1,6 +1,7 @@
 sources += files(
   'compare.c',
   'extras.c',
+  'file.c',
   'inputs.c',
   'record.c',
   'walk.c',

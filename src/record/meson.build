@@ -1,4 +1,5 @@
 sources += files(
+  'answers.c',
   'builds.c',
   'child.c',
   'files.c',

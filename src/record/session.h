@@ -134,6 +134,12 @@ double lockstep_slice(double own_seconds, double mean_seconds);
 /* Runs a command for one slice. Returns true if it has ended, and otherwise pauses it. */
 bool lockstep_run_slice(struct child *child, double seconds);
 
+/* answers.c */
+
+/* Compares each build's output with its baseline's, and leaves remarks on the builds that differ.
+ */
+void compare_outputs(struct pool *pool, struct session *session);
+
 /* schedule.c */
 
 /* Marks the builds that skip the next round. Returns false if there is to be no next round. */

@@ -1,6 +1,7 @@
 sources += files(
   'fit/labels.c',
   'fit/ruler.c',
+  'page/links.c',
   'page/rows.c',
   'page/texts.c',
   'plans/campaigns.c',
