@@ -139,15 +139,6 @@ static void write_bar_row(struct output *out, const char *style, const char *lab
         style, label_markup, text_string(plot), html_text(out->pool, amount));
 }
 
-/* Returns the markup of a short label for each name. */
-static const char **html_labels(struct pool *pool, const string_list *names)
-{
-    const char **labels = labels_fit(pool, names, CHART_LABEL_WIDTH).at;
-    for (size_t i = 0; i < names->count; i++)
-        labels[i] = html_label(pool, labels[i], names->at[i]);
-    return labels;
-}
-
 static const char **html_run_labels(struct pool *pool, const struct evidence *e)
 {
     string_list names = {0};

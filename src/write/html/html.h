@@ -20,6 +20,8 @@ const char *html_text(struct pool *pool, const char *text);
 const char *html_prose(struct pool *pool, const char *text);
 /* Shows a label, with the whole name as its tooltip if the label is shorter. */
 const char *html_label(struct pool *pool, const char *label, const char *name);
+/* Shortens names for a chart, keeping them distinct, and returns an html_label for each name. */
+const char **html_labels(struct pool *pool, const string_list *names);
 /* Makes `markup` a link that opens a row of the table for one run, unless `row` is NO_INDEX. */
 const char *html_row_link(struct pool *pool, uint32_t row, size_t run, const char *markup);
 

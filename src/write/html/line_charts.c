@@ -331,8 +331,7 @@ static void add_parameter_chart(struct chart *chart, chart_list *charts)
         return;
     VEC_EACH (curve, chart->curves) {
         VEC_SORT(curve->points, leftmost_first);
-        VEC_EACH (point, curve->points)
-            VEC_PUSH(pool, chart->points, *point);
+        VEC_APPEND(pool, chart->points, curve->points);
     }
     add_parameter_axes(chart);
     for (size_t i = 0; i < chart->curves.count; i++) {
@@ -429,8 +428,8 @@ static void write_chart(struct output *out, const struct chart *chart, const cha
         "<figure class=\"series\">\n<figcaption>%s</figcaption>\n<div class=\"drawing\">"
         "<svg viewBox=\"0 0 100 100\" preserveAspectRatio=\"none\" aria-hidden=\"true\">\n"
         "%s</svg>\n%s</div>\n<p class=\"legend\">%s</p>\n",
-        html_label(out->pool, label, chart->title), text_string(&chart->paths),
-        text_string(&chart->labels), text_string(&chart->legend));
+        label, text_string(&chart->paths), text_string(&chart->labels),
+        text_string(&chart->legend));
     write_caption(out, chart->footnote);
     /* assets/charts.js reads each point as [x, y, text]. */
     struct json *json = &(struct json){.out = out, .in_script = true};
@@ -464,7 +463,7 @@ void write_line_charts(struct output *out, const comparison *c)
     string_list titles = {0};
     VEC_EACH (chart, charts)
         VEC_PUSH(pool, titles, chart->title);
-    const char **labels = labels_fit(pool, &titles, CHART_LABEL_WIDTH).at;
+    const char **labels = html_labels(pool, &titles);
     open_section(out, (struct section_title){"charts", "Charts", c->overview.words.charts_heading});
     write_caption(out, caption);
     output_text(out, "<div class=\"multiples\">\n");

@@ -62,6 +62,14 @@ const char *html_label(struct pool *pool, const char *label, const char *name)
                        html_prose(pool, label));
 }
 
+const char **html_labels(struct pool *pool, const string_list *names)
+{
+    const char **labels = labels_fit(pool, names, CHART_LABEL_WIDTH).at;
+    for (size_t i = 0; i < names->count; i++)
+        labels[i] = html_label(pool, labels[i], names->at[i]);
+    return labels;
+}
+
 /* Without scripts, the link still leads to the top of the table. */
 const char *html_row_link(struct pool *pool, uint32_t row, size_t run, const char *markup)
 {
