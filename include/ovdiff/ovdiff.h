@@ -141,13 +141,16 @@ typedef struct {
 } ovdiff_interval;
 
 typedef struct {
-    const char *name; /* This run's command is running now. */
+    const char *name; /* `name` is the run whose command is running now. */
     size_t repeat;    /* Rounds count from 1, and 0 is the warm-up. */
     size_t repeats;   /* There will be at least this many rounds. */
     double seconds_spent;
     double seconds_left; /* The estimate is NaN until every command has run once. */
     bool is_setting_up;
-    /* `estimated` names the run whose change is least certain, or is NULL. Its change follows. */
+    /*
+     * `estimated` names the run whose change from its baseline is least certain, or is NULL. The
+     * next two members give that change and its 95% interval.
+     */
     const char *estimated;
     double delta_pct;
     ovdiff_interval interval_pct;
@@ -156,10 +159,10 @@ typedef struct {
      * quote the output of a program that failed, so keep it out of anything that is shared.
      */
     const char *message;
-    bool message_is_error; /* Any other message shows the lines in which two outputs differ. */
+    bool message_is_error; /* A message that is no error quotes two outputs that differ. */
 } ovdiff_record_status;
 
-/* ovdiff_record calls this about ten times a second, on the calling thread. False stops the job. */
+/* ovdiff_record calls this many times a second, on the calling thread. False stops the job. */
 typedef bool ovdiff_record_progress(const ovdiff_record_status *status, void *context);
 
 /*
@@ -239,7 +242,7 @@ OVDIFF_API double ovdiff_function_value(const ovdiff_comparison *comparison, siz
                                         size_t run, const char *metric);
 
 typedef struct {
-    const char *name, *module, *source; /* The texts are spelt as in the input. */
+    const char *name, *module, *source; /* The names are spelt as in the input. */
     double cost;                        /* The cost is in the comparison's unit. */
 } ovdiff_symbol;
 
@@ -321,7 +324,7 @@ OVDIFF_API double ovdiff_step_delta_pct(const ovdiff_comparison *comparison, siz
 typedef enum {
     OVDIFF_GATE_PASSED = 0, /* A comparison that has no gate also passes. */
     OVDIFF_GATE_FAILED = 1,
-    OVDIFF_GATE_UNDECIDED = 2 /* A change that could not be judged may be a regression. */
+    OVDIFF_GATE_UNDECIDED = 2 /* The measurements could not rule out a regression. */
 } ovdiff_gate_result;
 
 /* Unless `reason` is NULL, it receives why the gate did not pass, safe for a terminal, or NULL. */

@@ -23,7 +23,7 @@ static void compare(struct pool *pool, void *context)
         gate_check(pool, c->diff.evidence, &c->diff.ranking, c->diff.functions, options);
     c->gate = word_gate(pool, &c->diff, &gate, options);
     c->shown = select_rows(pool, &c->diff, options);
-    /* A history has evidence of its own, whose runs are made from only some of the runs read. */
+    /* A history replaces the evidence by one made from only some runs, so it is never whole. */
     c->is_whole = c->shown.has_all_rows && plan.count == c->profiles->runs.count && !options->sum &&
                   c->diff.evidence == e;
     overview_make(pool, c);

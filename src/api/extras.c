@@ -3,12 +3,15 @@
 #include "report/page/page.h"
 
 enum {
-    /* Together, the page's other baselines judge at most this many runs. */
-    MOST_OUTCOMES = 16 * 16,
-    /* The other baselines visit at most this many rows of profiles, in about half a second. */
+    /*
+     * The page holds a finished comparison for each baseline in its menu. The number of extra
+     * baselines times the number of runs stays under this limit.
+     */
+    MOST_EXTRA_RUNS = 16 * 16,
+    /* Comparing against the extra baselines reads at most this many rows, in half a second. */
     MOST_VISITS = 2000000,
     FRAMES_PER_VISIT = 16,
-    MOST_EXTRA_CELLS = 60000, /* The tables of all other baselines then take about 2 MB. */
+    MOST_EXTRA_CELLS = 60000, /* The extra baselines' tables then take about 2 MB of the page. */
     MOST_ROWS_WITH_CALLERS = 300,
     MOST_LOOPS = 400,
     MOST_LINES_OF_A_LOOP = 40,
@@ -51,7 +54,7 @@ static void add_loops(struct pool *pool, struct page_view *view, size_t most)
 }
 
 /* Totals and matched functions do not depend on the baseline, so the evidence is reused. */
-static const comparison *compare_by(struct pool *pool, const comparison *c, struct plan plan)
+static const comparison *compare_with_plan(struct pool *pool, const comparison *c, struct plan plan)
 {
     struct evidence *e = POOL_NEW(pool, struct evidence);
     *e = *c->diff.evidence;
@@ -74,7 +77,7 @@ static size_t affordable_baselines(const struct plan *plan)
     for (size_t run = 0; run < plan->count; run++)
         VEC_EACH (profile, plan->runs[run].repeats)
             visits += (*profile)->symbols.count + (*profile)->calls.frames.count / FRAMES_PER_VISIT;
-    return plan->count ? at_most(MOST_OUTCOMES / plan->count, MOST_VISITS / visits) : 0;
+    return plan->count ? at_most(MOST_EXTRA_RUNS / plan->count, MOST_VISITS / visits) : 0;
 }
 
 static int largest_first(const void *a, const void *b)
@@ -82,7 +85,7 @@ static int largest_first(const void *a, const void *b)
     return ORDER(*(const double *)b, *(const double *)a);
 }
 
-/* Returns the least weight that leaves at most `most` of a view's rows. */
+/* Returns the lowest cut-off for a row's weight that keeps at most `most` of a view's rows. */
 static double least_weight(struct pool *pool, const struct page_view *view, size_t most)
 {
     VEC(double) weights = {0};
@@ -114,7 +117,7 @@ static void add_other_baselines(struct pool *pool, const comparison *c, struct p
     double weight =
         least_weight(pool, &page->views.at[0], MOST_EXTRA_CELLS / plans.count / plan->count);
     VEC_EACH (other, plans) {
-        page_add_view(pool, page, compare_by(pool, c, *other), weight);
+        page_add_view(pool, page, compare_with_plan(pool, c, *other), weight);
         add_loops(pool, &VEC_LAST(page->views), MOST_LOOPS / plans.count);
     }
 }

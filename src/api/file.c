@@ -19,7 +19,7 @@
 struct target {
     const char *path, *directory; /* The directory ends in '/'. */
     struct stat status;           /* A file that does not exist has a mode of 0. */
-    int descriptor;      /* A path such as /dev/stdout names a descriptor. Others have -1. */
+    int descriptor;      /* The descriptor is 1 for /dev/stdout, and -1 for an ordinary path. */
     bool is_replaceable; /* Only a regular file, or a new one, can be replaced by a rename. */
 };
 
@@ -36,7 +36,7 @@ static int own_descriptor(const struct target *target)
 /* Follows links one by one, since realpath would go through /dev/stdout to the file behind it. */
 static struct target find_target(struct output *out)
 {
-    const int most_links = 40; /* Linux follows no more links in a path either. */
+    const int most_links = 40; /* Linux also gives up after 40 symbolic links. */
     struct target target = {.path = out->name, .descriptor = -1};
     output_check(out, !stat(out->name, &target.status) || (errno == ENOENT && *out->name));
     target.is_replaceable = !target.status.st_mode || S_ISREG(target.status.st_mode);
@@ -81,7 +81,7 @@ bool ovdiff_check_file(const char *path, ovdiff_error *error)
     return pool_run(check_file, (void *)path, error);
 }
 
-/* Returns whether the file was opened for the profiles or options whose pool is `owner`. */
+/* Tells whether the file is an input. `owner` is the pool of the profiles or of the options. */
 static bool was_read(struct pool *owner, const struct stat *file)
 {
     if (!owner)
@@ -113,7 +113,7 @@ static void protect_inputs(const struct write_job *job, const struct stat *file)
 struct file {
     FILE *stream;
     int descriptor;
-    const char *temporary; /* The name is set only while the temporary file exists. */
+    const char *temporary; /* The temporary file's name is NULL unless the file exists. */
     const sigset_t *held;  /* Signals are held back only while a file is being replaced. */
 };
 

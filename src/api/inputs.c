@@ -4,24 +4,24 @@
 #include "read/common/event.h"
 #include "read/reading.h"
 
-struct own_row {
+struct given_row {
     const char *name, *module, *source;
     struct values values;
 };
 
 struct ovdiff_profile {
     struct pool *pool;
-    struct profile *totals; /* This profile holds the figures, facts and traits, and no rows. */
+    struct profile *totals; /* `totals` holds the figures, facts and traits, but no rows. */
     parameter_list parameters;
-    VEC(struct own_row) rows;
+    VEC(struct given_row) rows;
 };
 
 /* A library user may set only these figures and facts. The rest describe one tool's output. */
-static const char *const open_figures[] = {"wall_time_s", "profiled_time_s", "cpu_time_s",
-                                           "events",      "samples",         "lost_samples",
-                                           "threads",     "processes"};
-static const char *const open_facts[] = {"event",     "compiler", "flags", "host",
-                                         "processor", "command",  "date",  "remark"};
+static const char *const settable_figures[] = {"wall_time_s", "profiled_time_s", "cpu_time_s",
+                                               "events",      "samples",         "lost_samples",
+                                               "threads",     "processes"};
+static const char *const settable_facts[] = {"event",     "compiler", "flags", "host",
+                                             "processor", "command",  "date",  "remark"};
 
 /* A call carries the arguments of a public function through pool_try. */
 struct call {
@@ -72,7 +72,7 @@ static double checked(struct pool *pool, ovdiff_value given)
 static void set_figure(struct pool *pool, void *context)
 {
     const struct call *call = context;
-    find_key(pool, call->figure.key, open_figures, COUNT_OF(open_figures));
+    find_key(pool, call->figure.key, settable_figures, COUNT_OF(settable_figures));
     size_t figure = find_key(pool, call->figure.key, figure_keys, FIGURE_COUNT);
     call->profile->totals->figures[figure] = checked(pool, call->figure);
 }
@@ -87,7 +87,7 @@ bool ovdiff_profile_set_figure(ovdiff_profile *profile, const char *key, double 
 static void set_fact(struct pool *pool, void *context)
 {
     const struct call *call = context;
-    find_key(pool, call->key, open_facts, COUNT_OF(open_facts));
+    find_key(pool, call->key, settable_facts, COUNT_OF(settable_facts));
     size_t fact = find_key(pool, call->key, fact_keys, FACT_COUNT);
     call->profile->totals->facts[fact] = text_keep(pool, span_of(call->text));
 }
@@ -122,9 +122,9 @@ void ovdiff_profile_set_failed(ovdiff_profile *profile)
 static void add_function(struct pool *pool, void *context)
 {
     const struct call *call = context;
-    struct own_row row = {.name = text_keep(pool, span_of(call->text)),
-                          .module = text_keep(pool, span_of(call->module)),
-                          .source = text_keep(pool, span_of(call->source))};
+    struct given_row row = {.name = text_keep(pool, span_of(call->text)),
+                            .module = text_keep(pool, span_of(call->module)),
+                            .source = text_keep(pool, span_of(call->source))};
     if (!row.name)
         pool_fail(pool, OVDIFF_ERROR_OPTION, "a function has no name");
     const char *keys[METRIC_COUNT];
@@ -152,43 +152,43 @@ bool ovdiff_profile_add_function(ovdiff_profile *profile, const char *name, cons
 }
 
 /* Adds up a metric over the functions. Returns NaN if no function has the metric. */
-static double sum_of(const ovdiff_profile *own, enum metric metric)
+static double sum_of(const ovdiff_profile *given, enum metric metric)
 {
     double sum = ABSENT;
-    VEC_EACH (row, own->rows)
+    VEC_EACH (row, given->rows)
         sum = add_known(sum, row->values.of[metric]);
     return round_noise(sum, sum);
 }
 
 /* A total that was not given is the sum of the functions. */
-static void complete_totals(const ovdiff_profile *own, struct profile *profile)
+static void complete_totals(const ovdiff_profile *given, struct profile *profile)
 {
     double *figures = profile->figures;
     if (!is_known(figures[FIGURE_PROFILED_TIME]) && !is_known(figures[FIGURE_CPU_TIME]))
-        figures[FIGURE_PROFILED_TIME] = sum_of(own, METRIC_TIME);
+        figures[FIGURE_PROFILED_TIME] = sum_of(given, METRIC_TIME);
     if (!is_known(figures[FIGURE_EVENTS]))
-        figures[FIGURE_EVENTS] = sum_of(own, METRIC_EVENTS);
+        figures[FIGURE_EVENTS] = sum_of(given, METRIC_EVENTS);
     if (!is_known(figures[FIGURE_SAMPLES]))
-        figures[FIGURE_SAMPLES] = sum_of(own, METRIC_SAMPLES);
+        figures[FIGURE_SAMPLES] = sum_of(given, METRIC_SAMPLES);
     if (figures[FIGURE_SAMPLES] > 0)
         figures[FIGURE_SAMPLING_ERROR] = round_ratio(100 / sqrt(figures[FIGURE_SAMPLES]));
-    if (own->totals->facts[FACT_EVENT])
-        event_describe(profile, span_of(own->totals->facts[FACT_EVENT]));
+    if (given->totals->facts[FACT_EVENT])
+        event_describe(profile, span_of(given->totals->facts[FACT_EVENT]));
 }
 
-static void add_rows(struct reading *reading, const struct input *input, const ovdiff_profile *own,
-                     struct profile *profile)
+static void add_rows(struct reading *reading, const struct input *input,
+                     const ovdiff_profile *given, struct profile *profile)
 {
     const double rounding_allowed = 1.01;
     struct measure measure = profile_measure(profile);
     const char *key = metrics[measure.cost].key;
     double total = measure.total == FIGURE_COUNT ? 100 : profile->figures[measure.total];
-    if (measure.total == FIGURE_COUNT && !own->rows.count && !profile->traits[TRAIT_FAILED])
+    if (measure.total == FIGURE_COUNT && !given->rows.count && !profile->traits[TRAIT_FAILED])
         input_fail(input, "the profile has neither a total nor a function");
-    if (sum_of(own, measure.cost) > total * rounding_allowed)
+    if (sum_of(given, measure.cost) > total * rounding_allowed)
         input_fail(input, "the functions' %s adds up to %g, of a total of %g; leave out callees",
-                   key, sum_of(own, measure.cost), total);
-    VEC_EACH (row, own->rows) {
+                   key, sum_of(given, measure.cost), total);
+    VEC_EACH (row, given->rows) {
         struct values values = row->values;
         if (!is_known(values.of[measure.cost]))
             input_fail(input, "%.80s has no %s", row->name, key);
@@ -200,15 +200,15 @@ static void add_rows(struct reading *reading, const struct input *input, const o
     }
 }
 
-static void own_profile_read(struct reading *reading, const void *context)
+static void read_given_profile(struct reading *reading, const void *context)
 {
-    const ovdiff_profile *own = context;
+    const ovdiff_profile *given = context;
     const struct input input = {.pool = reading->scratch, .path = reading->path};
     struct profile *profile = reading_add_run(reading, NO_SPAN);
-    profile_copy_totals(profile, own->totals);
-    parameters_copy(reading->kept, &VEC_LAST(reading->runs).parameters, &own->parameters);
-    complete_totals(own, profile);
-    add_rows(reading, &input, own, profile);
+    profile_copy_totals(profile, given->totals);
+    parameters_copy(reading->kept, &VEC_LAST(reading->runs).parameters, &given->parameters);
+    complete_totals(given, profile);
+    add_rows(reading, &input, given, profile);
     profile->traits[TRAIT_TRUNCATED] =
         reading_check_shares(reading, profile_sum(profile, METRIC_COVERAGE), 0);
 }
@@ -230,7 +230,7 @@ static struct argument argument_of(struct pool *pool, const ovdiff_input *input,
     return (struct argument){.name = name,
                              .path = input->path ? input->path : label,
                              .bytes = {input->bytes, input->size},
-                             .read = input->profile ? own_profile_read : NULL,
+                             .read = input->profile ? read_given_profile : NULL,
                              .context = input->profile};
 }
 

@@ -52,7 +52,7 @@ static const char help[] =
 #define USAGE "Usage: ovdiff [OPTION]... [NAME=]INPUT...\nSee 'ovdiff --help'."
 
 enum {
-    /* With one code for all long options, getopt_long would not refuse --fail as ambiguous. */
+    /* Long options get distinct codes, or getopt_long would accept a prefix that fits two. */
     FIRST_LONG_CODE = 256,
     MOST_OPTIONS = 64
 };
@@ -97,7 +97,7 @@ static const struct option *list_long_options(void)
     bool takes_value;
     for (size_t i = 0; (name = ovdiff_option_name(i, &takes_value)); i++) {
         assert(count < MOST_OPTIONS - 1);
-        /* The command sets call-paths and argument itself, so the user may not. */
+        /* The library's options "call-paths" and "argument" are not for users to type. */
         if (!is(name, "call-paths") && !is(name, "argument"))
             options[count++] =
                 (struct option){name, takes_value ? required_argument : no_argument, NULL, 0};

@@ -10,8 +10,8 @@ enum {
 };
 
 struct destination {
-    const char *path;        /* NULL stands for standard output. */
-    const char *format_name; /* NULL leaves the choice to the path's extension. */
+    const char *path;        /* A NULL path stands for standard output. */
+    const char *format_name; /* Without a name, the path's extension sets the format. */
     const ovdiff_format *format;
 };
 
@@ -19,7 +19,7 @@ struct command {
     ovdiff_options *options;
     struct destination outputs[MOST_OUTPUTS];
     size_t output_count;
-    const char *color; /* NULL stands for "auto". */
+    const char *color; /* The value of --color is NULL for "auto". */
     bool has_width, records;
     const char *const *inputs;
     size_t input_count;
@@ -28,7 +28,7 @@ struct command {
 /* Prints an error, and exits with EXIT_TROUBLE. */
 noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Exits after --help, after --version, and on any mistake. */
+/* Parses the command line, and exits after --help, after --version, or on any mistake. */
 struct command parse_arguments(int count, char **arguments);
 
 /* Sets the width and colour of the options to suit standard output. */

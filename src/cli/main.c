@@ -5,7 +5,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Finds each output's format before any long job. ovdiff_record checks the files itself. */
+/*
+ * Finds each output's format, and checks its file, before any long job. Under --record the library
+ * checks the files, since they may lie in the directory that --keep has yet to create.
+ */
 static void prepare_outputs(struct command *command)
 {
     for (size_t i = 0; i < command->output_count; i++) {
@@ -34,7 +37,7 @@ static bool write_report(const struct command *command, const ovdiff_comparison 
     return false;
 }
 
-/* The files are written first, because the terminal's width and colour then stay in the options. */
+/* Files come first, as writing to standard output puts its width and colour in the options. */
 static bool write_reports(const struct command *command, const ovdiff_comparison *comparison)
 {
     const struct destination *outputs = command->outputs;
@@ -49,7 +52,7 @@ static bool write_reports(const struct command *command, const ovdiff_comparison
     for (size_t i = 0; i < count; i++)
         if (!outputs[i].path)
             written += write_report(command, comparison, outputs[i].format, NULL);
-    /* A measurement that could be written to no file is shown, so that it is not lost. */
+    /* If no file could be written, the recorded result is printed, so that it is not lost. */
     if (only_files && !written && command->records)
         write_report(command, comparison, ovdiff_format_find("text", NULL, NULL), NULL);
     /* A user who sent the report to a file still wants to see its verdict. */
@@ -76,7 +79,7 @@ int main(int count, char **arguments)
     /* If the parent left SIGCHLD ignored, the status of a child could not be read. */
     signal(SIGCHLD, SIG_DFL);
 #ifdef M_MMAP_THRESHOLD
-    /* By default glibc keeps growing tables in its heap, where they leave holes. */
+    /* Large arrays go to mmap, since growing them in glibc's heap leaves unused holes. */
     mallopt(M_MMAP_THRESHOLD, 144 * 1024);
     mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
 #endif
@@ -89,7 +92,7 @@ int main(int count, char **arguments)
     int status = EXIT_TROUBLE;
     ovdiff_comparison *comparison = ovdiff_compare(profiles, command.options, &error);
     if (!comparison) {
-        /* Files can be read again with other options, but a recording would be lost. */
+        /* A bad option must not lose a recording, so it is reported without that option. */
         if (command.records && (comparison = ovdiff_compare_whole(profiles, command.options, NULL)))
             write_reports(&command, comparison);
         fprintf(stderr, "ovdiff: %s\n", error.message);

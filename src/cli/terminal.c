@@ -16,10 +16,11 @@ enum {
 
 struct progress {
     bool on_terminal;
-    long started_at, shown_at; /* Times are in tenths of a second. A line never shown has 0. */
+    /* Both times are in tenths of a second. `shown_at` is 0 until the first line is drawn. */
+    long started_at, shown_at;
 };
 
-/* Returns 0 if the width is not known. */
+/* Returns a terminal's width, or 0 if that is not known. */
 static unsigned columns_of(int descriptor)
 {
     struct winsize size;
@@ -35,7 +36,7 @@ bool terminal_configure(const struct command *command, ovdiff_error *error)
         snprintf(width, sizeof width, "%u", columns_of(STDOUT_FILENO));
         columns = width;
     }
-    /* The user did not type this width, so if it makes no sense the default simply stays. */
+    /* A bad width from the terminal or from COLUMNS is ignored, and the default stays. */
     if (columns && !command->has_width)
         ovdiff_options_set(command->options, "width", columns, NULL);
     bool colors = on_terminal && !(no_color && *no_color) && !(term && !strcmp(term, "dumb"));
@@ -114,13 +115,13 @@ static void describe_stage(char *text, size_t size, const ovdiff_record_status *
 static bool show_recording(const ovdiff_record_status *status, void *context)
 {
     struct progress *progress = context;
-    /* A log needs the cause of a failure, but not what a program prints when all is well. */
+    /* Errors are always printed. Lines in which two outputs differ go only to a terminal. */
     if (status->message && (status->message_is_error || progress->on_terminal)) {
         erase(progress);
         fprintf(stderr, "ovdiff: %s\n", status->message);
     } else if (!status->message && is_due(progress, 1)) {
         char line[LINE_BYTES], bar[BAR_COLUMNS + 1] = "", left[48], stage[120];
-        /* While the time left is unknown, this fraction is NaN and the bar stays empty. */
+        /* While the time left is unknown, `done` is NaN and the bar stays empty. */
         double done = status->seconds_spent / (status->seconds_spent + status->seconds_left);
         for (int i = 0; i < BAR_COLUMNS; i++)
             bar[i] = i < done * BAR_COLUMNS ? '#' : '.';

@@ -23,12 +23,13 @@ static const ovdiff_options defaults = {
     .width = 120,
 };
 
-/* An option that is being set, and the field of the options that it goes to. */
+/* A setting is an option's name and value, with the member of the options that stores it. */
 struct setting {
     ovdiff_options *options;
     const char *name, *value;
     void *field;
-    const char *label; /* An error starts with the label, such as "--top" or a file and line. */
+    /* An error message starts with the label: "--top", or "FILE:LINE" for a rules file. */
+    const char *label;
 };
 
 #define REFUSE(setting, format, ...)                                                               \

@@ -21,7 +21,7 @@ enum grouping {
 extern const char *const grouping_names[GROUPING_COUNT];
 
 enum rank_by {
-    RANK_BY_DEFAULT, /* Wall time ranks if all runs have it, and otherwise their totals do. */
+    RANK_BY_DEFAULT, /* Runs are ranked by wall time if all have one, or else by profiled cost. */
     RANK_BY_WALL,
     RANK_BY_CPU
 };
@@ -44,33 +44,34 @@ struct ovdiff_options {
     struct pool *pool;
 
     const char *event;
-    const char *input_format; /* NULL leaves the choice to the content. */
+    const char *input_format; /* If no format is given, each input's content decides. */
     bool inclusive, sum, lockstep;
-    bool keeps_paths; /* Readers must keep the call stacks. */
+    bool keeps_paths; /* With `keeps_paths`, readers keep the call stacks. */
     ovdiff_progress *progress;
     void *progress_context;
 
     const char *names, *keep, *setup, *check;
     VEC(struct value_list) parameter_lists;
-    string_list outputs; /* The report will go to these files. */
-    size_t repeats;      /* Without --repeats this is 0. */
+    string_list outputs; /* --record checks these report files before it measures. */
+    size_t repeats;      /* Without --repeats, the count is 0. */
     double precision, max_seconds;
 
     const char *baseline, *function;
-    string_list runs, by; /* Every use of the option adds one comma-separated list. */
+    string_list runs, by; /* Each use of --runs or --by adds one comma-separated list. */
     const char *scale;
-    bool history; /* The inputs are points in time. */
+    bool history; /* With --history, the inputs are points in time. */
     enum rank_by rank_by;
     enum grouping grouping;
-    enum metric metric; /* NO_METRIC leaves the choice to the comparison. */
-    size_t top;         /* Without --top this is 0. */
+    enum metric metric; /* Without --metric, NO_METRIC lets the comparison choose. */
+    size_t top;         /* Without --top, the count is 0. */
     bool all, fail_on_regression;
     const regex_t *filter;
     rule_list aliases, categories;
     double threshold, function_threshold; /* A percentage that was not given is NaN. */
     double function_floor;
 
-    string_list arguments; /* The command line is as typed, so show only its arguments_masked. */
+    /* The command line may hold secrets, so pass it to arguments_masked before showing it. */
+    string_list arguments;
     size_t width;
     bool color;
 };

@@ -8,7 +8,7 @@
 enum closeness {
     BY_NAME,
     BY_PATH,
-    BY_LOOSE_NAME, /* The typed name differs in letter case, or lacks the extension. */
+    BY_LOOSE_NAME, /* A loose name such as "GCC" matches the run "gcc.txt". */
     BY_PATTERN
 };
 
@@ -86,7 +86,7 @@ const char *campaign_called(struct pool *pool, const run_list *runs, const char 
 
 static void mark_wanted(struct pool *pool, const run_list *runs, const char *list, bool *wanted)
 {
-    /* A run's name may hold a comma. */
+    /* A run's name may hold a comma, so the whole list is first tried as one name. */
     bool is_one_name = closest_runs(pool, runs, list, BY_NAME).count;
     for (struct span rest = span_of(list); rest.length;) {
         struct span piece = span_trim(span_take(&rest, is_one_name ? '\0' : ','));

@@ -4,7 +4,7 @@
 #include "record/session.h"
 
 /* A build that takes under this share of another's time may have skipped its work. */
-static const double little_work = 0.1;
+static const double most_share_of_time = 0.1;
 /* A build whose numbers are this close to the baseline's has done the work, if less exactly. */
 static const double close_numbers_pct = 1;
 
@@ -17,8 +17,9 @@ static double median_seconds(struct pool *pool, const struct build *build)
 }
 
 /*
- * A build may have quit early if it is far faster than another, and either gives a wrong answer or
- * is the only one to print errors or nothing. CPU time must drop too, which more threads do not do.
+ * Leaves a remark if `build` may have quit early: it is far faster than `other`, and it gives a
+ * wrong answer, or it alone prints errors or nothing. Its CPU time must be far lower too, since a
+ * build that merely uses more threads saves only wall time.
  */
 static void check_for_skipped_work(struct pool *pool, struct build *build,
                                    const struct build *other, bool answer_is_wrong)
@@ -26,8 +27,8 @@ static void check_for_skipped_work(struct pool *pool, struct build *build,
     bool seems_to_quit = (build->output.has_errors && !other->output.has_errors) ||
                          (!build->output.lines.count && other->output.lines.count);
     if ((answer_is_wrong || seems_to_quit) &&
-        median_seconds(pool, build) < little_work * median_seconds(pool, other) &&
-        build->latest_cpu_seconds <= little_work * other->latest_cpu_seconds)
+        median_seconds(pool, build) < most_share_of_time * median_seconds(pool, other) &&
+        build->latest_cpu_seconds <= most_share_of_time * other->latest_cpu_seconds)
         BUILD_REMARK(pool, build, "skipped_work", text_value("other_run", other->name));
 }
 
@@ -44,13 +45,16 @@ static void compare_output(struct session *session, struct build *baseline, stru
                                  text_printable(pool, build->name), difference.lines),
                      false);
     }
-    /* --check is the exact test, and every build that is compared here has passed it. */
+    /* A build that has passed the user's --check is known to have done its work. */
     if (build->check)
         return;
     check_for_skipped_work(pool, build, baseline,
                            !is_known(difference.largest_pct) ||
                                difference.largest_pct > close_numbers_pct);
-    /* The baseline's answer is never taken as wrong, or a large regression could go unseen. */
+    /*
+     * A baseline is suspect only for its errors or silence. If a different answer were enough, a
+     * build that became ten times slower and wrong would cast the doubt on its baseline.
+     */
     check_for_skipped_work(pool, baseline, build, false);
 }
 

@@ -47,7 +47,7 @@ static void check_parameter(struct pool *pool, const struct record_request *requ
                   "-L %s: that parameter tells the commands apart; choose another name", name);
 }
 
-/* Makes one of the `count` combinations of values. The last list varies fastest. */
+/* Makes the build for one of the `count` combinations of -L values. The last -L varies fastest. */
 static struct build make_build(struct pool *pool, const ovdiff_options *options,
                                const char *command, size_t combination, size_t count)
 {
@@ -103,7 +103,7 @@ static void name_builds(struct pool *pool, build_list *builds, const struct reco
     bool is_sweep = request->options->parameter_lists.count;
     bool sweeps_commands = is_sweep && request->count > 1;
     string_list given = split_names(pool, request->options->names);
-    /* In a sweep of several commands, --names may name the commands in place of all the builds. */
+    /* With -L and several commands, --names may give one name per command, not one per build. */
     const char *const *labels = request->commands;
     if (sweeps_commands && given.count == request->count) {
         labels = given.at;
@@ -135,7 +135,10 @@ static void name_builds(struct pool *pool, build_list *builds, const struct reco
     }
 }
 
-/* All set-ups run before any timing, so two that lead to one command would time only the last. */
+/*
+ * Refuses two builds that have different set-ups but the same command. All set-ups run before any
+ * timing, so both builds would time the program that the later set-up made.
+ */
 static void check_setups(struct pool *pool, const build_list *builds)
 {
     struct map by_command = {0};

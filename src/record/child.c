@@ -12,14 +12,17 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The starter sends its process ID, an empty line as the command starts, and then the status. */
+/*
+ * The starter's script sends ovdiff three messages: its own process ID, an empty line as the
+ * command starts, and the command's exit status. It waits for ovdiff before and after the command.
+ */
 static const char starter_script[] =
     "echo $$ >&9; read -r ovdiff_go <&9 || exit 0; echo >&9; $1 -c \"$2\" 9>&-; "
     "echo $? >&9; read -r ovdiff_go <&9 || :";
 _Static_assert(CHANNEL_DESCRIPTOR == 9, "the script names the channel");
 
 static const double tick_seconds = 0.05;
-/* A helper, such as MPI's daemon, may exit this long after the command that started it. */
+/* A background process, such as MPI's daemon, may outlive its command by this long. */
 static const double longest_linger_seconds = 0.25;
 
 static double seconds_of(struct timespec time)
@@ -121,7 +124,10 @@ static bool read_name(pid_t process, void *name)
     return *(const char *)name;
 }
 
-/* A process that outlasts the command briefly adds to its time. Any other is a leftover. */
+/*
+ * Waits for processes that outlive the command, and adds the wait to the command's time. A process
+ * that is still there at the deadline is a leftover, and is killed.
+ */
 static void await_leftovers(struct child *child, double ended_at)
 {
     double deadline = seconds_now() + fmin(child->seconds, longest_linger_seconds);
@@ -129,7 +135,6 @@ static void await_leftovers(struct child *child, double ended_at)
     for (char name[PROCESS_NAME_SIZE]; child_any_process(child, read_name, name);) {
         if (seconds_now() > deadline) {
             child->leftover = text_keep(child->pool, span_head(span_of(name), strlen(name) - 1));
-            /* A leftover must not live on to disturb the next command of the round. */
             signal_command(child, SIGKILL);
             return;
         }
@@ -165,7 +170,7 @@ static bool await_channel(const struct child *child, double deadline)
     }
 }
 
-/* The kernel stamps each message, so a command's time does not depend on when ovdiff reads it. */
+/* Returns when a message was sent, so that a delay in reading it is not timed. */
 static double time_of_message(const struct msghdr *message)
 {
     struct timespec now;
@@ -199,7 +204,7 @@ static void receive(struct child *child)
     } else if (child->stage == CHILD_RUNNING) {
         child->stage = CHILD_ENDED;
         child->status = (int)strtol(text, NULL, 10);
-        /* A command that ended just as it was paused has had its last slice counted already. */
+        /* If the command ended just before a pause, child_pause has already counted that time. */
         double ended_at = fmax(time_of_message(&message), child->resumed_at);
         child->seconds += ended_at - child->resumed_at;
         child->cpu_seconds = cpu_seconds_below(child->starter);

@@ -1,7 +1,8 @@
 /*
  * Runs and times one execution of a shell command, with no terminal. The command's parent is a
- * small shell, the starter, which waits for the word to begin and reports the start and the end.
- * perf runs the starter, so perf's own start and finish are not timed, and perf is never paused.
+ * small shell, the starter, which exchanges messages with ovdiff over a socket, the channel. The
+ * starter holds the command back until ovdiff is ready, and reports its start and end. perf runs
+ * the starter, so perf's own start and finish are not timed, and perf is never paused.
  */
 #pragma once
 
@@ -10,7 +11,7 @@
 
 #define PLAIN_SHELL "/bin/sh"
 
-/* `tick` is called many times a second during a wait. It may fail the pool to end the recording. */
+/* `tick` is called often during a wait. It may call pool_fail to end the recording. */
 struct ticker {
     void (*tick)(void *context);
     void *context;
@@ -21,10 +22,11 @@ struct launch {
     string_list perf;  /* To record the command, give perf's command line up to "--". */
     const char *shell; /* A shell may be followed by its options. NULL stands for PLAIN_SHELL. */
     const char *command;
-    const struct child *input; /* The command reads this child's output, or else /dev/null. */
+    /* The standard input is an earlier child's output, or /dev/null if `input` is NULL. */
+    const struct child *input;
 };
 
-/* A child moves on with each message from its starter, and is gone when the channel closes. */
+/* Each message from the starter begins the next stage. CHILD_GONE follows the starter's exit. */
 enum child_stage {
     CHILD_STARTING,
     CHILD_READY,
@@ -39,10 +41,10 @@ struct child {
     pid_t supervisor, starter;
     int channel, output, errors; /* The command's output and errors go to temporary files. */
     enum child_stage stage;
-    bool lost_starter;    /* perf or the starter exited before the command did. */
-    const char *leftover; /* If the command left a process running, this is its name. */
+    bool lost_starter;    /* The starter is lost if it, or perf, exits before the command does. */
+    const char *leftover; /* A leftover is the name of a process that outlived the command. */
     int status, perf_status;
-    double seconds, cpu_seconds; /* Pauses do not count. */
+    double seconds, cpu_seconds; /* The command's times leave out its pauses. */
     double resumed_at;
 };
 
@@ -50,14 +52,14 @@ struct child {
 double seconds_now(void);
 
 struct child *child_start(struct pool *parent, const struct launch *launch);
-/* Lets the child go on to at least that stage, and waits until it has. */
+/* Lets the child run until it has reached or passed `stage`. */
 void child_advance(struct child *child, enum child_stage stage);
 /* Starts a command, and waits until all of its processes are gone. */
 struct child *child_run(struct pool *parent, const struct launch *launch);
 
 /* Starts the command, or continues it after child_pause. */
 void child_resume(struct child *child);
-/* Waits at most that long for a running command to end, and tells whether it has. */
+/* Waits up to `seconds` for a running command to end, and tells whether it has ended. */
 bool child_wait(struct child *child, double seconds);
 void child_pause(struct child *child);
 /* Tells the starter to exit, so that perf completes its recording, and returns at once. */

@@ -10,12 +10,13 @@
 /* A switch between builds refills the caches, so shorter slices would distort the times. */
 static const double slice_seconds = 0.1, shortest_slice_seconds = 0.05;
 static const double shortest_poll_seconds = 0.002;
-/* A build may sleep for a tenth of its time, and for a moment more as it starts. */
-static const double most_waiting = 0.1, start_up_seconds = 0.02, mpi_start_up_seconds = 0.6;
+/* A build may sleep for a tenth of its time, plus 0.02 s to start up, or 0.6 s under MPI. */
+static const double most_share_asleep = 0.1, start_up_seconds = 0.02, mpi_start_up_seconds = 0.6;
 
 enum {
-    POLLS_A_RUN = 100, /* The pause between polls is this fraction of the time run so far. */
-    POLLS_A_SEARCH = 8,
+    /* Polls are 1/100 of the elapsed time apart, so that they do not slow a long run. */
+    POLLS_PER_RUN = 100,
+    POLLS_PER_SEARCH = 8,
     FILES_SEARCHED = 64
 };
 
@@ -72,18 +73,18 @@ const char *lockstep_find_obstacle(struct pool *pool, struct child *child)
     child_resume(child);
     double start = seconds_now(), polled_at = start, slept = 0;
     for (size_t polls = 0;
-         !child_wait(child, fmax(shortest_poll_seconds, (polled_at - start) / POLLS_A_RUN));
+         !child_wait(child, fmax(shortest_poll_seconds, (polled_at - start) / POLLS_PER_RUN));
          polls++) {
         double now = seconds_now();
-        /* While the starter is about to fork the command or report its end, nothing sleeps. */
+        /* The wait for the starter to fork the command, or to report its end, is not sleep. */
         if (is_asleep(child) && !process_is_running(child->starter, NULL) && !child_wait(child, 0))
             slept += now - polled_at;
         polled_at = now;
-        if (!search.obstacle && polls % POLLS_A_SEARCH == 0)
+        if (!search.obstacle && polls % POLLS_PER_SEARCH == 0)
             child_any_process(child, cannot_be_paused, &search);
     }
     double allowed = search.uses_mpi ? mpi_start_up_seconds : start_up_seconds;
-    if (search.obstacle || slept <= allowed + most_waiting * child->seconds)
+    if (search.obstacle || slept <= allowed + most_share_asleep * child->seconds)
         return search.obstacle;
     return pool_printf(pool,
                        "sleeps or waits for input and output for %.0f%% of its time, and such "

@@ -22,7 +22,10 @@ struct output_number {
 
 struct output_line {
     struct span text;
-    /* The key is the line without its numbers, and how many earlier lines had the same words. */
+    /*
+     * A key matches lines across outputs. It holds the line's text without its numbers, and a count
+     * of the earlier lines that had the same text.
+     */
     struct key key;
     VEC(struct output_number) numbers;
     size_t position, executions;
@@ -87,7 +90,7 @@ static struct program_output read_output(struct pool *pool, const struct child *
             continue;
         struct span words = extract_numbers(pool, &line);
         uint32_t earlier = (*map_insert(pool, &uses, key_text(words), 0))++;
-        /* The count of numbers is in the key because a '#' may also be the program's own. */
+        /* The key also counts the numbers, since a '#' that the program printed is no number. */
         line.key = key_numbered(words, (uint64_t)line.numbers.count << 32 | earlier);
         map_insert(pool, &output.lines_by_key, line.key, line.position);
         VEC_PUSH(pool, output.lines, line);
@@ -135,7 +138,7 @@ static void show_line(struct text *text, const char *prefix, struct span line)
 struct differences {
     struct text shown;
     size_t count;
-    double largest_pct; /* A difference in words counts as infinite. */
+    double largest_pct; /* Lines that differ in more than numbers count as infinite. */
 };
 
 static void add_difference(struct differences *differences, const char *prefix,
@@ -158,7 +161,10 @@ static bool is_missing(const struct program_output *own, const struct output_lin
            !other->is_truncated;
 }
 
-/* Returns the largest difference between the steady numbers of two lines, or 0 if they agree. */
+/*
+ * Returns the largest difference between the numbers of two lines, or 0 if they agree. Numbers that
+ * vary between one build's own executions are ignored.
+ */
 static double numbers_differ_pct(const struct output_line *old, const struct output_line *new)
 {
     double largest = 0;

@@ -13,18 +13,18 @@ struct program_output {
     size_t executions;
     VEC(struct output_line) lines;
     struct map lines_by_key;
-    bool is_truncated; /* Only the start was split into lines, and the rest was hashed. */
+    /* Of a long output, only the start is split into lines. The rest is compared by its hash. */
+    bool is_truncated;
     uint64_t rest_hash;
     bool rest_varies;
-    bool has_errors; /* Every execution wrote to standard error. */
+    bool has_errors; /* A build has errors if every execution wrote to standard error. */
 };
 
 void output_add_execution(struct pool *pool, struct program_output *output,
                           const struct child *child);
 
 struct output_difference {
-    const char
-        *lines; /* The first differing lines are for the terminal. Equal outputs give NULL. */
+    const char *lines;  /* The first lines that differ, for the terminal, or NULL if none does. */
     double largest_pct; /* The largest difference between two numbers is NaN if words differ too. */
 };
 

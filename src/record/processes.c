@@ -161,7 +161,7 @@ static noreturn void exec_program(const char *const *arguments, const int files[
     /* With no terminal, a program that asks for a password fails, where it would hang. */
     setsid();
     const int targets[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, CHANNEL_DESCRIPTOR};
-    /* A file may have the number of another file's target, so all are first moved higher. */
+    /* One file's descriptor may be another's target, so all are first copied above the targets. */
     int moved[COUNT_OF(targets)];
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         moved[i] = fcntl(files[i], F_DUPFD_CLOEXEC, CHANNEL_DESCRIPTOR + 1);

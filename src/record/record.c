@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Reports name this as the origin of a run that has no file. */
+/* Reports give NO_FILE as the input of a run whose recordings were not kept, or that failed. */
 #define NO_FILE "--record"
 
 /* Three rounds give an interval, so an interrupted recording then still has a result. */
@@ -135,12 +135,12 @@ static void run_rounds(struct pool *pool, void *context)
     struct session *session = context;
     while (schedule_next_round(session)) {
         session->status.repeat = ++session->round;
-        /* Commands may be so short that no wait lasts until a tick. */
+        /* Very short commands end before their first tick, so Ctrl-C is also checked here. */
         tick(session);
         struct pool *scratch = pool_child(pool);
         run_round(scratch, session);
         session->rounds_done = session->round;
-        /* If the chosen baseline has failed by now, the other builds are still worth comparing. */
+        /* If the build that --baseline names has failed, the others get the default baseline. */
         if (session->options.baseline && !pool_try(scratch, check_plan, session, NULL))
             session->options.baseline = NULL;
         pool_free(scratch);
@@ -148,7 +148,7 @@ static void run_rounds(struct pool *pool, void *context)
 }
 
 /* Consumes a pending Ctrl-C. Returns false if another signal is going to end the process. */
-static bool dismiss_interrupt(const sigset_t *held)
+static bool consume_interrupt(const sigset_t *held)
 {
     sigset_t interrupt;
     sigemptyset(&interrupt);
@@ -167,7 +167,7 @@ static void measure(struct session *session)
         return;
     pool_free(running);
     if (session->rounds_done < ROUNDS_WORTH_REPORTING || error.kind == OVDIFF_ERROR_MEMORY ||
-        !dismiss_interrupt(session->held_signals))
+        !consume_interrupt(session->held_signals))
         pool_raise(session->pool, &error);
     if (error.kind != OVDIFF_ERROR_STOPPED)
         session_show(session, error.message, true);
@@ -196,7 +196,7 @@ ovdiff_profiles *record_builds(struct pool *pool, const struct record_request *r
                               .started_at = seconds_now(),
                               .expected_end = ABSENT,
                               .status = {.delta_pct = ABSENT, .interval_pct = {ABSENT, ABSENT}}};
-    /* The progress of reading the recordings would overwrite that of making them. */
+    /* Reading the recordings reports no progress, which would overwrite the line for the rounds. */
     session.options.progress = NULL;
     session.status.name = session.builds.at[0].name;
     session.status.repeats = session.options.repeats ? session.options.repeats : LEAST_ROUNDS;

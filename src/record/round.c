@@ -19,7 +19,7 @@ enum {
 /* Reading a larger program from disk before every round would take too long. */
 static const off_t largest_reloaded = 128 * MEBIBYTE;
 
-/* A build that uses less than this share of its CPU time in lockstep has advanced while paused. */
+/* In lockstep, a build should use at least this share of the CPU time that it used alone. */
 static const double least_cpu_in_lockstep = 0.67;
 /* The kernel counts CPU time in hundredths of a second, so a shorter time says nothing. */
 static const double measurable_cpu_seconds = 0.1;
@@ -106,7 +106,7 @@ void warm_up(struct pool *pool, struct session *session, struct build *build)
     run_alone(pool, session, build);
     if (!session->options.lockstep || !build->lockstep_obstacle)
         return;
-    /* A first execution may have waited only for files that are now in memory. */
+    /* The first execution may have waited for a cold disk cache, so the build gets a second try. */
     run_alone(pool, session, build);
     if (!build->failed && build->lockstep_obstacle)
         refuse_lockstep(pool, build, build->lockstep_obstacle);

@@ -3,7 +3,7 @@
 #include "compare/precision.h"
 #include "record/session.h"
 
-/* Reading all recordings after every round would be quadratic, so it gets a fifth of the time. */
+/* Reading all recordings after every round would take quadratic time, so it is limited to 20%. */
 static const double most_time_reading = 0.2;
 
 static double width_of(const struct progress *progress)
@@ -12,8 +12,8 @@ static double width_of(const struct progress *progress)
 }
 
 /*
- * Applies the stopping rule to the runs. The progress line gets the build with the widest interval,
- * among the unsettled builds if there are any.
+ * Returns whether each build's result is precise enough yet. Also chooses the build for the line of
+ * progress: the one with the widest interval, preferring those that are still measured.
  */
 static const struct progress *check_precision(struct pool *pool, struct session *session,
                                               const ovdiff_profiles *runs,
@@ -43,7 +43,7 @@ static const ovdiff_profiles *read_so_far(struct pool *pool, const struct sessio
     return profiles;
 }
 
-/* Settles the builds whose wall times are precise, and tells whether all of them are. */
+/* Sets is_settled for the builds whose wall times are precise, and tells whether all are. */
 static bool check_times(struct pool *pool, struct session *session)
 {
     ovdiff_options totals_only = session->options;
@@ -135,7 +135,7 @@ bool schedule_next_round(struct session *session)
     if (options->repeats || session->round < LEAST_ROUNDS ||
         (seconds_now() + expected <= deadline && session->round < LIMIT_REPEATS))
         return true;
-    /* Lockstep cannot help builds that are shorter than two slices. */
+    /* --lockstep is not suggested for builds that are too short to be divided into slices. */
     lockstep_may_help &= isfinite(lockstep_slice(seconds, seconds / active));
     remark_on_active_builds(session,
                             FINDING(lockstep_may_help ? "try_lockstep" : "out_of_time", NO_INDEX,

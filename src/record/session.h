@@ -28,8 +28,9 @@ struct build {
     bool may_run_while_paused;
     finding_list remarks;
     bool failed;
-    bool is_settled;         /* The build is precise enough to skip the next round. */
-    bool rows_are_imprecise; /* The build's counts need more rounds, though its times may not. */
+    bool is_settled; /* A settled build is precise enough to skip the next round. */
+    /* When the recordings were last read, the build's profiled costs needed more rounds. */
+    bool rows_are_imprecise;
 };
 
 typedef VEC(struct build) build_list;
@@ -52,21 +53,23 @@ struct perf_settings {
 struct session {
     struct pool *pool;
     const struct record_request *request;
-    ovdiff_options options; /* The copy loses its baseline if that build fails. */
+    ovdiff_options options; /* The options are a copy, so that a failed --baseline can be unset. */
     const sigset_t *held_signals;
     struct ticker ticker;
-    bool is_stopped; /* The caller's progress function has returned false. */
+    bool is_stopped; /* A session stops once the progress callback returns false. */
 
     build_list builds;
     struct perf_settings perf;
-    const char *pipefail_shell; /* The shell is looked for when the first pipeline needs it. */
-    uint64_t id;                /* The random ID keeps two recordings from sharing a round. */
+    const char *pipefail_shell; /* A shell with pipefail is looked for on first use. */
+    /* A random ID keeps the rounds of two recordings from being paired with each other. */
+    uint64_t id;
     unsigned short random_state[3];
 
     size_t round, rounds_done; /* Round 0 is the warm-up. */
-    double overhead_seconds;   /* perf's start and finish lately added this much to a repeat. */
+    /* The overhead is the time that perf last took to start and finish, per repeat. */
+    double overhead_seconds;
     double started_at, timing_started_at, next_reading_at;
-    double expected_end; /* The end is NaN until every build has run once. */
+    double expected_end; /* The expected end is NaN until every build has run once. */
     ovdiff_record_status status;
 };
 
@@ -81,7 +84,7 @@ ovdiff_profiles *runs_from_recordings(struct pool *pool, const struct session *s
 
 /* builds.c */
 
-/* Multiplies the commands by the parameter lists, and refuses any mistake that shows in them. */
+/* Makes a build for each command and combination of -L values, and fails on any mistake in them. */
 build_list builds_list(struct pool *pool, const struct record_request *request);
 /* Gives the builds their file stems, and fails if the directory has files of those names. */
 void builds_name_files(struct pool *pool, build_list *builds, const char *directory);
@@ -95,8 +98,9 @@ void command_add_programs(struct pool *pool, const char *command, string_list *p
 /* Returns a shell with the option pipefail if the command has a pipeline, and otherwise NULL. */
 const char *shell_for(struct session *session, const char *command);
 /*
- * pipefail also fails "yes | head", where the reader has merely had enough. If the child died of
- * such a SIGPIPE, this resets the shell to NULL and returns true, and the command must run again.
+ * pipefail also fails the harmless "yes | head", because yes dies of SIGPIPE. If the child's status
+ * is SIGPIPE, this function resets the shell to NULL and returns true, and the command must run
+ * again.
  */
 bool drop_pipefail(const char **shell, const struct child *child);
 

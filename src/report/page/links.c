@@ -20,7 +20,10 @@ static void mention_by_name(struct pool *pool, const struct diff *d, mention_lis
                                   .name = brief_label(pool, explained_table(d), term_label(term))});
 }
 
-/* Lists only what the run's explanation is about, since a function may be named like any word. */
+/*
+ * Lists the rows that the sentences about a run can name. Trying all rows would turn ordinary words
+ * into links, since a function may be called "time" or "more".
+ */
 static mention_list possible_mentions(struct pool *pool, const struct diff *d, size_t run)
 {
     mention_list mentions = {0};

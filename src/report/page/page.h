@@ -4,10 +4,12 @@
 #include "compare/why/side_by_side.h"
 #include "report/tables/grid.h"
 
-/* A line of source is listed, and its text is quoted, from this share of a run's total. */
+/* The page lists and quotes a source line only if it has this percentage of a run's total. */
 #define HOT_LINE_PCT 0.25
 
-/* The page's table is a tree: runtimes hold their functions, and functions their loops and lines.
+/*
+ * The page's table is a tree. A runtime such as OpenMP holds its functions, and a function holds
+ * its loops and lines. A row shows a term: a row of the comparison, or a sum such as the total.
  */
 struct page_row {
     struct term term;
@@ -28,8 +30,9 @@ struct page_view {
     const comparison *c;
     VEC(struct page_row) rows; /* The last row is the total. */
     struct map ids_by_term;
-    id_list columns;     /* Each run that did not fail has a column, after its baseline's. */
-    id_list by_interest; /* The compared runs start with the largest gain and the largest loss. */
+    id_list columns; /* The columns are the runs that did not fail, each after its baseline. */
+    /* The runs are sorted by change, with the largest gain and the largest loss first. */
+    id_list by_interest;
     VEC(struct page_loop) loops;
 };
 
@@ -38,15 +41,15 @@ struct page {
     VEC(struct page_view) views;
     size_t baselines_left_out;
     struct map ids_by_name;
-    bool adds_up; /* The rows at the top level add up to the total. */
+    bool adds_up; /* `adds_up` is set if the top-level rows add up to the total. */
     struct flame flame;
     category_list categories;
 };
 
-/* Adds the view of a comparison, without its loops. Rows under `least_weight` are left out. */
+/* Adds the view of a comparison, with its `loops` empty. Rows under `least_weight` are left out. */
 void page_add_view(struct pool *pool, struct page *page, const comparison *c, double least_weight);
 
-/* Returns the id of the row that shows a term, or NO_INDEX. */
+/* Returns the id of the view's row for a function, loop, line or sum, or else NO_INDEX. */
 uint32_t page_row_id(const struct page_view *view, struct term term);
 
 /* A passage is a piece of a sentence. One that names a row has that row's id, or else NO_INDEX. */

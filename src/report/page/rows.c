@@ -24,8 +24,12 @@ uint32_t page_row_id(const struct page_view *view, struct term term)
     return map_get(&view->ids_by_term, term_key(term));
 }
 
-/* Identifies a term against any baseline. A hotspot's name can change, but not its first place. */
-static struct key name_key(const struct evidence *e, struct term term, const struct table *table)
+/*
+ * Returns a key that finds the same row in the view of any baseline. The name of a loop or line can
+ * depend on the baseline, so its key uses the first place that it is made of.
+ */
+static struct key key_across_views(const struct evidence *e, struct term term,
+                                   const struct table *table)
 {
     if (!term.row)
         return key_string(term.sum ? term.sum->name : NULL);
@@ -35,12 +39,14 @@ static struct key name_key(const struct evidence *e, struct term term, const str
                         (uintptr_t)reference_symbol(e, term.row->references));
 }
 
-/* Returns the new row's id, or NO_INDEX for a row that is too light or that the first view lacks.
+/*
+ * Adds a row and returns its id. Returns NO_INDEX, and adds nothing, if the row costs too little or
+ * is missing from the page's first view.
  */
 static uint32_t add_row(struct view_builder *b, struct term term, uint32_t parent,
                         const struct table *table)
 {
-    struct key name = name_key(b->view.c->diff.evidence, term, table);
+    struct key name = key_across_views(b->view.c->diff.evidence, term, table);
     uint32_t id = (uint32_t)b->view.rows.count;
     if (b->page->views.count)
         id = map_get(&b->page->ids_by_name, name);
@@ -135,7 +141,7 @@ static id_list runs_by_interest(struct pool *pool, const struct diff *d)
         if (is_compared(d->evidence, run))
             VEC_PUSH(pool, runs, run);
     sort_most_changed_first(d, &runs);
-    /* The largest change the other way comes second, so that large losses do not bury a winner. */
+    /* If a loss comes first, the largest gain is moved to second place, and vice versa. */
     for (size_t i = 1; i < runs.count; i++) {
         uint32_t run = runs.at[i];
         bool first_gains = d->ranking.outcomes[runs.at[0]].change.verdict == VERDICT_FASTER;

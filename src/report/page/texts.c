@@ -164,7 +164,7 @@ const char *quote_hotspot(struct quotes *quotes, const struct evidence *e, size_
                           struct hotspot_view hotspot)
 {
     struct source_range range = hotspot.source;
-    /* One line is enough for a decoded loop, as the page shows its lines with its instructions. */
+    /* A loop decoded from machine code quotes one line, as its listing shows the other lines. */
     size_t most = hotspot.loop && !hotspot.loop->is_decoded ? MOST_LINES_OF_A_LOOP : 1;
     struct text text = {.pool = quotes->pool};
     for (uint32_t line = range.first; line <= range.last && line - range.first < most; line++) {

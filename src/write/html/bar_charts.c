@@ -91,7 +91,9 @@ static void write_ranking_with_dots(struct output *out, const comparison *c,
     VEC_PUSH(pool, plots, text_string(&scale));
     VEC_EACH (run, runs) {
         struct dot dot = dot_of(c, *run);
-        /* The baseline's row gets a band too, so that the shading down the chart has no hole. */
+        /*
+         * The baseline's row is shaded too, so that the band of ties runs unbroken down the chart.
+         */
         if (dot.verdict == VERDICT_BASELINE && plan_has_one_baseline(&c->diff.evidence->plan))
             dot.tie_band = (struct interval){-narrowest_band, narrowest_band};
         VEC_PUSH(pool, plots, html_dot(pool, axis, &ticks, dot));
@@ -147,7 +149,9 @@ static const char **html_run_labels(struct pool *pool, const struct evidence *e)
     return html_labels(pool, &names);
 }
 
-/* A waterfall goes, term by term, from a baseline's total to the total of one run. */
+/*
+ * A waterfall chart leads from a baseline's total to a run's, with a bar for each function or sum.
+ */
 struct waterfall {
     const struct diff *diff;
     line_list lines;
@@ -155,7 +159,8 @@ struct waterfall {
     size_t run;
     const char *title;
     enum verdict verdict;
-    const struct history_series *series; /* A step of a history has its series and its point. */
+    /* Only the waterfall of a step in a history has a series and a point. */
+    const struct history_series *series;
     size_t point;
 };
 
@@ -276,7 +281,7 @@ static waterfall_list waterfalls_of_steps(struct pool *pool, const struct histor
                 pool_printf(pool, "%s at %s", series->name, history->points.at[step->point]);
             waterfall.point = step->point;
             waterfall.series = series;
-            /* The whole series shows that a step is real, even if its two levels would not. */
+            /* A step was found in the whole series, so it is never shown as a tie or as unclear. */
             waterfall.verdict = step_change(step)->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
             if (waterfall.lines.count)
                 VEC_PUSH(pool, all, waterfall);

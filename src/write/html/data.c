@@ -332,7 +332,10 @@ static void write_flame_tree(struct data_writer *w, const char *key, const struc
     json_close(w->json);
 }
 
-/* The flame graph must be written first, as it makes labels for all the shared texts so far. */
+/*
+ * Call this before any other writer of shared texts. It shortens every shared text so far into a
+ * label, and only the flame graph's names need labels.
+ */
 static void write_flame(struct data_writer *w, const struct flame *flame)
 {
     enum metric cost = additive_cost(&w->e->basis);

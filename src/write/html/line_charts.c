@@ -19,22 +19,22 @@ enum {
     TICK_LABEL_PCT = 12
 };
 
-/* A history's axis reaches at least this fraction each way, so that a steady series looks flat. */
-static const double least_half_width = 0.07;
+/* A history's y axis spans at least 7% each way, so that a steady series looks flat. */
+static const double least_y_margin = 0.07;
 /* A parameter's chart has a logarithmic axis where the values span this factor. */
 static const double wide_span = 16;
 
 struct point {
     double x, y;
-    const char *text;    /* The reader gets this text by pointing at the point. */
-    const char *setting; /* A parameter's value labels the x axis. */
+    const char *text;    /* The text is shown while the pointer is at the point. */
+    const char *setting; /* A setting is a parameter's value, which labels the x axis. */
     struct interval interval;
 };
 
 typedef VEC(struct point) point_list;
 
 struct chart_curve {
-    const char *title; /* The only curve of a chart has an empty title. */
+    const char *title; /* The title is empty if the chart has only one curve. */
     point_list points;
 };
 
@@ -47,7 +47,7 @@ struct chart {
     struct map curves_by_title;
     struct axis x, y;
     point_list points;
-    struct text paths, labels, legend; /* The chart's markup is collected in these three. */
+    struct text paths, labels, legend; /* The chart's markup is collected in three parts. */
 };
 
 typedef VEC(struct chart) chart_list;
@@ -141,7 +141,7 @@ static void add_date_ticks(struct chart *chart, const struct history *history)
         add_x_tick(chart, (double)points[i], has_dates ? days[i] : labels[i]);
 }
 
-/* Works from the latest step back, so that where labels would overlap, the later step has one. */
+/* Draws levels and steps from the latest back, so that of two close steps the later has a label. */
 static void add_levels_and_steps(struct chart *chart, const struct history_series *series)
 {
     struct pool *pool = chart->pool;
@@ -210,8 +210,8 @@ static void add_history_chart(struct pool *pool, const struct diff *d,
     if (!typical.count)
         return;
     double middle = (chart.y.low + chart.y.high) / 2;
-    axis_include(&chart.y, middle * (1 - least_half_width));
-    axis_include(&chart.y, middle * (1 + least_half_width));
+    axis_include(&chart.y, middle * (1 - least_y_margin));
+    axis_include(&chart.y, middle * (1 + least_y_margin));
     /* The margin keeps the typical points clear of an outlier that is drawn at the edge. */
     double margin = (chart.y.high - chart.y.low) / 12;
     chart.y = (struct axis){.low = fmax(0, chart.y.low - margin), .high = chart.y.high + margin};
@@ -262,7 +262,7 @@ static struct chart parameter_chart(struct pool *pool, const struct evidence *e,
     return chart;
 }
 
-/* Adds a point to the curve with that title. The point's text is only its amount so far. */
+/* Adds a point to the curve called `title`, and prefixes its text, as in "gcc, n=4: 1.2 s". */
 static void add_point(struct chart *chart, const char *title, struct point point)
 {
     struct pool *pool = chart->pool;
@@ -450,7 +450,6 @@ void write_line_charts(struct output *out, const comparison *c)
 {
     struct pool *pool = out->pool;
     chart_list charts = {0};
-    /* An empty history adds no chart, and neither does an empty list of scaling curves. */
     const char *caption = add_history_charts(pool, c, &charts);
     add_scaling_charts(pool, &c->diff, &charts);
     if (!charts.count && is_ranked(c->diff.evidence)) {

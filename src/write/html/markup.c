@@ -5,7 +5,8 @@
 enum {
     LONGEST_UNBROKEN_WORD = 14,
     LONGEST_UNBROKEN_OPTION = 24,
-    LONGEST_TOOLTIP = 500, /* Charts repeat a name for each run and baseline, which adds up. */
+    /* A tooltip is repeated for each run and baseline, so a very long one would bloat the page. */
+    LONGEST_TOOLTIP = 500,
     MOST_TICKS = 5
 };
 
@@ -38,8 +39,7 @@ const char *html_prose(struct pool *pool, const char *text)
     struct text html = {.pool = pool};
     for (const char *word = text_printable(pool, text); *word;) {
         size_t length = *word == ' ' ? 1 : strcspn(word, " ");
-        /* A browser may wrap a line after the hyphen of an option like -O3, unless CSS forbids it.
-         */
+        /* Options such as -O3 are marked, or a browser could wrap them after the hyphen. */
         bool is_option =
             length > 1 && length <= LONGEST_UNBROKEN_OPTION && word[0] == '-' && !is_digit(word[1]);
         text_append(&html, span_of(is_option ? "<span class=\"option\">" : ""));

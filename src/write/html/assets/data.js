@@ -12,7 +12,7 @@
 //
 // Each of `data.views` has the figures that depend on the choice of baseline:
 //   changes  by row and then by run. A sum has [value, change] in the cost metric. Any other row has
-//            [status, is significant, ...a change for each metric], or UNKNOWN, or 0 for no change.
+//            [status, is significant, ...a change for each metric], or UNKNOWN, or 0 if it is not compared.
 //   loops    {row, run, lines}, where a line has [number, cost, text, listing] or null for each build
 const UNKNOWN = 1;
 const byId = (id) => document.getElementById(id);

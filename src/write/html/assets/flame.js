@@ -5,7 +5,7 @@
 //                      and for the sum of the pruned paths under a parent.
 //   labels             for ever smaller widths: a label for each name, or null if the name fits
 function setUpFlame() {
-  const NARROWEST_BAR = 2, NARROWEST_NAME = 44, NARROWEST_FIGURE = 130, LETTER = 6.5; // The widths are in pixels.
+  const NARROWEST_BAR_PX = 2, NARROWEST_NAME_PX = 44, NARROWEST_FIGURE_PX = 130, LETTER_PX = 6.5;
 
   const part = (name) => byId(`flame-${name}`);
   const flame = data.flame;
@@ -100,9 +100,9 @@ function setUpFlame() {
     const change = node.value - node.before;
     const bar = paint(element("div"), change, status(node));
     const size = compares() ? amount(change, true) : amount(node.value);
-    const figure = width * pixels >= NARROWEST_FIGURE && /[1-9]/.test(size) ? `${status(node)} ${size}`.trim() : "";
-    const room = width * pixels / LETTER - (figure ? figure.length + 3 : 1);
-    if (width * pixels >= NARROWEST_NAME) {
+    const figure = width * pixels >= NARROWEST_FIGURE_PX && /[1-9]/.test(size) ? `${status(node)} ${size}`.trim() : "";
+    const room = width * pixels / LETTER_PX - (figure ? figure.length + 3 : 1);
+    if (width * pixels >= NARROWEST_NAME_PX) {
       bar.append(element("span", "", node.labels.find((text) => text.length <= room) ?? node.labels.at(-1)));
     }
     if (figure) bar.append(element("span", "", figure));
@@ -129,12 +129,12 @@ function setUpFlame() {
       levels = Math.max(levels, node.level + 1);
       const children = [], end = left + (node.width - node.ownWidth) / zoomed.width;
       for (const child of node.children) {
-        if (pixels * child.width / zoomed.width < NARROWEST_BAR) continue;
+        if (pixels * child.width / zoomed.width < NARROWEST_BAR_PX) continue;
         children.push([child, left]);
         left += child.width / zoomed.width;
       }
       // Children too narrow to draw get a filler, since a gap would look like the parent's self cost.
-      if (pixels * (end - left) >= 2 * NARROWEST_BAR) {
+      if (pixels * (end - left) >= 2 * NARROWEST_BAR_PX) {
         fillers.push(place(element("i", "flame-small"), node.level + 1, left, end - left));
         levels = Math.max(levels, node.level + 2);
       }

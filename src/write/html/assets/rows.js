@@ -12,7 +12,7 @@ function figureCell(display, row, column) {
     cell.classList.add("sized");
     cell.style.setProperty("--share", Math.min(1, figures.value / display.longest));
   }
-  // Two OpenMP or MPI runtimes never match function by function, so only their sums are coloured.
+  // The functions inside an OpenMP or MPI runtime differ between vendors, so only their sum is coloured.
   if (!row.parent?.kind && row.kind !== "total") shade(cell, figures.delta, display.metric, display.largest);
   return cell;
 }

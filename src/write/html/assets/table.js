@@ -115,7 +115,7 @@ function setUpTable() {
     return all;
   }
 
-  // A function that drew a sample or two shows only zeros, so it waits for "Show more".
+  // A row whose figures all round to zero stays hidden until the reader presses "Show more".
   const hasFigure = (display, row) => display.columns.some(({ run }) =>
     /[1-9]/.test(figureText(figuresOf(view, row, run, display.metric).value ?? 0, display.metric)));
 
