@@ -1,8 +1,12 @@
+/* Checks --fail-on-regression and --fail-on-function, and lists the objections to passing. */
 #include "compare/gates.h"
 
 #include "base/limits.h"
 
-/* If this share of the executable has no symbols, its functions cannot count as checked. */
+/*
+ * The functions of a run cannot count as checked if this percentage of the run is in the program's
+ * own code but has no symbols.
+ */
 static const double much_unnamed_pct = 10;
 
 /* A check holds the state of --fail-on-function for one run and its baseline. */
@@ -11,9 +15,10 @@ struct check {
     const struct evidence *e;
     const struct table *functions;
     size_t run, baseline;
-    double allowed;   /* A function may grow by this fraction of its cost. */
-    double floor;     /* A function that costs less than the floor is not judged. */
-    row_list watched; /* The watched functions reach the floor in the run or in the baseline. */
+    double allowed; /* A function may grow by this fraction of its cost. */
+    double floor;   /* The floor is the least cost at which a function is judged. */
+    /* A function is watched if it costs as much as the floor in the run or in the baseline. */
+    row_list watched;
     struct move move;
 };
 
@@ -47,7 +52,7 @@ static double most_unlisted_pct(const struct evidence *e, size_t run)
 
 struct growth {
     double before, amount;
-    double most;       /* No larger growth fits the measurements. */
+    double most;       /* `most` is the largest growth that the noise leaves possible. */
     double half_width; /* The half-width is NaN where there are too few repeats for an interval. */
     bool is_confirmed; /* Noise cannot explain the growth. */
 };
@@ -107,7 +112,10 @@ static bool is_too_much(const struct check *check, struct growth growth)
            round_ratio(growth.amount) > round_ratio(check->allowed * growth.before);
 }
 
-/* Doubt stops a gate only if a function may have exceeded its allowance by as much as the floor. */
+/*
+ * Returns the least growth that is worth an undecided gate when noise cannot rule it out: the
+ * growth that the user allows, plus the least cost at which a function is judged.
+ */
 static double growth_that_matters(const struct check *check, struct growth growth)
 {
     return check->allowed * growth.before + check->floor;
@@ -249,20 +257,15 @@ static void check_functions(struct gate *gate, const struct check *check, double
 static void check_total(struct pool *pool, struct gate *gate, const struct outcome *outcome)
 {
     const struct judgement *change = &outcome->change;
-    /* A run that may look slower by chance passes if its interval is as narrow as a tie's. */
+    /*
+     * Among many runs, one may look slower by chance. Such a run passes if its interval rules out a
+     * slowdown larger than a tie would allow.
+     */
     bool is_wide = change->interval_pct.high > larger(SMALL_CHANGE_PCT, change->tie_pct);
     if (change->verdict == VERDICT_SLOWER && !change->may_be_chance)
         object(pool, gate, OBJECTION_SLOWER, outcome->name);
     else if (change->may_be_slower || (change->may_be_chance && is_wide))
         object(pool, gate, OBJECTION_UNCLEAR, outcome->name);
-}
-
-static bool lists_functions(const struct run *run)
-{
-    VEC_EACH (profile, run->repeats)
-        if ((*profile)->symbols.count)
-            return true;
-    return false;
 }
 
 struct gate gate_check(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
@@ -297,8 +300,8 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
             continue;
         if (options->fail_on_regression)
             check_total(pool, &gate, outcome);
-        if (by_function && lists_functions(outcome->run) &&
-            lists_functions(&e->plan.runs[baseline_of(e, run)])) {
+        if (by_function && e->plan.entries[run].has_rows &&
+            e->plan.entries[baseline_of(e, run)].has_rows) {
             struct check check = check_new(pool, e, functions, run, options);
             check_functions(&gate, &check, options->function_floor);
         } else if (by_function) {

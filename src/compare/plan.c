@@ -1,4 +1,4 @@
-/* Chooses the plan from the options and the inputs, and builds each kind of plan. */
+/* Chooses the kind of plan from the options and the inputs, and gives each run its baseline. */
 #include "compare/plan.h"
 
 #include "base/text.h"
@@ -18,13 +18,13 @@ static struct draft draft_new(struct pool *pool, const struct run *runs, size_t 
         .pool = pool,
         .plan = {.runs = runs, .entries = entries, .count = count, .failed_baseline = NO_INDEX}};
     for (uint32_t run = 0; run < count; run++) {
-        bool failed = run_failed(&runs[run]), all_truncated = true;
-        VEC_EACH (profile, runs[run].repeats)
-            all_truncated &= (*profile)->traits[TRAIT_TRUNCATED];
-        entries[run] = (struct plan_entry){.title = runs[run].name,
-                                           .baseline = run,
-                                           .failed = failed,
-                                           .is_truncated = all_truncated || failed};
+        struct plan_entry *entry = &entries[run];
+        *entry = (struct plan_entry){runs[run].name, .baseline = run,
+                                     .failed = run_failed(&runs[run]), .is_truncated = true};
+        VEC_EACH (profile, runs[run].repeats) {
+            entry->has_rows |= (*profile)->symbols.count > 0;
+            entry->is_truncated &= entry->failed || (*profile)->traits[TRAIT_TRUNCATED];
+        }
         VEC_PUSH(pool, draft.all_runs, run);
     }
     return draft;
@@ -47,7 +47,7 @@ static void add_to_group(struct draft *draft, uint32_t run, const char *title)
     draft->plan.entries[run].group = (uint32_t)(group - draft->plan.groups.at);
 }
 
-/* Returns the candidate with the best claim to be a baseline, or NO_INDEX if all have failed. */
+/* Returns the candidate with the highest `baseline_claim` that did not fail, or NO_INDEX. */
 static uint32_t best_claim(const struct plan *plan, const id_list *candidates)
 {
     uint32_t best = NO_INDEX;
@@ -131,200 +131,6 @@ struct plan plan_against_campaign(struct pool *pool, const struct run *runs, siz
     return *plan;
 }
 
-static bool is_listed(const string_list *names, const char *name)
-{
-    VEC_EACH (listed, *names)
-        if (!text_order(*listed, name))
-            return true;
-    return false;
-}
-
-static void add_names(struct pool *pool, string_list *names, const char *list)
-{
-    for (struct span rest = span_of(list); rest.length;) {
-        const char *name = text_keep(pool, span_trim(span_take(&rest, ',')));
-        if (name && !is_listed(names, name))
-            VEC_PUSH(pool, *names, name);
-    }
-}
-
-string_list varying_parameters(struct pool *pool, const struct run *runs, size_t count)
-{
-    string_list names = {0};
-    struct map seen = {0};
-    for (size_t run = 0; run < count; run++) {
-        VEC_EACH (parameter, runs[run].parameters) {
-            bool varies = false;
-            if (!map_add(pool, &seen, key_string(parameter->name)))
-                continue;
-            for (size_t other = 0; other < count && !varies; other++)
-                varies = text_order(parameters_get(&runs[other].parameters, parameter->name),
-                                    parameter->value) != 0;
-            if (varies)
-                VEC_PUSH(pool, names, parameter->name);
-        }
-    }
-    return names;
-}
-
-const char *parameters_title(struct pool *pool, const struct run *run, const string_list *names)
-{
-    struct text title = {.pool = pool};
-    VEC_EACH (name, *names) {
-        const char *value = run_parameter(pool, run, *name);
-        if (!value)
-            continue;
-        text_append(&title, span_of(title.bytes.count ? " " : ""));
-        if (!*value || is_known(number_parse(span_of(value))))
-            text_printf(&title, "%s=", *name);
-        text_append(&title, span_of(value));
-    }
-    return title.bytes.count ? text_string(&title) : NULL;
-}
-
-static bool counts_workers(const char *parameter)
-{
-    return span_in(span_of(parameter), "threads processes");
-}
-
-/*
- * Fails unless every run has the parameter. Returns false if the parameter has yet to be measured:
- * --record checks its options on empty runs, before it can know how many threads they will have.
- */
-static bool check_parameter(struct pool *pool, const run_list *runs, const char *option,
-                            const char *name)
-{
-    if (!runs->at->campaign && counts_workers(name) && !parameters_get(&runs->at->parameters, name))
-        return false;
-    VEC_EACH (run, *runs) {
-        if (run_parameter(pool, run, name))
-            continue;
-        string_list known = {0};
-        VEC_EACH (parameter, run->parameters)
-            VEC_PUSH(pool, known, parameter->name);
-        if (known.count)
-            pool_fail(pool, OVDIFF_ERROR_OPTION, "%s: %s has no parameter '%s', only %s", option,
-                      run->name, name, text_list(pool, &known, 20));
-        pool_fail(pool, OVDIFF_ERROR_OPTION,
-                  "%s: %s has no parameter '%s'; parameters come from -L, from hyperfine's scans, "
-                  "and from QaaS's and MAQAO's scaling reports",
-                  option, run->name, name);
-    }
-    return true;
-}
-
-/* In a study of MPI ranks, threads and processes grow together, and so make only one curve. */
-static bool follows_scale(struct pool *pool, const run_list *runs, const char *name,
-                          const char *scale)
-{
-    if (!counts_workers(name) || !counts_workers(scale))
-        return false;
-    struct map values = {0}, pairs = {0};
-    VEC_EACH (run, *runs) {
-        struct span value = span_of(run_parameter(pool, run, scale));
-        map_add(pool, &values, key_text(value));
-        map_add(pool, &pairs, key_texts(value, span_of(run_parameter(pool, run, name))));
-    }
-    return pairs.count == values.count;
-}
-
-/* --by and --scale each give a parameter a role. Other parameters that vary tell builds apart. */
-struct roles {
-    string_list by, others;
-    const char *scale;
-};
-
-/* Takes the roles from the options, or else from a saved result that is the only input. */
-static struct roles choose_roles(struct pool *pool, const run_list *runs,
-                                 const ovdiff_options *options)
-{
-    struct roles roles = {.scale = options->scale};
-    VEC_EACH (list, options->by)
-        add_names(pool, &roles.by, *list);
-    bool is_as_saved = !options->scale && !options->by.count && !options->baseline;
-    VEC_EACH (run, *runs)
-        is_as_saved &= !strcmp(run->origin, runs->at[0].origin);
-    if (is_as_saved) {
-        roles.scale = runs->at[0].saved_scale;
-        add_names(pool, &roles.by, runs->at[0].saved_by);
-    }
-    if (roles.scale && is_listed(&roles.by, roles.scale))
-        pool_fail(pool, OVDIFF_ERROR_OPTION, "--by and --scale cannot both name %s", roles.scale);
-    if (roles.scale && !check_parameter(pool, runs, "--scale", roles.scale))
-        return (struct roles){0};
-    VEC_EACH (name, roles.by)
-        if (!check_parameter(pool, runs, "--by", *name))
-            return (struct roles){0};
-    string_list varying = varying_parameters(pool, runs->at, runs->count);
-    VEC_EACH (name, varying)
-        if (!is_listed(&roles.by, *name) && text_order(*name, roles.scale) != 0 &&
-            !follows_scale(pool, runs, *name, roles.scale))
-            VEC_PUSH(pool, roles.others, *name);
-    return roles;
-}
-
-/* Returns a copy of the name for each occurrence of the value in it, with "*" in that position. */
-static string_list name_patterns(struct pool *pool, const char *name, const char *value)
-{
-    string_list patterns = {0};
-    size_t length = strlen(value);
-    for (const char *at = name; length && (at = strstr(at, value)); at++)
-        if ((at == name || !is_digit(at[-1])) && !is_digit(at[length]))
-            VEC_PUSH(pool, patterns,
-                     pool_printf(pool, "%.*s*%s", (int)(at - name), name, at + length));
-    return patterns;
-}
-
-/*
- * Where no parameter tells the builds apart, run names may: gcc_1.data and gcc_2.data are one
- * build, called gcc_*.data. `builds` is left as it is unless each run's name holds the parameter's
- * value.
- */
-static void builds_from_names(struct pool *pool, const run_list *runs, const char *parameter,
-                              const char **builds)
-{
-    string_list *patterns = POOL_ARRAY(pool, string_list, runs->count);
-    struct map uses = {0};
-    for (size_t run = 0; run < runs->count; run++) {
-        patterns[run] =
-            name_patterns(pool, runs->at[run].name, run_parameter(pool, &runs->at[run], parameter));
-        if (!patterns[run].count)
-            return;
-        VEC_EACH (pattern, patterns[run])
-            ++*map_insert(pool, &uses, key_string(*pattern), 0);
-    }
-    for (size_t run = 0; run < runs->count; run++)
-        VEC_EACH (pattern, patterns[run])
-            if (!builds[run] ||
-                map_get(&uses, key_string(*pattern)) > map_get(&uses, key_string(builds[run])))
-                builds[run] = *pattern;
-}
-
-/* Names each run's build by what sets the run apart besides --by and --scale, or else as NULL. */
-static const char **builds_of(struct pool *pool, const run_list *runs, struct roles roles)
-{
-    const char **builds = POOL_ARRAY(pool, const char *, runs->count);
-    bool has_campaigns = false;
-    VEC_EACH (run, *runs)
-        has_campaigns |= !run->is_alone && text_order(run->campaign, runs->at[0].campaign) != 0;
-    /* An input that declares the scaled parameter would also declare one that sets builds apart. */
-    bool is_one_study = roles.scale && !runs->at[0].is_alone &&
-                        parameters_get(&runs->at[0].parameters, roles.scale);
-    if (!roles.others.count && !has_campaigns && !is_one_study)
-        builds_from_names(pool, runs, roles.scale ? roles.scale : roles.by.at[0], builds);
-    for (size_t i = 0; i < runs->count; i++) {
-        struct run *run = &runs->at[i];
-        if (roles.others.count)
-            builds[i] = parameters_title(pool, run, &roles.others);
-        if (has_campaigns)
-            builds[i] =
-                builds[i] ? pool_printf(pool, "%s/%s", run->campaign, builds[i]) : run->campaign;
-        run->campaign = has_campaigns ? run->campaign : NULL;
-        run->build = run->build ? run->build : run->name;
-    }
-    return builds;
-}
-
 /* `wanted` comes from --baseline, which may name a build, as "gcc" or "cc=gcc", or a single run. */
 static size_t choose_baseline(const struct draft *draft, const run_list *runs, const char *wanted)
 {
@@ -343,9 +149,10 @@ static size_t choose_baseline(const struct draft *draft, const run_list *runs, c
 }
 
 /*
- * Gives each group the counterpart of the plan's baseline as its own baseline. In a group that
- * lacks the counterpart, another run stands in. A gate must not pass over a stand-in that is alone,
- * or whose build is judged in the baseline's group, so such a run is not marked as a baseline.
+ * Gives each group its baseline, which is the run with the same title as the plan's baseline. If a
+ * group has no such run, another run stands in. A gate skips the runs that are marked
+ * `is_baseline`, so a stand-in gets that mark only if skipping it hides nothing: it must have other
+ * runs in its group, and its build must not be one that the first baseline is compared with.
  */
 static void compare_within_groups(struct pool *pool, struct plan *plan)
 {
@@ -458,7 +265,9 @@ static struct plan plan_scaling(struct pool *pool, const run_list *runs, struct 
     group_by_build(&draft, builds_of(pool, runs, roles), roles);
     size_t chosen = choose_baseline(&draft, runs, wanted);
     const struct plan_entry *entry = &plan->entries[chosen];
-    /* A saved baseline that is not at its build's smallest value came from --baseline. */
+    /*
+     * A saved baseline that is not at its build's smallest value must have been named by the user.
+     */
     bool was_named = runs->at[chosen].baseline_claim == CLAIM_SAVED &&
                      !text_order(runs->at[chosen].saved_scale, roles.scale) &&
                      run_at_scale(plan, &plan->groups.at[entry->group], 0) != chosen;
@@ -474,9 +283,9 @@ static struct plan plan_scaling(struct pool *pool, const run_list *runs, struct 
 }
 
 /*
- * Takes an input with one run for the build in `builds` that has the same name. Such inputs that
- * are given side by side form one campaign, as today's gcc.data and icx.data do against yesterday's
- * saved result.
+ * Matches each input that has only one run with the build of the same name in `builds`. Such inputs
+ * form one campaign where they are given side by side, as gcc.data and icx.data do in `ovdiff
+ * yesterday.json gcc.data icx.data`.
  */
 static void join_lone_runs(struct pool *pool, const run_list *runs, const struct map *builds)
 {

@@ -4,15 +4,18 @@
  */
 #pragma once
 
-#include "model/runs.h"
-#include "options/options.h"
+#include "compare/roles.h"
 
 enum plan_kind {
-    PLAN_RANKING,   /* All runs are compared with one baseline. */
-    PLAN_CAMPAIGNS, /* Each build is compared with the same build in a reference campaign. */
-    PLAN_GROUPS,    /* --by ranks the builds once for each value of a parameter. */
-    PLAN_SCALING,   /* --scale compares each build with itself at a parameter's smallest value. */
-    PLAN_HISTORY    /* --history takes the inputs as points in time. */
+    PLAN_RANKING, /* All runs are compared with one baseline. */
+    /*
+     * A campaign is a set of builds that were measured together, such as one saved result. Each
+     * build is compared with the same build in the reference campaign.
+     */
+    PLAN_CAMPAIGNS,
+    PLAN_GROUPS,  /* --by ranks the builds once for each value of a parameter. */
+    PLAN_SCALING, /* --scale compares each build with itself at a parameter's smallest value. */
+    PLAN_HISTORY  /* --history takes the inputs as points in time. */
 };
 
 /* The runs of a group are ranked among themselves. */
@@ -24,13 +27,18 @@ struct run_group {
 };
 
 struct plan_entry {
-    const char *title;  /* Runs of different groups that share a title are called counterparts. */
+    const char *title;  /* The title is the run's name within its group, such as its build. */
     double scale_value; /* Under --scale, the scaled parameter has this value in the run. */
     uint32_t group;
     uint32_t baseline; /* A run that is compared with no other has its own index here. */
-    bool is_baseline;  /* A new build is compared with no other run either, but is no baseline. */
+    /*
+     * `is_baseline` tells a baseline from a run that has none, such as a new build in a campaign.
+     */
+    bool is_baseline;
     bool failed;
-    bool is_truncated; /* A function that a truncated run does not list has an unknown cost. */
+    bool has_rows; /* A run that was only timed has no rows. */
+    /* The run failed or all its profiles are truncated, so a function it lacks may have a cost. */
+    bool is_truncated;
 };
 
 struct plan {
@@ -39,7 +47,10 @@ struct plan {
     struct plan_entry *entries;
     size_t count;
     VEC(struct run_group) groups; /* A reference group comes first. */
-    size_t baseline;   /* A plan with several baselines has the one with the best claim here. */
+    /*
+     * If there are several baselines, this is the one that the user named or that is the default.
+     */
+    size_t baseline;
     const char *title; /* Reports use the title for the run or campaign that is the baseline. */
     string_list by;    /* `by` and `scale` hold the parameters that --by and --scale name. */
     const char *scale;
@@ -63,11 +74,6 @@ struct plan plan_against_campaign(struct pool *pool, const struct run *runs, siz
                                   const char *campaign);
 /* Makes a plan in which no run is compared with another. */
 struct plan plan_unpaired(struct pool *pool, const struct run *runs, size_t count);
-
-/* Returns the names of the parameters whose value is not the same in all runs. */
-string_list varying_parameters(struct pool *pool, const struct run *runs, size_t count);
-/* Describes a run by the named parameters, as in "gcc size=100". Returns NULL if it has none. */
-const char *parameters_title(struct pool *pool, const struct run *run, const string_list *names);
 
 static inline bool plan_has_reference(const struct plan *plan)
 {

@@ -10,20 +10,20 @@
 #include "match/functions/categories.h"
 #include "model/frames.h"
 
-/* What a function's name, and the stacks of all runs, show about it. */
+/* A function's marks record what its name, and the stacks of all runs, show about it. */
 struct marks {
     bool starts_stack, is_kernel, is_unresolved;
     bool has_caller; /* Some whole stack shows a caller of the function. */
     bool is_root;    /* The function is the outermost of several frames in some stack. */
 };
 
-/* Returns a pointer for each symbol, so that all symbols of a function share its marks. */
+/* Returns each symbol's marks. All symbols of one function point to the same marks. */
 static struct marks **mark_by_name(struct pool *pool, const struct evidence *e)
 {
     struct marks *of_function = POOL_ARRAY(pool, struct marks, e->functions.list.count);
     for (size_t i = 0; i < e->functions.list.count; i++) {
         const struct function *function = &e->functions.list.at[i];
-        /* A worker's stack ends in the OpenMP runtime, whose callers say nothing. */
+        /* An OpenMP worker's stack is whole once it reaches the runtime that started the thread. */
         of_function[i].starts_stack = frame_starts_program(span_of(function->name)) ||
                                       !strcmp(function->category, CATEGORY_OPENMP);
         of_function[i].is_kernel = !strcmp(function->category, CATEGORY_KERNEL);
@@ -72,7 +72,7 @@ static bool is_broken(struct marks **marks, struct call_path path)
     if (shape.is_whole || !shape.user_frames)
         return false;
     const struct marks *outermost = marks[path.frames[path.depth - 1]];
-    /* Folded stacks start with the command's name, so their second frame is the real start. */
+    /* A folded stack starts with the command's name, so its second frame is checked too. */
     return outermost->is_unresolved || outermost->has_caller ||
            (path.depth > 2 && marks[path.frames[path.depth - 2]]->is_unresolved) ||
            (shape.user_frames == 1 && !path.is_pruned && !outermost->is_root);

@@ -3,7 +3,7 @@
 
 #include "compare/diff.h"
 
-/* The comparison that a finder searches, and the run that its findings will be about. */
+/* A search holds the comparison to look through, and the run that findings will be about. */
 struct search {
     struct pool *pool;
     struct diff *d;
@@ -32,10 +32,13 @@ bool stands_out(struct search s, const struct row *row);
 
 typedef void finder(struct search s);
 
-/* Main terms and reasons are found for one run at a time. */
-struct main_terms find_main_terms(struct search s);
-finder find_reasons;
+void for_each_run(struct search s, finder *find);
 
-/* The remaining finders search the whole comparison at once. */
-finder find_limits_of_paths, find_imbalance, find_vector_headroom, find_parameter_effects,
-    find_scaling_limits;
+/* The following finders look at the search's run alone. */
+struct main_terms find_main_terms(struct search s);
+finder find_reasons, find_time_off_cpu;
+
+/* The following finders look at the whole comparison. */
+finder find_limits_of_inputs, find_limits_of_paths, find_limits_of_verdicts, find_imbalance,
+    find_vector_headroom, find_flipped_order, find_parameter_effects, find_scaling_limits,
+    find_limits_of_history;

@@ -1,7 +1,6 @@
 /* Chooses the one or two terms of a table that a sentence names for a run's change in total. */
 #include "compare/findings/finders.h"
 #include "compare/paths/paths.h"
-#include "compare/table.h"
 
 /* A sentence names a second cause of a change only if it is this fraction of the first. */
 static const double least_second = 0.2;
@@ -22,7 +21,10 @@ static int largest_first(const void *a, const void *b)
     return ORDER(((const struct candidate *)b)->size, ((const struct candidate *)a)->size);
 }
 
-/* Too few repeats fail any test, so a row that holds half of the change need not pass its test. */
+/*
+ * With few repeats even a real change can fail its t-test, so a row that has half of the change in
+ * total only needs to exceed the error of sampling and rounding.
+ */
 bool stands_out(struct search s, const struct row *row)
 {
     struct change change = cost_change(s, row);
@@ -35,8 +37,9 @@ bool stands_out(struct search s, const struct row *row)
 }
 
 /*
- * Where one run has lost its names, its unnamed cost rises by about as much as its unlisted
- * functions fall. Returns the sum of the two as one term, or NULL if no names were lost.
+ * If one run has no symbols for some code, that code's cost moves between the "[unknown]" rows and
+ * the unlisted remainder, which takes the named functions that the run seems to lack. Returns the
+ * net change of the two as one term, or NULL if they do not largely cancel.
  */
 static const struct remainder *nameless_term(struct search s, const struct remainder *unlisted)
 {
@@ -89,13 +92,16 @@ static candidate_list list_candidates(struct search s, const struct table *table
         if (!is_in_sum && stands_out(s, row))
             add_candidate(s, &list, (struct term){.row = row}, net_delta(s, movers[i], move));
     }
-    /* A remainder has no test of noise, so it must not be named in place of a larger, noisy row. */
+    /*
+     * A remainder is not tested against noise. If the largest change of a row is only noise, a
+     * remainder that changed even less must not be named as the cause.
+     */
     double noisy = movers[0].row && !stands_out(s, movers[0].row) ? fabs(movers[0].delta) : 0;
     /* Unless a list is truncated, the unlisted cost is only rounding, or a gap between medians. */
     bool has_unlisted = !nameless && (s.e->plan.entries[s.run].is_truncated ||
                                       s.e->plan.entries[s.baseline].is_truncated);
     VEC_EACH (listed, table->remainders) {
-        /* A row that one run does not show is no cause, so it stays with the unlisted cost. */
+        /* A row that one run may be hiding cannot be named as a cause, so it counts as unlisted. */
         const struct remainder *sum =
             listed->kind == table->unattributed.kind ? &table->unattributed : listed;
         if ((has_unlisted || sum->kind != REMAINDER_UNLISTED) && fabs(sum->deltas[s.run]) >= noisy)
@@ -121,7 +127,10 @@ struct main_terms find_main_terms(struct search s)
         if (terms.count < COUNT_OF(terms.at) && candidate->size > least_term * change &&
             candidate->size >= least_second * candidates.at[0].size)
             terms.at[terms.count++] = candidate->term;
-    /* The sentence gives each term's own change, which may be larger than what inlining left. */
+    /*
+     * The terms were chosen by their changes net of inlining. A sentence quotes each term's whole
+     * change, so they are put in the order of those changes.
+     */
     if (terms.count == 2 &&
         fabs(change_of(s, terms.at[1]).delta) > fabs(change_of(s, terms.at[0]).delta)) {
         terms.at[0] = candidates.at[1].term;

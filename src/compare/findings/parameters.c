@@ -3,34 +3,39 @@
  * value, between runs that agree in every other parameter.
  */
 #include "compare/findings/finders.h"
-#include "compare/plan.h"
 
 /* One parameter matters most if its effect is this many times that of the next parameter. */
 static const double dominant_factor = 1.5;
 /* A numeric parameter sets the size of the problem if the total rises with it by this factor. */
 static const double least_growth = 2;
 
-/* The change between two runs that differ in one parameter. */
+/* A contrast is the change between two runs that differ in only one parameter. */
 struct contrast {
-    const char *context; /* The context spells the parameters that the two runs share. */
+    /* The context spells the other parameters' values, as in "gcc size=100". */
+    const char *context;
     struct judgement change;
 };
 
-/* What one value of a parameter does. Its sums add the logarithm of each ratio of two totals. */
+/*
+ * A setting gathers the contrasts between one value of a parameter and the baseline's value. `sum`
+ * adds the logarithms of their ratios of totals, so that it gives a geometric mean.
+ */
 struct setting {
     const char *value;
     size_t contrasts;
     struct contrast lowest, highest;
     double sum;
-    double clear_sum, clear_size; /* The clear sums leave out ties and unclear changes. */
+    /* `clear_sum` is `sum` without ties and unclear changes. `clear_size` also ignores signs. */
+    double clear_sum, clear_size;
 };
 
 struct effect {
     const char *parameter, *against;
     VEC(struct setting) settings;
     bool has_gain, has_non_tie;
-    const struct setting *reported; /* An effect in which no value changes anything has NULL. */
-    double size;                    /* The size is the largest mean effect of a value. */
+    /* `reported` is the setting that a note names, or NULL if none makes a clear change. */
+    const struct setting *reported;
+    double size; /* The size is the largest mean effect of a value. */
     size_t order;
 };
 
@@ -118,8 +123,8 @@ static bool clearly_differ(struct search s, const struct judgement *low,
 }
 
 /*
- * An effect interacts if it depends on the other parameters. Only the first such effect is noted,
- * since the other parameter of the pair would say the same again.
+ * A parameter interacts with another if its effect depends on the other's value. Only the first
+ * interaction is noted, since the other parameter's note would repeat it.
  */
 static void note_effect(struct search s, const struct effect *effect, const char *kind,
                         bool *has_interaction)

@@ -36,7 +36,7 @@ static struct load load_of(const struct evidence *e, const struct row *row, size
 
 struct limit {
     const char *kind;
-    const char *function, *source; /* Waiting belongs to no function, and has NULL. */
+    const char *function, *source; /* A limit of the kind "waiting" has neither. */
     double lost;
     struct load before, after;
 };
@@ -83,7 +83,7 @@ static void explain_point(struct search s, double ideal_speedup)
         if (is_known(own) || (*row)->share >= HOT_PCT)
             explained += own;
     }
-    /* The rest is known to be waiting only if every hot function could be measured. */
+    /* Lost time that no function explains counts as waiting, unless a hot function is unknown. */
     struct limit waiting = {"waiting", NULL, NULL, lost - explained, unknown_load, unknown_load};
     if (limits.count && is_known(explained))
         VEC_PUSH(s.pool, limits, waiting);
