@@ -1,4 +1,4 @@
-/* Splits each run's total by category, from the same terms as the table by function. */
+/* Splits each run's total by category of function, such as application, MPI or kernel. */
 #include "base/text.h"
 #include "compare/diff.h"
 

@@ -8,15 +8,17 @@ static struct build_change compare_build(struct pool *pool, const struct run *ru
 {
     const char *compiler = run_fact(run, FACT_COMPILER),
                *before = run_fact(baseline, FACT_COMPILER);
-    struct build_change change = {.compiler =
-                                      before && text_order(compiler, before) ? compiler : NULL};
-    if (!run_fact(run, FACT_FLAGS) || !run_fact(baseline, FACT_FLAGS))
-        return change;
-    string_list own = flags_split(pool, run_fact(run, FACT_FLAGS)),
-                base = flags_split(pool, run_fact(baseline, FACT_FLAGS));
-    return (struct build_change){.compiler = before ? change.compiler : compiler,
-                                 .added = flags_missing_from(pool, &own, &base),
-                                 .removed = flags_missing_from(pool, &base, &own)};
+    bool have_flags = run_fact(run, FACT_FLAGS) && run_fact(baseline, FACT_FLAGS);
+    struct build_change change = {0};
+    if ((before || have_flags) && text_order(compiler, before) != 0)
+        change.compiler = compiler;
+    if (have_flags) {
+        string_list own = flags_split(pool, run_fact(run, FACT_FLAGS)),
+                    base = flags_split(pool, run_fact(baseline, FACT_FLAGS));
+        change.added = flags_missing_from(pool, &own, &base);
+        change.removed = flags_missing_from(pool, &base, &own);
+    }
+    return change;
 }
 
 /* GCC records this flag for a build that names no processor. */

@@ -5,18 +5,18 @@
 #include "base/text.h"
 #include "compare/paths/paths.h"
 
-static uint32_t position(size_t run, size_t repeat)
+static uint32_t sort_key(size_t run, size_t repeat)
 {
     return (uint32_t)(run << 16) + (uint32_t)repeat;
 }
 
-/* Counts the references that sort before the `wanted` position, by binary search. */
+/* Finds, by binary search, how many of the references have a sort key below `wanted`. */
 static size_t count_before(const struct reference *references, size_t count, uint32_t wanted)
 {
     size_t low = 0;
     while (low < count) {
         size_t middle = (low + count) / 2;
-        if (position(references[middle].run, references[middle].repeat) < wanted)
+        if (sort_key(references[middle].run, references[middle].repeat) < wanted)
             low = middle + 1;
         else
             count = middle;
@@ -24,7 +24,7 @@ static size_t count_before(const struct reference *references, size_t count, uin
     return low;
 }
 
-/* Returns the cell of the run whose references start at `offset` in the row. */
+/* Returns the cell that starts with the row's reference number `offset`. */
 static struct cell cell_from(const struct evidence *e, const struct row *row, size_t offset)
 {
     const struct reference *first = row->references + offset;
@@ -44,7 +44,7 @@ bool cell_next(const struct evidence *e, const struct row *row, struct cell *cel
 
 struct cell cell_at(const struct evidence *e, const struct row *row, size_t run)
 {
-    size_t offset = count_before(row->references, row->count, position(run, 0));
+    size_t offset = count_before(row->references, row->count, sort_key(run, 0));
     return offset < row->count && row->references[offset].run == run
                ? cell_from(e, row, offset)
                : (struct cell){row->references, 0, &e->plan.runs[run], row->inclusive};
@@ -55,9 +55,9 @@ struct cell cell_of_repeat(struct cell cell, size_t repeat)
     if (!cell.count)
         return cell;
     size_t first =
-        count_before(cell.references, cell.count, position(cell.references->run, repeat));
+        count_before(cell.references, cell.count, sort_key(cell.references->run, repeat));
     size_t end =
-        count_before(cell.references, cell.count, position(cell.references->run, repeat + 1));
+        count_before(cell.references, cell.count, sort_key(cell.references->run, repeat + 1));
     return (struct cell){cell.references + first, end - first, cell.run, NULL};
 }
 
@@ -93,13 +93,13 @@ static bool lacking_is_zero(const struct profile *profile, enum metric metric)
            profile_has(profile, metric) && !profile->traits[TRAIT_TRUNCATED];
 }
 
-/* Returns an upper bound on the number of repeats that have a value. */
+/* Returns an upper bound on how many of the cell's repeats have measured the metric. */
 static size_t most_values(struct cell cell, enum metric metric)
 {
     return cell.count + (metric == METRIC_INCLUSIVE ? repeats_in_call_trees(cell) : 0);
 }
 
-/* If most repeats lack the row its median is 0, and thousands of them need not be visited. */
+/* If most repeats lack a row, the row's median is 0, and the other repeats need no visit. */
 static bool is_mostly_zero(struct cell cell, enum metric metric)
 {
     size_t zeros = 0, enough = 2 * most_values(cell, metric) + 1;
@@ -163,21 +163,14 @@ double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric)
     double value = own.count ? merge(profile, own, metric) : ABSENT;
     if (metric != METRIC_INCLUSIVE)
         return value;
-    /* Inclusive shares overlap and cannot be added, so the largest known lower bound is used. */
+    /*
+     * The inclusive shares of a row's symbols may overlap, so they cannot be added. The largest of
+     * them, the row's self share and its share in the call tree are all lower bounds, and the
+     * highest of these bounds is used.
+     */
     if (own.count > 1 && is_known(value))
         value = larger(value, fmin(100, or_zero(merge(profile, own, METRIC_COVERAGE))));
     return larger(value, inclusive_share_in_tree(cell, repeat));
-}
-
-static uint32_t symbol_of(struct cell cell, size_t i)
-{
-    return cell.run->repeats.at[cell.references[i].repeat]->symbols.at[cell.references[i].index];
-}
-
-const struct symbol *reference_symbol(const struct evidence *e, const struct reference *reference)
-{
-    const struct profile *profile = e->plan.runs[reference->run].repeats.at[reference->repeat];
-    return &e->symbols->list.at[profile->symbols.at[reference->index]];
 }
 
 double cell_waiting_pct(const struct evidence *e, struct cell cell)
@@ -188,7 +181,7 @@ double cell_waiting_pct(const struct evidence *e, struct cell cell)
         double cost = or_zero(profile_value(cell.run->repeats.at[reference->repeat],
                                             reference->index, e->basis.cost));
         whole += cost;
-        waiting += function_of(e, symbol_of(cell, i))->is_waiting ? cost : 0;
+        waiting += function_of(e, reference_symbol_id(e, reference))->is_waiting ? cost : 0;
     }
     return waiting > 0 ? round_places(100 * waiting / whole, 2) : ABSENT;
 }
@@ -230,7 +223,7 @@ static void split(struct pool *pool, const struct evidence *e, struct cell cell,
 {
     symbols->list.count = symbols->references.count = symbols->order.count = 0;
     for (size_t i = 0; i < cell.count; i++) {
-        uint32_t symbol = symbol_of(cell, i);
+        uint32_t symbol = reference_symbol_id(e, &cell.references[i]);
         VEC_PUSH(pool, symbols->order,
                  (uint64_t)(by_place ? symbol : symbols_whole(e->symbols, symbol)) << 32 | i);
     }
@@ -306,18 +299,13 @@ struct change cell_change(const struct evidence *e, const struct row *row, struc
                           struct cell base, enum metric metric)
 {
     size_t run = cell_run(e, cell), baseline = cell_run(e, base);
-    struct change change = {PRESENT_IN_BOTH, cell_value(cell, metric), cell_value(base, metric),
-                            ABSENT,
+    bool is_certain = (cell.count || absence_is_certain(e, row, run, base)) &&
+                      (base.count || absence_is_certain(e, row, baseline, cell));
+    struct change change = {presence_of(cell.count, base.count, is_certain),
+                            cell_value(cell, metric), cell_value(base, metric), ABSENT,
                             row->tests && row->tests[run].significant && metric == e->basis.cost};
-    if ((!cell.count && !absence_is_certain(e, row, run, base)) ||
-        (!base.count && !absence_is_certain(e, row, baseline, cell)))
-        change.presence = PRESENT_UNKNOWN;
-    else if (!cell.count && !base.count)
-        change.presence = PRESENT_IN_NEITHER;
-    else if (!cell.count || !base.count)
-        change.presence = cell.count ? PRESENT_NEW : PRESENT_GONE;
     if (run == baseline || e->plan.entries[run].failed || e->plan.entries[baseline].failed ||
-        !metric_compares(e, metric) || change.presence == PRESENT_UNKNOWN)
+        !metric_compares(e, metric) || !is_certain)
         return change;
     if (change.presence == PRESENT_IN_BOTH)
         change.delta = difference(change.value, change.baseline);

@@ -17,43 +17,57 @@ struct reference {
     uint16_t run, repeat;
 };
 
-/* A hot function's change in one run is tested against the spread of its repeats. */
+/* The t-test of a hot row's change between one run and that run's baseline. */
 struct function_test {
-    double p_value; /* A run in which the function was not tested has NaN. */
+    double p_value; /* The p-value is NaN if the row was not tested in this run. */
     bool significant;
 };
 
 /*
- * Each compiler has its own OpenMP and MPI functions, which never match another's. When a change in
- * total is split into terms, all functions of such a runtime are therefore folded into one term.
+ * Each compiler has its own OpenMP and MPI functions, which never match another's. Where a change
+ * in total is split into terms (see table.h), all functions of such a runtime are therefore folded
+ * into one term. A row's fold says which term that is.
  */
 enum fold {
     FOLD_NONE,
     FOLD_OPENMP,
     FOLD_MPI,
-    FOLD_WAITING /* If costs are slowest threads' times, runtimes and waiting join a remainder. */
+    /*
+     * Where a function's cost is the time of its slowest thread, waiting overlaps that cost. The
+     * runtimes and other functions that wait then belong to no row's term, but to a remainder.
+     */
+    FOLD_WAITING
 };
 
 /* A row is a function, or whatever else the table is grouped by, such as a module or a loop. */
 struct row {
-    const struct function *about;  /* A row that spans modules or categories has NULL for them. */
-    const struct function *within; /* In a table by loop or line, a row lies in this function. */
-    const char *label;             /* The label is the name, plus the module if that is needed. */
-    struct reference *references;  /* `count` references are sorted by run, and then by repeat. */
+    /* `about` has a NULL module or category if the row spans several. */
+    const struct function *about;
+    /* `within` is the function that has the loop or line, or is NULL in other tables. */
+    const struct function *within;
+    const char *label; /* The label is the name, plus the module where two rows share a name. */
+    /* The row's `count` references are sorted by run, then by repeat. */
+    struct reference *references;
     struct inclusive_figures *inclusive; /* A row that is in no call tree has NULL here. */
     struct function_test *tests; /* Tests are indexed by run. An untested row has NULL here. */
     double weight;               /* The weight is the row's largest cost in any run. */
     float largest_change;
     float share; /* The share is the row's largest percentage of any run's total. */
     uint32_t count;
-    uint32_t fastest;        /* A hot row costs least in this run. Other rows have NO_INDEX. */
-    bool is_clearly_fastest; /* The run in `fastest` beats the next one by more than a tie. */
-    bool is_listed;          /* The table lists the row, which is not only a term of a change. */
-    bool contributes;        /* The row is one of the terms that add up to a change in total. */
-    bool counts_if_unseen;   /* As a term, the row counts as 0 in a run that may be hiding it. */
-    bool is_hotspot;         /* The row is a loop or a line, and not the rest of a function. */
-    bool is_runtime;         /* The row is the sum of the OpenMP or the MPI functions. */
-    uint8_t fold;            /* An enum fold names the runtime that the row is, or belongs to. */
+    /* `fastest` is the run in which a hot row costs least, or NO_INDEX if that is not known. */
+    uint32_t fastest;
+    bool is_clearly_fastest; /* The row costs more in every other run, by more than noise. */
+    /* Reports list the row. An unlisted row exists only to be a term of the change in total. */
+    bool is_listed;
+    bool contributes; /* The row is a term, so its change counts towards the change in total. */
+    /*
+     * A run may be hiding the row, by a truncated list or a lost name. The row's term then takes
+     * that run's cost for 0 if this is set, and otherwise has an unknown change.
+     */
+    bool counts_if_unseen;
+    bool is_hotspot; /* The row is a loop or a line, and not what is left of a function. */
+    bool is_runtime; /* The row is the sum of the OpenMP or the MPI functions. */
+    uint8_t fold;    /* `fold` is an enum fold, stored in one byte to keep large tables small. */
 };
 
 typedef VEC(struct row *) row_list;
@@ -70,7 +84,8 @@ struct cell {
     const struct reference *references;
     size_t count; /* A run that lacks the row has 0 references. */
     const struct run *run;
-    const struct inclusive_figures *inclusive; /* A cell for only part of a row has NULL here. */
+    /* `inclusive` is NULL if the cell is only a part of its row, such as one symbol. */
+    const struct inclusive_figures *inclusive;
 };
 
 struct cell cell_at(const struct evidence *e, const struct row *row, size_t run);
@@ -83,17 +98,31 @@ static inline size_t cell_run(const struct evidence *e, struct cell cell)
     return (size_t)(cell.run - e->plan.runs);
 }
 
-const struct symbol *reference_symbol(const struct evidence *e, const struct reference *reference);
+static inline uint32_t reference_symbol_id(const struct evidence *e,
+                                           const struct reference *reference)
+{
+    return e->plan.runs[reference->run].repeats.at[reference->repeat]->symbols.at[reference->index];
+}
+
+static inline const struct symbol *reference_symbol(const struct evidence *e,
+                                                    const struct reference *reference)
+{
+    return &e->symbols->list.at[reference_symbol_id(e, reference)];
+}
 
 /* Merges the cell's symbols, and returns the median over its repeats, or NaN if it has no value. */
 double cell_value(struct cell cell, enum metric metric);
 /*
- * Works like cell_value, but keeps a negative value. The rest of a function can be negative, as the
- * slowest threads of the function's loops may add up to more than the function's own.
+ * Works like cell_value, but keeps a negative value. The row for what a function spends outside its
+ * loops can be negative, because each loop may have a different slowest thread, and their times can
+ * add up to more than that of the function's slowest thread.
  */
 double cell_signed_value(struct cell cell, enum metric metric);
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
-/* Stores the repeats' known values, with 0 where a complete profile lacks the row; counts them. */
+/*
+ * Stores the cell's value in each repeat that knows it, and returns the number of values. A repeat
+ * whose complete profile lacks the row has 0.
+ */
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);
 /* Returns the cell's cost. A missing row costs 0, or NaN if a truncated list may be hiding it. */
 double cell_cost(const struct evidence *e, struct cell cell);
@@ -141,12 +170,22 @@ enum presence_kind {
     PRESENT_IN_BOTH,
     PRESENT_NEW,
     PRESENT_GONE,
-    PRESENT_UNKNOWN, /* One of the two runs does not list the row, but may well have it. */
+    PRESENT_UNKNOWN, /* The run or its baseline lacks the row, but may be hiding it. */
     PRESENT_IN_NEITHER
 };
 
 /* PRESENT_IN_BOTH and PRESENT_IN_NEITHER have NULL for a name. */
 extern const char *const presence_names[];
+
+/* `is_certain` is false if a run that lacks the row may be hiding it. */
+static inline enum presence_kind presence_of(bool in_run, bool in_baseline, bool is_certain)
+{
+    if (!is_certain)
+        return PRESENT_UNKNOWN;
+    if (in_run)
+        return in_baseline ? PRESENT_IN_BOTH : PRESENT_NEW;
+    return in_baseline ? PRESENT_GONE : PRESENT_IN_NEITHER;
+}
 
 /* A change compares a row in a run with the same row in that run's baseline. */
 struct change {
@@ -166,8 +205,9 @@ struct change cell_change(const struct evidence *e, const struct row *row, struc
 double change_pct(struct change change);
 
 /*
- * Tells whether `run` may have the row without its name. `other` is the row's cell in another run,
- * and the extra unnamed cost of `run` must be able to hold a tenth of that cell's cost.
+ * Tells whether `run`, which lacks the row, may have it among its samples without a symbol. `other`
+ * is the row's cell in another run. `run` must have more unnamed cost than that run, by at least a
+ * tenth of the cell's cost.
  */
 bool name_may_be_lost(const struct evidence *e, const struct row *row, size_t run,
                       struct cell other);

@@ -14,10 +14,14 @@ const char *const basis_names[] = {
 struct survey {
     const struct profile *baseline;
     const char *untimed;    /* `untimed` names the first run that has no wall time. */
-    const char *only_timed; /* `only_timed` names the first run that has nothing else. */
+    const char *only_timed; /* `only_timed` names the first run with only a wall time. */
     bool lacks_span, lacks_common_total, lacks_slowest_threads;
-    bool has_setuid;    /* perf cannot see into a setuid program, so CPU times then mean nothing. */
-    bool exceeds_clock; /* Rows hold counts or sums over threads, and not parts of the wall time. */
+    bool has_setuid; /* perf cannot see into a setuid program, so CPU times then mean nothing. */
+    /*
+     * The rows' times or counts cannot be read as parts of the wall time, as when they are summed
+     * over threads.
+     */
+    bool exceeds_clock;
     bool threads_slept;
 };
 
@@ -99,11 +103,11 @@ static struct basis choose_basis(struct pool *pool, const struct plan *plan, enu
     return basis;
 }
 
-/* Returns a view of the profile in which the rows split `wall_time` by their shares. */
+/* Returns a copy of the profile that divides `wall_time` among the rows by their shares. */
 static struct profile *apportioned(struct pool *pool, const struct profile *profile,
                                    double wall_time)
 {
-    /* The rows can account for no more time than was sampled, unless samples are missing. */
+    /* Wall time beyond the sampled time was spent off the CPU, unless samples are missing. */
     struct measure own = profile_measure(profile);
     if (own.cost == METRIC_TIME && or_zero(profile->figures[FIGURE_LOST_SAMPLES]) == 0 &&
         !profile->traits[TRAIT_UNDERCOUNTED])
@@ -150,7 +154,7 @@ double covered_time(const struct run *run, enum metric cost)
                                     : run_figure(run, FIGURE_PROFILED_TIME);
 }
 
-/* Returns the rate of all the listed functions together, over the profiled time. */
+/* Returns the GFLOP/s of a whole profile, from the rate and the time of each function. */
 static double overall_gflops(const struct profile *profile)
 {
     double work = ABSENT, time = profile->figures[FIGURE_PROFILED_TIME];
@@ -191,7 +195,7 @@ static struct total total_of_figure(struct pool *pool, const struct run *run, en
         values[i] = run->repeats.at[i]->figures[figure];
     struct total total = total_of_values(pool, run, values);
     double samples = run_figure(run, FIGURE_SAMPLES);
-    /* A span misses up to one sampling period before the first sample, and one after the last. */
+    /* The time from the first sample to the last misses up to one sampling period at each end. */
     if (figure == FIGURE_SPAN)
         total.rounding = samples > 0 ? round_ratio(2 * total.value / samples) : 0;
     else

@@ -23,7 +23,10 @@ struct basis {
     const char *unit;    /* Totals and costs have the same unit, such as "s", "cycles" or "%". */
     const char *measure; /* Reports call the total by this name, such as "profiled time". */
     bool threads_slept;
-    /* Costs do not add up to a total if each is the time of a function's slowest thread. */
+    /*
+     * The rows' costs add up to the run's total. That is false if a row's cost is the time of its
+     * slowest thread, since different threads may be slowest in different functions.
+     */
     bool costs_add_up;
     /* A verdict on CPU time or counts is checked against the time from first to last sample. */
     bool checks_spans;
@@ -43,9 +46,15 @@ struct total {
     struct sample typical;   /* `typical` is `repeats` without the outlier. */
     double outlier;          /* A run without an outlying repeat has NaN here. */
 
-    /* Errors have the total's unit. `row_error` is that of a row as large as the total. */
+    /*
+     * All four errors are in the total's unit, and the sampling errors are standard errors.
+     * `row_error` is the sampling error that a row would have if it cost as much as the total.
+     */
     double rounding, sampling_error, row_rounding, row_error;
-    /* A run that stands for a level of a history has the scatter of its series' logarithms. */
+    /*
+     * A history makes a run out of earlier points (see history.h). Such a run knows how much its
+     * whole series varies, as the standard deviation of the totals' logarithms.
+     */
     struct scatter scatter;
 
     /* A run that lost samples has a second total, which estimates what it would have counted. */
@@ -56,7 +65,7 @@ struct total {
     bool skipped_work;   /* The program's output suggests that it quit early. */
 
     double gflops, listed_pct;
-    double imbalance_pct; /* The largest part of a sum lies this far above the mean part. */
+    double imbalance_pct; /* Under --sum, the largest profile exceeds the mean one by this much. */
 };
 
 /* Samples without a symbol may belong to any function of their module. */
@@ -70,7 +79,7 @@ typedef VEC(struct unnamed) unnamed_list;
 struct evidence {
     const struct symbols *symbols;
     struct plan plan;
-    /* The run that would have been the baseline had it not failed is kept here, or NULL. */
+    /* If the default baseline failed and another run replaced it, the failed run is kept here. */
     const struct run *failed_baseline;
     struct basis basis;
     const struct total *totals;  /* `totals` and `unnamed` are indexed by run. */
@@ -96,7 +105,7 @@ bool total_lost_many(const struct total *total);
 /* Pairs the repeats of two runs that were measured in the same round. */
 index_pairs shared_rounds(struct pool *pool, const struct run *before, const struct run *after);
 
-/* Returns the metric whose rows add up to a profile's total, even where the costs do not. */
+/* Returns the metric of costs, or plain time if the costs do not add up to the total. */
 static inline enum metric additive_cost(const struct basis *basis)
 {
     return basis->costs_add_up ? basis->cost : METRIC_TIME;

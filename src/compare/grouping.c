@@ -1,6 +1,7 @@
 /*
- * Makes a table's rows, and gives each row its references into the profiles. A profile's row goes
- * to the row that lists it and, if that is not a term of the total, also to a row that is.
+ * Makes a table's rows, and gives each row its references into the profiles. A symbol counts for
+ * the row that reports list it under. If that row is not a term (see table.h), the symbol also
+ * counts for a second row that is, as an OpenMP function does for "OpenMP runtime".
  */
 #include "compare/table.h"
 #include "match/functions/categories.h"
@@ -9,10 +10,14 @@ struct grouper {
     const struct evidence *e;
     const struct table *table;
     struct pool *pool, *scratch;
-    VEC(struct function) groups; /* A group describes a row that is a symbol, a file or the like. */
+    /* In a table by symbol, file, module or category, each row is described by one of these. */
+    VEC(struct function) groups;
     struct map groups_by_key;
     VEC(struct row) rows;
-    /* Each symbol is listed in one row, and may have another as its term, or NO_INDEX. */
+    /*
+     * Both arrays are indexed by symbol. `row_of` gives the row that lists the symbol, and
+     * `term_of` gives the symbol's second row, or NO_INDEX if it has none.
+     */
     uint32_t *row_of, *term_of;
 };
 
@@ -28,7 +33,9 @@ static enum fold fold_of(const struct evidence *e, const struct function *functi
         runtime = FOLD_OPENMP;
     else if (!strcmp(function->category, CATEGORY_MPI))
         runtime = FOLD_MPI;
-    /* Threads wait while the slowest one works, so adding both would count time twice. */
+    /*
+     * Other threads wait while the slowest works, so adding their waiting would count time twice.
+     */
     bool waits = function->is_waiting || runtime != FOLD_NONE;
     return waits && !e->basis.costs_add_up ? FOLD_WAITING : runtime;
 }
@@ -134,7 +141,7 @@ static void add_row_within(struct grouper *grouper, const struct function *funct
     row->contributes = row->fold == FOLD_NONE;
 }
 
-/* Adds a row for the rest of each function, and then one for each loop or line. */
+/* Adds a row for what each function spends outside its hotspots, then one for each hotspot. */
 static void add_hotspot_rows(struct grouper *grouper)
 {
     const struct functions *functions = &grouper->e->functions;
@@ -153,8 +160,9 @@ static void add_hotspot_rows(struct grouper *grouper)
 }
 
 /*
- * A listed row that holds functions of a runtime is no term of the total. Those functions go to the
- * runtime's row, and the row's other functions to an unlisted row of the same name.
+ * Adds the rows that are only terms. OpenMP and MPI functions are summed in a row for their
+ * runtime, so a listed row that has any of them would count twice, and stops being a term. The
+ * other functions of such a row, as in a module, go to a new term with the row's name.
  */
 static void add_term_rows(struct grouper *grouper)
 {
@@ -200,7 +208,9 @@ static uint32_t listed_row(const struct grouper *grouper, size_t run, uint32_t s
                   : grouper->row_of[symbol];
 }
 
-/* Counts each row's references, and stores them too once the row has room for them. */
+/*
+ * The first call only counts each row's references. The second, once they have room, stores them.
+ */
 static void add_references(const struct grouper *grouper)
 {
     const struct plan *plan = &grouper->e->plan;

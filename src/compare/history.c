@@ -10,7 +10,7 @@ enum {
     OUTLINE_VALUES = 40
 };
 
-/* An outline's range spans at least this factor, so that a steady series looks flat. */
+/* The top of a sparkline is at least this many times its bottom, so that noise looks flat. */
 static const double least_outline_range = 1.15;
 
 struct analysis {
@@ -18,7 +18,8 @@ struct analysis {
     const struct evidence *all;
     enum grouping grouping;
     const string_list *points;
-    run_list judged; /* The judged runs are each series' newest point and last level. */
+    /* The final diff compares these runs: each series' newest point, and the level before it. */
+    run_list judged;
 };
 
 /* A track is a series without the points that are missing or failed, split into levels. */
@@ -70,7 +71,10 @@ static struct range tail_of(const struct track *track, size_t level)
     return (struct range){all.end - at_most(all.end - all.first, LEVEL_POINTS), all.end};
 }
 
-/* Sums up a point in one profile, which has its median total and its nearest repeat's rows. */
+/*
+ * Reduces a point's repeats to one profile, which has their median total, and the rows of the
+ * repeat whose total is nearest to that median.
+ */
 static struct profile *typical_repeat(struct pool *pool, const struct evidence *e, uint32_t run)
 {
     const struct run *point = &e->plan.runs[run];
@@ -120,8 +124,8 @@ static const struct step *find_step(const struct analysis *a, const struct track
 }
 
 /*
- * A gradual drift is split into steps too, but its levels slope, while true levels are flat. A
- * series drifts if it has several steps, and the slopes make up over a third of its whole change.
+ * The search for steps splits a gradual drift into levels too, but those levels slope, while true
+ * levels are flat. Tells whether the slopes make up over a third of the series' whole change.
  */
 static bool drifts(struct pool *pool, const struct track *track)
 {
@@ -181,7 +185,7 @@ static void make_outline(struct pool *pool, struct history_series *series, size_
     struct sample sorted = sample_sorted(pool, (struct sample){medians, count});
     if (!sorted.count)
         return;
-    /* The highest value may lie outside the range, as one outlier would flatten all the rest. */
+    /* The highest value is left out of the range, as one outlier would flatten all the rest. */
     double low = sorted.values[0], high = sorted.values[sorted.count - 1 - (sorted.count > 4)];
     series->outline = (struct sample){medians, count};
     series->outline_range = (struct interval){low, fmax(high, low * least_outline_range)};
@@ -274,7 +278,7 @@ struct diff history_compare(struct pool *pool, const struct evidence *all, enum 
         pool, all,
         has_levels ? plan_against_campaign(pool, a.judged.at, a.judged.count, LEVEL_TITLE)
                    : plan_unpaired(pool, a.judged.at, a.judged.count));
-    /* The newest points are compared as a campaign, and only then marked as a history's. */
+    /* The plan becomes a history only after diff_make, which would otherwise call this again. */
     struct diff d = diff_make(pool, newest, grouping);
     newest->plan.kind = PLAN_HISTORY;
     d.history = history;

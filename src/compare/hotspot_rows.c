@@ -11,7 +11,10 @@ enum {
     MOST_VERSIONS = 64
 };
 
-/* A vectorised version of a loop does more work in the same time, so its time is scaled up. */
+/*
+ * When choosing the version of a loop that did most work, a vectorised one's time is multiplied by
+ * this, since it does more work in the same time.
+ */
 static const double vector_weight = 3;
 
 /* A compiler may make several versions of one source loop. A version of a line has no `loop`. */
@@ -29,7 +32,10 @@ static bool is_heavier(const struct version *a, const struct version *b)
     return order ? order < 0 : a->loop && b->loop && a->loop->id < b->loop->id;
 }
 
-/* Returns the new number of versions. In a full list, a new version replaces the lightest. */
+/*
+ * Adds a version's weight to the array, and returns the new length of the array. If the array is
+ * full, a version that is not in it replaces the lightest.
+ */
 static size_t add_version(struct version *versions, size_t count, struct version version)
 {
     size_t lightest = 0;
@@ -67,8 +73,7 @@ static const struct loop *outermost_around(const struct version *versions, size_
 static const struct hotspot_member *member_of(const struct evidence *e, const struct table *table,
                                               const struct reference *reference)
 {
-    return hotspot_member_of(&table->hotspots, reference->run,
-                             (uint32_t)(reference_symbol(e, reference) - e->symbols->list.at));
+    return hotspot_member_of(&table->hotspots, reference->run, reference_symbol_id(e, reference));
 }
 
 struct hotspot_view hotspot_view(const struct evidence *e, const struct table *table,
@@ -78,11 +83,11 @@ struct hotspot_view hotspot_view(const struct evidence *e, const struct table *t
     size_t count = 0;
     for (size_t i = 0; i < cell.count; i++) {
         const struct reference *reference = &cell.references[i];
-        const struct symbol *symbol = reference_symbol(e, reference);
+        const struct place *place = reference_symbol(e, reference)->place;
         const struct hotspot_member *member = member_of(e, table, reference);
         if (!member)
             continue;
-        struct version version = {table->grouping == GROUP_LOOP ? symbol->place->loop : NULL,
+        struct version version = {table->grouping == GROUP_LOOP ? place->loop : NULL,
                                   member->source, reference_share(cell, reference)};
         if (version.loop && version.loop->features[LOOP_VECTOR_BITS] > 0)
             version.weight *= vector_weight;

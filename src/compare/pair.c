@@ -90,7 +90,10 @@ struct judgement estimate_change(struct pool *parent, const struct total *baseli
                                        scaled_to_pct(estimate.difference + half_width, scale)};
     j.p_value = p_value < SMALLEST_NUMBER ? 0 : round_ratio(p_value);
     j.pairs = estimate.pairs;
-    /* Readers can check the change of the medians, so it is kept unless the test knows better. */
+    /*
+     * Users can check the change between the medians by hand, so that is reported, unless the
+     * repeats were compared in pairs or that change lies outside the interval.
+     */
     if (estimate.pairs || j.delta_pct < j.interval_pct.low || j.delta_pct > j.interval_pct.high)
         j.delta_pct = scaled_to_pct(estimate.difference, scale);
     return j;
@@ -127,7 +130,7 @@ static void judge_by_interval(struct judgement *j, struct question q)
     }
 }
 
-/* Of just two repeats that differ by a fifth, either could be an outlier. */
+/* If a run's only two repeats differ by over a fifth, either of them could be an outlier. */
 static bool has_two_far_apart(const struct total *total)
 {
     return total->repeats.count == 2 && total->highest > 1.2 * total->lowest;
@@ -159,7 +162,10 @@ static void judge_by_threshold(struct judgement *j, struct question q)
     }
 }
 
-/* Counts a level's points that lie outside its prediction interval, about as far out as `value`. */
+/*
+ * Counts the earlier points that would also have been taken for a change: those that lie outside
+ * the level's prediction interval, and fall short of `value` by no more than its half-width.
+ */
 static size_t count_precedents(const struct total *level, double value, double half_width)
 {
     double direction = value > level->value ? 1 : -1;

@@ -15,7 +15,7 @@ static bool is_precise(struct pool *pool, const struct total *before, const stru
         return before->value == 0;
     double low = log1p(pct.low / 100), high = log1p(pct.high / 100),
            rounds = fmin((double)before->repeats.count, (double)after->repeats.count);
-    /* A few rounds can agree by luck, so they must clear the target by a margin. */
+    /* A few rounds can agree by luck, so the interval is widened, the more the fewer there are. */
     double half_width = (high - low) / 2 * rounds / (rounds - 1);
     return half_width <= fmax(log1p(precision_pct / 100), fabs(high + low) / 2 / 4);
 }

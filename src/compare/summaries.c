@@ -1,6 +1,9 @@
 #include "compare/summaries.h"
 
-/* Returns the list that a run belongs in, or NULL for a build that failed in the reference too. */
+/*
+ * Returns the list in `change`, such as `slower` or `added`, that the run belongs in. A build that
+ * failed in the reference campaign too belongs in none, and gets NULL.
+ */
 static id_list *list_for(const struct evidence *e, const struct ranking *ranking,
                          struct campaign_change *change, uint32_t run)
 {
@@ -93,7 +96,7 @@ static void list_builds(struct pool *pool, const struct evidence *e, const struc
 {
     VEC(struct overall_build) all = {0};
     struct map by_title = {0};
-    /* The ranking goes group by group, so a build that misses one group gets no later runs. */
+    /* A build's runs are indexed by group, so once a build misses a group it gets no more runs. */
     VEC_EACH (run, ranking->order) {
         const struct plan_entry *entry = &e->plan.entries[*run];
         uint32_t at = *map_insert(pool, &by_title, key_string(entry->title), all.count);

@@ -17,13 +17,21 @@ const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
 /* An account sums one run's rows. Long doubles keep millions of terms from leaving a residue. */
 struct account {
     long double cost, delta;
-    /* An unseen row is one that a run may be hiding. Its cost in the other run is summed. */
+    /*
+     * `unseen_in_run` sums the baseline's costs of the rows that the run may be hiding, and
+     * `unseen_in_baseline` sums the run's costs of those that the baseline may be hiding.
+     */
     long double unseen_in_run, unseen_in_baseline;
     double outside,
-        unlisted;          /* `outside` and `unlisted` are the two parts of the total in no row. */
+        /*
+         * Of the total that no row holds, `outside` is not in the profile at all, and `unlisted`
+         * is.
+         */
+        unlisted;
     id_list compared_runs; /* `compared_runs` have the account's run as their baseline. */
     struct movers *movers;
-    const struct row *row; /* `row` is the last row found in the run, where it costs `row_cost`. */
+    /* `row` is the latest row that the run was found to have, and `row_cost` is its cost there. */
+    const struct row *row;
     double row_cost;
 };
 
@@ -33,11 +41,38 @@ int row_name_order(const struct row *a, const struct row *b)
     return order ? order : ORDER(b->is_listed, a->is_listed);
 }
 
-static int heaviest_first(const void *first, const void *second)
+struct sort_key {
+    double weight;
+    struct row *row;
+};
+
+static int heaviest_first(const void *a, const void *b)
 {
-    const struct row *a = *(struct row *const *)first, *b = *(struct row *const *)second;
-    int order = ORDER(b->weight, a->weight);
-    return order ? order : row_name_order(a, b);
+    return ORDER(((const struct sort_key *)b)->weight, ((const struct sort_key *)a)->weight);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return row_name_order(*(struct row *const *)a, *(struct row *const *)b);
+}
+
+/*
+ * Sorts the rows by copies of their weights, and then each stretch of equal weight by name. One
+ * sort that read the rows themselves would miss the cache at nearly every step in a large table.
+ */
+static void sort_rows(struct pool *pool, const row_list *rows)
+{
+    VEC(struct sort_key) keys = {0};
+    VEC_RESERVE(pool, keys, rows->count);
+    VEC_EACH (row, *rows)
+        keys.at[keys.count++] = (struct sort_key){(*row)->weight, *row};
+    VEC_SORT(keys, heaviest_first);
+    for (size_t first = 0, end = 0; first < keys.count; first = end) {
+        for (; end < keys.count && keys.at[end].weight == keys.at[first].weight; end++)
+            rows->at[end] = keys.at[end].row;
+        qsort(rows->at + first, end - first, sizeof(struct row *), by_name);
+    }
+    pool_resize(pool, keys.at, 0, 0);
 }
 
 /* Keeps the two largest changes that it is given, with the largest first. */
@@ -110,7 +145,10 @@ struct remainder remainder_new(struct pool *pool, const struct evidence *e, cons
                               POOL_ARRAY(pool, double, e->plan.count)};
 }
 
-/* Gaps between samples prove that nothing ran only if every sample has a time stamp. */
+/*
+ * Names the wall time that the profiles do not cover. That time is known to be off the CPU only if
+ * the rows' wall times were measured from time stamps, and not estimated from shares.
+ */
 static const char *name_of_outside(const struct evidence *e)
 {
     bool is_user_only = false;
@@ -137,9 +175,9 @@ static struct remainder new_unlisted(struct pool *pool, const struct evidence *e
 }
 
 /*
- * A row that a run may be hiding is taken to be part of that run's unlisted cost, if there is room.
- * There is none if, say, only the row's name was lost. Such rows then become terms of their own, as
- * the remainder would otherwise turn negative or count their cost twice.
+ * Tells whether each run's unlisted cost is large enough to contain the rows that the run may be
+ * hiding. It is too small if, for example, a row only lost its name and is counted as "[unknown]".
+ * Such rows must then be terms of their own, or the remainder would turn negative.
  */
 static bool unseen_rows_fit(const struct evidence *e, const struct account *accounts)
 {
@@ -216,10 +254,13 @@ static const struct remainder *kernel_sum(struct pool *pool, const struct eviden
     return sum;
 }
 
-/* The tests of all rows and runs are corrected together for their number. */
+/* A batch holds the t-tests of all rows in all runs, to correct them for their number together. */
 struct test_batch {
     VEC(double) p_values;
-    VEC(struct function_test *) tests; /* A change that is too small to matter has NULL. */
+    /*
+     * `tests` says where to mark each p-value as significant, and has NULL for a change under 1%.
+     */
+    VEC(struct function_test *) tests;
 };
 
 static void test_row(struct pool *pool, const struct evidence *e, struct test_batch *batch,
@@ -325,7 +366,7 @@ static void add_rows(struct pool *pool, const struct evidence *e, struct table *
     VEC_EACH (row, rows)
         weigh(e, accounts, *row);
     bool counts_unseen = add_remainders(pool, e, accounts, table);
-    VEC_SORT(rows, heaviest_first);
+    sort_rows(pool, &rows);
     row_list all_hot = {0};
     VEC_EACH (row, rows) {
         (*row)->counts_if_unseen = counts_unseen;

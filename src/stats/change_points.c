@@ -31,7 +31,7 @@ static double root_mean_square(const double *values, size_t count)
     return sqrt(squares / (double)count);
 }
 
-/* Returns how many of the distances, which are in rising order, are too small for outliers. */
+/* Given distances from a centre in rising order, counts those that are too small to be outliers. */
 static size_t count_near(struct sample distances)
 {
     double limit =

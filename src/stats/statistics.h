@@ -82,7 +82,10 @@ struct series_noise {
 /* Measures how a series varies around the levels that find_change_points gave as `starts`. */
 struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts);
 
-/* An event that is not rare is a habit of the series, and so is no outlier and no change. */
+/*
+ * Tells whether something that happened `times` among `points` is rare. A series that often reaches
+ * some value simply varies that much, so the value is neither an outlier nor a change.
+ */
 static inline bool is_rare(size_t times, size_t points)
 {
     return times < 2 || times * 10 <= points;

@@ -18,7 +18,8 @@ static const double least_of_change = 0.7, most_of_change = 1.5;
 struct edge {
     uint32_t from, to;
     double *costs;
-    double *medians; /* Each run has a median, unless the edge has cost nothing in any run yet. */
+    /* `medians` is indexed by run, and is NULL until the edge has a cost in some run. */
+    double *medians;
 };
 
 struct edges {
@@ -41,7 +42,10 @@ struct graph_builder {
     const struct frame_index *index;
     enum direction direction;
     neighbour_list **list_of; /* A row whose neighbours are not wanted has NULL here. */
-    size_t *last_stack;       /* A row counts once for each stack, so this notes the latest. */
+    /*
+     * A recursive stack must count only once for a row, so each row notes the last stack counted.
+     */
+    size_t *last_stack;
     size_t stacks;
     struct edges edges;
 };
@@ -198,7 +202,11 @@ struct caller_search {
     size_t depth;
 };
 
-/* Adds the function's self cost along the chain to edge 0, and to the next caller's edge. */
+/*
+ * Counts the stacks that end in the function and reach it through the chain of callers found so
+ * far. Edge 0 gets the cost of all of them, and each caller above the chain has an edge for its
+ * part.
+ */
 static void count_callers(const struct caller_search *search, const struct profile *profile,
                           size_t column, struct edges *edges)
 {
@@ -230,8 +238,9 @@ static struct change change_through(const struct caller_search *search, const st
 }
 
 /*
- * Lengthens the chain by the caller whose cost changed most in the direction of `sign`, and returns
- * the change through it. The change through the chain as it was is put in `all`.
+ * Adds one caller to the top of the chain: the one through which the function's cost changed most
+ * in the direction of `sign`. Returns that change, and stores the change through all callers at
+ * that level in `all`.
  */
 static struct change climb(struct caller_search *search, double sign, struct change *all)
 {
@@ -270,7 +279,10 @@ const struct row *find_main_caller(struct pool *pool, const struct evidence *e,
     const struct row *caller = NULL;
     while (!caller && search.depth < MOST_LEVELS) {
         struct change part = climb(&search, sign, &all);
-        /* The cost that pruned paths hide in the cheaper run may all belong to this caller. */
+        /*
+         * Saved JSON prunes small paths. What the cheaper run lacks for that reason may all have
+         * come through this caller, which would make the caller's change look larger than it is.
+         */
         if (search.depth == 1)
             hidden = fmax(0, sign > 0 ? or_zero(change.baseline) - all.baseline
                                       : or_zero(change.value) - all.value);

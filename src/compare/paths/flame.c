@@ -25,7 +25,8 @@ enum role {
 /* A call from one function to another has a share of each run's cost. */
 struct call {
     uint32_t callee;
-    double share; /* The share of one run is summed here, before it joins the extremes. */
+    /* `share` is for the run that is being counted. The next two are its extremes over all runs. */
+    double share;
     double lowest, highest;
     size_t highest_column;
 };
@@ -90,7 +91,10 @@ static void scale_to_table(const struct flame_builder *b, struct call_tree *tree
     pool_free(scratch);
 }
 
-/* Pools the middle half of a run's repeats by cost, since medians of paths would not add up. */
+/*
+ * Adds up the stacks of the repeats whose total lies between the quartiles. Taking the median of
+ * each path would give paths that do not add up to their callers.
+ */
 static struct call_tree tree_of_run(const struct flame_builder *b, size_t run)
 {
     const struct run *own = &b->index->e->plan.runs[run];
@@ -158,9 +162,9 @@ static bool is_one_sided(struct call call)
 }
 
 /*
- * A tail call or inlining takes callers off one build's stacks. That build then lacks the call to
- * `callee`, and has far more of a direct call from an outer frame. Returns how many of `callers`,
- * which start with the innermost, that direct call skips.
+ * A tail call or inlining takes callers off one build's stacks: where one build has A > B > C, the
+ * other has A > C. `callers` lists the frames above `callee`, innermost first. Returns how many of
+ * them some run skips in this way, which is 1 in the example.
  */
 static size_t frames_to_skip(const struct flame_builder *b, uint32_t callee,
                              const uint32_t *callers, size_t count)
@@ -168,7 +172,7 @@ static size_t frames_to_skip(const struct flame_builder *b, uint32_t callee,
     struct call call = call_between(b, callers[0], callee);
     for (size_t i = 1; is_one_sided(call) && i < count && i <= MOST_SKIPPED_FRAMES; i++) {
         struct call direct = call_between(b, callers[i], callee);
-        /* The skipped frames may have other callers, whose shares the direct call cannot show. */
+        /* If B has other callers too, A > C can replace only as much of B > C as comes from A. */
         double through = fmin(call.highest, call_between(b, callers[i], callers[i - 1]).highest);
         if (direct.highest_column != call.highest_column && direct.highest > 2 * direct.lowest &&
             direct.highest - direct.lowest > negligible * through)

@@ -19,7 +19,8 @@ struct inclusive_figures {
 };
 
 struct row_sum {
-    size_t last_stack; /* The row was last counted for this stack, or for none if this is 0. */
+    /* `last_stack` numbers, from 1, the latest stack that was counted for the row. */
+    size_t last_stack;
     double weight, cost;
 };
 
@@ -116,7 +117,10 @@ static double cost_in_repeat(const struct evidence *e, struct cell cell, size_t 
     if (!is_known(share))
         return ABSENT;
     const struct profile *profile = cell.run->repeats.at[repeat];
-    /* A share of the samples says little about measured wall time, so the self time is used. */
+    /*
+     * Threads overlap in wall time, so a share of the samples cannot be turned into measured wall
+     * time. The row's self time is then the best lower bound that is known.
+     */
     double from_rows = e->basis.cost == METRIC_WALL_TIME && !profile->traits[TRAIT_WALL_APPORTIONED]
                            ? cell_value_in_repeat(cell, repeat, METRIC_WALL_TIME)
                            : round_ratio(share / 100 * stacks_cost(e, profile));
@@ -141,19 +145,15 @@ static double inclusive_cost(const struct evidence *e, struct cell cell)
     return median(costs, count);
 }
 
-/* A cost is NaN where a run does not list it, which means 0 only if that run's list is complete. */
+/* A run that lacks the row has NaN for its cost, which stands for 0 if the run `is_complete`. */
 static struct change change_of_costs(const struct evidence *e, size_t run, double cost,
                                      double baseline, bool is_complete, bool is_baseline_complete)
 {
-    struct change change = {.value = cost, .baseline = baseline, .delta = ABSENT};
-    bool in_run = is_known(cost), in_baseline = is_known(baseline);
-    if ((!in_run && !is_complete) || (!in_baseline && !is_baseline_complete))
-        change.presence = PRESENT_UNKNOWN;
-    else if (!in_run && !in_baseline)
-        change.presence = PRESENT_IN_NEITHER;
-    else if (in_run != in_baseline)
-        change.presence = in_run ? PRESENT_NEW : PRESENT_GONE;
-    if (is_compared(e, run) && change.presence != PRESENT_UNKNOWN && (in_run || in_baseline))
+    bool in_run = is_known(cost), in_baseline = is_known(baseline),
+         is_certain = (in_run || is_complete) && (in_baseline || is_baseline_complete);
+    struct change change = {presence_of(in_run, in_baseline, is_certain), cost, baseline,
+                            .delta = ABSENT};
+    if (is_compared(e, run) && is_certain && (in_run || in_baseline))
         change.delta = difference(or_zero(cost), or_zero(baseline));
     return change;
 }
@@ -190,7 +190,7 @@ static double discounted_change(const struct evidence *e, const struct row *row,
     return or_zero(fabs(change.delta)) * (1 - share / 100);
 }
 
-/* There may be thousands of runs, so only those that have the row, or whose baseline has, count. */
+/* There may be thousands of runs, so a run is visited only if it or its baseline has the row. */
 double inclusive_prominence(const struct evidence *e, const struct row *row)
 {
     double change = row->largest_change, size = 0;

@@ -4,20 +4,24 @@
 #include "compare/table.h"
 #include "model/merged_tree.h"
 
-/* A frame counts for one or two rows of a table, which are indices into frame_index.rows. */
+/* A frame of a stack counts for one or two rows, given as indices into frame_index.rows. */
 struct frame_rows {
     uint32_t listed;
-    uint32_t sum; /* A sum such as "OpenMP runtime" may include the frame, or this is NO_INDEX. */
+    uint32_t sum; /* `sum` is a second row such as "OpenMP runtime", or NO_INDEX. */
 };
 
 /* A frame index maps the symbols on stacks to the rows of one table, so that builds compare. */
 struct frame_index {
     const struct evidence *e;
     row_list rows;
-    /* Both arrays are indexed by symbol, and have NO_INDEX for a symbol of the other kind. */
+    /*
+     * Both arrays are indexed by symbol. A whole symbol has its rows in `of_symbol` and a place has
+     * them in `of_place`. Other elements hold NO_INDEX.
+     */
     struct frame_rows *of_symbol, *of_place;
-    struct frame_rows *of_function; /* A table that ignores inlined calls has NULL here. */
-    /* A run has all its paths if none was pruned, so a call that it lacks costs nothing. */
+    /* `of_function` gives an inlined call's rows, and is NULL if the table ignores such calls. */
+    struct frame_rows *of_function;
+    /* Tells for each run whether no path was pruned, so that a call that it lacks costs nothing. */
     bool *has_all_paths;
 };
 
@@ -53,8 +57,8 @@ enum direction {
 /* A neighbour is a caller or a callee of some row, with the cost that passes between the two. */
 struct neighbour {
     const struct row *row; /* NULL stands for the end of the stack, or for a sum of neighbours. */
-    size_t summed;         /* A sum counts its neighbours here. */
-    double *costs; /* Each run has the median of its repeats, or NaN if it lacks the call. */
+    size_t summed;         /* A sum of neighbours has their number here, and others have 0. */
+    double *costs; /* `costs` has each run's median, or NaN for a run that lacks the call. */
     double prominence;
 };
 

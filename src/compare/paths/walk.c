@@ -1,3 +1,4 @@
+/* Maps the symbols on stacks to rows, and walks the stacks of a profile. */
 #include "compare/paths/walk.h"
 
 static bool has_any_tree(const struct plan *plan)
@@ -21,10 +22,13 @@ static void add_row(struct pool *pool, struct frame_index *index, struct row *ro
 {
     const struct evidence *e = index->e;
     for (size_t i = 0; i < row->count; i++) {
-        const struct symbol *symbol = reference_symbol(e, &row->references[i]);
+        uint32_t symbol = reference_symbol_id(e, &row->references[i]);
         struct frame_rows *rows =
-            &(symbol->place ? index->of_place : index->of_symbol)[symbol - e->symbols->list.at];
-        *(row->is_listed ? &rows->listed : &rows->sum) = (uint32_t)index->rows.count;
+            e->symbols->list.at[symbol].place ? index->of_place : index->of_symbol;
+        if (row->is_listed)
+            rows[symbol].listed = (uint32_t)index->rows.count;
+        else
+            rows[symbol].sum = (uint32_t)index->rows.count;
     }
     VEC_PUSH(pool, index->rows, row);
 }
@@ -65,8 +69,9 @@ static void push(struct stack_walk *walk, struct frame_rows frame)
 }
 
 /*
- * Adds a place's symbol and its inlined calls. At a leaf, the calls stop at the function that the
- * table charges the place to, so that self costs agree with the table.
+ * Adds a frame for a place's symbol, and one for each call that was inlined there. The last frame
+ * of a stack must be the function that the table charges the place to, or else self costs would
+ * differ from the table's, so at a leaf any calls below that function are left out.
  */
 static void push_place(struct stack_walk *walk, uint32_t symbol, bool is_leaf)
 {
@@ -132,7 +137,10 @@ bool walk_next(struct stack_walk *walk)
     return false;
 }
 
-/* Scales one row's wall time up by its share, which gives the total even of a truncated list. */
+/*
+ * Returns the wall time that was divided among the rows. One row's time and share are enough to
+ * give it, even for a truncated list, and spare the caller a pass over all rows.
+ */
 static double apportioned_wall_time(const struct profile *profile)
 {
     for (size_t row = 0; row < profile->symbols.count; row++) {

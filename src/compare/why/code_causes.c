@@ -7,7 +7,10 @@ static const double alike_points = 10, unlike_points = 30;
 static const double alike_factor = 1.15, unlike_factor = 1.5;
 /* A kind of instruction matters once it makes up this part of a loop. */
 static const double notable_part = 0.1;
-/* Code that looks better by some factor can be faster by this many times that factor. */
+/*
+ * A speed-up can plausibly be this many times what the code suggests. For example, vectors that are
+ * twice as wide can explain a speed-up of up to 4.
+ */
 static const double most_surprise = 2;
 
 struct rules {
@@ -48,8 +51,8 @@ static bool vectors_are_alike(const struct rules *r)
            (fabs(fast - slow) <= alike_points && are_alike(r, r->width));
 }
 
-/* Counts are for one pass of a loop, so they compare only if both passes do equal work. */
-static bool passes_are_alike(const struct rules *r)
+/* Counts are per iteration, so they compare only if an iteration does equal work in both loops. */
+static bool iterations_are_alike(const struct rules *r)
 {
     double fast = r->fast[r->unrolling], slow = r->slow[r->unrolling];
     return vectors_are_alike(r) && are_alike(r, LOOP_OPERATIONS) &&
@@ -89,7 +92,7 @@ static void compare_counts(struct rules *r)
 {
     const double most_from_stack = 4, most_from_fma = 2;
     double fast = r->fast[LOOP_INSTRUCTIONS], slow = r->slow[LOOP_INSTRUCTIONS];
-    bool is_comparable = passes_are_alike(r);
+    bool is_comparable = iterations_are_alike(r);
     if (is_comparable && fast > 0 && slow >= unlike_factor * fast)
         add_cause(r, "instructions", LOOP_INSTRUCTIONS, most_surprise * slow / fast);
 
@@ -119,7 +122,8 @@ static bool is_same_code(const struct rules *r)
 {
     if (r->faster->loop->is_decoded)
         return r->fast[LOOP_FINGERPRINT] == r->slow[LOOP_FINGERPRINT];
-    return passes_are_alike(r) && are_alike(r, LOOP_INSTRUCTIONS) && are_alike(r, LOOP_DIVISIONS);
+    return iterations_are_alike(r) && are_alike(r, LOOP_INSTRUCTIONS) &&
+           are_alike(r, LOOP_DIVISIONS);
 }
 
 static void compare_code(struct rules *r, bool is_clear)
@@ -152,7 +156,9 @@ static const double *comparable_features(struct pool *pool, const struct loop *l
     memcpy(features, loop->features, sizeof loop->features);
     /* A profiler gives no factor for a loop that is not unrolled. */
     features[LOOP_UNROLL_FACTOR] = larger(features[LOOP_UNROLL_FACTOR], 1);
-    /* The share of a register that is in use depends on the processor's widest register. */
+    /*
+     * A profiler gives vector length as a share of the widest register, which varies by processor.
+     */
     if (!same_processor)
         features[LOOP_VECTOR_LENGTH] = ABSENT;
     return features;

@@ -11,7 +11,7 @@ enum {
 static const double least_of_total = 0.02, least_of_change = 0.1;
 /* A loop or line must have half of its function's change. Over twice means that cost moved. */
 static const double least_held = 0.5, most_held = 2;
-/* A function counts as inlined if this part of its cost is. Likewise for called or vectorised. */
+/* A function counts as inlined, as called or as vectorised if this fraction of its cost is so. */
 static const double most_of_function = 0.8;
 /* Saving a call seldom gains more than this factor, unless the loop can then be vectorised. */
 static const double most_from_inlining = 5;
@@ -159,7 +159,10 @@ static struct call_split split_by_call(struct search s, const struct row *row, s
     return split;
 }
 
-/* Returns the row that has the code around an inlined call, and gives the reason that line. */
+/*
+ * Returns the row of the function that the reason's function was inlined into at `place`, and sets
+ * the reason's source position to the line of that call.
+ */
 static const struct row *find_caller(struct search s, const struct place *place,
                                      struct reason *reason)
 {

@@ -42,7 +42,10 @@ static line_code_list gather_lines(struct pool *pool, const struct evidence *e, 
         VEC_PUSH(pool, code->references, cell.references[i]);
         if (!map_add(pool, &listed, key_number((uintptr_t)place->loop)))
             continue;
-        /* An inner loop of an inlined function has that function's lines, so it joins the call. */
+        /*
+         * An inner loop that was inlined from another function has that function's line numbers, so
+         * all its instructions are listed under the line of the call.
+         */
         bool is_inlined = place->loop->call_count != outermost->call_count;
         VEC_EACH (instruction, place->loop->listing) {
             code = find_line(pool, &lines, &by_line, is_inlined ? line : instruction->line);
