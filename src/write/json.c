@@ -7,7 +7,7 @@
 #include "write/json_writer.h"
 
 enum {
-    STEP_CONTRIBUTIONS = 12, /* A history's step lists this many terms by default. */
+    STEP_CONTRIBUTIONS = 12, /* A history's step lists this many "contributions" by default. */
     MOST_CALLERS = 100,
     MOST_TREE_NODES = 50000,
     /*
@@ -22,10 +22,10 @@ struct writer {
     struct json *json;
     const comparison *c;
     const struct evidence *e;
-    VEC(const struct loop *)
-    loops; /* Places refer to these loops by index, and "loops" lists them. */
+    /* The document's "loops" lists each decoded loop once, and places refer to it by its index. */
+    VEC(const struct loop *) loops;
     struct map loop_indexes;
-    struct symbol_cells symbols, places; /* The two lists reuse their memory from cell to cell. */
+    struct symbol_cells symbols, places; /* Both are scratch lists, reused for every cell. */
 };
 
 /* ---- Runs ---- */
@@ -341,7 +341,7 @@ static void write_repeat(const struct writer *w, struct cell cell, size_t repeat
 /* Writes the figures of a symbol or a place: its medians, and then its value in each repeat. */
 static void write_figures_as_read(const struct writer *w, struct cell cell)
 {
-    /* Negative values are kept, so that a symbol's places add up to it when they are read back. */
+    /* The cost outside a symbol's loops can be negative. It is saved as it is, so that the symbol's places still add up to the symbol's cost when they are read back. */
     write_metrics(w, cell, cell_signed_value);
     if (cell.run->repeats.count == 1)
         return;
@@ -501,7 +501,7 @@ static void write_rows(struct json *json, size_t first, size_t end, const void *
 
 /* ---- Call paths ---- */
 
-/* Call trees are saved by symbol, since functions depend on what a run is later compared with. */
+/* Call trees are saved by symbol and not by function, because which symbols form one function depends on the runs that this one is later compared with. */
 struct frames {
     id_list symbols;
     struct map index_of_symbol;

@@ -9,7 +9,7 @@
 #include "write/output.h"
 
 struct json_container {
-    size_t start; /* The comma and key before the container start at this offset. */
+    size_t start; /* An empty optional container is erased from this offset in the buffer on. */
     char closing_bracket;
     bool is_optional;
 };
@@ -37,11 +37,11 @@ void json_number(struct json *json, const char *key, double number);
 void json_bool(struct json *json, const char *key, bool value);
 void json_texts(struct json *json, const char *key, const string_list *texts);
 
-/* The optional values, a flag and a figure are left out if they are NULL, NaN or false. */
+/* The next four functions write nothing, not even the key, for NULL, NaN or false. */
 void json_optional_text(struct json *json, const char *key, const char *text);
 void json_optional_number(struct json *json, const char *key, double number);
 void json_flag(struct json *json, const char *key, bool is_set);
-/* A figure is formatted without jansson, which would take most of the time of a large report. */
+/* json_figure bypasses jansson, whose printing of numbers would dominate a large report's time. */
 void json_figure(struct json *json, const char *key, double number);
 
 /* Writes an array's items from `first` up to `end`. It may use no pool but json->out->pool. */

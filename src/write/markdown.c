@@ -5,23 +5,21 @@
 enum {
     MOST_RUN_COLUMNS = 6,
     WIDEST_LABEL = 100,
-    LARGEST_COMMENT = 65536, /* GitHub's limit is in characters, so this many bytes always fit. */
-    FEWEST_ROWS = 4,         /* With the limits for this many rows, any report fits. */
-    MOST_ROWS = 4096         /* A row takes at least 16 bytes, so more rows never fit. */
+    LARGEST_COMMENT = 65536, /* GitHub allows this many characters, so as many bytes always fit. */
+    FEWEST_ROWS = 4,         /* Any report fits a comment under limits_for(FEWEST_ROWS). */
+    MOST_ROWS = 4096         /* A row takes at least 16 bytes, so more never fit a comment. */
 };
 
 struct limits {
     size_t rows, columns, list_items, label_width, sentence_bytes;
 };
 
-/* A comment is one attempt at the report. It counts what its limits leave out. */
-struct comment {
+/* A draft is the report cut down to some limits, with counts of what the limits left out. */
+struct draft {
     struct output *out;
     struct limits limits;
     size_t rows_left_out, columns_left_out, items_left_out, sentences_truncated;
 };
-
-/* ---- Escaping ---- */
 
 /*
  * GitHub turns @name, #1 and URLs into links after it has parsed the Markdown, so a backslash does
@@ -67,57 +65,53 @@ static void put_prose(struct output *out, const char *text)
     output_escaped(out, start, escapes);
 }
 
-/* ---- Sentences and lists ---- */
-
-static const char *truncated(struct comment *comment, const char *sentence)
+static const char *truncated(struct draft *draft, const char *sentence)
 {
-    if (strlen(sentence) <= comment->limits.sentence_bytes)
+    if (strlen(sentence) <= draft->limits.sentence_bytes)
         return sentence;
-    comment->sentences_truncated++;
-    struct span head = utf8_head(span_of(sentence), comment->limits.sentence_bytes);
-    return pool_printf(comment->out->pool, "%.*s...", SPAN_ARGS(head));
+    draft->sentences_truncated++;
+    struct span head = utf8_head(span_of(sentence), draft->limits.sentence_bytes);
+    return pool_printf(draft->out->pool, "%.*s...", SPAN_ARGS(head));
 }
 
-static size_t items_to_show(struct comment *comment, size_t count)
+static size_t items_to_show(struct draft *draft, size_t count)
 {
-    size_t shown = at_most(count, comment->limits.list_items);
-    comment->items_left_out += count - shown;
+    size_t shown = at_most(count, draft->limits.list_items);
+    draft->items_left_out += count - shown;
     return shown;
 }
 
-static void put_sentence(struct comment *comment, const char *prefix, const char *text)
+static void put_sentence(struct draft *draft, const char *prefix, const char *text)
 {
-    output_text(comment->out, prefix);
-    put_prose(comment->out, truncated(comment, text));
-    output_text(comment->out, "\n");
+    output_text(draft->out, prefix);
+    put_prose(draft->out, truncated(draft, text));
+    output_text(draft->out, "\n");
 }
 
 /* A sentence can start with a run's name such as "1." or "-O2", which must not start a list. */
-static void put_line(struct comment *comment, const char *prefix, const char *text)
+static void put_line(struct draft *draft, const char *prefix, const char *text)
 {
-    output_text(comment->out, prefix);
-    put_sentence(comment, is_lower(*text) || is_upper(*text) ? "" : "&#8288;", text);
+    output_text(draft->out, prefix);
+    put_sentence(draft, is_lower(*text) || is_upper(*text) ? "" : "&#8288;", text);
 }
 
-static void put_items(struct comment *comment, const char *bullet, const string_list *items)
+static void put_items(struct draft *draft, const char *bullet, const string_list *items)
 {
-    size_t count = items_to_show(comment, items->count);
+    size_t count = items_to_show(draft, items->count);
     for (size_t i = 0; i < count; i++)
-        put_line(comment, bullet, items->at[i]);
+        put_line(draft, bullet, items->at[i]);
 }
 
-static void put_list(struct comment *comment, const char *heading, const string_list *items)
+static void put_list(struct draft *draft, const char *heading, const string_list *items)
 {
     if (items->count)
-        output_printf(comment->out, "%s\n", heading);
-    put_items(comment, "- ", items);
+        output_printf(draft->out, "%s\n", heading);
+    put_items(draft, "- ", items);
 }
 
-/* ---- Tables ---- */
-
 /*
- * Returns the indices up to `count`, or `most` of them with one NO_INDEX for the gap. The last
- * third comes from the end, where a table has its slowest runs and its totals.
+ * Returns the indices up to `count`, or `most` of them with one NO_INDEX for the gap. A third of
+ * the indices come from the end, where a table has its slowest runs and its totals.
  */
 static id_list both_ends(struct pool *pool, size_t count, size_t most, size_t *left_out)
 {
@@ -134,13 +128,13 @@ static id_list both_ends(struct pool *pool, size_t count, size_t most, size_t *l
 }
 
 /* Returns the rows and columns that the limits allow, with "..." in the gaps. */
-static struct grid excerpt(struct comment *comment, const struct grid *grid)
+static struct grid excerpt(struct draft *draft, const struct grid *grid)
 {
-    struct pool *pool = comment->out->pool;
+    struct pool *pool = draft->out->pool;
     struct grid part = {.pool = pool};
-    id_list rows = both_ends(pool, grid_rows(grid), comment->limits.rows, &comment->rows_left_out);
+    id_list rows = both_ends(pool, grid_rows(grid), draft->limits.rows, &draft->rows_left_out);
     id_list columns =
-        both_ends(pool, grid->columns.count, comment->limits.columns, &comment->columns_left_out);
+        both_ends(pool, grid->columns.count, draft->limits.columns, &draft->columns_left_out);
     VEC_EACH (column, columns)
         VEC_PUSH(pool, part.columns, *column == NO_INDEX ? ROLE_WORD : grid->columns.at[*column]);
     VEC_EACH (row, rows)
@@ -151,10 +145,10 @@ static struct grid excerpt(struct comment *comment, const struct grid *grid)
     return part;
 }
 
-static void shorten_cells(struct comment *comment, struct grid *grid)
+static void shorten_cells(struct draft *draft, struct grid *grid)
 {
-    struct pool *pool = comment->out->pool;
-    size_t columns = grid->columns.count, width = comment->limits.label_width;
+    struct pool *pool = draft->out->pool;
+    size_t columns = grid->columns.count, width = draft->limits.label_width;
     string_list titles = grid_titles(pool, grid);
     const char **short_titles = labels_fit(pool, &titles, width).at;
     for (size_t column = 0; grid->cells.at && column < columns; column++) {
@@ -162,7 +156,7 @@ static void shorten_cells(struct comment *comment, struct grid *grid)
         const char **labels = is_prose ? NULL : grid_labels(pool, grid, column, width);
         for (size_t row = 1; row < grid_rows(grid); row++) {
             struct grid_cell *cell = &grid->cells.at[row * columns + column];
-            cell->text = is_prose ? truncated(comment, cell->text) : labels[row];
+            cell->text = is_prose ? truncated(draft, cell->text) : labels[row];
         }
         grid->cells.at[column].text = short_titles[column];
     }
@@ -191,12 +185,12 @@ static void put_row(struct output *out, const struct grid *grid, size_t row)
     output_text(out, "|\n");
 }
 
-static void put_grid(struct comment *comment, const struct grid *whole)
+static void put_grid(struct draft *draft, const struct grid *whole)
 {
-    struct output *out = comment->out;
+    struct output *out = draft->out;
     if (whole->columns.count) {
-        struct grid grid = excerpt(comment, whole);
-        shorten_cells(comment, &grid);
+        struct grid grid = excerpt(draft, whole);
+        shorten_cells(draft, &grid);
         output_text(out, "\n");
         put_row(out, &grid, 0);
         VEC_EACH (role, grid.columns)
@@ -206,22 +200,20 @@ static void put_grid(struct comment *comment, const struct grid *whole)
             put_row(out, &grid, row);
     }
     if (whole->footnote)
-        put_sentence(comment, "\n", whole->footnote);
+        put_sentence(draft, "\n", whole->footnote);
 }
 
-/* ---- The comment ---- */
-
-static void put_omissions(const struct comment *comment)
+static void put_omissions(const struct draft *draft)
 {
-    struct pool *pool = comment->out->pool;
+    struct pool *pool = draft->out->pool;
     const struct {
         size_t count;
         const char *one, *several;
     } kinds[] = {
-        {comment->rows_left_out, "%zu table row", "%zu table rows"},
-        {comment->columns_left_out, "%zu table column", "%zu table columns"},
-        {comment->items_left_out, "%zu note or section", "%zu notes or sections"},
-        {comment->sentences_truncated, "the end of %zu long sentence",
+        {draft->rows_left_out, "%zu table row", "%zu table rows"},
+        {draft->columns_left_out, "%zu table column", "%zu table columns"},
+        {draft->items_left_out, "%zu note or section", "%zu notes or sections"},
+        {draft->sentences_truncated, "the end of %zu long sentence",
          "the ends of %zu long sentences"},
     };
     string_list parts = {0};
@@ -232,71 +224,65 @@ static void put_omissions(const struct comment *comment)
                      pool_printf(pool, count > 1 ? kinds[i].several : kinds[i].one, count));
     }
     if (parts.count)
-        output_printf(comment->out,
+        output_printf(draft->out,
                       "\nTo fit a GitHub comment, this leaves out %s. `-o report.html` has all.\n",
                       text_list(pool, &parts, parts.count));
 }
 
-static void put_explanations_and_details(struct comment *comment, const comparison *c)
+static void put_explanations_and_details(struct draft *draft, const comparison *c)
 {
-    size_t count = items_to_show(comment, c->sentences.changes.count);
-    output_text(comment->out, count ? "\n" : "");
+    size_t count = items_to_show(draft, c->sentences.changes.count);
+    output_text(draft->out, count ? "\n" : "");
     for (size_t i = 0; i < count; i++) {
-        put_line(comment, "- ", c->sentences.changes.at[i].sentence);
-        put_items(comment, "  - ", &c->sentences.changes.at[i].reasons);
+        put_line(draft, "- ", c->sentences.changes.at[i].sentence);
+        put_items(draft, "  - ", &c->sentences.changes.at[i].reasons);
     }
-    count = items_to_show(comment, c->shown.detailed.count);
+    count = items_to_show(draft, c->shown.detailed.count);
     for (size_t i = 0; i < count; i++) {
-        struct detail detail = detail_of(comment->out->pool, c, c->shown.detailed.at[i]);
-        put_sentence(comment, "\n#### ", detail.heading);
+        struct detail detail = detail_of(draft->out->pool, c, c->shown.detailed.at[i]);
+        put_sentence(draft, "\n#### ", detail.heading);
         VEC_EACH (grid, detail.grids)
-            put_grid(comment, grid);
-        put_list(comment, "", &detail.sentences);
+            put_grid(draft, grid);
+        put_list(draft, "", &detail.sentences);
     }
 }
 
-/* The reader of a pull request wants the gate's result first, and little else if it passed. */
-static void put_comment(struct output *out, const comparison *c, const struct grid tables[2],
+/* The gate's result comes first. If the gate passed, all but the summary is collapsed. */
+static void put_draft(struct output *out, const comparison *c, const struct grid tables[2],
                         struct limits limits)
 {
-    struct comment *comment = &(struct comment){out, .limits = limits};
+    struct draft *draft = &(struct draft){out, .limits = limits};
     const struct gate_sentences *gate = &c->gate;
     bool passed = gate->was_asked && gate->result == OVDIFF_GATE_PASSED;
     if (passed) {
-        put_sentence(comment, pool_printf(out->pool, "**%s** ", gate->sentence),
+        put_sentence(draft, pool_printf(out->pool, "**%s** ", gate->sentence),
                      c->sentences.summary);
         output_text(out, "\n<details>\n<summary>Details</summary>\n");
     } else if (gate->was_asked) {
-        put_sentence(comment, "### ", gate->sentence);
-        put_list(comment, "", &(string_list){gate->reasons.at + 1, gate->reasons.count - 1, 0});
-        put_line(comment, "\n", c->sentences.summary);
+        put_sentence(draft, "### ", gate->sentence);
+        put_list(draft, "", &(string_list){gate->reasons.at + 1, gate->reasons.count - 1, 0});
+        put_line(draft, "\n", c->sentences.summary);
     } else {
-        put_sentence(comment, "### ", c->sentences.summary);
+        put_sentence(draft, "### ", c->sentences.summary);
     }
-    put_grid(comment, &tables[0]);
-    put_grid(comment, &tables[1]);
-    put_explanations_and_details(comment, c);
-    put_list(comment, "\nNotes:\n", &c->sentences.notes);
-    put_omissions(comment);
+    put_grid(draft, &tables[0]);
+    put_grid(draft, &tables[1]);
+    put_explanations_and_details(draft, c);
+    put_list(draft, "\nNotes:\n", &c->sentences.notes);
+    put_omissions(draft);
     output_text(out, passed ? "\n</details>\n" : "");
 }
 
 static struct limits limits_for(size_t rows)
 {
-    if (rows < 20)
-        return (struct limits){.rows = rows,
-                               .columns = 9,
-                               .list_items = rows / 2,
-                               .label_width = 4 * rows + 4,
-                               .sentence_bytes = 25 * rows};
     return (struct limits){.rows = rows,
-                           .columns = 15,
+                           .columns = at_most(rows + 5, 15),
                            .list_items = rows / 2,
-                           .label_width = WIDEST_LABEL,
-                           .sentence_bytes = 2000};
+                           .label_width = at_most(4 * rows + 4, WIDEST_LABEL),
+                           .sentence_bytes = at_most(25 * rows, 2000)};
 }
 
-/* Counts the bytes of trial comments with ever tighter limits, and writes the first that fits. */
+/* Counts the bytes of drafts with ever tighter limits, and writes the first that fits. */
 void write_markdown(struct output *out, const comparison *c)
 {
     id_list runs = runs_to_show(out->pool, c, MOST_RUN_COLUMNS);
@@ -305,11 +291,11 @@ void write_markdown(struct output *out, const comparison *c)
                             c->shown.shows_all ? SIZE_MAX : WIDEST_LABEL, SIZE_MAX};
     for (size_t rows = MOST_ROWS; rows >= FEWEST_ROWS; rows /= 2) {
         struct output trial = {.pool = pool_child(out->pool), .options = out->options};
-        put_comment(&trial, c, tables, limits);
+        put_draft(&trial, c, tables, limits);
         pool_free(trial.pool);
         if (trial.written <= LARGEST_COMMENT)
             break;
         limits = limits_for(rows);
     }
-    put_comment(out, c, tables, limits);
+    put_draft(out, c, tables, limits);
 }

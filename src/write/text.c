@@ -14,7 +14,7 @@ enum {
     COMFORTABLE_TITLE = 16,
     NARROWEST_TITLE = 12,
     NARROWEST_PROSE = 24,
-    WIDEST_ASIDE = 34
+    WIDEST_OPTIONAL = 34
 };
 
 struct terminal {
@@ -24,8 +24,6 @@ struct terminal {
     size_t pending_spaces; /* Spaces wait for text to follow, so that no line ends in a space. */
     bool wants_empty_line; /* An empty line is written only when text follows it. */
 };
-
-/* ---- Paragraphs ---- */
 
 static void put(struct terminal *terminal, struct span text, enum tone tone)
 {
@@ -111,12 +109,10 @@ static void put_paragraphs(struct terminal *terminal, const char *bullet, const 
         put_paragraph(terminal, bullet, *text, TONE_PLAIN);
 }
 
-/* ---- The widths of a table's columns ---- */
-
 struct table_column {
     size_t index;
     enum column_role role;
-    size_t title_need, cells_need; /* Uncut, the title and the widest cell need these widths. */
+    size_t title_width, widest_cell;
     size_t width;                  /* A column that is left out has a width of 0. */
     const char **cells;
     VEC(struct span) title_lines;
@@ -128,25 +124,25 @@ struct layout {
     column_list columns;
     size_t room;
     size_t widest_name, widest_title; /* A longer name is shortened, and a longer title wraps. */
-    size_t most_asides; /* Aside columns past this number are left out, from the left. */
+    size_t most_optional; /* Only this many optional columns are kept, counting from the right. */
 };
 
 /* Gives the columns the widths that the layout's limits allow, and returns whether they fit. */
 static bool apply_limits(struct layout *layout)
 {
-    size_t asides = 0, total = 0;
+    size_t optional = 0, total = 0;
     for (size_t i = layout->columns.count; i--;) {
         struct table_column *column = &layout->columns.at[i];
-        size_t whole = at_least(column->title_need, column->cells_need);
-        size_t title = at_most(column->title_need, layout->widest_title);
+        size_t whole = at_least(column->title_width, column->widest_cell);
+        size_t title = at_most(column->title_width, layout->widest_title);
         if (column->role == ROLE_NAME)
             column->width = at_most(whole, layout->widest_name);
         else if (column->role == ROLE_ASIDE)
-            column->width = asides++ < layout->most_asides ? at_most(whole, WIDEST_ASIDE) : 0;
+            column->width = optional++ < layout->most_optional ? at_most(whole, WIDEST_OPTIONAL) : 0;
         else if (column->role == ROLE_PROSE)
             column->width = at_most(whole, NARROWEST_PROSE);
         else
-            column->width = at_most(at_least(title, column->cells_need), layout->room / 2);
+            column->width = at_most(at_least(title, column->widest_cell), layout->room / 2);
         total += column->width ? column->width + COLUMN_GAP : 0;
     }
     return total <= layout->room + COLUMN_GAP;
@@ -165,14 +161,14 @@ static bool narrow(struct layout *layout, size_t *limit, size_t least)
 
 /*
  * Makes room in steps until the table fits: it wraps long titles, shortens long names, leaves out
- * the asides, and narrows titles and names further. Room that is then spare goes back to the names
+ * the optional columns, and narrows titles and names further. Room that is then spare goes back to the names
  * and the titles. A table that still does not fit gets widths for being split into blocks.
  */
 static void choose_widths(struct layout *layout)
 {
     if (narrow(layout, &layout->widest_title, COMFORTABLE_TITLE) ||
         narrow(layout, &layout->widest_name, COMFORTABLE_NAME) ||
-        narrow(layout, &layout->most_asides, 0) ||
+        narrow(layout, &layout->most_optional, 0) ||
         narrow(layout, &layout->widest_title, NARROWEST_TITLE) ||
         narrow(layout, &layout->widest_name, NARROWEST_NAME)) {
         layout->widest_name = layout->room;
@@ -186,17 +182,17 @@ static void choose_widths(struct layout *layout)
     }
 }
 
-/* Measures the cells after shortening, since a long C++ name loses its arguments at any width. */
+/* Measures a column's cells as they will be shortened, since a long C++ name loses its arguments at any width. */
 static struct table_column measure(struct terminal *terminal, const struct grid *grid, size_t index)
 {
     struct pool *pool = terminal->out->pool;
     const char *title = text_printable(pool, grid_at(grid, 0, index)->text);
     struct table_column column = {index, grid->columns.at[index],
-                                  .title_need = ruler_width(terminal->ruler, span_of(title))};
+                                  .title_width = ruler_width(terminal->ruler, span_of(title))};
     const char **labels = grid_labels(pool, grid, index, terminal->width);
     for (size_t row = 1; row < grid_rows(grid); row++)
-        column.cells_need =
-            at_least(column.cells_need, ruler_width(terminal->ruler, span_of(labels[row])));
+        column.widest_cell =
+            at_least(column.widest_cell, ruler_width(terminal->ruler, span_of(labels[row])));
     return column;
 }
 
@@ -208,10 +204,10 @@ static column_list lay_out(struct terminal *terminal, const struct grid *grid)
     struct layout layout = {.room = room, .widest_name = room, .widest_title = room / 2};
     for (size_t i = 0; i < grid->columns.count; i++) {
         VEC_PUSH(pool, layout.columns, measure(terminal, grid, i));
-        layout.most_asides += grid->columns.at[i] == ROLE_ASIDE;
+        layout.most_optional += grid->columns.at[i] == ROLE_ASIDE;
     }
     choose_widths(&layout);
-    /* A title gets two lines, or more if it takes more to tell the titles apart. */
+    /* Titles are shortened to two lines, or to more if two would not keep them distinct. */
     string_list titles = grid_titles(pool, grid);
     struct labels short_titles = {0};
     for (size_t lines = 2; !short_titles.is_clear && lines <= MOST_TITLE_LINES; lines++)
@@ -231,8 +227,6 @@ static column_list lay_out(struct terminal *terminal, const struct grid *grid)
     }
     return shown;
 }
-
-/* ---- Tables ---- */
 
 /* `indent` is the position of the column on the line. */
 static void put_cell(struct terminal *terminal, const struct table_column *column, size_t indent,
@@ -301,8 +295,6 @@ static void put_grid(struct terminal *terminal, struct grid grid)
         put_paragraph(terminal, "", grid.footnote, TONE_QUIET);
     }
 }
-
-/* ---- The report ---- */
 
 static void put_detail(struct terminal *terminal, struct detail detail)
 {
