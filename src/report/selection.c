@@ -333,12 +333,12 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
         shown.chosen =
             matching_rows(pool, d, &shown.chosen, (struct wanted){.pattern = options->filter});
     choose_lines(pool, d, options, &shown);
-    shown.tracked = options->all || options->top ? d->table->contributors : d->table->hot;
+    shown.dashboard_rows = options->all || options->top ? d->table->contributors : d->table->hot;
     if (options->filter || options->function)
-        shown.tracked = shown.chosen;
+        shown.dashboard_rows = shown.chosen;
     if (options->top) {
         shown.chosen.count = at_most(shown.chosen.count, options->top);
-        shown.tracked.count = at_most(shown.tracked.count, options->top);
+        shown.dashboard_rows.count = at_most(shown.dashboard_rows.count, options->top);
     }
     shown.has_all_rows = shown.chosen.count == d->table->rows.count;
     return shown;

@@ -17,11 +17,11 @@ typedef VEC(struct line) line_list;
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
-    bool was_asked_for; /* True if an option such as --top or --metric says what to show. */
-    row_list chosen;    /* JSON and CSV get these rows, which --filter and --top have left. */
-    row_list tracked;   /* The dashboards' formats get these rows: by default, the hot ones. */
-    row_list detailed;  /* --function names these rows. */
-    line_list lines;    /* The table in the terminal and in Markdown has these lines. */
+    bool was_asked_for;      /* True if an option such as --top or --metric says what to show. */
+    row_list chosen;         /* JSON and CSV get these rows, which --filter and --top have left. */
+    row_list dashboard_rows; /* The dashboards' formats get these rows: by default, the hot ones. */
+    row_list detailed;       /* --function names these rows. */
+    line_list lines;         /* The table in the terminal and in Markdown has these lines. */
     bool lines_add_up, shows_all, has_all_rows;
     size_t top, hidden_rows;
 };

@@ -341,7 +341,8 @@ static void write_repeat(const struct writer *w, struct cell cell, size_t repeat
 /* Writes the figures of a symbol or a place: its medians, and then its value in each repeat. */
 static void write_figures_as_read(const struct writer *w, struct cell cell)
 {
-    /* The cost outside a symbol's loops can be negative. It is saved as it is, so that the symbol's places still add up to the symbol's cost when they are read back. */
+    /* The cost outside a symbol's loops can be negative. It is saved as it is, so that the symbol's
+     * places still add up to the symbol's cost when they are read back. */
     write_metrics(w, cell, cell_signed_value);
     if (cell.run->repeats.count == 1)
         return;
@@ -501,7 +502,8 @@ static void write_rows(struct json *json, size_t first, size_t end, const void *
 
 /* ---- Call paths ---- */
 
-/* Call trees are saved by symbol and not by function, because which symbols form one function depends on the runs that this one is later compared with. */
+/* Call trees are saved by symbol and not by function, because which symbols form one function
+ * depends on the runs that this one is later compared with. */
 struct frames {
     id_list symbols;
     struct map index_of_symbol;

@@ -249,7 +249,7 @@ static void put_explanations_and_details(struct draft *draft, const comparison *
 
 /* The gate's result comes first. If the gate passed, all but the summary is collapsed. */
 static void put_draft(struct output *out, const comparison *c, const struct grid tables[2],
-                        struct limits limits)
+                      struct limits limits)
 {
     struct draft *draft = &(struct draft){out, .limits = limits};
     const struct gate_sentences *gate = &c->gate;

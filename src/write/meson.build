@@ -1,6 +1,8 @@
 sources += files(
+  'bencher.c',
   'csv.c',
-  'feeds.c',
+  'dashboards.c',
+  'github_benchmark.c',
   'html/bar_charts.c',
   'html/data.c',
   'html/line_charts.c',
@@ -10,6 +12,7 @@ sources += files(
   'json_writer.c',
   'markdown.c',
   'output.c',
+  'prometheus.c',
   'text.c',
 )
 subdir('html')

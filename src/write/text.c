@@ -113,7 +113,7 @@ struct table_column {
     size_t index;
     enum column_role role;
     size_t title_width, widest_cell;
-    size_t width;                  /* A column that is left out has a width of 0. */
+    size_t width; /* A column that is left out has a width of 0. */
     const char **cells;
     VEC(struct span) title_lines;
 };
@@ -138,7 +138,8 @@ static bool apply_limits(struct layout *layout)
         if (column->role == ROLE_NAME)
             column->width = at_most(whole, layout->widest_name);
         else if (column->role == ROLE_ASIDE)
-            column->width = optional++ < layout->most_optional ? at_most(whole, WIDEST_OPTIONAL) : 0;
+            column->width =
+                optional++ < layout->most_optional ? at_most(whole, WIDEST_OPTIONAL) : 0;
         else if (column->role == ROLE_PROSE)
             column->width = at_most(whole, NARROWEST_PROSE);
         else
@@ -161,8 +162,9 @@ static bool narrow(struct layout *layout, size_t *limit, size_t least)
 
 /*
  * Makes room in steps until the table fits: it wraps long titles, shortens long names, leaves out
- * the optional columns, and narrows titles and names further. Room that is then spare goes back to the names
- * and the titles. A table that still does not fit gets widths for being split into blocks.
+ * the optional columns, and narrows titles and names further. Room that is then spare goes back to
+ * the names and the titles. A table that still does not fit gets widths for being split into
+ * blocks.
  */
 static void choose_widths(struct layout *layout)
 {
@@ -182,7 +184,8 @@ static void choose_widths(struct layout *layout)
     }
 }
 
-/* Measures a column's cells as they will be shortened, since a long C++ name loses its arguments at any width. */
+/* Measures a column's cells as they will be shortened, since a long C++ name loses its arguments at
+ * any width. */
 static struct table_column measure(struct terminal *terminal, const struct grid *grid, size_t index)
 {
     struct pool *pool = terminal->out->pool;
