@@ -1,4 +1,4 @@
-/* ovdiff_read: parses each [NAME=]INPUT, and expands the pattern that may follow a name. */
+/* Implements ovdiff_read, which parses each [NAME=]INPUT and expands patterns after a NAME=. */
 #include "assemble/read.h"
 #include "base/text.h"
 
@@ -19,7 +19,7 @@ static void free_matches(void *matches)
     globfree(matches);
 }
 
-/* Without this handler, glob takes a directory that it has no memory to open for an empty one. */
+/* Makes glob fail if it lacks the memory to open a directory, which it would otherwise skip. */
 static int stop_without_memory(const char *path, int cause)
 {
     (void)path;

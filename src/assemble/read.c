@@ -10,22 +10,26 @@
 
 #include <libxml/parser.h>
 
-/* In a history, a symbol under this share cannot explain a step. At most 2,000 are over it. */
+/*
+ * A history drops symbols under this share of a profile, as they are too small to explain a change.
+ * At most 2,000 symbols per profile remain.
+ */
 static const double least_share_pct = 0.05;
 
-/* One input, which is read on a thread and in a pool tree of its own. */
+/* A job reads one input on a thread. Pools are not thread-safe, so the job has its own tree. */
 struct job {
     const struct argument *argument;
     struct reading reading;
-    struct pool *tree; /* The tree is NULL if reading failed. */
+    struct pool *tree; /* The job's root pool is NULL if reading failed. */
     struct opened_files *files;
     ovdiff_error error;
 };
 
-/* What must be remembered about a run until all inputs are read. */
+/* A draft holds what must be remembered about a run until all inputs are read. */
 struct draft {
-    size_t unnamed_input; /* A run without a NAME= came from this item of `unnamed_paths`. */
-    struct sum *sum;      /* Only a run that is a sum of parts has one. */
+    /* For a run without a NAME=, this is the index of its input in `unnamed_paths`. */
+    size_t unnamed_input;
+    struct sum *sum; /* A run that --sum adds up collects its parts here. Others have NULL. */
     size_t parts, processes;
 };
 
@@ -35,9 +39,11 @@ struct assembly {
     const ovdiff_options *options;
     struct pool *scratch;
     ovdiff_profiles *profiles;
-    VEC(struct draft) drafts;   /* There is a draft for each run. */
-    struct map runs_by_label;   /* Only runs with a NAME= are entered. */
-    struct map inputs_by_files; /* The key is a NAME= and the files that its input consists of. */
+    VEC(struct draft) drafts; /* drafts.at[i] belongs to profiles->runs.at[i]. */
+    /* Runs that were given a NAME= are indexed here, so that later inputs can join them. */
+    struct map runs_by_label;
+    /* This map finds an earlier input with the same NAME= and the same files. */
+    struct map inputs_by_files;
     string_list paths, unnamed_paths;
     const char *first_fragment;
 };
@@ -68,7 +74,10 @@ static int by_identity(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct file_id));
 }
 
-/* Notes the files that an input consists of, and fails if its NAME= has had those files before. */
+/*
+ * Records the files that an input read. Fails if an earlier input with the same NAME= read exactly
+ * those files.
+ */
 static void add_files(struct assembly *assembly, const struct job *job)
 {
     struct opened_files *all = opened_files_of(assembly->profiles->pool);
@@ -111,7 +120,10 @@ static void share_symbols(ovdiff_profiles *profiles, struct reading *reading)
     }
 }
 
-/* Sets the names that one input decides. A campaign that has no name yet gets it at the end. */
+/*
+ * Names the runs of one input, and their campaign, after masking secret parameters. `name` is the
+ * input's NAME=. If it is NULL, the campaign is named later, after the input's path.
+ */
 static void name_runs(struct reading *reading, const char *name)
 {
     struct pool *pool = reading->scratch;
@@ -124,7 +136,10 @@ static void name_runs(struct reading *reading, const char *name)
     bool has_several = reading->runs.count > 1;
     VEC_EACH (run, reading->runs) {
         run->is_alone = !has_several && !run->campaign;
-        /* A saved result keeps its campaigns, unless it is a point of a history. */
+        /*
+         * Runs from saved JSON keep their saved campaign. In a history, though, each input is one
+         * point in time, so all its runs form one campaign.
+         */
         if (!run->campaign || reading->options->history) {
             run->campaign = name;
             run->build = has_several || run->naming != NAMED_BY_PATH ? run->name : NULL;
@@ -139,7 +154,10 @@ static void name_runs(struct reading *reading, const char *name)
     }
 }
 
-/* Returns the index of the run that `incoming` belongs to. Only a NAME= can make it an old run. */
+/*
+ * Returns the index of the run that `incoming` adds its profiles to. Inputs with the same NAME=
+ * share a run, and every other run is new.
+ */
 static size_t find_or_add_run(struct assembly *assembly, const struct run *incoming)
 {
     const ovdiff_options *options = assembly->options;
@@ -166,7 +184,7 @@ static size_t find_or_add_run(struct assembly *assembly, const struct run *incom
                           .saved_by = text_keep(pool, span_of(incoming->saved_by)),
                           .saved_scale = text_keep(pool, span_of(incoming->saved_scale)),
                           .is_timing = incoming->is_timing});
-    /* Only the first input's saved baseline counts. */
+    /* Several saved results may each mark a baseline, so only the first input's mark is kept. */
     if (assembly->paths.count == 1)
         VEC_LAST(*runs).baseline_claim = incoming->baseline_claim;
     parameters_copy(pool, &VEC_LAST(*runs).parameters, &incoming->parameters);
@@ -199,7 +217,10 @@ static struct profile *trim_for_history(const ovdiff_profiles *profiles,
     return copy;
 }
 
-/* All repeats of a run must count one thing, except those that failed or are only a wall time. */
+/*
+ * Fails if a profile has another unit than the run's first repeat, such as cycles against seconds.
+ * Failed repeats, and repeats with only a wall time, are exempt.
+ */
 static void check_unit(const struct run *run, const struct profile *profile, const char *origin)
 {
     if (!run->repeats.count || run_failed(run) || profile->traits[TRAIT_FAILED] ||
@@ -240,7 +261,10 @@ static void add_part(struct draft *draft, const struct reading *reading, const s
     draft->processes += !reading->continues_process;
 }
 
-/* Refuses to compare the profile of one thread with that of another thread, or of a process. */
+/*
+ * Callgrind can write a file for each thread or period of a process. Fails unless all inputs cover
+ * the same one, since comparing thread 1 with thread 2 or with a whole process says nothing.
+ */
 static void check_fragment(struct assembly *assembly, const struct reading *reading)
 {
     const char *fragment = reading->is_summed ? NULL : reading->fragment;
@@ -277,7 +301,7 @@ static void add_input(struct assembly *assembly, struct job *job)
             add_repeats(assembly, &profiles->runs.at[at], run);
     }
     check_fragment(assembly, reading);
-    /* Sums and the points of a history have copied all that they need. */
+    /* The input's profiles must be kept, unless a sum or a history has made its own copy. */
     if (!reading->is_summed && !assembly->options->history)
         pool_adopt(profiles->pool, reading->kept);
     pool_free(job->tree);
@@ -304,7 +328,7 @@ static void add_inputs(struct assembly *assembly)
                                                .reports_progress = i == 0}};
         }
         threads_run(run_job, jobs, count, sizeof *jobs);
-        /* All trees get an owner before any error is raised, so that none leaks. */
+        /* All the jobs' pools are adopted before any job's error is raised, so that none leaks. */
         for (size_t i = 0; i < count; i++)
             if (jobs[i].tree)
                 pool_adopt(assembly->scratch, jobs[i].tree);
@@ -320,7 +344,7 @@ static struct profile *finish_sum(struct pool *pool, const struct draft *draft)
 {
     struct profile *whole = profile_new(pool);
     sum_finish(draft->sum, whole);
-    /* The threads and dumps of one process add up to a plain profile, which has no parts. */
+    /* If all parts are threads or periods of one process, the figures on ranks do not apply. */
     if (draft->processes == 1 && draft->parts > 1)
         for (enum figure figure = FIGURE_PARTS; figure <= FIGURE_LARGEST_PART; figure++)
             whole->figures[figure] = ABSENT;

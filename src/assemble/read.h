@@ -4,9 +4,9 @@
 #include "read/reading.h"
 
 struct argument {
-    const char *name; /* An input without a NAME= has NULL. */
+    const char *name; /* The name is the NAME of NAME=INPUT, or NULL. */
     const char *path;
-    struct span bytes; /* If `at` is set, these bytes are the input, and `path` only names it. */
+    struct span bytes; /* If `bytes.at` is set, the input is in memory, and `path` only names it. */
     /* If `read` is set, it fills the reading in place of a reader. It may run on any thread. */
     void (*read)(struct reading *reading, const void *context);
     const void *context;
@@ -24,5 +24,8 @@ ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
  * a run, stays a run of its own, or is named in a remark as left out.
  */
 void timings_join(struct pool *scratch, run_list *runs);
-/* Labels the only timing of an input by its NAME=, or by its file if the commands are alike. */
+/*
+ * Gives a timing a better label than its command, if it is its input's only timing: the input's
+ * NAME=, or else the input's path if several runs have the same command.
+ */
 void timings_relabel(struct pool *scratch, run_list *runs);

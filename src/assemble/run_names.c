@@ -4,8 +4,9 @@
 #include "base/text.h"
 
 enum {
-    DEEPEST_TAIL = 64, /* Paths that differ only further from their end are not shortened. */
-    SHORT_COMMAND = 24 /* Commands of up to this many bytes keep the start that they all share. */
+    DEEPEST_TAIL = 64, /* A path that needs more components than this to be unique is kept whole. */
+    /* A start that all commands share is dropped only if a command has more bytes than this. */
+    SHORT_COMMAND = 24
 };
 
 /* Returns the last components of a path, without a trailing slash. */
@@ -29,14 +30,17 @@ static struct span first_component(struct span path)
     return span_starts(path, "/") ? path : span_take(&path, '/');
 }
 
-/* Maps a name to the first of the paths that use it, or to NO_INDEX once a different path does. */
-static void claim_name(struct pool *pool, struct map *owners, struct span name,
+/*
+ * Records that a path uses a name. The map then holds the index of the first path with that name,
+ * or NO_INDEX if different paths have it.
+ */
+static void index_name(struct pool *pool, struct map *paths_by_name, struct span name,
                        const string_list *paths, size_t path)
 {
-    uint32_t *owner = map_insert(pool, owners, key_text(name), path);
-    if (*owner != NO_INDEX &&
-        !span_equal(tail(paths->at[*owner], SIZE_MAX), tail(paths->at[path], SIZE_MAX)))
-        *owner = NO_INDEX;
+    uint32_t *first = map_insert(pool, paths_by_name, key_text(name), path);
+    if (*first != NO_INDEX &&
+        !span_equal(tail(paths->at[*first], SIZE_MAX), tail(paths->at[path], SIZE_MAX)))
+        *first = NO_INDEX;
 }
 
 /* Returns, for each path, the fewest last components that no different path ends in. */
@@ -44,17 +48,18 @@ static const struct span *shortest_tails(struct pool *pool, const string_list *p
 {
     struct span *tails = POOL_ARRAY(pool, struct span, paths->count);
     for (size_t depth = 1, left = paths->count; left; depth++) {
-        struct map owners = {0};
+        struct map paths_by_name = {0};
         depth = depth > DEEPEST_TAIL ? SIZE_MAX : depth;
         for (size_t i = 0; i < paths->count; i++)
-            claim_name(pool, &owners, tail(paths->at[i], depth), paths, i);
+            index_name(pool, &paths_by_name, tail(paths->at[i], depth), paths, i);
         for (size_t i = 0; i < paths->count; i++) {
-            if (!tails[i].at && map_get(&owners, key_text(tail(paths->at[i], depth))) != NO_INDEX) {
+            if (!tails[i].at &&
+                map_get(&paths_by_name, key_text(tail(paths->at[i], depth))) != NO_INDEX) {
                 tails[i] = tail(paths->at[i], depth);
                 left--;
             }
         }
-        map_clear(pool, &owners);
+        map_clear(pool, &paths_by_name);
     }
     return tails;
 }
@@ -104,7 +109,7 @@ static void drop_shared_start(struct span *commands, size_t count)
         shared.length = same;
     }
     span_strip_trailing(&shared, is_within_file_name);
-    /* A value says little without its option, so "-s 30" is not cut down to "30". */
+    /* A value says little without its option, so "-s 30" is not shortened to "30". */
     struct span before = shared, last_word = span_take_last_word(&before);
     if (is_blank(span_last(shared)) && span_first(last_word) == '-')
         shared = before;
@@ -176,7 +181,10 @@ static void shorten_commands(struct pool *pool, parameter_list *lists, size_t co
                 parameter->value = names[map_get(&indices, key_string(parameter->value))];
 }
 
-/* A word such as "gcc" speaks for itself, but a number or an empty value needs its name. */
+/*
+ * Appends a parameter's value to the start of a name, which may be NULL. A word such as "gcc"
+ * stands alone, but a number or an empty value needs the parameter's name: "threads=4".
+ */
 static const char *add_value(struct pool *pool, const char *start, const char *name,
                              const char *value)
 {
@@ -245,17 +253,17 @@ void run_names_settle(struct pool *pool, run_list *runs)
     static const char qaas_reference[] = "orig_default";
     name_by_labels(pool, runs);
     string_list origins = {0};
-    struct map owners = {0}, uses = {0};
+    struct map paths_by_name = {0}, uses = {0};
     VEC_EACH (run, *runs) {
         if (run->naming == NAMED_BY_PARAMETERS)
             run->name = run->build;
         VEC_PUSH(pool, origins, run->origin);
-        claim_name(pool, &owners, span_of(run->name), &origins, origins.count - 1);
+        index_name(pool, &paths_by_name, span_of(run->name), &origins, origins.count - 1);
     }
     const struct span *files = shortest_tails(pool, &origins);
     for (size_t i = 0; i < runs->count; i++) {
         struct run *run = &runs->at[i];
-        bool is_shared = map_get(&owners, key_string(run->name)) == NO_INDEX;
+        bool is_shared = map_get(&paths_by_name, key_string(run->name)) == NO_INDEX;
         if (is_shared && run->naming != NAMED_BY_USER && strcmp(run->label, run->origin) != 0) {
             struct span file = first_component(files[i]);
             run->name = pool_printf(pool, "%.*s/%s", SPAN_ARGS(file), run->name);

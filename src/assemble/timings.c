@@ -1,5 +1,4 @@
-/* Joins the wall times that hyperfine, perf stat or QaaS measured with the profiles of those
- * builds. */
+/* Joins the wall times from hyperfine, perf stat or QaaS to the profiles of the same builds. */
 #include "assemble/read.h"
 #include "base/secrets.h"
 
@@ -13,12 +12,15 @@ enum name_kind {
     BY_FILE
 };
 
-/* What timings_join finds out about one run. */
+/* A pairing holds what timings_join finds out about one run. */
 struct pairing {
     const struct run *timing; /* A profiled run has its timing here, or NULL. */
     bool is_joined;           /* The run is the timing of a profiled run. */
     bool is_left_out;
-    /* The first run that is joined with a timing of some input holds these for that whole input. */
+    /*
+     * One remark covers all the timings of an input. Its data is collected here, at the first
+     * profiled run that has a timing from that input.
+     */
     string_list left_out;
     const struct run *fastest_timing;
 };
@@ -62,8 +64,8 @@ static struct map index_timings(struct pool *pool, const run_list *runs)
     for (size_t i = 0; i < runs->count; i++) {
         const struct key keys[] = {label_key(&runs->at[i]), input_key(&runs->at[i])};
         for (size_t k = 0; runs->at[i].is_timing && k < COUNT_OF(keys); k++) {
-            uint32_t *owner = map_insert(pool, &index, keys[k], i);
-            *owner = *owner == i ? *owner : SEVERAL;
+            uint32_t *timing = map_insert(pool, &index, keys[k], i);
+            *timing = *timing == i ? *timing : SEVERAL;
         }
     }
     return index;
@@ -74,7 +76,10 @@ static uint32_t find_timing(const struct map *index, const struct run *run)
 {
     const char *given = given_name(run);
     uint32_t found = map_get(index, label_key(run));
-    /* Only a run that is all of its input is also known by that input's NAME= or file. */
+    /*
+     * A profiled run is also looked up by its input's NAME= or file name, but only if it has no
+     * label of its own, such as a run's name in a MAQAO report.
+     */
     if (strcmp(run->label, given ? given : run->origin) != 0)
         return found;
     struct key input = input_key(run);
@@ -89,7 +94,7 @@ static uint32_t find_timing(const struct map *index, const struct run *run)
  * Wall times with and without a profiler attached do not mix, so timings are used only if they can
  * replace every wall time of every profiled run.
  */
-static bool is_covered(const struct run *run, const struct run *timing)
+static bool has_enough_times(const struct run *run, const struct run *timing)
 {
     return run_failed(run) || (timing && (timing->repeats.count >= run->repeats.count ||
                                           !is_known(run_figure(run, FIGURE_WALL_TIME))));
@@ -130,7 +135,7 @@ static void take_wall_times(struct run *run, const struct run *timing)
     }
 }
 
-static void take_description(struct run *run, const struct run *timing)
+static void copy_build_facts(struct run *run, const struct run *timing)
 {
     if (!run->parameters.count)
         run->parameters = timing->parameters;
@@ -156,9 +161,12 @@ static bool is_faster(const struct run *run, const struct run *other)
             run_figure(run, FIGURE_WALL_TIME) < run_figure(other, FIGURE_WALL_TIME));
 }
 
-/* Marks the timings that will be in no run, and names them in remarks. */
+/*
+ * Marks the timings that are dropped from the comparison, and names them in remarks. `untimed` is
+ * a profiled run whose wall times no timing can replace, or NULL.
+ */
 static void leave_out(struct pool *pool, const run_list *runs, struct pairing *pairings,
-                      const struct run *uncovered)
+                      const struct run *untimed)
 {
     struct map first_joined = {0};
     for (size_t i = 0; i < runs->count; i++)
@@ -171,7 +179,7 @@ static void leave_out(struct pool *pool, const run_list *runs, struct pairing *p
             continue;
         /* QaaS times every flag set, but profiles only the best few, which the report is about. */
         bool is_from_qaas = run_fact(run, FACT_COMPILER);
-        pairings[i].is_left_out = uncovered || (is_from_qaas && !pairings[i].is_joined);
+        pairings[i].is_left_out = untimed || (is_from_qaas && !pairings[i].is_joined);
         if (pairings[i].is_left_out)
             VEC_PUSH(pool, pairings[first].left_out, short_label(pool, run));
         if (is_faster(run, pairings[first].fastest_timing))
@@ -182,10 +190,10 @@ static void leave_out(struct pool *pool, const run_list *runs, struct pairing *p
             continue;
         struct profile *profile = runs->at[i].repeats.at[0];
         const struct run *fastest = pairings[i].fastest_timing;
-        ADD_REMARK(profile, uncovered ? "timings_left_out" : "builds_left_out",
+        ADD_REMARK(profile, untimed ? "timings_left_out" : "builds_left_out",
                    text_value(LEFT_OUT_KEY, text_list(pool, &pairings[i].left_out, 4)),
-                   text_value("untimed", uncovered ? short_label(pool, uncovered) : NULL));
-        if (!uncovered && !pairings[fastest - runs->at].is_joined)
+                   text_value("untimed", untimed ? short_label(pool, untimed) : NULL));
+        if (!untimed && !pairings[fastest - runs->at].is_joined)
             ADD_REMARK(profile, "fastest_left_out", text_value("build", short_label(pool, fastest)),
                        number_value("wall_time_s", run_figure(fastest, FIGURE_WALL_TIME)));
     }
@@ -195,7 +203,7 @@ void timings_join(struct pool *scratch, run_list *runs)
 {
     struct pairing *pairings = POOL_ARRAY(scratch, struct pairing, runs->count);
     struct map index = index_timings(scratch, runs);
-    const struct run *uncovered = NULL;
+    const struct run *untimed = NULL;
     for (size_t i = 0; i < runs->count; i++) {
         const struct run *run = &runs->at[i];
         uint32_t found = run->is_timing ? NO_INDEX : find_timing(&index, run);
@@ -208,16 +216,16 @@ void timings_join(struct pool *scratch, run_list *runs)
             pairings[i].timing = &runs->at[found];
             pairings[found].is_joined = true;
         }
-        if (!uncovered && !run->is_timing && !is_covered(run, pairings[i].timing))
-            uncovered = run;
+        if (!untimed && !run->is_timing && !has_enough_times(run, pairings[i].timing))
+            untimed = run;
     }
     for (size_t i = 0; i < runs->count; i++) {
         if (pairings[i].timing)
-            take_description(&runs->at[i], pairings[i].timing);
-        if (pairings[i].timing && !uncovered)
+            copy_build_facts(&runs->at[i], pairings[i].timing);
+        if (pairings[i].timing && !untimed)
             take_wall_times(&runs->at[i], pairings[i].timing);
     }
-    leave_out(scratch, runs, pairings, uncovered);
+    leave_out(scratch, runs, pairings, untimed);
     size_t kept = 0;
     for (size_t i = 0; i < runs->count; i++)
         if (!pairings[i].is_joined && !pairings[i].is_left_out)

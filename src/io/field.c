@@ -33,13 +33,16 @@ double field_number(const struct input *input, struct number_style *style, struc
     if (span_strip_suffix(&digits, "%"))
         digits = span_trim(digits);
     struct decimal number;
-    /* A tiny negative rounding error prints as -0.00. */
+    /* A minus sign is allowed only on zero, since a tiny rounding error can print as -0.00. */
     bool negative = span_strip_prefix(&digits, "-");
     if (!decimal_parse(digits, &number) || (negative && number.value > 0))
         input_fail(input, "expected a number from 0 up, or NA, but found '%.*s'",
                    SPAN_BRIEF(field));
     if (number.doubtful && number.mark != style->mark) {
-        /* The mark in 1,234 or 1.234 groups thousands in a count, or if decimals use the other. */
+        /*
+         * In 1,234 or 1.234 the mark separates thousands if the field is a count, or if earlier
+         * numbers had a different decimal mark.
+         */
         if (style->mark || is_count)
             return nearbyint(1000 * number.value);
         if (number.mark == ',')
@@ -63,8 +66,8 @@ double field_number(const struct input *input, struct number_style *style, struc
 double number_style_rounding(const struct number_style *style)
 {
     /*
-     * At least two decimals are assumed, because spreadsheets drop trailing zeros. At most six are,
-     * because MAQAO computes in single precision, however many digits it prints.
+     * A file is taken to have at least two decimals, because spreadsheets drop trailing zeros, and
+     * at most six, because MAQAO computes in single precision however many digits it prints.
      */
     int places = (int)fmin(fmax(style->places, 2), 6);
     return round_places(0.5 * pow(10, -places), places + 1);

@@ -8,7 +8,10 @@
  * lower-case letters and digits, with a space between titles: "time times" matches "Time (s)".
  */
 bool title_is(struct span title, const char *titles);
-/* Returns the index of the first list that has the title, or `count`. A list may be NULL. */
+/*
+ * Applies title_is to an array of lists, and returns the index of the first that matches, or
+ * `count` if none does. A list may be NULL.
+ */
 size_t title_index(struct span title, const char *const *lists, size_t count);
 
 /* Tells whether a field is empty, or is NA as R or a spreadsheet spells it. */
@@ -20,11 +23,11 @@ static inline bool field_is_absent(struct span field)
            (!is_digit(field.at[0]) && (span_is_like(field, "N/A") || span_is_like(field, "#N/A")));
 }
 
-/* A number style is what the fields read so far show about a file's numbers. It starts zeroed. */
+/* A number style records how a file has written its numbers so far. A new style is zeroed. */
 struct number_style {
-    char mark;          /* The decimal mark is 0 until a number has shown it. */
-    bool assumed_point; /* A number such as 1.234 was read before the decimal mark was known. */
-    int places;         /* No number so far has had more decimals than this. */
+    char mark;          /* The decimal mark is '.' or ',', or 0 until a number has shown it. */
+    bool assumed_point; /* The point in a number such as 1.234 was taken to be the decimal mark. */
+    int places;         /* No number so far has had more decimals than `places`. */
 };
 
 /* Returns the number in a field, or NaN if it is absent. Fails on any other text. */
@@ -33,7 +36,7 @@ double field_number(const struct input *input, struct number_style *style, struc
 /* Returns the largest error that printing can have caused in a number: half of its last digit. */
 double number_style_rounding(const struct number_style *style);
 
-/* Returns the seconds in a unit such as "ns" or "msec", or NaN if it is no unit of time. */
+/* Returns the length in seconds of a unit such as "ns" or "msec", or NaN for any other text. */
 double seconds_in(struct span unit);
 /* Returns the seconds in a text such as "1.5", "20ms" or "7.5 seconds", or NaN for other texts. */
 double seconds_parse(struct span text);

@@ -165,7 +165,7 @@ bool input_line(struct input *input, struct span *line)
             input->line++;
             input_fail(input, "the line is longer than the limit of %d MiB", LIMIT_LINE_MIB);
         }
-        /* Growing by a fraction keeps the repeated search for the end of a long line linear. */
+        /* A long line is searched again after each read, so the buffer grows by half each time. */
         input_peek(input, at_most(line->length * 3 / 2, LIMIT_LINE_MIB * MEBIBYTE) + 1);
     }
     return true;
@@ -225,7 +225,10 @@ static void release(void *resource)
         close(input->descriptor);
 }
 
-/* Hands the first block, which is already in the buffer, to a decompressor, and reads it again. */
+/*
+ * Starts to decompress an input. Its first block has already been read, to detect gzip, so those
+ * bytes move from the buffer to the decompressor.
+ */
 static void switch_to_gzip(struct input *input)
 {
     const int gzip_window_bits = 16 + MAX_WBITS;
@@ -276,7 +279,7 @@ static struct input *start_reading(struct input *input, int descriptor)
     struct stat status;
     input->is_file =
         !fstat(descriptor, &status) && S_ISREG(status.st_mode) && !lseek(descriptor, 0, SEEK_CUR);
-    /* A larger pipe lets the writer go on while a block is being parsed. */
+    /* A larger pipe lets the program that writes to it go on while ovdiff parses a block. */
     if (!input->is_file)
         fcntl(descriptor, F_SETPIPE_SZ, 8 * INPUT_HEAD);
     opened_files_note(input->pool, descriptor);

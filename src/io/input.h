@@ -14,7 +14,8 @@ struct input {
     bool unterminated; /* The input ended in the middle of a line. */
     ovdiff_progress *progress;
     void *progress_context;
-    int seekable; /* A regular file that is not gzipped has its descriptor here, and others -1. */
+    /* Readers that seek or map use this descriptor. It is -1 for a pipe or a gzipped file. */
+    int seekable;
 
     /* Only the functions of this header use the remaining members. */
     int descriptor;
@@ -37,7 +38,7 @@ struct input *input_open_descriptor(struct pool *parent, int descriptor, const c
 struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path);
 void input_close(struct input *input);
 
-/* Tells whether input_offset, input_set_range and input_open_range can be used on an input. */
+/* Tells whether an input is a plain file, in which the next three functions can seek. */
 bool input_has_ranges(const struct input *input);
 /* Returns the file offset at which the next line starts. */
 uint64_t input_offset(const struct input *input);
@@ -68,7 +69,7 @@ static inline bool input_line_buffered(struct input *input, struct span *line)
 bool input_line(struct input *input, struct span *line);
 /* Fails if a line from input_line has a NUL byte, and turns its no-break spaces into spaces. */
 struct span input_clean(struct input *input, struct span line);
-/* Reads and cleans a line of a format that users may have copied from a browser. */
+/* Calls input_line and input_clean, for a format that users may have copied from a browser. */
 bool input_pasted_line(struct input *input, struct span *line);
 
 /* Fails with "PATH:LINE: message", or with "PATH: message" before any line has been read. */
@@ -77,7 +78,7 @@ noreturn void input_fail(const struct input *input, const char *format, ...) PRI
 #define INPUT_FAIL_FILE(of, ...)                                                                   \
     input_fail(&(struct input){.pool = (of)->pool, .path = (of)->path}, __VA_ARGS__)
 
-/* Returns the first INPUT_HEAD bytes, with spaces in place of no-break spaces. */
+/* Returns the input's head without consuming it, with spaces in place of no-break spaces. */
 struct span input_head(struct input *input);
 /* Removes the first line from the head of an input and returns it. Lines end in CR or LF. */
 struct span head_take_line(struct span *head);

@@ -9,7 +9,7 @@ struct json_stream {
     struct input *input;
     json_t *value;
     struct text key;
-    bool expects_value; /* Otherwise a value has just ended, and a comma or a bracket comes next. */
+    bool expects_value; /* A value comes next, and not a comma or a closing bracket. */
 };
 
 static void release(void *stream)
@@ -68,7 +68,7 @@ static json_t *parse(struct input *input, json_error_t *problem)
             json_decref(value);
             pool_fail_memory(input->pool);
         }
-        /* The buffered text can end in the middle of a character, up to 4 bytes after the error. */
+        /* An error in the last 4 bytes may only mean that the buffer ends within a character. */
         bool reached_end = (size_t)problem->position + 4 >= text.length;
         if (value || !reached_end)
             return value;
@@ -97,7 +97,7 @@ json_t *json_stream_value(struct json_stream *stream)
     return stream->value;
 }
 
-/* Returns the length of the string that starts the text, or 0 if it does not end within it. */
+/* Returns the length of the quoted string that starts the text, or 0 if it is not closed. */
 static size_t string_length(struct span text)
 {
     for (size_t at = 1; at < text.length; at += 1 + (text.at[at] == '\\'))
@@ -106,7 +106,7 @@ static size_t string_length(struct span text)
     return 0;
 }
 
-/* Most keys are plain words. Calling jansson for every key would take longer than the values. */
+/* Reads an object's key. A plain word bypasses jansson, whose set-up costs more than the key. */
 static struct span take_key(struct json_stream *stream)
 {
     struct input *input = stream->input;
@@ -168,7 +168,7 @@ static void skip_string(struct input *input)
     input_skip(input, length);
 }
 
-/* Returns whether a character means nothing to the skipping of a value. */
+/* Tells whether a character cannot start or end a string, an array, an object or a line. */
 static bool is_plain(char c)
 {
     return !(c == '"' || c == ',' || c == '\n' || c == '[' || c == ']' || c == '{' || c == '}');

@@ -14,7 +14,10 @@ struct opened_files {
 
 /* Starts a list of the files that are opened with `pool`, or with any pool that shares its root. */
 struct opened_files *opened_files_start(struct pool *pool);
-/* Returns the list that was started for a pool, or NULL. That of profiles->pool has all inputs. */
+/*
+ * Returns the list that was started in a pool's tree, or NULL. The list of an ovdiff_profiles' pool
+ * has the files of all its inputs.
+ */
 struct opened_files *opened_files_of(struct pool *pool);
 /* Adds an open file to the list that was started for a pool, if there is one. */
 void opened_files_note(struct pool *pool, int descriptor);

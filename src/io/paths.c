@@ -46,7 +46,7 @@ const char *path_find(struct pool *pool, const char *directory, const char *name
     return has_type(zipped, S_IFREG) ? zipped : NULL;
 }
 
-const char *path_named(struct pool *pool, const char *path)
+const char *path_resolve_dots(struct pool *pool, const char *path)
 {
     struct span text = without_last_slash(path);
     char resolved[PATH_MAX];
@@ -57,7 +57,7 @@ const char *path_named(struct pool *pool, const char *path)
 
 const char *path_parent(struct pool *pool, const char *path)
 {
-    return dirname(pool_printf(pool, "%s", path_named(pool, path)));
+    return dirname(pool_printf(pool, "%s", path_resolve_dots(pool, path)));
 }
 
 const char *path_directory_of_file(struct pool *pool, const char *path)

@@ -58,7 +58,7 @@ struct span line_value(struct span line, const char *key)
     return span_trim(end == '"' || is_separator(end) ? span_take(&line, end) : line);
 }
 
-/* Counts a field, and stores it if it fits. Nothing here may fail, since libcsv is the caller. */
+/* Counts a field, and stores it if there is room. A failure would jump through libcsv. */
 static void add_field(struct sheet *sheet, struct span field)
 {
     if (sheet->fields.count < sheet->fields.capacity)
@@ -66,7 +66,10 @@ static void add_field(struct sheet *sheet, struct span field)
     sheet->fields.count++;
 }
 
-/* Copying a field costs as much as parsing it, so where it can, a field points into its line. */
+/*
+ * Receives a field from libcsv. Copying the field would cost as much as parsing it, so the field
+ * points into the line unless quotes or padding have changed its text.
+ */
 static void on_field(void *bytes, size_t length, void *context)
 {
     struct sheet *sheet = context;
@@ -141,7 +144,10 @@ static void split_with_next_lines(struct sheet *sheet)
     } while (!split_csv(sheet, text_span(&joined), CSV_QUOTE));
 }
 
-/* Cuts a line where each run of dashes in the rule ends. The last column takes the rest. */
+/*
+ * Splits a row of an aligned table where the dashes under each title end. The last column takes the
+ * rest of the line. Returns false if a split falls inside a word.
+ */
 static bool split_aligned(struct sheet *sheet, struct span line)
 {
     bool lines_up = true;
@@ -179,8 +185,8 @@ static bool split(struct sheet *sheet, struct span line, unsigned char quote)
 
 bool sheet_next_line(struct sheet *sheet)
 {
-    bool held = sheet->holds_line;
-    sheet->holds_line = false;
+    bool held = sheet->is_line_pending;
+    sheet->is_line_pending = false;
     return held || input_pasted_line(sheet->input, &sheet->line);
 }
 
@@ -198,7 +204,8 @@ void sheet_set_header(struct sheet *sheet)
     sheet->known_columns.count = 0;
 }
 
-struct sheet sheet_open_like(struct input *input, const char *titles, const struct sheet *earlier)
+struct sheet sheet_open_with_header_of(struct input *input, const char *titles,
+                                       const struct sheet *earlier)
 {
     struct sheet sheet = {.input = input};
     while (sheet_next_line(&sheet)) {
@@ -222,7 +229,7 @@ struct sheet sheet_open_like(struct input *input, const char *titles, const stru
 
 struct sheet sheet_open(struct input *input, const char *titles)
 {
-    return sheet_open_like(input, titles, NULL);
+    return sheet_open_with_header_of(input, titles, NULL);
 }
 
 bool sheet_next_row(struct sheet *sheet)
@@ -264,19 +271,21 @@ void sheet_start_table(struct sheet *sheet)
             if (sheet->line.at[at - 1] == '-' && span_first(span_from(sheet->line, at)) != '-')
                 VEC_PUSH(sheet->input->pool, sheet->column_ends, at);
     } else {
-        sheet->holds_line = has_line;
+        sheet->is_line_pending = has_line;
         if (!(sheet->separator = line_separator(header)))
             input_fail(sheet->input,
                        "the header has neither separators nor a rule of dashes under it");
     }
-    /* Quotes are not parsed, since uProf has titles such as "CPU_TIME" (seconds), against CSV. */
+    /*
+     * Quotes in a header are kept as text, since uProf's `"CPU_TIME" (seconds)` is not valid CSV.
+     */
     split(sheet, header, '\0');
     while (sheet->separator && sheet->row.count && is_empty(sheet->row.at[sheet->row.count - 1]))
         sheet->row.count--;
     sheet_set_header(sheet);
 }
 
-/* A damaged row, unlike a heading or the next table's header, has the right width and a number. */
+/* Tells a damaged row, which has the header's width and some number, from text after a table. */
 static bool looks_like_row(const struct sheet *sheet)
 {
     if (!sheet->separator || sheet->row.count != sheet->header.count)
@@ -295,7 +304,7 @@ bool sheet_next_table_row(struct sheet *sheet, size_t number_column, bool may_en
         bool lines_up = sheet_split_line(sheet);
         bool has_number = lines_up && is_digit(span_first(field_at(sheet->row, number_column)));
         if (!has_number && (may_end || (follows_gap && !looks_like_row(sheet)))) {
-            sheet->holds_line = true;
+            sheet->is_line_pending = true;
             return false;
         }
         if (!lines_up)

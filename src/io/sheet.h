@@ -1,6 +1,7 @@
 /*
  * Reads tables whose columns are found by title. Fields are separated as in CSV, or are aligned
- * under a rule of dashes. Every `titles` parameter is a list as title_is takes it.
+ * under a rule, which is a line of dashes below the header. Every `titles` parameter is a list of
+ * alternative titles, in the form that title_is takes.
  */
 #pragma once
 
@@ -44,42 +45,48 @@ struct sheet {
     struct span line;
     struct sheet_row header, row;
     struct number_style style;
-    char separator;    /* The separator is 0 if a rule of dashes marks the columns. */
-    bool is_multiline; /* A quoted field may hold line breaks. Otherwise an open quote is text. */
-    bool holds_line;   /* `line` ended a table, and sheet_next_line will return it again. */
+    char separator;       /* The separator is 0 if a rule of dashes marks the columns. */
+    bool is_multiline;    /* An unclosed quote continues on the next line, and is not plain text. */
+    bool is_line_pending; /* `line` was read ahead, and sheet_next_line will return it again. */
 
     /* Only sheet.c uses the remaining members. */
     struct span header_line;
     VEC(struct known_column) known_columns;
-    VEC(size_t) column_ends; /* The columns under a rule end after these many characters. */
+    VEC(size_t) column_ends; /* Each column of an aligned table ends at this character. */
     VEC(struct span) fields;
     struct csv_parser *parser;
-    struct span unquoted; /* libcsv has yet to report this part of a line that has no quotes. */
+    /* If the line has no quotes, this is the part whose fields libcsv has yet to report. */
+    struct span unquoted;
     VEC(char) copies;
     bool row_ended;
 };
 
 /* Reads the next line into `line`, without splitting it. */
 bool sheet_next_line(struct sheet *sheet);
-/* Splits `line` into `row`. Returns false if its text runs across the columns of a rule. */
+/* Splits `line` into `row`. Returns false if the line does not fit an aligned table's columns. */
 bool sheet_split_line(struct sheet *sheet);
 
 /* Makes a copy of `row` the header. */
 void sheet_set_header(struct sheet *sheet);
 /* Starts to read a CSV file, whose header is the first line that has one of the titles. */
 struct sheet sheet_open(struct input *input, const char *titles);
-/* Works like sheet_open, but saves parsing a header that a sheet which is still open has too. */
-struct sheet sheet_open_like(struct input *input, const char *titles, const struct sheet *earlier);
-/* Reads the next row of a CSV file that is not empty. */
+/*
+ * Works like sheet_open, but reuses the parsed header of `earlier` if this file has an identical
+ * header line. The input of `earlier` must still be open.
+ */
+struct sheet sheet_open_with_header_of(struct input *input, const char *titles,
+                                       const struct sheet *earlier);
+/* Reads the next row of a CSV file, skipping empty rows. */
 bool sheet_next_row(struct sheet *sheet);
-/* Fails unless `row` has as many fields as the header, or more of which the rest are empty. */
+/* Fails unless `row` has as many fields as the header, not counting extra fields that are empty. */
 void sheet_check_width(const struct sheet *sheet);
 
 /* Starts a table that stands among other text, as in a job's log. `line` must be its header. */
 void sheet_start_table(struct sheet *sheet);
 /*
- * Reads the next row of a table that stands among other text. A line with no number in the given
- * column ends the table if it follows an empty line or `may_end` is set.
+ * Reads the next row after sheet_start_table, or returns false at the end of the table. The table
+ * ends at a line with no number in `number_column`, if an empty line comes before it or `may_end`
+ * is set. Otherwise such a line is taken for a row.
  */
 bool sheet_next_table_row(struct sheet *sheet, size_t number_column, bool may_end);
 

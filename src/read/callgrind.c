@@ -25,19 +25,22 @@ struct context {
     double self;
 };
 
-/* A line's cost is held until the end, because its symbol includes the function's first line. */
+/*
+ * Costs by line are kept until the end of the file, because a function's symbol includes its first
+ * line, which is known only once all of its lines have been read.
+ */
 struct line_cost {
     uint32_t function, file, line;
     double cost;
 };
 
-/* The call graph has a node for each function's name, and another for all its recursions. */
+/* The call graph has a node for each function name. Recursive calls (f'2, f'3) share a second. */
 struct node {
     double self;
     uint32_t first_call; /* A node's calls form a linked list, which NO_INDEX ends. */
-    /* find_cycles sets the rest. A node that it has not visited yet has `order` 0. */
+    /* find_cycles sets the remaining members. A node that it has not visited has `order` 0. */
     uint32_t order, lowest_reachable;
-    uint32_t cycle; /* Nodes that call one another have the index of the same one of them here. */
+    uint32_t cycle; /* All nodes of one cycle of calls have the same number here. */
 };
 
 struct call {
@@ -57,7 +60,8 @@ struct callgrind {
     uint64_t positions[MOST_POSITIONS + 1];
     bool row_is_call;
 
-    size_t dump_count; /* Of several dumps in one file, `dump` and `thread` describe the last. */
+    /* A file may hold several dumps, each with the costs of one period of the run. */
+    size_t dump_count;
     double dump, thread;
     bool ends_early, promises_totals, has_callers;
     double self, summary, totals;
@@ -145,8 +149,9 @@ static void enter_context(struct callgrind *grind, struct span name)
 {
     struct pool *pool = grind->pool;
     /*
-     * The file tells static functions of one name apart. Cachegrind, which names no object, lists
-     * a function again under each file that was inlined into it, so there the file is ignored.
+     * Static functions of one name are told apart by their source file. The source file is ignored
+     * for cachegrind (whose output names no object file), because it lists one function under every
+     * file that has code inlined into it.
      */
     struct key key = {name.length ? name : span_of("[unknown]"),
                       grind->objects.names.at[grind->object],
@@ -165,7 +170,10 @@ static void enter_context(struct callgrind *grind, struct span name)
     grind->has_callers |= context.callers.length > 0;
 }
 
-/* A function starts at its lowest line, in a header only if it has no code in another file. */
+/*
+ * Updates the guess at where a function is defined: the lowest line seen in its first source file.
+ * A header gives way to a file that is not a header.
+ */
 static void guess_start(struct source_range *start, struct span file, uint32_t line)
 {
     if (!file.length || !line)
@@ -180,7 +188,7 @@ static void add_cost(struct callgrind *grind, double cost)
 {
     struct context *context = &grind->contexts.at[grind->context];
     struct function *function = &grind->functions.at[context->function];
-    /* The cost of a recursion is already in the call that led to it. */
+    /* A recursive call's cost is already part of the outer call's inclusive cost. */
     if (!context->is_recursion)
         function->inclusive += cost;
     if (grind->row_is_call) {
@@ -230,8 +238,7 @@ static struct span word_at(struct span words, size_t index)
     return span_take_word(&words);
 }
 
-/* Returns the chosen event's cost from a list with one for each event, less any zeros at its end.
- */
+/* Returns the chosen event's cost from a list of one per event, which may omit trailing zeros. */
 static double cost_in(const struct callgrind *grind, struct span costs)
 {
     if (!grind->event)
@@ -240,7 +247,10 @@ static double cost_in(const struct callgrind *grind, struct span costs)
     return cost.length ? (double)whole_number(grind, cost) : 0;
 }
 
-/* A row starts with positions. Each is a number, a step such as +3, or * for the same as before. */
+/*
+ * Reads a row of costs, which starts with its positions: an address, a line number or both. A
+ * position is a number, a step such as +3, or * if it has not changed.
+ */
 static void read_row(struct callgrind *grind, struct span rest)
 {
     for (size_t i = 0; i < grind->position_count; i++) {
@@ -261,7 +271,10 @@ static void read_row(struct callgrind *grind, struct span rest)
     grind->row_is_call = false;
 }
 
-/* Keys that start with c or j name the target of a call or a jump, and may number a name too. */
+/*
+ * Reads a `key=value` line. Keys such as cfn, cfi and jfi describe the target of a call or a jump.
+ * They do not change the current function or file, but may define a number for a name.
+ */
 static void read_name(struct callgrind *grind, struct span key, struct span value)
 {
     if (span_is(key, "fn")) {
@@ -283,7 +296,7 @@ static void read_name(struct callgrind *grind, struct span key, struct span valu
     }
 }
 
-/* Returns the index of a word among words, or their number if it is not one of them. */
+/* Returns the index of `wanted` among the words, or the number of words if it is not there. */
 static size_t word_index(struct span words, const char *wanted)
 {
     size_t index = 0;
@@ -292,7 +305,7 @@ static size_t word_index(struct span words, const char *wanted)
     return index;
 }
 
-/* Picks the event of --event, or else Ir or the first one. Later dumps must have that event too. */
+/* Picks the event of --event, or else Ir (instructions) or the first. All dumps must have it. */
 static void choose_event(struct callgrind *grind, struct span events)
 {
     const char *wanted = grind->event ? grind->event : grind->wanted_event;
@@ -402,7 +415,8 @@ static void find_cycles(struct callgrind *grind)
 
 /*
  * With --separate-recs=1 nothing marks a recursion, so its calls are counted at every level. A
- * function's inclusive cost is therefore capped at its cycle's self cost plus the calls out of it.
+ * function's inclusive cost is therefore capped at the self cost of its cycle in the call graph,
+ * plus the cost of the calls that leave the cycle.
  */
 static void set_inclusive_costs(struct callgrind *grind, struct costs *costs)
 {
@@ -420,8 +434,9 @@ static void set_inclusive_costs(struct callgrind *grind, struct costs *costs)
 }
 
 /*
- * Only --separate-callers=N gives stacks, and it truncates those that are deeper than N. A stack is
- * whole if its outermost function also occurs with no callers.
+ * Adds call paths, which a file has only with --separate-callers=N. Stacks deeper than N are
+ * truncated, and if those have 1% of the cost, all paths are dropped. A stack counts as whole if
+ * its outermost function also occurs with no callers.
  */
 static void add_paths(struct callgrind *grind, struct costs *costs)
 {

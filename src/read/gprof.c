@@ -1,4 +1,4 @@
-/* Reads gprof's flat profile. gprof translates its words, so lines are told by their shape. */
+/* Reads gprof's flat profile. gprof's text is localised, so lines are recognised by shape. */
 #include "model/frames.h"
 #include "read/common/costs.h"
 #include "read/readers.h"
@@ -14,7 +14,7 @@ static bool has_titles(struct span line)
     return words >= 7 && per_call == 2;
 }
 
-/* Takes three numbers off the front of a line, or leaves the line as it is. */
+/* Takes three numbers off the front of a line. If it has fewer, the line is left unchanged. */
 static bool take_numbers(struct span *line, double numbers[3])
 {
     struct span rest = *line;
@@ -25,7 +25,7 @@ static bool take_numbers(struct span *line, double numbers[3])
     return true;
 }
 
-/* Returns the name in the rest of a row, after its three times. */
+/* Returns the function's name from the end of a row, after any figures about calls. */
 static struct span name_of(struct span rest)
 {
     double calls[3];
@@ -49,7 +49,7 @@ static uint32_t symbol_of(struct costs *costs, struct span name)
     return costs_line(costs, symbol, file, number_parse(span_take_word(&where)));
 }
 
-/* Reads up to the rows. "Each sample counts as 0.01 seconds." gives the period and the unit. */
+/* Reads the lines above the rows, where "Each sample counts as 0.01 seconds." gives the period. */
 static struct costs *read_preamble(struct reading *reading, struct input *input)
 {
     const char *event = NULL;
@@ -66,7 +66,7 @@ static struct costs *read_preamble(struct reading *reading, struct input *input)
         }
         if (!line.length || line.at[0] == '%')
             continue;
-        /* Only the last line before the titles counts, since BSD's legend above has numbers too. */
+        /* Each line of text resets the period, since the legend in BSD's format has numbers too. */
         struct span rest = line;
         for (period = ABSENT; span_ends(rest, ".") && !is_known(period);)
             period = number_parse(span_take_word(&rest));
@@ -112,12 +112,16 @@ static void read_gprof(struct reading *reading, struct input *input)
     if (!costs->rows)
         input_fail(input, "the flat profile has no rows; profile a longer run");
     refuse_second_report(input, has_titles);
-    /* Some versions' shares add up to over 100%, so shares only serve to show that rows are lost.
+    /*
+     * In some versions the shares add up to over 100%, so the total comes from the cumulative time.
+     * Only shares under 99%, which mean that rows are missing, are used to estimate the total.
      */
     if (costs->listed_pct >= 99)
         costs->total = cumulative;
     struct profile *profile = costs_finish(costs);
-    /* gprof charges a clone such as f.isra.0 to the symbol before it, which may be start-up code.
+    /*
+     * gprof charges a clone such as f.isra.0 to the symbol before it, which may be start-up code
+     * such as frame_dummy. Much time in start-up code is a sign of that.
      */
     const double too_much_pct = 5;
     if (start_up_pct >= too_much_pct)

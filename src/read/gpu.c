@@ -17,7 +17,7 @@ static double unit_of(const struct input *input, struct span title)
     return unit;
 }
 
-/* Tells whether a row names a call to AMD's runtimes, a call to MPI or a copy, and no kernel. */
+/* Tells whether a row is a call to AMD's runtime, a call to MPI or a copy, and so not a kernel. */
 static bool is_host_activity(struct span name)
 {
     if (span_starts_in(name,
@@ -64,7 +64,7 @@ static void read_kernels(struct reading *reading, struct sheet *sheet)
         ADD_REMARK(profile, "nsys_truncated_names", NO_VALUES);
 }
 
-/* Reads the one table of kernels among a tool's tables. `command` makes such a table. */
+/* Reads the table of kernels in a tool's output. If it has none, the error suggests `command`. */
 static void read_report(struct reading *reading, struct input *input,
                         bool (*is_kernel_header)(struct span line), const char *command)
 {
@@ -105,8 +105,7 @@ static bool is_rocprof_header(struct span line)
     return line_has_title(line, "totaldurationns") && line_has_title(line, "name");
 }
 
-/* All of rocprof's tables have one header, so for some only the file's name shows what they list.
- */
+/* All of rocprof's tables have the same header, so only the file's name tells some apart. */
 static void read_rocprof(struct reading *reading, struct input *input)
 {
     static const char *const others[] = {"_api_stats.", "_domain_stats.", ".roctx_stats.",

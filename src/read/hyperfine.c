@@ -1,4 +1,4 @@
-/* Reads hyperfine --export-json, which has a run for each command and a repeat for each time. */
+/* Reads the JSON of hyperfine --export-json. Each command is a run, and each time a repeat. */
 #include "base/secrets.h"
 #include "io/json_stream.h"
 #include "read/readers.h"
@@ -65,7 +65,7 @@ static void read_result(struct reading *reading, const struct input *input, cons
     read_parameters(reading, input, parameters, command);
 }
 
-/* Returns the command with {NAME} where it has a parameter's value, much as the user typed it. */
+/* Undoes hyperfine's substitution of parameters: "./app -n 4" becomes "./app -n {threads}". */
 static const char *template_of(struct pool *pool, const struct run *run)
 {
     struct text template = {.pool = pool};
@@ -85,8 +85,9 @@ static const char *template_of(struct pool *pool, const struct run *run)
 }
 
 /*
- * Gives the runs of a scan of several commands a parameter that names the command. hyperfine runs
- * the commands in turn with each set of values, so the nth result with a set is the nth command's.
+ * When hyperfine runs several commands with -L or -P, runs with equal parameters differ only in
+ * their command, so the command is added as a parameter. hyperfine runs all commands in order for
+ * each set of values, so the nth result with a given set belongs to the nth command.
  */
 static void add_command_parameters(struct reading *reading)
 {
@@ -107,7 +108,10 @@ static void add_command_parameters(struct reading *reading)
     }
     if (last_runs.count < 2)
         return;
-    /* A command's template comes from its last run, as a first value of 1 may occur by chance. */
+    /*
+     * Templates come from each command's last run, since a scan's first value is often 1, which may
+     * also occur elsewhere in the command.
+     */
     string_list templates = {0};
     VEC_EACH (run, last_runs)
         VEC_PUSH(pool, templates, template_of(pool, *run));

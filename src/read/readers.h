@@ -18,7 +18,7 @@ void read_input(struct reading *reading);
 /* Reads the one MAQAO report, or all the experiments, in or below a directory. */
 void maqao_read_directory(struct reading *reading, const char *directory);
 
-/* Fails with advice on what to give instead, if the input is a known kind of non-profile. */
+/* Fails with advice on what to give instead, if the input is a known kind that has no reader. */
 void refuse_known_file(struct input *input);
 void refuse_known_directory(struct pool *pool, const char *path);
 

@@ -13,16 +13,18 @@ struct reading {
     run_list runs;
     const ovdiff_options *options;
     const char *path;
-    struct span bytes;   /* An input that is in memory has its bytes here, and `path` names it. */
-    struct cache *cache; /* One cache serves all the inputs of a comparison. */
-    size_t threads;      /* The reader may use this many threads; 0 counts as 1. */
+    struct span bytes; /* An input that is in memory has its bytes here, and `path` names it. */
+    /* All inputs share one cache, of what has been read from the profiled binaries. */
+    struct cache *cache;
+    size_t threads; /* The reader may use this many threads; 0 counts as 1. */
     bool reports_progress;
     bool is_summed; /* The input is a part of a --sum. */
 
     /* A reader may set the remaining members. */
-    bool lists_symbols_once; /* The format never repeats a symbol, which saves looking it up. */
-    const char *fragment;    /* An input with only a part of a process names it: "thread 2". */
-    bool continues_process;  /* The fragment is not the first thread or dump of its process. */
+    bool lists_symbols_once; /* No symbol is listed twice, so symbols are added with no search. */
+    /* If the input covers only one thread or period of a process, this says which: "thread 2". */
+    const char *fragment;
+    bool continues_process; /* The input is a later thread or period of a process, not its first. */
 };
 
 /* A reader reads one format. read/readers.c lists all readers. */

@@ -1,4 +1,4 @@
-/* Refuses files that no reader takes but that users bring, and says what to give instead. */
+/* Recognises files that users mistake for profiles, and says what to give instead. */
 #include "io/paths.h"
 #include "read/readers.h"
 
@@ -10,7 +10,7 @@
 #define PLAIN_STAT "give its usual output, without -x, -j or -I"
 #define FOLDED "give folded stacks"
 
-/* An input is of the first kind that it matches: it begins with `start`, and has all `texts`. */
+/* A file is of a kind if it begins with `start` and has all the `texts`. The first match wins. */
 static const struct {
     const char *start, *texts[2];
     const char *what, *advice;

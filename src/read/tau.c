@@ -11,7 +11,10 @@ static const char wall_clocks[] =
 
 struct tau {
     struct input *input;
-    /* A sampled run has both timers and samples, which cover the same time. Samples are finer. */
+    /*
+     * A run with sampling lists its time twice, by timer and by sample. The samples are used if
+     * there are any, since they have more detail.
+     */
     struct costs *timers, *samples;
     double longest_timer, sample_count;
     const char *root; /* The first timer, normally ".TAU application", contains all others. */
@@ -45,7 +48,7 @@ static uint32_t openmp_symbol(struct tau *tau, struct span timer)
     return located_symbol(tau, span_of(".omp_outlined."), file, where);
 }
 
-/* Returns the symbol for a timer's name, or the place for a sample that has a line. */
+/* Returns the symbol that a row's name stands for. A sample with a line number gives a place. */
 static uint32_t symbol_of(struct tau *tau, struct span timer, bool is_sample)
 {
     timer = span_trim(timer);
@@ -64,7 +67,10 @@ static uint32_t symbol_of(struct tau *tau, struct span timer, bool is_sample)
                       number_parse(span_take_while(&timer, is_digit)));
 }
 
-/* A timer "a => b => c" repeats a part of c's self time. TAU keeps only the last few callers. */
+/*
+ * A timer named "a => b => c" has the part of c's self time that was spent under those callers. TAU
+ * keeps only the last few callers, so a path that does not start at the root is truncated.
+ */
 static void add_path(struct tau *tau, struct span path, double self)
 {
     tau->has_paths = true;
@@ -77,7 +83,7 @@ static void add_path(struct tau *tau, struct span path, double self)
     costs_add_path(tau->timers, &tau->frames, self);
 }
 
-/* Tells whether a row only breaks down another row, by its context or by an argument's value. */
+/* Tells whether a row only splits up time that another row has, as by call site or argument. */
 static bool repeats_another_row(struct span name, struct span groups)
 {
     return span_find(name, "[CONTEXT]") || span_find(name, "[UNWIND]") ||
@@ -119,8 +125,7 @@ static void read_timer(struct tau *tau, struct span line)
     }
 }
 
-/* The first line gives the number of timers and their metric: "23 templated_functions_MULTI_TIME".
- */
+/* The first line gives the count of timers and their metric: 23 templated_functions_MULTI_TIME. */
 static bool recognises(struct span head)
 {
     return is_known(number_parse(span_take_word(&head))) &&
@@ -188,7 +193,10 @@ static bool is_thread_file(struct span name)
     return matches && !name.length;
 }
 
-/* A run with several metrics has a subdirectory for each. The first one in `wanted` is read. */
+/*
+ * Lists a run's profile.* files. A run with several metrics has a subdirectory for each metric, and
+ * the first metric in `wanted` that has one is used.
+ */
 static string_list thread_files(struct pool *pool, const char *directory, const char *wanted)
 {
     for (struct span rest = span_of(wanted); rest.length;) {

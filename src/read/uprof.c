@@ -1,4 +1,6 @@
-/* Reads AMD uProf's report.csv. It lists only the hottest functions, so processes give the total.
+/*
+ * Reads AMD uProf's report.csv. The report lists only the hottest functions, so the total comes
+ * from its table of processes or modules.
  */
 #include "base/limits.h"
 #include "io/paths.h"
@@ -13,7 +15,8 @@ struct sampling_interval {
 struct uprof {
     struct reading *reading;
     struct sheet sheet;
-    const char *event; /* --event chooses the event, or else the one that sorts the functions. */
+    /* The event is that of --event, or else the one that the table of functions is sorted by. */
+    const char *event;
     struct costs *costs;
     VEC(struct sampling_interval) intervals;
     double duration, threads;
@@ -84,7 +87,10 @@ static void read_functions(struct uprof *uprof, size_t column)
     }
 }
 
-/* A list of processes or modules adds up to the total, unless the cutoff has truncated it. */
+/*
+ * Adds up a table of processes or modules as the total. A table with `cutoff` rows, the most that
+ * uProf was asked to list, may lack some.
+ */
 static void read_total(struct uprof *uprof, size_t column, double cutoff)
 {
     struct sheet *sheet = &uprof->sheet;

@@ -19,7 +19,10 @@ static const double usual_period_s = 0.01;
 struct indented_row {
     size_t indent;
     uint32_t symbol;
-    double implied_total; /* The run's total follows from a row's figures if it has no callees. */
+    /*
+     * For a row with no callees, its self time divided by its inclusive share is the run's total.
+     */
+    double implied_total;
 };
 
 struct table_state {
@@ -27,7 +30,8 @@ struct table_state {
     struct costs *costs;
     VEC(struct indented_row) stack; /* The stack holds the current row, after its callers. */
     id_list frames;
-    double root_inclusive; /* The column CPU Time:Total has this value for the whole run. */
+    /* The root's value in the column CPU Time:Total stands for the whole run. */
+    double root_inclusive;
     double least_implied_total;
 };
 
@@ -64,8 +68,11 @@ static uint32_t symbol_of(struct table_state *table, const char *suffix)
     return costs_line(table->costs, symbol, file, number_parse(sheet_text(sheet, "sourceline")));
 }
 
-/* Pops the rows that are indented by `indent` or more. If the top row goes, it was a leaf. */
-static void leave_rows(struct table_state *table, size_t indent)
+/*
+ * Pops the rows that are indented by `indent` or more. If the last row that was read is among them,
+ * it had no callees, so the total that it implies is noted.
+ */
+static void pop_rows(struct table_state *table, size_t indent)
 {
     if (table->stack.count && VEC_LAST(table->stack).indent >= indent)
         table->least_implied_total =
@@ -112,14 +119,14 @@ static void read_row(struct table_state *table)
     }
     span_strip_prefix(&line, "\"");
     size_t indent = span_strip_leading(&line, is_blank);
-    leave_rows(table, indent);
+    pop_rows(table, indent);
     /* In the GUI's bottom-up view, the indented rows under a function split its time by caller. */
     if (table->stack.count && sheet_has(sheet, BOTTOM_UP_TITLES))
         return;
     struct span share = sheet_text(sheet, "ofcputime");
     span_strip_suffix(&share, "%");
     costs->listed_pct += time > 0 ? number_parse(share) : 0;
-    /* A small share is rounded too coarsely to imply a total. */
+    /* A share under 5% has too few digits to estimate the run's total from. */
     double fraction = seconds_parse(inclusive) / table->root_inclusive;
     struct indented_row row = {indent, symbol_of(table, ""),
                                fraction >= 0.05 ? (time + costs->rounding) / fraction : ABSENT};
@@ -132,7 +139,7 @@ static void read_row(struct table_state *table)
 /* VTune's progress messages can follow a table with no empty line between. */
 static bool message_follows(const struct sheet *sheet)
 {
-    struct span next = sheet->holds_line ? sheet->line : input_peek(sheet->input, 16);
+    struct span next = sheet->is_line_pending ? sheet->line : input_peek(sheet->input, 16);
     span_strip_leading(&next, is_blank);
     return span_starts(next, "vtune:") || span_starts(next, "amplxe:");
 }
@@ -152,8 +159,11 @@ static struct costs *read_table(struct reading *reading, struct sheet *sheet, bo
     while (!is_known(costs->total) && sheet_next_table_row(sheet, sheet_column(sheet, time_titles),
                                                            in_summary || message_follows(sheet)))
         read_row(&table);
-    leave_rows(&table, 0);
-    /* A node that is collapsed in the GUI has a larger inclusive share than its self time gives. */
+    pop_rows(&table, 0);
+    /*
+     * A node that is collapsed in the GUI looks like a leaf, but its inclusive share is too large
+     * for its self time, so it implies a total that is well under the sum of the rows.
+     */
     if (sheet_has(sheet, TOP_DOWN_TITLES) && table.least_implied_total < 0.95 * costs->listed)
         INPUT_FAIL_FILE(
             sheet->input,
@@ -162,7 +172,7 @@ static struct costs *read_table(struct reading *reading, struct sheet *sheet, bo
     return costs;
 }
 
-/* A summary states these figures above Top Hotspots, which is its table of a few functions. */
+/* A summary report states these figures above its short table of functions, Top Hotspots. */
 struct summary {
     double elapsed, cpu_time, threads;
 };
@@ -208,7 +218,10 @@ static void read_vtune(struct reading *reading, struct input *input)
     if (!costs)
         INPUT_FAIL_FILE(input, "it has no table of Function and CPU Time; make one with vtune "
                                "-report hotspots -format csv");
-    /* Without a summary, a line such as "Elapsed Time: 3s" was printed by the program itself. */
+    /*
+     * If there is no Top Hotspots table, there was no summary, and any line such as "Elapsed Time:
+     * 3s" came from the profiled program.
+     */
     if (!top_hotspots)
         summary = (struct summary){ABSENT, ABSENT, ABSENT};
     /* The summary gives the total for Top Hotspots, and for a list that -limit has truncated. */

@@ -2,10 +2,11 @@
 
 /* An entry is one function or loop of one run, as a box lists it. */
 struct entry {
-    const char
-        *location;      /* The heading of the entry's box gives a location such as "cg.cpp:105". */
-    struct span ranges; /* Only HTML has the ranges of all the run's code in the box. */
-    struct span name;   /* Only HTML has a function's name, with its entities not decoded. */
+    /* The location is the heading of the entry's box, such as "cg.cpp:105". */
+    const char *location;
+    /* The ranges are the source lines of all the run's entries in the box. Only HTML has them. */
+    struct span ranges;
+    struct span name; /* Only HTML has the function's name, and its entities are not decoded. */
     struct values values;
     struct loop *loop;
     size_t line;
@@ -15,7 +16,7 @@ struct box_run {
     const char *name;
     VEC(struct entry) entries;
     struct metric_columns columns;
-    /* The run's number of titles and its source ranges are those in the box being read. */
+    /* The remaining members give the run's count of columns and its lines in the current box. */
     size_t width;
     struct span ranges;
 };
@@ -69,7 +70,7 @@ static void read_titles(struct boxes *boxes, struct sheet_row row, size_t first)
             end++;
         struct box_run *run = run_at(boxes, boxes->titled_runs++);
         run->width = end - start;
-        /* In the text export, a run with nothing in the box has only the title of its ids. */
+        /* In the text export, a run that is absent from the box has only a column of ids. */
         if (run->width > 1)
             run->columns = metric_columns_find(row, start, end);
     }
@@ -85,7 +86,7 @@ static void read_entries(struct boxes *boxes, struct sheet_row row, const struct
     for (struct box_run *run = boxes->runs.at; run < boxes->runs.at + boxes->named_runs; run++) {
         bool listed = field_at(row, at).length;
         size_t width = listed || !boxes->is_compact ? run->width : 1;
-        /* A function has all of its fields, but a loop's analysis may be blank. */
+        /* A function must have all its fields or none, but a loop may lack its analysis. */
         for (size_t column = at; column < at + width; column++)
             if (listed != (field_at(row, column).length > 0) &&
                 (!boxes->lists_loops || column >= row.count))
@@ -169,7 +170,10 @@ void boxes_read_row(struct boxes *boxes, const struct html_row *html)
     const char *location = location_in(boxes->sheet->input->pool, text);
     if (html && !location && span_is(html->table, "h3"))
         location = unknown;
-    /* A lone field starts the next part of the page, unless it is a source region or a button. */
+    /*
+     * A row with one field is a heading that ends the box, unless that field is an id, a source
+     * position, a run's name or a button.
+     */
     bool ends_box = first == boxes->first_column && is_empty_from(row, first + 1) && !is_id(text) &&
                     !span_find_char(text, ':') && !title_is(text, id_titles) &&
                     !title_is(span_take(&text, ' '), "run show hide");
@@ -195,7 +199,10 @@ void boxes_add_runs(const struct boxes *boxes, struct reading *reading)
     }
 }
 
-/* A box and the by-name table are linked only by the figures that both give for a function. */
+/*
+ * Returns the figures that both the boxes and the by-name table give, with 0 for the rest. Boxes
+ * may lack names, so equal figures are what links an entry to a function.
+ */
 static struct values shared_figures(const struct box_run *run, const struct profile *profile,
                                     struct values values)
 {
@@ -208,7 +215,10 @@ static struct values shared_figures(const struct box_run *run, const struct prof
     return shared;
 }
 
-/* A match counts the entries and the rows that have the same figures, and perhaps the same name. */
+/*
+ * A match counts the box entries and the profile's rows that have one set of figures. Entries with
+ * names are also counted in a second match, for their figures and name together.
+ */
 struct match {
     const struct entry *first;
     size_t entries, rows;
@@ -238,7 +248,10 @@ static void count_entry(struct match *match, const struct entry *entry)
         match->has_several_locations = true;
 }
 
-/* Gives each row the location of its box as a source, and fills `ranges` with each row's ranges. */
+/*
+ * Gives each function of a profile the location of its box as a source, if all entries with its
+ * figures agree on that. Fills `ranges` with each row's source lines, where they are known.
+ */
 static void locate_rows(const struct box_run *run, struct reading *reading, struct profile *profile,
                         struct span *ranges)
 {
@@ -275,9 +288,12 @@ static struct span stem_of(const struct reading *reading, const struct profile *
     return (struct span){name, strcspn(name, ".(")};
 }
 
-/* Different functions that inline the same code can share a box, whose ranges then fit neither. */
-static void give_ranges(struct reading *reading, const struct input *input, struct profile *profile,
-                        const struct span *ranges)
+/*
+ * Attaches each row's source ranges to its symbol. Different functions that inline the same code
+ * can share a box, and then get no ranges, since the box does not say which lines are whose.
+ */
+static void attach_ranges(struct reading *reading, const struct input *input,
+                          struct profile *profile, const struct span *ranges)
 {
     struct map stems = {0}, stem_counts = {0};
     for (size_t row = 0; row < profile->symbols.count; row++) {
@@ -306,7 +322,7 @@ void boxes_locate_functions(struct boxes *boxes, struct reading *reading)
             map_insert(pool, &by_name,
                        key_string(map_unique_name(pool, &box_names, run->name, "#")),
                        run - boxes->runs.at);
-    /* A located function must get the same symbol in every run. */
+    /* A function is now added again, with its source, for each run, so duplicates must be found. */
     reading->lists_symbols_once = false;
     boxes->row_ranges = POOL_ARRAY(pool, struct span *, reading->runs.count);
     for (size_t i = 0; i < reading->runs.count; i++) {
@@ -317,11 +333,11 @@ void boxes_locate_functions(struct boxes *boxes, struct reading *reading)
         struct profile *profile = reading->runs.at[i].repeats.at[0];
         boxes->row_ranges[i] = POOL_ARRAY(pool, struct span, profile->symbols.count);
         locate_rows(&boxes->runs.at[run], reading, profile, boxes->row_ranges[i]);
-        give_ranges(reading, input, profile, boxes->row_ranges[i]);
+        attach_ranges(reading, input, profile, boxes->row_ranges[i]);
     }
 }
 
-/* A candidate is a function that may hold a loop. Compare Loops does not say which one does. */
+/* Compare Loops does not name a loop's function, so every function is a candidate for it. */
 struct candidate {
     size_t row;
     double coverage;
@@ -359,9 +375,9 @@ static bool overlaps_all(struct span function, struct span loop)
 }
 
 /*
- * Returns the only function that has enough time left to hold a loop, and with `by_lines` also has
- * its lines, or else NULL. Clones of one function in one box count as one, and the largest is
- * taken.
+ * Returns the function that must hold a loop, or NULL if none or several can. A function can hold
+ * it if the loops placed so far have left it enough time and, with `by_lines`, it has the loop's
+ * lines. Of a function's clones in one box, the hottest is returned.
  */
 static const struct candidate *only_candidate(const struct profile *profile,
                                               const candidate_list *candidates,
@@ -384,7 +400,7 @@ static const struct candidate *only_candidate(const struct profile *profile,
     return found;
 }
 
-/* Placing a loop takes a search of the functions, so only the hottest loops are placed. */
+/* Splits loops off their functions. Each loop takes a search, so only the hottest are placed. */
 static void place_loops(struct reading *reading, struct input *page, struct profile *profile,
                         const struct span *ranges, struct box_run *loops)
 {

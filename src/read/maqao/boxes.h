@@ -1,7 +1,7 @@
 /*
  * Reads the boxes of the pages Compare Functions and Compare Loops. A box is a small table for one
- * place in the source, which lists the functions or loops of every run there, side by side. It has
- * their figures but, as text, not their names.
+ * source position, which lists the functions or loops that each run has there, side by side. A box
+ * has the functions' figures, but has their names only in HTML.
  */
 #pragma once
 
@@ -12,12 +12,16 @@
 struct boxes {
     struct sheet *sheet;
     VEC(struct box_run) runs;
-    struct span **row_ranges; /* A located row's source ranges are at [its run][its index]. */
+    struct span **row_ranges; /* row_ranges[run][row] has the source lines of a profile's row. */
     /* The remaining members describe the box that is being read. */
     const char *location;
     size_t named_runs, titled_runs, first_column;
     bool lists_loops;
-    bool is_compact; /* A run with nothing in a row takes one empty field, not one per title. */
+    /*
+     * In HTML and in copied text, a run that is absent from a row takes a single empty field. The
+     * text export has an empty field under each of the run's titles.
+     */
+    bool is_compact;
 };
 
 /* Takes any row above the by-name table of Compare Functions. `html` is NULL for text. */

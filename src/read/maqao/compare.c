@@ -20,11 +20,16 @@ struct comparison {
     enum table_state state;
     size_t name_column, first_figure;
     VEC(enum metric) metrics;
-    struct metric_columns
-        columns; /* The second run's fields lie one to the right of these columns. */
+    /* The columns are the first run's. Run n's fields lie n places to the right of them. */
+    struct metric_columns columns;
     bool follows_gap;
-    size_t footnote_line; /* A lone field after an empty row is a footnote, unless rows follow. */
-    struct number_style first_style; /* A thread that reads a later piece starts with this style. */
+    /*
+     * A row with one field, after an empty row, is taken for a footnote. Its line is kept for the
+     * error, in case more functions follow.
+     */
+    size_t footnote_line;
+    /* A piece keeps the style that it started with, to check it. */
+    struct number_style first_style;
 };
 
 static bool is_header(struct sheet_row row, size_t first)
@@ -39,7 +44,7 @@ static void read_metrics(struct comparison *page, struct sheet_row row, size_t f
     page->name_column = first;
     page->first_figure = first + 1 + title_is(field_at(row, first + 1), "module");
     struct span previous = NO_SPAN;
-    /* A spreadsheet may pad a title to the width of its runs, or repeat it over them. */
+    /* A spreadsheet may follow a metric's title with empty fields, or repeat it for each run. */
     for (size_t i = page->first_figure; (i = next_filled(row, i)) < row.count; i++) {
         if (!span_equal(row.at[i], previous))
             VEC_PUSH(page->sheet.input->pool, page->metrics, column_metric(row.at[i]));
@@ -75,7 +80,7 @@ static void read_run_names(struct comparison *page, struct sheet_row row, size_t
     page->state = IN_ROWS;
 }
 
-/* After the table come loose headings, or a table of modules whose header is the run names. */
+/* Tells whether a row is past the by-name table: a heading, or the table of modules' header. */
 static bool ends_table(const struct comparison *page, struct sheet_row row, size_t first)
 {
     struct span text = row.at[first];
@@ -88,8 +93,9 @@ static bool ends_table(const struct comparison *page, struct sheet_row row, size
 }
 
 /*
- * A row that lost a field and was padded again has the right width, so only its empty field shows
- * the damage. Fields may be empty only in place of NA throughout, for all of a run's metrics.
+ * A spreadsheet pads a row that has lost a field, so the row has the right width, and only an empty
+ * field shows the damage. Empty fields are therefore allowed only where they stand for NA: in all
+ * the metrics of a run, and in a row that has no NA.
  */
 static void check_empty_fields(const struct comparison *page, struct sheet_row row)
 {

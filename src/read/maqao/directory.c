@@ -8,7 +8,7 @@
 
 struct search {
     struct pool *pool;
-    string_list reports, campaigns;
+    string_list reports, qaas_files;
     struct map visited; /* Symbolic links can lead back to a directory that was searched. */
 };
 
@@ -24,9 +24,9 @@ static bool first_visit(struct search *search, const char *path)
 static void search_in(struct search *search, const char *directory, size_t depth)
 {
     struct pool *pool = search->pool;
-    const char *campaign = path_find(pool, directory, "qaas_compilers.csv");
-    if (campaign)
-        VEC_PUSH(pool, search->campaigns, campaign);
+    const char *qaas_file = path_find(pool, directory, "qaas_compilers.csv");
+    if (qaas_file)
+        VEC_PUSH(pool, search->qaas_files, qaas_file);
     if (experiment_exists(pool, directory) || page_find(pool, directory)) {
         VEC_PUSH(pool, search->reports, directory);
         return;
@@ -49,23 +49,26 @@ static bool lies_under(const char *path, const char *top, const char *name)
     return false;
 }
 
-/* Removes and returns QaaS's reports on more cores, which cannot be ranked with those on builds. */
-static string_list set_multicore_aside(struct search *search, const char *top)
+/*
+ * Besides comparing builds, QaaS profiles them on more cores, under multicore/. Those reports are
+ * not comparable with the others, so they are removed from the search and returned.
+ */
+static string_list take_multicore_reports(struct search *search, const char *top)
 {
-    string_list kept = {0}, aside = {0};
+    string_list kept = {0}, multicore = {0};
     VEC_EACH (report, search->reports) {
         if (lies_under(*report, top, "multicore"))
-            VEC_PUSH(search->pool, aside, *report);
+            VEC_PUSH(search->pool, multicore, *report);
         else
             VEC_PUSH(search->pool, kept, *report);
     }
-    bool is_qaas = search->campaigns.count;
+    bool is_qaas = search->qaas_files.count;
     VEC_EACH (report, kept)
         is_qaas |= lies_under(*report, top, "compilers");
     if (!is_qaas || !kept.count)
         return (string_list){0};
     search->reports = kept;
-    return aside;
+    return multicore;
 }
 
 /* QaaS keeps one comparison of its builds beside their own reports, and only that one is read. */
@@ -76,7 +79,7 @@ static void prefer_comparison(struct search *search, const char *top)
         if (span_starts(span_base_name(span_of(page_find(search->pool, *report))), COMPARISON_PAGE))
             VEC_PUSH(search->pool, comparisons, *report);
     if (comparisons.count == 1 &&
-        (search->campaigns.count || lies_under(comparisons.at[0], top, "compilers")))
+        (search->qaas_files.count || lies_under(comparisons.at[0], top, "compilers")))
         search->reports = comparisons;
 }
 
@@ -93,13 +96,13 @@ void maqao_read_directory(struct reading *reading, const char *directory)
     struct search search = {.pool = pool};
     first_visit(&search, directory);
     search_in(&search, directory, 0);
-    if (!search.reports.count && !search.campaigns.count)
+    if (!search.reports.count && !search.qaas_files.count)
         pool_fail(pool, OVDIFF_ERROR_INPUT,
                   "%s: no report found in this directory; expected MAQAO's functions.html, "
                   "fcts_and_loops.html or lprof_functions.csv, or qaas_compilers.csv",
                   directory);
-    refuse_several(pool, directory, &search.campaigns);
-    string_list aside = set_multicore_aside(&search, directory);
+    refuse_several(pool, directory, &search.qaas_files);
+    string_list multicore = take_multicore_reports(&search, directory);
     prefer_comparison(&search, directory);
     /* Any number of experiments are compared, but an HTML report must be the only one. */
     VEC_EACH (report, search.reports) {
@@ -110,9 +113,9 @@ void maqao_read_directory(struct reading *reading, const char *directory)
             maqao_page_reader.read(reading, input_open(pool, page_find(pool, *report)));
         }
     }
-    VEC_EACH (campaign, search.campaigns)
-        qaas_reader.read(reading, input_open(pool, *campaign));
-    if (aside.count)
+    VEC_EACH (qaas_file, search.qaas_files)
+        qaas_reader.read(reading, input_open(pool, *qaas_file));
+    if (multicore.count)
         ADD_REMARK(reading->runs.at[0].repeats.at[0], "multicore_left_out",
-                   text_value(LEFT_OUT_KEY, text_list(pool, &aside, 2)));
+                   text_value(LEFT_OUT_KEY, text_list(pool, &multicore, 2)));
 }

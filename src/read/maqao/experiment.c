@@ -45,7 +45,10 @@ static struct key function_key(struct sheet *sheet, bool by_id)
                         sheet_text(sheet, by_id ? "functionid" : "functionname"), by_id};
 }
 
-/* Reads lprof_functions.csv. Unless `rows` is NULL, it gets each function's row by its keys. */
+/*
+ * Reads lprof_functions.csv. Unless `rows` is NULL, it is filled with a map from each function_key
+ * to the function's row.
+ */
 static void read_functions(struct reading *reading, struct input *input, struct profile *profile,
                            struct map *rows)
 {
@@ -71,7 +74,10 @@ static void read_functions(struct reading *reading, struct input *input, struct 
     maqao_finish_profile(profile, &sheet.style);
 }
 
-/* A serial loop in a parallel program has little coverage, so its slowest thread counts too. */
+/*
+ * Tells whether a loop takes a notable share of the time. A serial loop in a parallel program has
+ * little coverage, so the time of the loop's slowest thread is tested too.
+ */
 static bool is_hot_loop(const struct profile *profile, const struct values *values)
 {
     const double hot_pct = 0.25;
@@ -101,7 +107,7 @@ static void read_loops(struct experiment *experiment, struct input *input, struc
         if (!loop_is_innermost(&sheet) || row == NO_INDEX)
             continue;
         struct analysed_loop *analysed = loop_analysis_get(&experiment->analysis, module, loop);
-        /* A CQA file takes as long to read as a small profile, so cold loops go without theirs. */
+        /* CQA files are slow to read, so only those of hot loops and of the first five are. */
         if (is_hot || count <= 5)
             loop_analysis_read_cqa(&experiment->analysis, module, analysed);
         loop = analysed->code;
@@ -110,7 +116,7 @@ static void read_loops(struct experiment *experiment, struct input *input, struc
     }
 }
 
-/* Reads the functions, the loops beside them, and the analysis of the loops in `run`. */
+/* Reads a table of functions, any table of loops beside it, and the loops' analysis in `run`. */
 static void read_tables(struct experiment *experiment, const char *run, struct input *functions,
                         struct profile *profile)
 {
@@ -139,20 +145,20 @@ static string_list list_lprof_directories(struct pool *pool, const char *shared)
 
 static struct span name_of(struct pool *pool, const char *path)
 {
-    return span_base_name(span_of(path_named(pool, path)));
+    return span_base_name(span_of(path_resolve_dots(pool, path)));
 }
 
 static const char *shared_directory(struct pool *pool, const char *directory)
 {
     const char *inner = path_join(pool, directory, "shared");
     bool is_shared = span_is(name_of(pool, directory), "shared") && !path_is_directory(inner);
-    return is_shared ? path_named(pool, directory) : inner;
+    return is_shared ? path_resolve_dots(pool, directory) : inner;
 }
 
 static struct experiment open_experiment(struct reading *reading, const char *shared)
 {
     struct pool *pool = reading->scratch;
-    const char *directory = path_named(pool, path_parent(pool, shared));
+    const char *directory = path_resolve_dots(pool, path_parent(pool, shared));
     const char *cqa = path_join(pool, directory, "static_data/cqa");
     if (!path_is_directory(cqa))
         cqa = path_join(pool, directory, "cqa");
@@ -166,7 +172,7 @@ static const char *label_of(struct pool *pool, const char *directory)
     struct span stamp = name_of(pool, directory);
     if (!span_strip_prefix(&stamp, "oneview_results_") || !span_all(stamp, is_digit))
         return directory;
-    const char *build = path_named(pool, path_parent(pool, directory));
+    const char *build = path_resolve_dots(pool, path_parent(pool, directory));
     bool is_default = span_is(name_of(pool, path_parent(pool, build)), "defaults");
     if (is_default && !span_ends(span_of(build), "_default"))
         return pool_printf(pool, "%s_default", build);
@@ -207,7 +213,7 @@ static void read_file(struct reading *reading, struct input *input)
         return;
     }
     struct span name = name_of(pool, directory);
-    const char *shared = path_named(pool, path_parent(pool, directory));
+    const char *shared = path_resolve_dots(pool, path_parent(pool, directory));
     struct experiment experiment = {.reading = reading, .analysis.pool = pool};
     if (span_starts(name, "lprof") && span_is(name_of(pool, shared), "shared")) {
         experiment = open_experiment(reading, shared);
@@ -243,7 +249,7 @@ void experiment_read(struct reading *reading, const char *directory)
     }
     pool_free(experiment.analysis.pool);
     const char *build = name_of(pool, label_of(pool, experiment.directory)).at;
-    if (maqao_mark_study(reading, first, build) && !experiment.has_names)
+    if (maqao_set_scaling_parameters(reading, first, build) && !experiment.has_names)
         for (size_t run = first; run < reading->runs.count; run++)
             reading->runs.at[run].naming = NAMED_BY_PARAMETERS;
 }

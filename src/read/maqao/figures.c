@@ -105,8 +105,9 @@ uint32_t function_with_ranges(struct reading *reading, const struct input *input
 }
 
 /*
- * A row's time is its coverage of the profiled time, so every row gives a lower and an upper bound
- * on the profiled time. If the bounds conflict, the rows of 1% or more give an average instead.
+ * Estimates the profiled time, which the table does not state. A row's time divided by its coverage
+ * gives it, and the rounding of both gives a lower and an upper bound. If the rows' bounds
+ * conflict, the rows of 1% or more give an average instead.
  */
 static void estimate_profiled_time(struct profile *profile, double rounding)
 {
@@ -150,7 +151,7 @@ static void refine_times(struct profile *profile, double rounding)
     double one_percent = profile->figures[FIGURE_PROFILED_TIME] / 100;
     double exact = profile_sum(profile, METRIC_COVERAGE) * one_percent;
     double error = fabs(profile_sum(profile, METRIC_TIME) - exact);
-    /* A table with no times or no coverage has NaN as its error, which makes this false. */
+    /* If the table lacks times or coverage, `error` is NaN, and so `misleads` is false. */
     bool misleads = one_percent < 1 && error > 0.05 * exact && error > 3 * rounding &&
                     error <= rounding * (double)profile->symbols.count;
     for (size_t row = 0; misleads && row < profile->symbols.count; row++)
@@ -175,7 +176,7 @@ void maqao_finish_profile(struct profile *profile, const struct number_style *st
         ADD_REMARK(profile, "wall_time_in_index", NO_VALUES);
 }
 
-bool maqao_mark_study(struct reading *reading, size_t first, const char *build)
+bool maqao_set_scaling_parameters(struct reading *reading, size_t first, const char *build)
 {
     static const enum figure counts[] = {FIGURE_PROCESSES, FIGURE_THREADS};
     struct run *start = reading->runs.at + first, *end = reading->runs.at + reading->runs.count;

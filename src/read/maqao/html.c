@@ -18,13 +18,14 @@ struct walker {
     char table[64];
     size_t depth, table_depth;
     bool in_field, in_code, in_span, is_loop, is_leaf;
-    double tooltip; /* The current field has the tooltip of this index, or NaN if it has none. */
+    double tooltip; /* The current field's index in `tooltips` is NaN if it has no tooltip. */
     struct text text;
-    VEC(struct span) fields; /* Until the row ends, fields have only lengths, as `text` may move. */
+    /* `text` holds the row's fields end to end and may move, so `at` is set at the row's end. */
+    VEC(struct span) fields;
     VEC(struct span) field_tooltips;
     size_t field_start;
 
-    /* The tag or text that libxml2 is reporting, and any failure, which is raised after parsing. */
+    /* The remaining members pass libxml2's current tag or text to a step, and keep its failure. */
     struct span data;
     const xmlChar **attributes;
     bool failed, out_of_memory;
@@ -264,8 +265,9 @@ static void note_problem(void *context, xmlErrorPtr problem)
 }
 
 /*
- * Hands libxml2 the next few kilobytes of the page, or none to stop it. Only that can safely stop
- * it inside a tag, where its time grows with the square of the number of attributes.
+ * Hands libxml2 the next few kilobytes of the page, or nothing once parsing must stop. Ending the
+ * input is the only safe way to stop libxml2 inside a tag, where it takes quadratic time if there
+ * are very many attributes.
  */
 static int feed(void *context, char *buffer, int room)
 {

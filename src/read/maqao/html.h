@@ -6,9 +6,10 @@
 struct html_row {
     struct sheet_row fields;     /* A row has at least one field. */
     const struct span *tooltips; /* Every field has a tooltip, whose entities are not decoded. */
-    struct span table; /* The id of the row's table, or "h3" or "li" for such an element. */
-    bool is_loop;      /* The row is a loop, listed under its function. */
-    bool is_leaf;      /* The page marks the row as having no rows under it. */
+    /* The row is in the table with this id. A heading or a list item has "h3" or "li". */
+    struct span table;
+    bool is_loop; /* The row is a loop, listed under its function. */
+    bool is_leaf; /* The page marks the row as having no rows under it. */
 };
 
 typedef void html_row_handler(const struct html_row *row, void *context);

@@ -41,7 +41,7 @@ void loop_read_features(struct sheet *sheet, size_t offset, struct loop *loop)
         if (is_known(value))
             loop->features[feature] = value;
     }
-    /* Even a scalar uses a part of the register, so 0 stands for a loop that was not analysed. */
+    /* A vector length of 0% means that the loop was not analysed: even scalar code uses more. */
     if (loop->features[LOOP_VECTOR_LENGTH] == 0)
         loop->features[LOOP_VECTOR_LENGTH] = loop->features[LOOP_VECTORIZATION] = ABSENT;
 }
@@ -74,7 +74,10 @@ void loop_split_off(struct reading *reading, const struct input *input, struct p
                    "the loops of %.80s take more time than the function; are the loops and the "
                    "functions from different runs?",
                    reading->symbols->list.at[whole].name);
-    /* The slowest thread's time is not capped, since each loop may have another slowest thread. */
+    /*
+     * The loop is capped at what is left of its function. The slowest thread's time is not, since a
+     * different thread may be the slowest in each loop.
+     */
     *time = *time > time_left ? time_left : *time;
     *coverage = *coverage > coverage_left ? coverage_left : *coverage;
     struct place place = {.whole = whole, .loop = symbols_add_loop(reading->symbols, loop)};
@@ -167,8 +170,8 @@ void loop_analysis_read_cqa(struct loop_analysis *analysis, struct span module,
     struct input *input = input_open_in(analysis->pool, analysis->cqa_directory, name);
     if (!input)
         return;
-    /* The header is most of a CQA file, so the first file stays open to lend it to the others. */
-    struct sheet sheet = sheet_open_like(input, "pathid", &analysis->first_cqa_file);
+    /* Most of a CQA file is its header, so the first file stays open and its header is reused. */
+    struct sheet sheet = sheet_open_with_header_of(input, "pathid", &analysis->first_cqa_file);
     read_cqa_file(&sheet, &loop->code);
     if (analysis->first_cqa_file.input)
         input_close(input);

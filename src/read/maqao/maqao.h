@@ -34,10 +34,10 @@ uint32_t function_with_ranges(struct reading *reading, const struct input *input
 /* Derives a profile's missing totals and its traits. Loops must be split off only afterwards. */
 void maqao_finish_profile(struct profile *profile, const struct number_style *style);
 /*
- * Tells whether the runs from `first` on differ in threads or processes, as in a scalability study.
- * If so, those counts become their parameters, as does `build` unless it is NULL.
+ * Tells whether the runs from `first` on differ in their counts of threads or processes, as in a
+ * scalability study. If so, each run gets its counts as parameters, and `build` too if not NULL.
  */
-bool maqao_mark_study(struct reading *reading, size_t first, const char *build);
+bool maqao_set_scaling_parameters(struct reading *reading, size_t first, const char *build);
 
 /* loops.c reads what CQA, MAQAO's static analyser, found in loops, and gives loops their rows. */
 
@@ -49,7 +49,7 @@ struct analysed_loop {
 /* A loop analysis holds the loops of one experiment. The caller sets the first two members. */
 struct loop_analysis {
     struct pool *pool;
-    const char *cqa_directory; /* An experiment without CQA files has NULL here. */
+    const char *cqa_directory; /* The directory of the CQA files may be NULL. */
     VEC(struct analysed_loop) loops;
     struct map by_module_and_id;
     struct sheet first_cqa_file;
@@ -80,7 +80,7 @@ void loop_analysis_read_cqa(struct loop_analysis *analysis, struct span module,
 /* summary.c reads what MAQAO records about a whole run: times, compiler, flags and machine. */
 
 struct run_setup {
-    const char *name; /* A run that the user did not name has NULL here. */
+    const char *name; /* The name is the one in MAQAO's configuration, or NULL if it has none. */
     bool is_repeat;   /* The run is one repeat of a stability study. */
 };
 

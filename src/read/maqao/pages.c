@@ -3,7 +3,10 @@
 #include "read/maqao/html.h"
 #include "read/maqao/maqao.h"
 
-/* Loops are split off only at the end, since a run's totals follow from whole functions. */
+/*
+ * A loop is kept until the whole page is read, because a run's totals are estimated from its
+ * functions' rows before their loops are split off.
+ */
 struct listed_loop {
     size_t row, line;
     struct loop code;
@@ -152,7 +155,7 @@ static void read_single(struct reading *reading, struct input *input)
         loop_analysis_read_page(&analysis, loops);
     VEC_EACH (run, page.runs)
         finish_run(&page, run, &analysis);
-    maqao_mark_study(reading, 0, NULL);
+    maqao_set_scaling_parameters(reading, 0, NULL);
 }
 
 static void read_comparison(struct reading *reading, struct input *input)
@@ -201,7 +204,7 @@ static bool recognises(struct span head)
     return span_starts(span_trim(head), "<") && span_starts(html_title(head), "OV - ");
 }
 
-/* Any other page of a report stands for the page beside it that has the figures. */
+/* Reads a page. For a page with no functions, the report's page of functions is read instead. */
 static void read_page(struct reading *reading, struct input *input)
 {
     struct span title = html_title(input_peek(input, INPUT_HEAD));

@@ -5,10 +5,12 @@
 struct build {
     struct span application, compiler, flags, affinity, time_text;
     size_t line;
-    const char *name; /* A name is a path, "app/gcc_2", so "app" shows only if there are several. */
-    const char *cores; /* The ranks and the threads of each are spelt as in "4x2". */
+    /* The name is a path such as "app/gcc_2", which loses "app/" if all builds share it. */
+    const char *name;
+    const char *cores; /* Four ranks with two threads each are spelt "4x2". */
     double ranks, threads, time;
-    const char *mode; /* "MPI", "OpenMP" or "4 ranks" says how cores are used. One core has NULL. */
+    /* The mode is "MPI", "OpenMP", "4 ranks" if both are used, or NULL on one core. */
+    const char *mode;
 };
 
 typedef VEC(struct build) build_list;
@@ -50,7 +52,7 @@ static struct build read_build(struct sheet *sheet)
     return build;
 }
 
-/* Times are parsed last, so that the decimal mark in any row can settle a time such as 1,250. */
+/* Times are parsed last, so that a later row's decimal mark can show what 1,250 means. */
 static void parse_times(struct input *input, build_list *builds)
 {
     struct number_style style = {0};
@@ -79,7 +81,10 @@ static struct run *add_run(struct reading *reading, const struct build *build, c
     return &VEC_LAST(reading->runs);
 }
 
-/* Adds a row of qaas_multicore.csv as a point on the scaling curve that the row `curve` is on. */
+/*
+ * Adds a row of qaas_multicore.csv as a run. A scaling curve is one mode and affinity, which the
+ * run takes from the row `curve`.
+ */
 static void add_point(struct reading *reading, const struct build *build, const struct build *curve)
 {
     struct span affinity = title_is(curve->affinity, "ref") ? NO_SPAN : curve->affinity;

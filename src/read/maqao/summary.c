@@ -19,7 +19,10 @@ static const char *const fact_labels[FACT_COUNT] = {
     [FACT_FLAGS] = "compilationflags",
 };
 
-/* The text has a line such as "+ MODULE: COMPILER -flag" for each module, the hottest first. */
+/*
+ * Records the compiler and flags of the hottest module. The text has a line such as "+ MODULE:
+ * COMPILER -flag" for each module, the hottest first.
+ */
 static void record_build(struct profile *profile, struct span lines)
 {
     struct span text =
@@ -117,7 +120,8 @@ static void read_rows(struct summary *summary)
 /* Reads a file that has lines of Lua, such as some.name = "value". */
 static void read_assignments(struct summary *summary)
 {
-    bool in_other_table = false; /* The tables of help texts and colours use the same labels. */
+    /* Lua tables of help texts and of colours reuse the metrics' labels, so they are skipped. */
+    bool in_other_table = false;
     for (struct span line; input_line(summary->input, &line);) {
         struct span label = span_trim(span_take(&line, '=')), value = span_trim(line);
         if (span_is(value, "{"))
@@ -220,7 +224,7 @@ static void on_row(const struct html_row *row, void *context)
     if (!span_in(row->table, "_tab_global_metrics _OV_exp_summary"))
         return;
     struct span label = label_of(row, fields.at[0]);
-    /* A label such as "Fully Vectorised" has a second field before the values. */
+    /* Some rows have the words "Potential Speedup" in a field between label and values. */
     if (title_is(field_at(fields, 1), "potentialspeedup"))
         fields = (struct sheet_row){fields.at + 1, fields.count - 1};
     if (page->compares) {

@@ -9,7 +9,10 @@
 #include "io/json_stream.h"
 #include "read/common/event.h"
 
-/* A run exists from its first mention, which may be in "functions", before "runs" lists it. */
+/*
+ * Records where "runs" lists a run, and with how many repeats. The run itself is made at its first
+ * mention, which may be earlier, in "functions".
+ */
 struct listed_run {
     size_t position; /* The position counts from 1, and is 0 until the run is found in the list. */
     size_t repeats;
@@ -26,8 +29,8 @@ struct series {
 };
 
 struct tree_node {
-    uint32_t parent; /* A node under the root has NO_INDEX. */
-    uint32_t frame;  /* The node that sums its parent's pruned paths has NO_INDEX. */
+    uint32_t parent; /* The parent is an index in `nodes`, or NO_INDEX for an outermost frame. */
+    uint32_t frame;  /* A node with NO_INDEX here is the sum of its parent's pruned callees. */
     double weight, wall_time;
 };
 
@@ -44,7 +47,7 @@ struct saved {
     struct pool *pool;
     bool has_format, has_version, has_functions, has_places, is_complete;
     const char *baseline, *failed_baseline, *scale;
-    const char *by; /* The names are joined by commas, as --by takes them. */
+    const char *by; /* The parameters of --by are joined by commas, as that option takes them. */
 
     struct map runs_by_name;
     VEC(struct listed_run) runs;
@@ -61,7 +64,7 @@ struct saved {
     VEC(struct inlined_call) calls;
 };
 
-/* ---- Checked values. A missing key and null both mean that a value is absent. ---- */
+/* The next functions check a value's type. A missing key and null both mean that it is absent. */
 
 static struct span text_of(const struct saved *saved, const json_t *value, const char *key)
 {
@@ -555,8 +558,9 @@ static void read_series(struct saved *saved)
 }
 
 /*
- * Release 1.1 saved the noise of a series only under "history". The run that holds the level before
- * the newest point needs it, so that the newest point gets the verdict that it had when saved.
+ * Copies a series' noise from "history", the only place where release 1.1 saved it, to the run
+ * "SERIES before", which stands for the points before the newest. Without the noise, the newest
+ * point would not get the verdict that it had when it was saved.
  */
 static void attach_series_noise(const struct saved *saved, const struct series *series)
 {
@@ -569,7 +573,7 @@ static void attach_series_noise(const struct saved *saved, const struct series *
         if (is_known(figures[FIGURE_SERIES_NOISE]))
             return;
         figures[FIGURE_SERIES_NOISE] = fmin(series->noise_pct, LARGEST_NUMBER);
-        /* The newest point and the level's median each take a degree of freedom. */
+        /* Two of the points are lost as degrees of freedom: the newest, and one for the median. */
         figures[FIGURE_SERIES_FREEDOM] = fmax(1, series->points - 2);
     }
 }
@@ -631,7 +635,7 @@ static void read_member(struct saved *saved, const char *key)
 static void finish_run(const struct saved *saved, struct run *run)
 {
     VEC_EACH (profile, run->repeats) {
-        /* --filter leaves out functions of any size, so a missing one has no upper bound. */
+        /* A result saved with --filter may lack functions of any size, not only small ones. */
         if (!saved->is_complete) {
             (*profile)->traits[TRAIT_TRUNCATED] = true;
             (*profile)->figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
@@ -640,7 +644,9 @@ static void finish_run(const struct saved *saved, struct run *run)
         if (!saved->has_places)
             profile_check_sleep(*profile);
     }
-    /* The only run of a saved result was not chosen over others, so it has no claim. */
+    /*
+     * A single saved run was the baseline only for lack of others, which is no reason to keep it.
+     */
     const char *baseline = saved->failed_baseline ? saved->failed_baseline : saved->baseline;
     if (saved->listed_runs > 1 && !text_order(run->label, baseline))
         run->baseline_claim = CLAIM_SAVED;
