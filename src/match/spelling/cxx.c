@@ -1,6 +1,6 @@
 /* Parses demangled C++ names, and removes the differences between the tools that print them. */
 #include "base/map.h"
-#include "match/spelling/spelling.h"
+#include "match/spelling/layers.h"
 
 /* Returns the opening parenthesis that matches the one at the end of the text, or NULL. */
 static const char *find_opening(struct span text)

@@ -1,5 +1,5 @@
 /* Calls libiberty's demanglers with limits, as back-references let a short name expand hugely. */
-#include "match/spelling/spelling.h"
+#include "match/spelling/layers.h"
 
 #include <errno.h>
 #include <setjmp.h>

@@ -38,11 +38,6 @@ bool libc_is_math(struct span name);
 /* Returns "solve" for Fortran's "solve_", or an empty span for a name with no such underscore. */
 struct span fortran_without_underscore(struct span name);
 
-/* Demangles a C++ or Rust name. Returns NULL for other names, and for one that is past a limit. */
-const char *demangle(struct pool *pool, struct span name);
-
-/* Removes a return type from the stem, and moves its parameter list to `parameters`. */
-void split_signature(struct pool *pool, struct spelling *spelling);
 /* Spells C++ types as a demangler does, for example "const int *" as "int const*". */
 struct span respell_types(struct pool *pool, struct span name);
 /* Returns "get" for "ns::Grid<int>::get<2>[abi:cxx11]". */
