@@ -114,7 +114,8 @@ static void weigh_profile(const struct symbols *symbols, const struct profile *p
     }
     VEC_EACH (symbol, profile->symbols) {
         struct usage *whole = &usages[symbols_whole(symbols, *symbol)];
-        whole->weight = fmaxf(whole->weight, whole->share);
+        if (whole->share > whole->weight)
+            whole->weight = whole->share;
         whole->share = 0;
     }
     VEC_EACH (frame, profile->calls.frames)

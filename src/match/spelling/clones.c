@@ -6,7 +6,7 @@
 
 /* Compilers name an outlined region by putting these patterns around its function's name. */
 static const struct wrapper {
-    const char *prefix, *suffix;
+    char prefix[24], suffix[24];
 } wrappers[] = {
     {"L_", "_#__par_*"},               /* icc, ifort */
     {"L_", "_#__tree_reduce*"},        /* icc, ifort */
@@ -20,20 +20,20 @@ static const struct wrapper {
     {"", "$omp$*"},                    /* VTune, uProf */
 };
 
-static bool unwrap(struct span *name, struct wrapper wrapper)
+static bool unwrap(struct span *name, const struct wrapper *wrapper)
 {
     struct span inner = *name;
-    if (!strip_pattern(&inner, wrapper.prefix))
+    if (!strip_pattern(&inner, wrapper->prefix))
         return false;
     const char *end = NULL;
     for (const char *at = inner.at;
-         (at = span_find_char(span_from(inner, at - inner.at + 1), wrapper.suffix[0]));) {
+         (at = span_find_char(span_from(inner, at - inner.at + 1), wrapper->suffix[0]));) {
         struct span rest = span_between(at, span_end(inner));
         /*
          * The last match counts, as "_l2" may be in the function's name. Nested regions repeat a
          * suffix with a '$', and then the first counts.
          */
-        if (strip_pattern(&rest, wrapper.suffix) && (!rest.length || rest.at[0] == '.') &&
+        if (strip_pattern(&rest, wrapper->suffix) && (!rest.length || rest.at[0] == '.') &&
             (!end || *at != '$'))
             end = at;
     }
@@ -48,11 +48,13 @@ bool strip_wrapper(struct span *name)
     if (is_lower(span_first(span_from(*name, strlen("_ZGV")))) && strip_pattern(name, "_ZGV*_"))
         return true;
     /* icx adds _tree_reduce_N to a reduction. In a plain C name, the user may have written that. */
-    if (span_starts(*name, "_Z") && unwrap(name, (struct wrapper){"", "_tree_reduce_#"}))
+    if (span_starts(*name, "_Z") && unwrap(name, &(struct wrapper){"", "_tree_reduce_#"}))
         return true;
-    bool has_dollar = span_find_char(*name, '$'); /* The wrappers without a prefix have a '$'. */
+    /* Few names get past the first character. Each wrapper that has no prefix contains a '$'. */
+    bool has_dollar = span_find_char(*name, '$');
+    char first = span_first(*name);
     for (size_t i = 0; i < COUNT_OF(wrappers); i++)
-        if ((span_first(*name) == wrappers[i].prefix[0] || has_dollar) && unwrap(name, wrappers[i]))
+        if ((first == wrappers[i].prefix[0] || has_dollar) && unwrap(name, &wrappers[i]))
             return true;
     return false;
 }
@@ -73,7 +75,7 @@ static struct span without_suffixes(struct spelling *spelling, struct span text,
         struct span word = span_between(dot + 1, span_end(text));
         bool is_number = span_all(word, is_digit);
         /* LLVM flang doubles the dot before a region's suffix, which leaves an empty word. */
-        if (span_in(word, region_suffixes) || span_starts(word, "omp_outlined"))
+        if (!is_number && (span_starts(word, "omp_outlined") || span_in(word, region_suffixes)))
             spelling->is_region = true;
         else if (!is_number && !span_in(word, clone_suffixes) &&
                  !span_starts_in(word, "arch_ avx sse") && (word.length || !spelling->is_region))

@@ -72,12 +72,17 @@ static struct span without_return_type(struct span stem)
     return is_name && !is_java && !is_prose ? name : stem;
 }
 
+static bool strip_qualifier(struct span *text)
+{
+    return span_strip_suffix(text, " const") || span_strip_suffix(text, " volatile") ||
+           span_strip_suffix(text, " &") || span_strip_suffix(text, " &&");
+}
+
 void split_signature(struct pool *pool, struct spelling *spelling)
 {
     struct span whole = spelling->stem, text = whole;
-    while (span_strip_suffix(&text, " const") || span_strip_suffix(&text, " volatile") ||
-           span_strip_suffix(&text, " &") || span_strip_suffix(&text, " &&"))
-        ;
+    while (span_last(text) != ')' && strip_qualifier(&text))
+        continue;
     const char *open = span_last(text) == ')' ? find_opening(text) : NULL;
     struct span stem = open ? span_between(whole.at, open) : NO_SPAN, before = stem;
     bool is_call_operator = span_strip_suffix(&before, "operator") && !is_word(span_last(before));

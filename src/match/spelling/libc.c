@@ -11,18 +11,18 @@ static const char libc_functions[] =
 static const char libm_functions[] =
     "sin cos tan sincos asin acos atan atan2 sinh cosh tanh exp exp2 exp10 expm1 log log2 log10 "
     "log1p pow sqrt cbrt hypot erf erfc fmod floor ceil rint nearbyint trunc round";
-static const char *const libc_prefixes[] = {"__intel_*_rep_",
-                                            "__intel_skx_avx512_",
-                                            "__intel_ssse3_",
-                                            "__intel_sse2_",
-                                            "__intel_new_",
-                                            "_intel_fast_",
-                                            "__intel_",
-                                            "__ieee754_",
-                                            "__libm_",
-                                            "__libc_",
-                                            "___",
-                                            "__"};
+/* A variant's name is "__", a prefix, the function and perhaps a processor, as in __libm_exp_e7. */
+static const char *const libc_prefixes[] = {"intel_*_rep_",
+                                            "intel_skx_avx512_",
+                                            "intel_ssse3_",
+                                            "intel_sse2_",
+                                            "intel_new_",
+                                            "intel_",
+                                            "ieee754_",
+                                            "libm_",
+                                            "libc_",
+                                            "_",
+                                            ""};
 static const char libc_processors[] =
     "sse ssse avx evex erms fma c ia32 generic aarch64 neon simd asimd sve a64fx thunderx falkor "
     "kunpeng emag zva power ppc e7 ex l9 z0 h8 y8 finite";
@@ -56,16 +56,29 @@ static struct span libc_function_of(struct span text)
     return NO_SPAN;
 }
 
+/* Returns the function that the name is a variant of, or an empty span if it is no variant. */
+static struct span function_of_variant(struct span name)
+{
+    if (span_strip_prefix(&name, "_intel_fast_"))
+        return libc_function_of(name);
+    if (!span_strip_prefix(&name, "__"))
+        return NO_SPAN;
+    struct span function = NO_SPAN;
+    for (size_t i = 0; i < COUNT_OF(libc_prefixes) && !function.length; i++) {
+        struct span rest = name;
+        if (strip_pattern(&rest, libc_prefixes[i]))
+            function = libc_function_of(rest);
+    }
+    return function;
+}
+
 void strip_libc_variant(struct spelling *spelling, bool in_libc)
 {
     span_strip_prefix(&spelling->stem, "__GI_");
-    for (size_t i = 0; span_first(spelling->stem) == '_' && i < COUNT_OF(libc_prefixes); i++) {
-        struct span rest = spelling->stem;
-        if (strip_pattern(&rest, libc_prefixes[i]) && libc_function_of(rest).length) {
-            spelling->stem = libc_function_of(rest);
-            spelling->is_libc_variant = true;
-        }
-    }
+    struct span function = function_of_variant(spelling->stem);
+    spelling->is_libc_variant = function.length;
+    if (function.length)
+        spelling->stem = function;
     /* exp and expf64 share one address, as do memcpy and memmove, so a profiler reports either. */
     struct span name = spelling->stem;
     if (in_libc &&
