@@ -96,7 +96,8 @@ string_list inlining_callers(struct pool *pool, const struct evidence *e, struct
         uint32_t index = (uint32_t)(place->symbol - e->symbols->list.at);
         uint32_t caller = e->functions.of_symbol[symbols_whole(e->symbols, index)];
         if (caller != NO_INDEX && caller != e->functions.of_symbol[index] &&
-            !e->functions.list.at[caller].is_orphan && map_add(pool, &seen, key_number(caller)))
+            !e->functions.list.at[caller].is_unnamed_region &&
+            map_add(pool, &seen, key_number(caller)))
             VEC_PUSH(pool, names, e->functions.list.at[caller].name);
     }
     return names;

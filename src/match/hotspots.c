@@ -26,9 +26,7 @@ static bool is_own_code(const struct source *source, const struct symbol *functi
                           (!source_file_is_header(line.file) && !span_ends(line.file, ".rs")));
 }
 
-/*
- * Chooses, among a place's inlined calls, the one whose line is shown as having the place's cost.
- */
+/* Chooses which of a place's inlined calls gives the line that is shown with the place's cost. */
 static struct inlined_call frame_to_show(const struct hotspot_matcher *matcher,
                                          struct run_place item)
 {
@@ -126,9 +124,7 @@ static void name_hotspots(struct hotspot_matcher *matcher)
             map_insert(matcher->scratch, &owners, key_string(hotspot->name), hotspot->function);
         *owner = *owner == hotspot->function ? *owner : NO_INDEX;
     }
-    /*
-     * A line that is inlined in several functions is a hotspot in each, and is named "a.c:5 in f".
-     */
+    /* A line that is inlined in several functions is a hotspot in each, named "a.c:5 in f". */
     VEC_EACH (hotspot, hotspots->list) {
         struct span function = span_of(matcher->functions->list.at[hotspot->function].name);
         function = span_find_char(function, '<') ? unqualified_name(function) : function;

@@ -6,7 +6,7 @@
 #include "match/hotspot_matcher.h"
 
 enum {
-    MOST_LOOPS_OF_A_FUNCTION = 512, /* A function's coldest loops past this many are not matched. */
+    MOST_LOOPS_OF_A_FUNCTION = 512, /* Only this many of a function's hottest loops are matched. */
     /* A run's loops are paired with this many earlier runs', to bound the time. */
     MOST_RUNS_PAIRED = 8,
     DEEPEST_NEST = 64
@@ -24,7 +24,10 @@ struct paired_loop {
     uint32_t run_count, last_run;
 };
 
-/* A run_loop starts as one machine loop of one run, and ends as that run's loop of the source. */
+/*
+ * A run_loop is first made for each machine loop of a run. Where several come from one loop of the
+ * source, the hottest then takes over the others' lines and places, and stands for them all.
+ */
 struct run_loop {
     uint32_t function, run;
     struct source_range range; /* `range` runs from the loop's first line to its last. */
@@ -95,8 +98,9 @@ struct loop_lister {
 };
 
 /*
- * Lists `code` and the machine loops around it, and returns the innermost that is in the place's
- * function. A caller's loop does not count for an inlined callee that is a function of its own.
+ * Makes a run_loop for the machine loop `code` and for each loop around it, and returns the
+ * innermost. Only loops of the function that gets the place's cost are taken: if f is inlined in
+ * a loop of g, and f has a row of its own, that loop is not one of f's.
  */
 static struct run_loop *list_nest(struct loop_lister *lister, struct run_place item,
                                   const struct loop *code, size_t level)
@@ -274,7 +278,10 @@ static void make_partners(struct run_loop *a, struct run_loop *b, bool is_guess)
     b->is_partner_a_guess = is_guess;
 }
 
-/* Pairs loops greedily by their shared lines. Returns the paired time, weighted by likeness. */
+/*
+ * Pairs the loops of two runs, starting with those that share the most lines. Returns a score for
+ * comparing two pairings, which is higher if the pairs are hotter and more alike.
+ */
 static double pair_by_lines(struct pool *pool, loop_list first, loop_list second, bool from_start)
 {
     VEC_EACH (loop, first)
@@ -325,7 +332,10 @@ static void pair_in_order(loop_list first, loop_list second, bool may_have_moved
         least_shift = fmin(least_shift, (double)b->range.first - a->range.first);
         most_shift = fmax(most_shift, (double)b->range.first - a->range.first);
     }
-    /* Pairs by order replace pairs by lines only if all loops have moved by about one distance. */
+    /*
+     * Pairing in order may overrule the pairs that shared lines gave, but only if all loops have
+     * moved by about the same number of lines, as they do when an edit above them shifts them.
+     */
     bool moved_together = most_shift - least_shift <= LINE_SLACK;
     if (!unpaired_first || !unpaired_second ||
         (contradicts_lines && !(moved_together && may_have_moved)))
@@ -344,9 +354,7 @@ static void add_to_paired(struct paired_loop *paired, struct run_loop *loop, boo
     paired->hotspot.match = match > paired->hotspot.match ? match : paired->hotspot.match;
 }
 
-/*
- * Pairs the still unpaired loops of one function in a later run with its loops in an earlier run.
- */
+/* Pairs a function's still unpaired loops in a later run with its loops in an earlier run. */
 static void pair_runs(struct pool *parent, loop_list earlier, loop_list later)
 {
     bool has_unpaired = false, may_have_moved = false, start_differs = false;
@@ -360,8 +368,7 @@ static void pair_runs(struct pool *parent, loop_list earlier, loop_list later)
     struct pool *pool = pool_child(parent);
     /*
      * A function's first line can differ by an edit, or only because compilers disagree. So lines
-     * are compared both as they are and counted from that first line, and the better pairing is
-     * kept.
+     * are compared both as they are and counted from that first line. The better pairing wins.
      */
     double score = pair_by_lines(pool, earlier, later, false);
     if (may_have_moved && start_differs && pair_by_lines(pool, earlier, later, true) <= score)
@@ -377,8 +384,9 @@ static void pair_runs(struct pool *parent, loop_list earlier, loop_list later)
 }
 
 /*
- * A build that has fully unrolled an inner loop has that time in the loop around it. So a loop that
- * fewer runs have than an outer one counts for the outer one, in every run.
+ * Adds a loop's places to its hotspot. A build that fully unrolls an inner loop has that loop's
+ * time in the loop around it. To compare like with like, an inner loop that fewer runs have than
+ * its outer loop is therefore counted as part of the outer loop, in every run.
  */
 static void add_hotspot(struct hotspot_matcher *matcher, const struct run_loop *loop)
 {

@@ -33,7 +33,8 @@ static inline double row_share(const struct profile *profile, size_t row)
 }
 
 /*
- * Ranks runs by whose line numbers a report should show: later runs first, and the baseline last.
+ * Where runs disagree on a line number, a report shows that of the run with the highest precedence.
+ * Later runs rank higher, and the baseline lowest, as the user is editing the newest source.
  */
 static inline size_t run_precedence(const struct run_set *set, size_t run)
 {

@@ -114,6 +114,7 @@ static uint32_t hash_line(struct span line)
     return !line.length || is_comment ? 0 : 1 + (uint32_t)(hash_span(line) % largest);
 }
 
+/* A maker takes its arguments in the form of a map's key, so that they also identify its result. */
 typedef const struct source_file *file_maker(struct loader *loader, struct key key);
 
 static const struct source_file *cached(struct loader *loader, file_maker *make, struct key key)
@@ -127,14 +128,15 @@ static const struct source_file *cached(struct loader *loader, file_maker *make,
     return file;
 }
 
-/* Reads the file whose path is the key's text. The key's number says whether it is confirmed. */
 static const struct source_file *read_file(struct loader *loader, struct key key)
 {
+    const char *path = key.text.at;
+    bool is_confirmed = key.number;
     struct stat status;
-    if (stat(key.text.at, &status) || (size_t)status.st_size > LARGEST_FILE_MIB * MEBIBYTE)
+    if (stat(path, &status) || (size_t)status.st_size > LARGEST_FILE_MIB * MEBIBYTE)
         return NULL;
     char *bytes = pool_alloc(loader->pool, status.st_size, 1);
-    int descriptor = open(key.text.at, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return NULL;
     bool is_whole = read(descriptor, bytes, status.st_size) == status.st_size;
@@ -143,8 +145,8 @@ static const struct source_file *read_file(struct loader *loader, struct key key
         return NULL;
     struct source_file *file = POOL_NEW(loader->pool, struct source_file);
     *file = (struct source_file){.path = text_keep(loader->pool, key.text),
-                                 .modified_at = time_of_file(key.text.at),
-                                 .is_confirmed = key.number};
+                                 .modified_at = time_of_file(path),
+                                 .is_confirmed = is_confirmed};
     for (struct span rest = {bytes, status.st_size}; rest.length;) {
         VEC_PUSH(loader->pool, file->lines, span_take(&rest, '\n'));
         VEC_PUSH(loader->pool, file->hashes, hash_line(VEC_LAST(file->lines)));
@@ -153,19 +155,20 @@ static const struct source_file *read_file(struct loader *loader, struct key key
 }
 
 /*
- * Looks for a file, named by the key's second text, in the directories that its first text lists.
- * The key's number says whether the profile named those directories. If it did and two of them hold
- * such a file, either could be meant, so NULL is returned.
+ * Looks for a file in a list of directories. Guessed directories are tried in order. If the profile
+ * itself lists them, and two hold a file of that name, either could be meant and NULL is returned.
  */
 static const struct source_file *search_directories(struct loader *loader, struct key key)
 {
+    struct span directories = key.text, name = key.more;
+    bool are_from_profile = key.number;
     const char *found = NULL;
     struct stat status = {0}, other;
-    for (struct span rest = key.text; rest.length && (key.number || !found);) {
+    for (struct span rest = directories; rest.length && (are_from_profile || !found);) {
         struct span directory = span_take(&rest, '\n');
         const char *slash = directory.length && span_last(directory) != '/' ? "/" : "";
         const char *path = pool_printf(loader->scratch, "%.*s%s%.*s", SPAN_ARGS(directory), slash,
-                                       SPAN_ARGS(key.more));
+                                       SPAN_ARGS(name));
         if (stat(path, &other) || !S_ISREG(other.st_mode))
             continue;
         if (found && (other.st_ino != status.st_ino || other.st_dev != status.st_dev))
@@ -173,17 +176,18 @@ static const struct source_file *search_directories(struct loader *loader, struc
         found = found ? found : path;
         status = other;
     }
-    return found ? cached(loader, read_file, key_numbered(span_of(found), key.number)) : NULL;
+    return found ? cached(loader, read_file, key_numbered(span_of(found), are_from_profile)) : NULL;
 }
 
-/* Makes a source file from the hexadecimal line hashes of saved JSON, in the key's second text. */
+/* Makes a file without text from the hashes of its lines, which saved JSON has in hexadecimal. */
 static const struct source_file *parse_hashes(struct loader *loader, struct key key)
 {
     struct source_file *file = POOL_NEW(loader->pool, struct source_file);
     file->is_confirmed = true;
-    for (size_t at = 0; at + HASH_DIGITS <= key.more.length; at += HASH_DIGITS) {
+    struct span hashes = key.more;
+    for (size_t at = 0; at + HASH_DIGITS <= hashes.length; at += HASH_DIGITS) {
         char digits[HASH_DIGITS + 1] = {0};
-        memcpy(digits, key.more.at + at, HASH_DIGITS);
+        memcpy(digits, hashes.at + at, HASH_DIGITS);
         VEC_PUSH(loader->pool, file->hashes, (uint32_t)strtoul(digits, NULL, 16));
     }
     return file;
@@ -318,7 +322,10 @@ static void follow_edits(struct pool *pool, const struct run_set *set, id_list r
                                                   : number_lines(pool, file, run, previous);
         is_confirmed &= file->by_run[run]->is_confirmed;
     }
-    /* One file that merely has the right name does not show that all runs were built from it. */
+    /*
+     * A single file that was found by its name alone may be just one run's version. Following lines
+     * through it would wrongly claim that the other runs have the same text on those lines.
+     */
     if (!is_confirmed && file->versions == 1)
         file->line_ids_by_run = NULL;
 }
@@ -394,7 +401,7 @@ const char *source_hashes_of(struct pool *pool, const struct source_files *files
     struct text text = {.pool = pool};
     VEC_EACH (named, files->list) {
         const struct source_file *file = named->by_run[run];
-        /* The system's headers are long, and a pull request does not edit them. */
+        /* Hashes serve to detect the user's edits, so the system's long headers are left out. */
         if (named->share < least_saved_share || !file || !file->is_confirmed ||
             span_starts(span_of(file->path), "/usr/include/") ||
             text.bytes.count + HASH_DIGITS * file->hashes.count > MOST_HASH_BYTES)

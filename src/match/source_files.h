@@ -29,7 +29,10 @@ struct tracked_line {
     bool is_edited; /* An edited line is missing from some version of its file. */
 };
 
-/* Follows a line through edits by its text, which needs the file of every run that has rows. */
+/*
+ * Identifies a line across the versions of its file, even if edits gave it other numbers. That is
+ * possible only if the file was found for every run that has rows.
+ */
 struct tracked_line track_line(const struct source_files *files, size_t run, struct span name,
                                uint32_t line);
 

@@ -3,7 +3,10 @@
 
 #include <fnmatch.h>
 
-/* `libraries` has prefixes of file names, and `symbols` shell patterns. The first match counts. */
+/*
+ * A function has a category if its library's file name starts with a word of `libraries`, or else
+ * if its own name matches a shell pattern of `symbols`. The first row that matches is taken.
+ */
 static const struct {
     const char *category, *libraries, *symbols;
 } categories[] = {
@@ -42,6 +45,7 @@ static const struct {
      "mcount _mcount __mcount_internal"},
 };
 
+/* A function with one of these names is waiting, unless it is the application's own. */
 static const char waiting[] =
     "gomp_barrier_wait* gomp_team_barrier_wait* GOMP_barrier gomp_mutex_lock_slow "
     "gomp_sem_wait_slow kmp_flag_*::wait kmp_flag_*done_check __kmp_wait_* __kmp_*barrier* "
@@ -65,7 +69,7 @@ const char *category_of_library(struct span file)
 #define BUCKETS 1024
 
 struct pattern {
-    const char *text, *category; /* A pattern with no category marks waiting. */
+    const char *text, *category; /* The category is NULL for a pattern from `waiting`. */
     size_t literal;              /* A pattern has this many characters before its first wildcard. */
     const struct pattern *next;
 };

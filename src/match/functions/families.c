@@ -5,15 +5,17 @@
  */
 #include "match/functions/matcher.h"
 
-/*
- * A name with more symbols or modules than this is not searched pair by pair, which would be slow.
+/* Some rules compare all pairs in a family. They are skipped past these sizes, to bound the time.
  */
 enum {
     MOST_SYMBOLS_SEARCHED = 256,
     MOST_MODULES_JOINED = 32
 };
 
-/* A whole row is either waiting or working, so a function's spin time gets a row of its own. */
+/*
+ * Reports count a function as either waiting or working. So where a profiler lists the time that a
+ * working function f spent spinning, that time becomes a function of its own, "f [spinning]".
+ */
 static void set_spinning_apart(const struct matcher *matcher, struct spelling *spelling)
 {
     const char *name = span_copy(matcher->scratch, spelling->stem).at;
@@ -49,7 +51,10 @@ static uint32_t rename_family(struct matcher *matcher, struct groups *families, 
     return target;
 }
 
-/* Maps Intel's m_mp_f and PGI's m_f to a member called m::f, or to NO_INDEX if several fit. */
+/*
+ * Intel's Fortran compiler calls procedure f of module m "m_mp_f", and PGI's calls it "m_f". Maps
+ * both spellings to each member that is known to be m::f from another compiler's clearer mangling.
+ */
 static struct map index_module_procedures(const struct matcher *matcher)
 {
     static const char *const joiners[] = {"_mp_", "_"};
@@ -60,13 +65,14 @@ static struct map index_module_procedures(const struct matcher *matcher)
             struct span module = span_take_until(&procedure, "::");
             const char *flat = pool_printf(matcher->scratch, "%.*s%s%.*s", SPAN_ARGS(module),
                                            joiners[i], SPAN_ARGS(procedure));
-            claim(matcher, &procedures, key_string(flat), member);
+            index_if_unique(matcher, &procedures, key_string(flat), member);
         }
     }
     return procedures;
 }
 
-/* Joins doubtful Fortran names: "solve_" to "solve", and "set_mp_limit_" to "set::limit". */
+/* Renames what could be C names as Fortran: "solve_" to "solve", "set_mp_limit_" to "set::limit".
+ */
 static void join_fortran_families(struct matcher *matcher, struct groups *families)
 {
     bool *had_underscore = POOL_ARRAY(matcher->scratch, bool, families->list.count);
@@ -189,7 +195,7 @@ static bool may_have_moved(struct matcher *matcher, struct group first, struct g
     return !strncmp(a->key, b->key, strlen("libxyz")) && !share_a_run(matcher, a->runs, b->runs);
 }
 
-/* A function in several modules is shown in a library, else in the program, else in no module. */
+/* A function that builds have in different modules is shown in a library if any has it there. */
 static int by_preference(const void *first, const void *second)
 {
     const struct module *a = ((const struct group *)first)->first->module;
@@ -199,7 +205,10 @@ static int by_preference(const void *first, const void *second)
     return order ? order : strcmp(a->key, b->key);
 }
 
-/* Merges a family's groups by module into one, if they may all be one function that has moved. */
+/*
+ * `modules` has a group for each module in which a name occurs. The groups become one if they may
+ * all be a single function that different builds link from different places.
+ */
 static void join_modules(struct matcher *matcher, struct groups *modules)
 {
     /* A name such as [unknown] or [plt] stands for different code in each module. */
@@ -216,7 +225,8 @@ static void join_modules(struct matcher *matcher, struct groups *modules)
             group_add(modules->list.at, member);
 }
 
-/* Drops a tag, such as the 0 of "f.lto_priv.0", unless another symbol of the name has another. */
+/* Drops tags that tell nothing apart: the 0 of "f.lto_priv.0" is kept only beside "f.lto_priv.1".
+ */
 static void drop_needless_tags(struct group group)
 {
     struct span seen[TAG_KIND_COUNT] = {0};
@@ -256,12 +266,12 @@ static bool has_mangled_name(struct group group)
 }
 
 /*
- * A table that was pasted through Markdown loses pairs of '*', so "f(int*, int*)" becomes "f(int,
- * int)". Returns the one overload that `lossy` could have been, or NULL. One run may have both
- * spellings only if the complete one was mangled, since a mangled name has no stars to lose.
+ * A table that was pasted through Markdown loses pairs of '*', so that "f(int*, int*)" turns into
+ * "f(int, int)". Returns the one overload that `lossy` could have been, or NULL. One run may have
+ * both spellings only if the complete one was mangled, since a mangled name has no stars to lose.
  */
-static struct group *find_starred(struct matcher *matcher, const struct groups *overloads,
-                                  struct group lossy)
+static struct group *find_undamaged(struct matcher *matcher, const struct groups *overloads,
+                                    struct group lossy)
 {
     const struct spelling *own = &lossy.first->spelling;
     if (overloads->list.count > MOST_SYMBOLS_SEARCHED || has_mangled_name(lossy))
@@ -296,7 +306,7 @@ static struct function *add_function(struct matcher *matcher, struct group group
                                 .module = module,
                                 .shares_name = spelling->is_unresolved,
                                 .is_unresolved = spelling->is_unresolved,
-                                .is_orphan = spelling->is_orphan};
+                                .is_unnamed_region = spelling->is_unnamed_region};
     categorise(matcher->rules, &function, heaviest);
     for (struct member *member = group.first; member; member = member->next)
         member->function = (uint32_t)matcher->functions.list.count;
@@ -304,7 +314,10 @@ static struct function *add_function(struct matcher *matcher, struct group group
     return &VEC_LAST(matcher->functions.list);
 }
 
-/* Adds an overload, named with its parameters. An overload found in a single module keeps that. */
+/*
+ * Adds a function whose name needs its parameters or its tag to be unique. `module` is the module
+ * chosen for the whole family, and is used unless all of this overload's symbols agree on another.
+ */
 static struct function *add_overload(struct matcher *matcher, struct group group,
                                      const struct module *module)
 {
@@ -338,7 +351,7 @@ static void split_overloads(struct matcher *matcher, struct pool *pool, struct g
     uint32_t bare = map_get(&overloads.by_key, key_text(NO_SPAN));
     struct group **joins = POOL_ARRAY(pool, struct group *, count);
     for (size_t i = 0; i < count; i++) {
-        joins[i] = find_starred(matcher, &overloads, list[i]);
+        joins[i] = find_undamaged(matcher, &overloads, list[i]);
         left -= joins[i] != NULL;
         complete = joins[i] || i == bare ? complete : &list[i];
     }

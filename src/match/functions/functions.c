@@ -155,7 +155,7 @@ static void list_members(struct matcher *matcher)
     pool_free(pool);
 }
 
-/* Returns the name that the first rule gives whose pattern matches either text, or NULL. */
+/* Finds the first --alias or --category rule that matches either text, and returns its name. */
 static const char *name_by_rules(const rule_list *rules, const char *text, const char *other_text)
 {
     VEC_EACH (rule, *rules)
@@ -164,7 +164,10 @@ static const char *name_by_rules(const rule_list *rules, const char *text, const
     return NULL;
 }
 
-/* A function that already has the name of an alias is counted with that alias. */
+/*
+ * Returns the name under which the user's aliases put a member, or NULL. An alias that names
+ * functions "solve" also takes in a function that is really called solve, so names stay unique.
+ */
 static const char *alias_of(const struct matcher *matcher, const rule_list *aliases,
                             const struct member *member)
 {

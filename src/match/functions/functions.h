@@ -29,9 +29,10 @@ struct function {
     const char *name; /* The name has parameters only if the function has overloads. */
     /* `parameters` is empty if the name includes them or they are unknown. */
     struct span parameters;
-    const struct source *start; /* `start` is the first line, in the candidate if builds differ. */
-    const char *source;         /* `source` is the text of `start`, or NULL if that is unknown. */
-    /* `baseline_start` is NULL unless an edit moved the function. */
+    /* `start` is the function's first line. If an edit moved it, the candidate's line is taken. */
+    const struct source *start;
+    const char *source; /* `source` is the text of `start`, or NULL if that is unknown. */
+    /* If an edit moved the function, `baseline_start` is where the baseline has it, else NULL. */
     const struct source *baseline_start;
     const struct source *called_at; /* The user's code calls a library's template at this line. */
     const char *category;
@@ -41,17 +42,17 @@ struct function {
     bool is_library_template;
     bool is_sampled;    /* Some run has samples in the function's own symbol, not just inlined. */
     bool is_unresolved; /* One pseudo-function stands for all unnamed addresses of a module. */
-    bool is_orphan;     /* An orphan stands for OpenMP regions whose function is not known. */
+    bool is_unnamed_region; /* The function stands for OpenMP regions of unknown functions. */
 };
 
 struct functions {
     VEC(struct function) list; /* A function that is always inlined may have no rows. */
-    /*
-     * `of_symbol` gives the function that a symbol or place is charged to, or NO_INDEX if unused.
+    /* `of_symbol` gives the function that gets a symbol's or place's cost, or NO_INDEX if unused.
      */
     uint32_t *of_symbol;
     /*
-     * For each symbol, this is how many lines later it starts than in the earliest-starting build.
+     * `line_shifts` undoes edits above a function. If f starts on line 10 in one build and on 14 in
+     * another, the first build's symbol has 0 here and the second's has 4.
      */
     uint32_t *line_shifts;
     struct module **modules; /* `modules` is indexed like symbols->modules. */

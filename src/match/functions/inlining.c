@@ -1,7 +1,8 @@
 /*
- * Charges each place to a function, which may be one that was inlined in the place's symbol. A
- * recording has chains of inlined calls for that. MAQAO has only the lines of functions and loops,
- * and there code that ends on the same line in two functions shows that one was inlined.
+ * Decides which function gets the cost of each place, so that a function has its own row even in a
+ * build that inlined it. A recording says which calls were inlined at each place. MAQAO gives only
+ * the source lines of each function and loop, so inlining has to be inferred: if two functions have
+ * code that ends on the same line, one of them was inlined in the other.
  */
 #include "match/functions/matcher.h"
 
@@ -11,11 +12,11 @@ enum {
     MOST_NEIGHBOURS = 256
 };
 
-/* Describes a function as one run compiled it. Its lines include inlined code, except headers'. */
+/* Describes a function in one build. Its lines include inlined code, unless that is in a header. */
 struct compiled {
     uint32_t function, run;
     source_range_list lines;
-    struct source_range start; /* The MAQAO reader guesses that the function begins here. */
+    struct source_range start; /* MAQAO gives no first line, so the reader estimated this one. */
     double share;
     id_list places;
     VEC(const struct compiled *) inlinees;
@@ -105,9 +106,12 @@ static struct source_range with_slack(struct source_range range)
                                  range.last + LINE_SLACK};
 }
 
-/* Counts the lines of function `one` that `other` lacks, and that lie outside `other_body` too. */
-static uint64_t lines_apart(struct pool *pool, const struct compiled *one,
-                            const struct compiled *other, struct source_range other_body)
+/*
+ * Counts the lines that only function `one` has. The whole range `other_body` counts as the other
+ * function's, since a compiler leaves some lines of a body without any code.
+ */
+static uint64_t count_unshared_lines(struct pool *pool, const struct compiled *one,
+                                     const struct compiled *other, struct source_range other_body)
 {
     source_range_list lines = {0};
     VEC_APPEND(pool, lines, other->lines);
@@ -125,9 +129,10 @@ static bool has_code_at(const struct compiled *compiled, struct source_range ran
 }
 
 /*
- * Decides whether code that two functions both have is the callee's, inlined in the caller. The
- * callee must start just before the code and have few lines that the caller lacks. The caller must
- * have over twice as many of its own, and must not have the code in the callee's build too.
+ * Two functions both have the lines `code`. Tells whether `callee` was inlined in `caller`, and not
+ * the reverse. For that, the lines must lie in the body in which the callee starts, and most of the
+ * callee must be found in the caller, which must have far more unshared lines than the callee.
+ * If the callee's build has the lines under both functions, they show nothing.
  */
 static bool was_inlined(const struct inlining *inlining, const struct compiled *callee,
                         const struct compiled *caller, struct source_range code)
@@ -135,20 +140,20 @@ static bool was_inlined(const struct inlining *inlining, const struct compiled *
     const struct function *functions = inlining->matcher->functions.list.at;
     struct source_range in_callee = body_around(callee, code);
     struct source_range in_caller = body_around(caller, code);
-    if (!in_callee.first || !in_caller.first || functions[callee->function].is_orphan ||
+    if (!in_callee.first || !in_caller.first || functions[callee->function].is_unnamed_region ||
         has_code_at(find_compiled(inlining, caller->function, callee->run), code))
         return false;
     /* An OpenMP region with no name belongs to the function that has its code. */
-    if (functions[caller->function].is_orphan)
+    if (functions[caller->function].is_unnamed_region)
         return true;
     /* If the caller's run has the callee on other lines, the source was edited between the runs. */
     const struct compiled *copy = find_compiled(inlining, callee->function, caller->run);
     if ((copy && copy->lines.count && !has_code_at(copy, code)) ||
         !source_ranges_overlap(in_callee, callee->start))
         return false;
-    uint64_t lacking = lines_apart(inlining->pool, callee, caller, in_caller);
+    uint64_t lacking = count_unshared_lines(inlining->pool, callee, caller, in_caller);
     return 2 * lacking < source_ranges_size(&callee->lines) &&
-           2 * lacking < lines_apart(inlining->pool, caller, callee, in_callee);
+           2 * lacking < count_unshared_lines(inlining->pool, caller, callee, in_callee);
 }
 
 static void note_inlinee(const struct inlining *inlining, struct block block,
@@ -208,27 +213,28 @@ static const struct compiled *find_loop_owner(struct pool *pool, const struct co
 }
 
 /*
- * Charges a caller's loops to the functions that were inlined in it. The caller's other samples go
- * to an inlined function too if it is the only one, has all the loops, and in the build that did
- * not inline it has enough samples to account for them, while the caller has none.
+ * Gives the cost of each of a caller's loops to the inlined function that the loop comes from. The
+ * caller may also be a mere wrapper, and then its cost outside loops goes there too. A wrapper has
+ * one inlined function, which all its loops come from. In the build that did not inline that
+ * function, the wrapper has no samples and the function has a comparable share.
  */
 static void charge_caller(const struct matcher *matcher, const struct inlining *inlining,
                           const struct compiled *caller)
 {
-    const double share_factor = 4;
+    const double largest_share_ratio = 4;
     const struct compiled *first = caller->inlinees.at[0];
-    bool rest_follows = caller->inlinees.count == 1 &&
-                        !find_compiled(inlining, caller->function, first->run) &&
-                        share_factor * first->share >= caller->share;
+    bool is_wrapper = caller->inlinees.count == 1 &&
+                      !find_compiled(inlining, caller->function, first->run) &&
+                      largest_share_ratio * first->share >= caller->share;
     VEC_EACH (index, caller->places) {
         const struct loop *loop = matcher->symbols[*index].place->loop;
         const struct compiled *owner = loop ? find_loop_owner(inlining->pool, caller, loop) : NULL;
         if (owner)
             matcher->functions.of_symbol[*index] = owner->function;
-        rest_follows &= !loop || owner == first;
+        is_wrapper &= !loop || owner == first;
     }
     VEC_EACH (index, caller->places)
-        if (rest_follows)
+        if (is_wrapper)
             matcher->functions.of_symbol[*index] = first->function;
 }
 

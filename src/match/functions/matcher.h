@@ -72,9 +72,12 @@ uint32_t groups_add(struct pool *pool, struct groups *groups, struct key key,
 /* Compares two members by weight, and breaks ties in a way that the inputs' order cannot change. */
 bool member_outweighs(const struct member *member, const struct member *other);
 const struct member *heaviest_member(struct group group);
-/* Maps a key to the member's index, or to NO_INDEX once members with different names claim it. */
-void claim(const struct matcher *matcher, struct map *owners, struct key key,
-           const struct member *member);
+/*
+ * Builds a map for finding the one member that has a key, such as a source line. If members with
+ * different names are added under one key, that key is ambiguous, and its value becomes NO_INDEX.
+ */
+void index_if_unique(const struct matcher *matcher, struct map *owners, struct key key,
+                     const struct member *member);
 
 /* Returns the runs that have the symbol, as a row or inlined, in ascending order. */
 id_list runs_of_member(struct matcher *matcher, const struct member *member);

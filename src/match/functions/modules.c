@@ -79,8 +79,9 @@ static void merge_equal_keys(struct pool *pool, struct module **modules, size_t 
 }
 
 /*
- * Marks the heaviest executable of each profile, and fills in the runs of every module. With
- * `skips_shared`, an executable that several runs have under one name is never marked.
+ * Returns, for each module, whether it is the costliest executable of some profile. With
+ * `skips_shared`, an executable that occurs in several runs under one file name does not compete.
+ * The same pass over the rows fills in every module's list of runs.
  */
 static bool *mark_heaviest(struct pool *pool, const struct run_set *set, struct module **modules,
                            bool skips_shared)

@@ -14,8 +14,8 @@ static void copy_name(struct member *member, const struct member *from)
     member->spelling.parameters = from->spelling.parameters;
 }
 
-void claim(const struct matcher *matcher, struct map *owners, struct key key,
-           const struct member *member)
+void index_if_unique(const struct matcher *matcher, struct map *owners, struct key key,
+                     const struct member *member)
 {
     uint32_t *owner = map_insert(matcher->scratch, owners, key, member - matcher->members.at);
     if (*owner == NO_INDEX)
@@ -37,7 +37,7 @@ struct lambda_name {
     bool is_clang;
     const struct source *line; /* The lambda starts on this line, which may be unknown. */
     id_list runs;
-    size_t siblings; /* `siblings` counts the look-alike names in the runs that have this one. */
+    size_t lambdas_in_build; /* The builds that use this name have this many of its look-alikes. */
 };
 
 /* Names are look-alikes if their functions start on one line, and differ only in their lambdas. */
@@ -81,11 +81,12 @@ static void join_look_alikes(struct matcher *matcher, look_alikes *names)
         name->runs = runs_of_group(matcher, name->members);
     VEC_EACH (name, *names)
         VEC_EACH (other, *names)
-            name->siblings += share_a_run(matcher, name->runs, other->runs);
+            name->lambdas_in_build += share_a_run(matcher, name->runs, other->runs);
     VEC_EACH (name, *names) {
         for (struct lambda_name *other = names->at; name->is_clang && other < name; other++) {
-            bool fits = name->line && other->line ? name->line == other->line
-                                                  : name->siblings == other->siblings;
+            bool fits = name->line && other->line
+                            ? name->line == other->line
+                            : name->lambdas_in_build == other->lambdas_in_build;
             if (!fits || !other->members.first || share_a_run(matcher, name->runs, other->runs))
                 continue;
             for (struct member *member; (member = group_take(&name->members));)
@@ -137,7 +138,7 @@ static struct key definition_key(const struct member *member)
     return key_numbered(unqualified_name(member->spelling.stem), (uintptr_t)member->symbol->source);
 }
 
-/* The instances of a template share a line and a name, so their arguments count too. */
+/* sum<int> and sum<long> have one name and one line, so their key holds the template arguments. */
 static struct key instance_key(struct pool *pool, const struct member *member)
 {
     return (struct key){NO_SPAN, template_instance_key(pool, member->spelling.stem),
@@ -164,8 +165,8 @@ static void complete_inlined_names(struct matcher *matcher)
     VEC_EACH (member, matcher->members) {
         if (wanted.count && member->spelling.parameters.length &&
             map_get(&wanted, definition_key(member)) != NO_INDEX) {
-            claim(matcher, &owners, definition_key(member), member);
-            claim(matcher, &owners, instance_key(pool, member), member);
+            index_if_unique(matcher, &owners, definition_key(member), member);
+            index_if_unique(matcher, &owners, instance_key(pool, member), member);
         }
     }
     VEC_EACH (member, matcher->members) {
@@ -179,68 +180,66 @@ static void complete_inlined_names(struct matcher *matcher)
     }
 }
 
-static void adopt(struct member *orphan, const struct member *parent)
+static void name_region_after(struct member *unnamed, const struct member *parent)
 {
-    orphan->spelling = parent->spelling;
-    orphan->spelling.is_region = true;
+    unnamed->spelling = parent->spelling;
+    unnamed->spelling.is_region = true;
 }
 
-/*
- * A reader that knows an OpenMP region's function lists it as the first call inlined in the region.
- */
-static void adopt_by_first_call(const struct matcher *matcher, const struct place *place)
+/* A reader that knows which function has an OpenMP region lists it as the first inlined call. */
+static void name_region_by_first_call(const struct matcher *matcher, const struct place *place)
 {
-    struct member *orphan = matcher->member_of[place->whole];
-    if (!orphan->spelling.is_orphan || !place->call_count)
+    struct member *unnamed = matcher->member_of[place->whole];
+    if (!unnamed->spelling.is_unnamed_region || !place->call_count)
         return;
     const struct member *parent = matcher->member_of[place->calls->symbol];
     struct source_range start = source_start(parent->symbol->source);
-    struct source_range region = source_start(orphan->symbol->source);
+    struct source_range region = source_start(unnamed->symbol->source);
     struct source_range line = source_start(place->calls->source);
-    /* The region's own function starts before it and continues into it, unlike a mere callee. */
-    if (!parent->spelling.is_orphan && start.first && span_equal(start.file, region.file) &&
+    /*
+     * The first call could also be an ordinary callee. Only the function that contains the region
+     * starts above the region, in the same file, and has code on the region's lines.
+     */
+    if (!parent->spelling.is_unnamed_region && start.first && span_equal(start.file, region.file) &&
         start.first <= region.first &&
         (!line.first || (span_equal(line.file, region.file) && line.first >= region.first)))
-        adopt(orphan, parent);
+        name_region_after(unnamed, parent);
 }
 
-/*
- * Gives a nameless OpenMP region the name that another build has on that line, or the line itself.
- */
-static void adopt_by_line(struct matcher *matcher, struct map *owners, struct member *orphan)
+/* Names a region after the function that another build has on its line, or else after the line. */
+static void name_region_by_line(struct matcher *matcher, struct map *owners, struct member *unnamed)
 {
     if (!owners->count)
         VEC_EACH (member, matcher->members)
-            if (member->symbol->source && !member->spelling.is_orphan)
-                claim(matcher, owners, key_string(member->symbol->source->spelling), member);
-    const char *line = orphan->symbol->source->spelling;
-    struct source_range start = source_start(orphan->symbol->source);
+            if (member->symbol->source && !member->spelling.is_unnamed_region)
+                index_if_unique(matcher, owners, key_string(member->symbol->source->spelling),
+                                member);
+    const char *line = unnamed->symbol->source->spelling;
+    struct source_range start = source_start(unnamed->symbol->source);
     /* The body of a region, which Clang calls _debug__, starts on the line after its directive. */
-    if (strstr(orphan->symbol->name, "_debug__") && start.first > 1)
+    if (strstr(unnamed->symbol->name, "_debug__") && start.first > 1)
         line = pool_printf(matcher->scratch, "%.*s:%u", SPAN_ARGS(start.file), start.first - 1);
     uint32_t parent = map_get(owners, key_string(line));
     if (parent != NO_INDEX)
-        adopt(orphan, &matcher->members.at[parent]);
+        name_region_after(unnamed, &matcher->members.at[parent]);
     else
-        orphan->spelling.stem = span_of(pool_printf(matcher->pool, "[OpenMP region at %s]", line));
+        unnamed->spelling.stem = span_of(pool_printf(matcher->pool, "[OpenMP region at %s]", line));
 }
 
-/*
- * Clang before version 17 calls every OpenMP region .omp_outlined., so its function must be found.
- */
-static void adopt_orphans(struct matcher *matcher)
+/* Clang before version 17 calls every OpenMP region .omp_outlined., without its function's name. */
+static void name_regions(struct matcher *matcher)
 {
     VEC_EACH (index, matcher->places)
-        adopt_by_first_call(matcher, matcher->symbols[*index].place);
+        name_region_by_first_call(matcher, matcher->symbols[*index].place);
     struct map owners = {0};
     VEC_EACH (member, matcher->members)
-        if (member->spelling.is_orphan && member->symbol->source)
-            adopt_by_line(matcher, &owners, member);
+        if (member->spelling.is_unnamed_region && member->symbol->source)
+            name_region_by_line(matcher, &owners, member);
 }
 
 void unify_synonyms(struct matcher *matcher)
 {
     unify_lambdas(matcher);
     complete_inlined_names(matcher);
-    adopt_orphans(matcher);
+    name_regions(matcher);
 }

@@ -30,8 +30,9 @@ static bool unwrap(struct span *name, const struct wrapper *wrapper)
          (at = span_find_char(span_from(inner, at - inner.at + 1), wrapper->suffix[0]));) {
         struct span rest = span_between(at, span_end(inner));
         /*
-         * The last match counts, as "_l2" may be in the function's name. Nested regions repeat a
-         * suffix with a '$', and then the first counts.
+         * The name ends at the last match of the suffix, since a function's own name may contain
+         * a text such as "_l2". A suffix that starts with '$' cannot be part of a name, and nested
+         * regions repeat it, so there the name ends at the first match.
          */
         if (strip_pattern(&rest, wrapper->suffix) && (!rest.length || rest.at[0] == '.') &&
             (!end || *at != '$'))
@@ -50,7 +51,7 @@ bool strip_wrapper(struct span *name)
     /* icx adds _tree_reduce_N to a reduction. In a plain C name, the user may have written that. */
     if (span_starts(*name, "_Z") && unwrap(name, &(struct wrapper){"", "_tree_reduce_#"}))
         return true;
-    /* Few names get past the first character. Each wrapper that has no prefix contains a '$'. */
+    /* For speed, a wrapper is tried only if its first character fits or the name has a '$'. */
     bool has_dollar = span_find_char(*name, '$');
     char first = span_first(*name);
     for (size_t i = 0; i < COUNT_OF(wrappers); i++)
@@ -107,7 +108,7 @@ void strip_clone_suffixes(struct spelling *spelling)
 {
     if (span_starts(spelling->stem, ".omp") || span_starts(spelling->stem, "..omp")) {
         spelling->stem = span_of("[OpenMP regions]");
-        spelling->is_region = spelling->is_orphan = true;
+        spelling->is_region = spelling->is_unnamed_region = true;
         return;
     }
     while (strip_printed_suffix(spelling, " [clone .", ']') ||
@@ -117,7 +118,10 @@ void strip_clone_suffixes(struct spelling *spelling)
         return;
     struct span directive = spelling->stem, text = span_take_until(&directive, ".DIR.");
     spelling->is_region |= directive.length > 0;
-    /* A mangled C++ name is unique without a number, and only suffixes follow its first dot. */
+    /*
+     * A mangled C++ name has no dot of its own, so all that follows a dot is a suffix. Rust's names
+     * start with _Z too, but may contain dots. They are recognised by the "17h" before their hash.
+     */
     bool is_cxx = span_starts(text, "_Z") && !span_find(text, "17h");
     text = without_suffixes(spelling, text, !is_cxx && !span_find_char(text, ')'));
     spelling->stem = is_cxx ? span_take(&text, '.') : text;

@@ -113,7 +113,10 @@ struct span unqualified_name(struct span stem)
     return span_between(start, end ? end : span_end(stem));
 }
 
-/* Some profilers print `from` where a demangler prints `to`. For a cast, "(long)4" becomes "4l". */
+/*
+ * Some profilers print the text `from` where a demangler prints `to`. A cast comes before a number,
+ * but its replacement comes after: "(long)4" becomes "4l".
+ */
 static const struct replacement {
     const char *from, *to;
     bool is_cast;

@@ -128,7 +128,10 @@ static void visit(struct tree *tree, const struct demangle_component *node)
         visit(tree, node->u.s_unary_num.sub);
         break;
     default:
-        /* Any other kind of leaf starts with a pointer to a text or table outside the block. */
+        /*
+         * libiberty does not say which other node types have children. A leaf is recognised by its
+         * first pointer, which leads out of the block of nodes, to a string or a static table.
+         */
         if (!node->u.s_binary.left || is_node(tree, node->u.s_binary.left)) {
             visit(tree, node->u.s_binary.left);
             visit(tree, node->u.s_binary.right);
@@ -136,7 +139,7 @@ static void visit(struct tree *tree, const struct demangle_component *node)
     }
 }
 
-/* Counts the letters from `first` that are followed by one from `second`, or by any if NULL. */
+/* Counts two-letter codes: "RO" and "TS" count RT, RS, OT and OS. NULL allows any second letter. */
 static size_t count_pairs(const char *name, const char *first, const char *second)
 {
     size_t count = 0;
@@ -187,7 +190,10 @@ static bool demangle_cxx(struct pool *pool, struct demangling *state, struct spa
 {
     bool is_quick = is_quick_to_search(pool, state, name);
     start(state, name);
-    /* libiberty copies the open templates for each reference to a template's parameter. */
+    /*
+     * For each reference to a template parameter (such as RT), libiberty may copy every template
+     * (I) of the name onto the stack. Too many copies would overflow the stack.
+     */
     size_t copies =
         count_pairs(state->mangled, "I", NULL) * count_pairs(state->mangled, "RO", "TS");
     return is_quick && copies <= MOST_SCOPE_COPIES && print_cxx(state);

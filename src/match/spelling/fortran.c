@@ -20,9 +20,7 @@ struct span fortran_without_underscore(struct span name)
     return span_strip_suffix(&shorter, "_") && span_find_char(shorter, '_') ? shorter : name;
 }
 
-/*
- * In Fortran, a module procedure has a module, and an internal procedure a parent that contains it.
- */
+/* A module procedure has a module. An internal procedure has a parent, which contains it. */
 struct fortran_name {
     struct span module, parent, procedure;
 };
@@ -44,9 +42,7 @@ static struct fortran_name parse_flang(struct span rest)
     return name;
 }
 
-/*
- * Parses the manglings that only Fortran uses. A name such as "solve_" could be C's, and is kept.
- */
+/* Parses the manglings that only Fortran uses. "solve_" could be a C name, and is left alone. */
 static struct fortran_name parse_fortran(struct span text)
 {
     struct fortran_name name = {0};

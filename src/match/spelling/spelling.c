@@ -15,9 +15,7 @@ static bool ends_in_address(struct span name)
 /* Tells whether a profiler wrote an address or a placeholder because it found no symbol. */
 static bool is_unresolved(struct span name)
 {
-    /*
-     * Stack collapsers write "[module]" for an unknown frame, but "[OpenMP ...]" is VTune's name.
-     */
+    /* Stack collapsers write "[module]" for an unknown frame. VTune's "[OpenMP ...]" is known. */
     if (span_first(name) == '[')
         return span_last(name) == ']' && !span_starts(name, "[OpenMP ") &&
                !span_starts(name, "[TBB ");
@@ -27,9 +25,7 @@ static bool is_unresolved(struct span name)
            ends_in_address(name);
 }
 
-/*
- * Strips the suffix of f@plt or memcpy@@GLIBC_2.14. MAQAO's names for a whole PLT become "[plt]".
- */
+/* Strips the suffix of f@plt or memcpy@@GLIBC_2.14. MAQAO's names for a PLT become "[plt]". */
 static struct span without_linker_suffix(struct span name)
 {
     struct span suffix = name, function = span_take(&suffix, '@');

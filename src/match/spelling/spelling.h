@@ -20,9 +20,9 @@ struct spelling {
     struct span parameters; /* Parameters look like "(int) const", or are empty if not known. */
     struct span tag;
     unsigned tag_kind : 3;
-    bool is_region : 1;  /* A region is code that was outlined from a function, as for OpenMP. */
-    bool is_orphan : 1;  /* An orphan is a region whose name does not contain its function's. */
-    bool is_mangled : 1; /* The parameters of a name that was mangled are exact. */
+    bool is_region : 1; /* A region is code that was outlined from a function, as for OpenMP. */
+    bool is_unnamed_region : 1; /* The region's name does not say which function it is from. */
+    bool is_mangled : 1;        /* The parameters of a name that was mangled are exact. */
     bool is_unresolved : 1;
     bool is_spinning : 1; /* Some profilers list a function's spin time as a symbol of its own. */
     bool is_module_procedure : 1;
