@@ -71,3 +71,9 @@ static inline const struct judgement *step_change(const struct step *step)
 {
     return &step->diff.ranking.outcomes[STEP_AFTER].change;
 }
+
+/* A step is never a tie or unclear, because the test that found it used the whole series. */
+static inline enum verdict step_verdict(const struct step *step)
+{
+    return step_change(step)->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+}

@@ -140,8 +140,7 @@ bool lockstep_run_slice(struct child *child, double seconds);
 
 /* answers.c */
 
-/* Compares each build's output with its baseline's, and leaves remarks on the builds that differ.
- */
+/* Compares each build's output with its baseline's, and adds a remark where they differ. */
 void compare_outputs(struct pool *pool, struct session *session);
 
 /* schedule.c */

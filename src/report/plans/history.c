@@ -28,8 +28,7 @@ static struct explanation explain_steps(struct pool *pool, const struct history 
     }
     struct text text = {.pool = pool};
     SAY(&text, "At %s, %s became %s.", history->points.at[group->largest->point],
-        text_list(pool, &changes, MOST_NAMES),
-        step_change(group->largest)->delta > 0 ? "slower" : "faster");
+        text_list(pool, &changes, MOST_NAMES), verdict_names[step_verdict(group->largest)]);
     if (group->moved_alike)
         SAY(&text, "All moved alike, which points to the source or the machine.");
     return explain_step(&text, group->largest);

@@ -91,9 +91,7 @@ static void write_ranking_with_dots(struct output *out, const comparison *c,
     VEC_PUSH(pool, plots, text_string(&scale));
     VEC_EACH (run, runs) {
         struct dot dot = dot_of(c, *run);
-        /*
-         * The baseline's row is shaded too, so that the band of ties runs unbroken down the chart.
-         */
+        /* The baseline's row is shaded too, so that the band of ties has no gap. */
         if (dot.verdict == VERDICT_BASELINE && plan_has_one_baseline(&c->diff.evidence->plan))
             dot.tie_band = (struct interval){-narrowest_band, narrowest_band};
         VEC_PUSH(pool, plots, html_dot(pool, axis, &ticks, dot));
@@ -149,9 +147,7 @@ static const char **html_run_labels(struct pool *pool, const struct evidence *e)
     return html_labels(pool, &names);
 }
 
-/*
- * A waterfall chart leads from a baseline's total to a run's, with a bar for each function or sum.
- */
+/* A waterfall chart leads from a baseline's total to a run's, with a bar for each function. */
 struct waterfall {
     const struct diff *diff;
     line_list lines;
@@ -281,8 +277,7 @@ static waterfall_list waterfalls_of_steps(struct pool *pool, const struct histor
                 pool_printf(pool, "%s at %s", series->name, history->points.at[step->point]);
             waterfall.point = step->point;
             waterfall.series = series;
-            /* A step was found in the whole series, so it is never shown as a tie or as unclear. */
-            waterfall.verdict = step_change(step)->delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+            waterfall.verdict = step_verdict(step);
             if (waterfall.lines.count)
                 VEC_PUSH(pool, all, waterfall);
         }

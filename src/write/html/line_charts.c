@@ -148,7 +148,7 @@ static void add_levels_and_steps(struct chart *chart, const struct history_serie
     double end = chart->x.high, last_label = INFINITY;
     for (size_t i = series->steps.count; i--;) {
         const struct step *step = &series->steps.at[i];
-        const char *direction = step_change(step)->delta > 0 ? "slower" : "faster";
+        const char *direction = verdict_names[step_verdict(step)];
         double x = (double)step->point - 0.5, label = fmax(10, fmin(90, axis_pct(chart->x, x)));
         add_line(chart, "level", x, series->levels[i + 1], end, series->levels[i + 1]);
         add_line(chart, pool_printf(pool, "step %s", direction), x, chart->y.low, x, chart->y.high);
