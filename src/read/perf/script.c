@@ -179,6 +179,12 @@ static bool awaits_real_frame(const struct script *script)
     return script->held.count && VEC_LAST(script->held).inlined;
 }
 
+static void note_frame_fields(struct shape *shape, const struct frame *frame)
+{
+    shape->has_symbols |= frame->symbol.length > 0;
+    shape->has_modules |= frame->module.length > 0;
+}
+
 static void hold_frame(struct script *script, const struct frame *frame)
 {
     uint64_t address_hash = hash_span(frame->address);
@@ -189,8 +195,7 @@ static void hold_frame(struct script *script, const struct frame *frame)
     text_append(&script->held_module, frame->module);
     VEC_PUSH(script->input->pool, script->held,
              (struct held_frame){frame->symbol.length, NULL, address_hash, frame->inlined});
-    script->shape.has_symbols |= frame->symbol.length > 0;
-    script->shape.has_modules |= frame->module.length > 0;
+    note_frame_fields(&script->shape, frame);
 }
 
 /* Only a leaf keeps its source line, since the lines of callers would just split the call tree. */
@@ -450,6 +455,16 @@ static void read_pasted_lines(struct script *script, struct span text)
     }
 }
 
+/* Adds a caller whose line names its module. Such a frame is complete, so it is not held back. */
+static void add_new_caller(struct script *script, const struct frame *frame, uint64_t hash)
+{
+    count_frame_line(script);
+    flush_held_frames(script);
+    note_frame_fields(&script->shape, frame);
+    VEC_PUSH(script->input->pool, script->frames, symbol_of(script, frame->symbol, frame->module));
+    cache_put(script->input->pool, &script->callers, hash, VEC_LAST(script->frames));
+}
+
 static void read_raw_line(struct script *script, struct span line, uint64_t hash)
 {
     /* A leaf is sampled at any address, so only the lines of callers are worth caching. */
@@ -462,18 +477,14 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
         return;
     }
     line = input_clean(script->input, line);
+    struct frame frame;
     if ((script->shape.form == FORM_UNKNOWN || line.length > LONGEST_USUAL_LINE) &&
-        script_is_pasted(line)) {
+        script_is_pasted(line))
         read_pasted_lines(script, line);
-        return;
-    }
-    size_t frame_lines = script->frame_lines;
-    read_line(script, line);
-    /* A frame that names its module is not inlined, so no later line can change its symbol. */
-    if (is_caller && script->frame_lines > frame_lines && script->held_module.bytes.count) {
-        flush_held_frames(script);
-        cache_put(script->input->pool, &script->callers, hash, VEC_LAST(script->frames));
-    }
+    else if (is_caller && span_last(line) == ')' && frame_parse(line, &frame) && frame.module.length)
+        add_new_caller(script, &frame, hash);
+    else
+        read_line(script, line);
 }
 
 /* Hashing some lines ahead lets the processor wait only once for all their slots in the cache. */

@@ -25,7 +25,7 @@ static const char *matching_parenthesis(struct span text)
 }
 
 /* Drops the "+0x1f" that follows a symbol, and under -F +dsoff also a module. */
-static struct span without_offset(struct span text)
+static inline struct span without_offset(struct span text)
 {
     struct span rest = text;
     return span_strip_trailing(&rest, is_hex) && span_strip_suffix(&rest, "+0x") ? rest : text;
