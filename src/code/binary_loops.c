@@ -30,14 +30,6 @@ struct binary_loops {
     struct map functions_by_start, never_returns_by_start;
 };
 
-/*
- * An inline stack lists the functions that an instruction lies in: its symbol, then each inlinee.
- */
-struct inline_stack {
-    const struct source_frame *frames;
-    size_t count;
-};
-
 struct analysis {
     struct pool *pool, *scratch;
     struct binary *binary;
@@ -58,14 +50,14 @@ static struct span bytes_at(void *program, uint64_t address)
     return binary_bytes_at(((struct binary_loops *)program)->binary, address);
 }
 
-static struct code_range code_of(struct binary_loops *loops, struct binary_symbol symbol)
+static struct code_range code_of(struct binary_loops *loops, struct code_symbol symbol)
 {
     struct span bytes = bytes_at(loops, symbol.start);
     return (struct code_range){symbol.start, span_head(bytes, symbol.end - symbol.start)};
 }
 
 /* A call through the PLT is named after the function in the other module that it reaches. */
-static struct span callee_name(struct binary_symbol symbol)
+static struct span callee_name(struct code_symbol symbol)
 {
     struct span name = span_of(symbol.name);
     span_strip_suffix(&name, "@plt");
@@ -79,7 +71,7 @@ static bool never_returns(void *program, uint64_t callee)
     uint32_t known = map_get(&loops->never_returns_by_start, key_number(callee));
     if (known != NO_INDEX)
         return known;
-    struct binary_symbol symbol = binary_symbol_at(loops->binary, callee);
+    struct code_symbol symbol = symbol_list_find(&loops->binary->symbols, callee);
     struct span name = callee_name(symbol);
     struct code_range code = code_of(loops, symbol);
     code.bytes = span_head(code.bytes, LARGEST_FUNCTION_KIB * KIBIBYTE);
@@ -107,16 +99,10 @@ static struct inline_stack stack_of(const struct analysis *analysis, uint32_t in
         struct code_location location;
         binary_locate(analysis->binary, analysis->flow.instructions.at[instruction].address,
                       &location);
-        *stack =
-            copy_stack(analysis->scratch,
-                       (struct inline_stack){location.frames, at_least(location.frame_count, 1)});
+        *stack = copy_stack(analysis->scratch,
+                            (struct inline_stack){location.frames, location.frame_count});
     }
     return *stack;
-}
-
-static struct inline_stack stack_of_loop(const struct machine_loop *loop)
-{
-    return (struct inline_stack){loop->frames, loop->frame_count};
 }
 
 /* Counts the leading frames in which two inline stacks have the same callees and calling lines. */
@@ -160,9 +146,8 @@ static struct inline_stack find_call(const struct analysis *analysis, const stru
      * a loop also belongs to the function of an outer loop, if that function has most of its code.
      */
     for (const struct machine_loop *outer = parent; outer; outer = outer->parent)
-        if (outer->frame_count > best.count &&
-            fraction_within(analysis, stack_of_loop(outer), nest) > 0.5)
-            best = stack_of_loop(outer);
+        if (outer->stack.count > best.count && fraction_within(analysis, outer->stack, nest) > 0.5)
+            best = outer->stack;
     return best;
 }
 
@@ -171,9 +156,9 @@ static struct source_line line_in(const struct analysis *analysis, const struct 
                                   uint32_t instruction)
 {
     struct inline_stack stack = stack_of(analysis, instruction);
-    if (shared_frames(stack_of_loop(loop), stack) < loop->frame_count)
+    if (shared_frames(loop->stack, stack) < loop->stack.count)
         return (struct source_line){0};
-    struct source_line line = stack.frames[loop->frame_count - 1].at;
+    struct source_line line = stack.frames[loop->stack.count - 1].at;
     bool is_in_file = line.file && (!loop->file || !strcmp(line.file, loop->file));
     return is_in_file ? line : (struct source_line){0};
 }
@@ -210,7 +195,7 @@ static void list_instructions(const struct analysis *analysis, const struct cycl
         const struct instruction *instruction = &analysis->flow.instructions.at[*index];
         struct span callee = NO_SPAN;
         if (instruction->flow == FLOW_CALL && instruction->target)
-            callee = callee_name(binary_symbol_at(analysis->binary, instruction->target));
+            callee = callee_name(symbol_list_find(&analysis->binary->symbols, instruction->target));
         if (callee.length && map_add(analysis->scratch, &seen, key_text(callee)))
             VEC_PUSH(pool, loop->callees, span_copy(pool, callee).at);
         if (cycle->own.count <= LONGEST_LISTING)
@@ -240,8 +225,8 @@ static bool is_vector_version(const struct machine_loop *loop, const struct mach
 {
     return other->features[LOOP_VECTOR_BITS] > 0 && other->features[LOOP_INNERMOST] > 0 &&
            (other->features[LOOP_OPERATIONS] > 0) == (loop->features[LOOP_OPERATIONS] > 0) &&
-           loop->frame_count == other->frame_count &&
-           shared_frames(stack_of_loop(loop), stack_of_loop(other)) == loop->frame_count &&
+           loop->stack.count == other->stack.count &&
+           shared_frames(loop->stack, other->stack) == loop->stack.count &&
            source_ranges_likeness(&loop->lines, &other->lines, 0) >= alike_lines;
 }
 
@@ -278,9 +263,8 @@ static struct machine_loop *describe_loops(const struct analysis *analysis)
             VEC_PUSH(analysis->scratch, nests[i], 0);
         loop->header = cycle->header;
         loop->parent = cycle->parent == NO_INDEX ? NULL : &loops[cycle->parent];
-        struct inline_stack call = find_call(analysis, cycle, loop->parent, nests[i]);
-        loop->frames = copy_stack(analysis->pool, call).frames;
-        loop->frame_count = call.count;
+        loop->stack =
+            copy_stack(analysis->pool, find_call(analysis, cycle, loop->parent, nests[i]));
         find_lines(analysis, loop, nests[i]);
         features_count(analysis->scratch, flow, cycle, loop->features);
         if (!cycle->is_interpreter)
@@ -291,7 +275,7 @@ static struct machine_loop *describe_loops(const struct analysis *analysis)
 }
 
 static struct decoded_function decode_function(struct binary_loops *loops, struct pool *scratch,
-                                               struct binary_symbol symbol)
+                                               struct code_symbol symbol)
 {
     struct analysis analysis = {.pool = loops->pool, .scratch = scratch, .binary = loops->binary};
     struct function_code code = {code_of(loops, symbol), bytes_at, never_returns, loops};
@@ -316,7 +300,7 @@ struct loop_search binary_loops_find(struct binary_loops *loops, uint64_t addres
 {
     if (!loops->binary->is_x86_64)
         return (struct loop_search){.decoding = DECODING_OTHER_PROCESSOR};
-    struct binary_symbol symbol = binary_symbol_at(loops->binary, address);
+    struct code_symbol symbol = symbol_list_find(&loops->binary->symbols, address);
     uint32_t at = map_get(&loops->functions_by_start, key_number(symbol.start));
     if (at == NO_INDEX) {
         struct pool *scratch = pool_child(loops->pool);

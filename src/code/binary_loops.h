@@ -14,11 +14,8 @@ struct loop_instruction {
 struct machine_loop {
     uint64_t header;                   /* The loop is entered at this address. */
     const struct machine_loop *parent; /* The parent of an outermost loop is NULL. */
-    /*
-     * The frames are the symbol and its inlinees, down to the function where the loop is written.
-     */
-    const struct source_frame *frames;
-    size_t frame_count;
+    /* The stack goes from the symbol down to the function in which the loop is written. */
+    struct inline_stack stack;
     const char *file;        /* A loop without lines has a NULL file. */
     source_range_list lines; /* A loop's lines include those of its inner loops. */
     string_list callees;

@@ -61,11 +61,3 @@ struct span binary_bytes_at(const struct binary *binary, uint64_t address)
             return span_from(segment->bytes, address - segment->address);
     return NO_SPAN;
 }
-
-struct binary_symbol binary_symbol_at(const struct binary *binary, uint64_t address)
-{
-    const struct range *range = ranges_find(&binary->symbols.ranges, address);
-    if (!range)
-        return (struct binary_symbol){0};
-    return (struct binary_symbol){binary->symbols.names.at[range->value], range->start, range->end};
-}

@@ -79,13 +79,6 @@ uint64_t binary_address(const struct binary *binary, uint64_t offset);
 /* Returns what is loaded from the address to the end of its segment, which may be nothing. */
 struct span binary_bytes_at(const struct binary *binary, uint64_t address);
 
-struct binary_symbol {
-    const char *name; /* An address outside every symbol gives NULL. */
-    uint64_t start, end;
-};
-
-struct binary_symbol binary_symbol_at(const struct binary *binary, uint64_t address);
-
 /* The file is NULL where the line is not known. */
 struct source_line {
     const char *file;
@@ -110,11 +103,8 @@ enum debug_state {
     DEBUG_STATE_COUNT
 };
 
-/* The texts of a location live as long as the binary. */
-struct code_location {
-    /* The symbol comes first, then the calls inlined into it. Code with no symbol has no frames. */
-    struct source_frame frames[MOST_SOURCE_FRAMES];
-    size_t frame_count;
+/* Holds what a binary tells about the code at an address, apart from its place in the source. */
+struct code_facts {
     const char *producer;        /* The producer is the compiler with its flags, or NULL. */
     const char *build_directory; /* Relative paths start in this directory, which may be NULL. */
     enum debug_state debug_state;
@@ -122,14 +112,26 @@ struct code_location {
     bool return_is_unsaved;
 };
 
+/* An inline stack has a frame for the symbol at an address, then one for each inlined call. */
+struct inline_stack {
+    const struct source_frame *frames;
+    size_t count;
+};
+
+/* The texts of a location live as long as the binary. */
+struct code_location {
+    /* The frames form an inline stack. Code with no symbol has one frame, whose name is NULL. */
+    struct source_frame frames[MOST_SOURCE_FRAMES];
+    size_t frame_count;
+    struct code_facts facts;
+};
+
 /* Starts a location with nothing but its symbol, whose name may be NULL. */
 static inline void code_location_start(struct code_location *location, const char *name)
 {
     location->frames[0] = (struct source_frame){.name = name};
-    location->frame_count = name ? 1 : 0;
-    location->producer = location->build_directory = NULL;
-    location->debug_state = DEBUG_INFO_ABSENT;
-    location->return_is_unsaved = false;
+    location->frame_count = 1;
+    location->facts = (struct code_facts){0};
 }
 
 void binary_locate(struct binary *binary, uint64_t address, struct code_location *location);

@@ -17,9 +17,7 @@ struct function_description {
     struct source_frame region_parent;
 };
 
-/*
- * A scope is a function, an inlined call, or a namespace, module or type that may hold a function.
- */
+/* A scope is a function, an inlined call, or a namespace, module or type that may hold one. */
 struct scope {
     Dwarf_Die die;
     uint32_t parent; /* A scope at the top of its unit has NO_INDEX. */
@@ -30,10 +28,7 @@ struct scope {
 
 struct unit {
     Dwarf_Die die;
-    /*
-     * Under -gsplit-dwarf, addresses and lines stay in a skeleton unit. Otherwise this equals
-     * `die`.
-     */
+    /* -gsplit-dwarf leaves addresses and lines in a skeleton. Other units are their own. */
     Dwarf_Die skeleton;
     bool is_read;
     enum debug_state state;
@@ -425,7 +420,8 @@ static void add_frames(struct debug_info *info, struct unit *unit, uint32_t inde
         scope->description = describe(info, unit, scope);
     const struct function_description *function = scope->description;
     if (!is_inlined(scope)) {
-        location->producer = function->producer ? function->producer : location->producer;
+        if (function->producer)
+            location->facts.producer = function->producer;
         location->frames[0].declared = function->declared;
         location->frames[0].at = line;
         add_frame(location, function->region_parent.name, function->region_parent.declared, line);
@@ -438,7 +434,7 @@ static void add_frames(struct debug_info *info, struct unit *unit, uint32_t inde
         if (!function->declared.file && !linkage_name(&scope->die) &&
             !dwarf_hasattr_integrate(&scope->die, DW_AT_artificial) &&
             is_cpp(dwarf_srclang(&unit->die)))
-            location->debug_state = DEBUG_INFO_SHORT_NAMES;
+            location->facts.debug_state = DEBUG_INFO_SHORT_NAMES;
     }
 }
 
@@ -447,16 +443,17 @@ static void locate_in_unit(struct debug_info *info, uint64_t address,
 {
     const struct range *found = ranges_find(&info->code, address);
     if (!found) {
-        location->debug_state = info->state_outside_units;
+        location->facts.debug_state = info->state_outside_units;
         return;
     }
     struct unit *unit = read_unit(info, found->value);
     const char *producer = die_text(&unit->die, DW_AT_producer);
-    location->producer = producer ? producer : location->producer;
-    location->build_directory = die_text(&unit->skeleton, DW_AT_comp_dir);
+    if (producer)
+        location->facts.producer = producer;
+    location->facts.build_directory = die_text(&unit->skeleton, DW_AT_comp_dir);
     const struct line_row *row = find_line(info, unit, address);
     location->frames[0].at = line_in_unit(&unit->skeleton, row->file, row->line);
-    location->debug_state = unit->state;
+    location->facts.debug_state = unit->state;
     const struct range *innermost = ranges_find(&unit->code, address);
     if (innermost)
         add_frames(info, unit, innermost->value, location->frames[0].at, location);
@@ -466,10 +463,10 @@ void binary_locate(struct binary *binary, uint64_t address, struct code_location
 {
     struct debug_info *info = binary->debug_info;
     debug_info_start_query(info);
-    code_location_start(location, symbol_list_find(&binary->symbols, address));
-    location->producer = info->compiler;
-    if (location->frame_count)
+    code_location_start(location, symbol_list_find(&binary->symbols, address).name);
+    location->facts.producer = info->compiler;
+    if (location->frames[0].name)
         locate_in_unit(info, address, location);
-    location->return_is_unsaved = info->is_power && return_is_unsaved(info, address);
+    location->facts.return_is_unsaved = info->is_power && return_is_unsaved(info, address);
     debug_info_end_query(info);
 }

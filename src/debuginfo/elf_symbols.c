@@ -126,7 +126,7 @@ static void add_stubs(struct pool *pool, const struct elf_file *file, struct sym
         for (size_t at = 0; at < code.length; at += size) {
             uint64_t address = header.sh_addr + at;
             const char *name =
-                symbol_list_find(&slots, slot_of_x86_stub(span_from(code, at), address));
+                symbol_list_find(&slots, slot_of_x86_stub(span_from(code, at), address)).name;
             if (name)
                 symbol_list_add(pool, list, address, address + size,
                                 pool_printf(pool, "%s@plt", name));

@@ -13,10 +13,12 @@ void symbol_list_add(struct pool *pool, struct symbol_list *list, uint64_t start
     VEC_PUSH(pool, list->names, name);
 }
 
-const char *symbol_list_find(const struct symbol_list *list, uint64_t address)
+struct code_symbol symbol_list_find(const struct symbol_list *list, uint64_t address)
 {
     const struct range *range = ranges_find(&list->ranges, address);
-    return range ? list->names.at[range->value] : NULL;
+    if (!range)
+        return (struct code_symbol){0};
+    return (struct code_symbol){list->names.at[range->value], range->start, range->end};
 }
 
 /* A file in /proc states no size, so this reads until the end. */

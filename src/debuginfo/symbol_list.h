@@ -10,8 +10,13 @@ struct symbol_list {
 
 void symbol_list_add(struct pool *pool, struct symbol_list *list, uint64_t start, uint64_t end,
                      const char *name);
-/* Returns NULL if no symbol holds the address. */
-const char *symbol_list_find(const struct symbol_list *list, uint64_t address);
+
+struct code_symbol {
+    const char *name; /* An address outside every symbol gives NULL. */
+    uint64_t start, end;
+};
+
+struct code_symbol symbol_list_find(const struct symbol_list *list, uint64_t address);
 
 struct kernel_symbols {
     struct symbol_list list; /* A name in a module is followed by a tab and "[module]". */

@@ -41,11 +41,12 @@ def by_name(result, key="samples"):
     simple().file(), simple().pipe(), gzip.compress(simple().file(), mtime=0),
     simple().compress().file(), simple().compress(padded_form=True).pipe(),
     simple(Event(size=64)).file(), simple(Event(size=152)).file(), simple(Event(size=152)).pipe(),
+    simple(Event(size=64)).pipe(),
     simple(Event(fields=0)).file(),
     simple(Event(fields=0, period=1000, flags=FREQUENCY | ENABLE_ON_EXEC)).file(),
     simple().add(99, b"a later perf's record...", 5).file(),
-], ids=["file", "pipe", "gzip", "zstd", "padded zstd", "old", "new", "new pipe", "fixed period",
-        "no period", "new record"])
+], ids=["file", "pipe", "gzip", "zstd", "padded zstd", "old", "new", "new pipe", "old pipe",
+        "fixed period", "no period", "new record"])
 def test_every_form_gives_the_same(content):
     figures, result = read(content, env={"PATH": "/nonexistent"})
     expected = {"wall_time_s": 0.15, "cpu_time_s": 0.1, "samples": 100, "threads": 1,

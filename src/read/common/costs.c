@@ -78,9 +78,7 @@ void costs_drop_paths(struct costs *costs)
     call_tree_drop(costs->tally->reading->kept, &costs->tally->calls);
 }
 
-/*
- * Finds whether rows are missing, from the tool's own total or from shares that add to under 100%.
- */
+/* Finds whether rows are missing, from the tool's own total or from shares that fall short. */
 static void find_total(struct costs *costs)
 {
     const double share_rounding_pct = 0.05, rows = (double)costs->rows;

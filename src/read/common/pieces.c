@@ -14,9 +14,7 @@
 struct piece {
     const struct whole *whole;
     uint64_t start, end;
-    /*
-     * Each copy of the reader has its own root pool. The first piece has no copy, and so has NULL.
-     */
+    /* Each copy of the reader has a root pool. The first piece needs no copy, and has NULL. */
     struct pool *tree;
     struct reading reading;
     struct input *input;

@@ -202,9 +202,7 @@ static void absorb(struct tally *whole, const struct tally *part, const uint32_t
 
 static bool can_merge(const struct tallies *whole, const struct tallies *next)
 {
-    /*
-     * Doubles add whole numbers exactly up to 2^53, so below that the order of adding is harmless.
-     */
+    /* Doubles add whole numbers exactly up to 2^53, so below that their order is irrelevant. */
     const double exact_limit = 0x1p53;
     VEC_EACH (part, next->list) {
         uint32_t at = map_get(&whole->by_event, key_string((*part)->event));

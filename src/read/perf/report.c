@@ -32,9 +32,7 @@ struct layout {
     char separator;    /* perf report -t sets a separator. */
 };
 
-/*
- * A row's fields are indexed by the kind of column, and are empty for kinds that the table lacks.
- */
+/* A row's fields are indexed by kind of column, and are empty for kinds that the table lacks. */
 struct row {
     struct span fields[COLUMN_KINDS];
 };
@@ -96,9 +94,7 @@ struct report {
     struct tallies tallies;
     struct losses losses;
     bool is_filtered; /* perf said that it shows only some modules, commands or symbols. */
-    /*
-     * With --dsos or --symbols set to one name, perf drops the column and prints the name on top.
-     */
+    /* If --dsos or --symbols has one name, perf prints that on top in place of the column. */
     struct span only_module, only_symbol;
     struct pool *table_pool;
     struct table table;
@@ -128,9 +124,7 @@ static void add_column(struct layout *layout, enum column_kind kind, size_t star
 {
     if (layout->count == COUNT_OF(layout->kinds))
         return;
-    /*
-     * A branch report has module and symbol columns for source and target; the source's are used.
-     */
+    /* A branch report has a module and symbol for source and target. The source's are used. */
     if (layout->has[kind] && kind > COLUMN_OTHER_NUMBER)
         kind = COLUMN_OTHER;
     layout->has[kind] = true;

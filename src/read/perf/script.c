@@ -25,9 +25,7 @@ struct frame_cache {
     size_t count, mask;
 };
 
-/*
- * perf script -F chooses the fields, so the reader learns from the lines which ones the file has.
- */
+/* perf script -F chooses the fields, so the reader learns from the lines which ones there are. */
 struct shape {
     enum form form;
     bool names_events, has_symbols, has_modules, has_one_line_samples;
@@ -62,9 +60,7 @@ struct script {
     struct frame_cache callers; /* The key is the whole line of a frame that is no leaf. */
     struct frame_cache symbols; /* The key is a name with its module. */
     bool is_copy;               /* A copy reads one piece of the file; see read/common/pieces.h. */
-    /*
-     * The previous line is kept if it may be a sample's header, which a frame after it would prove.
-     */
+    /* The previous line is kept here if a frame after it would prove it a sample's header. */
     struct text possible_header;
     bool in_other_record;
     uint32_t last_root; /* The last sample that was counted has this outermost frame. */
@@ -281,9 +277,7 @@ static void start_sample(struct script *script, const struct sample_header *head
 static inline void count_frame_line(struct script *script)
 {
     if (!script->frame_lines) {
-        /*
-         * A sample with a stack has no frame in its header, so what seemed one was a data address.
-         */
+        /* A sample with a stack has no frame in its header; what seemed one was a data address. */
         drop_held_frames(script);
         script->tally->has_stacks = true;
     }
@@ -365,10 +359,7 @@ static bool is_source_code(struct span line)
     return span_strip_prefix(&line, "|") && is_digit(span_first(line));
 }
 
-/*
- * Reads a line that has no time and no tab. Returns true if a frame after it would make it a
- * header.
- */
+/* Reads a line with no time or tab. Returns true if a frame after it would make it a header. */
 static bool read_untimed_line(struct script *script, const struct sample_header *header,
                               struct span line)
 {
@@ -481,7 +472,8 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
     if ((script->shape.form == FORM_UNKNOWN || line.length > LONGEST_USUAL_LINE) &&
         script_is_pasted(line))
         read_pasted_lines(script, line);
-    else if (is_caller && span_last(line) == ')' && frame_parse(line, &frame) && frame.module.length)
+    else if (is_caller && span_last(line) == ')' && frame_parse(line, &frame) &&
+             frame.module.length)
         add_new_caller(script, &frame, hash);
     else
         read_line(script, line);

@@ -11,9 +11,7 @@ struct span perf_module(struct span printed);
 /* Returns the "file.c:12" that a text starts with, or NULL for "??:0" and the like. */
 const struct source *perf_source_line(struct symbols *symbols, struct span text);
 
-/*
- * perf may report one loss in records, in the header and in a warning, so the largest count wins.
- */
+/* perf may report one loss in records, the header and a warning, so the largest count is used. */
 struct losses {
     double in_records, in_header, in_warning;
     bool has_loss; /* Some reports of a loss give no count. */

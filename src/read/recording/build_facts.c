@@ -58,19 +58,17 @@ static bool may_be_users_code(const struct image *image)
 static bool is_users_code(const struct site *site)
 {
     return may_be_users_code(site->image) &&
-           (site->debug_state != DEBUG_INFO_ABSENT || !is_library(site->image));
+           (site->facts.debug_state != DEBUG_INFO_ABSENT || !is_library(site->image));
 }
 
-/*
- * Takes the compiler and flags from the user's hottest code, even if system libraries are hotter.
- */
+/* Takes the compiler and flags from the user's hottest code, even if system code is hotter. */
 static void describe_compiler(const struct recording *recording, struct profile *profile)
 {
     struct ranking users = {0}, systems = {0};
-    VEC_EACH (site, recording->leaves)
-        if (is_users_code(*site) || (*site)->debug_state != DEBUG_INFO_ABSENT)
+    VEC_EACH (site, recording->sites)
+        if (is_users_code(*site) || (*site)->facts.debug_state != DEBUG_INFO_ABSENT)
             rank(recording->pool, is_users_code(*site) ? &users : &systems,
-                 span_of((*site)->producer), (*site)->samples);
+                 span_of((*site)->facts.producer), (*site)->samples);
     struct ranking *producers = users.list.count ? &users : &systems;
     if (!producers->list.count)
         return;
@@ -95,11 +93,11 @@ static void list_source_directories(const struct recording *recording, struct pr
 {
     struct pool *pool = pool_child(recording->pool);
     struct ranking directories = {0};
-    VEC_EACH (entry, recording->leaves) {
+    VEC_EACH (entry, recording->sites) {
         const struct site *site = *entry;
         for (size_t i = 0; i < COUNT_OF(site->source_files) && site->source_files[i]; i++)
             rank(pool, &directories,
-                 span_of(directory_of(pool, site->source_files[i], site->build_directory)),
+                 span_of(directory_of(pool, site->source_files[i], site->facts.build_directory)),
                  site->samples);
     }
     VEC_SORT(directories.list, hottest_first);
@@ -130,7 +128,7 @@ static void remark_on_unnamed(const struct recording *recording, double all,
                               struct profile *profile)
 {
     const struct image *worst = recording->unmapped;
-    VEC_EACH (site, recording->leaves) {
+    VEC_EACH (site, recording->sites) {
         struct image *image = (*site)->image;
         if ((*site)->is_named || (image->state == IMAGE_STRIPPED && is_library(image)))
             continue;
@@ -154,10 +152,10 @@ static void remark_on_debug_info(const struct recording *recording, double all,
         [DEBUG_INFO_LACKS_DWO] = "missing_dwo",
         [DEBUG_INFO_SHORT_NAMES] = "line_tables_only"};
     double samples[DEBUG_STATE_COUNT] = {0}, in_plain_libraries = 0;
-    VEC_EACH (entry, recording->leaves) {
+    VEC_EACH (entry, recording->sites) {
         const struct site *site = *entry;
         if (site->is_named && is_users_code(site))
-            samples[site->debug_state] += site->samples;
+            samples[site->facts.debug_state] += site->samples;
         else if (site->is_named && may_be_users_code(site->image))
             in_plain_libraries += site->samples;
     }
@@ -180,7 +178,7 @@ static void remark_on_decoding(const struct recording *recording, double all,
                                         [DECODING_TOO_LARGE] = "huge_function",
                                         [DECODING_FAILED] = "unknown_instructions"};
     double samples[DECODING_COUNT] = {0};
-    VEC_EACH (site, recording->leaves)
+    VEC_EACH (site, recording->sites)
         samples[(*site)->decoding] += (*site)->samples;
     for (enum decoding decoding = DECODED + 1; decoding < DECODING_COUNT; decoding++)
         if (percent(samples[decoding], all) >= MANY_UNDECODED)

@@ -136,7 +136,7 @@ static void add_linked_caller(struct count *count, uint16_t mode, struct site *i
     if (calling_function != symbols_whole(symbols, site_leaf(count->recording, interrupted)))
         add_caller(count, caller);
     /* The function has not saved its return address yet, so the next entry is a stale one. */
-    if (interrupted->return_is_unsaved && peek_address(*chain))
+    if (interrupted->facts.return_is_unsaved && peek_address(*chain))
         fields_u64(chain);
 }
 
@@ -269,9 +269,7 @@ static void open_tallies(const struct recording *recording, struct tallies *tall
     }
 }
 
-/*
- * Adds a run without samples, for a command that only slept or that perf was not allowed to follow.
- */
+/* Adds a run without samples, for a command that only slept or that perf could not follow. */
 static struct profile *add_idle_run(const struct recording *recording, const struct event *event)
 {
     struct tally *tally = tally_new(recording->reading, recording->input, span_of(event->name));
@@ -298,6 +296,7 @@ struct profile *recording_count(struct recording *recording)
                           .is_aarch64 = span_is(architecture, "aarch64")};
     struct tallies tallies = {.reading = recording->reading, .input = recording->input};
     open_tallies(recording, &tallies);
+    recording->recent_sites = POOL_ARRAY(recording->pool, struct site *, 1 << RECENT_BITS);
     recording_walk(recording, (struct record_visitor){add_sample, NULL, &count});
     struct profile *profile = tallies_finish(&tallies);
     describe_code(recording, count.samples, profile);

@@ -63,9 +63,7 @@ void recording_read_bytes(const struct recording *recording, int descriptor, uin
     }
 }
 
-/*
- * Names an event from its attributes. perf's own name replaces this, except in a pipe of old perf.
- */
+/* Names an event from its attributes. perf's own name replaces this, if the recording has one. */
 static const char *plain_name(struct pool *pool, const struct perf_event_attr *attr)
 {
     static const char *const hardware[] = {"cycles",       "instructions", "cache-references",

@@ -15,6 +15,7 @@
 #define RECORDING_MAGIC "PERFILE2"
 #define RECORDING_MAGIC_SWAPPED "2ELIFREP"
 #define KERNEL_PROCESS UINT32_MAX
+#define RECENT_BITS 14
 
 /* These types of record are perf's own, or newer than the kernel headers that ovdiff supports. */
 enum {
@@ -74,10 +75,7 @@ struct sample {
     struct thread *thread;
     uint16_t mode; /* The mode is PERF_RECORD_MISC_KERNEL, PERF_RECORD_MISC_USER or the like. */
     uint64_t address, period;
-    /*
-     * A sample stands for the time that its thread ran since its last sample, up to when it was
-     * taken.
-     */
+    /* A sample stands for the running time that led up to it, and was taken at `ran.end`. */
     struct time_range ran;
     struct span callchain, user_registers, user_stack;
 };
@@ -126,11 +124,10 @@ struct site {
     struct unwind_rule *rule;
     bool has_rule;
     /* site_leaf fills in the remaining fields. */
-    bool is_named, return_is_unsaved;
-    enum debug_state debug_state;
+    bool is_named;
+    struct code_facts facts;
     enum decoding decoding;
     uint32_t loop; /* The loop is an index of the recording's `loops`, or NO_INDEX. */
-    const char *producer, *build_directory;
     /* The first file is the symbol's, and the second that of the innermost inlinee. */
     const char *source_files[2];
 };
@@ -212,8 +209,9 @@ struct recording {
     bool has_times, has_wall_time, has_hardware_trace, has_deferred_stacks;
     bool is_throttled, is_overwritten, stopped_early;
 
-    /* count.c and images.c fill in these fields. */
-    VEC(struct site *) sites, leaves;
+    /* count.c and sites.c fill in these fields. */
+    VEC(struct site *) sites;
+    /* A cache of 2^RECENT_BITS recently used sites saves a quarter of the time to read stacks. */
     struct site **recent_sites;
     VEC(struct sampled_loop) loops;
     struct map loops_by_address;
@@ -287,6 +285,8 @@ void images_start(struct recording *recording);
  */
 void images_map(struct recording *recording, struct span path, struct binary_evidence file,
                 struct memory_change *mapping);
+/* Looks for an image's binary or list of symbols, unless that has been done. */
+void image_open(struct recording *recording, struct image *image);
 
 struct site *site_at(struct recording *recording, struct image *image, uint64_t offset);
 /* Returns the place of a sampled instruction, with its line, inlined calls and loop. */

@@ -20,10 +20,7 @@ enum {
 struct stream {
     char *buffer;
     size_t length;
-    /*
-     * Trace data follows its record without counting in the record's size. This much is yet to
-     * skip.
-     */
+    /* Trace data follows its record, outside the record's size. This much is left to skip. */
     uint64_t to_skip;
 };
 

@@ -23,16 +23,6 @@ struct survey {
     double lost_in_buffers, lost_by_events;
 };
 
-struct process *process_get(struct recording *recording, uint32_t id)
-{
-    struct pool *pool = recording->pool;
-    uint32_t at =
-        *map_insert(pool, &recording->processes_by_id, key_number(id), recording->processes.count);
-    if (at == recording->processes.count)
-        VEC_PUSH(pool, recording->processes, POOL_NEW(pool, struct process));
-    return recording->processes.at[at];
-}
-
 struct family *recording_family(struct recording *recording, const char *event)
 {
     struct pool *pool = recording->pool;

@@ -1,9 +1,4 @@
-/*
- * Works out what the threads of a run did: how many were working, how long the busiest spent in
- * each function, and which part of the wall time falls to each sample. Threads that run at the same
- * time share the wall time, so a second of work on each of four threads costs a quarter of a second
- * each.
- */
+/* Works out how many threads of a run were working, and the busiest one's cost in each function. */
 #include "model/busiest.h"
 #include "read/recording/recording.h"
 
@@ -12,16 +7,6 @@
 #define LEAST_SHARE_OF_WORK 0.01
 /* A process that starts others, such as a shell or mpirun, must do much more to be a worker. */
 #define LEAST_SHARE_OF_LAUNCHER 0.25
-
-/*
- * A timeline's slices start at 2^20 ns, about 1 ms. They are doubled whenever the run, or one
- * sample, would span too many slices.
- */
-enum {
-    NARROWEST_SHIFT = 20,
-    MOST_SLICES = 1 << 17,
-    MOST_SLICES_A_SAMPLE = 8
-};
 
 struct thread_cost {
     uint32_t thread, symbol;
@@ -35,62 +20,14 @@ struct thread_change {
     int change;
 };
 
-static uint64_t slices_between(const struct timeline *timeline, struct time_range range)
+struct process *process_get(struct recording *recording, uint32_t id)
 {
-    return (range.end >> timeline->shift) - (range.start >> timeline->shift);
-}
-
-static double time_in_slice(const struct timeline *timeline, uint64_t slice,
-                            struct time_range range)
-{
-    uint64_t start = at_least(range.start, slice << timeline->shift);
-    uint64_t end =
-        slice < range.end >> timeline->shift ? (slice + 1) << timeline->shift : range.end;
-    return end > start ? (double)(end - start) : 0;
-}
-
-static void widen(struct pool *pool, struct timeline *timeline)
-{
-    double *wider = POOL_ARRAY(pool, double, MOST_SLICES);
-    for (uint64_t slice = timeline->covered.start >> timeline->shift;
-         slice <= timeline->covered.end >> timeline->shift; slice++)
-        wider[slice / 2 % MOST_SLICES] += timeline->running[slice % MOST_SLICES];
-    timeline->running = wider;
-    timeline->shift++;
-}
-
-void timeline_add(struct pool *pool, struct timeline *timeline, struct time_range ran)
-{
-    if (!timeline->running)
-        *timeline = (struct timeline){
-            POOL_ARRAY(pool, double, MOST_SLICES), {ran.end, ran.end}, NARROWEST_SHIFT};
-    struct time_range covered = {at_most(timeline->covered.start, ran.start),
-                                 at_least(timeline->covered.end, ran.end)};
-    while (slices_between(timeline, ran) >= MOST_SLICES_A_SAMPLE ||
-           slices_between(timeline, covered) >= MOST_SLICES)
-        widen(pool, timeline);
-    timeline->covered = covered;
-    for (uint64_t slice = ran.start >> timeline->shift; slice <= ran.end >> timeline->shift;
-         slice++)
-        timeline->running[slice % MOST_SLICES] += time_in_slice(timeline, slice, ran);
-}
-
-double timeline_share(const struct timeline *timeline, struct time_range ran,
-                      struct time_range whole)
-{
-    ran.start = at_least(at_least(ran.start, whole.start), timeline->covered.start);
-    ran.end = at_most(at_most(ran.end, whole.end), timeline->covered.end);
-    if (ran.start >= ran.end)
-        return 0;
-    double share = 0;
-    for (uint64_t slice = ran.start >> timeline->shift; slice <= ran.end >> timeline->shift;
-         slice++) {
-        double running = timeline->running[slice % MOST_SLICES];
-        double width = time_in_slice(timeline, slice, whole);
-        double own = time_in_slice(timeline, slice, ran);
-        share += running > width ? own * width / running : own;
-    }
-    return share / 1e9;
+    struct pool *pool = recording->pool;
+    uint32_t at =
+        *map_insert(pool, &recording->processes_by_id, key_number(id), recording->processes.count);
+    if (at == recording->processes.count)
+        VEC_PUSH(pool, recording->processes, POOL_NEW(pool, struct process));
+    return recording->processes.at[at];
 }
 
 struct thread *thread_get(struct recording *recording, uint32_t process, uint32_t id)
@@ -202,17 +139,11 @@ void threads_describe(struct recording *recording, struct family *family, struct
 {
     double *figures = profile->figures;
     count_workers(recording, figures);
-    /*
-     * If --event chose one type of core, the family has more samples than the profile and is
-     * unusable.
-     */
+    /* If --event chose one type of core, the family's costs cover more than the profile does. */
     if (family->samples != figures[FIGURE_SAMPLES] || family->running_seconds == 0)
         return;
     describe_rows(recording, family, profile);
-    /*
-     * A profile of cycles has no CPU time, so it gets the share of wall time that the mean thread
-     * ran.
-     */
+    /* Cycles give no CPU time, so record the share of the wall time that the mean thread ran. */
     if (!is_known(figures[FIGURE_CPU_TIME]))
         figures[FIGURE_ACTIVITY] = round_ratio(100 * family->running_seconds /
                                                figures[FIGURE_THREADS] / figures[FIGURE_WALL_TIME]);
