@@ -64,7 +64,7 @@ struct row {
      * A run may be hiding the row, by a truncated list or a lost name. The row's term then takes
      * that run's cost for 0 if this is set, and otherwise has an unknown change.
      */
-    bool counts_if_unseen;
+    bool counts_if_hidden;
     bool is_hotspot; /* The row is a loop or a line, and not what is left of a function. */
     bool is_runtime; /* The row is the sum of the OpenMP or the MPI functions. */
     uint8_t fold;    /* `fold` is an enum fold, stored in one byte to keep large tables small. */

@@ -1,5 +1,27 @@
 #include "compare/contributions.h"
 
+struct balance balance_open(const struct evidence *e, size_t run)
+{
+    double value = e->totals[run].value, baseline = e->totals[baseline_of(e, run)].value;
+    return (struct balance){value, baseline, total_delta(e, run), larger(value, baseline)};
+}
+
+void balance_take(struct balance *balance, struct change term)
+{
+    balance->value -= or_zero(term.value);
+    balance->baseline -= or_zero(term.baseline);
+    balance->delta -= or_zero(term.delta);
+}
+
+struct change balance_left(const struct balance *balance)
+{
+    return (struct change){
+        .presence = PRESENT_IN_BOTH,
+        .value = cost_or_absent(round_noise((double)balance->value, balance->scale)),
+        .baseline = cost_or_absent(round_noise((double)balance->baseline, balance->scale)),
+        .delta = round_noise((double)balance->delta, balance->scale)};
+}
+
 const char *rest_name(const struct diff *d)
 {
     const struct remainder *last = &VEC_LAST(d->table->remainders);

@@ -3,6 +3,19 @@
 
 #include "compare/diff.h"
 
+/*
+ * A balance starts as a run's total and its change. balance_take subtracts a term from it, and
+ * balance_left gives what the terms so far do not account for.
+ */
+struct balance {
+    long double value, baseline, delta;
+    double scale;
+};
+
+struct balance balance_open(const struct evidence *e, size_t run);
+void balance_take(struct balance *balance, struct change term);
+struct change balance_left(const struct balance *balance);
+
 typedef VEC(struct term) term_list;
 
 /* Returns the name for whatever cost the listed terms leave, such as "everything else". */

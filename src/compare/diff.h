@@ -1,7 +1,6 @@
 /* The diff holds all the figures of a comparison, but no sentence and no choice of what to show. */
 #pragma once
 
-#include "compare/evidence.h"
 #include "compare/findings/findings.h"
 #include "compare/gates.h"
 #include "compare/summaries.h"
@@ -37,8 +36,9 @@ struct diff {
     const struct table *lines;     /* `lines` is NULL until diff_add_lines is called. */
     bool has_lines;
     const struct build_change *builds;
-    struct lead *leads;            /* `leads`, `main_terms` and `reasons` are indexed by run. */
-    struct main_terms *main_terms; /* The main terms come from explained_table. */
+    struct winner *winners; /* `winners`, `main_terms` and `reasons` are indexed by run. */
+    /* The main terms belong to the table that explained_table returns. */
+    struct main_terms *main_terms;
     reason_list *reasons; /* Each run lists the loops or lines that hold its largest changes. */
     struct vector_headroom headroom;
     finding_list causes, notes; /* Causes say why runs changed, and notes what else to know. */
@@ -70,8 +70,9 @@ static inline double ranked_delta(const struct diff *d, size_t run)
 }
 
 struct category_cost {
-    const char *name; /* The sum of the small categories and the remainders has NULL here. */
-    double *costs;    /* Each run has a cost. */
+    /* The last category has no name, and stands for all the cost that the others leave. */
+    const char *name;
+    double *costs; /* `costs` is indexed by run. */
     double largest_pct;
 };
 

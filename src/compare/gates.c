@@ -156,7 +156,7 @@ static void judge_against_bound(const struct check *check, struct change change,
                     e->totals[check->baseline].value * most_unlisted_pct(e, check->baseline) / 100);
     struct growth growth = growth_of(check, objection->row, most);
     if (!is_too_much(check, growth) || !growth.is_confirmed)
-        objection->kind = OBJECTION_FUNCTION_UNSEEN;
+        objection->kind = OBJECTION_FUNCTION_HIDDEN;
     objection->growth_pct = percent(change.value - most, most);
     objection->is_least_growth = true;
 }
@@ -275,7 +275,7 @@ struct gate gate_check(struct pool *pool, const struct evidence *e, const struct
     bool by_function = is_known(options->function_threshold);
     if (!options_have_gate(options))
         return gate;
-    if (e->plan.is_arbitrary) {
+    if (e->plan.has_unrelated_campaigns) {
         object(pool, &gate, OBJECTION_NO_COUNTERPART, e->plan.runs[e->plan.baseline].campaign);
         gate.result = OVDIFF_GATE_UNDECIDED;
         return gate;

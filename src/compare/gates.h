@@ -21,7 +21,7 @@ enum objection_kind {
     OBJECTION_COUNTS_DIFFER,      /* Samples were lost, or the numbers of parts differ. */
     OBJECTION_LIST_TRUNCATED,     /* A function that is not listed could be large. */
     OBJECTION_UNNAMED,            /* A function that has no name could be large. */
-    OBJECTION_FUNCTION_UNSEEN,    /* The baseline does not show what a function cost. */
+    OBJECTION_FUNCTION_HIDDEN,    /* The baseline does not show what a function cost. */
     OBJECTION_FUNCTION_UNCLEAR,   /* A function's growth could be noise. */
     OBJECTION_FUNCTION_IMPRECISE, /* A function seems to pass, but may have grown too much. */
     OBJECTION_FUNCTION_MOVED      /* A function's growth could be due to inlining. */

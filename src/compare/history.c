@@ -7,11 +7,11 @@ enum {
     /* With fewer points than this before the newest, that point is judged as a single run is. */
     LEAST_FOR_NOISE = 4,
     LEAST_STEPS_OF_DRIFT = 3,
-    OUTLINE_VALUES = 40
+    SPARKLINE_VALUES = 40
 };
 
 /* The top of a sparkline is at least this many times its bottom, so that noise looks flat. */
-static const double least_outline_range = 1.15;
+static const double least_sparkline_range = 1.15;
 
 struct analysis {
     struct pool *pool;
@@ -175,9 +175,9 @@ static double overall_change_pct(const struct track *track, struct history_serie
     return percent(difference(series->totals[VEC_LAST(track->points)], start), start);
 }
 
-static void make_outline(struct pool *pool, struct history_series *series, size_t points)
+static void make_sparkline(struct pool *pool, struct history_series *series, size_t points)
 {
-    size_t count = at_most(points, OUTLINE_VALUES);
+    size_t count = at_most(points, SPARKLINE_VALUES);
     double *medians = POOL_ARRAY(pool, double, count);
     for (size_t i = 0; i < count; i++)
         medians[i] =
@@ -187,8 +187,8 @@ static void make_outline(struct pool *pool, struct history_series *series, size_
         return;
     /* The highest value is left out of the range, as one outlier would flatten all the rest. */
     double low = sorted.values[0], high = sorted.values[sorted.count - 1 - (sorted.count > 4)];
-    series->outline = (struct sample){medians, count};
-    series->outline_range = (struct interval){low, fmax(high, low * least_outline_range)};
+    series->sparkline = (struct sample){medians, count};
+    series->sparkline_range = (struct interval){low, fmax(high, low * least_sparkline_range)};
 }
 
 static uint32_t add_judged(struct analysis *a, struct run run, const char *campaign,
@@ -236,7 +236,7 @@ static void analyse(struct analysis *a, struct history_series *series)
 {
     struct track track = track_of(a->pool, series, a->points->count);
     find_steps(a, &track, series);
-    make_outline(a->pool, series, a->points->count);
+    make_sparkline(a->pool, series, a->points->count);
     series->level = add_level(a, series);
     series->overall_pct = overall_change_pct(&track, series);
     series->newest = series->inputs[a->points->count - 1];

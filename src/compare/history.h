@@ -1,6 +1,7 @@
 /*
- * A history takes the inputs as points in time. Each build is a series, which stays on a level
- * until a step takes it to another level. The newest point is compared with the level before it.
+ * A history takes the inputs as points in time. Each build's totals form a series. A level is a
+ * stretch of points whose totals differ only by noise, and a step is the change from one level to
+ * the next. The newest point of each series is compared with the level before it.
  */
 #pragma once
 
@@ -25,15 +26,21 @@ struct history_series {
     id_list outliers; /* Outliers are earlier points that lie far from their level. */
     double noise_pct; /* The standard deviation around the levels is NaN with too few points. */
 
-    /* The latest total is compared with that at `first_point`, the first that is no outlier. */
+    /*
+     * `overall_pct` is the change over the whole series. It runs from `first_point`, which is the
+     * first point that is no outlier, to the last point that has a total.
+     */
     size_t first_point;
     double overall_pct;
-    /* `drift` leads from the first level to the last if the change was gradual, or is NULL. */
+    /*
+     * If the series changed gradually, `drift` compares its first level with its last. Otherwise it
+     * is NULL.
+     */
     const struct step *drift;
 
-    /* The outline condenses the totals into a few medians, and has a range that suits a drawing. */
-    struct sample outline;
-    struct interval outline_range;
+    /* The sparkline condenses the totals into a few medians, to be drawn within its range. */
+    struct sample sparkline;
+    struct interval sparkline_range;
 
     /* The newest point and the level before it are runs of the final diff, or else NO_INDEX. */
     uint32_t newest, level;

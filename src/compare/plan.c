@@ -363,11 +363,11 @@ static struct plan plan_ranking(struct pool *pool, const run_list *runs, size_t 
         plan.failed_baseline = find_failed_baseline(&plan);
     const struct run *chosen = &runs->at[plan.baseline];
     VEC_EACH (run, *runs)
-        plan.is_arbitrary |= baseline == SIZE_MAX && !chosen->is_alone &&
-                             text_order(run->campaign, chosen->campaign) != 0;
+        plan.has_unrelated_campaigns |= baseline == SIZE_MAX && !chosen->is_alone &&
+                                        text_order(run->campaign, chosen->campaign) != 0;
     /* JSON saves each run's campaign, and a saved ranking must not be read back as campaigns. */
     VEC_EACH (run, *runs) {
-        run->campaign = plan.is_arbitrary ? run->campaign : NULL;
+        run->campaign = plan.has_unrelated_campaigns ? run->campaign : NULL;
         run->build = run->is_alone ? run->name : run->build;
     }
     return plan;

@@ -55,10 +55,10 @@ struct plan {
     string_list by;    /* `by` and `scale` hold the parameters that --by and --scale name. */
     const char *scale;
     /*
-     * The inputs are campaigns with no build in common, and the user named no baseline, so a gate
-     * would compare unrelated builds.
+     * The inputs are campaigns with no build in common, and the user named no baseline. A gate
+     * would then compare unrelated builds.
      */
-    bool is_arbitrary;
+    bool has_unrelated_campaigns;
     /* The baselines are levels of a history, whose repeats are earlier points in time. */
     bool has_levels;
     /* A ranking's default baseline is kept here if it failed. Other plans have NO_INDEX. */

@@ -52,10 +52,14 @@ struct judgement {
     double delta_pct;   /* With repeats, the percentage may be the t-test's, not the medians'. */
     struct interval interval_pct;
     double p_value, adjusted_p_value;
-    size_t pairs;      /* This many rounds were compared in pairs. */
-    size_t precedents; /* In a history, this many earlier points lay about as far from the level. */
-    double noise;      /* Rounding or sampling could explain this much of the delta. */
-    double tie_pct;    /* A change under this threshold is a tie. */
+    size_t pairs; /* This many rounds were compared in pairs. */
+    /*
+     * In a history, a point is no change if this many earlier points lay about as far from the
+     * level. The count is 0 where such points were rare.
+     */
+    size_t precedents;
+    double noise;        /* Rounding or sampling could explain this much of the delta. */
+    double tie_pct;      /* A change under this threshold is a tie. */
     double tie_band_pct; /* The tie band is the threshold, widened where the noise is larger. */
 };
 
@@ -122,7 +126,10 @@ struct outcome {
 
 struct ranking {
     const struct outcome *outcomes; /* The outcomes are indexed by run. */
-    id_list order;    /* Group follows group, each with its fastest run first and failures last. */
+    /*
+     * `order` lists the runs group by group, each group's fastest run first and its failures last.
+     */
+    id_list order;
     double threshold; /* The threshold is --threshold, or else the default for single runs. */
 };
 
@@ -132,7 +139,7 @@ struct ranking ranking_make(struct pool *pool, const struct evidence *e);
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        size_t run);
 
-/* `run` points into `ranking->order`. */
+/* Tells whether an element of `ranking->order` starts a new group. */
 static inline bool is_first_in_group(const struct evidence *e, const struct ranking *ranking,
                                      const uint32_t *run)
 {

@@ -1,5 +1,4 @@
-/* Groups a history's steps by the point at which they happen, to show which builds moved together.
- */
+/* Groups a history's steps by their point in time, to show which builds changed together. */
 #include "compare/history.h"
 
 static double size_pct(const struct step *step)

@@ -10,7 +10,7 @@ static id_list *list_for(const struct evidence *e, const struct ranking *ranking
     if (e->plan.entries[run].failed)
         return has_newly_failed(e, run) ? &change->newly_failed : NULL;
     if (!is_compared(e, run))
-        return baseline_of(e, run) == run ? &change->added : &change->mended;
+        return baseline_of(e, run) == run ? &change->added : &change->works_again;
     switch (ranking->outcomes[run].change.verdict) {
     case VERDICT_SLOWER:
         return &change->slower;
@@ -155,7 +155,7 @@ struct overall overall_make(struct pool *pool, const struct evidence *e,
         uint32_t best = overall.builds.at[0].runs.at[e->plan.entries[*run].group];
         if (is_first_in_group(e, ranking, run) && *run != best &&
             is_clearly_faster(pool, e, *run, best))
-            VEC_PUSH(pool, overall.upsets, *run);
+            VEC_PUSH(pool, overall.exceptions, *run);
     }
     return overall;
 }

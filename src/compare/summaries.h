@@ -7,7 +7,7 @@
 struct campaign_change {
     const char *name;
     /* Each list holds runs, fastest first. The runs in `gone` belong to the reference. */
-    id_list slower, faster, unclear, ties, added, gone, newly_failed, mended;
+    id_list slower, faster, unclear, ties, added, gone, newly_failed, works_again;
     bool moved_alike; /* Every build changed, the same way and by about as much. */
     /* A winner is a campaign's fastest run, or NO_INDEX if it has only one run or all failed. */
     uint32_t winner, former_winner;
@@ -34,7 +34,8 @@ struct overall {
     VEC(struct overall_build) builds; /* The best comes first. A single build is not listed. */
     string_list incomplete;  /* A build is incomplete if some group has no result for it. */
     struct judgement margin; /* The best build is FASTER than the second best, or else UNCLEAR. */
-    id_list upsets;          /* An upset is a run that clearly beats the best build in its group. */
+    /* `exceptions` are the runs that clearly beat the overall best build within their group. */
+    id_list exceptions;
 };
 
 struct overall overall_make(struct pool *pool, const struct evidence *e,

@@ -18,10 +18,10 @@ const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
 struct account {
     long double cost, delta;
     /*
-     * `unseen_in_run` sums the baseline's costs of the rows that the run may be hiding, and
-     * `unseen_in_baseline` sums the run's costs of those that the baseline may be hiding.
+     * `hidden_in_run` sums the baseline's costs of the rows that the run may be hiding, and
+     * `hidden_in_baseline` sums the run's costs of those that the baseline may be hiding.
      */
-    long double unseen_in_run, unseen_in_baseline;
+    long double hidden_in_run, hidden_in_baseline;
     double outside,
         /*
          * Of the total that no row holds, `outside` is not in the profile at all, and `unlisted`
@@ -124,7 +124,7 @@ static void weigh(const struct evidence *e, struct account *accounts, struct row
             if (absence_is_certain(e, row, baseline, cell))
                 record_delta(&accounts[run], row, cost);
             else
-                accounts[run].unseen_in_baseline += contribution;
+                accounts[run].hidden_in_baseline += contribution;
         }
         VEC_EACH (other, accounts[run].compared_runs) {
             if (accounts[*other].row == row)
@@ -132,7 +132,7 @@ static void weigh(const struct evidence *e, struct account *accounts, struct row
             else if (absence_is_certain(e, row, *other, cell))
                 record_delta(&accounts[*other], row, -cost);
             else
-                accounts[*other].unseen_in_run += contribution;
+                accounts[*other].hidden_in_run += contribution;
         }
     }
     row->share = (float)share;
@@ -179,13 +179,13 @@ static struct remainder new_unlisted(struct pool *pool, const struct evidence *e
  * hiding. It is too small if, for example, a row only lost its name and is counted as "[unknown]".
  * Such rows must then be terms of their own, or the remainder would turn negative.
  */
-static bool unseen_rows_fit(const struct evidence *e, const struct account *accounts)
+static bool hidden_rows_fit(const struct evidence *e, const struct account *accounts)
 {
     for (size_t run = 0; run < e->plan.count; run++) {
         size_t base = baseline_of(e, run);
         double slack = larger(e->totals[run].value, e->totals[base].value) / 1000;
-        if (accounts[run].unseen_in_run > fmax(accounts[run].unlisted, 0) + slack ||
-            accounts[run].unseen_in_baseline > fmax(accounts[base].unlisted, 0) + slack)
+        if (accounts[run].hidden_in_run > fmax(accounts[run].unlisted, 0) + slack ||
+            accounts[run].hidden_in_baseline > fmax(accounts[base].unlisted, 0) + slack)
             return false;
     }
     return true;
@@ -203,7 +203,7 @@ static bool add_remainders(struct pool *pool, const struct evidence *e, struct a
                 or_zero(difference(total, covered_time(&e->plan.runs[run], e->basis.cost)));
         accounts[run].unlisted = (double)(total - accounts[run].outside - accounts[run].cost);
     }
-    bool counts_unseen = !unseen_rows_fit(e, accounts);
+    bool counts_hidden = !hidden_rows_fit(e, accounts);
     struct remainder outside = remainder_new(pool, e, name_of_outside(e), REMAINDER_OUTSIDE),
                      unlisted = new_unlisted(pool, e);
     table->unattributed = new_unlisted(pool, e);
@@ -215,15 +215,15 @@ static bool add_remainders(struct pool *pool, const struct evidence *e, struct a
         outside.deltas[run] = round_noise(own->outside - base->outside, total);
         long double left = total_delta(e, run) - (own->delta + outside.deltas[run]);
         table->unattributed.deltas[run] = round_noise((double)left, scale);
-        if (counts_unseen)
-            left -= own->unseen_in_baseline - own->unseen_in_run;
+        if (counts_hidden)
+            left -= own->hidden_in_baseline - own->hidden_in_run;
         unlisted.baselines[run] = round_noise(base->unlisted, total);
         unlisted.deltas[run] = round_noise((double)left, scale);
     }
     if (has_outside)
         VEC_PUSH(pool, table->remainders, outside);
     VEC_PUSH(pool, table->remainders, unlisted);
-    return counts_unseen;
+    return counts_hidden;
 }
 
 bool row_is_kernel(const struct row *row)
@@ -365,11 +365,11 @@ static void add_rows(struct pool *pool, const struct evidence *e, struct table *
     }
     VEC_EACH (row, rows)
         weigh(e, accounts, *row);
-    bool counts_unseen = add_remainders(pool, e, accounts, table);
+    bool counts_hidden = add_remainders(pool, e, accounts, table);
     sort_rows(pool, &rows);
     row_list all_hot = {0};
     VEC_EACH (row, rows) {
-        (*row)->counts_if_unseen = counts_unseen;
+        (*row)->counts_if_hidden = counts_hidden;
         if ((*row)->is_listed)
             VEC_PUSH(pool, table->rows, *row);
         if ((*row)->contributes)
@@ -406,7 +406,7 @@ struct change term_change(const struct evidence *e, struct term term, size_t run
 {
     if (term.row) {
         struct change change = row_change(e, term.row, run, metric);
-        if (change.presence == PRESENT_UNKNOWN && term.row->counts_if_unseen &&
+        if (change.presence == PRESENT_UNKNOWN && term.row->counts_if_hidden &&
             metric == e->basis.cost && is_compared(e, run) &&
             is_known(change.value) != is_known(change.baseline))
             change.delta = or_zero(change.value) - or_zero(change.baseline);
@@ -416,26 +416,4 @@ struct change term_change(const struct evidence *e, struct term term, size_t run
            delta = is_compared(e, run) ? term.sum->deltas[run] : ABSENT;
     return (struct change){PRESENT_IN_BOTH, cost_or_absent(difference(baseline, -or_zero(delta))),
                            cost_or_absent(baseline), delta, false};
-}
-
-struct balance balance_open(const struct evidence *e, size_t run)
-{
-    double value = e->totals[run].value, baseline = e->totals[baseline_of(e, run)].value;
-    return (struct balance){value, baseline, total_delta(e, run), larger(value, baseline)};
-}
-
-void balance_take(struct balance *balance, struct change term)
-{
-    balance->value -= or_zero(term.value);
-    balance->baseline -= or_zero(term.baseline);
-    balance->delta -= or_zero(term.delta);
-}
-
-struct change balance_left(const struct balance *balance)
-{
-    return (struct change){
-        .presence = PRESENT_IN_BOTH,
-        .value = cost_or_absent(round_noise((double)balance->value, balance->scale)),
-        .baseline = cost_or_absent(round_noise((double)balance->baseline, balance->scale)),
-        .delta = round_noise((double)balance->delta, balance->scale)};
 }

@@ -1,4 +1,9 @@
-/* A table has the rows of one grouping, and the terms that add up to each run's change in total. */
+/*
+ * A table has the rows of one grouping, such as by function. It also splits each run's change in
+ * total into terms that add up to that change exactly. Most terms are rows, and the others are
+ * remainders, such as the time off the CPU. A run may be hiding a row that it does not list, if its
+ * list is truncated or some of its samples have no symbol.
+ */
 #pragma once
 
 #include "compare/cell.h"
@@ -6,7 +11,7 @@
 
 enum remainder_kind {
     REMAINDER_OUTSIDE,  /* Wall time that the profile does not cover. */
-    REMAINDER_WAITING,  /* What is left of a total after the functions' slowest threads. */
+    REMAINDER_WAITING,  /* The total, less the times of all functions' slowest threads. */
     REMAINDER_UNLISTED, /* Cost that the profile covers, but that no row holds. */
     REMAINDER_KERNEL,   /* The kernel's functions, which reports for people show as one. */
     REMAINDER_REST      /* The sum of the terms that a report does not show. */
@@ -26,7 +31,7 @@ struct mover {
     double delta;
 };
 
-/* A run's movers are the two rows that got most faster, and the two that got most slower. */
+/* The two rows that got faster by most in one run, and the two that got slower by most. */
 struct movers {
     struct mover gains[2], losses[2];
 };
@@ -34,15 +39,22 @@ struct movers {
 struct table {
     enum grouping grouping;
     struct hotspots hotspots; /* Only a table by loop or by line has hotspots. */
-    /* `rows` are listed, `contributors` are terms, and `hot` are hot terms. Heaviest come first. */
+    /*
+     * Reports list `rows`. `contributors` are the rows that are terms, and `hot` are the
+     * contributors that have HOT_PCT of some run. All three lists start with the heaviest row.
+     */
     row_list rows, contributors, hot;
     VEC(struct remainder) remainders;
-    /* `unattributed` is the last remainder, plus any rows that one run may be hiding. */
+    /*
+     * `unattributed` is the change that no row is known to explain. It equals the last of
+     * `remainders`, but always includes the rows that a run may be hiding, even where those are
+     * terms.
+     */
     struct remainder unattributed;
     /* `kernel` is NULL if no row is the kernel's, or if the kernel is most of the profile. */
     const struct remainder *kernel;
     const struct frame_index *frames; /* The index is NULL if no run has a call tree. */
-    struct movers *movers;            /* The movers are indexed by run. */
+    struct movers *movers;            /* `movers` is indexed by run. */
     bool has_tests;
 };
 
@@ -84,16 +96,6 @@ static inline const char *term_label(struct term term)
     return term.row ? term.row->label : term.sum->name;
 }
 
-/* A balance starts as a run's total and its change, and shows what is left as terms are taken. */
-struct balance {
-    long double value, baseline, delta;
-    double scale;
-};
-
-struct balance balance_open(const struct evidence *e, size_t run);
-void balance_take(struct balance *balance, struct change term);
-struct change balance_left(const struct balance *balance);
-
 /* Inlining moves time from one function to another. If no time moved, both rows are NULL. */
 struct move {
     const struct row *from, *to;
@@ -107,11 +109,15 @@ string_list inlining_callers(struct pool *pool, const struct evidence *e, struct
 /* Tells whether a function is large on one side of a change, and almost absent on the other. */
 bool appears_or_vanishes(const struct evidence *e, struct change change, size_t run);
 
-/* A view shows a loop or line in one run. Of a loop's versions, it has the one that did most. */
+/*
+ * A view describes a loop or line in one run. If the compiler made several versions of the loop,
+ * such as a vector one and a scalar one, the view shows the version that did most work.
+ */
 struct hotspot_view {
-    struct source_range source;   /* A run that lacks the hotspot or its lines has NO_RANGE. */
-    const struct loop *loop;      /* A hotspot that is a line has no loop. */
-    const struct loop *outermost; /* `outermost` is `loop`, or the hotspot's loop around it. */
+    struct source_range source; /* A run that lacks the hotspot or its lines has NO_RANGE. */
+    const struct loop *loop;    /* A hotspot that is a line has no loop. */
+    /* If the hotspot is a nest, `outermost` is its outer loop. Otherwise it equals `loop`. */
+    const struct loop *outermost;
     bool is_nest; /* The hotspot includes inner loops, because another build has unrolled them. */
 };
 

@@ -27,25 +27,25 @@ static void find_inlining(struct search s)
                   number_value("from_delta", cost_change(s, move.from).delta));
 }
 
-static struct lead find_lead(struct search s, const uint32_t *run)
+static struct winner find_winner(struct search s, const uint32_t *run)
 {
     const struct ranking *ranking = &s.d->ranking;
     const uint32_t *next = run + 1;
     if (!is_first_in_group(s.e, ranking, run) || run == &VEC_LAST(ranking->order) ||
         is_first_in_group(s.e, ranking, next) || !ranking->outcomes[*next].rank)
-        return (struct lead){.runner_up = NO_INDEX};
-    return (struct lead){*next, judge_runs(s.pool, s.e, *next, *run),
-                         ranking_rivals(s.pool, s.e, ranking, *run)};
+        return (struct winner){.runner_up = NO_INDEX};
+    return (struct winner){*next, judge_runs(s.pool, s.e, *next, *run),
+                           ranking_rivals(s.pool, s.e, ranking, *run)};
 }
 
 void find_causes_and_notes(struct pool *pool, struct diff *d)
 {
     struct search s = {pool, d, d->evidence, .run = NO_INDEX};
-    d->leads = POOL_ARRAY(pool, struct lead, s.e->plan.count);
+    d->winners = POOL_ARRAY(pool, struct winner, s.e->plan.count);
     d->main_terms = POOL_ARRAY(pool, struct main_terms, s.e->plan.count);
     d->reasons = POOL_ARRAY(pool, reason_list, s.e->plan.count);
     VEC_EACH (run, d->ranking.order) {
-        d->leads[*run] = find_lead(s, run);
+        d->winners[*run] = find_winner(s, run);
         d->main_terms[*run] = find_main_terms(search_run(s, *run));
     }
 

@@ -4,8 +4,8 @@
 #include "compare/ranking.h"
 #include "compare/table.h"
 
-/* How far the first run of a group is ahead of the rest. */
-struct lead {
+/* How far the winner of a group, which is its first run, is ahead of the other runs. */
+struct winner {
     uint32_t runner_up;      /* A run that is not first, or is alone in its group, has NO_INDEX. */
     struct judgement margin; /* The margin compares the first run with the runner-up. */
     id_list rivals;          /* A rival is a run that the first run is not clearly faster than. */
@@ -13,19 +13,24 @@ struct lead {
 
 /* The one or two terms of a table that account for most of a run's change in total. */
 struct main_terms {
-    struct term at[2];            /* The larger term comes first. */
-    const struct row *callers[2]; /* A caller is set if most of the term's change is under it. */
-    size_t count;                 /* The count is 0 if no term stands out from the noise. */
-    bool is_diffuse;              /* Even the larger term is only a small part of the change. */
-    bool is_mostly_imbalance;     /* Uneven work in one function is at least half of the change. */
-    bool has_functions;           /* Both the run and its baseline list functions. */
+    struct term at[2]; /* The larger term comes first. */
+    /* A term has a caller here if most of its change comes through that one caller. */
+    const struct row *callers[2];
+    size_t count;             /* The count is 0 if no term stands out from the noise. */
+    bool is_diffuse;          /* Even the larger term is only a small part of the change. */
+    bool is_mostly_imbalance; /* Uneven work in one function is at least half of the change. */
+    bool has_functions;       /* Both the run and its baseline list functions. */
 };
 
 enum reason_place {
     IN_LOOP,
     IN_LINE,
     OUTSIDE_LOOPS,
-    WITH_PARTNER /* The hotspot is the whole function, together with its partner. */
+    /*
+     * The change lies in the function as a whole, once its caller's or callee's change is added to
+     * it, as when a call was inlined.
+     */
+    WITH_PARTNER
 };
 
 /* A reason traces a function's change to one loop or line, and to differences in that code. */
@@ -67,5 +72,5 @@ struct vector_headroom {
 
 struct diff;
 
-/* Fills in the diff's leads, main terms, reasons, headroom, causes and notes. */
+/* Fills in the diff's winners, main terms, reasons, headroom, causes and notes. */
 void find_causes_and_notes(struct pool *pool, struct diff *d);

@@ -3,15 +3,14 @@
  * workers here. The others wait for the busiest worker, so a function causes as much waiting as its
  * busiest worker takes beyond the mean, but no more than the workers really waited.
  */
-#include "compare/evidence.h"
 #include "compare/findings/finders.h"
 #include "match/functions/categories.h"
 
-/* Imbalance is a cause if it is this share of a change, and a note if it is this share of a run. */
+/* Imbalance is reported if it makes up these fractions of a change, or else of a whole run. */
 static const double least_share_of_change = 0.25, least_share_of_run = 0.1;
 /* The busiest worker must exceed the mean by this many times the error of sampling or rounding. */
 static const double least_errors = 3;
-/* A smaller function cannot hold up a run, even if one of a thousand workers does all of it. */
+/* A function under this share cannot delay a run much, even if one worker in 1,000 does it all. */
 static const double least_coverage_pct = 0.01;
 
 /* A run's workers. Times are the mean worker's, in seconds if `has_seconds` is set. */
@@ -43,7 +42,10 @@ static double mean_time(const struct team *team, struct cell cell)
     return team->active * or_zero(cell_value(cell, METRIC_COVERAGE)) / 100;
 }
 
-/* `waits` are the rows in which threads wait. A run with one worker gets a team of zeroes. */
+/*
+ * Measures a run's workers. `waits` are the rows in which threads wait, such as barriers. A run
+ * with only one worker has no imbalance, and its team is left zeroed.
+ */
 static struct team team_of(struct search s, const row_list *waits)
 {
     const struct run *run = s.own;
@@ -107,7 +109,10 @@ static struct load load_of(const struct team *team, const struct row *row, struc
     return load;
 }
 
-/* The function that causes most waiting, with its load in the run where it is uneven. */
+/*
+ * An imbalance names the function whose uneven work costs most time. `size` is that time, and
+ * `load` is how the work is spread in `uneven_run`.
+ */
 struct imbalance {
     const struct row *row;
     double size;
@@ -184,8 +189,8 @@ void find_imbalance(struct search s)
         if ((*row)->share < least_coverage_pct)
             continue;
         /* Threads spin in a runtime, or yield in the kernel, while they wait. */
-        bool is_wait = (*row)->about->is_waiting || (*row)->fold != FOLD_NONE ||
-                       !strcmp((*row)->about->category, CATEGORY_KERNEL);
+        bool is_wait =
+            (*row)->about->is_waiting || (*row)->fold != FOLD_NONE || row_is_kernel(*row);
         row_list *list = is_wait ? &waits : &work;
         VEC_PUSH(s.pool, *list, *row);
     }

@@ -66,10 +66,10 @@ static void find_too_few_repeats(struct search s)
     const struct evidence *e = s.e;
     bool is_in_doubt = false, has_repeats = false;
     for (size_t run = 0; run < e->plan.count; run++) {
-        const struct lead *lead = &s.d->leads[run];
+        const struct winner *winner = &s.d->winners[run];
         is_in_doubt |= is_compared(e, run) && is_close(&s.d->ranking.outcomes[run].change);
-        is_in_doubt |= plan_has_one_baseline(&e->plan) && lead->runner_up != NO_INDEX &&
-                       is_close(&lead->margin);
+        is_in_doubt |= plan_has_one_baseline(&e->plan) && winner->runner_up != NO_INDEX &&
+                       is_close(&winner->margin);
         has_repeats |= e->totals[run].repeats.count > 1;
     }
     /* An "imprecise_tie" note already asks for more repeats, so a second note would add nothing. */

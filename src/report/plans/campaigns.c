@@ -81,7 +81,7 @@ void say_builds_changed(struct text *text, const struct diff *d,
         SAY(text, "No %sbuild has clearly changed.",
             change->slower.count + change->faster.count + change->unclear.count ? "other " : "");
     say_about(text, d, &change->newly_failed, "has newly failed", "have newly failed");
-    say_about(text, d, &change->mended, "works again", "work again");
+    say_about(text, d, &change->works_again, "works again", "work again");
     say_about(text, d, &change->added, "is new", "are new");
     say_about(text, d, &change->gone, "is gone", "are gone");
 }

@@ -31,12 +31,12 @@ static const char *summarise_groups(struct pool *pool, const struct diff *d)
     struct map by_build = {0};
     string_list undecided = {0}, lone = {0};
     VEC_EACH (run, d->ranking.order) {
-        const struct lead *lead = &d->leads[*run];
+        const struct winner *winner = &d->winners[*run];
         const char *build = title_in_plan(d, *run);
         if (!is_first_in_group(e, &d->ranking, run) || e->plan.entries[*run].failed)
             continue;
-        string_list *list = lead->runner_up == NO_INDEX ? &lone : &undecided;
-        if (lead->runner_up != NO_INDEX && !lead->rivals.count) {
+        string_list *list = winner->runner_up == NO_INDEX ? &lone : &undecided;
+        if (winner->runner_up != NO_INDEX && !winner->rivals.count) {
             size_t at = *map_insert(pool, &by_build, key_string(build), wins.count);
             VEC_EXTEND(pool, wins, at + 1);
             wins.at[at].build = build;
@@ -78,12 +78,12 @@ static const char *overall_text(struct pool *pool, const struct diff *d)
     else
         SAY(&text, "Overall, by the geometric mean, neither %s nor %s is clearly best.", best,
             second);
-    string_list upsets = {0};
-    VEC_EACH (run, overall->upsets)
-        VEC_PUSH(pool, upsets,
+    string_list exceptions = {0};
+    VEC_EACH (run, overall->exceptions)
+        VEC_PUSH(pool, exceptions,
                  pool_printf(pool, "%s for %s", title_in_plan(d, *run), group_of(e, *run)));
-    if (upsets.count && is_clear)
-        SAY(&text, "It loses to %s.", text_list(pool, &upsets, MOST_NAMES));
+    if (exceptions.count && is_clear)
+        SAY(&text, "It loses to %s.", text_list(pool, &exceptions, MOST_NAMES));
     if (overall->incomplete.count)
         SAY(&text, "That leaves out %s, which some group lacks.",
             text_list(pool, &overall->incomplete, MOST_NAMES));

@@ -62,10 +62,10 @@ static const char *sparkline(struct pool *pool, const struct history_series *ser
 {
     static const char *const blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const size_t top = COUNT_OF(blocks) - 1;
-    const double low = series->outline_range.low, high = series->outline_range.high;
+    const double low = series->sparkline_range.low, high = series->sparkline_range.high;
     struct text line = {.pool = pool};
-    for (size_t i = 0; i < series->outline.count; i++) {
-        double value = series->outline.values[i],
+    for (size_t i = 0; i < series->sparkline.count; i++) {
+        double value = series->sparkline.values[i],
                height = high > low ? fmin((value - low) / (high - low), 1) : 0;
         text_append(&line, span_of(is_known(value) ? blocks[lround(height * (double)top)] : "·"));
     }

@@ -59,24 +59,24 @@ static void say_winner(struct text *text, const struct diff *d, uint32_t run)
     const struct evidence *e = d->evidence;
     struct pool *pool = text->pool;
     const struct judgement *change = &d->ranking.outcomes[run].change;
-    const struct lead *lead = &d->leads[run];
+    const struct winner *winner = &d->winners[run];
     const char *name = e->plan.runs[run].name, *baseline = baseline_title(e, run);
     bool has_third = e->plan.count - runs_with(pool, d, VERDICT_FAILED).count > 2;
     id_list leaders = {0};
     VEC_PUSH(pool, leaders, run);
-    VEC_EACH (rival, lead->rivals)
+    VEC_EACH (rival, winner->rivals)
         if (*rival != baseline_of(e, run))
             VEC_PUSH(pool, leaders, *rival);
     if (leaders.count > 1)
         say(text, d, leaders, "<{run}> are too close to call for first place.");
-    if (leaders.count > 1 || lead->runner_up == NO_INDEX || !has_third)
+    if (leaders.count > 1 || winner->runner_up == NO_INDEX || !has_third)
         say(text, d, leaders, change_phrase);
-    else if (lead->runner_up == baseline_of(e, run))
+    else if (winner->runner_up == baseline_of(e, run))
         SAY(text, "%s is %sfastest: %s.", name, probably(change),
             margin_text(pool, e, change, baseline));
     else
-        SAY(text, "%s is %sfastest: %s, and %s.", name, probably(&lead->margin),
-            margin_text(pool, e, &lead->margin, e->plan.runs[lead->runner_up].name),
+        SAY(text, "%s is %sfastest: %s, and %s.", name, probably(&winner->margin),
+            margin_text(pool, e, &winner->margin, e->plan.runs[winner->runner_up].name),
             brief_margin_text(pool, change, baseline));
 }
 
