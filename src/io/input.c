@@ -315,6 +315,11 @@ struct input *input_open_in(struct pool *parent, const char *directory, const ch
     return path ? input_open(parent, path) : NULL;
 }
 
+struct input *input_open_beside(const struct input *input, const char *name)
+{
+    return input_open_in(input->pool, path_directory_of_file(input->pool, input->path), name);
+}
+
 /* The bytes go into a file in memory, so that readers which seek or map need no special case. */
 struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path)
 {

@@ -32,6 +32,8 @@ struct input {
 struct input *input_open(struct pool *parent, const char *path);
 /* Opens the file that path_find finds in a directory, or returns NULL if there is none. */
 struct input *input_open_in(struct pool *parent, const char *directory, const char *name);
+/* Opens a file in the directory of another input, or returns NULL. It closes with that input. */
+struct input *input_open_beside(const struct input *input, const char *name);
 /* Reads from a duplicate of the descriptor. `path` only names the input in errors. */
 struct input *input_open_descriptor(struct pool *parent, int descriptor, const char *path);
 /* Reads from a copy of the bytes. `path` only names the input in errors. */

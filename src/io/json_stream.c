@@ -144,17 +144,6 @@ bool json_stream_item(struct json_stream *stream)
     return has_next(stream, '[', ']');
 }
 
-const char *json_stream_key(struct json_stream *stream)
-{
-    if (!has_next(stream, '{', '}'))
-        return NULL;
-    stream->key.bytes.count = 0;
-    text_append(&stream->key, take_key(stream));
-    expect(stream->input, ':');
-    stream->expects_value = true;
-    return text_string(&stream->key);
-}
-
 static void skip_string(struct input *input)
 {
     size_t length;
@@ -175,7 +164,7 @@ static bool is_plain(char c)
 }
 
 /* Most of a saved result is skipped, so skipping only counts brackets and does not call jansson. */
-void json_stream_skip(struct json_stream *stream)
+static void skip_value(struct json_stream *stream)
 {
     struct input *input = stream->input;
     stream->expects_value = false;
@@ -201,6 +190,20 @@ void json_stream_skip(struct json_stream *stream)
         if (!depth && (closes || next == '"'))
             return;
     }
+}
+
+bool json_stream_key(struct json_stream *stream, const char **key)
+{
+    if (*key && stream->expects_value)
+        skip_value(stream);
+    if (!has_next(stream, '{', '}'))
+        return false;
+    stream->key.bytes.count = 0;
+    text_append(&stream->key, take_key(stream));
+    *key = text_string(&stream->key);
+    expect(stream->input, ':');
+    stream->expects_value = true;
+    return true;
 }
 
 void json_stream_end(struct json_stream *stream)

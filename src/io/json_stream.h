@@ -11,14 +11,12 @@ struct json_stream *json_stream_open(struct input *input);
 /* Parses the next value whole. The result is valid until the next call on the stream. */
 json_t *json_stream_value(struct json_stream *stream);
 
-/*
- * Call json_stream_item in a loop to walk an array, until it returns false, and json_stream_key to
- * walk an object, until it returns NULL. Each pass of the loop must take, walk or skip one value.
- * A key is valid until the next key is read.
- */
+/* Steps to the next item of an array, which the caller must then read, or returns false. */
 bool json_stream_item(struct json_stream *stream);
-const char *json_stream_key(struct json_stream *stream);
-/* Passes over a value of any size, and checks only that its brackets and quotes close. */
-void json_stream_skip(struct json_stream *stream);
+/*
+ * Steps to the next key of an object, or returns false. Start with `*key` NULL, and call in a loop.
+ * A value that the caller has not read is skipped. A key is valid until any other key is read.
+ */
+bool json_stream_key(struct json_stream *stream, const char **key);
 /* Fails if anything but white space follows the last value. */
 void json_stream_end(struct json_stream *stream);

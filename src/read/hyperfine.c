@@ -128,13 +128,10 @@ static void add_command_parameters(struct reading *reading)
 static void read_hyperfine(struct reading *reading, struct input *input)
 {
     struct json_stream *stream = json_stream_open(input);
-    for (const char *key; (key = json_stream_key(stream));) {
+    for (const char *key = NULL; json_stream_key(stream, &key);)
         if (!strcmp(key, "results"))
             while (json_stream_item(stream))
                 read_result(reading, input, json_stream_value(stream));
-        else
-            json_stream_skip(stream);
-    }
     json_stream_end(stream);
     if (!reading->runs.count)
         input_fail(input, "it has no \"results\"");

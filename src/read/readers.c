@@ -6,22 +6,17 @@
 #include <unistd.h>
 
 /* The order matters only for a job's log that holds several formats: the first reader wins. */
-static const struct reader *const readers[] = {
+const struct reader *const readers[] = {
     &perf_data_reader,    &hyperfine_reader,   &saved_reader,       &maqao_page_reader,
     &tau_reader,          &callgrind_reader,   &lprof_reader,       &qaas_reader,
     &compare_text_reader, &perf_report_reader, &perf_script_reader, &uprof_reader,
     &vtune_reader,        &nsys_reader,        &rocprof_reader,     &gprof_reader,
-    &perf_stat_reader,    &folded_reader,
+    &perf_stat_reader,    &folded_reader, NULL,
 };
-
-const struct reader *reader_at(size_t index)
-{
-    return index < COUNT_OF(readers) ? readers[index] : NULL;
-}
 
 const struct reader *reader_find(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
+    for (size_t i = 0; readers[i]; i++)
         if (!strcmp(readers[i]->name, name))
             return readers[i];
     return NULL;
@@ -30,7 +25,7 @@ const struct reader *reader_find(const char *name)
 static const char *reader_names(struct pool *pool)
 {
     string_list names = {0};
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
+    for (size_t i = 0; readers[i]; i++)
         VEC_PUSH(pool, names, readers[i]->name);
     return text_list(pool, &names, names.count);
 }
@@ -71,7 +66,7 @@ static const struct reader *recognised_reader(struct input *input, struct span h
     bool is_other_json = saved_reader.recognises(head) && !span_find(head, "\"ovdiff\"");
     if (is_binary || is_other_json)
         refuse_known_file(input);
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
+    for (size_t i = 0; readers[i]; i++)
         if (readers[i]->recognises(head))
             return readers[i];
     refuse_known_file(input);
@@ -102,7 +97,7 @@ static void read_directory(struct reading *reading, const char *path)
         read_file(reading, input_open(reading->scratch, kept));
         return;
     }
-    for (size_t i = 0; !reader && i < COUNT_OF(readers); i++)
+    for (size_t i = 0; !reader && readers[i]; i++)
         if (readers[i]->recognises_directory &&
             readers[i]->recognises_directory(reading->scratch, path))
             reader = readers[i];

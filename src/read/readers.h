@@ -8,8 +8,8 @@ extern const struct reader callgrind_reader, compare_text_reader, folded_reader,
     perf_report_reader, perf_script_reader, perf_stat_reader, qaas_reader, rocprof_reader,
     tau_reader, uprof_reader, vtune_reader;
 
-/* Returns the reader at an index in the list of all readers, or NULL past its end. */
-const struct reader *reader_at(size_t index);
+/* The list of all readers ends in NULL. */
+extern const struct reader *const readers[];
 /* Returns NULL if no reader has the name. */
 const struct reader *reader_find(const char *name);
 

@@ -4,9 +4,9 @@
 static void print_claims(struct pool *pool, void *path)
 {
     struct span head = input_head(input_open(pool, path));
-    for (size_t i = 0; reader_at(i); i++)
-        if (reader_at(i)->recognises(head))
-            printf("%s ", reader_at(i)->name);
+    for (size_t i = 0; readers[i]; i++)
+        if (readers[i]->recognises(head))
+            printf("%s ", readers[i]->name);
     printf("\n");
 }
 

@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include "read/maqao/html.h"
 #include "read/maqao/maqao.h"
 
 /* Initialise boxes as {.sheet = sheet}. The functions below take the sheet's current row. */

@@ -207,7 +207,7 @@ static void finish(struct comparison *page, struct input *index)
         index_page_describe(reading, index);
     boxes_locate_functions(&page->boxes, reading);
     VEC_EACH (run, reading->runs)
-        maqao_finish_profile(run->repeats.at[0], &page->sheet.style);
+        maqao_finish_profile(run->repeats.at[0], &page->sheet.style, "wall_time_in_index");
 }
 
 static void on_html_row(const struct html_row *row, void *context)
@@ -219,12 +219,12 @@ static void on_html_row(const struct html_row *row, void *context)
         read_row(page, row);
 }
 
-void compare_page_read(struct reading *reading, struct input *input, struct input *index,
-                       struct input *loops)
+void compare_page_read(struct reading *reading, struct input *input)
 {
     struct comparison *page = comparison_new(reading, input);
     html_rows(input, on_html_row, page);
-    finish(page, index);
+    finish(page, input_open_beside(input, "index.html"));
+    struct input *loops = input_open_beside(input, "loops.html");
     if (loops)
         boxes_read_loops(&page->boxes, reading, loops);
 }

@@ -1,6 +1,5 @@
 /* Finds the one MAQAO report, or the experiments, in or below a directory. */
 #include "base/limits.h"
-#include "io/paths.h"
 #include "read/maqao/maqao.h"
 
 #include <sys/stat.h>

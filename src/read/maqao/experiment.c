@@ -2,7 +2,6 @@
  * Reads an experiment directory. Each of its runs has lprof_functions.csv and lprof_loops.csv in
  * shared/lprof*_run_N, and its totals in shared/run_N.
  */
-#include "io/paths.h"
 #include "read/maqao/maqao.h"
 
 static const char functions_file[] = "lprof_functions.csv";
@@ -69,9 +68,7 @@ static void read_functions(struct reading *reading, struct input *input, struct 
     }
     if (!profile->symbols.count)
         input_fail(input, "the table has a header but no rows");
-    if (!is_known(profile->figures[FIGURE_WALL_TIME]))
-        ADD_REMARK(profile, "wall_time_in_experiment", NO_VALUES);
-    maqao_finish_profile(profile, &sheet.style);
+    maqao_finish_profile(profile, &sheet.style, "wall_time_in_experiment");
 }
 
 /*
@@ -120,14 +117,12 @@ static void read_loops(struct experiment *experiment, struct input *input, struc
 static void read_tables(struct experiment *experiment, const char *run, struct input *functions,
                         struct profile *profile)
 {
-    struct pool *pool = functions->pool;
-    struct input *loops =
-        input_open_in(pool, path_parent(pool, functions->path), "lprof_loops.csv");
+    struct input *loops = input_open_beside(functions, "lprof_loops.csv");
     struct map rows = {0};
     read_functions(experiment->reading, functions, profile, loops ? &rows : NULL);
     if (!loops)
         return;
-    struct input *analysis = input_open_in(pool, run, "expert_loops.csv");
+    struct input *analysis = input_open_in(functions->pool, run, "expert_loops.csv");
     if (analysis)
         loop_analysis_read_csv(&experiment->analysis, analysis);
     read_loops(experiment, loops, profile, &rows);

@@ -159,7 +159,7 @@ static void refine_times(struct profile *profile, double rounding)
                           round_ratio(profile_value(profile, row, METRIC_COVERAGE) * one_percent));
 }
 
-void maqao_finish_profile(struct profile *profile, const struct number_style *style)
+void maqao_finish_profile(struct profile *profile, const struct number_style *style, const char *remark)
 {
     double *figures = profile->figures, rounding = number_style_rounding(style);
     figures[FIGURE_ROW_ROUNDING] = rounding;
@@ -171,9 +171,8 @@ void maqao_finish_profile(struct profile *profile, const struct number_style *st
     double mean_active_time = figures[FIGURE_ACTIVITY] / 100 * figures[FIGURE_WALL_TIME];
     if (figures[FIGURE_THREADS] > 1 && figures[FIGURE_PROFILED_TIME] > 1.1 * mean_active_time)
         profile->traits[TRAIT_THREADS_SLEPT] = true;
-    if (!is_known(figures[FIGURE_WALL_TIME]) &&
-        !findings_have(&profile->remarks, "wall_time_in_experiment", NO_INDEX))
-        ADD_REMARK(profile, "wall_time_in_index", NO_VALUES);
+    if (!is_known(figures[FIGURE_WALL_TIME]))
+        ADD_REMARK(profile, remark, NO_VALUES);
 }
 
 bool maqao_set_scaling_parameters(struct reading *reading, size_t first, const char *build)

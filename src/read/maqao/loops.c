@@ -1,6 +1,5 @@
 /* Reads MAQAO's analysis of loops, and makes a loop a place within the row of its function. */
 #include "base/limits.h"
-#include "read/maqao/html.h"
 #include "read/maqao/maqao.h"
 
 static const char *const feature_titles[LOOP_PROFILER_FEATURES] = {

@@ -1,7 +1,8 @@
 /* Declares what the readers of MAQAO ONE View's files share. docs/maqao.md lists those files. */
 #pragma once
 
-#include "io/sheet.h"
+#include "io/paths.h"
+#include "read/maqao/html.h"
 #include "read/readers.h"
 
 /* figures.c reads the figures of functions and loops from any table. */
@@ -31,8 +32,12 @@ bool metric_columns_read(const struct metric_columns *columns, struct sheet *she
  */
 uint32_t function_with_ranges(struct reading *reading, const struct input *input, struct span name,
                               struct span module, struct span ranges, double coverage);
-/* Derives a profile's missing totals and its traits. Loops must be split off only afterwards. */
-void maqao_finish_profile(struct profile *profile, const struct number_style *style);
+/*
+ * Derives a profile's missing totals and its traits, before its loops are split off. A profile with
+ * no wall time gets a remark of the given kind, which tells the user where MAQAO keeps that time.
+ */
+void maqao_finish_profile(struct profile *profile, const struct number_style *style,
+                          const char *remark);
 /*
  * Tells whether the runs from `first` on differ in their counts of threads or processes, as in a
  * scalability study. If so, each run gets its counts as parameters, and `build` too if not NULL.
@@ -98,9 +103,8 @@ void index_page_read_repeats(struct reading *reading, struct input *input);
 
 /* Returns the page in a directory that lists functions or repeats, or NULL. */
 const char *page_find(struct pool *pool, const char *directory);
-/* Reads the page Compare Functions. `index` and `loops` are the pages beside it, or NULL. */
-void compare_page_read(struct reading *reading, struct input *input, struct input *index,
-                       struct input *loops);
+/* Reads the page Compare Functions, and any index.html and loops.html beside it. */
+void compare_page_read(struct reading *reading, struct input *input);
 
 /* experiment.c reads experiments. `directory` is one, or its shared/ or shared/lprof* folder. */
 

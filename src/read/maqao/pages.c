@@ -1,6 +1,4 @@
 /* Tells MAQAO's HTML pages apart, and reads the page Functions and Loops of one experiment. */
-#include "io/paths.h"
-#include "read/maqao/html.h"
 #include "read/maqao/maqao.h"
 
 /*
@@ -108,7 +106,7 @@ static void finish_run(struct single_page *page, struct page_run *run,
                        struct loop_analysis *analysis)
 {
     struct profile *profile = run->profile;
-    maqao_finish_profile(profile, &page->sheet.style);
+    maqao_finish_profile(profile, &page->sheet.style, "wall_time_in_index");
     /* The page leaves out functions under a threshold. */
     profile->traits[TRAIT_TRUNCATED] = reading_check_shares(
         page->reading, profile_sum(profile, METRIC_COVERAGE),
@@ -131,12 +129,6 @@ static void finish_run(struct single_page *page, struct page_run *run,
     }
 }
 
-/* Opens another page of the same report, or returns NULL. */
-static struct input *open_sibling(const struct input *page, const char *file)
-{
-    return input_open_in(page->pool, path_directory_of_file(page->pool, page->path), file);
-}
-
 static void read_single(struct reading *reading, struct input *input)
 {
     struct single_page page = {.reading = reading, .sheet.input = input};
@@ -146,22 +138,16 @@ static void read_single(struct reading *reading, struct input *input)
         rows += run->profile->symbols.count;
     if (!rows)
         input_fail(input, "the page has no table of functions");
-    struct input *index = open_sibling(input, "index.html");
+    struct input *index = input_open_beside(input, "index.html");
     if (index)
         index_page_describe(reading, index);
-    struct input *loops = open_sibling(input, "loops_index.html");
+    struct input *loops = input_open_beside(input, "loops_index.html");
     struct loop_analysis analysis = {.pool = input->pool};
     if (loops)
         loop_analysis_read_page(&analysis, loops);
     VEC_EACH (run, page.runs)
         finish_run(&page, run, &analysis);
     maqao_set_scaling_parameters(reading, 0, NULL);
-}
-
-static void read_comparison(struct reading *reading, struct input *input)
-{
-    struct input *index = open_sibling(input, "index.html");
-    compare_page_read(reading, input, index, open_sibling(input, "loops.html"));
 }
 
 /* A stability report lies in EXPERIMENT/RESULTS/REPORT, and only the experiment has its rows. */
@@ -180,7 +166,7 @@ static const struct {
     const char *file, *title_end;
     void (*read)(struct reading *reading, struct input *input);
 } kinds[] = {
-    {COMPARISON_PAGE, "OV - Compare Functions", read_comparison},
+    {COMPARISON_PAGE, "OV - Compare Functions", compare_page_read},
     {"fcts_and_loops.html", " - Functions and Loops", read_single},
     {"index.html", "OV - Stability Index", read_stability},
 };

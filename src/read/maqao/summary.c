@@ -1,5 +1,4 @@
 /* Reads the labelled values that describe a whole run, from an experiment's files or index.html. */
-#include "read/maqao/html.h"
 #include "read/maqao/maqao.h"
 
 static const char *const figure_labels[FIGURE_COUNT] = {
@@ -47,15 +46,17 @@ static void record_figure(struct profile *profile, const struct input *input, si
                           struct span value)
 {
     struct number_style style = {0};
-    bool is_time = figure == FIGURE_WALL_TIME || figure == FIGURE_PROFILED_TIME;
-    bool is_count = figure == FIGURE_THREADS || figure == FIGURE_PROCESSES;
-    /* A score that MAQAO could not work out has advice or "nan" in its place, which is no error. */
-    profile->figures[figure] = is_time || is_count ? field_number(input, &style, value, is_count)
-                                                   : round_places(number_parse(value), 2);
-    if (is_time)
-        profile->figures[figure == FIGURE_WALL_TIME ? FIGURE_WALL_ROUNDING
-                                                    : FIGURE_PROFILED_ROUNDING] =
+    double *figures = profile->figures;
+    if (figure == FIGURE_WALL_TIME || figure == FIGURE_PROFILED_TIME) {
+        figures[figure] = field_number(input, &style, value, false);
+        figures[figure == FIGURE_WALL_TIME ? FIGURE_WALL_ROUNDING : FIGURE_PROFILED_ROUNDING] =
             number_style_rounding(&style);
+    } else if (figure == FIGURE_THREADS || figure == FIGURE_PROCESSES) {
+        figures[figure] = field_number(input, &style, value, true);
+    } else {
+        /* MAQAO writes advice or "nan" for a score that it lacks, so text is no error here. */
+        figures[figure] = round_places(number_parse(value), 2);
+    }
 }
 
 /* Records one value, unless its label is of no interest or the profile has that value already. */

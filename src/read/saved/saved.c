@@ -5,7 +5,6 @@
 #include "read/saved/saved.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "io/json_stream.h"
 #include "read/common/event.h"
 
@@ -102,22 +101,11 @@ static double number_at(const struct saved *saved, const json_t *object, const c
     return number;
 }
 
-/* Steps to the next member of an object that has the wanted key, and skips all other members. */
-static bool find_member(struct json_stream *stream, const char *wanted)
-{
-    for (const char *key; (key = json_stream_key(stream)); json_stream_skip(stream))
-        if (!strcmp(key, wanted))
-            return true;
-    return false;
-}
-
 static void read_array(struct saved *saved, void (*read_item)(struct saved *))
 {
     while (json_stream_item(saved->stream))
         read_item(saved);
 }
-
-/* ---- Runs ---- */
 
 /* Returns the index of the run with that name, and adds the run if it is new. */
 static size_t find_run(struct saved *saved, const char *name)
@@ -190,7 +178,7 @@ static struct run read_run_members(const struct saved *saved, struct pool *pool)
 {
     struct json_stream *stream = saved->stream;
     struct run run = {0};
-    for (const char *key; (key = json_stream_key(stream));) {
+    for (const char *key = NULL; json_stream_key(stream, &key);) {
         if (!strcmp(key, "name"))
             run.label = take_text(saved, key);
         else if (!strcmp(key, "campaign"))
@@ -198,14 +186,12 @@ static struct run read_run_members(const struct saved *saved, struct pool *pool)
         else if (!strcmp(key, "build"))
             run.build = take_text(saved, key);
         else if (!strcmp(key, "parameters"))
-            for (const char *name; (name = json_stream_key(stream));)
+            for (const char *name = NULL; json_stream_key(stream, &name);)
                 parameters_set(saved->reading->kept, &run.parameters, span_of(name),
                                text_of(saved, json_stream_value(stream), name));
         else if (!strcmp(key, "measurements"))
             while (json_stream_item(stream))
                 VEC_PUSH(pool, run.repeats, read_measurement(saved, pool));
-        else
-            json_stream_skip(stream);
     }
     return run;
 }
@@ -229,8 +215,6 @@ static void read_run(struct saved *saved)
         profile_copy_totals(find_repeat(saved, index, i), listed.repeats.at[i]);
     pool_free(scratch);
 }
-
-/* ---- Symbols, loops and places ---- */
 
 static uint32_t read_symbol(const struct saved *saved, const json_t *object)
 {
@@ -348,8 +332,6 @@ static uint32_t read_place(struct saved *saved, const json_t *object, uint32_t s
     return reading_place(saved->reading, saved->input, &place);
 }
 
-/* ---- Rows ---- */
-
 static void add_row(const struct saved *saved, const json_t *object, uint32_t symbol, size_t run,
                     size_t repeat)
 {
@@ -394,13 +376,11 @@ static void read_cell(struct saved *saved, size_t run)
 {
     json_array_clear(saved->symbols);
     json_array_clear(saved->places);
-    for (const char *key; (key = json_stream_key(saved->stream));) {
+    for (const char *key = NULL; json_stream_key(saved->stream, &key);) {
         if (!strcmp(key, "symbols"))
             collect_items(saved, saved->symbols);
         else if (!strcmp(key, "places"))
             collect_items(saved, saved->places);
-        else
-            json_stream_skip(saved->stream);
     }
     size_t count = json_array_size(saved->symbols);
     if (!count)
@@ -428,12 +408,11 @@ static void read_functions(struct saved *saved)
 {
     saved->has_functions = true;
     while (json_stream_item(saved->stream))
-        while (find_member(saved->stream, "runs"))
-            for (const char *run; (run = json_stream_key(saved->stream));)
-                read_cell(saved, find_run(saved, run));
+        for (const char *key = NULL; json_stream_key(saved->stream, &key);)
+            if (!strcmp(key, "runs"))
+                for (const char *run = NULL; json_stream_key(saved->stream, &run);)
+                    read_cell(saved, find_run(saved, run));
 }
-
-/* ---- Call paths ---- */
 
 static void check_node(const struct saved *saved, bool is_valid)
 {
@@ -474,7 +453,7 @@ static void read_node(const struct saved *saved, struct tree *tree)
 static void read_tree(struct saved *saved)
 {
     struct tree tree = {0};
-    for (const char *key; (key = json_stream_key(saved->stream));) {
+    for (const char *key = NULL; json_stream_key(saved->stream, &key);) {
         if (!strcmp(key, "nodes")) {
             while (json_stream_item(saved->stream))
                 read_node(saved, &tree);
@@ -483,8 +462,6 @@ static void read_tree(struct saved *saved)
         } else if (!strcmp(key, "repeat")) {
             const json_t *value = json_stream_value(saved->stream);
             tree.repeat = json_is_number(value) ? json_number_value(value) : -1;
-        } else {
-            json_stream_skip(saved->stream);
         }
     }
     VEC_PUSH(saved->pool, saved->trees, tree);
@@ -499,13 +476,11 @@ static void read_frame(struct saved *saved)
 
 static void read_call_paths(struct saved *saved)
 {
-    for (const char *key; (key = json_stream_key(saved->stream));) {
+    for (const char *key = NULL; json_stream_key(saved->stream, &key);) {
         if (!strcmp(key, "trees"))
             read_array(saved, read_tree);
         else if (!strcmp(key, "frames"))
             read_array(saved, read_frame);
-        else
-            json_stream_skip(saved->stream);
     }
 }
 
@@ -537,12 +512,10 @@ static void attach_tree(const struct saved *saved, const struct tree *tree)
     call_tree_seal(profile->pool, &profile->calls);
 }
 
-/* ---- The history ---- */
-
 static void read_series(struct saved *saved)
 {
     struct series series = {0};
-    for (const char *key; (key = json_stream_key(saved->stream));) {
+    for (const char *key = NULL; json_stream_key(saved->stream, &key);) {
         if (!strcmp(key, "name"))
             series.name = take_text(saved, key);
         else if (!strcmp(key, "noise_pct"))
@@ -550,8 +523,6 @@ static void read_series(struct saved *saved)
         else if (!strcmp(key, "totals"))
             while (json_stream_item(saved->stream))
                 series.points += json_stream_value(saved->stream) != json_null();
-        else
-            json_stream_skip(saved->stream);
     }
     if (series.name && series.noise_pct > 0)
         VEC_PUSH(saved->pool, saved->series, series);
@@ -577,8 +548,6 @@ static void attach_series_noise(const struct saved *saved, const struct series *
         figures[FIGURE_SERIES_FREEDOM] = fmax(1, series->points - 2);
     }
 }
-
-/* ---- The document ---- */
 
 static void read_by(struct saved *saved)
 {
@@ -626,10 +595,9 @@ static void read_member(struct saved *saved, const char *key)
     else if (!strcmp(key, "call_paths"))
         read_call_paths(saved);
     else if (!strcmp(key, "history"))
-        while (find_member(stream, "series"))
-            read_array(saved, read_series);
-    else
-        json_stream_skip(stream);
+        for (const char *member = NULL; json_stream_key(stream, &member);)
+            if (!strcmp(member, "series"))
+                read_array(saved, read_series);
 }
 
 static void finish_run(const struct saved *saved, struct run *run)
@@ -683,7 +651,7 @@ static void read_saved(struct reading *reading, struct input *input)
     pool_defer(input->pool, release, saved);
     if (!(saved->symbols = json_array()) || !(saved->places = json_array()))
         pool_fail_memory(input->pool);
-    for (const char *key; (key = json_stream_key(saved->stream));)
+    for (const char *key = NULL; json_stream_key(saved->stream, &key);)
         read_member(saved, key);
     if (!saved->has_format || !saved->has_version || !saved->has_functions || !saved->listed_runs)
         input_fail(input, "this JSON is not ovdiff's: expected \"format\": \"ovdiff\", with a "
