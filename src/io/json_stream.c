@@ -132,6 +132,8 @@ static bool has_next(struct json_stream *stream, char opening, char closing)
         expect(input, opening);
         stream->expects_value = !accept(input, closing);
     } else if (accept(input, ',')) {
+        if (peek(input) == closing)
+            input_fail(input, "the JSON is damaged: a comma comes before '%c'", closing);
         stream->expects_value = true;
     } else {
         expect(input, closing);

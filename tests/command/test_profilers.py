@@ -141,6 +141,7 @@ def test_other_ways_to_write_a_file_give_the_same(name, change):
     ("uprof-report.csv", lambda t: t.split('"2 HOTTEST PROC')[0], "cut short"),
     ("gprof-flat.txt", lambda t: re.sub(" 22.50.*\n", "", t), ":7: the cumulative time"),
     ("gprof-flat.txt", lambda t: re.sub(r"\d+\.\d\d ", "0.00 ", t), "longer run"),
+    ("hyperfine-pair.json", lambda t: t.replace("]\n}", "],\n}"), "a comma comes before '}'"),
     ("callgrind-calls.out", lambda t: t.split("fn=(3)\n")[0], "cut short"),
     ("callgrind-calls.out", lambda t: t.replace("400 40", "40 40"), "add up to 640"),
     ("callgrind-calls.out", lambda t: t.replace("fl=(2)", "fl=(9)"), "before it is given"),
