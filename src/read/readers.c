@@ -7,11 +7,25 @@
 
 /* The order matters only for a job's log that holds several formats: the first reader wins. */
 const struct reader *const readers[] = {
-    &perf_data_reader,    &hyperfine_reader,   &saved_reader,       &maqao_page_reader,
-    &tau_reader,          &callgrind_reader,   &lprof_reader,       &qaas_reader,
-    &compare_text_reader, &perf_report_reader, &perf_script_reader, &uprof_reader,
-    &vtune_reader,        &nsys_reader,        &rocprof_reader,     &gprof_reader,
-    &perf_stat_reader,    &folded_reader, NULL,
+    &perf_data_reader,
+    &hyperfine_reader,
+    &saved_reader,
+    &maqao_page_reader,
+    &tau_reader,
+    &callgrind_reader,
+    &lprof_reader,
+    &qaas_reader,
+    &compare_text_reader,
+    &perf_report_reader,
+    &perf_script_reader,
+    &uprof_reader,
+    &vtune_reader,
+    &nsys_reader,
+    &rocprof_reader,
+    &gprof_reader,
+    &perf_stat_reader,
+    &folded_reader,
+    NULL,
 };
 
 const struct reader *reader_find(const char *name)

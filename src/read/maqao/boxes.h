@@ -7,10 +7,35 @@
 
 #include "read/maqao/maqao.h"
 
-/* Initialise boxes as {.sheet = sheet}. The functions below take the sheet's current row. */
+#define UNKNOWN_LOCATION "[unknown]"
+
+/* An entry is one function or loop of one run, as a box lists it. */
+struct box_entry {
+    /* The location is the heading of the entry's box, such as "cg.cpp:105". */
+    const char *location;
+    /* The ranges are the source lines of all the run's entries in the box. Only HTML has them. */
+    struct span ranges;
+    struct span name; /* Only HTML has the function's name, and its entities are not decoded. */
+    struct values values;
+    struct loop *loop;
+    size_t line;
+};
+
+struct box_run {
+    const char *name;
+    VEC(struct box_entry) entries;
+    struct metric_columns columns;
+    /* The remaining members give the run's count of columns and its lines in the current box. */
+    size_t width;
+    struct span ranges;
+};
+
+typedef VEC(struct box_run) box_run_list;
+
+/* Initialise boxes as {.sheet = sheet}. */
 struct boxes {
     struct sheet *sheet;
-    VEC(struct box_run) runs;
+    box_run_list runs;
     struct span **row_ranges; /* row_ranges[run][row] has the source lines of a profile's row. */
     /* The remaining members describe the box that is being read. */
     const char *location;
@@ -23,11 +48,14 @@ struct boxes {
     bool is_compact;
 };
 
-/* Takes any row above the by-name table of Compare Functions. `html` is NULL for text. */
+/* Reads the sheet's row, which lies above the by-name table. `html` is NULL for text. */
 void boxes_read_row(struct boxes *boxes, const struct html_row *html);
 /* Adds runs whose functions are named by their boxes, for a page that has no by-name table. */
 void boxes_add_runs(const struct boxes *boxes, struct reading *reading);
+/* Returns each run's loops from the page Compare Loops, or no runs for any other page. */
+box_run_list boxes_read_loops(struct input *page);
+
 /* Gives the functions of the reading's runs the source positions of their boxes. */
 void boxes_locate_functions(struct boxes *boxes, struct reading *reading);
 /* Reads the page Compare Loops, and splits each loop off the located function that holds it. */
-void boxes_read_loops(const struct boxes *functions, struct reading *reading, struct input *page);
+void boxes_place_loops(const struct boxes *functions, struct reading *reading, struct input *page);

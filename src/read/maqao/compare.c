@@ -226,7 +226,7 @@ void compare_page_read(struct reading *reading, struct input *input)
     finish(page, input_open_beside(input, "index.html"));
     struct input *loops = input_open_beside(input, "loops.html");
     if (loops)
-        boxes_read_loops(&page->boxes, reading, loops);
+        boxes_place_loops(&page->boxes, reading, loops);
 }
 
 /* Many tools have a Name column. MAQAO's comes first, and one of its metrics follows. */

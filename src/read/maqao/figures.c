@@ -159,7 +159,8 @@ static void refine_times(struct profile *profile, double rounding)
                           round_ratio(profile_value(profile, row, METRIC_COVERAGE) * one_percent));
 }
 
-void maqao_finish_profile(struct profile *profile, const struct number_style *style, const char *remark)
+void maqao_finish_profile(struct profile *profile, const struct number_style *style,
+                          const char *remark)
 {
     double *figures = profile->figures, rounding = number_style_rounding(style);
     figures[FIGURE_ROW_ROUNDING] = rounding;

@@ -1,0 +1,52 @@
+/* Declares what the files that read a saved result share. */
+#pragma once
+
+#include "base/limits.h"
+#include "io/json_stream.h"
+#include "read/reading.h"
+
+struct saved {
+    struct reading *reading;
+    struct input *input;
+    struct json_stream *stream;
+    struct pool *pool;
+    bool has_format, has_version, has_functions, has_places, is_complete;
+    const char *baseline, *failed_baseline, *scale;
+    const char *by; /* The parameters of --by are joined by commas, as that option takes them. */
+
+    struct map runs_by_name;
+    VEC(struct listed_run) runs;
+    size_t listed_runs;
+    VEC(struct loop *) loops; /* A loop is allocated when it is first named, and filled in later. */
+    size_t loops_read;
+    VEC(struct series) series;
+    VEC(struct tree) trees;
+    id_list frames; /* This list gives the symbol of each frame that the trees name. */
+
+    /* The remaining members describe the cell that is being read. */
+    json_t *symbols, *places;
+    VEC(struct listed_symbol) listed_symbols;
+    VEC(struct inlined_call) calls;
+};
+
+/* The next four fail on a value of the wrong type. Null or a missing key gives NaN, or no text. */
+struct span saved_text(const struct saved *saved, const json_t *object, const char *key);
+const char *saved_take_text(const struct saved *saved, const char *key);
+double saved_signed_number(const struct saved *saved, const json_t *object, const char *key);
+double saved_number(const struct saved *saved, const json_t *object, const char *key);
+
+void saved_read_array(struct saved *saved, void (*read_item)(struct saved *));
+/* Returns the index of the run with that name, and adds the run if it is new. */
+size_t saved_find_run(struct saved *saved, const char *name);
+/* Returns the profile of a repeat, and adds repeats to the run if it has too few. */
+struct profile *saved_find_repeat(const struct saved *saved, size_t run, size_t repeat);
+
+uint32_t saved_read_symbol(const struct saved *saved, const json_t *object);
+/* Returns the place within `symbol` that the object describes, or `symbol` if it describes none. */
+uint32_t saved_read_place(struct saved *saved, const json_t *object, uint32_t symbol);
+void saved_read_decoded_loop(struct saved *saved);
+void saved_read_functions(struct saved *saved);
+
+void saved_read_call_paths(struct saved *saved);
+/* Gives the profiles their call trees, once the whole document has been read. */
+void saved_attach_trees(const struct saved *saved);
