@@ -73,7 +73,7 @@ contribution_list run_contributions(struct pool *pool, const struct diff *d, siz
     VEC_EACH (remainder, d->table->remainders)
         contribute(pool, e, &list, (struct term){.sum = remainder}, run);
     VEC_SORT(list, largest_first);
-    if (!top || list.count <= top + 1)
+    if (!list.count || list.count - 1 <= top)
         return list;
     struct balance balance = balance_open(e, run);
     for (list.count = 0; list.count < top; list.count++)

@@ -33,6 +33,6 @@ struct contribution {
 
 typedef VEC(struct contribution) contribution_list;
 
-/* Returns the nonzero terms, largest first. Unless `top` is 0, all after that many are summed. */
+/* Returns the nonzero terms, largest first. Those after the first `top` are summed in one. */
 contribution_list run_contributions(struct pool *pool, const struct diff *d, size_t run,
                                     size_t top);

@@ -10,7 +10,7 @@ struct section_title {
     const char *id, *menu, *heading;
 };
 
-/* The HTML page takes these titles from the view, since a history words them in its own way. */
+/* The HTML page has these headings, which for --history differ from the usual ones. */
 struct page_words {
     const char *title, *ranking_id, *charts_heading, *table_heading;
     struct section_title waterfalls;
@@ -19,12 +19,12 @@ struct page_words {
 
 /* The overview holds the parts of a report that depend on the kind of plan. */
 struct overview {
-    const char *subject;      /* A report with the usual title has a NULL subject. */
+    const char *subject;      /* The page shows this line above the verdict, or a default if NULL. */
     const struct grid *table; /* Unless NULL, this table is shown in place of the ranking. */
     bool hides_functions;     /* A plan may leave the table of functions out of the report. */
-    bool hides_waterfalls;    /* The page draws no waterfall of each run's change. */
-    bool has_fixed_baselines; /* With fixed baselines, the page has no menu to choose another. */
-    /* The page names the files that these runs came from. */
+    bool hides_waterfalls;    /* A waterfall is the page's chart of one change, by function. */
+    bool has_fixed_baselines; /* The page then has no menu to choose another baseline. */
+    /* The page's list of input files is made from these runs. */
     const struct run *inputs;
     size_t input_count;
     struct page_words words;
@@ -33,18 +33,18 @@ struct overview {
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole;    /* A whole comparison has every run, repeat and row that was read. */
-    struct diff diff; /* In a history, the diff compares the newest point with the level before. */
+    bool is_whole;    /* No option has dropped or merged any run, repeat or row that was read. */
+    struct diff diff; /* For --history, the diff compares the newest point with earlier ones. */
     struct selection shown;
     struct sentences sentences;
     struct overview overview;
     struct gate_sentences gate;
     /* api/extras.c sets the last two members while a report that needs them is written. */
-    struct call_graph calls[2]; /* The graphs are indexed by enum direction. */
+    struct call_graph calls[2]; /* TO_CALLERS and TO_CALLEES index the two graphs. */
     const struct page *page;
 };
 
 typedef struct ovdiff_comparison comparison;
 
-/* Fills in c->sentences and c->overview. No other stage asks which kind of plan is shown. */
+/* Fills in c->sentences and c->overview. No other part of a report tests the kind of plan. */
 void overview_make(struct pool *pool, comparison *c);

@@ -1,6 +1,7 @@
 sources += files(
   'fit/labels.c',
   'fit/ruler.c',
+  'lookup.c',
   'page/links.c',
   'page/rows.c',
   'page/texts.c',
@@ -16,10 +17,11 @@ sources += files(
   'sentences/notes.c',
   'sentences/phrases.c',
   'sentences/summary.c',
-  'tables/call_grids.c',
+  'tables/detail.c',
+  'tables/function_grid.c',
   'tables/grid.c',
   'tables/hotspot_grids.c',
-  'tables/row_grids.c',
-  'tables/run_grids.c',
+  'tables/ranking_grid.c',
+  'tables/shown_runs.c',
   'wording.c',
 )

@@ -2,20 +2,17 @@
 
 #include "base/text.h"
 #include "compare/paths/paths.h"
-#include "report/fit/labels.h"
 
 enum {
-    PAIR_LINES = 7, /* With this many lines, a comparison of two builds fits a 24-line terminal. */
+    PAIR_LINES = 7, /* With this many functions, a report on two builds fits a 24-line terminal. */
     RANKING_LINES = 10,
     PROFILE_LINES = 20,
     WATERFALL_LINES = 8,
     HEAVIEST_LINES = 2 /* This many of the heaviest functions get a line even if unchanged. */
 };
 
-/* Rows compete for lines by their change plus this fraction of their cost, so large rows show. */
+/* Rows are picked by their change plus this fraction of their cost, so that costly rows show too. */
 static const double cost_weight = 0.05;
-
-/* ---- Lines ---- */
 
 struct candidate {
     size_t index;
@@ -132,130 +129,6 @@ line_list lines_of_waterfall(struct pool *pool, const struct diff *d)
     return lines_of_change(pool, d, WATERFALL_LINES, WORTH_SHOWING_PCT);
 }
 
-/* ---- The rows that --filter and --function name ---- */
-
-/* A row is wanted by a name or by a pattern, which may match its label or one of its symbols. */
-struct wanted {
-    const char *name;
-    const regex_t *pattern;
-    bool ignores_symbols;
-};
-
-static bool is_wanted(const char *text, struct wanted wanted)
-{
-    struct span rest = span_of(text);
-    if (!wanted.name)
-        return pattern_matches(wanted.pattern, text);
-    /* A name without a parameter list matches all of its overloads. */
-    return span_strip_prefix(&rest, wanted.name) && (!rest.length || rest.at[0] == '(');
-}
-
-static bool row_matches(const struct diff *d, const struct row *row, struct wanted wanted)
-{
-    const struct evidence *e = d->evidence;
-    if (is_wanted(row->label, wanted) || (row->within && is_wanted(row->within->name, wanted)) ||
-        is_wanted(row->about->name, wanted))
-        return true;
-    const struct symbol *previous = NULL;
-    for (size_t i = 0; row->is_listed && !wanted.ignores_symbols && i < row->count; i++) {
-        const struct symbol *symbol = reference_symbol(e, &row->references[i]);
-        if (symbol != previous && is_wanted(symbol->name, wanted))
-            return true;
-        previous = symbol;
-    }
-    return false;
-}
-
-static row_list matching_rows(struct pool *pool, const struct diff *d, const row_list *rows,
-                              struct wanted wanted)
-{
-    row_list matching = {0};
-    VEC_EACH (row, *rows)
-        if (row_matches(d, *row, wanted))
-            VEC_PUSH(pool, matching, *row);
-    return matching;
-}
-
-/* A symbol also holds the functions inlined in it, so symbols are tried only after rows' names. */
-static row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
-                            const char *name)
-{
-    row_list called =
-        matching_rows(pool, d, rows, (struct wanted){.name = name, .ignores_symbols = true});
-    return called.count ? called : matching_rows(pool, d, rows, (struct wanted){.name = name});
-}
-
-/* Leaves out template arguments and parameters, so "f(int)::g<...>" becomes "f::g". */
-static struct span without_arguments(struct pool *pool, const char *name)
-{
-    struct text text = {.pool = pool};
-    size_t depth = 0;
-    for (const char *at = name; *at; at++) {
-        depth += *at == '<' || *at == '(';
-        text_append(&text, (struct span){at, !depth});
-        depth -= depth && (*at == '>' || *at == ')');
-    }
-    return text_span(&text);
-}
-
-/* Returns whether the label names a lambda in the function, or a template instantiated for one. */
-static bool has_lambda_of(struct pool *pool, const char *label, const char *function)
-{
-    for (const char *at = label; *function && (at = strstr(at, function)); at++) {
-        if (at > label && is_word(at[-1]))
-            continue;
-        struct span rest = without_arguments(pool, at + strlen(function));
-        span_strip_prefix(&rest, " const");
-        if (span_starts(rest, "::{lambda") || span_starts(rest, "::$_"))
-            return true;
-    }
-    return false;
-}
-
-/* A programmer names a C++ function without its arguments, and often without its scope. */
-static row_list rows_called_briefly(struct pool *pool, const row_list *rows, const char *name)
-{
-    row_list called = {0};
-    struct span wanted = without_arguments(pool, name);
-    VEC_EACH (row, *rows) {
-        struct pool *scratch = pool_child(pool);
-        const char *label = ((*row)->within ? (*row)->within : (*row)->about)->name;
-        struct span scope = without_arguments(scratch, label);
-        bool is_named = !strchr(name, '(') && wanted.length && span_strip_tail(&scope, wanted) &&
-                        (!scope.length || span_ends(scope, "::"));
-        if (is_named || has_lambda_of(scratch, label, name))
-            VEC_PUSH(pool, called, *row);
-        pool_free(scratch);
-    }
-    return called;
-}
-
-static row_list find_detailed(struct pool *pool, const struct diff *d, const char *name)
-{
-    const struct table *table = explained_table(d);
-    row_list detailed = rows_called(pool, d, &table->rows, name);
-    if (!detailed.count)
-        detailed = rows_called(pool, d, &table->contributors, name);
-    bool has_function = false;
-    VEC_EACH (row, detailed)
-        has_function |= !has_lambda_of(pool, (*row)->label, name);
-    if (!has_function)
-        detailed = rows_called_briefly(pool, &table->rows, name);
-    if (detailed.count)
-        return detailed;
-    string_list alike = {0};
-    VEC_EACH (row, d->table->rows)
-        if (strcasestr((*row)->label, name))
-            VEC_PUSH(pool, alike, brief_name(pool, (*row)->label));
-    pool_fail(pool, OVDIFF_ERROR_OPTION, "--function: no function is called '%s'%s%s", name,
-              alike.count
-                  ? "; names that hold it are "
-                  : "; --all lists them. One that every build inlined is part of its caller",
-              text_list(pool, &alike, 8));
-}
-
-/* ---- The selection ---- */
-
 static void choose_metric(struct pool *pool, const struct basis *basis, enum metric wanted,
                           struct selection *shown)
 {
@@ -277,13 +150,11 @@ static void choose_metric(struct pool *pool, const struct basis *basis, enum met
                   known.count ? text_list(pool, &known, METRIC_COUNT) : "no functions");
 }
 
-static size_t most_lines(const struct diff *d, const ovdiff_options *options, bool folds)
+size_t most_shown(const struct selection *shown, size_t by_default)
 {
-    if (options->top || options->all)
-        return options->top ? options->top : SIZE_MAX;
-    if (!folds)
-        return PROFILE_LINES;
-    return d->evidence->plan.count == 2 ? PAIR_LINES : RANKING_LINES;
+    if (shown->top)
+        return shown->top;
+    return shown->shows_all ? SIZE_MAX : by_default;
 }
 
 static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_options *options,
@@ -292,12 +163,13 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     const struct evidence *e = d->evidence;
     enum grouping grouping = d->table->grouping;
     bool narrowed = options->filter || options->function;
-    /* A folded table has one line for each of the OpenMP runtime, MPI and the kernel. */
+    /* A folded table sums the functions of the OpenMP runtime in one line, and likewise those of MPI and those of the kernel. */
     bool folds = !narrowed && e->plan.count > 1 && shown->metric != METRIC_INCLUSIVE &&
                  grouping != GROUP_SYMBOL && grouping != GROUP_MODULE;
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;
-    size_t most = most_lines(d, options, folds);
-    /* A table by file, module or category has few rows, so it can show much smaller ones. */
+    size_t folded_lines = e->plan.count == 2 ? PAIR_LINES : RANKING_LINES;
+    size_t most = most_shown(shown, folds ? folded_lines : PROFILE_LINES);
+    /* A table by file, module or category has few rows, so it has room for much smaller rows. */
     double least_pct = grouping_is_coarse(grouping) ? WORTH_SHOWING_PCT / 50 : WORTH_SHOWING_PCT;
     if (options->top || options->all || narrowed)
         least_pct = 0;
@@ -326,12 +198,12 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
                               .top = options->top};
     choose_metric(pool, &d->evidence->basis, options->metric, &shown);
     if (options->function) {
-        shown.detailed = find_detailed(pool, d, options->function);
+        shown.detailed = find_function(pool, d, options->function);
         shown.chosen = rows_called(pool, d, &d->table->rows, options->function);
     }
     if (options->filter)
         shown.chosen =
-            matching_rows(pool, d, &shown.chosen, (struct wanted){.pattern = options->filter});
+            rows_matching(pool, d, &shown.chosen, options->filter);
     choose_lines(pool, d, options, &shown);
     shown.dashboard_rows = options->all || options->top ? d->table->contributors : d->table->hot;
     if (options->filter || options->function)

@@ -3,13 +3,13 @@
 
 #include "compare/contributions.h"
 
-/* A line with less than this percentage of a run's total is shown only if an option asks for it. */
+/* A row with less than this percentage of every run's total is shown only if an option asks for it. */
 #define WORTH_SHOWING_PCT 0.5
 
-/* A line of the report's table shows one row of the comparison, or a remainder. */
+/* A line of the table of functions shows a row, or a sum such as "everything else". */
 struct line {
     struct term term;
-    bool is_nested; /* A nested line is a part of the runtime or the remainder above it. */
+    bool is_nested; /* A nested line is indented under a sum that includes it, such as "MPI". */
 };
 
 typedef VEC(struct line) line_list;
@@ -17,17 +17,24 @@ typedef VEC(struct line) line_list;
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
-    bool was_asked_for;      /* True if an option such as --top or --metric says what to show. */
-    row_list chosen;         /* JSON and CSV get these rows, which --filter and --top have left. */
-    row_list dashboard_rows; /* The dashboards' formats get these rows: by default, the hot ones. */
-    row_list detailed;       /* --function names these rows. */
-    line_list lines;         /* The table in the terminal and in Markdown has these lines. */
+    bool was_asked_for;      /* An option such as --top or --metric asks for the table of functions. */
+    row_list chosen;         /* JSON and CSV list the rows that --filter and --top have chosen. */
+    row_list dashboard_rows; /* Formats for dashboards list only hot rows by default. */
+    row_list detailed;       /* Each row that --function names gets a detailed section. */
+    line_list lines;         /* Text and Markdown show the lines as their table of functions. */
     bool lines_add_up, shows_all, has_all_rows;
     size_t top, hidden_rows;
 };
 
 struct selection select_rows(struct pool *pool, const struct diff *d,
                              const ovdiff_options *options);
+/* Returns how many rows a table may have: the value of --top, any number under --all, or the default. */
+size_t most_shown(const struct selection *shown, size_t by_default);
+
+row_list rows_matching(struct pool *pool, const struct diff *d, const row_list *rows, const regex_t *pattern);
+row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows, const char *name);
+/* Returns the rows that --function NAME means, or fails with a list of similar names. */
+row_list find_function(struct pool *pool, const struct diff *d, const char *name);
 
 /*
  * Returns lines that add up to each run's change in total: up to `most` rows that have at least
@@ -36,7 +43,7 @@ struct selection select_rows(struct pool *pool, const struct diff *d,
 line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
 /* Returns a few lines that add up to each change in total, or none if there are no functions. */
 line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
-/* Adds the time outside the profile and one line for all else, so that each column adds up. */
+/* Appends a line for any wall time that the profile does not cover, and one for everything else, so that the lines add up to each run's total. */
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
-/* Adds the functions of each runtime, the kernel and waiting under the line that sums them. */
+/* After each line that sums functions, such as "OpenMP runtime", lists those functions nested. */
 line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded);

@@ -100,17 +100,21 @@ const char *seconds_text(struct pool *pool, double seconds)
     return pool_printf(pool, "%.*f s", places, seconds);
 }
 
-const char *own_total_text(struct pool *pool, const struct evidence *e, const struct run *run,
-                           enum figure figure)
+const char *total_text(struct pool *pool, const struct evidence *e, size_t run)
 {
-    enum metric cost = profile_measure(run->repeats.at[0]).cost;
-    return pool_printf(pool, "%s%s", figure_text(pool, e, cost, run_figure(run, figure), PLAIN),
-                       cost == METRIC_TIME ? " s" : "");
+    if (run == NO_INDEX || !is_known(e->totals[run].value))
+        return NULL;
+    return amount_text(pool, e, e->totals[run].value, PLAIN);
+}
+
+const char *known_text(struct pool *pool, const char *format, double value)
+{
+    return is_known(value) ? pool_printf(pool, format, value) : NULL;
 }
 
 const char *measure_title(struct pool *pool, const struct evidence *e)
 {
-    /* An event's name keeps its spelling. */
+    /* The name of a perf event, such as "cycles", is not capitalised. */
     bool is_event =
         metric_is_count(e->basis.cost) && run_fact(&e->plan.runs[e->plan.baseline], FACT_EVENT);
     return is_event ? e->basis.measure : capitalised(pool, e->basis.measure);

@@ -12,7 +12,7 @@ enum sign {
 
 /* Returns how many decimals of a metric are shown. */
 int figure_places(const struct evidence *e, enum metric metric);
-/* Returns a figure of a metric, with no unit: "71.70", "+1.2G". */
+/* Returns a figure of a metric, with no unit: "71.70", "+1.200G". */
 const char *figure_text(struct pool *pool, const struct evidence *e, enum metric metric,
                         double value, enum sign sign);
 /* Returns a total or a cost, with its unit where that is short: "+3.76 s". */
@@ -25,15 +25,16 @@ const char *signed_change_text(struct pool *pool, const struct evidence *e,
 /* Returns "6.0% more wall time (±0.4%)", with "than OTHER" unless that is NULL. */
 const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change,
                         const char *other);
-/* Returns a gain without its measure: "18.0% less than OTHER", or "2.9 times as fast as OTHER". */
+/* Words a gain without saying of what: "18.0% less than OTHER", or "2.9 times as fast as OTHER". */
 const char *brief_margin_text(struct pool *pool, const struct judgement *gain, const char *other);
 /* Returns "probably " for a verdict that is not sure, and else "". */
 const char *probably(const struct judgement *change);
 /* Returns a time in seconds, whatever the comparison's unit. */
 const char *seconds_text(struct pool *pool, double seconds);
-/* Returns a figure in the unit of a run's own total, which need not be the one that ranks it. */
-const char *own_total_text(struct pool *pool, const struct evidence *e, const struct run *run,
-                           enum figure figure);
+/* Returns a run's total, or NULL if the run failed or is NO_INDEX. */
+const char *total_text(struct pool *pool, const struct evidence *e, size_t run);
+/* Prints a number with a format such as "%.2f", or returns NULL if the number is NaN. */
+const char *known_text(struct pool *pool, const char *format, double value);
 
 /* Returns a title such as "Wall time". */
 const char *measure_title(struct pool *pool, const struct evidence *e);

@@ -179,7 +179,7 @@ static void write_contributions(const struct writer *w, size_t run)
 {
     struct pool *scratch = pool_child(w->pool);
     struct run_contributions all = {w->e, run,
-                                    run_contributions(scratch, &w->c->diff, run, w->c->shown.top)};
+                                    run_contributions(scratch, &w->c->diff, run, most_shown(&w->c->shown, SIZE_MAX))};
     json_new_line(w->json, 3);
     json_open(w->json, "contributions", '[');
     json_items(w->json, all.list.count, write_contribution_lines, &all);
@@ -600,7 +600,6 @@ static void write_call_paths(struct writer *w)
 static void write_step(const struct writer *w, const struct step *step)
 {
     struct json *json = w->json;
-    const struct selection *shown = &w->c->shown;
     json_open(json, NULL, '{');
     json_text(json, "at", w->c->diff.history->points.at[step->point]);
     json_number(json, "index", (double)step->point);
@@ -608,7 +607,7 @@ static void write_step(const struct writer *w, const struct step *step)
     json_number(json, "after", step->diff.evidence->totals[STEP_AFTER].value);
     json_number(json, "delta", step_change(step)->delta);
     json_number(json, "delta_pct", round_places(step_change(step)->delta_pct, 4));
-    size_t top = shown->top || shown->shows_all ? shown->top : STEP_CONTRIBUTIONS;
+    size_t top = most_shown(&w->c->shown, STEP_CONTRIBUTIONS);
     contribution_list contributions = run_contributions(w->pool, &step->diff, STEP_AFTER, top);
     json_open(json, "contributions", '[');
     VEC_EACH (contribution, contributions)

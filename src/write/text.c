@@ -213,7 +213,7 @@ static column_list lay_out(struct terminal *terminal, const struct grid *grid)
     /* Titles are shortened to two lines, or to more if two would not keep them distinct. */
     string_list titles = grid_titles(pool, grid);
     struct labels short_titles = {0};
-    for (size_t lines = 2; !short_titles.is_clear && lines <= MOST_TITLE_LINES; lines++)
+    for (size_t lines = 2; !short_titles.are_distinct && lines <= MOST_TITLE_LINES; lines++)
         short_titles = labels_fit(pool, &titles, lines * layout.widest_title);
     column_list shown = {0};
     VEC_EACH (column, layout.columns) {

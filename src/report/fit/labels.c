@@ -6,7 +6,7 @@
 
 enum {
     ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1,
-    LONGEST_WITH_ARGUMENTS = 40, /* A longer name loses its arguments even where they would fit. */
+    LONGEST_WITH_ARGUMENTS = 40, /* A longer C++ name loses its <...> and (...) at any width. */
     MOST_ARGUMENTS_KEPT = 3,
     SHORT_GAP = 8, /* Dropping fewer columns of a name is not worth an ellipsis. */
     MOST_BYTES_PER_COLUMN = 8,
@@ -19,11 +19,12 @@ enum {
 struct word {
     struct span text;
     size_t width;
-    uint32_t sharers; /* Sharers are the family's names that have the word. A duplicate has 0. */
+    /* This many names of the family have the word. A word that repeats within its name has 0. */
+    uint32_t frequency;
     bool is_argument, is_kept; /* An argument is a word inside <> or (). */
 };
 
-/* Names are of one family if they differ only in their arguments, or are plain and start alike. */
+/* Names that could be mistaken for each other form a family: C++ names that differ only in their arguments, or plain names with the same first word, such as gcc_O2 and gcc_O3. */
 struct name {
     const char *text, *label;
     struct span indent; /* An indent shows that a row is nested, so it is always kept. */
@@ -37,12 +38,12 @@ struct labeller {
     struct pool *pool; /* The pool is freed once the labels have been copied out of it. */
     struct ruler *ruler;
     size_t width;
-    struct map families, sharers, label_uses;
+    struct map families, word_frequencies, label_uses;
     id_list family_sizes;
-    bool is_clear;
+    bool are_distinct;
 };
 
-/* Zero-width characters count for a little, so that a label's size in bytes has a bound too. */
+/* Returns a text's width. A text of many zero-width characters is measured by its bytes instead, so that a narrow label cannot be huge. */
 static size_t width_of(struct ruler *ruler, struct span text)
 {
     return at_least(ruler_width(ruler, text), text.length / MOST_BYTES_PER_COLUMN);
@@ -88,7 +89,7 @@ static void split_into_words(struct labeller *labeller, struct name *name)
         /* A word that would fill half of the label is split, so that a part of it can be kept. */
         bool is_full = (size_t)(at + 1 - start) >= labeller->width / 2 + (is_word(at[1]) ? 0 : 3) &&
                        !utf8_is_continuation(at[1]);
-        /* An argument is kept without the bracket after it, which would never be closed. */
+        /* An argument's word excludes the punctuation after it. Keeping "vector<" alone would leave a bracket that is never closed. */
         bool ends_argument = is_argument && is_word(*at) && !is_word(at[1]) && !(at[1] & 0x80);
         if (at[1] && !closes && !ends_argument && !is_full && depth == depth_before &&
             !(has_begun && starts_word(name, start, at + 1)))
@@ -132,12 +133,12 @@ static void join_family(struct labeller *labeller, struct name *name)
     VEC_EACH (word, name->words) {
         struct key key = word_key(word, name->family);
         if (key.text.length && map_add(labeller->pool, &seen, key))
-            word->sharers = ++*map_insert(labeller->pool, &labeller->sharers, key, 0);
+            word->frequency = ++*map_insert(labeller->pool, &labeller->word_frequencies, key, 0);
     }
     map_clear(labeller->pool, &seen);
 }
 
-/* The index before the first word wraps around to SIZE_MAX, and so counts as not dropped. */
+/* An index outside the name is not dropped, so callers may pass `first - 1` when `first` is 0. */
 static bool is_dropped(const struct name *name, size_t index)
 {
     return index < name->words.count && !name->words.at[index].is_kept;
@@ -163,7 +164,7 @@ static bool keep(struct name *name, size_t first, size_t end)
 static int rarest_first(const void *first, const void *second)
 {
     const struct word *a = *(struct word *const *)first, *b = *(struct word *const *)second;
-    return a->sharers != b->sharers ? ORDER(a->sharers, b->sharers) : ORDER(a, b);
+    return a->frequency != b->frequency ? ORDER(a->frequency, b->frequency) : ORDER(a, b);
 }
 
 /* Keeps the words that some other names of the family lack. */
@@ -171,19 +172,19 @@ static void keep_distinctive_words(struct labeller *labeller, struct name *name)
 {
     VEC(struct word *) words = {0};
     VEC_EACH (word, name->words) {
-        if (word->sharers)
-            word->sharers = map_get(&labeller->sharers, word_key(word, name->family));
-        if (word->sharers && word->sharers < labeller->family_sizes.at[name->family])
+        if (word->frequency)
+            word->frequency = map_get(&labeller->word_frequencies, word_key(word, name->family));
+        if (word->frequency && word->frequency < labeller->family_sizes.at[name->family])
             VEC_PUSH(labeller->pool, words, word);
     }
     VEC_SORT(words, rarest_first);
     for (size_t i = 0; i < words.count && (name->is_plain || i < MOST_ARGUMENTS_KEPT); i++) {
         size_t index = (size_t)(words.at[i] - name->words.at);
-        labeller->is_clear &= keep(name, index, index + 1);
+        labeller->are_distinct &= keep(name, index, index + 1);
     }
 }
 
-/* Keeps the words outside brackets, from the last one back, until the room is used. */
+/* Keeps up to `most` words that are not arguments, from the end of the name, while they fit. */
 static void keep_last_words(struct name *name, size_t most)
 {
     for (size_t i = name->words.count; i-- && most;) {
@@ -212,7 +213,7 @@ static const char *shorten(struct labeller *labeller, struct name *name, size_t 
     name->width = ELLIPSIS_WIDTH;
     VEC_EACH (word, name->words)
         word->is_kept = false;
-    /* A C++ function's own name comes last. A plain name is known by both of its ends. */
+    /* Words are kept in order of importance. A C++ name needs its last word, the function's own name, most. A plain name needs what sets it apart, and then both of its ends. */
     if (!name->is_plain)
         keep_last_words(name, 1);
     keep_distinctive_words(labeller, name);
@@ -240,7 +241,7 @@ static const char *unique_label(struct labeller *labeller, struct name *name)
         size_t width =
             at_least(labeller->width - strlen(number), name->indent.length + ELLIPSIS_WIDTH);
         label = pool_printf(labeller->pool, "%s%s", shorten(labeller, name, width), number);
-        labeller->is_clear = false;
+        labeller->are_distinct = false;
     }
     map_insert(labeller->pool, &labeller->label_uses, key_string(label), 1);
     return label;
@@ -287,7 +288,7 @@ struct labels labels_fit(struct pool *pool, const string_list *names, size_t wid
 {
     struct pool *scratch = pool_child(pool);
     struct labeller labeller = {scratch, ruler_new(scratch), at_least(width, NARROWEST_LABEL),
-                                .is_clear = true};
+                                .are_distinct = true};
     const char **labels = POOL_ARRAY(pool, const char *, names->count);
     bool are_whole = true;
     for (size_t i = 0; i < names->count; i++) {
@@ -297,7 +298,7 @@ struct labels labels_fit(struct pool *pool, const string_list *names, size_t wid
     if (!are_whole)
         label_all(pool, &labeller, labels, names->count);
     pool_free(scratch);
-    return (struct labels){labels, labeller.is_clear};
+    return (struct labels){labels, labeller.are_distinct};
 }
 
 const char **grid_labels(struct pool *pool, const struct grid *grid, size_t column, size_t width)

@@ -8,7 +8,7 @@
 
 struct labels {
     const char **at; /* The labels follow the order of the names, and are safe for a terminal. */
-    bool is_clear;   /* Every label shows the words that tell its name from the others. */
+    bool are_distinct;   /* Every label shows the words that tell its name from the others. */
 };
 
 /*
@@ -19,10 +19,10 @@ struct labels {
  */
 struct labels labels_fit(struct pool *pool, const string_list *names, size_t width);
 
-/* Returns the labels of one column, by row. The title is left empty, as the writers wrap it. */
+/* Shortens the cells of one column, and returns them by row. Row 0, the title, is returned empty. */
 const char **grid_labels(struct pool *pool, const struct grid *grid, size_t column, size_t width);
 
-/* Shortens a name for a sentence, so that it still differs from the table's heaviest rows. */
+/* Shortens a name for a sentence, keeping what sets it apart from the table's costliest rows. */
 const char *brief_label(struct pool *pool, const struct table *table, const char *name);
 /* Shortens a name for a sentence, with no regard to other names. */
 const char *brief_name(struct pool *pool, const char *name);

@@ -1,4 +1,4 @@
-/* The groups of --by in words, and their table. */
+/* Makes the headline and the table for --by, which ranks the builds at each value of a parameter. */
 #include "report/plans/views.h"
 
 enum {
@@ -120,13 +120,13 @@ static void add_run(struct grid *grid, const comparison *c, const uint32_t *run,
     const struct outcome *outcome = &c->diff.ranking.outcomes[*run];
     struct pool *pool = grid->pool;
     const char *group = is_first_in_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL,
-               *total = outcome->failed ? NULL : amount_text(pool, e, outcome->total->value, PLAIN),
+               
                *change =
                    is_compared(e, *run) ? signed_change_text(pool, e, &outcome->change) : NULL;
     const struct titled_cell cells[] = {
         {"Group", ROLE_WORD, TONE_PLAIN, group},
         {heading, ROLE_NAME, TONE_PLAIN, title_in_plan(&c->diff, *run)},
-        {measure_title(pool, e), ROLE_NUMBER, TONE_PLAIN, total},
+        {measure_title(pool, e), ROLE_NUMBER, TONE_PLAIN, total_text(pool, e, *run)},
         {"Change", ROLE_NUMBER, verdict_tone(outcome), change},
         {"95% interval", ROLE_NUMBER, TONE_QUIET,
          interval_text(pool, outcome->change.interval_pct)},

@@ -34,7 +34,7 @@ static struct explanation explain_steps(struct pool *pool, const struct history 
     return explain_step(&text, group->largest);
 }
 
-/* Returns the series that has drifted most, or NULL. */
+/* Says which series have changed gradually. Returns the one that has drifted most, or NULL. */
 static const struct history_series *say_drift(struct text *text, const struct history *history)
 {
     const struct history_series *most = NULL;
@@ -72,24 +72,15 @@ static const char *sparkline(struct pool *pool, const struct history_series *ser
     return text_string(&line);
 }
 
-static const char *total_text(struct pool *pool, const struct evidence *e, uint32_t run)
-{
-    return run == NO_INDEX || e->plan.entries[run].failed
-               ? NULL
-               : amount_text(pool, e, e->totals[run].value, PLAIN);
-}
-
 static void add_series(struct grid *grid, const comparison *c, const struct history_series *series)
 {
     const struct evidence *e = c->diff.evidence;
     struct pool *pool = grid->pool;
-    const char *overall = NULL, *noise = NULL, *change = NULL, *verdict = "gone";
+    const char *overall = NULL, *change = NULL, *verdict = "gone";
     enum tone tone = TONE_QUIET;
-    /* Without a step, the first point differs from the later ones by noise alone. */
+    /* The change since the first point is only noise unless the series has a step or a drift. */
     if ((series->steps.count || series->drift) && is_known(series->overall_pct))
         overall = change_text(pool, series->overall_pct);
-    if (is_known(series->noise_pct))
-        noise = pool_printf(pool, "%.1f%%", series->noise_pct);
     if (series->newest != NO_INDEX) {
         const struct outcome *newest = &c->diff.ranking.outcomes[series->newest];
         change =
@@ -101,7 +92,7 @@ static void add_series(struct grid *grid, const comparison *c, const struct hist
         {"Build", ROLE_NAME, TONE_PLAIN, series->name},
         {measure_title(pool, e), ROLE_WORD, TONE_PLAIN, sparkline(pool, series)},
         {"Since first", ROLE_NUMBER, TONE_PLAIN, overall},
-        {"Noise", ROLE_NUMBER, TONE_QUIET, noise},
+        {"Noise", ROLE_NUMBER, TONE_QUIET, known_text(pool, "%.1f%%", series->noise_pct)},
         {"Before", ROLE_NUMBER, TONE_PLAIN, total_text(pool, e, series->level)},
         {"Newest", ROLE_NUMBER, TONE_PLAIN, total_text(pool, e, series->newest)},
         {"Change", ROLE_NUMBER, series->newest == NO_INDEX ? TONE_PLAIN : tone, change},
@@ -134,7 +125,7 @@ void view_history(struct pool *pool, comparison *c)
         SAY(&summary, "The %zu points show no lasting change.", points);
     c->sentences.summary = text_string(&summary);
 
-    c->sentences.changes = explain_largest_changes(pool, c);
+    c->sentences.changes = explain_changes(pool, d, c->shown.shows_all);
     if (drifted && drifted->drift->diff.main_terms[STEP_AFTER].has_functions) {
         struct text text = {.pool = pool};
         SAY(&text, "Over the whole drift,");
@@ -152,7 +143,7 @@ void view_history(struct pool *pool, comparison *c)
     /* The table of functions is about the newest point, so it is shown only if that has changed. */
     c->overview.hides_functions = !changed;
     c->overview.hides_waterfalls = false;
-    /* The runs that a history compares are levels, which come from no single input. */
+    /* The plan's runs were made up from several points each, so the inputs are the runs as read. */
     c->overview.inputs = c->profiles->runs.at;
     c->overview.input_count = c->profiles->runs.count;
     c->overview.words = (struct page_words){

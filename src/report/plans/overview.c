@@ -11,16 +11,6 @@ void replace_ranking(comparison *c, struct grid *grid, const char *subject)
         true;
 }
 
-void say_failed(struct text *text, const struct diff *d)
-{
-    string_list failed = {0};
-    VEC_EACH (run, d->ranking.order)
-        if (d->ranking.outcomes[*run].failed)
-            VEC_PUSH(text->pool, failed, d->ranking.outcomes[*run].name);
-    if (failed.count)
-        SAY(text, "%s failed.", text_list(text->pool, &failed, 4));
-}
-
 void overview_make(struct pool *pool, comparison *c)
 {
     static view *const views[] = {[PLAN_RANKING] = view_ranking,

@@ -1,4 +1,4 @@
-/* The headline of a plain ranking. If the runs sweep parameters, it adds what each one does. */
+/* Words the headline of a plain ranking, and the effect of each parameter that the runs vary. */
 #include "report/plans/views.h"
 
 /* Returns a value such as "gcc" as it is, but a number with its parameter, as in "unroll=4". */
@@ -15,32 +15,32 @@ static const char *size_text(struct pool *pool, double pct)
     return pool_printf(pool, "%.*f%%", fabs(pct) < 9.95 ? 1 : 0, fabs(pct));
 }
 
-/* A value's effect can depend on the other parameters. An end is its lowest or highest effect. */
-struct end {
+/* The effect of a setting such as unroll=4 can depend on the other parameters, so a finding gives the lowest and the highest effect. */
+struct effect {
     double pct;
-    const char *context; /* The context names the other parameters' values, or is NULL. */
+    const char *context; /* The effect occurs with a setting such as "gcc", or NULL if with any. */
     bool is_change, is_tie;
 };
 
-static struct end end_of(struct pool *pool, const finding *found, const char *which)
+static struct effect effect_of(struct pool *pool, const finding *found, const char *which)
 {
     struct span verdict = span_of(finding_text(found, pool_printf(pool, "%s_verdict", which)));
-    return (struct end){finding_number(found, pool_printf(pool, "%s_pct", which)),
+    return (struct effect){finding_number(found, pool_printf(pool, "%s_pct", which)),
                         finding_text(found, pool_printf(pool, "%s_with", which)),
                         span_in(verdict, "faster slower"), span_is(verdict, "tie")};
 }
 
-static const char *verb_of(struct end end)
+static const char *verb_of(struct effect effect)
 {
-    return end.pct < 0 ? "gains" : "loses";
+    return effect.pct < 0 ? "gains" : "loses";
 }
 
 /* Returns a text such as "gains 21% with gcc and nothing with clang". */
 static const char *effect_text(struct pool *pool, const finding *found)
 {
-    struct end first = end_of(pool, found, "lowest"), second = end_of(pool, found, "highest");
+    struct effect first = effect_of(pool, found, "lowest"), second = effect_of(pool, found, "highest");
     if (!first.is_change) {
-        struct end other = first;
+        struct effect other = first;
         first = second;
         second = other;
     }
@@ -86,7 +86,7 @@ void view_ranking(struct pool *pool, comparison *c)
                 setting_text(pool, found, "value"), effect_text(pool, found));
     }
     if (growth) {
-        /* The largest problem is bound to be the slowest, so no winner or function is named. */
+        /* The parameter is a problem size, so the runs do different work and none is a winner. */
         say_growth(&effects, d, growth);
         say_failed(&effects, d);
         c->sentences.summary = text_string(&effects);
@@ -94,6 +94,6 @@ void view_ranking(struct pool *pool, comparison *c)
     } else {
         c->sentences.summary = pool_printf(pool, "%s%s%s", summarise(pool, d),
                                            effects.bytes.count ? " " : "", text_string(&effects));
-        c->sentences.changes = explain_changes(pool, d);
+        c->sentences.changes = explain_changes(pool, d, c->shown.shows_all);
     }
 }

@@ -1,4 +1,4 @@
-/* A scaling study in words, and its table. */
+/* Makes the headline and the table for --scale, which shows each build's speed-up and efficiency. */
 #include "report/plans/views.h"
 #include "report/sentences/phrases.h"
 
@@ -48,7 +48,7 @@ static const char *summarise_scaling(struct pool *pool, const struct diff *d)
     const struct curve *leader = &d->scaling.curves.at[0];
     if (d->scaling.curves.count > 1 && leader[1].fastest && leader->title && leader[1].title) {
         const char *best =
-            amount_text(pool, d->evidence, d->evidence->totals[leader->fastest->run].value, PLAIN);
+            total_text(pool, d->evidence, leader->fastest->run);
         if (d->scaling.has_clear_leader)
             SAY(&text, "%s reaches the lowest %s, %s.", leader->title, d->evidence->basis.measure,
                 best);
@@ -56,7 +56,7 @@ static const char *summarise_scaling(struct pool *pool, const struct diff *d)
             SAY(&text, "%s and %s are too close to call for the lowest %s, about %s.",
                 leader->title, leader[1].title, d->evidence->basis.measure, best);
     }
-    /* The fastest build may have one point only, which says nothing about scaling. */
+    /* The fastest build is cited, unless it was run at only one value and so shows no scaling. */
     const struct curve *cited = leader;
     VEC_EACH (curve, d->scaling.curves)
         if (!is_compared(d->evidence, cited->last->run) && curve->last &&
@@ -99,11 +99,6 @@ static void explain_curve(struct pool *pool, const struct diff *d, const struct 
         VEC_PUSH(pool, *explanations, explanation);
 }
 
-static const char *number_text(struct pool *pool, const char *format, double value)
-{
-    return is_known(value) ? pool_printf(pool, format, value) : NULL;
-}
-
 /* Formats two numbers, or returns NULL unless both are known. */
 static const char *pair_text(struct pool *pool, const char *format, double first, double second)
 {
@@ -115,8 +110,7 @@ static struct titled_cell total_cell(struct pool *pool, const struct evidence *e
 {
     if (!point || e->plan.entries[point->run].failed)
         return (struct titled_cell){title, ROLE_NUMBER, TONE_BAD, "failed"};
-    const char *total = amount_text(pool, e, e->totals[point->run].value, PLAIN);
-    return (struct titled_cell){title, ROLE_NUMBER, TONE_PLAIN, total};
+    return (struct titled_cell){title, ROLE_NUMBER, TONE_PLAIN, total_text(pool, e, point->run)};
 }
 
 /* A long curve shows evenly spaced points, with its first, its last and its fastest. */
@@ -140,14 +134,14 @@ static void add_points(struct grid *grid, const comparison *c, const struct curv
         struct interval speedup = point->speedup_interval, pct = point->efficiency_interval_pct;
         const struct titled_cell cells[] = {
             {"Build", ROLE_NAME, TONE_PLAIN, is_named ? curve->title : NULL},
-            {e->plan.scale, ROLE_NUMBER, TONE_PLAIN, number_text(pool, "%.15g", point->value)},
+            {e->plan.scale, ROLE_NUMBER, TONE_PLAIN, known_text(pool, "%.15g", point->value)},
             total_cell(pool, e, measure_title(pool, e), point),
             {"Speed-up", ROLE_NUMBER, point == curve->fastest ? TONE_STRONG : TONE_PLAIN,
-             number_text(pool, "%.2f", point->speedup)},
+             known_text(pool, "%.2f", point->speedup)},
             {"95% interval", ROLE_NUMBER, TONE_QUIET,
              pair_text(pool, "%.2f to %.2f", speedup.low, speedup.high)},
             {"Efficiency", ROLE_NUMBER, TONE_PLAIN,
-             number_text(pool, "%.0f%%", point->efficiency_pct)},
+             known_text(pool, "%.0f%%", point->efficiency_pct)},
             {"95% interval", ROLE_NUMBER, TONE_QUIET,
              pair_text(pool, "%.0f%% to %.0f%%", pct.low, pct.high)}};
         grid_add_row(grid, cells, COUNT_OF(cells));
@@ -158,11 +152,11 @@ static const char *speedup_at(struct pool *pool, const struct curve *curve, doub
 {
     VEC_EACH (point, curve->points)
         if (point->value == value)
-            return number_text(pool, "%.2f", point->speedup);
+            return known_text(pool, "%.2f", point->speedup);
     return NULL;
 }
 
-/* A large study has a row for each build, and columns for some of the fastest build's values. */
+/* Adds a build's whole curve as one row, for a study too large to have a row for each run. The columns are speed-ups at a few of the values that the fastest build was run with. */
 static void add_curve(struct grid *grid, const struct diff *d, const struct curve *curve)
 {
     const struct evidence *e = d->evidence;
@@ -175,11 +169,11 @@ static void add_curve(struct grid *grid, const struct diff *d, const struct curv
         {"Build", ROLE_NAME, TONE_PLAIN, curve->title},
         total_cell(pool, e, "Lowest", fastest),
         {pool_printf(pool, "At %s", e->plan.scale), ROLE_NUMBER, TONE_QUIET,
-         fastest ? number_text(pool, "%.15g", fastest->value) : NULL}};
+         fastest ? known_text(pool, "%.15g", fastest->value) : NULL}};
     for (size_t i = 0; i < columns; i++) {
         double value = leader->points.at[(i + 1) * steps / columns].value;
         cells[count++] =
-            (struct titled_cell){number_text(pool, i ? "%.15g" : "Speed-up at %.15g", value),
+            (struct titled_cell){known_text(pool, i ? "%.15g" : "Speed-up at %.15g", value),
                                  ROLE_NUMBER, TONE_PLAIN, speedup_at(pool, curve, value)};
     }
     cells[count++] = (struct titled_cell){

@@ -9,14 +9,11 @@ typedef void view(struct pool *pool, comparison *c);
 
 view view_ranking, view_campaigns, view_groups, view_scaling, view_history;
 
-/* Shows the grid in place of the ranking, hides the functions, and gives the report a title. */
+/* Makes the grid the report's first table, and hides the table of functions. `subject` says what is compared, as in "How wall time scales with threads". */
 void replace_ranking(comparison *c, struct grid *grid, const char *subject);
 
-void say_failed(struct text *text, const struct diff *d);
 void say_builds_changed(struct text *text, const struct diff *d,
                         const struct campaign_change *change);
-/* Explains only the few runs that changed most, or every run under --all. */
-explanation_list explain_largest_changes(struct pool *pool, const comparison *c);
 
 /* Returns what the plan calls a run, such as the name of its build within a campaign. */
 static inline const char *title_in_plan(const struct diff *d, size_t run)

@@ -2,7 +2,7 @@
 #include "report/sentences/phrases.h"
 #include "report/wording.h"
 
-/* With more changed runs than this, only the best and the worst are explained. */
+/* If more runs than this have changed, a ranking explains only its fastest and its slowest run. Campaigns and histories explain this many of their largest changes. */
 static const size_t most_explained = 3;
 
 static const char *const place_phrases[] = {
@@ -12,7 +12,7 @@ static const char *const place_phrases[] = {
     [WITH_PARTNER] = "[together with {partner_function}, ]it",
 };
 
-/* The clauses of a reason's causes share one sentence, which starts with "It". */
+/* Each cause of a loop's change gives one clause, and the clauses are joined into a sentence such as "It now uses FMA, and no longer divides." */
 static const struct phrase cause_clauses[] = {
     {"vectorization",
      "was {old_vectors} and is now {new_vectors}[{?is_gain}, {per_pass} {pass_unit} a pass]"},
@@ -48,7 +48,7 @@ static const char inlined_phrase[] =
     "inlined[{?vector_bits=0} in a loop][{?vector_bits} in a loop with {vector_bits}-bit vectors]"
     "[ at {source}]";
 
-/* A cause may also have a sentence of its own, which follows the clauses. */
+/* Some causes add a whole sentence, after the one that joins the clauses. */
 static const struct phrase cause_sentences[] = {
     {"vectorization", "{?expected}The profiler expected a factor of {expected} from vectorising, "
                       "not {factor}."},
@@ -179,7 +179,7 @@ static void say_causes(struct text *text, const struct diff *d, const struct rea
     text_append(text, text_span(&sentences));
 }
 
-/* Gives "a.c:12-15", or both places if they do not overlap, so that a wrong match can be seen. */
+/* Returns a loop's lines, such as "a.c:12-15". If its lines in the two builds do not overlap, both are given, so that the user can notice two loops that were wrongly matched. */
 static const char *location_text(struct pool *pool, struct source_range old,
                                  struct source_range now)
 {
@@ -201,7 +201,7 @@ static const char *word_reason(struct pool *pool, const struct diff *d, size_t r
     const struct evidence *e = d->evidence;
     struct text text = {.pool = pool};
     SAY(&text, "%s", brief_label(pool, d->functions, reason->function->label));
-    /* The sentence above the reason has already given the change of a main term. */
+    /* The function's own change is left out if the explanation's first sentence has given it. */
     const struct term *named = d->main_terms[run].at;
     if (named[0].row != reason->function && named[1].row != reason->function)
         SAY(&text, "%s %s %s%s", metrics[e->basis.cost].unit == UNIT_SECONDS ? "takes" : "costs",
@@ -228,7 +228,7 @@ static const char *word_reason(struct pool *pool, const struct diff *d, size_t r
     return text_string(&text);
 }
 
-/* Returns a text such as "in solve (+1.20 s, new)" for one of the run's main terms. */
+/* Returns a text such as "in solve (+1.20 s, new)", for one of the places where a run changed most. */
 static const char *describe_term(struct pool *pool, const struct diff *d, size_t run, size_t index)
 {
     static const char *const places[] = {
@@ -263,11 +263,11 @@ static const char *describe_term(struct pool *pool, const struct diff *d, size_t
     return text_string(&text);
 }
 
-/* Returns NULL if the profiles do not list functions. */
+/* Returns the sentence on where a run gains or loses most, or NULL if no functions are listed. */
 static const char *locate_change(struct pool *pool, const struct diff *d, size_t run)
 {
     double delta = total_delta(d->evidence, run);
-    /* Waiting shows up in a runtime or off the CPU, but the function to mend is the uneven one. */
+    /* Under load imbalance, the idle threads' time shows in the OpenMP runtime or off the CPU. The sentence names the unevenly divided function instead, since that is the one to mend. */
     const finding *imbalance = imbalance_of(d, run);
     if (imbalance && d->main_terms[run].is_mostly_imbalance) {
         struct subject s = subject_of_finding(pool, d, imbalance);
@@ -317,7 +317,7 @@ static struct explanation explain_headroom(struct pool *pool, const struct diff 
     return (struct explanation){.run = run, .sentence = fill_phrase(phrase, &s, 1)};
 }
 
-explanation_list explain_changes(struct pool *pool, const struct diff *d)
+explanation_list explain_changes(struct pool *pool, const struct diff *d, bool shows_all)
 {
     id_list changed = {0};
     VEC_EACH (run, d->ranking.order)
@@ -325,13 +325,18 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d)
             VEC_PUSH(pool, changed, *run);
     bool are_many = changed.count > most_explained;
     bool only_extremes = are_many && plan_has_one_baseline(&d->evidence->plan);
+    bool only_largest = are_many && !only_extremes && !shows_all;
+    if (only_largest)
+        sort_most_changed_first(d, &changed);
     /* One screen has room for two reasons of a single change, or one each of a few changes. */
-    size_t most_reasons = changed.count == 1 ? 2 : !are_many || only_extremes;
+    size_t most_reasons = changed.count == 1 ? 2 : 1;
+    if (are_many && !only_extremes)
+        most_reasons = 0;
     explanation_list explanations = {0};
     VEC_EACH (run, changed) {
         const uint32_t *extreme =
             total_delta(d->evidence, *run) > 0 ? &VEC_LAST(changed) : changed.at;
-        if (only_extremes && run != extreme)
+        if ((only_extremes && run != extreme) || (only_largest && explanations.count == most_explained))
             continue;
         struct explanation explanation = explain(pool, d, *run, most_reasons);
         if (explanation.sentence)

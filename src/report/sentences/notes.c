@@ -3,7 +3,7 @@
 
 static const size_t most_sentences_of_a_kind = 4;
 
-/* Imbalance is a cause where it explains a change, and otherwise may be a note. */
+/* Load imbalance can be found as a cause or as a note, and both tables below use this phrase. */
 static const char uneven_work[] =
     "[{?needs_run}In {run}, ]{function} {spread}. [{!waiting_in}The rest wait]"
     "[{?waiting_in=mpi}The time in MPI includes waiting]"
@@ -20,7 +20,7 @@ static const struct phrase cause_phrases[] = {
     {0},
 };
 
-/* The blanks {spread} and {caveat} of other phrases are filled from the first row that fits. */
+/* Other phrases include these texts as {spread} and {caveat}. The first row whose requirements are met is used. */
 static const struct phrase part_phrases[] = {
     {"spread", "{!max_time_s}costs one {worker} {times_mean} times the mean"},
     {"spread", "{?is_alone}runs on one {worker} alone, for {max_time_s}"},
@@ -280,7 +280,7 @@ static bool is_plain_name(const char *name)
     return span_all(span_of(name), is_word) && strlen(name) < 40;
 }
 
-/* Returns the input in which a reader knows that the missing wall times can be found, or NULL. */
+/* Some MAQAO files lack the wall time. Returns which input would have it, or NULL if none is known. */
 static const char *source_of_wall_time(const struct diff *d)
 {
     size_t baseline = d->evidence->plan.baseline;
@@ -305,7 +305,7 @@ static struct subject describe(struct pool *pool, const struct diff *d, const fi
     subject_number(&s, "is_alone",
                    finding_number(found, "others_time_s") <
                        finding_number(found, "max_time_s") / 100);
-    /* An option is spelt out only where it can be pasted into a shell. */
+    /* The --alias option is spelt out only if the two names need no quoting or escaping. */
     subject_number(&s, "can_paste",
                    is_plain_name(finding_text(found, "function")) &&
                        is_plain_name(finding_text(found, "from_function")));
@@ -316,7 +316,7 @@ static struct subject describe(struct pool *pool, const struct diff *d, const fi
     return s;
 }
 
-/* Findings of one kind share a sentence if their filled phrases differ only in the list. */
+/* Words the findings of one kind. Those whose sentences differ only in the <list> are merged, as in "a and b have no debug information". */
 static void word_kind(struct pool *pool, const struct diff *d, const struct phrase *rows,
                       const finding_list *findings, string_list *out)
 {

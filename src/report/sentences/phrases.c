@@ -2,8 +2,6 @@
 
 #include "report/wording.h"
 
-static const size_t most_items = 3;
-
 void subject_text(struct subject *subject, const char *key, const char *text)
 {
     VEC_PUSH(subject->pool, subject->values, text_value(key, text));
@@ -16,7 +14,7 @@ void subject_number(struct subject *subject, const char *key, double number)
 
 struct subject subject_of_run(struct pool *pool, const struct diff *d, size_t run)
 {
-    struct subject subject = {.pool = pool, .d = d};
+    struct subject subject = {.pool = pool, .d = d, .most_listed = 3};
     subject_text(&subject, "measure", d->evidence->basis.measure);
     if (run != NO_INDEX) {
         subject_text(&subject, "run", d->evidence->plan.runs[run].name);
@@ -41,7 +39,7 @@ static struct finding_value value_of(const struct subject *subject, struct span 
     return text_value(NULL, NULL);
 }
 
-/* 99.7% must not read as all, nor 0.3% as nothing. */
+/* Prints a percentage briefly, but never rounds 99.7% to 100%, or 0.3% to 0%. */
 static const char *share_text(struct pool *pool, double pct)
 {
     if (fabs(pct) < 9.95)
@@ -50,7 +48,7 @@ static const char *share_text(struct pool *pool, double pct)
                                  : pool_printf(pool, "%.0f%%", pct);
 }
 
-/* Returns NULL if the subject has no value of that key. */
+/* Formats the subject's value for a key, or returns NULL if the subject has none. */
 static const char *value_text(const struct subject *subject, struct span key)
 {
     struct pool *pool = subject->pool;
@@ -94,7 +92,7 @@ static bool fill(struct text *text, struct span phrase, const struct subject *su
             string_list items = {0};
             for (size_t i = 0; i < count; i++)
                 VEC_PUSH(text->pool, items, fill_phrase(item, &subjects[i], 1));
-            text_append(text, span_of(text_list(text->pool, &items, most_items)));
+            text_append(text, span_of(text_list(text->pool, &items, subjects->most_listed)));
         } else if (span_starts(phrase, "{?") || span_starts(phrase, "{!")) {
             piece = span_take(&phrase, '}');
             if (holds(subjects, span_from(piece, 2)) != span_starts(piece, "{?"))

@@ -1,8 +1,8 @@
 /*
  * A phrase is a sentence with blanks, which are filled from named values:
  *
- *   {KEY}        the value of KEY, in a form that follows from how KEY ends: function, _pct, _s,
- *                or cost and delta, which are in the comparison's unit
+ *   {KEY}        the value of KEY. The end of KEY chooses the format: "function" is a shortened
+ *                name, "_pct" a percentage, "_s" seconds, and "cost" or "delta" the totals' unit
  *   {?KEY}       prints nothing, but requires that KEY has a value other than 0
  *   {!KEY}       requires the opposite
  *   {?KEY=TEXT}  requires that the value of KEY reads TEXT
@@ -14,11 +14,12 @@
 
 #include "report/sentences/sentences.h"
 
-/* A subject holds the values that a phrase can name. If a key is set twice, the last wins. */
+/* A subject is what a sentence is about, such as a run or a finding. It holds the values that fill the blanks. If a key is set twice, the last value wins. */
 struct subject {
     struct pool *pool;
     const struct diff *d;
     VEC(struct finding_value) values;
+    size_t most_listed; /* A list with more items than this ends in "and 5 more". */
 };
 
 typedef VEC(struct subject) subject_list;

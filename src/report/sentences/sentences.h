@@ -1,4 +1,4 @@
-/* The report's sentences. */
+/* Words the verdict, the explanations, the notes and the gate's result. */
 #pragma once
 
 #include "base/text.h"
@@ -16,8 +16,8 @@ typedef VEC(struct explanation) explanation_list;
 struct sentences {
     const char *summary; /* The summary gives the verdict, and is safe for a terminal. */
     explanation_list changes;
-    string_list explanations; /* The flat list has each change's sentence, then its reasons. */
-    string_list notes;        /* The notes say what the figures hide, and what they rest on. */
+    string_list explanations; /* JSON and the API give `changes` flattened into one list. */
+    string_list notes;        /* Notes are caveats and advice, such as that samples were lost. */
 };
 
 /* The gate's result in words. */
@@ -35,13 +35,22 @@ struct gate_sentences word_gate(struct pool *pool, const struct diff *d, const s
 /* Returns the headline of a plain ranking. */
 const char *summarise(struct pool *pool, const struct diff *d);
 
+/*
+ * Adds a sentence about some runs, unless there are none. Besides {run} and {baseline}, the phrase
+ * can use {title}, {verdict}, {probably}, {change}, {margin} and {doubt}. See phrases.h.
+ */
+void say_about(struct text *text, const struct diff *d, id_list runs, const char *phrase);
+/* Adds a sentence that names the runs that failed, if any did. */
+void say_failed(struct text *text, const struct diff *d);
+
 void sort_most_changed_first(const struct diff *d, id_list *runs);
 
-explanation_list explain_changes(struct pool *pool, const struct diff *d);
+/* Explains the runs that changed, or only the few that changed most if there are many. */
+explanation_list explain_changes(struct pool *pool, const struct diff *d, bool shows_all);
 /* The explanation has a NULL sentence if the profiles do not show where the change lies. */
 struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run);
 
-/* Adds each cause to the explanation of its run. Returns the notes, and the causes left over. */
+/* Words the diff's causes and notes. A cause joins the reasons in its run's explanation. Returns the notes, followed by the causes of runs that have no explanation. */
 string_list word_findings(struct pool *pool, const struct diff *d, explanation_list *explanations);
 
 /* Adds words to a `struct text`, after a space unless the text is empty. */

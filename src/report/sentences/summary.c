@@ -24,14 +24,17 @@ static const char *doubt_text(struct pool *pool, const struct diff *d, size_t ru
                        seconds_text(pool, e->totals[baseline_of(e, run)].span->value));
 }
 
-/* Adds a sentence that has the runs as its subjects, unless there are none. */
-static void say(struct text *text, const struct diff *d, id_list runs, const char *phrase)
+void say_about(struct text *text, const struct diff *d, id_list runs, const char *phrase)
 {
     struct pool *pool = text->pool;
     subject_list subjects = {0};
     VEC_EACH (run, runs) {
         const struct judgement *change = &d->ranking.outcomes[*run].change;
         struct subject s = subject_of_run(pool, d, *run);
+        /* The headline on campaigns or groups has fewer sentences, and so room for longer lists. */
+        if (!plan_has_one_baseline(&d->evidence->plan))
+            s.most_listed = 4;
+        subject_text(&s, "title", d->evidence->plan.entries[*run].title);
         subject_text(&s, "probably", probably(change));
         subject_text(&s, "verdict", verdict_names[change->verdict]);
         subject_text(&s, "change", signed_change_text(pool, d->evidence, change));
@@ -68,9 +71,9 @@ static void say_winner(struct text *text, const struct diff *d, uint32_t run)
         if (*rival != baseline_of(e, run))
             VEC_PUSH(pool, leaders, *rival);
     if (leaders.count > 1)
-        say(text, d, leaders, "<{run}> are too close to call for first place.");
+        say_about(text, d, leaders, "<{run}> are too close to call for first place.");
     if (leaders.count > 1 || winner->runner_up == NO_INDEX || !has_third)
-        say(text, d, leaders, change_phrase);
+        say_about(text, d, leaders, change_phrase);
     else if (winner->runner_up == baseline_of(e, run))
         SAY(text, "%s is %sfastest: %s.", name, probably(change),
             margin_text(pool, e, change, baseline));
@@ -80,7 +83,7 @@ static void say_winner(struct text *text, const struct diff *d, uint32_t run)
             brief_margin_text(pool, change, baseline));
 }
 
-/* Says what the ties rule out. The limits are rounded outwards, so that the sentence stays true. */
+/* Says how much slower or faster the tied runs can be at most, by their intervals. The bounds are rounded outwards, so that the sentence stays true. */
 static void say_limits(struct text *text, const struct diff *d, id_list ties)
 {
     double slower = 0, faster = 0;
@@ -93,7 +96,7 @@ static void say_limits(struct text *text, const struct diff *d, id_list ties)
     }
     if (slower == 0 && faster == 0)
         return;
-    say(text, d, ties, "<{run}> {is|are} no more than");
+    say_about(text, d, ties, "<{run}> {is|are} no more than");
     if (slower > 0)
         SAY(text, "%.1f%% slower%s", slower, faster > 0 ? " or" : ".");
     if (faster > 0)
@@ -106,14 +109,14 @@ static void say_no_winner(struct text *text, const struct diff *d, size_t slower
     const char *baseline = e->plan.runs[e->plan.baseline].name;
     id_list ties = runs_with(text->pool, d, VERDICT_TIE);
     if (slower || unclear)
-        say(text, d, ties, "No build clearly beats {baseline}.");
+        say_about(text, d, ties, "No build clearly beats {baseline}.");
     else if (ties.count > 1)
-        say(text, d, ties, "No build clearly beats {baseline} in {measure}.");
+        say_about(text, d, ties, "No build clearly beats {baseline} in {measure}.");
     else if (ties.count)
-        say(text, d, ties, "{run} and {baseline} are too close to call: {change} in {measure}.");
+        say_about(text, d, ties, "{run} and {baseline} are too close to call: {change} in {measure}.");
     else
         SAY(text, "%s: %s %s %s.", baseline,
-            amount_text(text->pool, e, e->totals[e->plan.baseline].value, PLAIN),
+            total_text(text->pool, e, e->plan.baseline),
             metric_is_count(e->basis.cost) ? "in" : "of", e->basis.measure);
     if (slower > 1 && !unclear && !ties.count)
         SAY(text, "%s is fastest.", baseline);
@@ -130,10 +133,10 @@ static void say_ranked(struct text *text, const struct diff *d)
     else
         say_no_winner(text, d, slower.count, unclear.count);
     id_list_reverse(&slower);
-    say(text, d, slower,
+    say_about(text, d, slower,
         slower.count > 1 ? "<{run} ({change})> are {probably}slower than {baseline} in {measure}."
                          : change_phrase);
-    say(text, d, unclear,
+    say_about(text, d, unclear,
         unclear.count > 1
             ? "It is unclear how <{run}> compare with {baseline}."
             : "It is unclear how {run} compares with {baseline}: {change} in {measure}, but "
@@ -161,6 +164,11 @@ static void say_unranked(struct text *text, const struct evidence *e)
                   "compared.");
 }
 
+void say_failed(struct text *text, const struct diff *d)
+{
+    say_about(text, d, runs_with(text->pool, d, VERDICT_FAILED), "<{run}> failed.");
+}
+
 const char *summarise(struct pool *pool, const struct diff *d)
 {
     struct text text = {.pool = pool};
@@ -168,11 +176,11 @@ const char *summarise(struct pool *pool, const struct diff *d)
         say_ranked(&text, d);
     else
         say_unranked(&text, d->evidence);
-    say(&text, d, runs_with(pool, d, VERDICT_FAILED), "<{run}> failed.");
+    say_failed(&text, d);
     id_list differing = {0};
     VEC_EACH (run, d->ranking.order)
         if (run_has_remark(&d->evidence->plan.runs[*run], "output_differs"))
             VEC_PUSH(pool, differing, *run);
-    say(&text, d, differing, "The output of <{run}> differs.");
+    say_about(&text, d, differing, "The output of <{run}> differs.");
     return text_string(&text);
 }

@@ -81,7 +81,7 @@ void grid_add_figure(struct grid *grid, const comparison *c, size_t run, enum me
         return;
     }
     const char *text = change_cell_text(grid->pool, e, metric, change);
-    /* A change without a '*' gets a space, so that its digits line up with the marked ones. */
+    /* A '*' marks a significant change. Other changes get a space, so that the digits line up. */
     if (c->diff.table->has_tests && metric == e->basis.cost)
         text = pool_printf(grid->pool, "%s%c", text, change.significant ? '*' : ' ');
     enum tone tone = is_known(change.delta) ? TONE_PLAIN : TONE_QUIET;

@@ -20,7 +20,7 @@ enum column_role {
     ROLE_NUMBER,
     ROLE_WORD,
     ROLE_NAME, /* Names may be shortened, and are repeated in each part of a table that is split. */
-    ROLE_ASIDE, /* An aside is left out of a narrow terminal. */
+    ROLE_ASIDE, /* An aside, such as a source position, is dropped if the terminal is too narrow. */
     ROLE_PROSE  /* Prose stands in the last column, and may be wrapped. */
 };
 
@@ -86,19 +86,12 @@ enum tone verdict_tone(const struct outcome *outcome);
 /* Returns a text such as "-1.2% to +0.4%", or NULL if there is no interval. */
 const char *interval_text(struct pool *pool, struct interval pct);
 
-/* The ranking has a row for each run, and lines_grid has one for each of c->shown.lines. */
+/* Returns the report's first table: the ranking of the runs, or the overview's own table. */
 struct grid ranking_grid(struct pool *pool, const comparison *c);
+/* Returns the table of functions, with a row for each of c->shown.lines and a column for each run. */
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
 
-/* Adds the row's inclusive cost, or its change, in each of the runs. */
-void add_inclusive_costs(struct grid *grid, const comparison *c, const id_list *runs,
-                         const struct row *row);
-
 const char *neighbour_label(struct pool *pool, const struct neighbour *neighbour,
-                            enum direction direction);
-
-/* Returns the table of a row's callers or callees, which is empty if no run has stacks. */
-struct grid neighbours_grid(struct pool *pool, const comparison *c, const struct row *row,
                             enum direction direction);
 
 /* The detail is the section that --function shows for one row. */
@@ -112,5 +105,3 @@ struct detail detail_of(struct pool *pool, const comparison *c, const struct row
 /* Adds the tables of the function's loops and lines, if the input has loops or lines. */
 void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row *function,
                        struct detail *detail);
-/* Returns a sentence for each run in which some of the function is inlined in other functions. */
-string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function);

@@ -12,10 +12,10 @@ enum {
     MOST_NAMES = 3
 };
 
-/* A loop or line is shown only if it has this part of its function's cost. */
-static const double least_part = 0.01;
-/* No table by line follows if the loop that is shown line by line has this part of the function. */
-static const double most_of_function = 0.8;
+/* A loop or line is shown only if it has at least this fraction of its function's cost. */
+static const double least_fraction = 0.01;
+/* The hottest loop is shown line by line. If that loop has this fraction of the function's cost, a table of the whole function's lines would repeat it, and is left out. */
+static const double dominant_fraction = 0.8;
 
 /* A function's loops or lines, and the table that is being filled from them. */
 struct hotspots_grid {
@@ -25,7 +25,7 @@ struct hotspots_grid {
     const struct table *table;
     id_list runs;
     row_list shown, others; /* The heaviest hotspots are shown, and the others are added up. */
-    string_list paths;      /* The footnote names these files, whose text the table quotes. */
+    string_list paths;      /* The table's footnote names the source files that it quotes. */
     struct map quoted_paths;
 };
 
@@ -34,12 +34,11 @@ static struct hotspots_grid start_grid(struct pool *pool, const comparison *c,
 {
     struct hotspots_grid hotspots = {
         {.pool = pool}, c, c->diff.evidence, table, .runs = runs_in_detail(pool, c)};
-    size_t most = c->shown.shows_all ? SIZE_MAX : MOST_HOTSPOTS;
-    most = c->shown.top ? c->shown.top : most;
+    size_t most = most_shown(&c->shown, MOST_HOTSPOTS);
     row_list rows = table ? hotspot_rows_of(pool, table, function->about) : (row_list){0};
     VEC_EACH (row, rows) {
         if ((*row)->is_hotspot && hotspots.shown.count < most &&
-            (c->shown.shows_all || (*row)->weight >= least_part * function->weight))
+            (c->shown.shows_all || (*row)->weight >= least_fraction * function->weight))
             VEC_PUSH(pool, hotspots.shown, *row);
         else
             VEC_PUSH(pool, hotspots.others, *row);
@@ -55,7 +54,7 @@ static struct hotspot_view hotspot_in(const struct hotspots_grid *hotspots,
 
 /* A hotspot's lines in one run, and that run's version of their file. */
 struct quote {
-    const struct source_file *file; /* The file is NULL if its text is not at hand. */
+    const struct source_file *file; /* The file is NULL if its text could not be read. */
     struct source_range range;
 };
 
@@ -67,7 +66,7 @@ static struct quote quote_in(const struct hotspots_grid *hotspots, const struct 
     return (struct quote){file && file->path ? file : NULL, range};
 }
 
-/* A baseline's text is the last choice, since a hotspot is named after its newer lines. */
+/* Picks the run whose source text is quoted. A baseline is the last choice, because a hotspot's name has the line numbers of a newer run. */
 static struct quote quote_of(const struct hotspots_grid *hotspots, const struct row *hotspot)
 {
     struct quote best = {0};
@@ -79,7 +78,7 @@ static struct quote quote_of(const struct hotspots_grid *hotspots, const struct 
     return best;
 }
 
-/* Returns a line less the indentation of the quote's first line, or NULL if it is not at hand. */
+/* Returns a source line, or NULL if the file could not be read. The line loses as much indentation as the first line of the quote has. */
 static const char *quoted_line(struct hotspots_grid *hotspots, struct quote quote, uint32_t line)
 {
     struct pool *pool = hotspots->grid.pool;
@@ -174,7 +173,7 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
                     hotspots.c->shown.shows_all ||
                         hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
-    /* Each loop has its own slowest thread, so such times cannot be subtracted to give the rest. */
+    /* If costs are the slowest thread's times, there is no "rest" to show, since each loop may have a different slowest thread. */
     if (hotspots.others.count && e->basis.costs_add_up) {
         add_costs(&hotspots, "the rest", &hotspots.others);
         grid_add(grid, NULL, TONE_PLAIN);
@@ -182,7 +181,7 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
     return grid_finish(grid);
 }
 
-/* A profiler's loops have no cost by line, so this table only quotes their first lines. */
+/* Quotes the first source lines of the hottest loops. This table serves for loops that a profiler such as MAQAO reported, which have no cost by line. */
 static struct grid loop_text_grid(struct hotspots_grid hotspots)
 {
     struct grid *grid = &hotspots.grid;
@@ -252,7 +251,7 @@ static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
             if (both->loops[side])
                 add_line_figures(&hotspots, &line->sides[side]);
         enum side side = numbering_side(line);
-        /* A quote that starts at the line loses all indentation, which leaves more room. */
+        /* Each line is quoted on its own, so that it loses all its indentation and needs less room. */
         quotes[side].range.first = line->sides[side].line;
         grid_add(grid, quoted_line(&hotspots, quotes[side], line->sides[side].line), TONE_PLAIN);
     }
@@ -301,27 +300,8 @@ void add_hotspot_grids(struct pool *pool, const comparison *c, const struct row 
             VEC_PUSH(pool, detail->grids, instructions);
         else
             VEC_PUSH(pool, detail->sentences, "--all lists the instructions of its hottest loop.");
-        needs_lines = !both.lines.count || hottest->weight < most_of_function * function->weight;
+        needs_lines = !both.lines.count || hottest->weight < dominant_fraction * function->weight;
     }
     if (lines.shown.count && (needs_lines || c->shown.shows_all))
         VEC_PUSH(pool, detail->grids, costs_grid(lines));
-}
-
-string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function)
-{
-    const struct evidence *e = c->diff.evidence;
-    string_list sentences = {0};
-    if (grouping_is_coarse(c->diff.table->grouping) || c->diff.table->grouping == GROUP_SYMBOL)
-        return sentences;
-    id_list runs = runs_in_detail(pool, c);
-    VEC_EACH (run, runs) {
-        string_list callers = inlining_callers(pool, e, cell_at(e, function, *run));
-        VEC_EACH (name, callers)
-            *name = brief_name(pool, *name);
-        if (callers.count)
-            VEC_PUSH(pool, sentences,
-                     pool_printf(pool, "In %s it was inlined into %s.", e->plan.runs[*run].name,
-                                 text_list(pool, &callers, MOST_NAMES)));
-    }
-    return sentences;
 }

@@ -1,4 +1,4 @@
-/* The table of functions, and the tables that --function shows for one of them. */
+/* Makes the table of functions, which shows their costs in one run or their changes in several. */
 #include "report/wording.h"
 
 /* Returns the text that follows a row's name, such as its source position or its library. */
@@ -29,7 +29,7 @@ static void add_name(struct grid *grid, const comparison *c, const struct line *
     grid_add(grid, aside_of(grid->pool, c, line->term.row), TONE_QUIET);
 }
 
-/* The rows' medians can add up to more than the total. A negative remainder is left blank. */
+/* With repeats, the functions' medians can add up to more than the median total. The remainder is then negative, and its cell is left blank. */
 static void add_term(struct grid *grid, const comparison *c, struct term term, size_t run,
                      enum metric metric)
 {
@@ -73,7 +73,7 @@ static void add_profile(struct grid *grid, const comparison *c)
     }
 }
 
-/* Returns the run in which a row is clearly fastest. With two runs, the sign already shows it. */
+/* Returns the title of the run in which a row is clearly fastest, or NULL. With only two runs it returns NULL, since the sign of the change says the same. */
 static const char *fastest_title(const comparison *c, const id_list *runs, const char **titles,
                                  const struct row *row)
 {
@@ -106,7 +106,7 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
 {
     const struct evidence *e = c->diff.evidence;
     struct pool *pool = grid->pool;
-    /* An unchanged function's inclusive share falls when another grows, so costs are shown. */
+    /* --metric inclusive compares costs and not percentages, since an unchanged function's percentage falls when another function grows. */
     bool is_inclusive = c->shown.metric == METRIC_INCLUSIVE && e->plan.count > 1 && is_ranked(e);
     const char *title =
         is_inclusive ? pool_printf(pool, "%s, inclusive", metric_title(pool, e, e->basis.cost))
@@ -120,10 +120,12 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
     grid_column(grid, "Fastest", ROLE_ASIDE);
     VEC_EACH (line, c->shown.lines) {
         add_name(grid, c, line);
-        if (is_inclusive)
-            add_inclusive_costs(grid, c, runs, line->term.row);
-        for (size_t i = 0; i < runs->count && !is_inclusive; i++)
-            add_term(grid, c, line->term, runs->at[i], c->shown.metric);
+        VEC_EACH (run, *runs) {
+            if (is_inclusive)
+                grid_add_figure(grid, c, *run, e->basis.cost, inclusive_change(e, line->term.row, *run));
+            else
+                add_term(grid, c, line->term, *run, c->shown.metric);
+        }
         grid_add(grid, fastest_title(c, runs, titles, line->term.row), TONE_PLAIN);
     }
     if (c->shown.lines_add_up && is_ranked(e))
@@ -173,90 +175,4 @@ struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *ru
         return grid;
     grid.footnote = footnote(&grid, c, runs);
     return grid_finish(&grid);
-}
-
-/* ---- The detail of one row ---- */
-
-static const char *heading_of(struct pool *pool, const struct table *table, const struct row *row)
-{
-    const struct function *about = row->about;
-    const char *heading = function_signature(pool, about);
-    /* A long signature is shortened, since the table of symbols below gives it in full. */
-    const size_t longest_signature = 160;
-    if (strlen(heading) > longest_signature)
-        heading = brief_label(pool, table, row->label);
-    const char *const facts[] = {position_text(pool, about), row_module(row), about->category};
-    for (size_t i = 0, said = 0; i < COUNT_OF(facts); i++)
-        if (facts[i])
-            heading = pool_printf(pool, "%s%s%s", heading, said++ ? ", " : ": ", facts[i]);
-    return heading;
-}
-
-static void add_changes(struct grid *grid, const comparison *c, const id_list *runs,
-                        const struct row *row, enum metric metric)
-{
-    const struct evidence *e = c->diff.evidence;
-    grid_add(grid, "  change", TONE_QUIET);
-    VEC_EACH (run, *runs) {
-        if (is_compared(e, *run))
-            grid_add_figure(grid, c, *run, metric, row_change(e, row, *run, metric));
-        else
-            grid_add(grid, NULL, TONE_PLAIN);
-    }
-}
-
-static struct grid metrics_grid(struct pool *pool, const comparison *c, const id_list *runs,
-                                const struct row *row)
-{
-    const struct evidence *e = c->diff.evidence;
-    struct grid grid = {.pool = pool};
-    grid_column(&grid, "", ROLE_NAME);
-    grid_run_columns(&grid, c, runs);
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (!e->basis.has_metric[metric])
-            continue;
-        grid_add(&grid, metric_title(pool, e, metric), TONE_PLAIN);
-        VEC_EACH (run, *runs) {
-            struct cell cell = cell_at(e, row, *run);
-            grid_add_value(&grid, c, metric, cell_value(cell, metric),
-                           !cell.count && e->plan.entries[*run].is_truncated);
-        }
-        if (runs->count > 1 && (metric == e->basis.cost || metric == c->shown.metric))
-            add_changes(&grid, c, runs, row, metric);
-    }
-    return grid_finish(&grid);
-}
-
-static struct grid symbols_grid(struct pool *pool, const struct evidence *e, const id_list *runs,
-                                const struct row *row)
-{
-    struct grid grid = {.pool = pool};
-    struct symbol_cells symbols = {0};
-    const char *cost_title = metric_title(pool, e, e->basis.cost);
-    VEC_EACH (run, *runs) {
-        cell_symbols(pool, e, cell_at(e, row, *run), &symbols);
-        VEC_EACH (symbol, symbols.list) {
-            const struct titled_cell cells[] = {
-                {"Build", ROLE_NAME, TONE_PLAIN,
-                 symbol == symbols.list.at ? e->plan.runs[*run].name : NULL},
-                {cost_title, ROLE_NUMBER, TONE_PLAIN,
-                 figure_text(pool, e, e->basis.cost, symbol->cost, PLAIN)},
-                {"Symbol", ROLE_PROSE, TONE_PLAIN, symbol->symbol->name}};
-            grid_add_row(&grid, cells, COUNT_OF(cells));
-        }
-    }
-    return grid_finish(&grid);
-}
-
-struct detail detail_of(struct pool *pool, const comparison *c, const struct row *row)
-{
-    id_list runs = runs_in_detail(pool, c);
-    struct detail detail = {.heading = heading_of(pool, c->diff.table, row),
-                            .sentences = inlining_sentences(pool, c, row)};
-    VEC_PUSH(pool, detail.grids, metrics_grid(pool, c, &runs, row));
-    add_hotspot_grids(pool, c, row, &detail);
-    VEC_PUSH(pool, detail.grids, neighbours_grid(pool, c, row, TO_CALLERS));
-    VEC_PUSH(pool, detail.grids, neighbours_grid(pool, c, row, TO_CALLEES));
-    VEC_PUSH(pool, detail.grids, symbols_grid(pool, c->diff.evidence, &runs, row));
-    return detail;
 }

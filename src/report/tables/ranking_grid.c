@@ -1,4 +1,4 @@
-/* Chooses the runs that a table shows, and makes the ranking, which has a row for each run. */
+/* Makes the ranking, the table that has a row for each run. */
 #include "report/wording.h"
 
 enum {
@@ -8,47 +8,6 @@ enum {
 /* The profiled time gets a column if, in any run, it differs from the wall time by this factor. */
 static const double notable_factor = 1.1;
 
-/* ---- Which runs are shown ---- */
-
-static int most_changed_first(const void *first, const void *second, void *outcomes)
-{
-    uint32_t i = *(const uint32_t *)first, j = *(const uint32_t *)second;
-    const struct judgement *a = &((const struct outcome *)outcomes)[i].change,
-                           *b = &((const struct outcome *)outcomes)[j].change;
-    int order = ORDER(a->verdict == VERDICT_TIE, b->verdict == VERDICT_TIE);
-    if (!order)
-        order = ORDER(or_zero(fabs(b->delta_pct)), or_zero(fabs(a->delta_pct)));
-    return order ? order : ORDER(i, j);
-}
-
-void sort_most_changed_first(const struct diff *d, id_list *runs)
-{
-    if (runs->count > 1)
-        qsort_r(runs->at, runs->count, sizeof *runs->at, most_changed_first,
-                (void *)d->ranking.outcomes);
-}
-
-id_list runs_to_show(struct pool *pool, const comparison *c, size_t most)
-{
-    const struct evidence *e = c->diff.evidence;
-    id_list others = {0}, shown = {0};
-    VEC_EACH (run, c->diff.ranking.order)
-        if (is_compared(e, *run))
-            VEC_PUSH(pool, others, *run);
-    if (!plan_has_one_baseline(&e->plan)) {
-        sort_most_changed_first(&c->diff, &others);
-        if (!c->shown.shows_all)
-            others.count = at_most(others.count, most);
-        return others;
-    }
-    VEC_PUSH(pool, shown, (uint32_t)e->plan.baseline);
-    for (size_t i = 0; i < others.count; i++)
-        if (c->shown.shows_all || others.count <= most || i < most - most / 2 ||
-            i >= others.count - most / 2)
-            VEC_PUSH(pool, shown, others.at[i]);
-    return shown;
-}
-
 enum tone verdict_tone(const struct outcome *outcome)
 {
     static const enum tone tones[] = {[VERDICT_FASTER] = TONE_GOOD,
@@ -56,40 +15,6 @@ enum tone verdict_tone(const struct outcome *outcome)
                                       [VERDICT_FAILED] = TONE_BAD,
                                       [VERDICT_UNCLEAR] = TONE_STRONG};
     return tones[outcome->change.verdict];
-}
-
-id_list runs_in_detail(struct pool *pool, const comparison *c)
-{
-    const struct evidence *e = c->diff.evidence;
-    id_list shown = runs_to_show(pool, c, SIZE_MAX), runs = {0};
-    struct map listed = {0};
-    VEC_EACH (run, shown) {
-        if (map_add(pool, &listed, key_number(baseline_of(e, *run))))
-            VEC_PUSH(pool, runs, (uint32_t)baseline_of(e, *run));
-        if (is_compared(e, *run))
-            VEC_PUSH(pool, runs, *run);
-    }
-    return runs;
-}
-
-/* Returns whether all later campaigns lack a build of the baseline campaign. */
-static bool is_gone(const comparison *c, size_t run)
-{
-    size_t campaigns = 0;
-    VEC_EACH (campaign, c->diff.campaigns)
-        VEC_EACH (gone, campaign->gone)
-            campaigns += *gone == run;
-    return campaigns == c->diff.campaigns.count;
-}
-
-const char *build_status(const comparison *c, size_t run)
-{
-    const struct evidence *e = c->diff.evidence;
-    if (!plan_has_reference(&e->plan) || baseline_of(e, run) != run)
-        return NULL;
-    if (!is_reference(e, run))
-        return "new";
-    return is_gone(c, run) ? "gone" : NULL;
 }
 
 const char *verdict_word(const comparison *c, size_t run)
@@ -101,23 +26,6 @@ const char *verdict_word(const comparison *c, size_t run)
                : verdict_names[outcome->change.verdict];
 }
 
-id_list ranking_runs(struct pool *pool, const comparison *c)
-{
-    const struct evidence *e = c->diff.evidence;
-    if (!is_ranked(e))
-        return c->diff.ranking.order;
-    id_list runs = {0};
-    VEC_EACH (run, c->diff.ranking.order)
-        if (!is_reference(e, *run))
-            VEC_PUSH(pool, runs, *run);
-    VEC_EACH (run, c->diff.ranking.order)
-        if (is_reference(e, *run) && is_gone(c, *run))
-            VEC_PUSH(pool, runs, *run);
-    return runs;
-}
-
-/* ---- The ranking ---- */
-
 const char *interval_text(struct pool *pool, struct interval pct)
 {
     /* A bound that is rounded to 0.0 would hide on which side of zero it lies. */
@@ -127,14 +35,14 @@ const char *interval_text(struct pool *pool, struct interval pct)
                : NULL;
 }
 
-/* Returns the figure of a run's profiled time if wall time ranks, and otherwise FIGURE_COUNT. */
-static enum figure profiled_time_of(const struct evidence *e, size_t run)
+/* Returns the time that a run's profile covers, or NaN unless the runs are ranked by wall time. */
+static double profiled_time(const struct evidence *e, size_t run)
 {
-    enum figure own = profile_measure(e->plan.runs[run].repeats.at[0]).total;
-    bool is_time = own == FIGURE_PROFILED_TIME || own == FIGURE_CPU_TIME;
-    return is_time && e->basis.kind == BASIS_WALL_TIME && !e->plan.entries[run].failed
-               ? own
-               : FIGURE_COUNT;
+    enum figure total = profile_measure(e->plan.runs[run].repeats.at[0]).total;
+    bool is_time = total == FIGURE_PROFILED_TIME || total == FIGURE_CPU_TIME;
+    if (!is_time || e->basis.kind != BASIS_WALL_TIME || e->plan.entries[run].failed)
+        return ABSENT;
+    return run_figure(&e->plan.runs[run], total);
 }
 
 /* Returns the title of the profiled time's column, or NULL if the column would say little. */
@@ -142,11 +50,8 @@ static const char *profiled_time_title(const struct evidence *e)
 {
     bool is_cpu_time = is_known(run_figure(&e->plan.runs[e->plan.baseline], FIGURE_CPU_TIME));
     for (size_t run = 0; run < e->plan.count; run++) {
-        if (profiled_time_of(e, run) == FIGURE_COUNT)
-            continue;
-        double own = run_figure(&e->plan.runs[run], profiled_time_of(e, run)),
-               wall = e->totals[run].value;
-        if (fmax(own, wall) > notable_factor * fmin(own, wall))
+        double profiled = profiled_time(e, run), wall = e->totals[run].value;
+        if (is_known(profiled) && fmax(profiled, wall) > notable_factor * fmin(profiled, wall))
             return is_cpu_time ? "CPU time" : "Profiled";
     }
     return NULL;
@@ -162,7 +67,7 @@ static void append_flags(struct text *text, const char *word, const string_list 
         SAY(text, "and %zu more", flags->count - MOST_FLAGS);
 }
 
-/* Returns the compiler and flags that set a build apart from its group or its baseline campaign. */
+/* Returns the compiler and flags that not all builds share. For campaigns, returns instead what has changed since the same build in the baseline campaign. */
 static const char *build_text(struct pool *pool, const struct diff *d, size_t run)
 {
     const struct build_change *build = &d->builds[run];
@@ -199,12 +104,6 @@ static void add_unranked_run(struct grid *grid, const comparison *c, size_t run)
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 
-static const char *total_text(struct pool *pool, const struct evidence *e, size_t run)
-{
-    double total = e->totals[run].value;
-    return is_known(total) ? amount_text(pool, e, total, PLAIN) : NULL;
-}
-
 /* `profiled_title` is NULL if the profiled time gets no column. */
 static void add_ranked_run(struct grid *grid, const comparison *c, size_t run,
                            const char *profiled_title)
@@ -216,7 +115,7 @@ static void add_ranked_run(struct grid *grid, const comparison *c, size_t run,
     size_t baseline = baseline_of(e, run), repeats = total->repeats.count;
     bool is_old = is_reference(e, run);
     bool is_baseline = outcome->change.verdict == VERDICT_BASELINE && !is_old;
-    const char *rank = NULL, *range = NULL, *change = NULL, *profiled = NULL, *gflops = NULL;
+    const char *rank = NULL, *range = NULL, *change = NULL, *profiled = NULL;
     if (outcome->rank && !is_old)
         rank = pool_printf(pool, "%zu", outcome->rank);
     if (repeats > 1 && !e->plan.entries[run].failed)
@@ -225,10 +124,8 @@ static void add_ranked_run(struct grid *grid, const comparison *c, size_t run,
                         figure_text(pool, e, e->basis.cost, total->highest, PLAIN));
     if (is_compared(e, run) && is_known(outcome->change.delta_pct))
         change = change_text(pool, outcome->change.delta_pct);
-    if (profiled_title && profiled_time_of(e, run) != FIGURE_COUNT)
-        profiled = own_total_text(pool, e, &e->plan.runs[run], profiled_time_of(e, run));
-    if (is_known(total->gflops))
-        gflops = pool_printf(pool, "%.*f", total->gflops < 10 ? 2 : 0, total->gflops);
+    if (profiled_title && is_known(profiled_time(e, run)))
+        profiled = amount_text(pool, e, profiled_time(e, run), PLAIN);
     const struct titled_cell cells[] = {
         {"#", ROLE_NUMBER, TONE_QUIET, rank},
         {"Build", ROLE_NAME, is_baseline ? TONE_STRONG : TONE_PLAIN, e->plan.runs[run].name},
@@ -243,7 +140,7 @@ static void add_ranked_run(struct grid *grid, const comparison *c, size_t run,
          interval_text(pool, outcome->change.interval_pct)},
         {"Verdict", ROLE_WORD, verdict_tone(outcome), verdict_word(c, run)},
         {profiled_title, ROLE_NUMBER, TONE_QUIET, profiled},
-        {"GFLOP/s", ROLE_NUMBER, TONE_PLAIN, gflops},
+        {"GFLOP/s", ROLE_NUMBER, TONE_PLAIN, known_text(pool, total->gflops < 10 ? "%.2f" : "%.0f", total->gflops)},
         {plan_has_reference(&e->plan) ? "Now compiled" : "Compiled with", ROLE_PROSE, TONE_PLAIN,
          build_text(pool, &c->diff, run)}};
     grid_add_row(grid, cells, COUNT_OF(cells));
