@@ -44,13 +44,8 @@ static row_list run_query(struct pool *pool, const struct diff *d, const row_lis
     return matching;
 }
 
-row_list rows_matching(struct pool *pool, const struct diff *d, const row_list *rows, const regex_t *pattern)
-{
-    return run_query(pool, d, rows, (struct query){.pattern = pattern});
-}
-
 /* Symbols are tried only if no row has the name, since the rows of all functions that were inlined in a symbol would match that symbol's name too. */
-row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
+static row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
                             const char *name)
 {
     row_list called =
@@ -103,7 +98,8 @@ static row_list rows_with_short_name(struct pool *pool, const row_list *rows, co
     return called;
 }
 
-row_list find_function(struct pool *pool, const struct diff *d, const char *name)
+/* Returns the rows that --function NAME means, or fails with a list of similar names. */
+static row_list find_function(struct pool *pool, const struct diff *d, const char *name)
 {
     const struct table *table = explained_table(d);
     row_list detailed = rows_called(pool, d, &table->rows, name);
@@ -125,4 +121,14 @@ row_list find_function(struct pool *pool, const struct diff *d, const char *name
                   ? "; names that hold it are "
                   : "; --all lists them. One that every build inlined is part of its caller",
               text_list(pool, &alike, 8));
+}
+
+void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options, struct selection *shown)
+{
+    if (options->function) {
+        shown->detailed = find_function(pool, d, options->function);
+        shown->chosen = rows_called(pool, d, &shown->chosen, options->function);
+    }
+    if (options->filter)
+        shown->chosen = run_query(pool, d, &shown->chosen, (struct query){.pattern = options->filter});
 }

@@ -197,13 +197,7 @@ struct selection select_rows(struct pool *pool, const struct diff *d, const ovdi
                                                options->grouping != GROUP_FUNCTION,
                               .top = options->top};
     choose_metric(pool, &d->evidence->basis, options->metric, &shown);
-    if (options->function) {
-        shown.detailed = find_function(pool, d, options->function);
-        shown.chosen = rows_called(pool, d, &d->table->rows, options->function);
-    }
-    if (options->filter)
-        shown.chosen =
-            rows_matching(pool, d, &shown.chosen, options->filter);
+    select_by_name(pool, d, options, &shown);
     choose_lines(pool, d, options, &shown);
     shown.dashboard_rows = options->all || options->top ? d->table->contributors : d->table->hot;
     if (options->filter || options->function)

@@ -30,11 +30,8 @@ struct selection select_rows(struct pool *pool, const struct diff *d,
                              const ovdiff_options *options);
 /* Returns how many rows a table may have: the value of --top, any number under --all, or the default. */
 size_t most_shown(const struct selection *shown, size_t by_default);
-
-row_list rows_matching(struct pool *pool, const struct diff *d, const row_list *rows, const regex_t *pattern);
-row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows, const char *name);
-/* Returns the rows that --function NAME means, or fails with a list of similar names. */
-row_list find_function(struct pool *pool, const struct diff *d, const char *name);
+/* Narrows shown->chosen to the rows that --function and --filter name, and sets shown->detailed. */
+void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options, struct selection *shown);
 
 /*
  * Returns lines that add up to each run's change in total: up to `most` rows that have at least
