@@ -19,7 +19,7 @@ struct page_words {
 
 /* The overview holds the parts of a report that depend on the kind of plan. */
 struct overview {
-    const char *subject;      /* The page shows this line above the verdict, or a default if NULL. */
+    const char *subject; /* The page shows this line above the verdict, or a default if NULL. */
     const struct grid *table; /* Unless NULL, this table is shown in place of the ranking. */
     bool hides_functions;     /* A plan may leave the table of functions out of the report. */
     bool hides_waterfalls;    /* A waterfall is the page's chart of one change, by function. */

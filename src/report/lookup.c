@@ -35,7 +35,7 @@ static bool row_matches(const struct diff *d, const struct row *row, struct quer
 }
 
 static row_list run_query(struct pool *pool, const struct diff *d, const row_list *rows,
-                              struct query query)
+                          struct query query)
 {
     row_list matching = {0};
     VEC_EACH (row, *rows)
@@ -44,7 +44,8 @@ static row_list run_query(struct pool *pool, const struct diff *d, const row_lis
     return matching;
 }
 
-/* Symbols are tried only if no row has the name, since the rows of all functions that were inlined in a symbol would match that symbol's name too. */
+/* Symbols are tried only if no row has the name, since the rows of all functions that were inlined
+ * in a symbol would match that symbol's name too. */
 static row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
                             const char *name)
 {
@@ -80,7 +81,8 @@ static bool has_lambda_of(struct pool *pool, const char *label, const char *func
     return false;
 }
 
-/* Matches a C++ name as a programmer would type it, such as "get" for "Grid<int>::get(int)". The function's lambdas match too. */
+/* Matches a C++ name as a programmer would type it, such as "get" for "Grid<int>::get(int)". The
+ * function's lambdas match too. */
 static row_list rows_with_short_name(struct pool *pool, const row_list *rows, const char *name)
 {
     row_list called = {0};
@@ -123,12 +125,14 @@ static row_list find_function(struct pool *pool, const struct diff *d, const cha
               text_list(pool, &alike, 8));
 }
 
-void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options, struct selection *shown)
+void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options,
+                    struct selection *shown)
 {
     if (options->function) {
         shown->detailed = find_function(pool, d, options->function);
         shown->chosen = rows_called(pool, d, &shown->chosen, options->function);
     }
     if (options->filter)
-        shown->chosen = run_query(pool, d, &shown->chosen, (struct query){.pattern = options->filter});
+        shown->chosen =
+            run_query(pool, d, &shown->chosen, (struct query){.pattern = options->filter});
 }

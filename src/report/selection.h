@@ -3,7 +3,8 @@
 
 #include "compare/contributions.h"
 
-/* A row with less than this percentage of every run's total is shown only if an option asks for it. */
+/* A row with less than this percentage of every run's total is shown only if an option asks for it.
+ */
 #define WORTH_SHOWING_PCT 0.5
 
 /* A line of the table of functions shows a row, or a sum such as "everything else". */
@@ -17,8 +18,8 @@ typedef VEC(struct line) line_list;
 struct selection {
     enum metric metric;
     bool metric_was_chosen;
-    bool was_asked_for;      /* An option such as --top or --metric asks for the table of functions. */
-    row_list chosen;         /* JSON and CSV list the rows that --filter and --top have chosen. */
+    bool was_asked_for; /* An option such as --top or --metric asks for the table of functions. */
+    row_list chosen;    /* JSON and CSV list the rows that --filter and --top have chosen. */
     row_list dashboard_rows; /* Formats for dashboards list only hot rows by default. */
     row_list detailed;       /* Each row that --function names gets a detailed section. */
     line_list lines;         /* Text and Markdown show the lines as their table of functions. */
@@ -28,10 +29,12 @@ struct selection {
 
 struct selection select_rows(struct pool *pool, const struct diff *d,
                              const ovdiff_options *options);
-/* Returns how many rows a table may have: the value of --top, any number under --all, or the default. */
+/* Returns how many rows a table may have: the value of --top, any number under --all, or the
+ * default. */
 size_t most_shown(const struct selection *shown, size_t by_default);
 /* Narrows shown->chosen to the rows that --function and --filter name, and sets shown->detailed. */
-void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options, struct selection *shown);
+void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options,
+                    struct selection *shown);
 
 /*
  * Returns lines that add up to each run's change in total: up to `most` rows that have at least
@@ -40,7 +43,8 @@ void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_option
 line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
 /* Returns a few lines that add up to each change in total, or none if there are no functions. */
 line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
-/* Appends a line for any wall time that the profile does not cover, and one for everything else, so that the lines add up to each run's total. */
+/* Appends a line for any wall time that the profile does not cover, and one for everything else, so
+ * that the lines add up to each run's total. */
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
 /* After each line that sums functions, such as "OpenMP runtime", lists those functions nested. */
 line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded);

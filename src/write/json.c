@@ -178,8 +178,9 @@ static void write_contribution_lines(struct json *json, size_t first, size_t end
 static void write_contributions(const struct writer *w, size_t run)
 {
     struct pool *scratch = pool_child(w->pool);
-    struct run_contributions all = {w->e, run,
-                                    run_contributions(scratch, &w->c->diff, run, most_shown(&w->c->shown, SIZE_MAX))};
+    struct run_contributions all = {
+        w->e, run,
+        run_contributions(scratch, &w->c->diff, run, most_shown(&w->c->shown, SIZE_MAX))};
     json_new_line(w->json, 3);
     json_open(w->json, "contributions", '[');
     json_items(w->json, all.list.count, write_contribution_lines, &all);

@@ -7,8 +7,8 @@
 #define NARROWEST_LABEL 10
 
 struct labels {
-    const char **at; /* The labels follow the order of the names, and are safe for a terminal. */
-    bool are_distinct;   /* Every label shows the words that tell its name from the others. */
+    const char **at;   /* The labels follow the order of the names, and are safe for a terminal. */
+    bool are_distinct; /* Every label shows the words that tell its name from the others. */
 };
 
 /*
@@ -19,7 +19,8 @@ struct labels {
  */
 struct labels labels_fit(struct pool *pool, const string_list *names, size_t width);
 
-/* Shortens the cells of one column, and returns them by row. Row 0, the title, is returned empty. */
+/* Shortens the cells of one column, and returns them by row. Row 0, the title, is returned empty.
+ */
 const char **grid_labels(struct pool *pool, const struct grid *grid, size_t column, size_t width);
 
 /* Shortens a name for a sentence, keeping what sets it apart from the table's costliest rows. */

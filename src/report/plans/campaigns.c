@@ -1,5 +1,6 @@
-/* Words a comparison of campaigns, which are sets of builds such as yesterday's and today's: which builds changed, and whether another build is now the fastest. */
-#include "report/plans/views.h"
+/* Words a comparison of campaigns, which are sets of builds such as yesterday's and today's: which
+ * builds changed, and whether another build is now the fastest. */
+#include "report/plans/overviews.h"
 
 /* The headline covers this many of the latest campaigns. */
 static const size_t most_campaigns = 3;
@@ -68,7 +69,7 @@ static void say_winner(struct text *text, const struct diff *d,
         SAY(text, "%s still comes first.", winner);
 }
 
-void view_campaigns(struct pool *pool, comparison *c)
+void campaigns_overview(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     struct text text = {.pool = pool};

@@ -1,5 +1,6 @@
-/* Makes the headline and the table for --by, which ranks the builds at each value of a parameter. */
-#include "report/plans/views.h"
+/* Makes the headline and the table for --by, which ranks the builds at each value of a parameter.
+ */
+#include "report/plans/overviews.h"
 
 enum {
     MOST_NAMES = 3,
@@ -120,7 +121,7 @@ static void add_run(struct grid *grid, const comparison *c, const uint32_t *run,
     const struct outcome *outcome = &c->diff.ranking.outcomes[*run];
     struct pool *pool = grid->pool;
     const char *group = is_first_in_group(e, &c->diff.ranking, run) ? group_of(e, *run) : NULL,
-               
+
                *change =
                    is_compared(e, *run) ? signed_change_text(pool, e, &outcome->change) : NULL;
     const struct titled_cell cells[] = {
@@ -134,7 +135,7 @@ static void add_run(struct grid *grid, const comparison *c, const uint32_t *run,
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 
-void view_groups(struct pool *pool, comparison *c)
+void groups_overview(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const struct evidence *e = d->evidence;

@@ -1,5 +1,5 @@
 /* A history's table, and its sentences: on the newest point, on any drift, and on the steps. */
-#include "report/plans/views.h"
+#include "report/plans/overviews.h"
 
 enum {
     MOST_STEPS = 4,
@@ -100,7 +100,7 @@ static void add_series(struct grid *grid, const comparison *c, const struct hist
     grid_add_row(grid, cells, COUNT_OF(cells));
 }
 
-void view_history(struct pool *pool, comparison *c)
+void history_overview(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const struct history *history = d->history;

@@ -1,5 +1,5 @@
-/* Picks the view for the kind of plan, and completes the report's sentences. */
-#include "report/plans/views.h"
+/* Makes the overview that suits the kind of plan, and completes the report's sentences. */
+#include "report/plans/overviews.h"
 
 void replace_ranking(comparison *c, struct grid *grid, const char *subject)
 {
@@ -13,11 +13,11 @@ void replace_ranking(comparison *c, struct grid *grid, const char *subject)
 
 void overview_make(struct pool *pool, comparison *c)
 {
-    static view *const views[] = {[PLAN_RANKING] = view_ranking,
-                                  [PLAN_CAMPAIGNS] = view_campaigns,
-                                  [PLAN_GROUPS] = view_groups,
-                                  [PLAN_SCALING] = view_scaling,
-                                  [PLAN_HISTORY] = view_history};
+    static overview_maker *const makers[] = {[PLAN_RANKING] = ranking_overview,
+                                             [PLAN_CAMPAIGNS] = campaigns_overview,
+                                             [PLAN_GROUPS] = groups_overview,
+                                             [PLAN_SCALING] = scaling_overview,
+                                             [PLAN_HISTORY] = history_overview};
     const struct evidence *e = c->diff.evidence;
     c->overview.inputs = e->plan.runs;
     c->overview.input_count = e->plan.count;
@@ -28,8 +28,8 @@ void overview_make(struct pool *pool, comparison *c)
                             pool_printf(pool, "By %s", grouping_names[c->diff.table->grouping]),
                             {"waterfalls", "Changes", "What explains each change"},
                             "the baseline's total to each build's own"};
-    /* Runs with no total in common have no verdicts, and only the plain view can say so. */
-    views[is_ranked(e) ? e->plan.kind : PLAN_RANKING](pool, c);
+    /* Runs with no total in common have no verdicts, and only a ranking's headline can say so. */
+    makers[is_ranked(e) ? e->plan.kind : PLAN_RANKING](pool, c);
     c->overview.hides_functions &= !c->shown.was_asked_for;
     c->overview.hides_waterfalls &= !c->shown.was_asked_for;
     struct sentences *sentences = &c->sentences;

@@ -1,5 +1,5 @@
 /* Words the headline of a plain ranking, and the effect of each parameter that the runs vary. */
-#include "report/plans/views.h"
+#include "report/plans/overviews.h"
 
 /* Returns a value such as "gcc" as it is, but a number with its parameter, as in "unroll=4". */
 static const char *setting_text(struct pool *pool, const finding *found, const char *key)
@@ -15,7 +15,8 @@ static const char *size_text(struct pool *pool, double pct)
     return pool_printf(pool, "%.*f%%", fabs(pct) < 9.95 ? 1 : 0, fabs(pct));
 }
 
-/* The effect of a setting such as unroll=4 can depend on the other parameters, so a finding gives the lowest and the highest effect. */
+/* The effect of a setting such as unroll=4 can depend on the other parameters, so a finding gives
+ * the lowest and the highest effect. */
 struct effect {
     double pct;
     const char *context; /* The effect occurs with a setting such as "gcc", or NULL if with any. */
@@ -26,8 +27,8 @@ static struct effect effect_of(struct pool *pool, const finding *found, const ch
 {
     struct span verdict = span_of(finding_text(found, pool_printf(pool, "%s_verdict", which)));
     return (struct effect){finding_number(found, pool_printf(pool, "%s_pct", which)),
-                        finding_text(found, pool_printf(pool, "%s_with", which)),
-                        span_in(verdict, "faster slower"), span_is(verdict, "tie")};
+                           finding_text(found, pool_printf(pool, "%s_with", which)),
+                           span_in(verdict, "faster slower"), span_is(verdict, "tie")};
 }
 
 static const char *verb_of(struct effect effect)
@@ -38,7 +39,8 @@ static const char *verb_of(struct effect effect)
 /* Returns a text such as "gains 21% with gcc and nothing with clang". */
 static const char *effect_text(struct pool *pool, const finding *found)
 {
-    struct effect first = effect_of(pool, found, "lowest"), second = effect_of(pool, found, "highest");
+    struct effect first = effect_of(pool, found, "lowest"),
+                  second = effect_of(pool, found, "highest");
     if (!first.is_change) {
         struct effect other = first;
         first = second;
@@ -71,7 +73,7 @@ static void say_growth(struct text *text, const struct diff *d, const finding *g
                                                 finding_text(growth, "parameter"), exponent));
 }
 
-void view_ranking(struct pool *pool, comparison *c)
+void ranking_overview(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const finding *growth = NULL;

@@ -1,5 +1,6 @@
-/* Makes the headline and the table for --scale, which shows each build's speed-up and efficiency. */
-#include "report/plans/views.h"
+/* Makes the headline and the table for --scale, which shows each build's speed-up and efficiency.
+ */
+#include "report/plans/overviews.h"
 #include "report/sentences/phrases.h"
 
 enum {
@@ -47,8 +48,7 @@ static const char *summarise_scaling(struct pool *pool, const struct diff *d)
     struct text text = {.pool = pool};
     const struct curve *leader = &d->scaling.curves.at[0];
     if (d->scaling.curves.count > 1 && leader[1].fastest && leader->title && leader[1].title) {
-        const char *best =
-            total_text(pool, d->evidence, leader->fastest->run);
+        const char *best = total_text(pool, d->evidence, leader->fastest->run);
         if (d->scaling.has_clear_leader)
             SAY(&text, "%s reaches the lowest %s, %s.", leader->title, d->evidence->basis.measure,
                 best);
@@ -156,7 +156,8 @@ static const char *speedup_at(struct pool *pool, const struct curve *curve, doub
     return NULL;
 }
 
-/* Adds a build's whole curve as one row, for a study too large to have a row for each run. The columns are speed-ups at a few of the values that the fastest build was run with. */
+/* Adds a build's whole curve as one row, for a study too large to have a row for each run. The
+ * columns are speed-ups at a few of the values that the fastest build was run with. */
 static void add_curve(struct grid *grid, const struct diff *d, const struct curve *curve)
 {
     const struct evidence *e = d->evidence;
@@ -182,7 +183,7 @@ static void add_curve(struct grid *grid, const struct diff *d, const struct curv
     grid_add_row(grid, cells, count);
 }
 
-void view_scaling(struct pool *pool, comparison *c)
+void scaling_overview(struct pool *pool, comparison *c)
 {
     const struct diff *d = &c->diff;
     const struct evidence *e = d->evidence;

@@ -83,7 +83,8 @@ static void say_winner(struct text *text, const struct diff *d, uint32_t run)
             brief_margin_text(pool, change, baseline));
 }
 
-/* Says how much slower or faster the tied runs can be at most, by their intervals. The bounds are rounded outwards, so that the sentence stays true. */
+/* Says how much slower or faster the tied runs can be at most, by their intervals. The bounds are
+ * rounded outwards, so that the sentence stays true. */
 static void say_limits(struct text *text, const struct diff *d, id_list ties)
 {
     double slower = 0, faster = 0;
@@ -113,10 +114,10 @@ static void say_no_winner(struct text *text, const struct diff *d, size_t slower
     else if (ties.count > 1)
         say_about(text, d, ties, "No build clearly beats {baseline} in {measure}.");
     else if (ties.count)
-        say_about(text, d, ties, "{run} and {baseline} are too close to call: {change} in {measure}.");
+        say_about(text, d, ties,
+                  "{run} and {baseline} are too close to call: {change} in {measure}.");
     else
-        SAY(text, "%s: %s %s %s.", baseline,
-            total_text(text->pool, e, e->plan.baseline),
+        SAY(text, "%s: %s %s %s.", baseline, total_text(text->pool, e, e->plan.baseline),
             metric_is_count(e->basis.cost) ? "in" : "of", e->basis.measure);
     if (slower > 1 && !unclear && !ties.count)
         SAY(text, "%s is fastest.", baseline);
@@ -134,13 +135,14 @@ static void say_ranked(struct text *text, const struct diff *d)
         say_no_winner(text, d, slower.count, unclear.count);
     id_list_reverse(&slower);
     say_about(text, d, slower,
-        slower.count > 1 ? "<{run} ({change})> are {probably}slower than {baseline} in {measure}."
-                         : change_phrase);
+              slower.count > 1
+                  ? "<{run} ({change})> are {probably}slower than {baseline} in {measure}."
+                  : change_phrase);
     say_about(text, d, unclear,
-        unclear.count > 1
-            ? "It is unclear how <{run}> compare with {baseline}."
-            : "It is unclear how {run} compares with {baseline}: {change} in {measure}, but "
-              "{doubt}.");
+              unclear.count > 1
+                  ? "It is unclear how <{run}> compare with {baseline}."
+                  : "It is unclear how {run} compares with {baseline}: {change} in {measure}, but "
+                    "{doubt}.");
 }
 
 static void say_unranked(struct text *text, const struct evidence *e)

@@ -89,7 +89,7 @@ const char *neighbour_label(struct pool *pool, const struct neighbour *neighbour
 
 /* Returns the table of a row's callers or callees, which is empty if no run has stacks. */
 static struct grid neighbours_grid(struct pool *pool, const comparison *c, const struct row *row,
-                            enum direction direction)
+                                   enum direction direction)
 {
     const struct evidence *e = c->diff.evidence;
     neighbour_list neighbours =
@@ -116,7 +116,8 @@ static struct grid neighbours_grid(struct pool *pool, const comparison *c, const
     return grid_finish(&grid);
 }
 
-static string_list inlining_sentences(struct pool *pool, const comparison *c, const struct row *function)
+static string_list inlining_sentences(struct pool *pool, const comparison *c,
+                                      const struct row *function)
 {
     const struct evidence *e = c->diff.evidence;
     string_list sentences = {0};

@@ -88,7 +88,8 @@ const char *interval_text(struct pool *pool, struct interval pct);
 
 /* Returns the report's first table: the ranking of the runs, or the overview's own table. */
 struct grid ranking_grid(struct pool *pool, const comparison *c);
-/* Returns the table of functions, with a row for each of c->shown.lines and a column for each run. */
+/* Returns the table of functions, with a row for each of c->shown.lines and a column for each run.
+ */
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
 
 const char *neighbour_label(struct pool *pool, const struct neighbour *neighbour,

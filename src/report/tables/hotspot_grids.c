@@ -14,7 +14,8 @@ enum {
 
 /* A loop or line is shown only if it has at least this fraction of its function's cost. */
 static const double least_fraction = 0.01;
-/* The hottest loop is shown line by line. If that loop has this fraction of the function's cost, a table of the whole function's lines would repeat it, and is left out. */
+/* The hottest loop is shown line by line. If that loop has this fraction of the function's cost, a
+ * table of the whole function's lines would repeat it, and is left out. */
 static const double dominant_fraction = 0.8;
 
 /* A function's loops or lines, and the table that is being filled from them. */
@@ -66,7 +67,8 @@ static struct quote quote_in(const struct hotspots_grid *hotspots, const struct 
     return (struct quote){file && file->path ? file : NULL, range};
 }
 
-/* Picks the run whose source text is quoted. A baseline is the last choice, because a hotspot's name has the line numbers of a newer run. */
+/* Picks the run whose source text is quoted. A baseline is the last choice, because a hotspot's
+ * name has the line numbers of a newer run. */
 static struct quote quote_of(const struct hotspots_grid *hotspots, const struct row *hotspot)
 {
     struct quote best = {0};
@@ -78,7 +80,8 @@ static struct quote quote_of(const struct hotspots_grid *hotspots, const struct 
     return best;
 }
 
-/* Returns a source line, or NULL if the file could not be read. The line loses as much indentation as the first line of the quote has. */
+/* Returns a source line, or NULL if the file could not be read. The line loses as much indentation
+ * as the first line of the quote has. */
 static const char *quoted_line(struct hotspots_grid *hotspots, struct quote quote, uint32_t line)
 {
     struct pool *pool = hotspots->grid.pool;
@@ -173,7 +176,8 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
                     hotspots.c->shown.shows_all ||
                         hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
-    /* If costs are the slowest thread's times, there is no "rest" to show, since each loop may have a different slowest thread. */
+    /* If costs are the slowest thread's times, there is no "rest" to show, since each loop may have
+     * a different slowest thread. */
     if (hotspots.others.count && e->basis.costs_add_up) {
         add_costs(&hotspots, "the rest", &hotspots.others);
         grid_add(grid, NULL, TONE_PLAIN);
@@ -181,7 +185,8 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
     return grid_finish(grid);
 }
 
-/* Quotes the first source lines of the hottest loops. This table serves for loops that a profiler such as MAQAO reported, which have no cost by line. */
+/* Quotes the first source lines of the hottest loops. This table serves for loops that a profiler
+ * such as MAQAO reported, which have no cost by line. */
 static struct grid loop_text_grid(struct hotspots_grid hotspots)
 {
     struct grid *grid = &hotspots.grid;
@@ -251,7 +256,8 @@ static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
             if (both->loops[side])
                 add_line_figures(&hotspots, &line->sides[side]);
         enum side side = numbering_side(line);
-        /* Each line is quoted on its own, so that it loses all its indentation and needs less room. */
+        /* Each line is quoted on its own, so that it loses all its indentation and needs less room.
+         */
         quotes[side].range.first = line->sides[side].line;
         grid_add(grid, quoted_line(&hotspots, quotes[side], line->sides[side].line), TONE_PLAIN);
     }

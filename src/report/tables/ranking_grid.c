@@ -67,7 +67,8 @@ static void append_flags(struct text *text, const char *word, const string_list 
         SAY(text, "and %zu more", flags->count - MOST_FLAGS);
 }
 
-/* Returns the compiler and flags that not all builds share. For campaigns, returns instead what has changed since the same build in the baseline campaign. */
+/* Returns the compiler and flags that not all builds share. For campaigns, returns instead what has
+ * changed since the same build in the baseline campaign. */
 static const char *build_text(struct pool *pool, const struct diff *d, size_t run)
 {
     const struct build_change *build = &d->builds[run];
@@ -140,7 +141,8 @@ static void add_ranked_run(struct grid *grid, const comparison *c, size_t run,
          interval_text(pool, outcome->change.interval_pct)},
         {"Verdict", ROLE_WORD, verdict_tone(outcome), verdict_word(c, run)},
         {profiled_title, ROLE_NUMBER, TONE_QUIET, profiled},
-        {"GFLOP/s", ROLE_NUMBER, TONE_PLAIN, known_text(pool, total->gflops < 10 ? "%.2f" : "%.0f", total->gflops)},
+        {"GFLOP/s", ROLE_NUMBER, TONE_PLAIN,
+         known_text(pool, total->gflops < 10 ? "%.2f" : "%.0f", total->gflops)},
         {plan_has_reference(&e->plan) ? "Now compiled" : "Compiled with", ROLE_PROSE, TONE_PLAIN,
          build_text(pool, &c->diff, run)}};
     grid_add_row(grid, cells, COUNT_OF(cells));
