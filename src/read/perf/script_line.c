@@ -4,7 +4,8 @@
 enum {
     PERIOD_WIDTH = 10,
     COMMAND_WIDTH = 16,
-    ADDRESS_WIDTH = 17,
+    LONGEST_ADDRESS = 16,
+    ADDRESS_WIDTH = LONGEST_ADDRESS + 1,
     LARGEST_THREAD_ID = 4194304
 };
 
@@ -33,15 +34,16 @@ static inline struct span without_offset(struct span text)
 
 static bool is_address(struct span word)
 {
-    return word.length <= 16 && span_all(word, is_hex);
+    return word.length <= LONGEST_ADDRESS && span_all(word, is_hex);
 }
 
 bool frame_parse(struct span text, struct frame *frame)
 {
-    *frame = (struct frame){.address = span_take_word(&text), .module = NO_SPAN};
-    if (!is_address(frame->address))
+    text = span_trim(text);
+    *frame = (struct frame){.address = span_take_while(&text, is_hex), .module = NO_SPAN};
+    if (!frame->address.length || frame->address.length > LONGEST_ADDRESS ||
+        (text.length && !is_blank(text.at[0])))
         return false;
-    span_strip_trailing(&text, is_blank);
     const char *open = span_last(text) == ')' ? matching_parenthesis(text) : NULL;
     /* In "f(int)" and "g(int) (.cold)", the parentheses belong to the name. */
     if (open && is_blank(open[-1]) && (open[1] != '.' || open[2] == '/' || open[2] == '.')) {
@@ -234,7 +236,7 @@ static bool is_padded(struct span line, const struct frame *frame)
 {
     struct span before = span_between(line.at, frame->address.at);
     return frame->symbol.length && frame->symbol.at == span_end(frame->address) + 1 &&
-           span_strip_trailing(&before, is_blank) + frame->address.length > 16;
+           span_strip_trailing(&before, is_blank) + frame->address.length >= ADDRESS_WIDTH;
 }
 
 bool script_recognises(struct span head)

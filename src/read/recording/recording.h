@@ -196,7 +196,6 @@ struct recording {
     VEC(struct process *) processes;
     VEC(struct thread) threads;
     struct map families_by_name, images_by_identity, images_by_path, processes_by_id, threads_by_id;
-    struct thread *latest_thread;
     struct process *kernel_process;
     struct image *kernel, *unmapped;
     uint64_t kernel_start; /* The address of _text or _stext is 0 if the kernel hid it. */

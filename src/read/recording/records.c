@@ -30,6 +30,7 @@ struct walk {
     struct pool *pool;
     struct stream stored, unpacked;
     ZSTD_DCtx *zstd;
+    struct thread *thread; /* The last sample's thread is kept, as the next is often from it too. */
     uint64_t bytes_read, record_count;
     double samples_without_event;
     /* `previous` holds the time of each thread's last sample, and each counter's last total. */
@@ -200,7 +201,9 @@ static void decode_sample(struct walk *walk, const struct record *record)
     sample.address = fields_u64_if(&fields, type & PERF_SAMPLE_IP);
     uint32_t process = type & PERF_SAMPLE_TID ? fields_u32(&fields) : 0;
     uint32_t thread = type & PERF_SAMPLE_TID ? fields_u32(&fields) : 0;
-    sample.thread = thread_get(walk->recording, process, thread);
+    if (!walk->thread || walk->thread->id != thread || walk->thread->process_id != process)
+        walk->thread = thread_get(walk->recording, process, thread);
+    sample.thread = walk->thread;
     sample.ran.end = type & PERF_SAMPLE_TIME ? fields_u64(&fields) : walk->record_count;
     fields_u64_if(&fields, type & PERF_SAMPLE_ADDR);
     fields_u64_if(&fields, type & PERF_SAMPLE_ID);

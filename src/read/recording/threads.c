@@ -32,10 +32,6 @@ struct process *process_get(struct recording *recording, uint32_t id)
 
 struct thread *thread_get(struct recording *recording, uint32_t process, uint32_t id)
 {
-    /* Consecutive samples mostly come from one thread, which saves looking it up. */
-    struct thread *latest = recording->latest_thread;
-    if (latest && latest->id == id && latest->process_id == process)
-        return latest;
     uint32_t at = *map_insert(recording->pool, &recording->threads_by_id, key_pair(process, id),
                               recording->threads.count);
     if (at == recording->threads.count)
@@ -44,7 +40,7 @@ struct thread *thread_get(struct recording *recording, uint32_t process, uint32_
                                  .process_id = process,
                                  .process = process_get(recording, process),
                                  .sampled.start = UINT64_MAX});
-    return recording->latest_thread = &recording->threads.at[at];
+    return &recording->threads.at[at];
 }
 
 void threads_add_cost(struct recording *recording, const struct sample *sample, uint32_t symbol,
