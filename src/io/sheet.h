@@ -52,7 +52,7 @@ struct sheet {
     /* Only sheet.c uses the remaining members. */
     struct span header_line;
     VEC(struct known_column) known_columns;
-    VEC(size_t) column_ends; /* Each column of an aligned table ends at this character. */
+    VEC(size_t) column_ends; /* An aligned table has a column end at each of these characters. */
     VEC(struct span) fields;
     struct csv_parser *parser;
     /* If the line has no quotes, this is the part whose fields libcsv has yet to report. */

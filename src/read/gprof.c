@@ -66,7 +66,7 @@ static struct costs *read_preamble(struct reading *reading, struct input *input)
         }
         if (!line.length || line.at[0] == '%')
             continue;
-        /* Each line of text resets the period, since the legend in BSD's format has numbers too. */
+        /* Only the line just above the titles gives the period, as BSD's legend has numbers too. */
         struct span rest = line;
         for (period = ABSENT; span_ends(rest, ".") && !is_known(period);)
             period = number_parse(span_take_word(&rest));

@@ -8,6 +8,7 @@
 #define ROCPROF_TABLE "give *_kernel_stats.csv, from rocprofv3 --kernel-trace --stats -f csv"
 #define SAVED "give the inputs, or the JSON that --json writes"
 #define PLAIN_STAT "give its usual output, without -x, -j or -I"
+#define HOTSPOTS "give the output of vtune -report hotspots"
 #define FOLDED "give folded stacks"
 
 /* A file is of a kind if it begins with `start` and has all the `texts`. The first match wins. */
@@ -62,19 +63,19 @@ static const struct {
     {"",
      {"Hardware Event Count:"},
      "VTune's report of hardware events",
-     "give the output of vtune -report hotspots"},
+     HOTSPOTS},
     {"",
      {"Source Line", "CPU Time"},
      "VTune's view of source code",
-     "give the output of vtune -report hotspots -group-by function,source-line"},
+     HOTSPOTS " -group-by function,source-line"},
     {"",
      {"Assembly", "CPU Time"},
      "VTune's view of machine code",
-     "give the output of vtune -report hotspots"},
+     HOTSPOTS},
     {"",
      {"CPU Time:Effective Time"},
      "a VTune report that does not list functions",
-     "give the output of vtune -report hotspots"},
+     HOTSPOTS},
 };
 
 void refuse_known_file(struct input *input)
@@ -100,8 +101,7 @@ void refuse_known_directory(struct pool *pool, const char *path)
         struct span name = span_of(*entry);
         if (span_ends(name, ".vtune") || span_ends(name, ".amplxe"))
             pool_fail(pool, OVDIFF_ERROR_INPUT,
-                      "%s: this is a VTune result; give the output of vtune -report hotspots "
-                      "-format csv -r DIRECTORY",
+                      "%s: this is a VTune result; " HOTSPOTS " -format csv -r DIRECTORY",
                       path);
         if (span_is(name, "session.uprof"))
             pool_fail(pool, OVDIFF_ERROR_INPUT,

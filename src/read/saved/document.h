@@ -25,16 +25,17 @@ struct saved {
 
     /* The remaining members describe the cell that is being read. */
     json_t *symbols, *places;
-    VEC(struct listed_symbol) listed_symbols;
+    id_list symbol_ids;
     VEC(struct inlined_call) calls;
 };
 
-/* The next four fail on a value of the wrong type. Null or a missing key gives NaN, or no text. */
+/* A value of the wrong type is an error. Null or a missing key gives an empty text, or NaN. */
 struct span saved_text(const struct saved *saved, const json_t *object, const char *key);
-const char *saved_take_text(const struct saved *saved, const char *key);
 double saved_signed_number(const struct saved *saved, const json_t *object, const char *key);
 double saved_number(const struct saved *saved, const json_t *object, const char *key);
 
+/* Reads the stream's next value as a text, or NULL if it is empty. `key` names it in errors. */
+const char *saved_take_text(const struct saved *saved, const char *key);
 void saved_read_array(struct saved *saved, void (*read_item)(struct saved *));
 /* Returns the index of the run with that name, and adds the run if it is new. */
 size_t saved_find_run(struct saved *saved, const char *name);

@@ -1,11 +1,6 @@
 /* Reads the "functions" and "loops" of a saved result, which become symbols, places and rows. */
 #include "read/saved/document.h"
 
-struct listed_symbol {
-    uint32_t id;
-    bool has_places; /* A symbol that has places takes its figures from them. */
-};
-
 uint32_t saved_read_symbol(const struct saved *saved, const json_t *object)
 {
     return reading_symbol(saved->reading, saved->input, saved_text(saved, object, "name"),
@@ -176,22 +171,21 @@ static void read_cell(struct saved *saved, size_t run)
     if (!count)
         input_fail(saved->input, "a function has no \"symbols\" in the run %s",
                    saved->reading->runs.at[run].label);
-    struct listed_symbol *listed = VEC_RESERVE(saved->pool, saved->listed_symbols, count);
+    uint32_t *ids = VEC_RESERVE(saved->pool, saved->symbol_ids, count);
     for (size_t i = 0; i < count; i++)
-        listed[i] = (struct listed_symbol){
-            .id = saved_read_symbol(saved, json_array_get(saved->symbols, i))};
+        ids[i] = saved_read_symbol(saved, json_array_get(saved->symbols, i));
     for (size_t i = 0; i < json_array_size(saved->places); i++) {
         const json_t *place = json_array_get(saved->places, i);
         double index = saved_number(saved, place, "symbol");
         if (!is_known(index) || index >= (double)count)
             input_fail(saved->input, "a place's \"symbol\" should be an index into \"symbols\"");
-        struct listed_symbol *symbol = &listed[(size_t)index];
-        symbol->has_places = saved->has_places = true;
-        add_row_to_each_repeat(saved, place, saved_read_place(saved, place, symbol->id), run);
+        add_row_to_each_repeat(saved, place, saved_read_place(saved, place, ids[(size_t)index]), run);
+        /* A symbol's figures are the sum of its places', so the symbol itself must get no row. */
+        json_array_set_new(saved->symbols, (size_t)index, json_null());
+        saved->has_places = true;
     }
     for (size_t i = 0; i < count; i++)
-        if (!listed[i].has_places)
-            add_row_to_each_repeat(saved, json_array_get(saved->symbols, i), listed[i].id, run);
+        add_row_to_each_repeat(saved, json_array_get(saved->symbols, i), ids[i], run);
 }
 
 void saved_read_functions(struct saved *saved)
