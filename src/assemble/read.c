@@ -378,7 +378,7 @@ static void assemble(struct pool *pool, void *context)
     }
     timings_join(assembly->scratch, &profiles->runs);
     timings_relabel(assembly->scratch, &profiles->runs);
-    run_names_settle(pool, &profiles->runs);
+    run_names_across_inputs(pool, &profiles->runs);
     symbols_seal(profiles->symbols);
     pool_free(assembly->scratch);
 }

@@ -248,7 +248,7 @@ void run_names_within_input(struct pool *pool, run_list *runs)
     }
 }
 
-void run_names_settle(struct pool *pool, run_list *runs)
+void run_names_across_inputs(struct pool *pool, run_list *runs)
 {
     static const char qaas_reference[] = "orig_default";
     name_by_labels(pool, runs);

@@ -8,7 +8,7 @@ void run_names_within_input(struct pool *pool, run_list *runs);
 /*
  * Gives the runs of all inputs their final names. A name in two inputs gets its file as a prefix.
  */
-void run_names_settle(struct pool *pool, run_list *runs);
+void run_names_across_inputs(struct pool *pool, run_list *runs);
 /* Returns a short name for each input: "mon" and "tue" for mon/t.txt and tue/t.txt. */
 const char **run_names_of_inputs(struct pool *pool, const string_list *paths);
 /* Returns app_gcc and app_icx for "./app_gcc -s 30" and "./app_icx -s 30". */

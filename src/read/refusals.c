@@ -60,22 +60,13 @@ static const struct {
     {"", {"\"KernelName\"", "\"gpu-id\""}, "rocprof's list of launches", "give results.stats.csv"},
     {"", {"\"Kernel_Name\"", "\"Start_Timestamp\""}, "rocprof's list of launches", ROCPROF_TABLE},
     {"", {"CPU Time:Result 1"}, "VTune's comparison of two results", "give a report of each"},
-    {"",
-     {"Hardware Event Count:"},
-     "VTune's report of hardware events",
-     HOTSPOTS},
+    {"", {"Hardware Event Count:"}, "VTune's report of hardware events", HOTSPOTS},
     {"",
      {"Source Line", "CPU Time"},
      "VTune's view of source code",
      HOTSPOTS " -group-by function,source-line"},
-    {"",
-     {"Assembly", "CPU Time"},
-     "VTune's view of machine code",
-     HOTSPOTS},
-    {"",
-     {"CPU Time:Effective Time"},
-     "a VTune report that does not list functions",
-     HOTSPOTS},
+    {"", {"Assembly", "CPU Time"}, "VTune's view of machine code", HOTSPOTS},
+    {"", {"CPU Time:Effective Time"}, "a VTune report that does not list functions", HOTSPOTS},
 };
 
 void refuse_known_file(struct input *input)
@@ -101,8 +92,7 @@ void refuse_known_directory(struct pool *pool, const char *path)
         struct span name = span_of(*entry);
         if (span_ends(name, ".vtune") || span_ends(name, ".amplxe"))
             pool_fail(pool, OVDIFF_ERROR_INPUT,
-                      "%s: this is a VTune result; " HOTSPOTS " -format csv -r DIRECTORY",
-                      path);
+                      "%s: this is a VTune result; " HOTSPOTS " -format csv -r DIRECTORY", path);
         if (span_is(name, "session.uprof"))
             pool_fail(pool, OVDIFF_ERROR_INPUT,
                       "%s: this uProf session has no report.csv; make it with AMDuProfCLI report "

@@ -59,7 +59,7 @@ const ovdiff_profiles *runs_from_times(struct pool *pool, const struct session *
         }
         VEC_PUSH(pool, profiles->runs, run);
     }
-    run_names_settle(pool, &profiles->runs);
+    run_names_across_inputs(pool, &profiles->runs);
     return profiles;
 }
 

@@ -179,7 +179,8 @@ static void read_cell(struct saved *saved, size_t run)
         double index = saved_number(saved, place, "symbol");
         if (!is_known(index) || index >= (double)count)
             input_fail(saved->input, "a place's \"symbol\" should be an index into \"symbols\"");
-        add_row_to_each_repeat(saved, place, saved_read_place(saved, place, ids[(size_t)index]), run);
+        add_row_to_each_repeat(saved, place, saved_read_place(saved, place, ids[(size_t)index]),
+                               run);
         /* A symbol's figures are the sum of its places', so the symbol itself must get no row. */
         json_array_set_new(saved->symbols, (size_t)index, json_null());
         saved->has_places = true;
