@@ -129,6 +129,11 @@ double cell_cost(const struct evidence *e, struct cell cell);
 /* Returns the percentage of the cell's cost that is waiting, or NaN if the cell never waits. */
 double cell_waiting_pct(const struct evidence *e, struct cell cell);
 
+static inline bool cell_mostly_waits(const struct evidence *e, struct cell cell)
+{
+    return cell_waiting_pct(e, cell) > 50;
+}
+
 /* Subtracting medians from a median can leave a negative cost, which is treated as unknown. */
 static inline double cost_or_absent(double cost)
 {

@@ -23,7 +23,7 @@ struct overview {
     const struct grid *table; /* Unless NULL, this table is shown in place of the ranking. */
     bool hides_functions;     /* A plan may leave the table of functions out of the report. */
     bool hides_waterfalls;    /* A waterfall is the page's chart of one change, by function. */
-    bool has_fixed_baselines; /* The page then has no menu to choose another baseline. */
+    bool has_fixed_baselines; /* Fixed baselines remove the page's menu of other baselines. */
     /* The page's list of input files is made from these runs. */
     const struct run *inputs;
     size_t input_count;
@@ -33,7 +33,8 @@ struct overview {
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole;    /* No option has dropped or merged any run, repeat or row that was read. */
+    bool is_whole; /* A whole comparison has dropped or merged no run, repeat or row that was read.
+                    */
     struct diff diff; /* For --history, the diff compares the newest point with earlier ones. */
     struct selection shown;
     struct sentences sentences;

@@ -41,7 +41,8 @@ void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_option
  * `least_pct` of some run's total, then the kernel and the remainders.
  */
 line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
-/* Returns a few lines that add up to each change in total, or none if there are no functions. */
+/* Returns the few lines that the page's waterfall charts draw, or none if there are no functions.
+ */
 line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
 /* Appends a line for any wall time that the profile does not cover, and one for everything else, so
  * that the lines add up to each run's total. */

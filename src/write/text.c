@@ -137,7 +137,7 @@ static bool apply_limits(struct layout *layout)
         size_t title = at_most(column->title_width, layout->widest_title);
         if (column->role == ROLE_NAME)
             column->width = at_most(whole, layout->widest_name);
-        else if (column->role == ROLE_ASIDE)
+        else if (column->role == ROLE_OPTIONAL)
             column->width =
                 optional++ < layout->most_optional ? at_most(whole, WIDEST_OPTIONAL) : 0;
         else if (column->role == ROLE_PROSE)
@@ -207,7 +207,7 @@ static column_list lay_out(struct terminal *terminal, const struct grid *grid)
     struct layout layout = {.room = room, .widest_name = room, .widest_title = room / 2};
     for (size_t i = 0; i < grid->columns.count; i++) {
         VEC_PUSH(pool, layout.columns, measure(terminal, grid, i));
-        layout.most_optional += grid->columns.at[i] == ROLE_ASIDE;
+        layout.most_optional += grid->columns.at[i] == ROLE_OPTIONAL;
     }
     choose_widths(&layout);
     /* Titles are shortened to two lines, or to more if two would not keep them distinct. */

@@ -56,6 +56,15 @@ def test_unlike_changes_do_not_point_to_the_machine(tmp_path):
     assert "machine" not in result["summary"] and "are slower" in result["summary"]
 
 
+def test_only_the_largest_of_many_changes_are_explained(tmp_path):
+    today = {"a": 110, "b": 150, "c": 60, "d": 120, "e": 130}
+    inputs = (campaign(tmp_path / "mon.txt", dict.fromkeys(today, 100)),
+              campaign(tmp_path / "tue.txt", today))
+    assert [text.split()[0] for text in compare(*inputs)["explanations"]] == [
+        "tue.txt/b", "tue.txt/c", "tue.txt/e"]
+    assert len(compare(*inputs, "--all")["explanations"]) == 5
+
+
 def test_new_and_gone_builds_have_no_change(tmp_path):
     inputs = nights(tmp_path, {"gcc": 100, "icx": 90, "nvc": 500})
     done = run(*inputs, GATE)

@@ -109,7 +109,7 @@ static void explain_largest_change(struct pool *pool, const struct diff *d,
     if (!changed.count)
         return;
     sort_most_changed_first(d, &changed);
-    struct explanation explanation = explain_change(pool, d, changed.at[0]);
+    struct explanation explanation = explain_change(pool, d, changed.at[0], 1);
     if (explanation.sentence)
         VEC_PUSH(pool, *explanations, explanation);
 }

@@ -9,7 +9,7 @@ enum {
 /* Completes a sentence about a step with the functions that explain the step. */
 static struct explanation explain_step(struct text *text, const struct step *step)
 {
-    struct explanation cause = explain_change(text->pool, &step->diff, STEP_AFTER);
+    struct explanation cause = explain_change(text->pool, &step->diff, STEP_AFTER, 1);
     if (cause.sentence)
         SAY(text, "%s", cause.sentence);
     return (struct explanation){
@@ -143,7 +143,8 @@ void history_overview(struct pool *pool, comparison *c)
     /* The table of functions is about the newest point, so it is shown only if that has changed. */
     c->overview.hides_functions = !changed;
     c->overview.hides_waterfalls = false;
-    /* The plan's runs were made up from several points each, so the inputs are the runs as read. */
+    /* A history's plan has artificial runs that merge several points, so the page's list of input
+     * files must come from the runs as they were read. */
     c->overview.inputs = c->profiles->runs.at;
     c->overview.input_count = c->profiles->runs.count;
     c->overview.words = (struct page_words){

@@ -19,7 +19,7 @@ static const char *size_text(struct pool *pool, double pct)
  * the lowest and the highest effect. */
 struct effect {
     double pct;
-    const char *context; /* The effect occurs with a setting such as "gcc", or NULL if with any. */
+    const char *context; /* The context is the other settings, such as "gcc", or NULL for all. */
     bool is_change, is_tie;
 };
 

@@ -68,7 +68,7 @@ static const struct phrase cause_sentences[] = {
     {0},
 };
 
-/* Rounds a factor to two digits, or to a whole number from 10 up. */
+/* Rounds a factor to one decimal, or to a whole number from 10 up. */
 static double round_factor(double factor)
 {
     return round_places(factor, factor < 10);
@@ -254,7 +254,7 @@ static const char *describe_term(struct pool *pool, const struct diff *d, size_t
     text_printf(&text, "in %s%s (%s", span_ends(span_of(row->label), " runtime") ? "the " : "",
                 brief_label(pool, explained_table(d), row->label),
                 amount_text(pool, e, change.delta, SIGNED));
-    if (cell_waiting_pct(e, cell_at(e, row, change.delta > 0 ? run : baseline_of(e, run))) > 50)
+    if (cell_mostly_waits(e, cell_at(e, row, change.delta > 0 ? run : baseline_of(e, run))))
         text_printf(&text, ", mostly waiting");
     else if (rate.value >= 10 && rate.baseline >= 10 && !row->is_runtime)
         text_printf(&text, ", %.0f to %.0f GFLOP/s", rate.baseline, rate.value);
@@ -296,7 +296,7 @@ static const char *locate_change(struct pool *pool, const struct diff *d, size_t
                        describe_term(pool, d, run, 1));
 }
 
-static struct explanation explain(struct pool *pool, const struct diff *d, size_t run,
+struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run,
                                   size_t most_reasons)
 {
     struct explanation explanation = {.run = run, .sentence = locate_change(pool, d, run)};
@@ -304,11 +304,6 @@ static struct explanation explain(struct pool *pool, const struct diff *d, size_
         for (size_t i = 0; i < at_most(d->reasons[run].count, most_reasons); i++)
             VEC_PUSH(pool, explanation.reasons, word_reason(pool, d, run, &d->reasons[run].at[i]));
     return explanation;
-}
-
-struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run)
-{
-    return explain(pool, d, run, 1);
 }
 
 static struct explanation explain_headroom(struct pool *pool, const struct diff *d, size_t run)
@@ -344,7 +339,7 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d, bool s
         if ((only_extremes && run != extreme) ||
             (only_largest && explanations.count == most_explained))
             continue;
-        struct explanation explanation = explain(pool, d, *run, most_reasons);
+        struct explanation explanation = explain_change(pool, d, *run, most_reasons);
         if (explanation.sentence)
             VEC_PUSH(pool, explanations, explanation);
     }

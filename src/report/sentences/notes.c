@@ -46,7 +46,7 @@ static const struct phrase part_phrases[] = {
 
 /* Notes are printed in the order of these rows. A kind with no row reaches only JSON. */
 static const struct phrase note_phrases[] = {
-    /* Recording a command. */
+    /* Remarks from --record. */
     {"setup_failed", "The set-up of <{run}> {cause}. Mend it, and record again."},
     {"command_failed", "<{run}> {cause}[ in round {round}]."},
     {"left_running", "<{run}> {cause}, so the time would be wrong. End the command with \"wait\"."},
@@ -71,7 +71,7 @@ static const struct phrase note_phrases[] = {
      "The recording of <{run}> was cut off after {rounds} rounds. Let it finish for a more "
      "precise answer."},
 
-    /* perf.data. */
+    /* Remarks on a perf.data file. */
     {"setuid",
      "perf may not follow {program}, which is setuid or setgid, so its work is missing from "
      "<{run}>. Record a copy of it without that bit."},
@@ -106,7 +106,7 @@ static const struct phrase note_phrases[] = {
      "<{run}> {was|were} compiled with -gline-tables-only, which drops the full names of inlined "
      "functions, so their time may stay in their callers. Compile with plain -g."},
 
-    /* Loops in machine code. */
+    /* Remarks from decoding the loops in machine code. */
     {"other_instruction_set",
      "ovdiff decodes only x86-64 code, so it shows lines and no loops for <{run}>."},
     {"huge_function",
@@ -115,13 +115,13 @@ static const struct phrase note_phrases[] = {
      "Hot code of <{run}> has instructions that ovdiff cannot decode, so it has lines and no "
      "loops."},
 
-    /* perf's text. */
+    /* Remarks on the output of perf script. */
     {"absurd_periods",
      "In {run}, {share_pct} of the total is in samples with an absurd period. The largest is on "
      "line {line}, in {function}, with {period} where the others average {usual_period}. Record "
      "it again."},
 
-    /* MAQAO, and timings. */
+    /* Remarks on MAQAO reports, and on inputs that have only timings. */
     {"timings_left_out",
      "The timings of {left_out} are left out, since nothing times every repeat of {untimed}. Time "
      "every build, or give the timings alone."},
@@ -131,7 +131,7 @@ static const struct phrase note_phrases[] = {
      "all."},
     {"multicore_left_out", "QaaS's multicore runs are left out. Give {left_out} for them."},
 
-    /* Other profilers. */
+    /* Remarks on other profilers' output. */
     {"nsys_truncated_names",
      "nsys shortened long kernel names in <{run}>, so kernels that start alike are added up. Use "
      "nsys stats --format csv to keep them whole."},
@@ -142,7 +142,7 @@ static const struct phrase note_phrases[] = {
      "gprof charges <{share_pct} of {run}> to start-up code such as frame_dummy. That time "
      "belongs to functions whose symbols it skipped, such as clones."},
 
-    /* Scaling. */
+    /* Notes on parameters and scaling. */
     {"scaled_without_clock",
      "These speed-ups are of {measure}, which adds up all threads, so they show only how the work "
      "grows. Give wall times, or try --rank-by wall."},
@@ -151,7 +151,7 @@ static const struct phrase note_phrases[] = {
      "{?other_parameters}--by {parameter} ranks the builds at each value, and overall."},
     {"could_scale", "--scale {parameter} gives speed-up and efficiency, and what holds them back."},
 
-    /* Histories. */
+    /* Notes on a history. */
     {"points_sorted", "The points are taken in the order of their numbers, not as given."},
     {"usual_speed",
      "The newest speed is a usual one for <{run} ({count} of {points} earlier points were as "
@@ -166,7 +166,7 @@ static const struct phrase note_phrases[] = {
      "{One point is an outlier, and does|Some points are outliers, and do} not count as noise: "
      "<{series} at {point} ({cost})>."},
 
-    /* What weakens a verdict. */
+    /* Notes on why a verdict is less sure than it seems. */
     {"remark", "{text}"},
     {"baseline_mended",
      "{baseline} works where {run} failed. There is nothing to compare it with, and that is no "
@@ -200,7 +200,7 @@ static const struct phrase note_phrases[] = {
     {"outlier", "{One repeat is an outlier|Some repeats are outliers}: <repeat {repeat} of {run} ("
                 "[{input}: ]{cost} against a median of {median_cost})>."},
 
-    /* What the totals hide. */
+    /* Notes on differences between runs that their totals do not show. */
     {"imbalance", uneven_work},
     {"flipped_order",
      "{run} has less profiled time than {other_run} ({cost} against {other_cost}) but is the "
@@ -220,7 +220,7 @@ static const struct phrase note_phrases[] = {
      "The builds also differ in the number of threads: {before} for {baseline}, but <{after} for "
      "{run}>."},
 
-    /* What the inputs lack. */
+    /* Notes on data that the inputs lack. */
     {"no_loops", "The input has no loops for <{run}>, so {its|their} rows are whole functions."},
     {"no_lines",
      "The input has no source lines for <{run}>, so {its|their} rows are whole functions."},
@@ -250,7 +250,7 @@ static const struct phrase note_phrases[] = {
      "The inclusive share of a row with several symbols is a lower bound, as the input has no "
      "whole stacks."},
 
-    /* What the figures are. */
+    /* Notes on how the figures were measured. */
     {"parts", "<{run}> {is the sum|are sums} of {parts} parts."},
     {"measured_once",
      "Each build was measured once, so changes under {threshold_pct} are too close to call. Give "

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "compare/diff.h"
 
-/* Where one run's change lies, and why. */
+/* An explanation says which functions a run's change lies in, and why those changed. */
 struct explanation {
     size_t run;
     const char *sentence;
@@ -20,7 +20,7 @@ struct sentences {
     string_list notes;        /* Notes are caveats and advice, such as that samples were lost. */
 };
 
-/* The gate's result in words. */
+/* The gate's result is worded in three lengths: all reasons, the first few, and one sentence. */
 struct gate_sentences {
     bool was_asked;
     ovdiff_gate_result result;
@@ -48,7 +48,8 @@ void sort_most_changed_first(const struct diff *d, id_list *runs);
 /* Explains the runs that changed, or only the few that changed most if there are many. */
 explanation_list explain_changes(struct pool *pool, const struct diff *d, bool shows_all);
 /* The explanation has a NULL sentence if the profiles do not show where the change lies. */
-struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run);
+struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run,
+                                  size_t most_reasons);
 
 /* Words the diff's causes and notes. A cause joins the reasons in its run's explanation. Returns
  * the notes, followed by the causes of runs that have no explanation. */

@@ -31,7 +31,7 @@ void say_about(struct text *text, const struct diff *d, id_list runs, const char
     VEC_EACH (run, runs) {
         const struct judgement *change = &d->ranking.outcomes[*run].change;
         struct subject s = subject_of_run(pool, d, *run);
-        /* The headline on campaigns or groups has fewer sentences, and so room for longer lists. */
+        /* A list names up to three runs in a plain ranking, and up to four in any other report. */
         if (!plan_has_one_baseline(&d->evidence->plan))
             s.most_listed = 4;
         subject_text(&s, "title", d->evidence->plan.entries[*run].title);

@@ -2,7 +2,7 @@
 #include "report/wording.h"
 
 /* Returns the text that follows a row's name, such as its source position or its library. */
-static const char *aside_of(struct pool *pool, const comparison *c, const struct row *row)
+static const char *annotation_of(struct pool *pool, const comparison *c, const struct row *row)
 {
     const struct evidence *e = c->diff.evidence;
     if (!row || c->diff.table->grouping == GROUP_SOURCE)
@@ -10,8 +10,8 @@ static const char *aside_of(struct pool *pool, const comparison *c, const struct
     if (row->is_hotspot)
         return row->within->name;
     if (row->is_runtime)
-        return cell_waiting_pct(e, cell_at(e, row, row->references->run)) > 50 ? "mostly waiting"
-                                                                               : NULL;
+        return cell_mostly_waits(e, cell_at(e, row, row->references->run)) ? "mostly waiting"
+                                                                           : NULL;
     const struct function *about = row->about;
     if (about->source)
         return position_text(pool, about);
@@ -26,7 +26,7 @@ static void add_name(struct grid *grid, const comparison *c, const struct line *
     grid_add(grid,
              pool_printf(grid->pool, "%s%s", line->is_nested ? "  " : "", term_label(line->term)),
              line->term.row && !line->is_nested ? TONE_PLAIN : TONE_QUIET);
-    grid_add(grid, aside_of(grid->pool, c, line->term.row), TONE_QUIET);
+    grid_add(grid, annotation_of(grid->pool, c, line->term.row), TONE_QUIET);
 }
 
 /* With repeats, the functions' medians can add up to more than the median total. The remainder is
@@ -55,7 +55,7 @@ static void add_profile(struct grid *grid, const comparison *c)
         is_taken[METRIC_MAX_TIME] = is_taken[METRIC_THREADS] = true;
     is_taken[c->shown.metric] = false;
     grid_column(grid, capitalised(grid->pool, grouping_names[c->diff.table->grouping]), ROLE_NAME);
-    grid_column(grid, "", ROLE_ASIDE);
+    grid_column(grid, "", ROLE_OPTIONAL);
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         if (e->basis.has_metric[wanted[i]] && !is_taken[wanted[i]]) {
             is_taken[wanted[i]] = true;
@@ -74,8 +74,8 @@ static void add_profile(struct grid *grid, const comparison *c)
     }
 }
 
-/* Returns the title of the run in which a row is clearly fastest, or NULL. With only two runs it
- * returns NULL, since the sign of the change says the same. */
+/* Returns the title of the run in which a row is clearly fastest, or NULL. With one baseline and
+ * one other run it returns NULL, since the sign of the change says the same. */
 static const char *fastest_title(const comparison *c, const id_list *runs, const char **titles,
                                  const struct row *row)
 {
@@ -118,9 +118,9 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
     grid_column(grid,
                 pool_printf(pool, "%s%s", title, plan_has_one_baseline(&e->plan) ? "" : ", change"),
                 ROLE_NAME);
-    grid_column(grid, "", ROLE_ASIDE);
+    grid_column(grid, "", ROLE_OPTIONAL);
     grid_run_columns(grid, c, runs);
-    grid_column(grid, "Fastest", ROLE_ASIDE);
+    grid_column(grid, "Fastest", ROLE_OPTIONAL);
     VEC_EACH (line, c->shown.lines) {
         add_name(grid, c, line);
         VEC_EACH (run, *runs) {

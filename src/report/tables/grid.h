@@ -20,8 +20,8 @@ enum column_role {
     ROLE_NUMBER,
     ROLE_WORD,
     ROLE_NAME, /* Names may be shortened, and are repeated in each part of a table that is split. */
-    ROLE_ASIDE, /* An aside, such as a source position, is dropped if the terminal is too narrow. */
-    ROLE_PROSE  /* Prose stands in the last column, and may be wrapped. */
+    ROLE_OPTIONAL, /* A column such as the source position is dropped in a narrow terminal. */
+    ROLE_PROSE     /* Prose stands in the last column, and may be wrapped. */
 };
 
 /* Cells are stored row by row, and row 0 holds the titles. An empty table has no columns. */

@@ -137,7 +137,8 @@ static void add_details(struct hotspots_grid *hotspots, const struct row *hotspo
     size_t count = hotspots->runs.count;
     const char **texts = POOL_ARRAY(pool, const char *, count);
     struct hotspot_view *views = POOL_ARRAY(pool, struct hotspot_view, count);
-    /* A run's own lines are shown only where they differ from those in the hotspot's name. */
+    /* The row "At" gives the hotspot's lines in a run, if they do not overlap the lines in its
+     * name. */
     struct span name = span_of(hotspot->about->name), first_word = span_take_word(&name);
     struct source_range named = NO_RANGE;
     source_range_take(&first_word, &named);

@@ -102,7 +102,7 @@ static void write_grid_cell(struct output *out, const struct grid *grid, size_t 
     static const char *const roles[] = {[ROLE_NUMBER] = "number",
                                         [ROLE_WORD] = "word",
                                         [ROLE_NAME] = "name",
-                                        [ROLE_ASIDE] = "aside",
+                                        [ROLE_OPTIONAL] = "aside",
                                         [ROLE_PROSE] = "prose"};
     const struct grid_cell *cell = grid_at(grid, row, column);
     const char *title = grid_at(grid, 0, column)->text;
@@ -124,7 +124,7 @@ void write_grid(struct output *out, const struct grid *grid, const char *const *
     size_t rows = grid_rows(grid), columns = grid->columns.count;
     const char ***labels = POOL_ARRAY(out->pool, const char **, columns);
     for (size_t column = 0; column < columns; column++)
-        if (grid->columns.at[column] == ROLE_NAME || grid->columns.at[column] == ROLE_ASIDE)
+        if (grid->columns.at[column] == ROLE_NAME || grid->columns.at[column] == ROLE_OPTIONAL)
             labels[column] = grid_labels(out->pool, grid, column, TABLE_LABEL_WIDTH);
     for (size_t row = 0; row < rows; row++) {
         const char *tag = row ? "td" : "th";
