@@ -151,7 +151,7 @@ const char *quote_line(struct quotes *quotes, const struct evidence *e, size_t r
 {
     struct pool *pool = quotes->pool;
     const struct source_file *source = source_file_of(e->sources, run, file);
-    const char *text = source && source->path ? source_line_text(pool, source, line) : NULL;
+    const char *text = source_line_text(pool, source, line);
     if (!text)
         return NULL;
     map_add(pool, &quotes->lines, key_numbered(span_of(source->path), line));
