@@ -30,6 +30,7 @@ struct named_file {
 
 struct source_files {
     VEC(struct named_file) list; /* The hottest file comes first. */
+    struct map by_name;
 };
 
 struct loader {
@@ -79,6 +80,8 @@ static void list_files(struct loader *loader, const struct run_set *set, struct 
     }
     VEC_SORT(files->list, hottest_first);
     files->list.count = at_most(files->list.count, MOST_FILES);
+    VEC_EACH (file, files->list)
+        map_insert(loader->pool, &files->by_name, key_text(file->name), file - files->list.at);
 }
 
 /* Returns when the file was last written, or infinity if there is no such file. */
@@ -352,10 +355,8 @@ const struct source_files *source_files_load(struct pool *pool, const struct run
 
 static const struct named_file *find_named(const struct source_files *files, struct span name)
 {
-    VEC_EACH (file, files->list)
-        if (span_equal(file->name, name))
-            return file;
-    return NULL;
+    uint32_t at = map_get(&files->by_name, key_text(name));
+    return at < files->list.count ? &files->list.at[at] : NULL;
 }
 
 const struct source_file *source_file_of(const struct source_files *files, size_t run,

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-/* Two workers' costs differ by more than sampling noise if they are this many errors apart. */
+/* Sampling noise cannot explain a gap of this many standard errors between two workers' costs. */
 static const double least_standard_errors = 3;
 
 /* A share is one worker's cost. Workers are numbered from 1, so a zeroed share has no worker. */
