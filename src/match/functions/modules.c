@@ -95,9 +95,10 @@ static bool *mark_heaviest(struct pool *pool, const struct run_set *set, struct 
             for (size_t row = 0; row < (*repeat)->symbols.count; row++) {
                 uint32_t i = set->symbols->list.at[(*repeat)->symbols.at[row]].module;
                 note_run(pool, &modules[i]->runs, run);
-                if (modules[i]->kind == MODULE_EXECUTABLE &&
-                    !(skips_shared && modules[i]->runs.count > 1))
-                    costs[i] += larger(profile_value(*repeat, row, cost), SMALLEST_NUMBER);
+                if (modules[i]->kind != MODULE_EXECUTABLE ||
+                    (skips_shared && modules[i]->runs.count > 1))
+                    continue;
+                costs[i] += larger(profile_value(*repeat, row, cost), SMALLEST_NUMBER);
                 best = costs[i] > costs[best] ? i : best;
             }
             is_marked[best] = best != NO_MODULE;
