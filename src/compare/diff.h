@@ -39,7 +39,8 @@ struct diff {
     struct winner *winners; /* `winners`, `main_terms` and `reasons` are indexed by run. */
     /* The main terms belong to the table that explained_table returns. */
     struct main_terms *main_terms;
-    reason_list *reasons; /* Each run lists the loops or lines that hold its largest changes. */
+    /* A run's reasons name the loops or lines that hold its largest changes. */
+    reason_list *reasons;
     struct vector_headroom headroom;
     finding_list causes, notes; /* Causes say why runs changed, and notes what else to know. */
 };

@@ -10,13 +10,13 @@ struct grouper {
     const struct evidence *e;
     const struct table *table;
     struct pool *pool, *scratch;
-    /* In a table by symbol, file, module or category, each row is described by one of these. */
+    /* `groups` describes the rows of a table by symbol, file, module or category. */
     VEC(struct function) groups;
     struct map groups_by_key;
     VEC(struct row) rows;
     /*
-     * Both arrays are indexed by symbol. `row_of` gives the row that lists the symbol, and
-     * `term_of` gives the symbol's second row, or NO_INDEX if it has none.
+     * `row_of` gives the row that lists each symbol, and `term_of` gives the symbol's second row,
+     * or NO_INDEX if it has none.
      */
     uint32_t *row_of, *term_of;
 };

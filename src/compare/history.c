@@ -26,7 +26,8 @@ struct analysis {
 struct track {
     id_list points, runs;
     VEC(double) logarithms;
-    id_list starts; /* Each level after the first starts at one of these indices in the track. */
+    /* `starts` has the index in the track at which each level after the first begins. */
+    id_list starts;
 };
 
 /* A range covers a track from the index `first` up to, but not including, `end`. */

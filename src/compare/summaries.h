@@ -6,7 +6,7 @@
 /* How one campaign differs from the reference campaign. */
 struct campaign_change {
     const char *name;
-    /* Each list holds runs, fastest first. The runs in `gone` belong to the reference. */
+    /* The lists hold runs, fastest first. The runs in `gone` belong to the reference campaign. */
     id_list slower, faster, unclear, ties, added, gone, newly_failed, works_again;
     bool moved_alike; /* Every build changed, the same way and by about as much. */
     /* A winner is a campaign's fastest run, or NO_INDEX if it has only one run or all failed. */

@@ -43,6 +43,7 @@ int row_name_order(const struct row *a, const struct row *b)
 
 struct sort_key {
     double weight;
+    const char *label;
     struct row *row;
 };
 
@@ -51,27 +52,31 @@ static int heaviest_first(const void *a, const void *b)
     return ORDER(((const struct sort_key *)b)->weight, ((const struct sort_key *)a)->weight);
 }
 
-static int by_name(const void *a, const void *b)
+static int by_label(const void *first, const void *second)
 {
-    return row_name_order(*(struct row *const *)a, *(struct row *const *)b);
+    const struct sort_key *a = first, *b = second;
+    int order = strcmp(a->label, b->label);
+    return order ? order : row_name_order(a->row, b->row);
 }
 
 /*
- * Sorts the rows by copies of their weights, and then each stretch of equal weight by name. One
- * sort that read the rows themselves would miss the cache at nearly every step in a large table.
+ * Sorts the rows by weight, and then each stretch of equal weight by label. The keys are copied
+ * first, since reading them from the rows would miss the cache at nearly every step.
  */
 static void sort_rows(struct pool *pool, const row_list *rows)
 {
     VEC(struct sort_key) keys = {0};
     VEC_RESERVE(pool, keys, rows->count);
     VEC_EACH (row, *rows)
-        keys.at[keys.count++] = (struct sort_key){(*row)->weight, *row};
+        keys.at[keys.count++] = (struct sort_key){(*row)->weight, (*row)->label, *row};
     VEC_SORT(keys, heaviest_first);
     for (size_t first = 0, end = 0; first < keys.count; first = end) {
-        for (; end < keys.count && keys.at[end].weight == keys.at[first].weight; end++)
-            rows->at[end] = keys.at[end].row;
-        qsort(rows->at + first, end - first, sizeof(struct row *), by_name);
+        while (end < keys.count && keys.at[end].weight == keys.at[first].weight)
+            end++;
+        qsort(keys.at + first, end - first, sizeof *keys.at, by_label);
     }
+    for (size_t i = 0; i < keys.count; i++)
+        rows->at[i] = keys.at[i].row;
     pool_resize(pool, keys.at, 0, 0);
 }
 

@@ -23,7 +23,8 @@ extern const char *const remainder_kinds[];
 struct remainder {
     const char *name;
     enum remainder_kind kind;
-    double *baselines, *deltas; /* Both arrays are indexed by run. */
+    /* A remainder has, for each run, its cost in the baseline and its change. */
+    double *baselines, *deltas;
 };
 
 struct mover {

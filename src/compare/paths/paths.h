@@ -15,13 +15,13 @@ struct frame_index {
     const struct evidence *e;
     row_list rows;
     /*
-     * Both arrays are indexed by symbol. A whole symbol has its rows in `of_symbol` and a place has
-     * them in `of_place`. Other elements hold NO_INDEX.
+     * `of_symbol` has the rows of whole symbols, and `of_place` has those of places. Both arrays
+     * are indexed by symbol, and their other elements hold NO_INDEX.
      */
     struct frame_rows *of_symbol, *of_place;
     /* `of_function` gives an inlined call's rows, and is NULL if the table ignores such calls. */
     struct frame_rows *of_function;
-    /* Tells for each run whether no path was pruned, so that a call that it lacks costs nothing. */
+    /* `has_all_paths` marks the runs with no pruned path, in which a missing call costs nothing. */
     bool *has_all_paths;
 };
 

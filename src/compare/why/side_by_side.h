@@ -24,7 +24,7 @@ struct aligned_line {
 
 struct side_by_side {
     size_t runs[SIDE_COUNT];
-    /* Each run shows the version of the loop that did most work, or NULL if none was decoded. */
+    /* A side's loop is the version that did most work, or NULL if none was decoded. */
     const struct loop *loops[SIDE_COUNT];
     struct span files[SIDE_COUNT];
     VEC(struct aligned_line) lines; /* The lines are in source order, with line 0 last. */
