@@ -158,8 +158,9 @@ static void compare_within_groups(struct pool *pool, struct plan *plan)
 {
     struct plan_entry *entries = plan->entries;
     struct map judged_builds = {0};
-    VEC_EACH (run, plan->groups.at[entries[plan->baseline].group].runs)
-        map_add(pool, &judged_builds, key_string(entries[*run].title));
+    for (size_t run = 0; run < plan->count; run++)
+        if (entries[run].group == entries[plan->baseline].group)
+            map_add(pool, &judged_builds, key_string(entries[run].title));
     VEC_EACH (group, plan->groups) {
         uint32_t counterpart = NO_INDEX, stand_in = best_claim(plan, &group->runs);
         VEC_EACH (run, group->runs)

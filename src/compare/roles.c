@@ -105,8 +105,8 @@ struct roles choose_roles(struct pool *pool, const run_list *runs, const ovdiff_
     VEC_EACH (list, options->by)
         add_names(pool, &roles.by, *list);
     bool is_as_saved = !options->scale && !options->by.count && !options->baseline;
-    VEC_EACH (run, *runs)
-        is_as_saved &= !strcmp(run->origin, runs->at[0].origin);
+    for (size_t run = 1; run < runs->count; run++)
+        is_as_saved &= !strcmp(runs->at[run].origin, runs->at[0].origin);
     if (is_as_saved) {
         roles.scale = runs->at[0].saved_scale;
         add_names(pool, &roles.by, runs->at[0].saved_by);
