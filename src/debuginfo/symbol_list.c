@@ -49,7 +49,7 @@ static char *take_line(char **rest)
     return line;
 }
 
-/* With strtoull here, reading a short recording that has kernel samples takes 20% more work. */
+/* Using strtoull adds 10 to 15% to the work of reading a short recording with kernel samples. */
 static uint64_t take_hex(char **text)
 {
     char *at = *text + (**text == ' ');
