@@ -1,4 +1,4 @@
-"""Holds the source to the table of folders in docs/architecture.md."""
+"""Holds the source and docs/architecture.md to each other."""
 
 import re
 import subprocess
@@ -9,7 +9,8 @@ import pytest
 
 from support import OVDIFF, ROOT, need
 
-ROWS = re.findall(r"(?m)^\| `src/(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text())
+PAGE = (ROOT / "docs/architecture.md").read_text()
+ROWS = re.findall(r"(?m)^\| `src/(\w+)` \|.*\|(.*)\|$", PAGE)
 MAY_USE = {folder: {folder, *re.findall(r"\w+", others)} for folder, others in ROWS}
 
 
@@ -49,3 +50,24 @@ def test_a_folder_calls_only_what_its_row_names(symbols, folder):
     assert needs[folder]
     assert {name for name in needs[folder]
             if folder_of.get(name, folder) not in MAY_USE[folder]} == set()
+
+
+@pytest.mark.parametrize("folder", ["report", "write"])
+def test_reports_open_no_file_and_take_no_median(symbols, folder):
+    _, needs = symbols
+    forbidden = re.compile(r"(__)?(f?open|openat|opendir)(64)?(_2)?|median")
+    assert any(map(forbidden.fullmatch, needs["io"])) and "median" in needs["compare"]
+    assert list(filter(forbidden.fullmatch, needs[folder])) == []
+
+
+def test_every_file_and_name_on_the_page_exists():
+    files = [path for folder in ("src", "tests", "data", "docs", ".ci")
+             for path in (ROOT / folder).rglob("*") if path.is_file()]
+    paths = "\n".join(f"/{path.relative_to(ROOT)}" for path in files)
+    code = " ".join(path.read_text() for path in (ROOT / "src").rglob("*.h"))
+    quoted = re.findall(r"`(?:struct |enum )?([\w./]+)`", PAGE)
+    named_paths = {word for word in quoted if re.search(r"\w[./]", word)}
+    names = {word for word in quoted if re.fullmatch(r"\w+", word)} - {"regcomp"}
+    assert "api/compare.c" in named_paths and "diff_make" in names
+    assert {path for path in named_paths if f"/{path}" not in paths} == set()
+    assert {name for name in names if not re.search(rf"\b{name}\b", code)} == set()
