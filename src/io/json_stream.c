@@ -159,7 +159,7 @@ static void skip_string(struct input *input)
     input_skip(input, length);
 }
 
-/* Tells whether a character cannot start or end a string, an array, an object or a line. */
+/* Tells whether a character is not a quote, a comma, a bracket or a line end. */
 static bool is_plain(char c)
 {
     return !(c == '"' || c == ',' || c == '\n' || c == '[' || c == ']' || c == '{' || c == '}');

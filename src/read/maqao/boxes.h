@@ -1,7 +1,7 @@
 /*
  * Reads the boxes of the pages Compare Functions and Compare Loops. A box is a small table for one
- * source position, which lists the functions or loops that each run has there, side by side. A box
- * has the functions' figures, but has their names only in HTML.
+ * source position, which lists the functions or loops that each run has there, side by side. Only
+ * in HTML does a box name its functions. The by-name table, below the boxes, has all their names.
  */
 #pragma once
 

@@ -5,7 +5,7 @@
 
 struct html_row {
     struct sheet_row fields;     /* A row has at least one field. */
-    const struct span *tooltips; /* Every field has a tooltip, whose entities are not decoded. */
+    const struct span *tooltips; /* A field's tooltip may be empty, and is not decoded. */
     /* The row is in the table with this id. A heading or a list item has "h3" or "li". */
     struct span table;
     bool is_loop; /* The row is a loop, listed under its function. */
