@@ -94,8 +94,7 @@ static bool strip_gap(struct span *rest)
 
 /*
  * Finds the value that follows a name in NAME=VALUE, --name VALUE, "Name: VALUE" or {"name":VALUE}.
- * `quote` is the quote that is open around the name, or 0. The result is empty if there is no
- * value.
+ * `quote` is the quote that is open around the name, or 0. A missing value gives an empty span.
  */
 static struct span value_after(struct span name, struct span rest, char quote)
 {

@@ -5,8 +5,7 @@
  */
 #include "match/functions/matcher.h"
 
-/* Some rules compare all pairs in a family. They are skipped past these sizes, to bound the time.
- */
+/* Rules that compare all pairs in a family are skipped past these sizes, to bound the time. */
 enum {
     MOST_SYMBOLS_SEARCHED = 256,
     MOST_MODULES_JOINED = 32
@@ -71,8 +70,7 @@ static struct map index_module_procedures(const struct matcher *matcher)
     return procedures;
 }
 
-/* Renames what could be C names as Fortran: "solve_" to "solve", "set_mp_limit_" to "set::limit".
- */
+/* Reads names that may be C's as Fortran: "solve_" as "solve", "m_mp_limit_" as "m::limit". */
 static void join_fortran_families(struct matcher *matcher, struct groups *families)
 {
     bool *had_underscore = POOL_ARRAY(matcher->scratch, bool, families->list.count);
@@ -225,8 +223,7 @@ static void join_modules(struct matcher *matcher, struct groups *modules)
             group_add(modules->list.at, member);
 }
 
-/* Drops tags that tell nothing apart: the 0 of "f.lto_priv.0" is kept only beside "f.lto_priv.1".
- */
+/* Drops tags that tell nothing apart, as the 0 of "f.lto_priv.0" if nothing is "f.lto_priv.1". */
 static void drop_needless_tags(struct group group)
 {
     struct span seen[TAG_KIND_COUNT] = {0};

@@ -47,8 +47,7 @@ struct function {
 
 struct functions {
     VEC(struct function) list; /* A function that is always inlined may have no rows. */
-    /* `of_symbol` gives the function that gets a symbol's or place's cost, or NO_INDEX if unused.
-     */
+    /* `of_symbol` gives the function that gets each symbol's cost, or NO_INDEX if it is unused. */
     uint32_t *of_symbol;
     /*
      * `line_shifts` undoes edits above a function. If f starts on line 10 in one build and on 14 in

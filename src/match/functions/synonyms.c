@@ -28,8 +28,7 @@ void index_if_unique(const struct matcher *matcher, struct map *owners, struct k
 
 /*
  * A lambda_name is one compiler's name for a lambda, or for a template instantiated with lambdas.
- * GCC writes {lambda(int)#1} where Clang writes $_0, and Clang's numbers differ between its
- * versions.
+ * GCC writes {lambda(int)#1} where Clang writes $_0, and Clang's numbers vary by version.
  */
 struct lambda_name {
     struct group members;
