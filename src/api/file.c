@@ -1,6 +1,6 @@
 /*
- * The public calls that write a report to a path. A regular file is replaced whole or not at all,
- * and an input is never destroyed.
+ * Implements the public calls that write a report to a path. A regular file is replaced whole or
+ * not at all, and an input is never destroyed.
  */
 #include "api/write.h"
 #include "base/signals.h"

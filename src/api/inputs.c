@@ -1,4 +1,7 @@
-/* The public calls that build a profile from a caller's figures, and read inputs from memory. */
+/*
+ * Implements the public calls that build a profile from a caller's figures, and read inputs from
+ * memory.
+ */
 #include "assemble/read.h"
 #include "base/text.h"
 #include "read/common/event.h"

@@ -1,4 +1,4 @@
-/* The public accessors of a comparison, which ovdiff.h documents. */
+/* Implements the public accessors of a comparison, which ovdiff.h documents. */
 #include "report/comparison.h"
 
 const char *ovdiff_summary(const ovdiff_comparison *c)

@@ -1,4 +1,4 @@
-/* What the files of the command share. The command uses only the library's public API. */
+/* Declares what the files of the command share. The command uses only the library's public API. */
 #pragma once
 
 #include <ovdiff/ovdiff.h>

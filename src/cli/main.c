@@ -1,4 +1,4 @@
-/* The command: reads or records the inputs, compares them, and writes the reports. */
+/* The ovdiff command reads or records the inputs, compares them, and writes the reports. */
 #include "cli/command.h"
 
 #include <malloc.h>

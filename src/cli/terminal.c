@@ -1,4 +1,4 @@
-/* What depends on the terminal: the report's width and colour, and the line of progress. */
+/* Handles what depends on the terminal: the report's width and colour, and the line of progress. */
 #include "cli/command.h"
 
 #include <math.h>

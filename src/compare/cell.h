@@ -1,6 +1,7 @@
 /*
- * The rows of a comparison, and their cells. A cell is one row in one run. Storing every cell would
- * not scale, so a cell's figures are merged from the profiles whenever they are asked for.
+ * Defines the rows of a comparison, and their cells. A cell is one row in one run. Storing every
+ * cell would not scale, so a cell's figures are merged from the profiles whenever they are asked
+ * for.
  */
 #pragma once
 

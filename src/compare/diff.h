@@ -5,7 +5,7 @@
 #include "compare/gates.h"
 #include "compare/summaries.h"
 
-/* How a run's compiler and flags differ from its baseline's. */
+/* A build change says how a run's compiler and flags differ from its baseline's. */
 struct build_change {
     const char *compiler;       /* The compiler is NULL if it is unknown or has not changed. */
     string_list added, removed; /* The most important flags come first. */

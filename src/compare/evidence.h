@@ -1,4 +1,7 @@
-/* The runs, made ready to be compared: what ranks them, their totals, and their functions. */
+/*
+ * The evidence is what a comparison starts from: the measure that ranks the runs, their totals, and
+ * their matched functions.
+ */
 #pragma once
 
 #include "compare/plan.h"
@@ -36,7 +39,7 @@ struct basis {
 /* A repeat within this fraction of the nearest other repeat is never taken for an outlier. */
 #define LEAST_OUTLIER_GAP 0.03
 
-/* What one run adds up to, and how exactly that sum is known. */
+/* A total is a run's time or count on the basis, together with its repeats and its errors. */
 struct total {
     const struct run *run;
     double value; /* The value is the median repeat, or 100 under BASIS_SHARE, or NaN if failed. */

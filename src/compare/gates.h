@@ -1,4 +1,7 @@
-/* --fail-on-regression and --fail-on-function. A gate passes only what it has checked. */
+/*
+ * The gates are the options --fail-on-regression and --fail-on-function. A gate passes only what it
+ * has checked.
+ */
 #pragma once
 
 #include "compare/ranking.h"

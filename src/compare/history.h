@@ -47,7 +47,7 @@ struct history_series {
 };
 
 struct history {
-    string_list points; /* The points' names, with the oldest first. */
+    string_list points; /* The points' names are listed from the oldest on. */
     string_list dates;  /* A point whose input gives no date has NULL. */
     bool was_sorted;    /* The user gave the points in another order. */
     VEC(struct history_series) series;

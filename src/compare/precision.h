@@ -1,4 +1,4 @@
-/* The stopping rule of --record, which says which builds need more rounds. */
+/* Holds the stopping rule of --record, which says which builds need more rounds. */
 #pragma once
 
 #include "compare/ranking.h"

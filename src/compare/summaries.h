@@ -1,9 +1,9 @@
-/* What the groups of a plan show when taken together: for campaigns, for --by, and for --scale. */
+/* Summarises the groups of a plan, taken together: for campaigns, for --by, and for --scale. */
 #pragma once
 
 #include "compare/ranking.h"
 
-/* How one campaign differs from the reference campaign. */
+/* Says how one campaign, such as today's builds, differs from the one that it is compared with. */
 struct campaign_change {
     const char *name;
     /* The lists hold runs, fastest first. The runs in `gone` belong to the reference campaign. */
@@ -29,7 +29,7 @@ struct overall_build {
     double mean;  /* The mean is the geometric mean of the runs' totals. */
 };
 
-/* Which build is best over all the groups of --by. */
+/* Says which build is best over all the groups that --by has made. */
 struct overall {
     VEC(struct overall_build) builds; /* The best comes first. A single build is not listed. */
     string_list incomplete;  /* A build is incomplete if some group has no result for it. */

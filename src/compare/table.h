@@ -10,11 +10,11 @@
 #include "match/hotspots.h"
 
 enum remainder_kind {
-    REMAINDER_OUTSIDE,  /* Wall time that the profile does not cover. */
-    REMAINDER_WAITING,  /* The total, less the times of all functions' slowest threads. */
-    REMAINDER_UNLISTED, /* Cost that the profile covers, but that no row holds. */
-    REMAINDER_KERNEL,   /* The kernel's functions, which reports for people show as one. */
-    REMAINDER_REST      /* The sum of the terms that a report does not show. */
+    REMAINDER_OUTSIDE,  /* The profile does not cover this part of the wall time. */
+    REMAINDER_WAITING,  /* Waiting is the total less each function's slowest thread. */
+    REMAINDER_UNLISTED, /* The profile covers this cost, but no row holds it. */
+    REMAINDER_KERNEL,   /* Reports for people show the kernel's functions as one term. */
+    REMAINDER_REST      /* The rest adds up the terms that a report does not show. */
 };
 
 extern const char *const remainder_kinds[];
@@ -32,7 +32,7 @@ struct mover {
     double delta;
 };
 
-/* The two rows that got faster by most in one run, and the two that got slower by most. */
+/* A run's movers are the two rows that gained most time, and the two that lost most. */
 struct movers {
     struct mover gains[2], losses[2];
 };

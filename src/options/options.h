@@ -1,4 +1,7 @@
-/* What the user asked for. Each stage of the library reads the fields that concern it. */
+/*
+ * The options hold what the user asked for. Each stage of the library reads the fields that concern
+ * it.
+ */
 #pragma once
 
 #include "base/number.h"
@@ -34,7 +37,7 @@ struct rule {
 
 typedef VEC(struct rule) rule_list;
 
-/* A parameter and the values that -L gives it. */
+/* Holds a parameter's name and the values that -L gives it. */
 struct value_list {
     const char *name;
     string_list values; /* The values are as typed, and need not be UTF-8. */

@@ -12,7 +12,7 @@ struct name_table {
 
 struct function {
     struct span name, object;
-    struct source_range start; /* The best guess so far at where the function is defined. */
+    struct source_range start; /* The format gives no function's start, so it is guessed. */
     double inclusive;
     uint32_t symbol, node;
 };

@@ -1,4 +1,4 @@
-/* The files of --record: the directory that recordings go to, and what programs print. */
+/* Manages the files of --record: the directory for recordings, and the programs' output. */
 #pragma once
 
 #include "base/map.h"

@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "record/child.h"
 
-/* The lines of a build's first execution, and what later executions have shown to vary in them. */
+/* Holds the lines that a build first printed, and marks what varied in its later executions. */
 struct program_output {
     size_t executions;
     VEC(struct output_line) lines;
@@ -24,7 +24,8 @@ void output_add_execution(struct pool *pool, struct program_output *output,
                           const struct child *child);
 
 struct output_difference {
-    const char *lines;  /* The first lines that differ, for the terminal, or NULL if none does. */
+    /* The terminal shows the first lines that differ. Equal outputs have NULL here. */
+    const char *lines;
     double largest_pct; /* The largest difference between two numbers is NaN if words differ too. */
 };
 

@@ -24,7 +24,7 @@ static const double least_cpu_in_lockstep = 0.67;
 /* The kernel counts CPU time in hundredths of a second, so a shorter time says nothing. */
 static const double measurable_cpu_seconds = 0.1;
 
-/* One execution of a build under perf. */
+/* Describes one execution of a build under perf. */
 struct turn {
     struct build *build;
     struct child *child;

@@ -1,4 +1,4 @@
-/* The state of one call of ovdiff_record, and the functions that share it. */
+/* A session is the state of one call of ovdiff_record, which all files of record/ share. */
 #pragma once
 
 #include "model/runs.h"
@@ -43,7 +43,7 @@ static inline bool is_active(const struct build *build)
     return !build->failed && !build->is_settled;
 }
 
-/* The settings of perf record that work on this machine. */
+/* Holds the settings of perf record that work on this machine. */
 struct perf_settings {
     const char *event;
     /* --buildid-mmap and --no-bpf-event make perf finish sooner, but older versions lack them. */
@@ -73,7 +73,7 @@ struct session {
     ovdiff_record_status status;
 };
 
-/* record.c */
+/* The following functions are defined in record.c. */
 
 /* Passes a message to the caller for the terminal, the only place for a program's own output. */
 void session_show(struct session *session, const char *message, bool is_error);
@@ -82,14 +82,14 @@ const ovdiff_profiles *runs_from_times(struct pool *pool, const struct session *
 /* Reads all recordings made so far. The caller must free the result. */
 ovdiff_profiles *runs_from_recordings(struct pool *pool, const struct session *session);
 
-/* builds.c */
+/* The following functions are defined in builds.c. */
 
 /* Makes a build for each command and combination of -L values, and fails on any mistake in them. */
 build_list builds_list(struct pool *pool, const struct record_request *request);
 /* Gives the builds their file stems, and fails if the directory has files of those names. */
 void builds_name_files(struct pool *pool, build_list *builds, const char *directory);
 
-/* shell.c */
+/* The following functions are defined in shell.c. */
 
 /* Tells whether the command, or a stage of its pipeline, sets a variable and runs nothing. */
 bool command_only_assigns(struct pool *pool, const char *command);
@@ -104,7 +104,7 @@ const char *shell_for(struct session *session, const char *command);
  */
 bool drop_pipefail(const char **shell, const struct child *child);
 
-/* perf.c */
+/* The following functions are defined in perf.c. */
 
 /* Finds settings with which perf can record, or fails with what the user can do about it. */
 void perf_probe(struct session *session);
@@ -114,19 +114,19 @@ string_list perf_arguments(struct pool *pool, const struct session *session, con
 /* Waits for the child's perf to exit, and fails if the recording is incomplete. */
 void perf_finish(struct child *child, const char *path);
 
-/* setup.c */
+/* The following functions are defined in setup.c. */
 
 /* Runs each distinct set-up once. If one fails, so do all the builds that share it. */
 void run_setups(struct session *session);
 
-/* round.c */
+/* The following functions are defined in round.c. */
 
 /* Runs a build alone and without perf. Under --lockstep, refuses one that would be mistimed. */
 void warm_up(struct pool *pool, struct session *session, struct build *build);
 /* Records one repeat of each active build. Freeing the pool ends whatever is still running. */
 void run_round(struct pool *pool, struct session *session);
 
-/* lockstep.c */
+/* The following functions are defined in lockstep.c. */
 
 /*
  * Runs a command to its end. Returns why lockstep would mistime it, as words that can follow "it",
@@ -138,12 +138,12 @@ double lockstep_slice(double own_seconds, double mean_seconds);
 /* Runs a command for one slice. Returns true if it has ended, and otherwise pauses it. */
 bool lockstep_run_slice(struct child *child, double seconds);
 
-/* answers.c */
+/* The following functions are defined in answers.c. */
 
 /* Compares each build's output with its baseline's, and adds a remark where they differ. */
 void compare_outputs(struct pool *pool, struct session *session);
 
-/* schedule.c */
+/* The following functions are defined in schedule.c. */
 
 /* Marks the builds that skip the next round. Returns false if there is to be no next round. */
 bool schedule_next_round(struct session *session);

@@ -1,8 +1,13 @@
-/* --setup: makes all builds before any is timed, and checks that each still has its own program. */
+/*
+ * Runs --setup, which makes all builds before any is timed, and checks that each still has its own
+ * program.
+ */
 #include "base/text.h"
 #include "record/session.h"
 
-/* An executable file that a build's command names, as it was right after the build's set-up. */
+/*
+ * Remembers an executable that a build's command names, as it was right after the build's set-up.
+ */
 struct program {
     struct build *build;
     const char *path;

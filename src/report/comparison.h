@@ -1,4 +1,4 @@
-/* The finished comparison, with all the figures and sentences that the writers lay out. */
+/* A finished comparison has all the figures and sentences that the writers lay out. */
 #pragma once
 
 #include "compare/history.h"
@@ -33,8 +33,8 @@ struct overview {
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    bool is_whole; /* A whole comparison has dropped or merged no run, repeat or row that was read.
-                    */
+    /* A whole comparison has dropped or merged no run, repeat or row that was read. */
+    bool is_whole;
     struct diff diff; /* For --history, the diff compares the newest point with earlier ones. */
     struct selection shown;
     struct sentences sentences;

@@ -44,8 +44,10 @@ static row_list run_query(struct pool *pool, const struct diff *d, const row_lis
     return matching;
 }
 
-/* Symbols are tried only if no row has the name, since the rows of all functions that were inlined
- * in a symbol would match that symbol's name too. */
+/*
+ * Symbols are tried only if no row has the name, since the rows of all functions that were inlined
+ * in a symbol would match that symbol's name too.
+ */
 static row_list rows_called(struct pool *pool, const struct diff *d, const row_list *rows,
                             const char *name)
 {
@@ -81,8 +83,10 @@ static bool has_lambda_of(struct pool *pool, const char *label, const char *func
     return false;
 }
 
-/* Matches a C++ name as a programmer would type it, such as "get" for "Grid<int>::get(int)". The
- * function's lambdas match too. */
+/*
+ * Matches a C++ name as a programmer would type it, such as "get" for "Grid<int>::get(int)". The
+ * function's lambdas match too.
+ */
 static row_list rows_with_short_name(struct pool *pool, const row_list *rows, const char *name)
 {
     row_list called = {0};

@@ -11,7 +11,8 @@ enum {
     HEAVIEST_LINES = 2 /* This many of the heaviest functions get a line even if unchanged. */
 };
 
-/* Rows are picked by their change plus this fraction of their cost, so that costly rows show too.
+/*
+ * Rows are picked by their change plus this fraction of their cost, so that costly rows show too.
  */
 static const double cost_weight = 0.05;
 
@@ -164,8 +165,10 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     const struct evidence *e = d->evidence;
     enum grouping grouping = d->table->grouping;
     bool narrowed = options->filter || options->function;
-    /* A folded table sums the functions of the OpenMP runtime in one line, and likewise those of
-     * MPI and those of the kernel. */
+    /*
+     * A folded table sums the functions of the OpenMP runtime in one line, and likewise those of
+     * MPI and those of the kernel.
+     */
     bool folds = !narrowed && e->plan.count > 1 && shown->metric != METRIC_INCLUSIVE &&
                  grouping != GROUP_SYMBOL && grouping != GROUP_MODULE;
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;

@@ -3,7 +3,8 @@
 
 #include "compare/contributions.h"
 
-/* A row with less than this percentage of every run's total is shown only if an option asks for it.
+/*
+ * A row with less than this percentage of every run's total is shown only if an option asks for it.
  */
 #define WORTH_SHOWING_PCT 0.5
 
@@ -29,8 +30,10 @@ struct selection {
 
 struct selection select_rows(struct pool *pool, const struct diff *d,
                              const ovdiff_options *options);
-/* Returns how many rows a table may have: the value of --top, any number under --all, or the
- * default. */
+/*
+ * Returns how many rows a table may have: the value of --top, any number under --all, or the
+ * default.
+ */
 size_t most_shown(const struct selection *shown, size_t by_default);
 /* Narrows shown->chosen to the rows that --function and --filter name, and sets shown->detailed. */
 void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_options *options,
@@ -41,11 +44,14 @@ void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_option
  * `least_pct` of some run's total, then the kernel and the remainders.
  */
 line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
-/* Returns the few lines that the page's waterfall charts draw, or none if there are no functions.
+/*
+ * Returns the few lines that the page's waterfall charts draw, or none if there are no functions.
  */
 line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
-/* Appends a line for any wall time that the profile does not cover, and one for everything else, so
- * that the lines add up to each run's total. */
+/*
+ * Appends a line for any wall time that the profile does not cover, and one for everything else, so
+ * that the lines add up to each run's total.
+ */
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
 /* After each line that sums functions, such as "OpenMP runtime", lists those functions nested. */
 line_list lines_unfold(struct pool *pool, const struct diff *d, const line_list *folded);

@@ -52,8 +52,10 @@ static void put_text(struct csv *csv, const char *title, const char *text)
     end_field(csv, title);
 }
 
-/* A whole number is written as 3.0 unless it is a count, since programs that guess a column's type
- * from its first rows would otherwise take the column for integers. */
+/*
+ * A whole number is written as 3.0 unless it is a count, since programs that guess a column's type
+ * from its first rows would otherwise take the column for integers.
+ */
 static void put_number(struct csv *csv, const char *title, double number, bool is_count)
 {
     if (isfinite(number) && !csv->is_header) {
@@ -182,8 +184,10 @@ static void put_cell(struct csv *csv, const struct row *row, size_t run)
     const struct evidence *e = csv->e;
     struct cell own = cell_at(e, row, run), base = cell_at(e, row, baseline_of(e, run));
     struct change cost = cell_change(e, row, own, base, e->basis.cost);
-    /* A thread waits while another works, so adding a waiting function's cost would count that time
-     * twice. */
+    /*
+     * A thread waits while another works, so adding a waiting function's cost would count that time
+     * twice.
+     */
     if (row->fold == FOLD_WAITING)
         cost.value = cost.delta = ABSENT;
     if (own.count || (cost.presence == PRESENT_GONE && is_compared(e, run)))

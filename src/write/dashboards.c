@@ -33,8 +33,10 @@ const char *dashboard_short_name(struct pool *pool, const char *name)
     return with_hash(pool, pool_printf(pool, "%.*s...%s", SPAN_ARGS(head), tail), name);
 }
 
-/* Returns a name for the row that stays the same when an overload is added or the program's file is
- * renamed. The row's label would change in both cases. */
+/*
+ * Returns a name for the row that stays the same when an overload is added or the program's file is
+ * renamed. The row's label would change in both cases.
+ */
 static const char *stable_name(struct pool *pool, enum grouping grouping, const struct row *row)
 {
     const struct function *about = row->about;
@@ -77,8 +79,10 @@ benchmark_list list_benchmarks(struct pool *pool, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;
     struct dashboard_names names = dashboard_names(pool, c);
-    /* Other reports switch to the slowest thread's time if threads slept. That can vary from night
-     * to night, so a dashboard's default metric never switches. */
+    /*
+     * Other reports switch to the slowest thread's time if threads slept. That can vary from night
+     * to night, so a dashboard's default metric never switches.
+     */
     enum metric metric = c->shown.metric_was_chosen ? c->shown.metric : additive_cost(&e->basis);
     benchmark_list list = {0};
     for (size_t run = 0; run < e->plan.count; run++) {

@@ -1,6 +1,7 @@
 /*
- * What the formats for dashboards (Bencher, github-action-benchmark and Prometheus) have in common.
- * A dashboard follows a figure by its name, so names are unique and the same from night to night.
+ * Holds what the formats for dashboards (Bencher, github-action-benchmark and Prometheus) have in
+ * common. A dashboard follows a figure by its name, so names are unique and the same from night to
+ * night.
  */
 #pragma once
 

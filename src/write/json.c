@@ -28,8 +28,6 @@ struct writer {
     struct symbol_cells symbols, places; /* Both are scratch lists, reused for every cell. */
 };
 
-/* ---- Runs ---- */
-
 static void write_finding(const struct writer *w, const finding *found)
 {
     json_open(w->json, NULL, '{');
@@ -218,8 +216,6 @@ static void write_run(const struct writer *w, size_t index)
     json_close(json);
 }
 
-/* ---- Symbols, places and loops ---- */
-
 static void open_symbol(const struct writer *w, const struct symbol *symbol)
 {
     json_open(w->json, NULL, '{');
@@ -319,8 +315,6 @@ static void write_loop(const struct writer *w, const struct loop *loop)
     json_close(json);
 }
 
-/* ---- Rows ---- */
-
 static void write_metrics(const struct writer *w, struct cell cell,
                           double (*value_of)(struct cell, enum metric))
 {
@@ -342,8 +336,10 @@ static void write_repeat(const struct writer *w, struct cell cell, size_t repeat
 /* Writes the figures of a symbol or a place: its medians, and then its value in each repeat. */
 static void write_figures_as_read(const struct writer *w, struct cell cell)
 {
-    /* The cost outside a symbol's loops can be negative. It is saved as it is, so that the symbol's
-     * places still add up to the symbol's cost when they are read back. */
+    /*
+     * The cost outside a symbol's loops can be negative. It is saved as it is, so that the symbol's
+     * places still add up to the symbol's cost when they are read back.
+     */
     write_metrics(w, cell, cell_signed_value);
     if (cell.run->repeats.count == 1)
         return;
@@ -501,10 +497,10 @@ static void write_rows(struct json *json, size_t first, size_t end, const void *
         write_row(&w, w.c->shown.chosen.at[i]);
 }
 
-/* ---- Call paths ---- */
-
-/* Call trees are saved by symbol and not by function, because which symbols form one function
- * depends on the runs that this one is later compared with. */
+/*
+ * Call trees are saved by symbol and not by function, because which symbols form one function
+ * depends on the runs that this one is later compared with.
+ */
 struct frames {
     id_list symbols;
     struct map index_of_symbol;
@@ -595,8 +591,6 @@ static void write_call_paths(struct writer *w)
     json_close(json);
     json_close(json);
 }
-
-/* ---- The history, and the document ---- */
 
 static void write_step(const struct writer *w, const struct step *step)
 {

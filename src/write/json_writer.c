@@ -186,8 +186,10 @@ static void format_batch(struct pool *pool, void *context)
 {
     struct batch *batch = context;
     struct json json = {.out = &(struct output){.pool = pool}, .needs_comma = batch->first > 0};
-    /* The batch's text must stay in the buffer, which json_close would flush if no container were
-     * left open. So an open container stands in for the array. */
+    /*
+     * The batch's text must stay in the buffer, which json_close would flush if no container were
+     * left open. So an open container stands in for the array.
+     */
     VEC_EXTEND(pool, json.open, 1);
     batch->write(&json, batch->first, batch->end, batch->context);
     batch->text = (struct span){json.buffer.at, json.buffer.count};
@@ -200,8 +202,10 @@ static void run_batch(void *batch)
 
 void json_items(struct json *json, size_t count, json_items_writer *write, const void *context)
 {
-    /* A short array is written directly. Batches are held in memory, and a few items can be very
-     * large, such as rows with a thousand runs each. */
+    /*
+     * A short array is written directly. Batches are held in memory, and a few items can be very
+     * large, such as rows with a thousand runs each.
+     */
     if (count <= LONG_ARRAY) {
         write(json, 0, count, context);
         return;

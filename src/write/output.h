@@ -1,4 +1,7 @@
-/* The stream that a report is written to, and the output formats. A failed write ends the job. */
+/*
+ * Declares the stream that a report is written to, and the output formats. A failed write ends the
+ * job.
+ */
 #pragma once
 
 #include "report/comparison.h"

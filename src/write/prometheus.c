@@ -1,5 +1,7 @@
-/* Writes Prometheus's text format. The output is valid both as version 0.0.4 and as
- * OpenMetrics 1.0. */
+/*
+ * Writes Prometheus's text format. The output is valid both as version 0.0.4 and as OpenMetrics
+ * 1.0.
+ */
 #include "write/dashboards.h"
 #include "write/output.h"
 
@@ -23,8 +25,10 @@ static void put_label(struct output *out, char before, const char *name, const c
     output_text(out, "\"");
 }
 
-/* Writes one value of the current family. Its labels are the run, `label`, the event unless that is
- * NULL, and the run's parameters. */
+/*
+ * Writes one value of the current family. Its labels are the run, `label`, the event unless that is
+ * NULL, and the run's parameters.
+ */
 static void put_gauge(struct writer *w, size_t run, struct parameter label, const char *event,
                       double value)
 {

@@ -184,8 +184,10 @@ static void choose_widths(struct layout *layout)
     }
 }
 
-/* Measures a column's cells as they will be shortened, since a long C++ name loses its arguments at
- * any width. */
+/*
+ * Measures a column's cells as they will be shortened, since a long C++ name loses its arguments at
+ * any width.
+ */
 static struct table_column measure(struct terminal *terminal, const struct grid *grid, size_t index)
 {
     struct pool *pool = terminal->out->pool;

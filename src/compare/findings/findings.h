@@ -4,14 +4,17 @@
 #include "compare/ranking.h"
 #include "compare/table.h"
 
-/* How far the winner of a group, which is its first run, is ahead of the other runs. */
+/* A group's winner is its fastest run. The members say how far it is ahead of the other runs. */
 struct winner {
     uint32_t runner_up;      /* A run that is not first, or is alone in its group, has NO_INDEX. */
     struct judgement margin; /* The margin compares the first run with the runner-up. */
     id_list rivals;          /* A rival is a run that the first run is not clearly faster than. */
 };
 
-/* The one or two terms of a table that account for most of a run's change in total. */
+/*
+ * The main terms are the one or two terms of a table that account for most of a run's change in
+ * total.
+ */
 struct main_terms {
     struct term at[2]; /* The larger term comes first. */
     /* A term has a caller here if most of its change comes through that one caller. */
@@ -64,7 +67,10 @@ static inline double vectorised_pct(const struct loop *loop)
 
 #define MOSTLY_SCALAR_PCT 30
 
-/* What a profiler expects from fully vectorising the hottest loop of the fastest run. */
+/*
+ * The headroom is the gain that a profiler expects from fully vectorising the hottest loop of the
+ * fastest run.
+ */
 struct vector_headroom {
     struct source_range source;
     double cost, speedup; /* The speed-up is 0 if it is small or not known. */

@@ -13,7 +13,7 @@ static const double least_errors = 3;
 /* A function under this share cannot delay a run much, even if one worker in 1,000 does it all. */
 static const double least_coverage_pct = 0.01;
 
-/* A run's workers. Times are the mean worker's, in seconds if `has_seconds` is set. */
+/* A team is a run's workers. Times are the mean worker's, in seconds if `has_seconds` is set. */
 struct team {
     double size, active, elapsed;
     double waiting, in_mpi, in_openmp;
@@ -22,7 +22,7 @@ struct team {
     bool is_of_parts; /* The input has no threads, but it is a sum of several profiles. */
 };
 
-/* How one function's work is spread over a team. */
+/* A load says how one function's work is spread over the threads or ranks of a run. */
 struct load {
     double workers, mean, busiest, waiting_caused;
 };

@@ -1,4 +1,4 @@
-/* The rules that name the causes of a change in a loop. */
+/* Declares the rules that name the causes of a change in a loop. */
 #pragma once
 
 #include "compare/findings/finders.h"

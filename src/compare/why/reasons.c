@@ -132,7 +132,7 @@ static bool find_vector_call(struct search s, struct reason *reason)
     return false;
 }
 
-/* How a function's samples in one run divide, in percent of the run. */
+/* Says how a function's samples in one run divide, in percent of the run's total. */
 struct call_split {
     double all;
     double called;  /* Called samples are in the function's own symbol, outside any loop. */

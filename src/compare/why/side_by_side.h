@@ -1,4 +1,4 @@
-/* Two builds of one decoded loop, aligned by source line. */
+/* Aligns the instructions that two builds have for one loop, by source line. */
 #pragma once
 
 #include "compare/table.h"
@@ -9,7 +9,7 @@ enum side {
     SIDE_COUNT
 };
 
-/* What one build made of one source line. */
+/* Holds the instructions that one build has for one source line, and their cost. */
 struct line_code {
     bool is_present;
     uint32_t line;            /* Code that the compiler gave no line has line 0. */

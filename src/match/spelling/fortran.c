@@ -50,14 +50,15 @@ static struct fortran_name parse_fortran(struct span text)
         name.procedure = span_of("MAIN");
     } else if (span_strip_prefix(&text, "_Q")) {
         name = parse_flang(text);
-    } else if (span_strip_prefix(&text, "__")) { /* GNU: __module.submodule_MOD_procedure */
+    } else if (span_strip_prefix(&text, "__")) { /* GNU writes __module.submodule_MOD_procedure. */
         struct span modules = span_take_until(&text, "_MOD_");
         name = (struct fortran_name){.module = span_take(&modules, '.'), .procedure = text};
     } else if (span_strip_suffix(&text, "_")) {
         struct span module = text, procedure = span_take(&module, '$');
-        if (is_fortran_name(module) && is_fortran_name(procedure)) /* Cray: procedure$module_ */
+        if (is_fortran_name(module) &&
+            is_fortran_name(procedure)) /* Cray writes procedure$module_. */
             return (struct fortran_name){.module = module, .procedure = procedure};
-        name.parent = span_take_until(&text, "_IP_"); /* Intel: parent_IP_procedure_ */
+        name.parent = span_take_until(&text, "_IP_"); /* Intel writes parent_IP_procedure_. */
         name.procedure = text;
     }
     return name;

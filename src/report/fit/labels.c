@@ -24,8 +24,10 @@ struct word {
     bool is_argument, is_kept; /* An argument is a word inside <> or (). */
 };
 
-/* Names that could be mistaken for each other form a family: C++ names that differ only in their
- * arguments, or plain names with the same first word, such as gcc_O2 and gcc_O3. */
+/*
+ * Names that could be mistaken for each other form a family: C++ names that differ only in their
+ * arguments, or plain names with the same first word, such as gcc_O2 and gcc_O3.
+ */
 struct name {
     const char *text, *label;
     struct span indent; /* An indent shows that a row is nested, so it is always kept. */
@@ -44,8 +46,10 @@ struct labeller {
     bool are_distinct;
 };
 
-/* Returns a text's width. A text of many zero-width characters is measured by its bytes instead, so
- * that a narrow label cannot be huge. */
+/*
+ * Returns a text's width. A text of many zero-width characters is measured by its bytes instead, so
+ * that a narrow label cannot be huge.
+ */
 static size_t width_of(struct ruler *ruler, struct span text)
 {
     return at_least(ruler_width(ruler, text), text.length / MOST_BYTES_PER_COLUMN);
@@ -91,8 +95,10 @@ static void split_into_words(struct labeller *labeller, struct name *name)
         /* A word that would fill half of the label is split, so that a part of it can be kept. */
         bool is_full = (size_t)(at + 1 - start) >= labeller->width / 2 + (is_word(at[1]) ? 0 : 3) &&
                        !utf8_is_continuation(at[1]);
-        /* An argument's word excludes the punctuation after it. Keeping "vector<" alone would leave
-         * a bracket that is never closed. */
+        /*
+         * An argument's word excludes the punctuation after it. Keeping "vector<" alone would leave
+         * a bracket that is never closed.
+         */
         bool ends_argument = is_argument && is_word(*at) && !is_word(at[1]) && !(at[1] & 0x80);
         if (at[1] && !closes && !ends_argument && !is_full && depth == depth_before &&
             !(has_begun && starts_word(name, start, at + 1)))
@@ -216,8 +222,10 @@ static const char *shorten(struct labeller *labeller, struct name *name, size_t 
     name->width = ELLIPSIS_WIDTH;
     VEC_EACH (word, name->words)
         word->is_kept = false;
-    /* Words are kept in order of importance. A C++ name needs its last word, the function's own
-     * name, most. A plain name needs what sets it apart, and then both of its ends. */
+    /*
+     * Words are kept in order of importance. A C++ name needs its last word, the function's own
+     * name, most. A plain name needs what sets it apart, and then both of its ends.
+     */
     if (!name->is_plain)
         keep_last_words(name, 1);
     keep_distinctive_words(labeller, name);

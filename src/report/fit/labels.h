@@ -19,7 +19,8 @@ struct labels {
  */
 struct labels labels_fit(struct pool *pool, const string_list *names, size_t width);
 
-/* Shortens the cells of one column, and returns them by row. Row 0, the title, is returned empty.
+/*
+ * Shortens the cells of one column, and returns them by row. Row 0, the title, is returned empty.
  */
 const char **grid_labels(struct pool *pool, const struct grid *grid, size_t column, size_t width);
 

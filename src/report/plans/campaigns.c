@@ -1,5 +1,7 @@
-/* Words a comparison of campaigns, which are sets of builds such as yesterday's and today's: which
- * builds changed, and whether another build is now the fastest. */
+/*
+ * Words a comparison of campaigns, which are sets of builds such as yesterday's and today's: which
+ * builds changed, and whether another build is now the fastest.
+ */
 #include "report/plans/overviews.h"
 
 /* The headline covers this many of the latest campaigns. */

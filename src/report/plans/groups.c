@@ -1,4 +1,5 @@
-/* Makes the headline and the table for --by, which ranks the builds at each value of a parameter.
+/*
+ * Makes the headline and the table for --by, which ranks the builds at each value of a parameter.
  */
 #include "report/plans/overviews.h"
 
@@ -12,7 +13,7 @@ static const char *group_of(const struct evidence *e, size_t run)
     return e->plan.groups.at[e->plan.entries[run].group].title;
 }
 
-/* A build, and the groups in which it is clearly the fastest. */
+/* Lists the groups of --by in which one build is clearly the fastest. */
 struct wins {
     const char *build;
     string_list groups;

@@ -1,4 +1,6 @@
-/* A history's table, and its sentences: on the newest point, on any drift, and on the steps. */
+/*
+ * Makes a history's table, and its sentences: on the newest point, on any drift, and on the steps.
+ */
 #include "report/plans/overviews.h"
 
 enum {
@@ -143,8 +145,10 @@ void history_overview(struct pool *pool, comparison *c)
     /* The table of functions is about the newest point, so it is shown only if that has changed. */
     c->overview.hides_functions = !changed;
     c->overview.hides_waterfalls = false;
-    /* A history's plan has artificial runs that merge several points, so the page's list of input
-     * files must come from the runs as they were read. */
+    /*
+     * A history's plan has artificial runs that merge several points, so the page's list of input
+     * files must come from the runs as they were read.
+     */
     c->overview.inputs = c->profiles->runs.at;
     c->overview.input_count = c->profiles->runs.count;
     c->overview.words = (struct page_words){

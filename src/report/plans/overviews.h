@@ -10,8 +10,10 @@ typedef void overview_maker(struct pool *pool, comparison *c);
 overview_maker ranking_overview, campaigns_overview, groups_overview, scaling_overview,
     history_overview;
 
-/* Makes the grid the report's first table, and hides the table of functions. `subject` says what is
- * compared, as in "How wall time scales with threads". */
+/*
+ * Makes the grid the report's first table, and hides the table of functions. `subject` says what is
+ * compared, as in "How wall time scales with threads".
+ */
 void replace_ranking(comparison *c, struct grid *grid, const char *subject);
 
 void say_builds_changed(struct text *text, const struct diff *d,

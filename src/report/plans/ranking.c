@@ -15,8 +15,10 @@ static const char *size_text(struct pool *pool, double pct)
     return pool_printf(pool, "%.*f%%", fabs(pct) < 9.95 ? 1 : 0, fabs(pct));
 }
 
-/* The effect of a setting such as unroll=4 can depend on the other parameters, so a finding gives
- * the lowest and the highest effect. */
+/*
+ * The effect of a setting such as unroll=4 can depend on the other parameters, so a finding gives
+ * the lowest and the highest effect.
+ */
 struct effect {
     double pct;
     const char *context; /* The context is the other settings, such as "gcc", or NULL for all. */

@@ -1,4 +1,5 @@
-/* Makes the headline and the table for --scale, which shows each build's speed-up and efficiency.
+/*
+ * Makes the headline and the table for --scale, which shows each build's speed-up and efficiency.
  */
 #include "report/plans/overviews.h"
 #include "report/sentences/phrases.h"
@@ -156,8 +157,10 @@ static const char *speedup_at(struct pool *pool, const struct curve *curve, doub
     return NULL;
 }
 
-/* Adds a build's whole curve as one row, for a study too large to have a row for each run. The
- * columns are speed-ups at a few of the values that the fastest build was run with. */
+/*
+ * Adds a build's whole curve as one row, for a study too large to have a row for each run. The
+ * columns are speed-ups at a few of the values that the fastest build was run with.
+ */
 static void add_curve(struct grid *grid, const struct diff *d, const struct curve *curve)
 {
     const struct evidence *e = d->evidence;

@@ -2,8 +2,10 @@
 #include "report/sentences/phrases.h"
 #include "report/wording.h"
 
-/* If more runs than this have changed, a ranking explains only its fastest and its slowest run.
- * Campaigns and histories explain this many of their largest changes. */
+/*
+ * If more runs than this have changed, a ranking explains only its fastest and its slowest run.
+ * Campaigns and histories explain this many of their largest changes.
+ */
 static const size_t most_explained = 3;
 
 static const char *const place_phrases[] = {
@@ -13,8 +15,10 @@ static const char *const place_phrases[] = {
     [WITH_PARTNER] = "[together with {partner_function}, ]it",
 };
 
-/* Each cause of a loop's change gives one clause, and the clauses are joined into a sentence such
- * as "It now uses FMA, and no longer divides." */
+/*
+ * Each cause of a loop's change gives one clause, and the clauses are joined into a sentence such
+ * as "It now uses FMA, and no longer divides."
+ */
 static const struct phrase cause_clauses[] = {
     {"vectorization",
      "was {old_vectors} and is now {new_vectors}[{?is_gain}, {per_pass} {pass_unit} a pass]"},
@@ -181,8 +185,10 @@ static void say_causes(struct text *text, const struct diff *d, const struct rea
     text_append(text, text_span(&sentences));
 }
 
-/* Returns a loop's lines, such as "a.c:12-15". If its lines in the two builds do not overlap, both
- * are given, so that the user can notice two loops that were wrongly matched. */
+/*
+ * Returns a loop's lines, such as "a.c:12-15". If its lines in the two builds do not overlap, both
+ * are given, so that the user can notice two loops that were wrongly matched.
+ */
 static const char *location_text(struct pool *pool, struct source_range old,
                                  struct source_range now)
 {
@@ -231,7 +237,8 @@ static const char *word_reason(struct pool *pool, const struct diff *d, size_t r
     return text_string(&text);
 }
 
-/* Returns a text such as "in solve (+1.20 s, new)", for one of the places where a run changed most.
+/*
+ * Returns a text such as "in solve (+1.20 s, new)", for one of the places where a run changed most.
  */
 static const char *describe_term(struct pool *pool, const struct diff *d, size_t run, size_t index)
 {
@@ -271,8 +278,10 @@ static const char *describe_term(struct pool *pool, const struct diff *d, size_t
 static const char *locate_change(struct pool *pool, const struct diff *d, size_t run)
 {
     double delta = total_delta(d->evidence, run);
-    /* Under load imbalance, the idle threads' time shows in the OpenMP runtime or off the CPU. The
-     * sentence names the unevenly divided function instead, since that is the one to mend. */
+    /*
+     * Under load imbalance, the idle threads' time shows in the OpenMP runtime or off the CPU. The
+     * sentence names the unevenly divided function instead, since that is the one to mend.
+     */
     const finding *imbalance = imbalance_of(d, run);
     if (imbalance && d->main_terms[run].is_mostly_imbalance) {
         struct subject s = subject_of_finding(pool, d, imbalance);

@@ -1,4 +1,6 @@
-/* The phrases for notes, for readers' remarks, and for causes that lie outside a loop's code. */
+/*
+ * Holds the phrases for notes, for readers' remarks, and for causes that lie outside a loop's code.
+ */
 #include "report/sentences/phrases.h"
 
 static const size_t most_sentences_of_a_kind = 4;
@@ -20,8 +22,10 @@ static const struct phrase cause_phrases[] = {
     {0},
 };
 
-/* Other phrases include these texts as {spread} and {caveat}. The first row whose requirements are
- * met is used. */
+/*
+ * Other phrases include these texts as {spread} and {caveat}. The first row whose requirements are
+ * met is used.
+ */
 static const struct phrase part_phrases[] = {
     {"spread", "{!max_time_s}costs one {worker} {times_mean} times the mean"},
     {"spread", "{?is_alone}runs on one {worker} alone, for {max_time_s}"},
@@ -281,7 +285,8 @@ static bool is_plain_name(const char *name)
     return span_all(span_of(name), is_word) && strlen(name) < 40;
 }
 
-/* Some MAQAO files lack the wall time. Returns which input would have it, or NULL if none is known.
+/*
+ * Some MAQAO files lack the wall time. Returns which input would have it, or NULL if none is known.
  */
 static const char *source_of_wall_time(const struct diff *d)
 {
@@ -318,8 +323,10 @@ static struct subject describe(struct pool *pool, const struct diff *d, const fi
     return s;
 }
 
-/* Words the findings of one kind. Those whose sentences differ only in the <list> are merged, as in
- * "a and b have no debug information". */
+/*
+ * Words the findings of one kind. Those whose sentences differ only in the <list> are merged, as in
+ * "a and b have no debug information".
+ */
 static void word_kind(struct pool *pool, const struct diff *d, const struct phrase *rows,
                       const finding_list *findings, string_list *out)
 {

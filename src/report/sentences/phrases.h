@@ -14,8 +14,10 @@
 
 #include "report/sentences/sentences.h"
 
-/* A subject is what a sentence is about, such as a run or a finding. It holds the values that fill
- * the blanks. If a key is set twice, the last value wins. */
+/*
+ * A subject is what a sentence is about, such as a run or a finding. It holds the values that fill
+ * the blanks. If a key is set twice, the last value wins.
+ */
 struct subject {
     struct pool *pool;
     const struct diff *d;

@@ -51,8 +51,10 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d, bool s
 struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run,
                                   size_t most_reasons);
 
-/* Words the diff's causes and notes. A cause joins the reasons in its run's explanation. Returns
- * the notes, followed by the causes of runs that have no explanation. */
+/*
+ * Words the diff's causes and notes. A cause joins the reasons in its run's explanation. Returns
+ * the notes, followed by the causes of runs that have no explanation.
+ */
 string_list word_findings(struct pool *pool, const struct diff *d, explanation_list *explanations);
 
 /* Adds words to a `struct text`, after a space unless the text is empty. */

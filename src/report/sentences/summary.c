@@ -83,8 +83,10 @@ static void say_winner(struct text *text, const struct diff *d, uint32_t run)
             brief_margin_text(pool, change, baseline));
 }
 
-/* Says how much slower or faster the tied runs can be at most, by their intervals. The bounds are
- * rounded outwards, so that the sentence stays true. */
+/*
+ * Says how much slower or faster the tied runs can be at most, by their intervals. The bounds are
+ * rounded outwards, so that the sentence stays true.
+ */
 static void say_limits(struct text *text, const struct diff *d, id_list ties)
 {
     double slower = 0, faster = 0;

@@ -29,8 +29,10 @@ static void add_name(struct grid *grid, const comparison *c, const struct line *
     grid_add(grid, annotation_of(grid->pool, c, line->term.row), TONE_QUIET);
 }
 
-/* With repeats, the functions' medians can add up to more than the median total. The remainder is
- * then negative, and its cell is left blank. */
+/*
+ * With repeats, the functions' medians can add up to more than the median total. The remainder is
+ * then negative, and its cell is left blank.
+ */
 static void add_term(struct grid *grid, const comparison *c, struct term term, size_t run,
                      enum metric metric)
 {
@@ -74,8 +76,10 @@ static void add_profile(struct grid *grid, const comparison *c)
     }
 }
 
-/* Returns the title of the run in which a row is clearly fastest, or NULL. With one baseline and
- * one other run it returns NULL, since the sign of the change says the same. */
+/*
+ * Returns the title of the run in which a row is clearly fastest, or NULL. With one baseline and
+ * one other run it returns NULL, since the sign of the change says the same.
+ */
 static const char *fastest_title(const comparison *c, const id_list *runs, const char **titles,
                                  const struct row *row)
 {
@@ -108,8 +112,10 @@ static void add_comparison(struct grid *grid, const comparison *c, const id_list
 {
     const struct evidence *e = c->diff.evidence;
     struct pool *pool = grid->pool;
-    /* --metric inclusive compares costs and not percentages, since an unchanged function's
-     * percentage falls when another function grows. */
+    /*
+     * --metric inclusive compares costs and not percentages, since an unchanged function's
+     * percentage falls when another function grows.
+     */
     bool is_inclusive = c->shown.metric == METRIC_INCLUSIVE && e->plan.count > 1 && is_ranked(e);
     const char *title =
         is_inclusive ? pool_printf(pool, "%s, inclusive", metric_title(pool, e, e->basis.cost))

@@ -1,4 +1,7 @@
-/* The report's tables as grids of text, which the text, Markdown and HTML writers each lay out. */
+/*
+ * A grid is one of the report's tables as text, which the text, Markdown and HTML writers each lay
+ * out.
+ */
 #pragma once
 
 #include "report/comparison.h"
@@ -88,7 +91,8 @@ const char *interval_text(struct pool *pool, struct interval pct);
 
 /* Returns the report's first table: the ranking of the runs, or the overview's own table. */
 struct grid ranking_grid(struct pool *pool, const comparison *c);
-/* Returns the table of functions, with a row for each of c->shown.lines and a column for each run.
+/*
+ * Returns the table of functions, with a row for each of c->shown.lines and a column for each run.
  */
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
 

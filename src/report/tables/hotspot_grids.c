@@ -1,4 +1,4 @@
-/* The tables of loops, lines and instructions that --function shows for one function. */
+/* Makes the tables of loops, lines and instructions that --function shows for one function. */
 #include "compare/why/side_by_side.h"
 #include "report/tables/grid.h"
 #include "report/wording.h"
@@ -14,11 +14,13 @@ enum {
 
 /* A loop or line is shown only if it has at least this fraction of its function's cost. */
 static const double least_fraction = 0.01;
-/* The hottest loop is shown line by line. If that loop has this fraction of the function's cost, a
- * table of the whole function's lines would repeat it, and is left out. */
+/*
+ * The hottest loop is shown line by line. If that loop has this fraction of the function's cost, a
+ * table of the whole function's lines would repeat it, and is left out.
+ */
 static const double dominant_fraction = 0.8;
 
-/* A function's loops or lines, and the table that is being filled from them. */
+/* Holds a function's loops or lines, and the table that is being filled from them. */
 struct hotspots_grid {
     struct grid grid;
     const comparison *c;
@@ -67,8 +69,10 @@ static struct quote quote_in(const struct hotspots_grid *hotspots, const struct 
     return (struct quote){file && file->path ? file : NULL, range};
 }
 
-/* Picks the run whose source text is quoted. A baseline is the last choice, because a hotspot's
- * name has the line numbers of a newer run. */
+/*
+ * Picks the run whose source text is quoted. A baseline is the last choice, because a hotspot's
+ * name has the line numbers of a newer run.
+ */
 static struct quote quote_of(const struct hotspots_grid *hotspots, const struct row *hotspot)
 {
     struct quote best = {0};
@@ -80,8 +84,10 @@ static struct quote quote_of(const struct hotspots_grid *hotspots, const struct 
     return best;
 }
 
-/* Returns a source line, or NULL if the file could not be read. The line loses as much indentation
- * as the first line of the quote has. */
+/*
+ * Returns a source line, or NULL if the file could not be read. The line loses as much indentation
+ * as the first line of the quote has.
+ */
 static const char *quoted_line(struct hotspots_grid *hotspots, struct quote quote, uint32_t line)
 {
     struct pool *pool = hotspots->grid.pool;
@@ -137,8 +143,10 @@ static void add_details(struct hotspots_grid *hotspots, const struct row *hotspo
     size_t count = hotspots->runs.count;
     const char **texts = POOL_ARRAY(pool, const char *, count);
     struct hotspot_view *views = POOL_ARRAY(pool, struct hotspot_view, count);
-    /* The row "At" gives the hotspot's lines in a run, if they do not overlap the lines in its
-     * name. */
+    /*
+     * The row "At" gives the hotspot's lines in a run, if they do not overlap the lines in its
+     * name.
+     */
     struct span name = span_of(hotspot->about->name), first_word = span_take_word(&name);
     struct source_range named = NO_RANGE;
     source_range_take(&first_word, &named);
@@ -177,8 +185,10 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
                     hotspots.c->shown.shows_all ||
                         hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
-    /* If costs are the slowest thread's times, there is no "rest" to show, since each loop may have
-     * a different slowest thread. */
+    /*
+     * If costs are the slowest thread's times, there is no "rest" to show, since each loop may have
+     * a different slowest thread.
+     */
     if (hotspots.others.count && e->basis.costs_add_up) {
         add_costs(&hotspots, "the rest", &hotspots.others);
         grid_add(grid, NULL, TONE_PLAIN);
@@ -186,8 +196,10 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
     return grid_finish(grid);
 }
 
-/* Quotes the first source lines of the hottest loops. This table serves for loops that a profiler
- * such as MAQAO reported, which have no cost by line. */
+/*
+ * Quotes the first source lines of the hottest loops. This table serves for loops that a profiler
+ * such as MAQAO reported, which have no cost by line.
+ */
 static struct grid loop_text_grid(struct hotspots_grid hotspots)
 {
     struct grid *grid = &hotspots.grid;
@@ -257,7 +269,8 @@ static struct grid aligned_lines_grid(struct hotspots_grid hotspots,
             if (both->loops[side])
                 add_line_figures(&hotspots, &line->sides[side]);
         enum side side = numbering_side(line);
-        /* Each line is quoted on its own, so that it loses all its indentation and needs less room.
+        /*
+         * Each line is quoted on its own, so that it loses all its indentation and needs less room.
          */
         quotes[side].range.first = line->sides[side].line;
         grid_add(grid, quoted_line(&hotspots, quotes[side], line->sides[side].line), TONE_PLAIN);

@@ -67,8 +67,10 @@ static void append_flags(struct text *text, const char *word, const string_list 
         SAY(text, "and %zu more", flags->count - MOST_FLAGS);
 }
 
-/* Returns the compiler and flags that not all builds share. For campaigns, returns instead what has
- * changed since the same build in the baseline campaign. */
+/*
+ * Returns the compiler and flags that not all builds share. For campaigns, returns instead what has
+ * changed since the same build in the baseline campaign.
+ */
 static const char *build_text(struct pool *pool, const struct diff *d, size_t run)
 {
     const struct build_change *build = &d->builds[run];
