@@ -14,8 +14,8 @@ enum {
 
 /* Two machine loops are the same source loop if they share these fractions of their lines. */
 static const double least_likeness_within = 0.5, least_likeness_between = 0.3;
-/* A loop is hot if it has this percentage of its run. */
-static const double least_hot_share = 0.1;
+/* A loop is hot if it has this percentage of its run, and this fraction of its function's loops. */
+static const double least_hot_share = 0.1, least_hot_part = 0.02;
 
 /* A paired loop is one loop of the source, in all the runs that have it. */
 struct paired_loop {
@@ -75,6 +75,9 @@ static void find_lines(struct hotspot_matcher *matcher, struct run_loop *loop,
 {
     uint32_t frame = code->call_count ? code->calls[code->call_count - 1].symbol : whole;
     struct source_range start = source_start(matcher->symbols[frame].source);
+    /* MAQAO lists an inlined loop under the caller, but the loop's lines lie in the callee. */
+    if (!code->is_decoded && loop->function != matcher->functions->of_symbol[whole])
+        start = source_start(matcher->functions->list.at[loop->function].start);
     if (code->is_decoded)
         loop->lines = source_ranges_of(matcher->scratch, code->lines, 0);
     else if ((loop->range = loop_own_range(matcher->scratch, code, start)).first)
@@ -301,9 +304,12 @@ static double pair_by_lines(struct pool *pool, loop_list first, loop_list second
 
 static loop_list list_hot(struct pool *pool, loop_list loops)
 {
+    double share_of_all = 0;
+    VEC_EACH (loop, loops)
+        share_of_all += (*loop)->share;
     loop_list hot = {0};
     VEC_EACH (loop, loops)
-        if ((*loop)->share >= least_hot_share)
+        if ((*loop)->share >= fmax(least_hot_share, least_hot_part * share_of_all))
             VEC_PUSH(pool, hot, *loop);
     return hot;
 }

@@ -237,6 +237,13 @@ def test_a_loop_belongs_to_the_function_whose_lines_hold_it():
         ("project", "321-324", "320-324"), ("cycle", "110-112", "110-112")}
 
 
+def test_an_inlined_loop_has_the_lines_of_the_function_it_came_from():
+    host, guest, lines = "main@a.c:500", "f@a.c:30", "a.c:10-18,a.c:40-42"
+    a = [OTHER, extent(1, host, "a.c:10-18,a.c:32-50,a.c:500-560"), loop(6, host, lines)]
+    b = [OTHER, extent(1, guest, "a.c:10-18,a.c:30-50"), loop(5, guest, lines)]
+    assert spots("loop", a=a, b=b) == {("f", "40-42", "40-42")}
+
+
 def test_a_loop_around_inlined_code_stays_with_its_host():
     a = HOSTED + [loop(3, HOST, "a.c:110-110,a.c:312-316")]
     assert times(a=a, b=CALLED + [extent(3, HOST, "a.c:100-130")])["cycle"] == [4, 3]
@@ -311,6 +318,15 @@ def test_lists_that_are_equally_long_by_chance():
     a = loops("f@a.c:5", 50, "10-12", 20, "20-22", 0.04, "30-32")
     b = loops("f@a.c:5", 50, "10-12", 0.03, "20-22", 2, "30-32")
     assert spots("loop", a=a, b=b) == {("f", lines, lines) for lines in ("10-12", "20-22", "30-32")}
+
+
+def test_a_minor_loop_takes_no_part_in_pairing_by_order():
+    a = loops("f@a.c:5", 50, "10-12", 20, "20-22")
+    b = loops("f@a.c:5", 50, "10-12", 0.2, "40-42")
+    assert spots("loop", a=a, b=b) == {
+        ("f", "10-12", "10-12"), ("f", "20-22", ""), ("f", "", "40-42")}
+    a, b = loops("f@a.c:5", 50, "10-12", 0.2, "30-32"), loops("f@a.c:5", 0.2, "6-7", 50, "20-22")
+    assert ("f", "10-12", "20-22") in spots("loop", a=a, b=b)
 
 
 def test_loops_pair_under_an_alias():
@@ -401,6 +417,21 @@ def rows_of_table(*rows):
 def test_a_launcher_that_outweighs_one_build_is_not_the_program():
     assert rows_of_table("main app.gcc 9 NA", "main app.icx NA 1", "main mpirun 2 2") == {
         ("main", "binary"), ("main", "mpirun")}
+
+
+def test_the_repeats_of_a_run_may_name_the_program_differently():
+    def main_in(*modules):
+        return {"symbols": [
+            {"name": "main", "module": module, "time_s": 1, "coverage_pct": 100,
+             "repeats": [{"time_s": 1, "coverage_pct": 100} if other == module else None
+                         for other in modules]} for module in dict.fromkeys(modules)]}
+    runs = {"a": main_in("app.1", "app.2"), "b": main_in("app.2", "app.2")}
+    document = {"format": "ovdiff", "version": 1, "complete": True,
+                "functions": [{"name": "main", "runs": runs}],
+                "runs": [{"name": run, "measurements": [{"profiled_time_s": 1}] * 2}
+                         for run in runs]}
+    rows = compare("-", stdin=json.dumps(document))["functions"]
+    assert [(row["name"], row["module"]) for row in rows] == [("main", "binary")]
 
 
 def test_an_overload_stays_in_its_only_module():

@@ -109,18 +109,32 @@ static bool *mark_heaviest(struct pool *pool, const struct run_set *set, struct 
     return is_marked;
 }
 
+static bool has_two_programs(const struct symbols *symbols, const struct profile *profile,
+                             const bool *is_program)
+{
+    uint32_t program = NO_MODULE;
+    VEC_EACH (symbol, profile->symbols) {
+        uint32_t module = symbols->list.at[*symbol].module;
+        if (!is_program[module])
+            continue;
+        if (program != NO_MODULE && program != module)
+            return true;
+        program = module;
+    }
+    return false;
+}
+
 /*
- * The program is the heaviest executable of each profile. If that gives a run two programs, then a
+ * The program is the heaviest executable of each profile. If some profile then has two programs, a
  * launcher such as mpirun was the heaviest somewhere, so executables that runs share are skipped.
  */
 static void find_program(struct pool *pool, const struct run_set *set, struct module **modules)
 {
     size_t count = set->symbols->modules.count;
     bool *is_program = mark_heaviest(pool, set, modules, false), has_two = false;
-    size_t *programs_by_run = POOL_ARRAY(pool, size_t, set->count);
-    for (size_t i = 0; i < count; i++)
-        VEC_EACH (run, modules[i]->runs)
-            has_two |= is_program[i] && ++programs_by_run[*run] > 1;
+    for (size_t run = 0; run < set->count; run++)
+        VEC_EACH (repeat, set->runs[run].repeats)
+            has_two |= has_two_programs(set->symbols, *repeat, is_program);
     if (has_two)
         is_program = mark_heaviest(pool, set, modules, true);
     for (size_t i = 0; i < count; i++)
