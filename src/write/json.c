@@ -419,7 +419,7 @@ static void write_hotspot(const struct writer *w, struct hotspot_view hotspot)
         json_optional_number(w->json, loop_features[feature].key, hotspot.loop->features[feature]);
 }
 
-static void write_callers(struct json *json, neighbour_list callers, size_t run)
+static void write_callers(struct json *json, link_list callers)
 {
     if (!callers.count)
         return;
@@ -432,7 +432,7 @@ static void write_callers(struct json *json, neighbour_list callers, size_t run)
         json_text(json, "name", caller->row->about->name);
         if (caller->row->about->shares_name)
             json_optional_text(json, "module", row_module(caller->row));
-        json_number(json, "cost", caller->costs[run]);
+        json_number(json, "cost", caller->cost);
         json_close(json);
     }
     json_close(json);
@@ -450,7 +450,7 @@ static void write_cell(struct writer *w, const struct row *row, struct cell cell
         write_hotspot(w, hotspot_view(w->e, table, cell));
     if (grouping_is_coarse(table->grouping))
         json_optional_number(w->json, "waiting_pct", cell_waiting_pct(w->e, cell));
-    write_callers(w->json, neighbours_in_run(w->pool, &w->c->calls[TO_CALLERS], row, run), run);
+    write_callers(w->json, links_in_run(&w->c->calls[TO_CALLERS], row, run));
     write_symbols(w, cell);
     json_close(w->json);
 }

@@ -18,8 +18,6 @@ static const double least_of_change = 0.7, most_of_change = 1.5;
 struct edge {
     uint32_t from, to;
     double *costs;
-    /* `medians` is indexed by run, and is NULL until the edge has a cost in some run. */
-    double *medians;
 };
 
 struct edges {
@@ -34,20 +32,20 @@ static double *edge_costs(struct edges *edges, uint32_t from, uint32_t to)
     size_t at = *map_insert(edges->pool, &edges->by_ends, key_pair(from, to), edges->list.count);
     if (at == edges->list.count)
         VEC_PUSH(edges->pool, edges->list,
-                 (struct edge){from, to, POOL_ARRAY(edges->pool, double, edges->profiles), NULL});
+                 (struct edge){from, to, POOL_ARRAY(edges->pool, double, edges->profiles)});
     return edges->list.at[at].costs;
 }
 
 struct graph_builder {
     const struct frame_index *index;
     enum direction direction;
-    neighbour_list **list_of; /* A row whose neighbours are not wanted has NULL here. */
+    link_list **list_of; /* A row whose neighbours are not wanted has NULL here. */
     /*
      * A recursive stack must count only once for a row, so each row notes the last stack counted.
      */
     size_t *last_stack;
     size_t stacks;
-    struct edges edges;
+    struct edges edges; /* The edges are counted afresh for each run. */
 };
 
 static void count_stack(struct graph_builder *builder, const struct stack_walk *walk, size_t repeat)
@@ -74,32 +72,97 @@ static void count_stack(struct graph_builder *builder, const struct stack_walk *
     }
 }
 
+/* Orders rows by name, with the end of the stack last. */
+static int neighbour_name_order(const struct row *a, const struct row *b)
+{
+    return a && b ? row_name_order(a, b) : ORDER(!a, !b);
+}
+
+static int by_run_and_cost(const void *first, const void *second)
+{
+    const struct link *a = first, *b = second;
+    int order = ORDER(a->run, b->run);
+    order = order ? order : ORDER(b->cost, a->cost);
+    return order ? order : neighbour_name_order(a->row, b->row);
+}
+
+static void add_run(struct pool *pool, struct graph_builder *builder, size_t run)
+{
+    const struct frame_index *index = builder->index;
+    const struct run *own = &index->e->plan.runs[run];
+    builder->edges = (struct edges){pool_child(pool), .profiles = own->repeats.count};
+    for (size_t i = 0; i < own->repeats.count; i++) {
+        struct stack_walk walk = walk_stacks(builder->edges.pool, index, own->repeats.at[i]);
+        while (walk_next(&walk))
+            count_stack(builder, &walk, i);
+    }
+    VEC_EACH (edge, builder->edges.list) {
+        double cost = median(edge->costs, own->repeats.count);
+        if (cost > 0)
+            VEC_PUSH(pool, *builder->list_of[edge->from],
+                     (struct link){edge->to == NO_INDEX ? NULL : index->rows.at[edge->to], run,
+                                   round_noise(cost, cost)});
+    }
+    pool_free(builder->edges.pool);
+}
+
+struct call_graph call_graph_make(struct pool *pool, const struct frame_index *index,
+                                  const row_list *rows, enum direction direction)
+{
+    struct call_graph graph = {.lists = POOL_ARRAY(pool, link_list, rows->count)};
+    if (!rows->count)
+        return graph;
+    struct pool *scratch = pool_child(pool);
+    struct graph_builder builder = {index, direction,
+                                    POOL_ARRAY(scratch, link_list *, index->rows.count),
+                                    .last_stack = POOL_ARRAY(scratch, size_t, index->rows.count)};
+    for (size_t i = 0; i < rows->count; i++)
+        map_insert(pool, &graph.by_row, key_number((uintptr_t)rows->at[i]), i);
+    for (size_t row = 0; row < index->rows.count; row++) {
+        uint32_t list = map_get(&graph.by_row, key_number((uintptr_t)index->rows.at[row]));
+        builder.list_of[row] = list == NO_INDEX ? NULL : &graph.lists[list];
+    }
+    for (size_t run = 0; run < index->e->plan.count; run++)
+        if (run_has_paths(index->e, run))
+            add_run(pool, &builder, run);
+    for (size_t i = 0; i < rows->count; i++)
+        VEC_SORT(graph.lists[i], by_run_and_cost);
+    pool_free(scratch);
+    return graph;
+}
+
+static link_list links_of(const struct call_graph *graph, const struct row *row)
+{
+    uint32_t list = map_get(&graph->by_row, key_number((uintptr_t)row));
+    return list == NO_INDEX ? (link_list){0} : graph->lists[list];
+}
+
+static size_t links_before(link_list links, size_t run)
+{
+    size_t low = 0;
+    for (size_t end = links.count; low < end;) {
+        size_t middle = (low + end) / 2;
+        if (links.at[middle].run < run)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    return low;
+}
+
+link_list links_in_run(const struct call_graph *graph, const struct row *row, size_t run)
+{
+    link_list all = links_of(graph, row);
+    size_t first = links_before(all, run), count = links_before(all, run + 1) - first;
+    return count ? (link_list){all.at + first, count, count} : (link_list){0};
+}
+
 static double *absent_costs(struct pool *pool, const struct evidence *e)
 {
     double *costs = POOL_ARRAY(pool, double, e->plan.count);
     for (size_t run = 0; run < e->plan.count; run++)
         costs[run] = ABSENT;
     return costs;
-}
-
-static void add_run(struct pool *pool, struct graph_builder *builder, size_t run)
-{
-    const struct evidence *e = builder->index->e;
-    size_t repeats = e->plan.runs[run].repeats.count;
-    for (size_t i = 0; i < repeats; i++) {
-        struct stack_walk walk =
-            walk_stacks(builder->edges.pool, builder->index, e->plan.runs[run].repeats.at[i]);
-        while (walk_next(&walk))
-            count_stack(builder, &walk, i);
-    }
-    VEC_EACH (edge, builder->edges.list) {
-        double cost = median(edge->costs, repeats);
-        memset(edge->costs, 0, repeats * sizeof cost);
-        if (cost > 0 && !edge->medians)
-            edge->medians = absent_costs(pool, e);
-        if (cost > 0)
-            edge->medians[run] = round_noise(cost, cost);
-    }
 }
 
 /* Scores a neighbour, so that one that changed comes before one that is only large. */
@@ -118,54 +181,31 @@ static double prominence_of(const struct evidence *e, const double *costs)
 static int most_prominent_first(const void *first, const void *second)
 {
     const struct neighbour *a = first, *b = second;
-    if (a->prominence != b->prominence)
-        return ORDER(b->prominence, a->prominence);
-    return a->row && b->row ? row_name_order(a->row, b->row) : ORDER(!a->row, !b->row);
+    int order = ORDER(b->prominence, a->prominence);
+    return order ? order : neighbour_name_order(a->row, b->row);
 }
 
-struct call_graph call_graph_make(struct pool *pool, const struct frame_index *index,
-                                  const row_list *rows, enum direction direction)
+static neighbour_list all_neighbours(struct pool *pool, const struct evidence *e, link_list links)
 {
-    struct call_graph graph = {.lists = POOL_ARRAY(pool, neighbour_list, rows->count)};
-    if (!rows->count)
-        return graph;
-    struct pool *scratch = pool_child(pool);
-    struct graph_builder builder = {
-        index, direction, POOL_ARRAY(scratch, neighbour_list *, index->rows.count),
-        POOL_ARRAY(scratch, size_t, index->rows.count), .edges.pool = scratch};
-    for (size_t i = 0; i < rows->count; i++)
-        map_insert(pool, &graph.by_row, key_number((uintptr_t)rows->at[i]), i);
-    for (size_t row = 0; row < index->rows.count; row++) {
-        uint32_t list = map_get(&graph.by_row, key_number((uintptr_t)index->rows.at[row]));
-        builder.list_of[row] = list == NO_INDEX ? NULL : &graph.lists[list];
+    neighbour_list all = {0};
+    struct map by_row = {0};
+    VEC_EACH (link, links) {
+        size_t at = *map_insert(pool, &by_row, key_number((uintptr_t)link->row), all.count);
+        if (at >= all.count)
+            VEC_PUSH(pool, all, (struct neighbour){link->row, .costs = absent_costs(pool, e)});
+        all.at[at].costs[link->run] = link->cost;
     }
-    for (size_t run = 0; run < index->e->plan.count; run++)
-        builder.edges.profiles =
-            at_least(builder.edges.profiles, index->e->plan.runs[run].repeats.count);
-    for (size_t run = 0; run < index->e->plan.count; run++)
-        if (run_has_paths(index->e, run))
-            add_run(pool, &builder, run);
-    VEC_EACH (edge, builder.edges.list)
-        if (edge->medians)
-            VEC_PUSH(pool, *builder.list_of[edge->from],
-                     (struct neighbour){edge->to == NO_INDEX ? NULL : index->rows.at[edge->to], 0,
-                                        edge->medians, prominence_of(index->e, edge->medians)});
-    for (size_t i = 0; i < rows->count; i++)
-        VEC_SORT(graph.lists[i], most_prominent_first);
-    pool_free(scratch);
-    return graph;
-}
-
-static neighbour_list all_neighbours(const struct call_graph *graph, const struct row *row)
-{
-    uint32_t list = map_get(&graph->by_row, key_number((uintptr_t)row));
-    return list == NO_INDEX ? (neighbour_list){0} : graph->lists[list];
+    map_clear(pool, &by_row);
+    VEC_EACH (neighbour, all)
+        neighbour->prominence = prominence_of(e, neighbour->costs);
+    VEC_SORT(all, most_prominent_first);
+    return all;
 }
 
 neighbour_list main_neighbours(struct pool *pool, const struct evidence *e,
                                const struct call_graph *graph, const struct row *row, size_t most)
 {
-    neighbour_list all = all_neighbours(graph, row), kept = {0};
+    neighbour_list all = all_neighbours(pool, e, links_of(graph, row)), kept = {0};
     if (!all.count || (all.count == 1 && !all.at[0].row))
         return kept;
     if (all.count - 1 <= most)
@@ -178,18 +218,6 @@ neighbour_list main_neighbours(struct pool *pool, const struct evidence *e,
             rest.costs[run] = add_known(rest.costs[run], all.at[i].costs[run]);
     VEC_PUSH(pool, kept, rest);
     return kept;
-}
-
-neighbour_list neighbours_in_run(struct pool *pool, const struct call_graph *graph,
-                                 const struct row *row, size_t run)
-{
-    neighbour_list all = all_neighbours(graph, row), present = {0};
-    VEC_EACH (other, all)
-        if (is_known(other->costs[run]))
-            VEC_PUSH(pool, present,
-                     (struct neighbour){other->row, 0, other->costs, other->costs[run]});
-    VEC_SORT(present, most_prominent_first);
-    return present;
 }
 
 /* The search for a main caller follows one chain of callers up from a function. */

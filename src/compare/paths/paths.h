@@ -64,10 +64,22 @@ struct neighbour {
 
 typedef VEC(struct neighbour) neighbour_list;
 
+/*
+ * A link is a row's caller or callee in one run. Only the runs that have a call get a link for it,
+ * since each of a thousand runs may have callers of its own, as under a just-in-time compiler.
+ */
+struct link {
+    const struct row *row; /* NULL stands for the end of the stack. */
+    size_t run;
+    double cost;
+};
+
+typedef VEC(struct link) link_list;
+
 /* A call graph has the callers, or the callees, of some rows. A zeroed graph has none. */
 struct call_graph {
     struct map by_row;
-    neighbour_list *lists;
+    link_list *lists;
 };
 
 struct call_graph call_graph_make(struct pool *pool, const struct frame_index *index,
@@ -78,9 +90,8 @@ struct call_graph call_graph_make(struct pool *pool, const struct frame_index *i
  */
 neighbour_list main_neighbours(struct pool *pool, const struct evidence *e,
                                const struct call_graph *graph, const struct row *row, size_t most);
-/* Returns the neighbours that a row has in one run, costliest first. */
-neighbour_list neighbours_in_run(struct pool *pool, const struct call_graph *graph,
-                                 const struct row *row, size_t run);
+/* Returns the callers or callees that a row has in one run, costliest first. */
+link_list links_in_run(const struct call_graph *graph, const struct row *row, size_t run);
 struct change neighbour_change(const struct frame_index *index, const struct neighbour *neighbour,
                                size_t run);
 
