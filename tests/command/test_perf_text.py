@@ -47,6 +47,7 @@ def flat(names=("knead", "knead", "knead", "bake"), event="cpu-clock", frame="{}
     script([("knead main", 3), ("bake main", 1)], "cpu-clock", 250000)
     .replace("\n\n", "\n ilen: 2 insn: f3 aa\n"),
     re.sub(r"( +\d+\.00%)", "\033[31m\\1\033[m", REPORT),
+    REPORT.replace("knead", "\033[01;31m\033[Kknead\033[m\033[K"),
     HEAD + "# Overhead  Symbol     Symbol Offset\n# ........  .........  .............\n"
     "    50.00%  [.] knead  [.] knead+0x8\n    25.00%  [.] knead  [.] knead+0x9\n"
     "    25.00%  [.] bake   [.] bake+0x8\n",

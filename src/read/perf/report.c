@@ -642,7 +642,8 @@ static struct span without_colours(struct text *room, struct span line)
         text_append(room, span_take_until(&line, "\033["));
         while (is_digit(span_first(line)) || span_first(line) == ';')
             line = span_from(line, 1);
-        span_strip_prefix(&line, "m");
+        /* A letter ends the code: "m" for a colour, or the "K" that grep --color adds to it. */
+        line = span_from(line, 1);
     }
     return text_span(room);
 }
