@@ -34,8 +34,8 @@ struct analysis {
     struct pool *pool, *scratch;
     struct binary *binary;
     struct control_flow flow;
-    struct inline_stack
-        *stacks; /* Each instruction's inline stack is looked up when first needed. */
+    /* An instruction's inline stack is looked up when it is first needed. */
+    struct inline_stack *stacks;
 };
 
 struct binary_loops *binary_loops_new(struct pool *pool, struct binary *binary)
