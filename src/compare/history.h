@@ -42,7 +42,11 @@ struct history_series {
     struct sample sparkline;
     struct interval sparkline_range;
 
-    /* The newest point and the level before it are runs of the final diff, or else NO_INDEX. */
+    /*
+     * `newest` and `level` are runs of the diff that history_compare returns: the series' newest
+     * point, and the level that it is compared with. `newest` is NO_INDEX if the last point lacks
+     * this build, and `level` is NO_INDEX if there is nothing to compare it with.
+     */
     uint32_t newest, level;
 };
 

@@ -34,7 +34,7 @@ struct line_cost {
     double cost;
 };
 
-/* The call graph has a node for each function name. Recursive calls (f'2, f'3) share a second. */
+/* The call graph has a node for each function, and one more for all its recursions (f'2, f'3). */
 struct node {
     double self;
     uint32_t first_call; /* A node's calls form a linked list, which NO_INDEX ends. */

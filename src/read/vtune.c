@@ -161,8 +161,9 @@ static struct costs *read_table(struct reading *reading, struct sheet *sheet, bo
         read_row(&table);
     pop_rows(&table, 0);
     /*
-     * A node that is collapsed in the GUI looks like a leaf, but its inclusive share is too large
-     * for its self time, so it implies a total that is well under the sum of the rows.
+     * A tree with collapsed nodes lacks their callees' time, and is refused. A true leaf's self
+     * time divided by its inclusive share gives the run's total. A collapsed node's share includes
+     * its hidden callees, so there the same division gives much less than the sum of the rows.
      */
     if (sheet_has(sheet, TOP_DOWN_TITLES) && table.least_implied_total < 0.95 * costs->listed)
         INPUT_FAIL_FILE(

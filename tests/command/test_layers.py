@@ -61,7 +61,7 @@ def test_reports_open_no_file_and_take_no_median(symbols, folder):
 
 
 def test_every_file_and_name_on_the_page_exists():
-    files = [path for folder in ("src", "tests", "data", "docs", ".ci")
+    files = [path for folder in ("src", "include", "man", "docs", "tests", "data", ".ci")
              for path in (ROOT / folder).rglob("*") if path.is_file()]
     paths = "\n".join(f"/{path.relative_to(ROOT)}" for path in files)
     code = " ".join(path.read_text() for path in (ROOT / "src").rglob("*.h"))

@@ -235,7 +235,7 @@ noreturn void recording_fail_truncated(const struct recording *recording);
 /* Fails if more was read from `fields` than they held. The message calls the fields `what`. */
 void recording_check(const struct recording *recording, const struct fields *fields,
                      const char *what);
-/* Returns NULL if no event has the ID. */
+/* Returns the event that has an ID, or NULL. A recording's only event matches every ID. */
 struct event *recording_event(const struct recording *recording, uint64_t id);
 /* Takes the records that a piped recording has in place of a header, and ignores all others. */
 void recording_add_header_record(struct recording *recording, const struct record *record);
