@@ -22,12 +22,8 @@ struct account {
      * `hidden_in_baseline` sums the run's costs of those that the baseline may be hiding.
      */
     long double hidden_in_run, hidden_in_baseline;
-    double outside,
-        /*
-         * Of the total that no row holds, `outside` is not in the profile at all, and `unlisted`
-         * is.
-         */
-        unlisted;
+    /* Time that no row holds is `outside` if the profile missed it, and otherwise `unlisted`. */
+    double outside, unlisted;
     id_list compared_runs; /* `compared_runs` have the account's run as their baseline. */
     struct movers *movers;
     /* `row` is the latest row that the run was found to have, and `row_cost` is its cost there. */
