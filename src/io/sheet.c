@@ -212,7 +212,7 @@ struct sheet sheet_open_with_header_of(struct input *input, const char *titles,
         /* A header with one column has no separator, and a comma below it is a decimal mark. */
         if (!(sheet.separator = line_separator(sheet.line)))
             sheet.separator = ';';
-        if (earlier && span_equal(sheet.line, earlier->header_line)) {
+        if (earlier && earlier->header.count && span_equal(sheet.line, earlier->header_line)) {
             sheet.header = earlier->header;
             VEC_APPEND(input->pool, sheet.known_columns, earlier->known_columns);
             return sheet;

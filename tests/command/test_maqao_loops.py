@@ -72,6 +72,16 @@ def test_the_expert_table_stands_in_for_missing_cqa_files(tmp_path):
         "id": 1, "vectorization_pct": 0, "vector_length_pct": 12.5, "speedup_if_vectorized": 7.7}
 
 
+@pytest.mark.parametrize("change", [
+    pytest.param(lambda text: "\n" + text, id="empty line"),
+    pytest.param(lambda text: "Monday's run\n\n" + text, id="title")])
+def test_the_tables_of_loops_may_have_been_edited(tmp_path, change):
+    clean = places(compare(heat(tmp_path)), tmp_path.name)
+    for path in tmp_path.rglob("*.csv"):
+        write(path, change(path.read_text()))
+    assert places(compare(tmp_path), tmp_path.name) == clean
+
+
 def test_absent_loops_and_a_failed_analysis_are_normal(tmp_path):
     write(heat(tmp_path) / "static_data/cqa/app_0_cqa.csv", "addr;path ID;cycles L1;\n4a0;NA\n")
     assert places(compare(tmp_path), tmp_path.name)[0]["loop"] == {"id": 0}
