@@ -24,6 +24,7 @@ static bool is_padding(char c)
 
 char line_separator(struct span line)
 {
+    span_strip_leading(&line, is_blank);
     while (line.length && !is_separator(line.at[0]))
         line = span_from(line, 1);
     return span_first(line);

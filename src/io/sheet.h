@@ -27,7 +27,7 @@ static inline bool is_empty_from(struct sheet_row row, size_t start)
     return next_filled(row, start) == row.count;
 }
 
-/* Returns the first tab, comma, semicolon or bar in a line, or 0 if it has none. */
+/* Returns the first tab, comma, semicolon or bar after the indentation of a line, or else 0. */
 char line_separator(struct span line);
 /* Tells whether any field of a line has one of the titles, before the separator is known. */
 bool line_has_title(struct span line, const char *titles);

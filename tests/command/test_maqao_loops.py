@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -74,7 +75,8 @@ def test_the_expert_table_stands_in_for_missing_cqa_files(tmp_path):
 
 @pytest.mark.parametrize("change", [
     pytest.param(lambda text: "\n" + text, id="empty line"),
-    pytest.param(lambda text: "Monday's run\n\n" + text, id="title")])
+    pytest.param(lambda text: "Monday's run\n\n" + text, id="title"),
+    pytest.param(lambda text: textwrap.indent(text, "\t"), id="indented")])
 def test_the_tables_of_loops_may_have_been_edited(tmp_path, change):
     clean = places(compare(heat(tmp_path)), tmp_path.name)
     for path in tmp_path.rglob("*.csv"):
