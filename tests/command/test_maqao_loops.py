@@ -142,6 +142,17 @@ def test_a_loop_that_two_functions_of_one_box_could_hold_is_in_neither(tmp_path)
     assert [place["time_s"] for place in places(compare(tmp_path), "icx")] == [5]
 
 
+@pytest.mark.parametrize("old, new, message", [
+    ("<td>15.00</td><td>75.00</td><td>0</td><td>12.5</td><td>9</td><td>5.00</td><td>50.00</td>"
+     "<td>100</td><td>50</td>", "<td>15.00</td><td>0</td><td>12.5</td><td colspan='5'></td>",
+     "loops.html:8: the row is cut short, or has lost a cell"),
+    ("<th>Vect. Ratio (%)</th>", "", "loops.html:7: expected the same titles for each run")])
+def test_a_box_of_loops_that_lost_a_field_is_refused(tmp_path, old, new, message):
+    page = report_with_loops(tmp_path) / "loops.html"
+    write(page, page.read_text().replace(old, new, 1))
+    assert message in error(tmp_path)
+
+
 def test_loops_of_another_report_are_refused(tmp_path):
     page = report_with_loops(tmp_path) / "loops.html"
     write(page, page.read_text().replace("icx", "aocc"))

@@ -48,6 +48,9 @@ static void read_titles(struct boxes *boxes, struct sheet_row row, size_t first)
             end++;
         struct box_run *run = run_at(boxes, boxes->titled_runs++);
         run->width = end - start;
+        /* A loop's analysis is found by the first run's titles, whichever run has the loop. */
+        if (boxes->lists_loops && run->width != boxes->runs.at[0].width)
+            input_fail(boxes->sheet->input, "expected the same titles for each run");
         /* In the text export, a run that is absent from the box has only a column of ids. */
         if (run->width > 1)
             run->columns = metric_columns_find(row, start, end);
@@ -66,8 +69,8 @@ static void read_entries(struct boxes *boxes, struct sheet_row row, const struct
         size_t width = listed || !boxes->is_compact ? run->width : 1;
         /* A function must have all its fields or none, but a loop may lack its analysis. */
         for (size_t column = at; column < at + width; column++)
-            if (listed != (field_at(row, column).length > 0) &&
-                (!boxes->lists_loops || column >= row.count))
+            if (boxes->lists_loops ? column >= row.count
+                                   : listed != (field_at(row, column).length > 0))
                 input_fail(input, "the row is cut short, or has lost a cell near column %zu",
                            column + 1);
         struct box_entry entry = {boxes->location, run->ranges, NO_SPAN, .line = input->line};
