@@ -86,7 +86,7 @@ static void add_files(struct assembly *assembly, const struct job *job)
     VEC_EACH (id, job->files->ids)
         if (id == job->files->ids.at || by_identity(id, id - 1))
             VEC_PUSH(all->pool, all->ids, *id);
-    const char *name = job->argument->name, *path = job->reading.path;
+    const char *name = job->argument->name, *path = assembly->paths.at[input];
     if (!name || first == all->ids.count)
         return;
     struct span ids = {(const char *)&all->ids.at[first],

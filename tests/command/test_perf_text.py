@@ -185,6 +185,11 @@ def test_one_file_cannot_count_twice(tmp_path, options):
     output(*options, f"a={first}", f"b={first}", f"a={write(tmp_path / 'copy', flat())}")
 
 
+def test_a_path_that_is_not_utf8_is_not_taken_for_another(tmp_path):
+    path = write(tmp_path / os.fsdecode(b"caf\xe9"), flat())
+    assert "given twice for a, and would count" in error(f"a={path}", f"a={path}")
+
+
 def test_a_report_cannot_count_twice_by_its_directory_and_its_page():
     report = FIXTURES / "report"
     assert "given twice" in error(f"a={report}", f"a={report / 'functions.html'}")
