@@ -22,7 +22,7 @@ static const char starter_script[] =
 _Static_assert(CHANNEL_DESCRIPTOR == 9, "the script names the channel");
 
 static const double tick_seconds = 0.05;
-/* A background process, such as MPI's daemon, may outlive its command by this long. */
+/* A background process, such as MPI's daemon, may outlive its command by at most this long. */
 static const double longest_linger_seconds = 0.25;
 
 static double seconds_of(struct timespec time)
@@ -108,7 +108,10 @@ bool child_any_process(const struct child *child, process_visitor *visit, void *
     return any_descendant(child->supervisor, child->starter, visit, context);
 }
 
-/* A process may fork before the signal reaches it, so signalling repeats until none is new. */
+/*
+ * A process may fork before the signal reaches it, so the signal is sent again until it reaches no
+ * more processes than the time before.
+ */
 static void signal_command(const struct child *child, int signal)
 {
     size_t reached = 0, before;
@@ -204,7 +207,10 @@ static void receive(struct child *child)
     } else if (child->stage == CHILD_RUNNING) {
         child->stage = CHILD_ENDED;
         child->status = (int)strtol(text, NULL, 10);
-        /* If the command ended just before a pause, child_pause has already counted that time. */
+        /*
+         * A command that ended just before child_pause is only seen to end after it is resumed.
+         * child_pause has already counted its last slice, so nothing is added.
+         */
         double ended_at = fmax(time_of_message(&message), child->resumed_at);
         child->seconds += ended_at - child->resumed_at;
         child->cpu_seconds = cpu_seconds_below(child->starter);

@@ -19,7 +19,8 @@ struct ticker {
 
 struct launch {
     struct ticker ticker;
-    string_list perf;  /* To record the command, give perf's command line up to "--". */
+    /* perf's command line goes up to "--", and is empty if the command is not to be recorded. */
+    string_list perf;
     const char *shell; /* A shell may be followed by its options. NULL stands for PLAIN_SHELL. */
     const char *command;
     /* The standard input is an earlier child's output, or /dev/null if `input` is NULL. */
@@ -31,7 +32,7 @@ enum child_stage {
     CHILD_STARTING,
     CHILD_READY,
     CHILD_RUNNING,
-    CHILD_ENDED, /* The command has ended, but perf is still recording. */
+    CHILD_ENDED, /* The command has ended, but the starter, and perf if any, still run. */
     CHILD_GONE
 };
 
@@ -44,7 +45,7 @@ struct child {
     bool lost_starter;    /* The starter is lost if it, or perf, exits before the command does. */
     const char *leftover; /* A leftover is the name of a process that outlived the command. */
     int status, perf_status;
-    double seconds, cpu_seconds; /* The command's times leave out its pauses. */
+    double seconds, cpu_seconds; /* The command's times leave out pauses from child_pause. */
     double resumed_at;
 };
 

@@ -10,9 +10,9 @@
  * What this call creates is removed with the pool, if it is empty by then.
  */
 const char *directory_create(struct pool *pool, const char *keep);
-/* Tells whether --keep may use the file name for its result, a recording or an output. */
+/* Tells whether a name is like those of --keep's own files: ovdiff.json, *.N.data or *.stdout. */
 bool is_kept_file_name(struct span name);
-/* Tells whether --keep may write to the path, if the recordings go to that directory. */
+/* Tells whether `path` is in `directory`, and has a name that --keep's own files could have. */
 bool is_kept_file(struct pool *pool, const char *directory, const char *path);
 /* Copies an open file to a path under --keep. */
 void file_keep_copy(struct pool *pool, int file, const char *path);

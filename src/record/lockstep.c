@@ -76,7 +76,10 @@ const char *lockstep_find_obstacle(struct pool *pool, struct child *child)
          !child_wait(child, fmax(shortest_poll_seconds, (polled_at - start) / POLLS_PER_RUN));
          polls++) {
         double now = seconds_now();
-        /* The wait for the starter to fork the command, or to report its end, is not sleep. */
+        /*
+         * While the starter forks the command or reports its end, none of the command's processes
+         * runs, but that must not count as sleep.
+         */
         if (is_asleep(child) && !process_is_running(child->starter, NULL) && !child_wait(child, 0))
             slept += now - polled_at;
         polled_at = now;
@@ -92,7 +95,10 @@ const char *lockstep_find_obstacle(struct pool *pool, struct child *child)
                        fmin(100, 100 * slept / child->seconds));
 }
 
-/* All builds get the same number of slices, so that they end together and share all the noise. */
+/*
+ * All builds get the same number of slices, so that they end together and share all the noise. Only
+ * a build whose slices would be too short gets fewer.
+ */
 double lockstep_slice(double own_seconds, double mean_seconds)
 {
     double slices = round(mean_seconds / slice_seconds);

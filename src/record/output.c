@@ -90,7 +90,10 @@ static struct program_output read_output(struct pool *pool, const struct child *
             continue;
         struct span words = extract_numbers(pool, &line);
         uint32_t earlier = (*map_insert(pool, &uses, key_text(words), 0))++;
-        /* The key also counts the numbers, since a '#' that the program printed is no number. */
+        /*
+         * The key includes the count of numbers, to tell a '#' that the program printed from one
+         * that stands for a number.
+         */
         line.key = key_numbered(words, (uint64_t)line.numbers.count << 32 | earlier);
         map_insert(pool, &output.lines_by_key, line.key, line.position);
         VEC_PUSH(pool, output.lines, line);
@@ -138,7 +141,7 @@ static void show_line(struct text *text, const char *prefix, struct span line)
 struct differences {
     struct text shown;
     size_t count;
-    double largest_pct; /* Lines that differ in more than numbers count as infinite. */
+    double largest_pct; /* A line that is missing or has moved counts as an infinite difference. */
 };
 
 static void add_difference(struct differences *differences, const char *prefix,
@@ -153,7 +156,10 @@ static void add_difference(struct differences *differences, const char *prefix,
 static bool is_missing(const struct program_output *own, const struct output_line *line,
                        const struct program_output *other)
 {
-    /* A line that reports a time may be worded otherwise in a faster build, with "ms" for "s". */
+    /*
+     * A line with a varying number may report a time, which another build may word differently,
+     * with "ms" for "s". Such a line is missing only if the other output has fewer lines.
+     */
     VEC_EACH (number, line->numbers)
         if (number->varies && other->lines.count >= own->lines.count)
             return false;
@@ -162,8 +168,8 @@ static bool is_missing(const struct program_output *own, const struct output_lin
 }
 
 /*
- * Returns the largest difference between the numbers of two lines, or 0 if they agree. Numbers that
- * vary between one build's own executions are ignored.
+ * Returns the largest difference between the numbers of two lines, in percent of the old number, or
+ * 0 if they agree. Numbers that vary between one build's own executions are ignored.
  */
 static double numbers_differ_pct(const struct output_line *old, const struct output_line *new)
 {

@@ -17,16 +17,22 @@ struct program_output {
     bool is_truncated;
     uint64_t rest_hash;
     bool rest_varies;
-    bool has_errors; /* A build has errors if every execution wrote to standard error. */
+    bool has_errors; /* has_errors is set only if every execution wrote to standard error. */
 };
 
 void output_add_execution(struct pool *pool, struct program_output *output,
                           const struct child *child);
 
 struct output_difference {
-    /* The terminal shows the first lines that differ. Equal outputs have NULL here. */
+    /*
+     * `lines` quotes the first lines that differ, for the terminal. It is NULL for equal outputs.
+     */
     const char *lines;
-    double largest_pct; /* The largest difference between two numbers is NaN if words differ too. */
+    /*
+     * The largest relative difference between matching numbers is NaN if it is not finite, or if
+     * the outputs differ in more than numbers.
+     */
+    double largest_pct;
 };
 
 struct output_difference output_compare(struct pool *pool, const struct program_output *before,

@@ -9,8 +9,9 @@
 #define SAMPLES_A_SECOND "997"
 
 /*
- * All of a user's perfs share perf_event_mlock_kb, which by default is 512 KiB and a page for each
- * processor. A buffer is a power of two pages, and one more for its header.
+ * Returns the size of each perf's buffer, so that `at_once` of them fit in perf_event_mlock_kb. All
+ * of a user's perfs share that limit, which by default is 512 KiB and a page for each processor. A
+ * buffer is a power of two pages, and one more for its header.
  */
 static size_t buffer_pages(size_t at_once)
 {
@@ -123,7 +124,10 @@ static const struct child *try_event(struct pool *pool, struct session *session,
 void perf_probe(struct session *session)
 {
     struct pool *pool = pool_child(session->pool);
-    /* The clocks come first, because they count seconds, and virtual machines have them too. */
+    /*
+     * cpu-clock and task-clock are tried before cycles, because they count seconds, and virtual
+     * machines have them too.
+     */
     const char *wanted = session->options.event;
     const struct child *first = try_event(pool, session, wanted ? wanted : "cpu-clock");
     if (first->perf_status && (wanted || (try_event(pool, session, "task-clock")->perf_status &&

@@ -158,7 +158,9 @@ int shell_status(int wait_status)
 
 static noreturn void exec_program(const char *const *arguments, const int files[4])
 {
-    /* With no terminal, a program that asks for a password fails, where it would hang. */
+    /*
+     * A new session has no terminal, so a program that asks for a password fails and does not hang.
+     */
     setsid();
     const int targets[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, CHANNEL_DESCRIPTOR};
     /* One file's descriptor may be another's target, so all are first copied above the targets. */

@@ -135,7 +135,7 @@ static void run_rounds(struct pool *pool, void *context)
     struct session *session = context;
     while (schedule_next_round(session)) {
         session->status.repeat = ++session->round;
-        /* Very short commands end before their first tick, so Ctrl-C is also checked here. */
+        /* A tick checks for Ctrl-C, and very short commands end before any wait has called one. */
         tick(session);
         struct pool *scratch = pool_child(pool);
         run_round(scratch, session);
@@ -147,7 +147,10 @@ static void run_rounds(struct pool *pool, void *context)
     }
 }
 
-/* Consumes a pending Ctrl-C. Returns false if another signal is going to end the process. */
+/*
+ * Discards a pending SIGINT, so that the process lives to report the finished rounds. Returns false
+ * if another signal is pending, which will end the process anyway.
+ */
 static bool consume_interrupt(const sigset_t *held)
 {
     sigset_t interrupt;
@@ -196,7 +199,7 @@ ovdiff_profiles *record_builds(struct pool *pool, const struct record_request *r
                               .started_at = seconds_now(),
                               .expected_end = ABSENT,
                               .status = {.delta_pct = ABSENT, .interval_pct = {ABSENT, ABSENT}}};
-    /* Reading the recordings reports no progress, which would overwrite the line for the rounds. */
+    /* The readers' progress is turned off, as it would overwrite the progress of the rounds. */
     session.options.progress = NULL;
     session.status.name = session.builds.at[0].name;
     session.status.repeats = session.options.repeats ? session.options.repeats : LEAST_ROUNDS;

@@ -21,7 +21,10 @@ static const off_t largest_reloaded = 128 * MEBIBYTE;
 
 /* In lockstep, a build should use at least this share of the CPU time that it used alone. */
 static const double least_cpu_in_lockstep = 0.67;
-/* The kernel counts CPU time in hundredths of a second, so a shorter time says nothing. */
+/*
+ * The kernel counts CPU time in hundredths of a second, so times below this are too coarse to
+ * compare.
+ */
 static const double measurable_cpu_seconds = 0.1;
 
 /* Describes one execution of a build under perf. */
@@ -45,7 +48,10 @@ static void fail_build(struct session *session, struct build *build, const char 
     session_show(session, pool_printf(pool, "%s%s", text_printable(pool, headline), printed), true);
 }
 
-/* Notes the status, output and time of a command that has ended, and tells whether it succeeded. */
+/*
+ * Judges a command that has ended, runs --check on its output, and keeps its output and times.
+ * Returns false if the build has failed, or if the command must run again without pipefail.
+ */
 static bool judge_execution(struct session *session, struct build *build, const struct child *child)
 {
     struct pool *pool = child->pool;
@@ -106,7 +112,10 @@ void warm_up(struct pool *pool, struct session *session, struct build *build)
     run_alone(pool, session, build);
     if (!session->options.lockstep || !build->lockstep_obstacle)
         return;
-    /* The first execution may have waited for a cold disk cache, so the build gets a second try. */
+    /*
+     * A cold disk cache can make the first execution sleep too much for lockstep, so the build gets
+     * a second try.
+     */
     run_alone(pool, session, build);
     if (!build->failed && build->lockstep_obstacle)
         refuse_lockstep(pool, build, build->lockstep_obstacle);
@@ -160,7 +169,10 @@ static void reload_programs(struct pool *pool, const struct turn *turns, size_t 
         posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
         VEC_PUSH(pool, evicted, file);
     }
-    /* Hashing reads a file to its end, so that no command waits for the disk while it is timed. */
+    /*
+     * The hash is unused. Computing it reads the program back into the page cache, so that no
+     * command waits for the disk while it is timed.
+     */
     VEC_EACH (file, evicted)
         file_hash(*file, 0);
 }
@@ -206,7 +218,10 @@ static void remove_unless_saved(void *resource)
         unlink(turn->path);
 }
 
-/* All the perfs start before the first command, and finish after the last. */
+/*
+ * Records one repeat for each turn. All the turns' perfs start before the first command, and finish
+ * after the last.
+ */
 static void record_together(struct pool *parent, struct session *session, struct turn *turns,
                             size_t count)
 {

@@ -3,7 +3,10 @@
 #include "compare/precision.h"
 #include "record/session.h"
 
-/* Reading all recordings after every round would take quadratic time, so it is limited to 20%. */
+/*
+ * Reading all recordings after every round would take quadratic time, so reading may take only this
+ * share of the elapsed time.
+ */
 static const double most_time_reading = 0.2;
 
 static double width_of(const struct progress *progress)
@@ -58,7 +61,10 @@ static bool check_times(struct pool *pool, struct session *session)
     return all_precise;
 }
 
-/* Reads the recordings, if that is due, to see whose counts and functions are precise. */
+/*
+ * Reads the recordings, and marks the builds whose profiled costs need more rounds. Does nothing if
+ * the last reading was too recent.
+ */
 static void check_rows(struct pool *pool, struct session *session)
 {
     double start = seconds_now();
@@ -78,7 +84,10 @@ static void settle_builds(struct session *session)
     bool by_clock = options->rank_by != RANK_BY_CPU && !options->event;
     bool needs_rows = !by_clock || (check_times(scratch, session) && !options->repeats &&
                                     is_known(options->function_threshold));
-    /* The first round is read in any case, so that an unreadable recording is found out early. */
+    /*
+     * Even if no rows are needed, the first round is read, so that an unreadable recording is found
+     * before more rounds are spent.
+     */
     if (needs_rows)
         check_rows(scratch, session);
     else if (session->round == 1 && options->repeats != 1)

@@ -24,7 +24,8 @@ struct build {
     VEC(struct repeat) repeats;
     double latest_seconds, latest_cpu_seconds, warm_up_cpu_seconds;
     struct program_output output;
-    const char *lockstep_obstacle; /* If lockstep would mistime the build, this says why. */
+    /* The obstacle says why lockstep would mistime the build, or is NULL if none was found. */
+    const char *lockstep_obstacle;
     bool may_run_while_paused;
     finding_list remarks;
     bool failed;
@@ -53,14 +54,16 @@ struct perf_settings {
 struct session {
     struct pool *pool;
     const struct record_request *request;
-    ovdiff_options options; /* The options are a copy, so that a failed --baseline can be unset. */
+    /* The options are a copy, so that --baseline can be unset if the build that it names fails. */
+    ovdiff_options options;
     const sigset_t *held_signals;
     struct ticker ticker;
     bool is_stopped; /* A session stops once the progress callback returns false. */
 
     build_list builds;
     struct perf_settings perf;
-    const char *pipefail_shell; /* A shell with pipefail is looked for on first use. */
+    /* The shell for pipelines is NULL until shell_for first needs one. */
+    const char *pipefail_shell;
     /* A random ID keeps the rounds of two recordings from being paired with each other. */
     uint64_t id;
     unsigned short random_state[3];
@@ -98,9 +101,8 @@ void command_add_programs(struct pool *pool, const char *command, string_list *p
 /* Returns a shell with the option pipefail if the command has a pipeline, and otherwise NULL. */
 const char *shell_for(struct session *session, const char *command);
 /*
- * pipefail also fails the harmless "yes | head", because yes dies of SIGPIPE. If the child's status
- * is SIGPIPE, this function resets the shell to NULL and returns true, and the command must run
- * again.
+ * If a child that ran under pipefail died of SIGPIPE, sets `*shell` to NULL and returns true, and
+ * the command must run again. pipefail would otherwise fail the harmless "yes | head".
  */
 bool drop_pipefail(const char **shell, const struct child *child);
 
@@ -133,14 +135,17 @@ void run_round(struct pool *pool, struct session *session);
  * or NULL if nothing suggests that.
  */
 const char *lockstep_find_obstacle(struct pool *pool, struct child *child);
-/* Returns a build's slice length, which is infinite if the builds are too short to be divided. */
+/*
+ * Returns how many seconds a build runs at a time in lockstep, given its own duration and the mean
+ * of all builds. The result is infinite if the mean is too short for two slices.
+ */
 double lockstep_slice(double own_seconds, double mean_seconds);
 /* Runs a command for one slice. Returns true if it has ended, and otherwise pauses it. */
 bool lockstep_run_slice(struct child *child, double seconds);
 
 /* The following functions are defined in answers.c. */
 
-/* Compares each build's output with its baseline's, and adds a remark where they differ. */
+/* Remarks on each build whose output differs from its baseline's, or that may have quit early. */
 void compare_outputs(struct pool *pool, struct session *session);
 
 /* The following functions are defined in schedule.c. */

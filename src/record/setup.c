@@ -29,13 +29,19 @@ static void check_programs(struct pool *pool, const program_list *programs)
     struct map by_content = {0};
     for (size_t i = 0; i < programs->count; i++) {
         const struct program *program = &programs->at[i];
-        /* Commands that differ, as "./app {cc}" does, can still share one program file. */
+        /*
+         * Different commands, such as those from "./app {cc}", can run the same program file, which
+         * a later set-up may have overwritten.
+         */
         if (hash_program(pool, program->path) != program->hash)
             pool_fail(pool, OVDIFF_ERROR_OPTION,
                       "--setup: a later set-up overwrote %s, which %s runs; all are built before "
                       "any is timed, so put the parameters in the program's name",
                       program->path, program->build->name);
-        /* make often takes the objects of one build as up to date for the next. */
+        /*
+         * Different set-ups that made identical programs get a remark, because make often takes one
+         * build's objects as up to date for the next.
+         */
         const struct program *first =
             &programs->at[*map_insert(pool, &by_content, key_number(program->hash), i)];
         if (strcmp(first->path, program->path) != 0 &&

@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 
 struct shell_syntax {
-    string_list words; /* Quotes, assignments and redirections are removed. */
+    /* The command's words are unquoted, and leave out operators, assignments and redirections. */
+    string_list words;
     bool has_pipeline, only_assigns;
 };
 
@@ -91,7 +92,7 @@ static struct shell_syntax scan(struct pool *pool, const char *command)
 
 bool command_only_assigns(struct pool *pool, const char *command)
 {
-    /* An assignment such as X=$(./app) does run something. */
+    /* An assignment with a command substitution, such as X=$(./app), does run a command. */
     return !strstr(command, "$(") && !strchr(command, '`') && scan(pool, command).only_assigns;
 }
 
@@ -106,7 +107,10 @@ void command_add_programs(struct pool *pool, const char *command, string_list *p
 
 const char *shell_for(struct session *session, const char *command)
 {
-    /* Older versions of dash lack pipefail. The options make bash's echo act as dash's does. */
+    /*
+     * /bin/sh may be an old dash that lacks pipefail, so bash is the fallback. xpg_echo makes its
+     * echo expand backslashes, as dash's does.
+     */
     static const char *const shells[] = {PLAIN_SHELL " -o pipefail",
                                          "bash --posix -O xpg_echo -o pipefail"};
     if (!scan(session->pool, command).has_pipeline)

@@ -23,7 +23,10 @@ static void add_shape(struct text *plot, struct axis axis, const char *style, do
     text_printf(plot, "\"></span>");
 }
 
-/* A run's dot in the ranking shows its change, in percent of its baseline. NaN is not drawn. */
+/*
+ * A run's dot in the ranking shows its change, in percent of its baseline. A change, interval or
+ * band that is NaN is not drawn.
+ */
 struct dot {
     enum verdict verdict;
     double change;
@@ -91,7 +94,10 @@ static void write_ranking_with_dots(struct output *out, const comparison *c,
     VEC_PUSH(pool, plots, text_string(&scale));
     VEC_EACH (run, runs) {
         struct dot dot = dot_of(c, *run);
-        /* The baseline's row is shaded too, so that the band of ties has no gap. */
+        /*
+         * A shaded band in each run's row shows the changes that count as a tie. The baseline's row
+         * gets the narrowest band, so that the shading has no gap.
+         */
         if (dot.verdict == VERDICT_BASELINE && plan_has_one_baseline(&c->diff.evidence->plan))
             dot.tie_band = (struct interval){-narrowest_band, narrowest_band};
         VEC_PUSH(pool, plots, html_dot(pool, axis, &ticks, dot));
@@ -147,7 +153,7 @@ static const char **html_run_labels(struct pool *pool, const struct evidence *e)
     return html_labels(pool, &names);
 }
 
-/* A waterfall chart leads from a baseline's total to a run's, with a bar for each function. */
+/* A waterfall chart leads from a baseline's total to a run's, with a bar for each term. */
 struct waterfall {
     const struct diff *diff;
     line_list lines;
@@ -162,7 +168,9 @@ struct waterfall {
 
 typedef VEC(struct waterfall) waterfall_list;
 
-/* Fills in what the waterfalls of all the runs of one diff share. */
+/*
+ * Returns a waterfall with a diff's lines and labels. The caller sets the run, title and verdict.
+ */
 static struct waterfall waterfall_of(struct pool *pool, const struct diff *d, line_list lines)
 {
     string_list names = {0};

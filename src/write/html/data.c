@@ -127,7 +127,7 @@ static void write_values(const struct data_writer *w, const struct row *row)
     json_close(w->json);
 }
 
-/* A row whose symbols are all spelt like its own name lists none. */
+/* Lists a row's symbols in each run, unless they are all spelt like the row's own name. */
 static void write_symbols(struct data_writer *w, const struct row *row)
 {
     bool all_alike = true;
@@ -333,8 +333,8 @@ static void write_flame_tree(struct data_writer *w, const char *key, const struc
 }
 
 /*
- * Call this before any other writer of shared texts. It shortens every shared text so far into a
- * label, and only the flame graph's names need labels.
+ * Writes the flame graph, and must come before any other call of write_shared_text. It writes short
+ * labels for all of `w->texts`, which should hold only the flame graph's names.
  */
 static void write_flame(struct data_writer *w, const struct flame *flame)
 {

@@ -1,6 +1,6 @@
 /*
- * Declares the pieces of the HTML page. A function whose name starts with html_ returns markup, and
- * a user's text enters the page only through one of those.
+ * Declares the pieces of the HTML page. A function whose name starts with html_ returns markup. A
+ * user's text enters the page only through one of those, or as JSON for the scripts.
  */
 #pragma once
 
@@ -11,14 +11,14 @@
 #define CHART_LABEL_WIDTH 48
 #define TABLE_LABEL_WIDTH 90
 
-/* The build joins the files of assets/ into these two strings. */
+/* The styles and scripts in assets/ are joined into these two strings when ovdiff is built. */
 extern const char report_css[], report_js[];
 
 /* Escapes a text for an element or for a quoted attribute. */
 const char *html_text(struct pool *pool, const char *text);
-/* Escapes a text for an element, and lets its long words wrap after "_", "/" or "::". */
+/* Escapes a text for an element, and lets its long words wrap after "_", "/", ":" or "<". */
 const char *html_prose(struct pool *pool, const char *text);
-/* Shows a label, with the whole name as its tooltip if the label is shorter. */
+/* Shows a label. If it differs from the name, the name is its tooltip, unless that is very long. */
 const char *html_label(struct pool *pool, const char *label, const char *name);
 /* Shortens names for a chart, keeping them distinct, and returns an html_label for each name. */
 const char **html_labels(struct pool *pool, const string_list *names);
@@ -26,7 +26,7 @@ const char **html_labels(struct pool *pool, const string_list *names);
 const char *html_row_link(struct pool *pool, uint32_t row, size_t run, const char *markup);
 
 void open_section(struct output *out, struct section_title title);
-/* Writes nothing if the text is NULL. */
+/* Writes a caption as a paragraph, or nothing if the text is NULL. */
 void write_caption(struct output *out, const char *text);
 /* `plots` is NULL, or has the markup for a last column of charts, starting with its title. */
 void write_grid(struct output *out, const struct grid *grid, const char *const *plots);
@@ -38,7 +38,7 @@ struct axis {
 
 typedef VEC(double) tick_list;
 
-/* Widens the axis to hold a value. NaN is ignored, both as the value and as an end. */
+/* Widens the axis to hold a value, unless that is NaN. An empty axis may start with NaN ends. */
 void axis_include(struct axis *axis, double value);
 /* Returns how far along the axis a value lies, as a percentage between 0 and 100. */
 double axis_pct(struct axis axis, double value);

@@ -14,7 +14,10 @@ enum {
     MOST_SWEEP_CHARTS = 4,
     MOST_CURVES = 40,
     MOST_COLOURS = 7, /* assets/charts.css colours this many curves, and any others are grey. */
-    /* On a phone, the labels of a step and of a tick take these percentages of the width. */
+    /*
+     * Labels of steps, and of x ticks, stay this many percent of the chart's width apart, so that
+     * they do not overlap on a phone.
+     */
     STEP_LABEL_PCT = 24,
     TICK_LABEL_PCT = 12
 };
@@ -26,7 +29,7 @@ static const double wide_span = 16;
 
 struct point {
     double x, y;
-    const char *text;    /* The text is shown while the pointer is at the point. */
+    const char *text;    /* The text is shown when the reader picks the point. */
     const char *setting; /* A setting is a parameter's value, which labels the x axis. */
     struct interval interval;
 };
@@ -47,7 +50,7 @@ struct chart {
     struct map curves_by_title;
     struct axis x, y;
     point_list points;
-    struct text paths, labels, legend; /* The chart's markup is collected in three parts. */
+    struct text paths, labels, legend; /* `paths` is SVG, and `labels` and `legend` are HTML. */
 };
 
 typedef VEC(struct chart) chart_list;
@@ -416,7 +419,10 @@ static void add_sweep_chart(struct pool *pool, const struct diff *d, const strin
         if (!is_reference(e, *run))
             add_total(&chart, text_string(&others), *run, x, value);
     }
-    /* One curve over a few names, or curves of one point, would only repeat the ranking. */
+    /*
+     * A chart is left out if it would only repeat the ranking: if every curve has one point, or if
+     * there is one curve and its x values are not numbers.
+     */
     if (chart.curves.count < e->plan.count && (chart.curves.count > 1 || !chart.is_categorical))
         add_parameter_chart(&chart, charts);
 }

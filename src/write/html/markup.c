@@ -39,7 +39,10 @@ const char *html_prose(struct pool *pool, const char *text)
     struct text html = {.pool = pool};
     for (const char *word = text_printable(pool, text); *word;) {
         size_t length = *word == ' ' ? 1 : strcspn(word, " ");
-        /* Options such as -O3 are marked, or a browser could wrap them after the hyphen. */
+        /*
+         * An option such as -O3 gets a class that stops a browser from wrapping it after the
+         * hyphen.
+         */
         bool is_option =
             length > 1 && length <= LONGEST_UNBROKEN_OPTION && word[0] == '-' && !is_digit(word[1]);
         text_append(&html, span_of(is_option ? "<span class=\"option\">" : ""));
@@ -157,7 +160,7 @@ double axis_pct(struct axis axis, double value)
     return 100 * (value - axis.low) / (axis.high - axis.low);
 }
 
-/* Returns the least of 1, 2, 5, 10, 20 and so on that reaches the value. */
+/* Rounds a value up to 1, 2 or 5 times a power of ten. */
 static double round_up(double value)
 {
     double power = pow(10, floor(log10(value)));

@@ -12,13 +12,14 @@ const choices = {
     return this.get(key).split(".").filter(Boolean);
   },
 
-  // Returns the value that a list would have with the item added, or with it removed.
+  // Returns a list choice, such as "3.7", with `item` added if `isIn`, or else removed. Stores nothing.
   listWith(key, item, isIn) {
     const others = this.list(key).filter((other) => other !== String(item));
     return (isIn ? [...others, item] : others).join(".");
   },
 
-  // An empty value removes its key. With `isStep`, the Back button undoes the changes.
+  // Stores changed choices in the URL, where an empty value removes its key. With `isStep` they get an
+  // entry in the browser's history, so that Back undoes them.
   set(changes, isStep = false) {
     const values = new URLSearchParams(this.values);
     for (const [key, value] of Object.entries(changes)) {

@@ -1,6 +1,7 @@
 // Gives the table's cells their text and colour.
 const ABSENT = "\u2013";
-const FULL_COLOUR_FROM = 0.05; // Only a change of this fraction of the total gets the darkest colour.
+// The largest change gets the darkest colour only if it is at least this fraction of the total.
+const FULL_COLOUR_FROM = 0.05;
 const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
 
 // Formats a large count as the C code does, for example as "4.615M".
@@ -62,7 +63,7 @@ function overlaps(...sources) {
   return a && b && a[1] === b[1] && Math.max(a[2], b[2]) <= Math.min(a[3] ?? a[2], b[3] ?? b[2]);
 }
 
-// Says how a run vectorised a loop, and gives the run's source lines if they differ from the row's.
+// Says how a run vectorised a loop, and gives its source lines unless they overlap the row's.
 function hotspotFacts(row, run) {
   const [source, , ...features] = row.facts[run];
   const facts = [source && !overlaps(source, row.name) ? source : "", vectorText(features)];

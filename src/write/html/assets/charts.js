@@ -26,7 +26,7 @@ function setUpChart(figure, number) {
     drawing.setAttribute("aria-valuetext", text);
   }
 
-  // Finds the point nearest the pointer. Height only decides between points that are above each other.
+  // Finds the point nearest the pointer. Height counts 1/100, to choose between points at the same x.
   function nearest({ clientX, clientY }) {
     const box = drawing.getBoundingClientRect();
     const distances = points.map(([x, y]) =>

@@ -11,9 +11,11 @@
 //   callers, callees   {row or name, costs by run} for each caller or callee
 //
 // Each of `data.views` has the figures that depend on the choice of baseline:
-//   changes  by row and then by run. A sum has [value, change] in the cost metric. Any other row has
-//            [status, is significant, ...a change for each metric], or UNKNOWN, or 0 if it is not compared.
-//   loops    {row, run, lines}, where a line has [number, cost, text, listing] or null for each build
+//   changes  by row and then by run. A remainder or the total has [value, change] in the cost metric.
+//            Any other row has [status, is significant, ...a change for each metric], or UNKNOWN, or 0
+//            if the run is not compared or neither it nor its baseline has the row.
+//   loops    {row, run, lines}, where a line has [number, cost, text, listing] or null, first for the
+//            baseline and then for the run
 const UNKNOWN = 1;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);

@@ -40,7 +40,8 @@ function setUpFlame() {
     return flame.unit ? `${text} ${flame.unit}` : text;
   }
 
-  // Each path is as wide as its larger cost in the two runs, so that both runs fit in one picture.
+  // A node's width is the larger of its self costs in the run and the baseline, plus its children's
+  // widths, so that both runs fit in one picture.
   function measure() {
     for (const node of nodes) {
       const own = node.costs[runs.indexOf(run)], ownBefore = node.costs[runs.indexOf(baseline)];
@@ -55,7 +56,8 @@ function setUpFlame() {
     scale = Math.max(scale, FULL_COLOUR_FROM * root.before);
   }
 
-  // Returns "new" or "gone" for a path that only one run has, unless it is small enough to be chance.
+  // Returns "new" or "gone" for a path that only the run or only the baseline has. Returns "" if the
+  // path is so small that sampling may have missed it, or if the run that lacks it omits some paths.
   function status(node) {
     if (!compares() || (node.value && node.before)) return "";
     const [has, lacks] = node.value ? [run, baseline] : [baseline, run];

@@ -1,4 +1,4 @@
-// Builds the HTML of the table's rows. Each function takes a `display`, which says what to show:
+// Builds the HTML of the table's rows. Most functions take a `display`, which says what to show:
 //   view, metric, showsValues   which figures the cells have
 //   columns, hasFastest         which columns there are; a wide table is printed in several parts
 //   largest, longest            the change with the darkest colour, and the value with a full bar
@@ -12,7 +12,8 @@ function figureCell(display, row, column) {
     cell.classList.add("sized");
     cell.style.setProperty("--share", Math.min(1, figures.value / display.longest));
   }
-  // The functions inside an OpenMP or MPI runtime differ between vendors, so only their sum is coloured.
+  // The parts of a runtime or a remainder are not coloured, only their sum. An OpenMP or MPI
+  // runtime's functions differ between vendors.
   if (!row.parent?.kind && row.kind !== "total") shade(cell, figures.delta, display.metric, display.largest);
   return cell;
 }

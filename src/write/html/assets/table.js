@@ -115,11 +115,13 @@ function setUpTable() {
     return all;
   }
 
-  // A row whose figures all round to zero stays hidden until the reader presses "Show more".
+  // Tells whether any of a row's values rounds to more than zero. Rows with no such value are hidden
+  // until the reader searches or presses "Show more", unless that would hide every row.
   const hasFigure = (display, row) => display.columns.some(({ run }) =>
     /[1-9]/.test(figureText(figuresOf(view, row, run, display.metric).value ?? 0, display.metric)));
 
-  // Fills a table with the first `most` rows and any open ones, and counts the rows listed and found.
+  // Fills a table with the first `most` rows that match the search, and any open ones that match.
+  // Returns how many rows it listed, and how many match.
   function fill(table, display, most) {
     const found = sorted(display, topRows.filter(holdsMatch));
     const hasSums = display.metric === costMetric;
