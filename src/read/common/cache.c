@@ -3,7 +3,10 @@
 #include "base/vec.h"
 
 struct cache {
-    /* This entry holds no file. Its lock guards `by_key` and `entries`, and its pool owns them. */
+    /*
+     * The index is an entry with no file: its lock guards `by_key` and `entries`, and its pool owns
+     * their memory.
+     */
     struct cache_entry *index;
     struct map by_key;
     VEC(struct cache_entry *) entries;

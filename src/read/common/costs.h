@@ -22,9 +22,10 @@ struct costs {
      */
     double listed_pct;
     /* The remaining members start as NaN, and the reader sets those that its tool gives. */
-    double total;    /* The total includes the functions that are not listed. */
+    double total;    /* The run's total cost includes the functions that the tool does not list. */
     double rounding; /* A printed cost is off by at most this much. */
-    double period;   /* One sample stands for this cost. A tool that counts exactly has 0. */
+    /* The period is the cost of one sample, or 0 if the tool counts exactly and does not sample. */
+    double period;
 };
 
 /* `unit` names the kind of time or the events, as in "GPU kernel time". CPU time has NULL. */

@@ -113,7 +113,10 @@ static void release_copies(void *resource)
         pool_free(whole->pieces[whole->count - 1].tree);
 }
 
-/* Reads and joins the pieces. Returns the offset of the first that failed, or END_OF_FILE. */
+/*
+ * Reads and joins the pieces. Returns the offset of the first piece that failed or could not be
+ * joined, or else END_OF_FILE. An error in the very first piece is raised.
+ */
 static uint64_t read_in_parallel(struct whole *whole)
 {
     struct input *input = whole->input;
@@ -155,13 +158,15 @@ void pieces_read(struct reading *reading, struct input *input, const struct piec
     *whole = (struct whole){.reading = reading, .input = input, .format = format, .reader = reader};
     pool_defer(input->pool, release_copies, whole);
     /*
-     * The reader reads a few lines alone, and the rest is read in pieces. If a piece fails, the
-     * same is tried again from that piece on, with eight times as much read alone.
+     * One thread reads about `prologue` bytes, and the rest is read in parallel pieces. If a piece
+     * fails or cannot be joined, this repeats from that piece, with a prologue eight times as long.
      */
     uint64_t at = input_offset(input), size = (uint64_t)status.st_size;
     for (uint64_t prologue = PROLOGUE; at != END_OF_FILE; prologue *= 8) {
         uint64_t start = at;
-        /* Several lines are read alone even if they are very long, as a wide table's header is. */
+        /*
+         * The prologue spans several lines even if they are very long, as a wide table's header is.
+         */
         for (int line = 0; line < PROLOGUE_LINES && at < size; line++)
             at = find_start(whole, at + prologue / PROLOGUE_LINES, true);
         input_set_range(input, start, at);

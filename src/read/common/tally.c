@@ -235,7 +235,10 @@ static int preference(const struct tally *tally, const char *wanted)
     return tally->weight > 0 ? event_preference(span_of(tally->event)) : -1;
 }
 
-/* Returns NULL for an input without events. */
+/*
+ * Returns the tally of the event that --event names, or else of the event closest to time. Returns
+ * NULL if there are no tallies, and fails if none matches --event.
+ */
 static struct tally *choose(const struct tallies *tallies)
 {
     struct pool *pool = tallies->input->pool;
@@ -257,7 +260,8 @@ static struct tally *choose(const struct tallies *tallies)
 
 /*
  * A hybrid CPU splits an event by core type, as in cpu_core/cycles/ and cpu_atom/cycles/, so the
- * parts are added to `chosen` unless --event names one type. Returns the events that are left out.
+ * parts are added to `chosen`, unless --event names one type or the weights are only percentages.
+ * Returns the events that are left out.
  */
 static string_list join_core_types(const struct tallies *tallies, struct tally *chosen)
 {

@@ -26,15 +26,22 @@ struct period_sample {
     uint32_t symbol;
 };
 
-/* A tally holds the costs of one event. A figure that the input does not give is set to NaN. */
+/*
+ * A tally holds the costs of one event. Its sums start at 0, so a reader sets `samples` and
+ * `variance` to NaN if its input does not give them.
+ */
 struct tally {
     struct reading *reading;
     const struct input *input;
-    const char *event; /* An event that the input does not name is "". */
+    const char *event; /* The event's name is "" if the input does not give it. */
     enum weight_kind kind;
-    double weight, samples, variance; /* Sampling gives the total weight this variance. */
+    /* `variance` is the square of the sampling error of `weight`. */
+    double weight, samples, variance;
     bool rows_have_samples, rows_have_wall_time, has_stacks, is_truncated, is_estimated;
-    double truncated_below; /* No missing row exceeds this percentage, or it is 0 if unknown. */
+    /*
+     * No row that a truncated table omits has over this percentage of the total; 0 means unknown.
+     */
+    double truncated_below;
     uint64_t stacks;
     VEC(struct tally_row) rows; /* The rows are indexed by symbol. */
     struct call_tree calls;

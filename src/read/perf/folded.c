@@ -12,9 +12,15 @@ struct folded {
     struct map symbols_by_frame;
     id_list frames;
     struct number_style style;
-    /* A line was seen with a single weight, whereas difffolded.pl ends every line in two. */
+    /*
+     * A line that ends in only one weight shows that the file is not from difffolded.pl, which ends
+     * every line in two.
+     */
     bool has_lone_weight;
-    /* Weights were seen that look like "100", and like "9.000", whose point may group thousands. */
+    /*
+     * The flags note weights like "100" and like "9.000". A file with both kinds may use the point
+     * to group thousands.
+     */
     bool has_whole_weight, has_round_thousands;
 };
 
@@ -161,7 +167,10 @@ static bool is_function_name(struct span text)
     return !is_known(number_parse(span_take_word(&text))) && (is_code || !text.length);
 }
 
-/* The format has no magic number, so most lines must be stacks, or all must be "name WEIGHT". */
+/*
+ * The format has no magic number. Either every line must be "name WEIGHT", or half of the lines
+ * must end in a weight and a quarter of those must have several frames.
+ */
 static bool recognises(struct span head)
 {
     size_t lines = 0, weighed = 0, stacks = 0, plain = 0;
@@ -172,7 +181,7 @@ static bool recognises(struct span head)
         bool has_weight = take_weight(&line).length && !span_find_char(line, '\0') &&
                           !strchr(";,:=", span_last(line));
         const char *joint = span_find_char(line, ';');
-        /* Prose has a space after its semicolons. */
+        /* A space after the first semicolon suggests an English sentence, and not a stack. */
         bool is_stack = has_weight && joint && joint[1] != ' ';
         lines += head.length || has_weight || !lines;
         weighed += has_weight;

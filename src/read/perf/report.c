@@ -29,7 +29,8 @@ struct layout {
     size_t members; /* A numeric field has one value for each event of a group. */
     bool has_ruler;
     bool is_hierarchy; /* Under --hierarchy, each column of text is a level with its own lines. */
-    char separator;    /* perf report -t sets a separator. */
+    /* The separator is the character that perf report -t puts between fields, or 0 without -t. */
+    char separator;
 };
 
 /* A row's fields are indexed by kind of column, and are empty for kinds that the table lacks. */
@@ -84,7 +85,8 @@ struct table {
     double samples, event_count;
     bool samples_are_exact;
     struct map commands;
-    VEC(struct level) levels;  /* In a hierarchy, these lines are the current line's ancestors. */
+    /* Under --hierarchy, the levels are the last line read and its ancestors, outermost first. */
+    VEC(struct level) levels;
     VEC(struct entry) entries; /* A row has one entry for each of the `events`, in their order. */
 };
 
@@ -94,7 +96,10 @@ struct report {
     struct tallies tallies;
     struct losses losses;
     bool is_filtered; /* perf said that it shows only some modules, commands or symbols. */
-    /* If --dsos or --symbols has one name, perf prints that on top in place of the column. */
+    /*
+     * If --dsos or --symbols is given a single name, perf omits that column, and prints the name
+     * above the table.
+     */
     struct span only_module, only_symbol;
     struct pool *table_pool;
     struct table table;
@@ -124,7 +129,10 @@ static void add_column(struct layout *layout, enum column_kind kind, size_t star
 {
     if (layout->count == COUNT_OF(layout->kinds))
         return;
-    /* A branch report has a module and symbol for source and target. The source's are used. */
+    /*
+     * Only the first text column of a kind is used. A branch report, for one, has a module and a
+     * symbol for the branch's source, and then for its target.
+     */
     if (layout->has[kind] && kind > COLUMN_OTHER_NUMBER)
         kind = COLUMN_OTHER;
     layout->has[kind] = true;
@@ -304,7 +312,8 @@ static bool split_row(const struct layout *layout, struct span line, struct row 
 /*
  * Returns the largest share that a function missing from the table can have, or infinity if the
  * table proves nothing. --percent-limit and head both cut a sorted table, so a missing row is no
- * larger than the last row, but a function may have had a row for each command.
+ * larger than the last row. A function may have had a row for each command, so that bound is
+ * multiplied by the number of commands.
  */
 static double largest_missing_share(const struct report *report)
 {
@@ -330,7 +339,10 @@ static double tally_totals(const struct report *report, struct tally *tally, str
     size_t rows = table->entries.count / table->layout.members;
     double slack = SHARE_ROUNDING * (double)rows;
     bool is_truncated = reading_check_shares(report->reading, sum.self, slack);
-    /* The counts in a group's header add all of its events together, so they are of no use. */
+    /*
+     * Above a table of several events, the sample and event counts are sums over all of the events,
+     * so they give no one event's total.
+     */
     bool has_totals = table->layout.members == 1 && is_known(table->event_count);
     double scale = is_truncated ? 100 / sum.self : 1;
     double total = has_totals ? table->event_count : nearbyint(sum.period * scale);
@@ -597,13 +609,16 @@ static void read_line(struct report *report, struct span line, bool was_pasted)
         input_fail(report->input, "the row is cut short, or does not have its table's columns");
 }
 
-/* Tells whether a line holds several rows, because pasting lost the line breaks. */
+/* Tells whether pasting lost the line breaks between rows, or between a "#" line and a row. */
 static bool is_pasted(struct span line)
 {
     const char *marker = find_marker(line);
     if (!marker || span_starts(span_trim(line), "#"))
         return marker;
-    /* One row can have two markers, as in a branch report, so a share must stand between them. */
+    /*
+     * A branch report has two markers such as "[.]" in one row, so a second marker means a second
+     * row only if a percentage stands between the two.
+     */
     struct span rest = span_between(marker + 1, span_end(line));
     const char *next = find_marker(rest);
     for (struct span between = span_between(rest.at, next ? next : rest.at); between.length;)

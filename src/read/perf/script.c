@@ -7,7 +7,7 @@
 #include "read/readers.h"
 
 #define LONGEST_USUAL_LINE 4096
-/* A line with no tab or module counts as a frame only if its address has this many digits. */
+/* A line with no tab or module is a frame only if its address has at least this many digits. */
 #define SHORTEST_BARE_ADDRESS 4
 
 #define FEWEST_CACHE_SLOTS (1 << 11)
@@ -35,7 +35,8 @@ struct shape {
 struct timestamps {
     double earliest, latest;
     double first_in_file, last_in_file, largest_step_back;
-    double declared_span; /* perf script --header prints the span. */
+    /* perf script --header declares the span as "sample duration". Otherwise it is 0. */
+    double declared_span;
     bool is_truncated;
 };
 
@@ -57,10 +58,15 @@ struct script {
     struct losses losses;
     struct timestamps timestamps;
     struct shape shape, shape_at_start;
-    struct frame_cache callers; /* The key is the whole line of a frame that is no leaf. */
-    struct frame_cache symbols; /* The key is a name with its module. */
-    bool is_copy;               /* A copy reads one piece of the file; see read/common/pieces.h. */
-    /* The previous line is kept here if a frame after it would prove it a sample's header. */
+    /* `callers` is keyed by the whole line of a frame that is not a leaf. */
+    struct frame_cache callers;
+    struct frame_cache symbols; /* `symbols` is keyed by a function's name and its module. */
+    /* A copy of the reader reads one piece of the file; see read/common/pieces.h. */
+    bool is_copy;
+    /*
+     * A line that did not look like a sample's header is kept here for one more line, since it was
+     * a header after all if a stack frame follows it.
+     */
     struct text possible_header;
     bool in_other_record;
     uint32_t last_root; /* The last sample that was counted has this outermost frame. */
@@ -95,7 +101,10 @@ static struct timestamps timestamps_of(double time)
     return (struct timestamps){time, time, time, time, 0, 0, false};
 }
 
-/* Returns ABSENT if the file seems to be only a part of a recording, or several recordings. */
+/*
+ * Returns the seconds from the earliest sample to the latest. Returns ABSENT if there is no such
+ * span, or if the file seems to hold only a part of a recording, or several recordings.
+ */
 static double timestamps_span(const struct timestamps *timestamps)
 {
     const double tolerance = 0.01; /* perf prints a few samples slightly out of order. */
@@ -120,7 +129,10 @@ static void cache_reset(struct pool *pool, struct frame_cache *cache, size_t siz
     *cache = (struct frame_cache){memset(slots, 0, size * sizeof *slots), 0, size - 1};
 }
 
-/* A cache that is half full starts again, with four times the slots until it has the most. */
+/*
+ * Stores a symbol. A cache that is half full is first emptied, and grows fourfold unless it already
+ * has MOST_CACHE_SLOTS.
+ */
 static void cache_put(struct pool *pool, struct frame_cache *cache, uint64_t hash, uint32_t symbol)
 {
     if (cache->count >= cache->mask / 2)
@@ -147,7 +159,10 @@ static void drop_held_frames(struct script *script)
     script->held.count = script->held_names.bytes.count = 0;
 }
 
-/* Turns the held frames into one symbol or place. The last is the real one, and has the module. */
+/*
+ * Adds the frames that were held back to the stack, as one symbol or place. The last of them is the
+ * real function, which names the module, and the others are calls that were inlined in it.
+ */
 static void flush_held_frames(struct script *script)
 {
     if (!script->held.count)
@@ -255,7 +270,7 @@ static void start_sample(struct script *script, const struct sample_header *head
     check_whole(script, is_one_line ? frame.module.length || !shape->has_modules
                                     : !shape->has_one_line_samples);
     struct timestamps time = timestamps_of(header->time);
-    /* Frames before the first header are what is left of a sample. */
+    /* If frames came before the first header with a time, the file starts in mid-sample. */
     time.is_truncated = shape->form == FORM_BARE && header->form == FORM_TIMED;
     timestamps_append(&script->timestamps, &time);
     shape->names_events |= shape->form == FORM_UNKNOWN && header->event.length;
@@ -326,7 +341,7 @@ static bool is_untimed_header(const struct script *script, const struct sample_h
         (is_known(header->period) ||
          map_get(&script->tallies.by_event, key_text(header->event)) != NO_INDEX))
         return true;
-    /* perf ends every field with a space, which a warning such as "Warning:" lacks. */
+    /* A header ends in a space, as all of perf's fields do, but a line like "Warning:" does not. */
     bool padded = span_ends(line, " ") || is_known(header->period);
     struct frame frame;
     return header_frame(header, false, &frame) ||
@@ -436,7 +451,7 @@ static void read_pasted_lines(struct script *script, struct span text)
             continue;
         }
         read_line(script, span_between(record.at, header.rest.at));
-        /* What is left after the last frame is the start of the next header. */
+        /* Text after a sample's last frame starts the next sample's header, and is skipped. */
         for (const char *end; (end = script_find_frame_end(header.rest));) {
             read_line(script, span_between(header.rest.at, end));
             header.rest = span_between(end, span_end(header.rest));
@@ -458,7 +473,7 @@ static void add_new_caller(struct script *script, const struct frame *frame, uin
 
 static void read_raw_line(struct script *script, struct span line, uint64_t hash)
 {
-    /* A leaf is sampled at any address, so only the lines of callers are worth caching. */
+    /* Callers' lines repeat, so they are cached. A leaf's address varies too much for that. */
     bool is_caller = span_first(line) == '\t' && script->frame_lines && !awaits_real_frame(script);
     uint64_t slot = is_caller ? *cache_slot(&script->callers, hash) : 0;
     if (slot) {
@@ -479,7 +494,10 @@ static void read_raw_line(struct script *script, struct span line, uint64_t hash
         read_line(script, line);
 }
 
-/* Hashing some lines ahead lets the processor wait only once for all their slots in the cache. */
+/*
+ * Reads lines in batches, and prefetches each line's slot in `callers` before parsing any, so that
+ * the processor's waits for memory overlap.
+ */
 static void read_lines(void *reader)
 {
     struct script *script = reader;

@@ -28,7 +28,7 @@ bool frame_parse(struct span text, struct frame *frame);
 struct sample_header header_parse(struct span line);
 /*
  * Finds the frame that ends the header of a sample without a stack. The address must have perf's
- * padding, unless `anchored` says that the frame starts right after the header's time or event.
+ * padding, unless `anchored` is true and the frame starts right after the header's time or event.
  */
 bool header_frame(const struct sample_header *header, bool anchored, struct frame *frame);
 /* Tells whether a line is a PERF_RECORD_ of some kind, which is no sample. */
@@ -42,5 +42,8 @@ const char *script_find_time(struct span line);
 const char *script_find_frame_end(struct span text);
 /* Tells whether a line holds several samples or frames, because pasting lost the line breaks. */
 bool script_is_pasted(struct span line);
-/* Tells whether an input is perf script's text, which has no magic number, by its frames. */
+/*
+ * Tells whether an input is perf script's text, which has no magic number, by the look of its
+ * headers and frames.
+ */
 bool script_recognises(struct span head);

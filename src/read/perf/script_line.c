@@ -12,7 +12,7 @@ enum {
 /* Returns the '(' that matches the ')' at the end of a text, or NULL. */
 static const char *matching_parenthesis(struct span text)
 {
-    /* Nearly every module is free of parentheses, which two quick searches show. */
+    /* Few modules have parentheses in their paths, so the last '(' is nearly always the match. */
     const char *last = span_find_last(text, '(');
     if (last && span_find_char(span_between(last, span_end(text)), ')') == span_end(text) - 1)
         return last;
@@ -45,7 +45,7 @@ bool frame_parse(struct span text, struct frame *frame)
         (text.length && !is_blank(text.at[0])))
         return false;
     const char *open = span_last(text) == ')' ? matching_parenthesis(text) : NULL;
-    /* In "f(int)" and "g(int) (.cold)", the parentheses belong to the name. */
+    /* Final parentheses hold the module, except in names such as "f(int)" and "g(int) (.cold)". */
     if (open && is_blank(open[-1]) && (open[1] != '.' || open[2] == '/' || open[2] == '.')) {
         struct span module = without_offset(span_between(open + 1, span_end(text) - 1));
         frame->inlined = span_is(module, "inlined");
@@ -266,6 +266,6 @@ bool script_recognises(struct span head)
         after_header =
             header.form != FORM_BARE && !is_frame && (is_timed || !span_trim(header.rest).length);
     }
-    /* With no times, events or modules, most lines must be frames. */
+    /* No one line proved the format, so at least half must be frames with perf's padding. */
     return 2 * padded >= lines && padded;
 }

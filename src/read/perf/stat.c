@@ -3,7 +3,8 @@
 #include "stats/statistics.h"
 
 struct block {
-    const char *command; /* Between blocks, the command is NULL. */
+    /* A block runs from perf stat's title to its elapsed time. Outside one, `command` is NULL. */
+    const char *command;
     double runs;
 };
 
@@ -47,7 +48,7 @@ static void read_elapsed(struct reading *reading, const struct input *input, str
     struct profile *profile =
         reading_add_timing(reading, at < reading->runs.count ? &reading->runs.at[at] : NULL,
                            span_of(block.command), seconds);
-    /* With -r the time is a mean, and its 95% interval stands for the noise. */
+    /* With -r the time is a mean, and its error is taken as the half-width of its 95% interval. */
     if (block.runs >= 2)
         profile->figures[FIGURE_WALL_ROUNDING] =
             round_places(error * student_quantile(0.05, block.runs - 1), 9);

@@ -27,7 +27,10 @@ const struct source *perf_source_line(struct symbols *symbols, struct span text)
 
 void losses_note(struct losses *losses, struct span text)
 {
-    /* Loss shows in records: PERF_RECORD_LOST lost 120, _LOST_SAMPLES and _THROTTLE. */
+    /*
+     * perf script shows a loss as "PERF_RECORD_LOST lost 120", PERF_RECORD_LOST_SAMPLES or
+     * PERF_RECORD_THROTTLE.
+     */
     for (struct span rest = text; (rest = span_after(rest, "PERF_RECORD_")).length;) {
         losses->is_throttled |= span_starts(rest, "THROTTLE");
         losses->has_loss |= span_starts(rest, "LOST");

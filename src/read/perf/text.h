@@ -6,7 +6,7 @@
 #define PERF_UNKNOWN "[unknown]"
 #define PERF_KERNEL "[kernel.kallsyms]"
 
-/* Returns a module's name without its directory. */
+/* Returns a module's name without its directory or a trailing " (deleted)". */
 struct span perf_module(struct span printed);
 /* Returns the "file.c:12" that a text starts with, or NULL for "??:0" and the like. */
 const struct source *perf_source_line(struct symbols *symbols, struct span text);

@@ -61,7 +61,10 @@ static bool is_users_code(const struct site *site)
            (site->facts.debug_state != DEBUG_INFO_ABSENT || !is_library(site->image));
 }
 
-/* Takes the compiler and flags from the user's hottest code, even if system code is hotter. */
+/*
+ * Takes the compiler and flags that have the most samples in the user's code. System code counts
+ * only if none of the user's names a compiler.
+ */
 static void describe_compiler(const struct recording *recording, struct profile *profile)
 {
     struct ranking users = {0}, systems = {0};

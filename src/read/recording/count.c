@@ -2,7 +2,7 @@
 #include "read/common/event.h"
 #include "read/recording/recording.h"
 
-/* Rows get no wall time if more of the samples were lost, since the gaps would look like sleep. */
+/* Lost samples look like sleep, so rows get no wall time if over this fraction was lost. */
 #define NEGLIGIBLE_LOSS 0.01
 /*
  * With more hardware events than this, the kernel may multiplex them. An event's pauses would then
@@ -22,14 +22,17 @@ struct count {
     id_list frames; /* The current sample's stack has its leaf first. */
 };
 
-/* The registers have DWARF's numbers, and the last value is that of REGISTER_FRAME. */
+/*
+ * `of` is indexed by DWARF's register numbers. The extra slot, REGISTER_FRAME, holds the caller's
+ * stack pointer.
+ */
 struct registers {
     uint64_t of[REGISTER_COUNT + 1];
 };
 
 /*
- * A JIT may map one range of addresses many times, and the equal ranges are sorted by time. Given
- * one that was mapped after `time`, this returns the index of the first such range.
+ * A JIT may map one range of addresses many times, and these equal ranges are sorted by time.
+ * Returns the index of the earliest that was mapped after `time`, given that `last` is one such.
  */
 static size_t first_after(const struct recording *recording, const range_list *mappings,
                           const struct range *last, uint64_t time)
@@ -135,7 +138,10 @@ static void add_linked_caller(struct count *count, uint16_t mode, struct site *i
     uint32_t calling_function = symbols_whole(symbols, site_caller(count->recording, caller));
     if (calling_function != symbols_whole(symbols, site_leaf(count->recording, interrupted)))
         add_caller(count, caller);
-    /* The function has not saved its return address yet, so the next entry is a stale one. */
+    /*
+     * On POWER, a function may have made its stack frame but not yet saved its return address. The
+     * chain's next entry is then stale, and is skipped.
+     */
     if (interrupted->facts.return_is_unsaved && peek_address(*chain))
         fields_u64(chain);
 }

@@ -62,7 +62,10 @@ void images_map(struct recording *recording, struct span path, struct binary_evi
                 struct memory_change *mapping)
 {
     if (mapping->process == KERNEL_PROCESS && span_starts(path, KERNEL_NAME)) {
-        /* The path ends in _text or _stext, and the offset is that symbol's address. */
+        /*
+         * The kernel's mapping has a path that ends in _text or _stext, and that symbol's address
+         * as its offset.
+         */
         recording->kernel_start = mapping->offset;
         recording->starts_at_stext = span_ends(path, "_stext");
         recording->kernel->file.id = file.id;
@@ -98,7 +101,10 @@ static void complete_evidence(const struct recording *recording, struct image *i
                            span_is(span_of(recording->kernel_release), system.release);
 }
 
-/* The C library is the same in all builds, and unpacking its DWARF takes longer than all else. */
+/*
+ * The C library's DWARF is not read: the library is the same in all builds, and unpacking its DWARF
+ * would take longer than the rest of the reading.
+ */
 static bool is_c_library(const char *module)
 {
     struct span name = span_of(module);
@@ -205,7 +211,10 @@ void image_open(struct recording *recording, struct image *image)
         if (!image->symbols && is_running_kernel(&image->file))
             try_kallsyms(recording, image, "/proc/kallsyms");
     } else if (image->kind == IMAGE_KERNEL_MODULE) {
-        /* Modules load elsewhere at each boot, so only a list from the same boot names them. */
+        /*
+         * Kernel modules move at each boot, so kallsyms names their code only if the kernel's own
+         * address is unchanged, which suggests the same boot.
+         */
         image_open(recording, recording->kernel);
         image->symbols = recording->kernel->shift ? NULL : recording->kernel->symbols;
     }

@@ -96,7 +96,10 @@ static void read_output(struct pool *pool, void *context)
 /* Waits for perf, and fails with perf's message if perf failed or found the file damaged. */
 static void finish(struct perf_process *perf, bool read_all)
 {
-    /* If perf is still writing, the error was the reader's own, and perf is not to blame. */
+    /*
+     * If parsing failed while perf had more to write, perf did not cause the failure by stopping
+     * early, so the parser's error stands.
+     */
     char spare;
     if (!read_all && read(*perf->output, &spare, 1) != 0)
         return;

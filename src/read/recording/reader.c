@@ -43,7 +43,10 @@ static void describe_gaps(const struct recording *recording, struct profile *pro
 static void describe_run(struct recording *recording, struct profile *profile)
 {
     struct family *family = recording_family(recording, profile->facts[FACT_EVENT]);
-    /* A user who records instructions or cache misses wants runs ranked by those, not by time. */
+    /*
+     * A recording of instructions or cache misses gets no wall time, so that runs are ranked by the
+     * event that the user chose.
+     */
     if (recording->has_wall_time && family->measures_time)
         profile->figures[FIGURE_WALL_TIME] = time_range_seconds(recording->life);
     else if (recording->has_times && recording->sampled.end > recording->sampled.start)

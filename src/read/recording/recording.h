@@ -30,14 +30,18 @@ enum {
     RECORD_COMPRESSED_PADDED = 83
 };
 
-/* Times are in nanoseconds. In a recording without times, they count the records instead. */
+/* Times are in nanoseconds. In a recording without times, a record's ordinal is its time. */
 struct time_range {
     uint64_t start, end;
 };
 
 /* A timeline splits time into slices, and holds the time that all threads ran in each slice. */
 struct timeline {
-    double *running; /* Samples come in no order of time, so the slices are kept in a ring. */
+    /*
+     * Slice n is at index n modulo the array's size, since samples are not sorted by time and the
+     * earliest slice is not known in advance.
+     */
+    double *running;
     struct time_range covered;
     unsigned shift; /* A slice is 2^shift nanoseconds wide. */
 };
@@ -85,7 +89,11 @@ enum image_kind {
     IMAGE_KERNEL,
     IMAGE_KERNEL_MODULE,
     IMAGE_JIT,
-    IMAGE_NONE /* One image of this kind stands for all addresses outside every mapping. */
+    /*
+     * A recording's one IMAGE_NONE stands for all code whose mapping is unknown, except the
+     * kernel's.
+     */
+    IMAGE_NONE
 };
 
 enum image_state {
@@ -107,7 +115,10 @@ struct image {
     /* Inputs that are read in parallel share a binary, so use it only through cache_work_on. */
     struct cache_entry *shared;
     struct binary *binary;
-    /* Code that has no file is named from this list, after adding `shift` to its address. */
+    /*
+     * The kernel, its modules and JIT code have no binary, so an address in them is named by
+     * looking up the address plus `shift` in `symbols`.
+     */
     const struct symbol_list *symbols;
     uint64_t shift;
     struct map sites_by_offset;
@@ -128,7 +139,10 @@ struct site {
     struct code_facts facts;
     enum decoding decoding;
     uint32_t loop; /* The loop is an index of the recording's `loops`, or NO_INDEX. */
-    /* The first file is the symbol's, and the second that of the innermost inlinee. */
+    /*
+     * The source files of the instruction's function and of its innermost inlined call are NULL if
+     * unknown.
+     */
     const char *source_files[2];
 };
 
@@ -152,7 +166,8 @@ struct memory_change {
 struct address_space {
     struct address_space *earlier, *forked_from;
     uint64_t since;
-    range_list mappings; /* A range's value is an index of the recording's `changes`. */
+    /* The value of each range of addresses is its mapping's index in the recording's `changes`. */
+    range_list mappings;
 };
 
 struct process {
@@ -186,8 +201,13 @@ struct recording {
     VEC(struct build_id) build_ids;
     struct map events_by_id, build_ids_by_path;
     const char *host, *kernel_release, *architecture, *processor;
-    string_list arguments;         /* perf's own arguments are followed by the command's. */
-    double started_at, written_at; /* Both dates are Unix times, or NaN. */
+    /* `arguments` is perf's command line, which ends in the command that perf ran, if any. */
+    string_list arguments;
+    /*
+     * `started_at` comes from the header, and `written_at` is the file's modification time. Both
+     * are Unix times, or NaN if unknown.
+     */
+    double started_at, written_at;
 
     /* survey.c fills in these fields. */
     VEC(struct family *) families;
@@ -198,12 +218,17 @@ struct recording {
     struct map families_by_name, images_by_identity, images_by_path, processes_by_id, threads_by_id;
     struct process *kernel_process;
     struct image *kernel, *unmapped;
-    uint64_t kernel_start; /* The address of _text or _stext is 0 if the kernel hid it. */
+    /* The kernel starts at the address of its symbol _text or _stext. A hidden address is 0. */
+    uint64_t kernel_start;
     bool starts_at_stext;
     struct time_range sampled;
     struct time_range life; /* The command's life runs from its exec to the last exit. */
     double samples, lost_samples;
-    const char *command; /* The kernel's short name for the command is NULL if perf attached. */
+    /*
+     * The kernel's short name for the command is NULL if the samples do not begin at the command's
+     * exec, as when perf attached to a running process.
+     */
+    const char *command;
     const char *setuid_program;
     bool has_times, has_wall_time, has_hardware_trace, has_deferred_stacks;
     bool is_throttled, is_overwritten, stopped_early;
@@ -227,7 +252,11 @@ static inline void time_range_include(struct time_range *range, uint64_t time)
     range->end = at_least(range->end, time);
 }
 
-/* Opens a recording and reads its header, unless the file has the other byte order. */
+/*
+ * Opens a recording, and reads its header except in two cases, which both still open. A file of the
+ * other byte order only gets `is_byte_swapped`, since perf must decode it. A recording in perf's
+ * pipe format has its header among its records, which recording_survey reads.
+ */
 struct recording *recording_open(struct reading *reading, struct input *input);
 void recording_read_bytes(const struct recording *recording, int descriptor, uint64_t offset,
                           void *into, size_t size);
@@ -237,7 +266,10 @@ void recording_check(const struct recording *recording, const struct fields *fie
                      const char *what);
 /* Returns the event that has an ID, or NULL. A recording's only event matches every ID. */
 struct event *recording_event(const struct recording *recording, uint64_t id);
-/* Takes the records that a piped recording has in place of a header, and ignores all others. */
+/*
+ * Reads a record that gives a part of the header, as those of perf's pipe format do. Any other
+ * record is ignored.
+ */
 void recording_add_header_record(struct recording *recording, const struct record *record);
 
 /* A visitor that wants only samples has NULL for `other`. */
@@ -265,7 +297,10 @@ struct process *process_get(struct recording *recording, uint32_t id);
 struct thread *thread_get(struct recording *recording, uint32_t process, uint32_t id);
 void threads_add_cost(struct recording *recording, const struct sample *sample, uint32_t symbol,
                       double weight);
-/* Gives the profile its numbers of threads and processes, and each row its busiest thread. */
+/*
+ * Gives the profile its numbers of working threads and processes. If the samples measure time, each
+ * row also gets its number of threads and its busiest thread's time.
+ */
 void threads_describe(struct recording *recording, struct family *family, struct profile *profile);
 
 void timeline_add(struct pool *pool, struct timeline *timeline, struct time_range ran);
@@ -292,7 +327,7 @@ struct site *site_at(struct recording *recording, struct image *image, uint64_t 
 uint32_t site_leaf(struct recording *recording, struct site *site);
 /* Returns the place of a calling instruction, with its inlined calls but no lines. */
 uint32_t site_caller(struct recording *recording, struct site *site);
-/* Returns NULL if the stack cannot be unwound from the site. */
+/* Returns the rule that recovers the caller's registers at a site, or NULL if there is none. */
 const struct unwind_rule *site_unwind_rule(struct recording *recording, struct site *site);
 /* Gives the hottest loops their instructions, once the samples have been counted. */
 void list_hottest_loops(struct recording *recording, double all_samples);

@@ -20,7 +20,10 @@ enum {
 struct stream {
     char *buffer;
     size_t length;
-    /* Trace data follows its record, outside the record's size. This much is left to skip. */
+    /*
+     * Trace data follows its record, and the record's size excludes it. `to_skip` counts the bytes
+     * of such data that are still to come.
+     */
     uint64_t to_skip;
 };
 
@@ -117,7 +120,10 @@ static void take_user_state(struct fields *fields, struct sample *sample)
     sample->user_stack = span_head(room, fields_u64_if(fields, room.length));
 }
 
-/* Returns 0 if the period varies. The kernel turns a clock's frequency into a fixed period. */
+/*
+ * Returns the period that all of an event's samples have, or 0 if it varies. The kernel turns a
+ * clock's frequency into a fixed period.
+ */
 static uint64_t fixed_period(const struct event *event)
 {
     if (!event->attr.freq)
@@ -125,7 +131,7 @@ static uint64_t fixed_period(const struct event *event)
     return event->is_clock && event->attr.sample_freq ? NANOSECONDS / event->attr.sample_freq : 0;
 }
 
-/* Stores a value, and returns the value that the key had before, or 0. */
+/* Stores a value under a key in `previous`, and returns the key's old value, or 0 at first. */
 static uint64_t exchange(struct walk *walk, struct key key, uint64_t value)
 {
     uint32_t at = *map_insert(walk->pool, &walk->previous_by_key, key, walk->previous.count);
@@ -136,9 +142,10 @@ static uint64_t exchange(struct walk *walk, struct key key, uint64_t value)
 }
 
 /*
- * Estimates how long a sample's cycles took. The answer is the gap since the thread's last sample,
- * unless that gap is too long for the processor's speed, and so holds time off the CPU. A pause can
- * only make the speed look lower, so the estimate of the speed rises quickly and falls slowly.
+ * Estimates the nanoseconds that a sample's cycles took, as the gap since the thread's last sample.
+ * If there is no such gap, or it is so long that it must include time off the CPU, the cycles are
+ * divided by the processor's estimated speed instead. A pause can only make the speed look lower,
+ * so that estimate rises quickly and falls slowly.
  */
 static double time_of_cycles(struct walk *walk, const struct sample *sample)
 {

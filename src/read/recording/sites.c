@@ -1,7 +1,10 @@
 /* Turns the addresses of a recording into the model's symbols, places and loops. */
 #include "read/recording/recording.h"
 
-/* To keep JSON small, only this many loops, each above this share, get their instructions. */
+/*
+ * To keep JSON small, a listing of instructions is saved only for this many of the hottest loops,
+ * and only for those with over this percentage of the samples.
+ */
 #define MOST_LISTED_LOOPS 12
 #define LEAST_LISTED_PCT 0.5
 
@@ -95,7 +98,7 @@ static uint32_t symbol_of(const struct recording *recording, const struct image 
                           span_of(source_spelling(source_of(recording, frame->declared))));
 }
 
-/* Fills in an inlined call for each frame after the first, and returns the number of calls. */
+/* Fills `calls` from the frames that were inlined in a symbol, and returns their number. */
 static size_t fill_calls(const struct recording *recording, const struct image *image,
                          struct inline_stack stack, bool has_lines, struct inlined_call *calls)
 {
@@ -123,7 +126,10 @@ static uint32_t place_of(const struct recording *recording, const struct query *
     return reading_place(recording->reading, recording->input, &place);
 }
 
-/* Adds a loop and the loops around it to the model. Returns its index, or NO_INDEX for NULL. */
+/*
+ * Adds a loop and the loops around it to the model, unless they are there. Returns the loop's index
+ * in the recording's `loops`, or NO_INDEX if `code` is NULL.
+ */
 static uint32_t add_loop(struct recording *recording, const struct image *image,
                          const struct machine_loop *code)
 {

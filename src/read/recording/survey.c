@@ -4,10 +4,11 @@
 
 /* Old kernel headers lack these flags of a record. */
 enum {
-    /* perf invented this fork for a process that was already running. */
+    /* perf sets this flag on a fork that it makes up for a process that was already running. */
     MISC_IS_SYNTHESIZED = 1 << 13,
-    MISC_HAS_BUILD_ID = 1 << 14, /* A mapping has a build ID in place of an inode. */
-    MISC_WAS_FILTERED = 1 << 15  /* Samples were lost because the user asked to drop them. */
+    MISC_HAS_BUILD_ID = 1 << 14, /* A mapping with this flag has a build ID in place of an inode. */
+    /* A record of lost samples with this flag counts those that the user's filter dropped. */
+    MISC_WAS_FILTERED = 1 << 15
 };
 
 /* The kernel lets a throttled event run again at its next tick, which is at most 10 ms later. */
@@ -19,7 +20,10 @@ struct survey {
     VEC(uint64_t) throttled_since;
     struct map throttles_by_stream;
     double running, throttled;
-    /* perf may report one loss in both counts, so the larger one is used. */
+    /*
+     * PERF_RECORD_LOST counts lost samples by buffer, and PERF_RECORD_LOST_SAMPLES by event. One
+     * loss may be in both, so the larger sum is used.
+     */
     double lost_in_buffers, lost_by_events;
 };
 
@@ -34,7 +38,11 @@ struct family *recording_family(struct recording *recording, const char *event)
     return recording->families.at[at];
 }
 
-/* Finds an event's family by name. A pipe names events in records, so this waits for a sample. */
+/*
+ * Puts an event in the family that its name gives, and marks it if it is a duplicate. perf's pipe
+ * format names events in later records, so this waits for the event's first sample or the walk's
+ * end.
+ */
 static void join_family(struct recording *recording, struct event *event)
 {
     const struct perf_event_attr *attr = &event->attr;
@@ -252,7 +260,10 @@ void recording_survey(struct recording *recording)
         const struct perf_event_attr *attr = &(*event)->attr;
         if (!(*event)->family)
             join_family(recording, *event);
-        /* Under --delay, perf's dummy event starts at the exec, but the samples miss the start. */
+        /*
+         * perf's dummy event is ignored: under --delay it starts at the exec although the samples
+         * start later, so it does not show that the whole run was sampled.
+         */
         if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_DUMMY)
             continue;
         perf_started_command |= attr->enable_on_exec;

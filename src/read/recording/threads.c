@@ -2,10 +2,16 @@
 #include "model/busiest.h"
 #include "read/recording/recording.h"
 
-/* A thread is a worker if it has this many samples, and this share of the busiest thread's. */
+/*
+ * A thread counts as a worker if it has at least this many samples and this share of the busiest
+ * thread's. The busiest thread always counts.
+ */
 #define FEWEST_SAMPLES_OF_WORK 8
 #define LEAST_SHARE_OF_WORK 0.01
-/* A process that starts others, such as a shell or mpirun, must do much more to be a worker. */
+/*
+ * A thread of a process that starts others, such as a shell or mpirun, counts as a worker only if
+ * it has this larger share of the busiest thread's samples.
+ */
 #define LEAST_SHARE_OF_LAUNCHER 0.25
 
 struct thread_cost {
@@ -135,11 +141,17 @@ void threads_describe(struct recording *recording, struct family *family, struct
 {
     double *figures = profile->figures;
     count_workers(recording, figures);
-    /* If --event chose one type of core, the family's costs cover more than the profile does. */
+    /*
+     * Rows get no figures by thread if the family's samples are not the profile's, as when --event
+     * chose one type of core, or if the samples measure no time.
+     */
     if (family->samples != figures[FIGURE_SAMPLES] || family->running_seconds == 0)
         return;
     describe_rows(recording, family, profile);
-    /* Cycles give no CPU time, so record the share of the wall time that the mean thread ran. */
+    /*
+     * A profile of cycles has no CPU time, so it gets an activity instead: the percentage of the
+     * wall time for which the average working thread ran.
+     */
     if (!is_known(figures[FIGURE_CPU_TIME]))
         figures[FIGURE_ACTIVITY] = round_ratio(100 * family->running_seconds /
                                                figures[FIGURE_THREADS] / figures[FIGURE_WALL_TIME]);
