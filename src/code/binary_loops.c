@@ -142,8 +142,9 @@ static struct inline_stack find_call(const struct analysis *analysis, const stru
             if (fraction_within(analysis, end, nest) >= most_of_a_loop)
                 best = end;
     /*
-     * Debug information may give an inner loop's branches to the caller of an inlined function. So
-     * a loop also belongs to the function of an outer loop, if that function has most of its code.
+     * Debug information may wrongly put the branches of an inlined function's inner loop in the
+     * caller, so the search above misses that function. A loop therefore takes an outer loop's
+     * deeper inline stack, if that stack covers over half of the loop's instructions.
      */
     for (const struct machine_loop *outer = parent; outer; outer = outer->parent)
         if (outer->stack.count > best.count && fraction_within(analysis, outer->stack, nest) > 0.5)
@@ -163,7 +164,10 @@ static struct source_line line_in(const struct analysis *analysis, const struct 
     return is_in_file ? line : (struct source_line){0};
 }
 
-/* Debug info misplaces some inlined code, so a loop keeps the lines of its commonest file only. */
+/*
+ * Debug info misplaces some inlined code, so a loop keeps only the lines of one file. If one file
+ * has over half of the instructions that have a line, that file is chosen.
+ */
 static void find_lines(const struct analysis *analysis, struct machine_loop *loop, id_list nest)
 {
     const char *majority = NULL;
@@ -218,8 +222,9 @@ loop_listing machine_loop_listing(struct pool *pool, const struct machine_loop *
 }
 
 /*
- * One Fortran statement can be several loops, so equal lines are not enough to show that a loop is
- * another's vectorised version. Both must do floating-point work, or neither.
+ * Tells whether `other` is a vectorised version of `loop`. Shared lines are not enough, since one
+ * Fortran statement can become several different loops. So the two must also agree on whether they
+ * do floating-point work.
  */
 static bool is_vector_version(const struct machine_loop *loop, const struct machine_loop *other)
 {

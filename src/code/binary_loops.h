@@ -14,12 +14,16 @@ struct loop_instruction {
 struct machine_loop {
     uint64_t header;                   /* The loop is entered at this address. */
     const struct machine_loop *parent; /* The parent of an outermost loop is NULL. */
-    /* The stack goes from the symbol down to the function in which the loop is written. */
+    /*
+     * The stack leads from the symbol, through inlined calls, to the function whose source has the
+     * loop.
+     */
     struct inline_stack stack;
     const char *file;        /* A loop without lines has a NULL file. */
     source_range_list lines; /* A loop's lines include those of its inner loops. */
     string_list callees;
-    VEC(struct loop_instruction) instructions; /* A very long loop keeps none. */
+    /* The list is empty for a very long loop, and for an interpreter's dispatch loop. */
+    VEC(struct loop_instruction) instructions;
     double features[LOOP_FEATURE_COUNT];
 };
 

@@ -195,7 +195,10 @@ static void find_cycle(struct pool *pool, struct graph *graph, uint32_t index)
     }
     if (graph->nodes.at[index].cycle != cycle)
         return;
-    /* If the header is a jump table's node, which has no address, a jump to that node stands in. */
+    /*
+     * A jump table's node has no address. If such a node is the loop's header, the loop takes the
+     * address of a jump through that table.
+     */
     if (index >= flow->instructions.count)
         index = VEC_LAST(header.predecessors);
     VEC_PUSH(pool, flow->cycles,

@@ -4,7 +4,7 @@
 #include "code/decoder.h"
 #include "model/places.h"
 
-/* A larger function is not decoded, and a more deeply nested loop is merged into its parent. */
+/* A function over the size limit is not decoded. A loop past the depth limit joins its parent. */
 #define LARGEST_FUNCTION_KIB 512
 #define DEEPEST_LOOP 32
 
@@ -45,9 +45,15 @@ struct control_flow {
 bool control_flow_find(struct pool *pool, const struct function_code *code,
                        struct control_flow *flow);
 
-/* Tells whether code can get back to its caller, by returning or by jumping to another function. */
+/*
+ * Tells whether code can get back to its caller, by returning or by jumping to another function.
+ * Code that is empty or does not decode is assumed to return.
+ */
 bool control_flow_can_return(struct code_range code);
 
-/* Fills in the features that a loop's own instructions show, and makes the others NaN. */
+/*
+ * Fills in the features that a loop's own instructions show, and makes the others NaN. An
+ * interpreter's dispatch loop gets NaN for all of them.
+ */
 void features_count(struct pool *pool, const struct control_flow *flow, const struct cycle *cycle,
                     double features[LOOP_FEATURE_COUNT]);

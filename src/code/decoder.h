@@ -21,7 +21,8 @@ struct instruction {
     uint64_t target; /* The target of a jump or call is 0 if it is computed at run time. */
     enum flow flow;
     bool is_padding;
-    bool may_use_table; /* Only a lea or a scaled index can refer to a jump table. */
+    /* Only a lea, or an operand whose index is scaled by 4 or 8, can refer to a jump table. */
+    bool may_use_table;
 };
 
 /* Decodes the first instruction of `bytes`, which lie at `address`. Returns false if invalid. */
@@ -63,8 +64,9 @@ struct memory_access {
 /* An operation says what an instruction computes, which takes a full decoding of its operands. */
 struct operation {
     enum operation_kind kind;
-    uint16_t vector_bits;  /* The width is the widest operand's, or 0 for a scalar instruction. */
-    uint8_t element_bytes; /* A float has 4 bytes, for example, and an integer operation 0. */
+    uint16_t vector_bits; /* The width is the widest operand's, or 0 for a scalar instruction. */
+    /* A floating-point operation has elements of this size, such as 4 for floats. Others have 0. */
+    uint8_t element_bytes;
     struct memory_access access;
     uint16_t written; /* Bit i is set if the instruction changes general register i. */
     /* "add rax, 8" has a step of 8, and an operation that adds no constant has 0. */

@@ -12,7 +12,10 @@ struct iteration {
     bool has_floating, has_frame_pointer;
 };
 
-/* Tells whether an access is likely a register spill. With an index, it is to a local array. */
+/*
+ * Tells whether a memory access is likely a register spill. A stack access with an index register
+ * is taken to be to a local array, and does not count.
+ */
 static bool uses_stack(const struct iteration *iteration, struct memory_access access)
 {
     return access.bytes && access.index == NO_GENERAL_REGISTER &&

@@ -24,17 +24,26 @@ static inline double file_modified_at(const struct stat *status)
 /* Returns false in a build without elfutils, where no binary can be found or opened. */
 bool binaries_can_be_read(void);
 
-/* A build ID has hexadecimal digits for at most the 20 bytes that perf keeps, or none. */
+/*
+ * A build ID is held as the hex digits of its first 20 bytes, which is all that perf keeps. An
+ * absent ID is the empty string.
+ */
 struct build_id {
     char digits[41];
 };
 
 struct build_id build_id_of(struct span bytes);
-/* Ignores the zeroes with which older versions of perf pad an ID. An absent ID equals none. */
+/*
+ * Compares two IDs, ignoring the zeroes with which older versions of perf pad them. Returns false
+ * if either ID is absent.
+ */
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
 /* Finds the ID among ELF notes, such as those of /sys/kernel/notes. */
 struct build_id build_id_in_notes(struct span notes);
-/* Returns the path under which perf would cache a build's file, such as "elf", or NULL. */
+/*
+ * Returns the path of the file `name`, such as "elf" or "debug", in perf's cache for a build ID.
+ * Returns NULL if the ID is absent or the cache's directory is not known.
+ */
 const char *build_id_cached(struct pool *pool, const struct build_id *id, const char *name);
 
 #define VDSO_PATH "[vdso]"
@@ -44,17 +53,19 @@ struct binary_evidence {
     const char *path;
     struct build_id id;
     uint64_t inode, generation; /* The inode and its generation are 0 if not recorded. */
-    double recorded_at;         /* The file cannot be newer than this Unix time. */
-    double duration;            /* The recording took this many seconds. */
-    /* A copy of the file is sought beside the recording, unless this is NULL. */
+    /* Without a build ID, a file newer than this Unix time is not the recorded one. */
+    double recorded_at;
+    double duration; /* The recording took this many seconds. */
+    /* A file with a build ID is also sought in the recording's directory, unless this is NULL. */
     const char *recording_directory;
     bool is_same_kernel; /* The recorded kernel is the one that is running. */
 };
 
 struct binary_search {
-    const char *path;     /* The path is NULL if the recorded binary is nowhere to be found. */
-    const char *identity; /* The device, inode and date identify the file in the cache. */
-    bool has_changed;     /* A different file is now at the recorded path. */
+    const char *path; /* The path is NULL if the recorded binary is nowhere to be found. */
+    /* Inputs share one open binary under this key, which is made of its device, inode and date. */
+    const char *identity;
+    bool has_changed; /* A different file is now at the recorded path. */
 };
 
 struct binary_search binary_find(struct pool *pool, const struct binary_evidence *evidence);
@@ -72,7 +83,7 @@ struct binary {
     struct debug_info *debug_info;
 };
 
-/* Returns NULL for a file that is not ELF. Only one thread may use a binary at a time. */
+/* Returns NULL if the file is unreadable or not ELF. Only one thread may use a binary at a time. */
 struct binary *binary_open(struct pool *pool, const char *path, bool reads_debug_info);
 /* Turns an offset in the file into the address that the linker chose, or 0 if it is not loaded. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
@@ -97,8 +108,9 @@ enum debug_state {
     DEBUG_INFO_ABSENT,
     DEBUG_INFO_COMPRESSED, /* The sections are in zstd, which needs elfutils 0.189. */
     DEBUG_INFO_DAMAGED,
-    DEBUG_INFO_LACKS_DWO,   /* The file that -gsplit-dwarf wrote is gone. */
-    DEBUG_INFO_SHORT_NAMES, /* Inlined C++ functions lack their scopes and parameters. */
+    DEBUG_INFO_LACKS_DWO, /* The file that -gsplit-dwarf wrote is gone. */
+    /* Inlined C++ functions are named without their namespaces, classes and parameters. */
+    DEBUG_INFO_SHORT_NAMES,
     DEBUG_INFO_WHOLE,
     DEBUG_STATE_COUNT
 };
@@ -141,7 +153,11 @@ enum {
     REGISTER_STACK_POINTER = 7,
     REGISTER_RETURN_ADDRESS = 16,
     REGISTER_COUNT,
-    REGISTER_FRAME = REGISTER_COUNT /* This base stands for the caller's stack pointer. */
+    /*
+     * REGISTER_FRAME is no real register. A rule with this base starts from the caller's stack
+     * pointer, which DWARF calls the canonical frame address.
+     */
+    REGISTER_FRAME = REGISTER_COUNT
 };
 
 /* A saved value is a register plus an offset, or what memory holds at that address. */
@@ -156,5 +172,8 @@ struct unwind_rule {
     struct register_rule frame, registers[REGISTER_COUNT];
 };
 
-/* Returns false in the outermost frame, and where the binary has no rule. */
+/*
+ * Finds the unwind rule for an address. Returns false if the binary has no usable rule there, or if
+ * no return address is saved, as in a thread's outermost function.
+ */
 bool binary_unwind_rule(struct binary *binary, uint64_t address, struct unwind_rule *rule);

@@ -20,15 +20,19 @@ struct function_description {
 /* A scope is a function, an inlined call, or a namespace, module or type that may hold one. */
 struct scope {
     Dwarf_Die die;
-    uint32_t parent; /* A scope at the top of its unit has NO_INDEX. */
-    uint64_t entry;  /* The scope's code starts here. A scope without code has 0. */
+    /* The parent is an index of the unit's `scopes`, or NO_INDEX at the top level. */
+    uint32_t parent;
+    uint64_t entry; /* The scope's code starts here. A scope without code has 0. */
     /* The description is NULL until an address in the scope is looked up. */
     const struct function_description *description;
 };
 
 struct unit {
     Dwarf_Die die;
-    /* -gsplit-dwarf leaves addresses and lines in a skeleton. Other units are their own. */
+    /*
+     * With -gsplit-dwarf, a unit's addresses and lines stay in the binary, in a skeleton unit. For
+     * a unit that is not split, `skeleton` equals `die`.
+     */
     Dwarf_Die skeleton;
     bool is_read;
     enum debug_state state;
@@ -171,7 +175,10 @@ struct debug_info *debug_info_open(const struct elf_file *file, const struct elf
     struct debug_info *info = POOL_NEW(pool, struct debug_info);
     *info = (struct debug_info){
         .pool = pool, .compiler = read_compiler(file), .is_power = file->machine == EM_PPC64};
-    /* libdw must end before either file is closed, and the debug file is closed first. */
+    /*
+     * libdw must be released while both files are open. A separate debug file is closed before the
+     * binary, so the release is tied to the debug file's pool.
+     */
     pool_defer(debug ? debug->pool : pool, release, info);
     info->eh_frame = dwarf_getcfi_elf(file->elf);
     if (!debug)
@@ -180,7 +187,10 @@ struct debug_info *debug_info_open(const struct elf_file *file, const struct elf
     elfutils_check_memory(pool);
     if (info->dwarf)
         dwarf_new_oom_handler(info->dwarf, fail_in_libdw);
-    /* By now libdw has unpacked every section that it can. */
+    /*
+     * dwarf_begin_elf has decompressed every section that it can, so a section that is still
+     * compressed is in a format that this libdw cannot read.
+     */
     info->line_programs = section_bytes(debug_section_named(debug, "line"));
     Elf_Scn *entries = debug_section_named(debug, "info");
     if (section_header(entries).sh_flags & SHF_COMPRESSED)
@@ -244,7 +254,10 @@ static struct unit *read_unit(struct debug_info *info, uint32_t index)
     return unit;
 }
 
-/* Most units are read only for a name, so the lines wait until an address needs them. */
+/*
+ * Returns the line table's row for an address, or a row of zeroes. The table is read on first use,
+ * since most units are read only to find a function's name.
+ */
 static const struct line_row *find_line(struct debug_info *info, struct unit *unit,
                                         uint64_t address)
 {
@@ -353,8 +366,8 @@ static bool may_hold_region(Dwarf_Die *die)
 }
 
 /*
- * An OpenMP region's parent is the last function to start above it. The instances of a template all
- * start on one line, so the parent of a region in a template stays unknown.
+ * Finds the function that contains an OpenMP region: the last one to start above the region in its
+ * source file. All instances of a template start on one line, so in a template the name is NULL.
  */
 static struct source_frame find_region_parent(struct debug_info *info, const struct unit *unit,
                                               struct source_line region)
@@ -387,7 +400,10 @@ static const struct function_description *describe(struct debug_info *info, stru
     function->declared = die_line(&scope->die, DW_AT_decl_file, DW_AT_decl_line);
     function->called_at = die_line(&scope->die, DW_AT_call_file, DW_AT_call_line);
     function->name = name_of(info, &scope->die, &function->declared);
-    /* gcc declares its OpenMP regions nowhere, but their code starts at the directive. */
+    /*
+     * gcc gives the function of an OpenMP region no line of declaration. The first line of its code
+     * is used, which is that of the directive.
+     */
     if (!function->declared.file && !is_inlined(scope)) {
         const struct line_row *row = find_line(info, unit, scope->entry);
         function->declared = line_in_unit(&unit->skeleton, row->first_file, row->first_line);
@@ -430,7 +446,10 @@ static void add_frames(struct debug_info *info, struct unit *unit, uint32_t inde
     } else {
         add_frames(info, unit, scope->parent, function->called_at, location);
         add_frame(location, function->name, function->declared, line);
-        /* Clang's -gline-tables-only leaves only "norm" of "geo::Vec::norm(double)". */
+        /*
+         * With Clang's -gline-tables-only, an inlined "geo::Vec::norm(double)" is named just
+         * "norm", and has neither a linkage name nor a line of declaration.
+         */
         if (!function->declared.file && !linkage_name(&scope->die) &&
             !dwarf_hasattr_integrate(&scope->die, DW_AT_artificial) &&
             is_cpp(dwarf_srclang(&unit->die)))

@@ -141,7 +141,10 @@ static bool try_path(struct pool *pool, const char *path, const struct binary_ev
     else if (!strcmp(path, VDSO_PATH))
         matches = evidence->is_same_kernel;
     pool_free(file->pool);
-    /* perf reads build IDs when it finishes, and by then the program may have been rebuilt. */
+    /*
+     * perf reads build IDs only when it finishes. If the program was rebuilt during the recording,
+     * the ID therefore matches the new file, and only the inode and date reveal the change.
+     */
     bool was_rebuilt =
         evidence->is_same_kernel && !same_inode && age >= 0 && age <= evidence->duration;
     if (path == evidence->path && (!matches || was_rebuilt)) {

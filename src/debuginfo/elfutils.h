@@ -21,10 +21,14 @@ struct elf_file {
 struct debug_info {
     struct pool *pool;
     const char *compiler;
-    Dwarf *dwarf;        /* `dwarf` is NULL if the binary has no debug information. */
+    /* `dwarf` is NULL if debug information is absent, unreadable or not asked for. */
+    Dwarf *dwarf;
     Dwarf_CFI *eh_frame; /* `eh_frame` is NULL if the binary has no unwind tables. */
     bool is_power;
-    bool is_in_query; /* The flag stays set if a query has run out of memory halfway. */
+    /*
+     * `is_in_query` stays set after a query has run out of memory, so that later queries fail too.
+     */
+    bool is_in_query;
     struct span line_programs;
     enum debug_state state_outside_units;
     VEC(struct unit *) units;
@@ -66,7 +70,8 @@ static inline bool code_was_linked(uint64_t start, uint64_t end)
 /* Several lines may start at one address, and the instructions there belong to the last of them. */
 struct line_row {
     uint64_t address;
-    uint32_t first_file, first_line, file, line; /* A file is an index for dwarf_filesrc. */
+    /* A file is an index of the unit's table of files, which dwarf_filesrc turns into a path. */
+    uint32_t first_file, first_line, file, line;
 };
 
 struct line_table {

@@ -18,7 +18,10 @@ typedef VEC(struct range) range_list;
 void ranges_add(struct pool *pool, range_list *ranges, uint64_t start, uint64_t end, size_t value);
 /* The list must be sorted after the last addition, and before any search. */
 void ranges_sort(range_list *ranges);
-/* Returns the innermost range that holds the address, or NULL. The highest value wins a tie. */
+/*
+ * Returns the innermost range that holds the address, or NULL. Of ranges with the same start and
+ * end, the one with the highest `value` is returned.
+ */
 const struct range *ranges_find(const range_list *ranges, uint64_t address);
 /* Searches only the ranges before the index `limit`, none of which may start after the address. */
 const struct range *ranges_find_before(const range_list *ranges, size_t limit, uint64_t address);

@@ -66,7 +66,11 @@ static bool read_frame(Dwarf_Frame *frame, struct register_rule *rule)
     return read_expression(ops, is_stub ? 1 : count, rule) && rule->base != REGISTER_FRAME;
 }
 
-/* Tells whether the function saved the register. If not, the rule keeps its current value. */
+/*
+ * Reads the rule for one of the caller's registers, and tells whether the callee saved it in
+ * memory. If not, the register is taken to be unchanged, or for the stack pointer, to be
+ * REGISTER_FRAME.
+ */
 static bool read_register(Dwarf_Frame *frame, uint8_t number, struct register_rule *rule)
 {
     Dwarf_Op room[3], *ops;

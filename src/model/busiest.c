@@ -21,7 +21,10 @@ struct group {
     uint32_t workers;
 };
 
-/* An entry holds the costs of one symbol or place. */
+/*
+ * An entry holds what three workers spent in one symbol or place: the current worker, the busiest
+ * in the whole symbol, and the busiest in the place's own function, which may be an inlined one.
+ */
 struct entry {
     uint32_t symbol_group, function_group;
     struct share current, of_symbols_busiest, of_functions_busiest;
@@ -73,7 +76,10 @@ static double cost_of(struct share share, uint32_t worker)
     return share.worker == worker ? share.cost : 0;
 }
 
-/* Adds to a worker's share, and tells whether this is the worker's first cost there. */
+/*
+ * Adds to a worker's cost in `share`, replacing any earlier worker's cost. Returns true if this is
+ * the first cost that the worker adds to `share`.
+ */
 static bool add_cost(struct share *share, uint32_t worker, double cost)
 {
     bool is_first = share->worker != worker;
@@ -94,7 +100,10 @@ void busiest_add(struct busiest *busiest, uint32_t symbol, double cost)
     function->workers += add_cost(&function->current, busiest->worker, cost);
 }
 
-/* Returns true if no worker so far had a higher cost in the group than the current worker. */
+/*
+ * Records the current worker as the busiest in a group of places if its cost there is the highest
+ * so far, and returns whether it is the busiest. On a tie, the earlier worker stays.
+ */
 static bool update_largest(struct group *group)
 {
     if (!group->largest.worker || group->current.cost > group->largest.cost)

@@ -21,5 +21,8 @@ void busiest_end_worker(struct busiest *busiest);
  * explain. `sample_cost` is the cost of one sample, or 0 if costs are exact.
  */
 double busiest_cost(const struct busiest *busiest, uint32_t symbol, double sample_cost);
-/* Returns how many workers had a cost in the function that a symbol or place belongs to. */
+/*
+ * Returns how many workers had a cost in the function that a symbol or place belongs to, or NaN if
+ * the symbol or place had no cost. An inlined function is counted apart in each symbol.
+ */
 double busiest_workers(const struct busiest *busiest, uint32_t symbol);

@@ -60,8 +60,8 @@ void call_tree_add_tree(struct pool *pool, struct call_tree *whole, const struct
         path.weight *= scale;
         path.wall_time *= scale;
         /*
-         * A part with its own symbols is one of the few pieces of a file that threads read in
-         * parallel. Repeating a path once per piece costs less than searching for an equal one.
+         * `symbols` is given when a file was read in a few pieces by parallel threads. Storing a
+         * path again for each piece costs less than searching for an equal path.
          */
         if (symbols && is_wanted)
             store(pool, whole, path);

@@ -37,12 +37,16 @@ struct call_tree {
     bool was_too_large; /* The tree was dropped because it grew past SMALL_TREE_FRAMES. */
 };
 
-/* Adds a path. Unless `is_wanted` is set, a tree that grows past SMALL_TREE_FRAMES is dropped. */
+/*
+ * Adds a path. `is_wanted` means that an option needs call paths. Without it, a tree that grows
+ * past SMALL_TREE_FRAMES is dropped.
+ */
 void call_tree_add_path(struct pool *pool, struct call_tree *tree, struct call_path path,
                         bool is_wanted);
 /*
  * Adds the paths of `part` to `whole`, with their weights and wall times multiplied by `scale`.
- * `symbols` maps the part's symbols to the whole's, or is NULL if both use one table of symbols.
+ * `symbols` maps the part's symbols to the whole's, or is NULL if both use one table of symbols. If
+ * `part` was dropped, `whole` is dropped too.
  */
 void call_tree_add_tree(struct pool *pool, struct call_tree *whole, const struct call_tree *part,
                         const uint32_t *symbols, double scale, bool is_wanted);

@@ -6,7 +6,7 @@
 
 #include "base/number.h"
 
-/* The threshold for pruning is doubled until the tree fits. One that was 0 restarts from here. */
+/* `least_heat` is doubled until the tree fits. Since 0 cannot be doubled, it is raised to this. */
 static const double first_threshold = 0x1p-20;
 
 struct stack {
@@ -19,7 +19,11 @@ struct stack {
 struct pending_node {
     struct call_node node;
     size_t depth, first, end;
-    float heat; /* A float drops the last digits, so that rounding errors cannot break ties. */
+    /*
+     * The heat is rounded to a float, so that siblings still tie if they differ only by rounding
+     * errors.
+     */
+    float heat;
 };
 
 struct merger {
@@ -123,7 +127,10 @@ struct merged_tree merge_call_trees(struct pool *pool, const struct merge_reques
         struct call_path sum = call_tree_sum(&request->trees[column]);
         for (uint32_t i = 0; i < request->trees[column].paths.count; i++) {
             struct call_path path = call_tree_path(&request->trees[column], i);
-            /* The leaf of a pruned path is not known, so a bottom-up tree cannot place it. */
+            /*
+             * A bottom-up tree starts from leaves. A pruned path has lost its leaf, so its cost
+             * counts as pruned at the root.
+             */
             size_t depth = request->is_bottom_up && path.is_pruned ? 0 : path.depth;
             double heat =
                 or_zero(path.weight / sum.weight) + or_zero(path.wall_time / sum.wall_time);

@@ -8,7 +8,10 @@
 
 struct call_node {
     uint32_t parent; /* The root's parent is NO_INDEX. */
-    uint32_t frame;  /* NO_INDEX marks the root, or the sum of the pruned paths under `parent`. */
+    /*
+     * The frame is NO_INDEX in the root, and in a node that sums the paths pruned under `parent`.
+     */
+    uint32_t frame;
 };
 
 struct call_cost {
@@ -16,7 +19,10 @@ struct call_cost {
 };
 
 struct merged_tree {
-    /* The root comes first, and each node is followed by its subtree, hottest child first. */
+    /*
+     * The root comes first. Each node is followed by the sum of its pruned paths, if any, and then
+     * by its children's subtrees, hottest first.
+     */
     VEC(struct call_node) nodes;
     VEC(struct call_cost) costs;
     size_t columns; /* The tree has a column of costs for each call tree that was merged. */
@@ -33,8 +39,9 @@ struct merge_request {
     size_t columns;
     bool is_bottom_up; /* The children of a node are to be its callers, and not its callees. */
     /*
-     * A node's heat is its fraction of each column's cost, summed over the columns. Nodes under
-     * `least_heat` are pruned, and that limit is doubled until at most `most_nodes` are left.
+     * A node's heat is its fraction of the weight plus its fraction of the wall time, summed over
+     * the columns. Nodes under `least_heat` are pruned, and that limit is doubled until at most
+     * `most_nodes` are left, not counting the nodes that sum pruned paths.
      */
     double least_heat;
     size_t most_nodes;

@@ -31,10 +31,14 @@ enum merge_rule {
 /* Says how --sum combines a metric over the parts of a run, such as MPI ranks that ran at once. */
 enum parts_rule {
     PARTS_ADD,
-    PARTS_LARGEST, /* The busiest part's value is taken. sum.c does that for each metric by name. */
-    PARTS_SHARE,   /* The parts' percentages are averaged, weighted by each part's total. */
-    PARTS_TIME,    /* A symbol gets its average percentage of the slowest part's total time. */
-    PARTS_RATE,    /* A rate is the work of all parts, divided by the symbol's combined time. */
+    /*
+     * The busiest part's value is taken. A new metric with this rule needs its own code in sum.c.
+     */
+    PARTS_LARGEST,
+    PARTS_SHARE, /* The parts' percentages are averaged, weighted by each part's total. */
+    /* A symbol's time is its share, averaged over the parts, times the slowest part's total. */
+    PARTS_TIME,
+    PARTS_RATE, /* A rate is the work of all parts, divided by the symbol's combined time. */
     PARTS_MEAN,
     PARTS_DROP
 };
@@ -48,7 +52,7 @@ enum unit {
 
 struct metric_info {
     const char *key;    /* JSON and CSV name the metric by its key. */
-    const char *option; /* The option --metric takes a shorter name than JSON does. */
+    const char *option; /* --metric accepts this name, often a shorter one, as well as the key. */
     const char *title;
     enum merge_rule merge;
     enum parts_rule parts;

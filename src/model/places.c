@@ -57,7 +57,11 @@ static struct source_range without_lone_ends(const struct source *lines,
 struct source_range loop_own_range(struct pool *pool, const struct loop *loop,
                                    struct source_range function_start)
 {
-    const uint32_t widest_gap = 9; /* A wider gap in the lines separates two functions. */
+    /*
+     * Lines of a loop with more than this many lines between them are taken to be in different
+     * functions.
+     */
+    const uint32_t widest_gap = 9;
     struct source_range best = NO_RANGE;
     source_range_list clusters = source_ranges_of(pool, loop->lines, widest_gap);
     VEC_EACH (cluster, clusters) {

@@ -13,16 +13,27 @@ enum loop_feature {
     LOOP_DIVISIONS,
     LOOP_UNROLL_FACTOR,
     LOOP_SPEEDUP_IF_VECTORIZED,
-    LOOP_PROFILER_FEATURES, /* Later features are known only for loops that ovdiff decoded. */
+    /* The features from here on are known only for loops that ovdiff decoded. */
+    LOOP_PROFILER_FEATURES,
     LOOP_VECTOR_BITS = LOOP_PROFILER_FEATURES, /* A scalar loop has a vector width of 0. */
-    LOOP_PACKED,   /* Vector instructions do this percentage of the floating-point operations. */
-    LOOP_ELEMENTS, /* An iteration advances this many elements, if all arrays have one stride. */
+    /*
+     * Vector instructions do this percentage of the floating-point operations. A loop without such
+     * operations has 100 if it is vectorised, and otherwise 0.
+     */
+    LOOP_PACKED,
+    /*
+     * One iteration covers this many array elements. The number is known only for an innermost loop
+     * that has a single path and walks its arrays at one stride, without gaps.
+     */
+    LOOP_ELEMENTS,
     LOOP_FMAS,
     LOOP_GATHERS,             /* Scatters count as gathers. */
     LOOP_LANE_ADDITIONS,      /* Lane additions are scalar ones that sum the lanes of a vector. */
     LOOP_VECTOR_VERSION_BITS, /* A scalar loop may have a vector version of this width. */
-    LOOP_SHOWN_FEATURES,      /* Later features serve the analysis, and reports omit them. */
-    LOOP_INNERMOST = LOOP_SHOWN_FEATURES, /* An innermost loop has 1, and others 0. */
+    /* The features from here on serve the analysis, and tables omit them. */
+    LOOP_SHOWN_FEATURES,
+    /* The value is 1 for a loop with no inner loop, and otherwise 0. */
+    LOOP_INNERMOST = LOOP_SHOWN_FEATURES,
     LOOP_FINGERPRINT, /* This hash of the instructions ignores their registers and numbers. */
     LOOP_FEATURE_COUNT
 };
@@ -30,7 +41,8 @@ enum loop_feature {
 struct loop_feature_info {
     const char *key; /* The key is the feature's name in JSON. */
     const char *title;
-    bool is_often_zero; /* To stay short, JSON leaves out a decoded loop's 0 for this feature. */
+    /* To keep JSON short, a decoded loop omits such a feature when its value is 0. */
+    bool is_often_zero;
 };
 
 extern const struct loop_feature_info loop_features[LOOP_FEATURE_COUNT];
@@ -42,7 +54,8 @@ struct inlined_call {
 };
 
 struct listed_instruction {
-    uint32_t line; /* The line is in the function that has the loop, or is 0 if unknown. */
+    /* The line is in the source of the function where the loop is written, or is 0 if unknown. */
+    uint32_t line;
     const char *text;
 };
 
@@ -70,7 +83,11 @@ struct loop {
 
 /* Tells whether the loop is `outer` itself, or lies inside it. */
 bool loop_lies_in(const struct loop *loop, const struct loop *outer);
-/* Returns the lines of a profiler's loop, without those of the code that was inlined in it. */
+/*
+ * A profiler lists a loop's lines together with those of the code inlined in it. Returns the range
+ * likeliest to be the loop's own, preferably the first that reaches `function_start` or lies after
+ * it in the same file, or NO_RANGE if the loop has no lines.
+ */
 struct source_range loop_own_range(struct pool *pool, const struct loop *loop,
                                    struct source_range function_start);
 

@@ -24,14 +24,15 @@ enum figure {
     FIGURE_SAMPLING_ERROR,  /* Sampling gives the total this standard error, in percent. */
     FIGURE_SPAN,            /* The span is the time from the first sample to the last. */
     FIGURE_TRUNCATED_BELOW, /* A truncated profile omits only symbols under this percentage. */
-    FIGURE_ACTIVITY,        /* Activity is the percentage of wall time that a thread ran. */
+    FIGURE_ACTIVITY,        /* Activity is the percentage of wall time that the mean thread ran. */
     /* The next three figures are scores from a profiler's static analysis of the whole program. */
     FIGURE_FLAGS_SCORE,
     FIGURE_ARRAY_ACCESS,
     FIGURE_SPEEDUP_IF_VECTORIZED,
     /*
-     * In a history, a point's standard deviation, in percent, is estimated from the scatter of its
-     * whole series. The second figure gives the degrees of freedom of that estimate.
+     * In a history, the scatter of a build's series shows how much its total varies. The run made
+     * of earlier points keeps that standard deviation here, in percent, with its degrees of
+     * freedom.
      */
     FIGURE_SERIES_NOISE,
     FIGURE_SERIES_FREEDOM,
@@ -54,15 +55,18 @@ enum fact {
     FACT_FLAGS,
     FACT_HOST,
     FACT_PROCESSOR,
-    FACT_REMARK,  /* A library user, or an older release's JSON, can supply a ready-made note. */
-    FACT_UNIT,    /* Spellings of one event, such as "cycles" and "cpu-cycles", share a unit. */
-    FACT_MEASURE, /* A total that is not CPU time has a name, such as "GPU kernel time". */
-    FACT_CAVEAT,  /* An older release's JSON says here what the total leaves out. */
+    FACT_REMARK, /* A library user, or an older release's JSON, can supply a ready-made note. */
+    FACT_UNIT,   /* Spellings of one event, such as "cycles" and "cpu-cycles", share a unit. */
+    /* A time that a tool defines in its own way has a name, such as "GPU kernel time". */
+    FACT_MEASURE,
+    /* Only JSON from an older release has a caveat, which says what the total leaves out. */
+    FACT_CAVEAT,
     FACT_COMMAND,
     FACT_DATE,
     FACT_SOURCE_DIRECTORIES, /* Directories of sampled source files are listed one to a line. */
     FACT_SOURCE_HASHES,      /* Saved JSON keeps hashes of hot source files, to detect edits. */
-    FACT_INPUT,              /* Where a run has several repeats, each records its input's path. */
+    /* A repeat that was given as NAME=FILE, or made from a timing, has its input's path here. */
+    FACT_INPUT,
     /*
      * Repeats of different runs that have the same round were measured together, and are compared
      * in pairs. The text names the recording too, so that two recordings never share a round.
@@ -74,12 +78,17 @@ enum fact {
 /* A trait is a yes-or-no property of the whole execution. */
 enum trait {
     TRAIT_FAILED,
-    TRAIT_TRUNCATED,        /* The input omits small symbols, so a missing one may have run. */
-    TRAIT_ESTIMATED,        /* The input gives no total, so it was estimated from the rows. */
-    TRAIT_UNDERCOUNTED,     /* An unknown number of samples is missing. */
-    TRAIT_THREADS_SLEPT,    /* Threads slept, so the mean thread's times overstate the work. */
-    TRAIT_USER_ONLY,        /* Time in the kernel was not sampled. */
-    TRAIT_WALL_APPORTIONED, /* The rows' wall times are estimated from their shares. */
+    TRAIT_TRUNCATED,    /* The input omits small symbols, so a missing one may have run. */
+    TRAIT_ESTIMATED,    /* The input gives no total, so it was estimated from the rows. */
+    TRAIT_UNDERCOUNTED, /* An unknown number of samples is missing. */
+    /* Threads slept, so MAQAO's times overstate parallel functions and understate serial ones. */
+    TRAIT_THREADS_SLEPT,
+    TRAIT_USER_ONLY, /* Time in the kernel was not sampled. */
+    /*
+     * Each row's wall time was not measured, but estimated as its coverage times the total wall
+     * time.
+     */
+    TRAIT_WALL_APPORTIONED,
     TRAIT_COUNT
 };
 
@@ -125,7 +134,10 @@ struct profile *profile_view(struct pool *pool, const struct profile *profile);
 struct profile *profile_with_metric(struct pool *pool, const struct profile *profile,
                                     enum metric metric, double *values);
 
-/* Stores a copy of the text as a fact, with any secrets masked. An empty text is ignored. */
+/*
+ * Stores a trimmed copy of the text as a fact, masking any secrets if the fact is the command or
+ * the flags. An empty text is ignored.
+ */
 void profile_set_fact(struct profile *profile, enum fact fact, struct span text);
 
 static inline bool profile_has(const struct profile *profile, enum metric metric)
@@ -151,7 +163,8 @@ double profile_active_time(const struct profile *profile);
 
 /* A profile's measure is its main total, with the metric whose rows add up to that total. */
 struct measure {
-    enum figure total; /* A profile with only percentages has FIGURE_COUNT for its total. */
+    /* A profile with only percentages has no total, which FIGURE_COUNT stands for here. */
+    enum figure total;
     enum metric cost;
 };
 

@@ -13,11 +13,14 @@
  */
 #define LEVEL_TITLE "the level before"
 
-/* A claim is a reason to take a run as the baseline if the user names none. The last one wins. */
+/*
+ * A claim is a reason to take a run as the baseline if the user names none. A claim later in this
+ * list beats an earlier one.
+ */
 enum baseline_claim {
     CLAIM_NONE,
     CLAIM_BY_PATH, /* The run's path ends in orig_default, QaaS's name for its reference build. */
-    CLAIM_BY_NAME, /* The run is named orig_default. */
+    CLAIM_BY_NAME, /* The run is named orig_default, as QaaS names its reference build. */
     CLAIM_SAVED    /* The run was the baseline of the saved result that it comes from. */
 };
 
@@ -37,18 +40,26 @@ typedef VEC(struct parameter) parameter_list;
 /* Tells assemble/ what to make a run's name from. */
 enum run_naming {
     NAMED_BY_PATH,       /* The name is the shortest end of the path that tells runs apart. */
-    NAMED_BY_LABEL,      /* The input named the run. */
+    NAMED_BY_LABEL,      /* The name is the label that the input itself gives the run. */
     NAMED_BY_PARAMETERS, /* The name lists the parameter values that differ between runs. */
     NAMED_BY_USER        /* The user gave the input as NAME=FILE. */
 };
 
-/* A reader fills in a run from `label` on. assemble/ then sets the members before `label`. */
+/*
+ * A reader fills in the members from `label` on, and assemble/ then sets the earlier ones. Only
+ * saved JSON also supplies `campaign` and `build`.
+ */
 struct run {
-    const char *name;     /* Reports show the run's name, which is unique. */
-    const char *origin;   /* A run's origin is the path of the input that held it. */
-    const char *campaign; /* Runs from one input form a campaign, named after that input. */
-    const char *build;    /* The build is the run's name within its campaign, or NULL. */
-    bool is_alone; /* A run is alone if its input has no other run and states no campaign name. */
+    const char *name;   /* Reports show the run's name, which is unique. */
+    const char *origin; /* A run's origin is the path of the input that held it. */
+    /*
+     * Runs from one input form a campaign, named after that input, unless saved JSON gives their
+     * campaigns.
+     */
+    const char *campaign;
+    const char *build; /* The build is the run's name within its campaign, or NULL. */
+    /* `is_alone` is set if the run's input holds no other run and names no campaign. */
+    bool is_alone;
     /* The label is the input's own name for the run, or else the input's path. */
     const char *label;
     enum run_naming naming;
@@ -67,7 +78,7 @@ struct ovdiff_profiles {
     run_list runs;
 };
 
-/* A remark lists under this key the runs that an input names but that could not be compared. */
+/* If an input has runs that could not be compared, a remark lists their names under this key. */
 #define LEFT_OUT_KEY "left_out"
 
 bool run_failed(const struct run *run);

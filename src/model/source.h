@@ -51,10 +51,13 @@ void source_ranges_join(source_range_list *ranges, uint32_t gap);
 source_range_list source_ranges_of(struct pool *pool, const struct source *source, uint32_t gap);
 /* Counts the lines of a list whose ranges do not overlap. */
 uint64_t source_ranges_size(const source_range_list *ranges);
-/* Counts the lines that two joined lists share, once `shift` is added to those of the second. */
+/*
+ * Counts the lines that are in both lists, after adding `shift` to the second list's line numbers.
+ * Both lists must have been through source_ranges_join.
+ */
 uint64_t source_ranges_shared(const source_range_list *first, const source_range_list *second,
                               int64_t shift);
-/* Returns the lines that two joined lists share, as a fraction of the lines that either has. */
+/* Returns source_ranges_shared as a fraction of the lines that are in either list. */
 double source_ranges_likeness(const source_range_list *first, const source_range_list *second,
                               int64_t shift);
 

@@ -16,10 +16,17 @@ struct sum {
     struct busiest *by_time, *by_count;
     double active_time;
     bool keeps_paths;
-    bool lacks_threshold; /* A truncated part does not say below what size it omits symbols. */
+    /*
+     * `lacks_threshold` is set if some truncated part does not say below what percentage it omits
+     * symbols.
+     */
+    bool lacks_threshold;
 };
 
-/* Counts add up over the parts. Other figures take the maximum, since the parts ran at once. */
+/*
+ * Counts and CPU time add up over the parts. Other figures take the maximum, since the parts ran at
+ * once.
+ */
 static const bool figure_adds[FIGURE_COUNT] = {
     [FIGURE_CPU_TIME] = true,     [FIGURE_EVENTS] = true,  [FIGURE_SAMPLES] = true,
     [FIGURE_LOST_SAMPLES] = true, [FIGURE_THREADS] = true, [FIGURE_PROCESSES] = true,
@@ -37,7 +44,10 @@ struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps
     return sum;
 }
 
-/* Returns a part's figure. A part that is not itself a sum counts as one part of total `size`. */
+/*
+ * Returns a part's figure. Only an earlier sum has the figures from FIGURE_PARTS on, so any other
+ * profile counts as one part, with its total, `size`, as the smallest, mean and largest.
+ */
 static double part_figure(const struct profile *part, enum figure figure, double size)
 {
     if (figure < FIGURE_PARTS || is_known(part->figures[figure]))

@@ -7,7 +7,10 @@
 struct sum;
 
 struct sum *sum_new(struct pool *pool, const struct symbols *symbols, bool keeps_paths);
-/* Adds one part to the sum. An error message names the part by `origin`. */
+/*
+ * Adds one part to the sum. A failed part adds nothing, but marks the sum as failed. An error
+ * message names the part by `origin`.
+ */
 void sum_add(struct sum *sum, const struct profile *part, const char *origin);
 /* Writes the finished sum into an empty profile. */
 void sum_finish(const struct sum *sum, struct profile *whole);

@@ -33,7 +33,7 @@ uint32_t symbols_module(struct symbols *symbols, struct span name);
 
 /* Finds or adds a source position such as "a.c:12". Returns NULL for an empty text. */
 const struct source *symbols_source(struct symbols *symbols, struct span spelling);
-/* Finds or adds one line of a file, without the file's directory. Returns NULL for line 0. */
+/* Finds or adds one line of a file, without its directory. Line 0 or an empty path gives NULL. */
 const struct source *symbols_source_line(struct symbols *symbols, struct span path, uint32_t line);
 /* Finds or adds a set of lines, after sorting and joining the ranges in place. */
 const struct source *symbols_source_set(struct symbols *symbols, source_range_list *ranges);

@@ -6,9 +6,12 @@
 
 #include "base/number.h"
 
-/* A point's loss is capped at this many standard deviations, so one outlier starts no level. */
+/*
+ * A point's loss is its squared distance from its level, in standard deviations. The distance is
+ * capped at this value, so that one outlier cannot start a level.
+ */
 static const double cost_cap = 3;
-/* A point is an outlier from this many standard deviations on. */
+/* A point more than this many standard deviations away is an outlier. */
 static const double outlier_distance = 4;
 /* For normal noise, this factor turns a median absolute deviation into a standard deviation. */
 static const double deviations_per_mad = 1.4826;
@@ -17,7 +20,10 @@ static const double least_deviation = 0.002;
 /* The search tries this many possible levels within each standard deviation. */
 static const double levels_per_deviation = 4;
 
-/* Returns the loss that a step must save. In simulation, under 5% of flat series get a step. */
+/*
+ * Returns by how much a step must lower the total loss of a series of `count` points to be
+ * accepted. In simulation, under 5% of flat series then get a false step.
+ */
 static double penalty(size_t count)
 {
     return fmax(3 * log((double)count) + 4, cost_cap * cost_cap + 2);
@@ -43,8 +49,8 @@ static size_t count_near(struct sample distances)
 
 /*
  * Estimates the noise from the jumps between neighbouring points, since a step disturbs only one
- * jump. Large jumps are ignored unless they are over a third of all: such a series alternates
- * between speeds, which must not be taken for steps.
+ * jump. Large jumps are ignored, unless there are more than four and they are over a third of all.
+ * The series then alternates between speeds, which must not be taken for steps.
  */
 static double deviation_of(struct pool *pool, struct sample series)
 {
@@ -58,10 +64,13 @@ static double deviation_of(struct pool *pool, struct sample series)
                 least_deviation);
 }
 
-/* A candidate is a possible level, with the cheapest segmentation so far that ends on it. */
+/*
+ * A candidate is a value that the latest level might have. Its cost is the least loss, with the
+ * penalties for steps, of any split of the points so far whose last level has that value.
+ */
 struct candidate {
     double level, cost;
-    uint32_t start; /* The last segment starts at this point. */
+    uint32_t start; /* The candidate's level starts at this point of the series. */
 };
 
 typedef VEC(struct candidate) candidate_list;

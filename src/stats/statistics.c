@@ -41,7 +41,7 @@ static double incomplete_beta(double x, double a, double b)
     if (x > (a + 1) / (a + b + 2))
         return 1 - incomplete_beta(1 - x, b, a);
     double fraction = 1;
-    /* The fraction needs more terms as the square root of its parameters grows. */
+    /* The number of terms that the fraction needs grows with the square root of a + b. */
     for (int step = 40 + (int)(4 * sqrt(a + b)); step > 0; step--) {
         double m = floor(step / 2.0);
         double term = step % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
@@ -101,7 +101,10 @@ struct sample sample_without_outlier(struct sample sorted, double least_gap)
     struct moments rest = moments_of(others);
     double t =
         (values[is_high ? last : 0] - rest.mean) / sqrt(rest.variance * (1 + 1 / rest.count));
-    /* Dropping ordinary noise would narrow intervals, so a small gap needs stronger proof. */
+    /*
+     * Dropping a value that is only noise would make the interval too narrow. So a value whose gap
+     * from its neighbour is small must pass a stricter test to be dropped.
+     */
     double level = gap > 5 * least_gap ? SIGNIFICANCE_LEVEL : 0.001;
     return student_tails(t, rest.count - 1) * (double)sorted.count < level ? others : sorted;
 }

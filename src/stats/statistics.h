@@ -48,9 +48,12 @@ typedef VEC(struct index_pair) index_pairs;
 struct estimate {
     double difference; /* The difference is NaN if there were too few values. */
     double standard_error, degrees_of_freedom;
-    /* The caller can widen the interval for an error that repeats do not show, such as rounding. */
+    /*
+     * A caller can set a floor on the interval's half-width here, to cover an error that repeats do
+     * not show, such as rounding.
+     */
     double least_half_width;
-    size_t pairs; /* Samples that were taken as independent have 0 pairs. */
+    size_t pairs; /* A paired test had this many pairs. Welch's test leaves 0. */
 };
 
 /*
@@ -74,7 +77,8 @@ void adjust_benjamini_hochberg(struct pool *pool, double *p_values, size_t count
 id_list find_change_points(struct pool *pool, struct sample series);
 
 struct series_noise {
-    struct scatter scatter; /* The scatter covers only the points that lie near their level. */
+    /* The scatter is measured without the points that lie far from their level. */
+    struct scatter scatter;
     id_list outliers; /* Points far from their level are outliers only if such points are rare. */
     double deviation; /* The standard deviation covers all points but the outliers. */
 };
@@ -83,8 +87,9 @@ struct series_noise {
 struct series_noise series_noise(struct pool *pool, struct sample series, const id_list *starts);
 
 /*
- * Tells whether something that happened `times` among `points` is rare. A series that often reaches
- * some value simply varies that much, so the value is neither an outlier nor a change.
+ * Tells whether something that happened at `times` of a series' `points` is rare: at most once, or
+ * at most one time in ten. A value that a series reaches more often is part of its normal
+ * variation, and is neither an outlier nor a change.
  */
 static inline bool is_rare(size_t times, size_t points)
 {
