@@ -19,11 +19,13 @@ struct page_words {
 
 /* The overview holds the parts of a report that depend on the kind of plan. */
 struct overview {
-    const char *subject; /* The page shows this line above the verdict, or a default if NULL. */
+    /* The page shows the subject above the verdict. If it is NULL, page_subject makes a default. */
+    const char *subject;
     const struct grid *table; /* Unless NULL, this table is shown in place of the ranking. */
     bool hides_functions;     /* A plan may leave the table of functions out of the report. */
     bool hides_waterfalls;    /* A waterfall is the page's chart of one change, by function. */
-    bool has_fixed_baselines; /* Fixed baselines remove the page's menu of other baselines. */
+    /* With fixed baselines, the page has no menu for choosing another baseline. */
+    bool has_fixed_baselines;
     /* The page's list of input files is made from these runs. */
     const struct run *inputs;
     size_t input_count;
@@ -33,7 +35,10 @@ struct overview {
 struct ovdiff_comparison {
     struct pool *pool;
     const ovdiff_profiles *profiles;
-    /* A whole comparison has dropped or merged no run, repeat or row that was read. */
+    /*
+     * A comparison is whole if it has dropped or merged no run, repeat or row that was read. Only
+     * then may its JSON overwrite one of its inputs.
+     */
     bool is_whole;
     struct diff diff; /* For --history, the diff compares the newest point with earlier ones. */
     struct selection shown;

@@ -8,7 +8,8 @@ enum {
     RANKING_LINES = 10,
     PROFILE_LINES = 20,
     WATERFALL_LINES = 8,
-    HEAVIEST_LINES = 2 /* This many of the heaviest functions get a line even if unchanged. */
+    /* By default, this many of the costliest functions get a line even if they have not changed. */
+    HEAVIEST_LINES = 2
 };
 
 /*
@@ -174,7 +175,9 @@ static void choose_lines(struct pool *pool, const struct diff *d, const ovdiff_o
     const row_list *rows = folds ? &d->table->contributors : &shown->chosen;
     size_t folded_lines = e->plan.count == 2 ? PAIR_LINES : RANKING_LINES;
     size_t most = most_shown(shown, folds ? folded_lines : PROFILE_LINES);
-    /* A table by file, module or category has few rows, so it has room for much smaller rows. */
+    /*
+     * A table by file, module or category has few rows, so even rows of very little cost are shown.
+     */
     double least_pct = grouping_is_coarse(grouping) ? WORTH_SHOWING_PCT / 50 : WORTH_SHOWING_PCT;
     if (options->top || options->all || narrowed)
         least_pct = 0;

@@ -4,7 +4,8 @@
 #include "compare/contributions.h"
 
 /*
- * A row with less than this percentage of every run's total is shown only if an option asks for it.
+ * By default, the table of functions in text and Markdown leaves out a function that has less than
+ * this percentage of every run's total, unless it is the costliest.
  */
 #define WORTH_SHOWING_PCT 0.5
 
@@ -20,10 +21,12 @@ struct selection {
     enum metric metric;
     bool metric_was_chosen;
     bool was_asked_for; /* An option such as --top or --metric asks for the table of functions. */
-    row_list chosen;    /* JSON and CSV list the rows that --filter and --top have chosen. */
+    /* JSON, CSV and the page list the rows that --filter, --function and --top have chosen. */
+    row_list chosen;
     row_list dashboard_rows; /* Formats for dashboards list only hot rows by default. */
     row_list detailed;       /* Each row that --function names gets a detailed section. */
-    line_list lines;         /* Text and Markdown show the lines as their table of functions. */
+    /* In text and Markdown, the table of functions consists of these lines. */
+    line_list lines;
     bool lines_add_up, shows_all, has_all_rows;
     size_t top, hidden_rows;
 };
@@ -40,8 +43,8 @@ void select_by_name(struct pool *pool, const struct diff *d, const ovdiff_option
                     struct selection *shown);
 
 /*
- * Returns lines that add up to each run's change in total: up to `most` rows that have at least
- * `least_pct` of some run's total, then the kernel and the remainders.
+ * Returns lines that add up to each run's change in total: up to `most` rows, then the kernel and
+ * the remainders. Every row but the costliest must have `least_pct` of some run's total.
  */
 line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, double least_pct);
 /*
@@ -49,8 +52,8 @@ line_list lines_of_change(struct pool *pool, const struct diff *d, size_t most, 
  */
 line_list lines_of_waterfall(struct pool *pool, const struct diff *d);
 /*
- * Appends a line for any wall time that the profile does not cover, and one for everything else, so
- * that the lines add up to each run's total.
+ * Appends a line for the wall time that the profile does not cover, unless that is small, and one
+ * for everything else, so that the lines add up to each run's total.
  */
 void lines_add_sums(struct pool *pool, const struct diff *d, line_list *lines);
 /* After each line that sums functions, such as "OpenMP runtime", lists those functions nested. */

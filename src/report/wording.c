@@ -9,7 +9,7 @@ static const char *count_text(struct pool *pool, double value, const char *plus)
     size_t prefix = 0;
     for (value /= 1000; fabs(value) >= 999.95 && prefixes[prefix + 1]; prefix++)
         value /= 1000;
-    /* Four digits are shown, however many of them stand before the point. */
+    /* A large count has four significant digits, as in 1.200G, 12.00G and 120.0G. */
     int places = 3 - (fabs(value) >= 9.9995) - (fabs(value) >= 99.995);
     return pool_printf(pool, "%s%.*f%c", plus, places, value, prefixes[prefix]);
 }

@@ -22,7 +22,10 @@ const char *change_text(struct pool *pool, double pct);
 /* Returns a judgement's change in percent, or as an amount where the baseline is zero. */
 const char *signed_change_text(struct pool *pool, const struct evidence *e,
                                const struct judgement *change);
-/* Returns "6.0% more wall time (±0.4%)", with "than OTHER" unless that is NULL. */
+/*
+ * Returns a text such as "6.0% more wall time (±0.4%)" or "2.1 times the wall time". The text also
+ * names `other`, the run that is compared with, unless that is NULL.
+ */
 const char *margin_text(struct pool *pool, const struct evidence *e, const struct judgement *change,
                         const char *other);
 /* Words a gain without saying of what: "18.0% less than OTHER", or "2.9 times as fast as OTHER". */
@@ -42,5 +45,8 @@ const char *measure_title(struct pool *pool, const struct evidence *e);
 const char *metric_title(struct pool *pool, const struct evidence *e, enum metric metric);
 const char *capitalised(struct pool *pool, const char *text);
 
-/* Returns where the reader finds a function in their source, such as "a.c:14 (was 12)", or NULL. */
+/*
+ * Returns a function's position in the user's source, such as "a.c:14 (was 12)", or NULL. A
+ * library's template gets the line that calls it, as in "from a.c:20".
+ */
 const char *position_text(struct pool *pool, const struct function *function);

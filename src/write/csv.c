@@ -4,8 +4,9 @@
 #include <csv.h>
 
 /*
- * A column never changes its position between releases, so new columns go at the end. The metrics
- * are therefore spread over three groups of columns, and these metrics start the last two groups.
+ * A column never changes its position between releases, so new columns go at the end. The metrics'
+ * columns therefore stand in three groups, with other columns between them. The macros name the
+ * first metric of the second group and of the third.
  */
 #define SECOND_METRICS METRIC_WALL_TIME
 #define THIRD_METRICS (METRIC_WALL_TIME + 1)
@@ -13,7 +14,8 @@
 /* Fields that all records of a run share are formatted once, which saves a fifth of the time. */
 struct run_fields {
     struct text name, verdict, threads, parameters;
-    struct balance unwritten; /* The records so far have left this much of the run's total. */
+    /* The run's total, less the costs of its records so far, is kept here for its last record. */
+    struct balance unwritten;
 };
 
 struct csv {
@@ -185,8 +187,8 @@ static void put_cell(struct csv *csv, const struct row *row, size_t run)
     struct cell own = cell_at(e, row, run), base = cell_at(e, row, baseline_of(e, run));
     struct change cost = cell_change(e, row, own, base, e->basis.cost);
     /*
-     * A thread waits while another works, so adding a waiting function's cost would count that time
-     * twice.
+     * Where costs are the slowest thread's times, the other threads' waiting overlaps them. A
+     * waiting function therefore gets no cost, so that a run's records add up to its total.
      */
     if (row->fold == FOLD_WAITING)
         cost.value = cost.delta = ABSENT;

@@ -87,7 +87,10 @@ benchmark_list list_benchmarks(struct pool *pool, const comparison *c)
     benchmark_list list = {0};
     for (size_t run = 0; run < e->plan.count; run++) {
         const struct total *total = &e->totals[run];
-        /* Higher is better for GFLOP/s and worse for totals, so one file cannot hold both. */
+        /*
+         * A dashboard takes either higher or lower as better for a whole file. A lower total is
+         * better, so totals are left out if the metric is one such as GFLOP/s.
+         */
         if (c->diff.ranking.outcomes[run].rank && metrics[metric].worse > 0) {
             const char *name =
                 pool_printf(pool, "total %s", dashboard_short_name(pool, e->basis.measure));

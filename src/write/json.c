@@ -25,7 +25,8 @@ struct writer {
     /* The document's "loops" lists each decoded loop once, and places refer to it by its index. */
     VEC(const struct loop *) loops;
     struct map loop_indexes;
-    struct symbol_cells symbols, places; /* Both are scratch lists, reused for every cell. */
+    /* The lists of a cell's symbols and places are reused from one cell to the next. */
+    struct symbol_cells symbols, places;
 };
 
 static void write_finding(const struct writer *w, const finding *found)
@@ -277,7 +278,10 @@ static void list_loops_of_row(struct writer *w, const struct row *row)
     }
 }
 
-/* A loop that a profiler reported is described in its one place, and a decoded loop in "loops". */
+/*
+ * A loop that a profiler reported is written inside its place. A loop decoded from machine code can
+ * hold many places, so they give only its index in the document's "loops".
+ */
 static void describe_place(struct writer *w, const struct place *place)
 {
     const struct loop *loop = place->loop;
@@ -472,7 +476,10 @@ static void write_row(struct writer *w, const struct row *row)
         json_bool(json, "fastest_is_clear", row->is_clearly_fastest);
     }
     json_flag(json, "waiting", row->about->is_waiting);
-    /* A run that lacks the row has no entry in "runs", so "status" says why. */
+    /*
+     * A run that lacks the row has no entry in "runs". If its baseline has the row, "status" says
+     * whether the row is gone or may only be unlisted.
+     */
     json_open_optional(json, "status", '{');
     for (size_t run = 0; run < e->plan.count; run++)
         if (is_compared(e, run) && cell_at(e, row, baseline_of(e, run)).count &&
@@ -529,7 +536,10 @@ static double frame_index(struct pool *pool, struct frames *frames, uint32_t sym
     return index;
 }
 
-/* Writes every node except the root as [parent, frame, weight, wall time]. */
+/*
+ * Writes a repeat's call tree, with every node except the root as [parent, frame, weight, wall
+ * time]. A node that has no wall time ends after its weight.
+ */
 static void write_tree(const struct writer *w, struct frames *frames, const struct run *run,
                        size_t repeat)
 {

@@ -203,8 +203,9 @@ static void run_batch(void *batch)
 void json_items(struct json *json, size_t count, json_items_writer *write, const void *context)
 {
     /*
-     * A short array is written directly. Batches are held in memory, and a few items can be very
-     * large, such as rows with a thousand runs each.
+     * An array of few items is written directly, without threads. A thread holds its whole batch of
+     * items in memory, and even a few items can be very large, such as rows with a thousand runs
+     * each.
      */
     if (count <= LONG_ARRAY) {
         write(json, 0, count, context);

@@ -9,7 +9,11 @@
 #include "write/output.h"
 
 struct json_container {
-    size_t start; /* An empty optional container is erased from this offset in the buffer on. */
+    /*
+     * The container starts at this offset in the buffer, with its comma and key. If it is optional
+     * and stays empty, json_close cuts the buffer back to here.
+     */
+    size_t start;
     char closing_bracket;
     bool is_optional;
 };
@@ -46,5 +50,5 @@ void json_figure(struct json *json, const char *key, double number);
 
 /* Writes an array's items from `first` up to `end`. It may use no pool but json->out->pool. */
 typedef void json_items_writer(struct json *json, size_t first, size_t end, const void *context);
-/* Fills the open array with `count` items. A long array is formatted on all processors. */
+/* Fills the open array with `count` items. A long array is formatted by several threads. */
 void json_items(struct json *json, size_t count, json_items_writer *write, const void *context);

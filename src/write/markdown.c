@@ -5,9 +5,13 @@
 enum {
     MOST_RUN_COLUMNS = 6,
     WIDEST_LABEL = 100,
-    LARGEST_COMMENT = 65536, /* GitHub allows this many characters, so as many bytes always fit. */
-    FEWEST_ROWS = 4,         /* Any report fits a comment under limits_for(FEWEST_ROWS). */
-    MOST_ROWS = 4096         /* A row takes at least 16 bytes, so more never fit a comment. */
+    /*
+     * GitHub allows this many characters in a comment. Counting bytes instead errs on the safe
+     * side.
+     */
+    LARGEST_COMMENT = 65536,
+    FEWEST_ROWS = 4, /* Any report fits a comment under limits_for(FEWEST_ROWS). */
+    MOST_ROWS = 4096 /* At only 16 bytes each, this many table rows would already fill a comment. */
 };
 
 struct limits {

@@ -1,6 +1,6 @@
 /*
- * Declares the stream that a report is written to, and the output formats. A failed write ends the
- * job.
+ * Declares the stream that a report is written to, and the output formats. A failed write jumps to
+ * the public call, so writers check no results.
  */
 #pragma once
 

@@ -123,7 +123,8 @@ typedef VEC(struct table_column) column_list;
 struct layout {
     column_list columns;
     size_t room;
-    size_t widest_name, widest_title; /* A longer name is shortened, and a longer title wraps. */
+    /* A name that is wider than its limit is shortened, and a title that is wider wraps. */
+    size_t widest_name, widest_title;
     size_t most_optional; /* Only this many optional columns are kept, counting from the right. */
 };
 

@@ -6,9 +6,17 @@
 
 enum {
     ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1,
-    LONGEST_WITH_ARGUMENTS = 40, /* A longer C++ name loses its <...> and (...) at any width. */
+    /*
+     * A C++ name that is wider than this many columns is shortened even if there is room for it.
+     * Its <...> and (...) then keep little but the words that tell it from similar names.
+     */
+    LONGEST_WITH_ARGUMENTS = 40,
     MOST_ARGUMENTS_KEPT = 3,
-    SHORT_GAP = 8, /* Dropping fewer columns of a name is not worth an ellipsis. */
+    /*
+     * Dropped words are put back, if they fit, where an ellipsis would stand for fewer columns than
+     * this.
+     */
+    SHORT_GAP = 8,
     MOST_BYTES_PER_COLUMN = 8,
     LONGEST_IN_A_SENTENCE = 72,
     ROWS_IN_SENTENCES = 200,
@@ -19,7 +27,10 @@ enum {
 struct word {
     struct span text;
     size_t width;
-    /* This many names of the family have the word. A word that repeats within its name has 0. */
+    /*
+     * The frequency is how many of a family of similar names (see struct name) have the word. It is
+     * 0 for mere punctuation, and for a word that came earlier in the same name.
+     */
     uint32_t frequency;
     bool is_argument, is_kept; /* An argument is a word inside <> or (). */
 };
@@ -32,7 +43,7 @@ struct name {
     const char *text, *label;
     struct span indent; /* An indent shows that a row is nested, so it is always kept. */
     VEC(struct word) words;
-    bool is_plain; /* A plain name has no arguments and no namespace. */
+    bool is_plain; /* A plain name, such as gcc_O2, has no "::" or "<" and does not end in ")". */
     uint32_t family;
     size_t width, room; /* The width is that of the kept words, with an ellipsis for each gap. */
 };
@@ -96,8 +107,8 @@ static void split_into_words(struct labeller *labeller, struct name *name)
         bool is_full = (size_t)(at + 1 - start) >= labeller->width / 2 + (is_word(at[1]) ? 0 : 3) &&
                        !utf8_is_continuation(at[1]);
         /*
-         * An argument's word excludes the punctuation after it. Keeping "vector<" alone would leave
-         * a bracket that is never closed.
+         * Inside <> or (), a word ends before its punctuation. Otherwise a label could keep
+         * "vector<" alone, with a bracket that is never closed.
          */
         bool ends_argument = is_argument && is_word(*at) && !is_word(at[1]) && !(at[1] & 0x80);
         if (at[1] && !closes && !ends_argument && !is_full && depth == depth_before &&
@@ -147,13 +158,19 @@ static void join_family(struct labeller *labeller, struct name *name)
     map_clear(labeller->pool, &seen);
 }
 
-/* An index outside the name is not dropped, so callers may pass `first - 1` when `first` is 0. */
+/*
+ * Tells whether a word is left out of the label. An index out of range gives false, so callers can
+ * ask about the neighbours of the first and the last word.
+ */
 static bool is_dropped(const struct name *name, size_t index)
 {
     return index < name->words.count && !name->words.at[index].is_kept;
 }
 
-/* Keeps the dropped words from `first` up to `end` if there is room, and tells whether there is. */
+/*
+ * Adds the name's words from `first` up to `end` to its label, unless they are in it already.
+ * Returns false, and adds none, if the label has no room for them.
+ */
 static bool keep(struct name *name, size_t first, size_t end)
 {
     if (!is_dropped(name, first))
@@ -176,7 +193,10 @@ static int rarest_first(const void *first, const void *second)
     return a->frequency != b->frequency ? ORDER(a->frequency, b->frequency) : ORDER(a, b);
 }
 
-/* Keeps the words that some other names of the family lack. */
+/*
+ * Keeps the words that tell a name from the similar names of its family, the rarest first and as
+ * far as they fit. A C++ name keeps at most MOST_ARGUMENTS_KEPT of them.
+ */
 static void keep_distinctive_words(struct labeller *labeller, struct name *name)
 {
     VEC(struct word *) words = {0};

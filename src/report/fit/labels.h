@@ -12,10 +12,10 @@ struct labels {
 };
 
 /*
- * A long C++ name loses its template arguments and parameters, as in "std::sort<...>", except for
- * those that tell it from a name that is otherwise equal. A name that is still wider than `width`
- * columns keeps its last words and those that tell it apart. Labels that are equal even so are
- * numbered. A width of SIZE_MAX keeps every name whole.
+ * A long C++ name loses its template arguments and parameters, as in "std::sort<...>", except for a
+ * few words that tell it from a name that is otherwise equal. A name that is still wider than
+ * `width` columns keeps its last words and those that tell it apart. Labels that are equal even so
+ * are numbered. A width of SIZE_MAX keeps every name whole.
  */
 struct labels labels_fit(struct pool *pool, const string_list *names, size_t width);
 
@@ -29,5 +29,8 @@ const char *brief_label(struct pool *pool, const struct table *table, const char
 /* Shortens a name for a sentence, with no regard to other names. */
 const char *brief_name(struct pool *pool, const char *name);
 
-/* Returns the runs' names as titles, without the words that all of them start or end with. */
+/*
+ * Returns the runs' names as column titles. If any name is long or has a slash, the words that all
+ * of them start or end with are left out.
+ */
 const char **run_titles(struct pool *pool, const struct evidence *e, const id_list *runs);

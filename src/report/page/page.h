@@ -4,7 +4,10 @@
 #include "compare/why/side_by_side.h"
 #include "report/tables/grid.h"
 
-/* The page lists and quotes a source line only if it has this percentage of a run's total. */
+/*
+ * A line needs this percentage of some run's total for the page to list it under its function. A
+ * loop or line needs as much to have its source quoted.
+ */
 #define HOT_LINE_PCT 0.25
 
 /*
@@ -31,13 +34,19 @@ struct page_view {
     VEC(struct page_row) rows; /* The last row is the total. */
     struct map ids_by_term;
     id_list columns; /* The columns are the runs that did not fail, each after its baseline. */
-    /* The runs are sorted by change, with the largest gain and the largest loss first. */
+    /*
+     * The compared runs are listed here by the size of their change, except that the largest gain
+     * and the largest loss both come before the rest.
+     */
     id_list by_interest;
     VEC(struct page_loop) loops;
 };
 
 struct page {
-    /* The page opens with the first view. The others have a subset of its rows, and no gate. */
+    /*
+     * The page opens with the first view. The views for other baselines have only rows that the
+     * first has, and show no gate.
+     */
     VEC(struct page_view) views;
     size_t baselines_left_out;
     struct map ids_by_name;
@@ -46,13 +55,16 @@ struct page {
     category_list categories;
 };
 
-/* Adds the view of a comparison, with its `loops` empty. Rows under `least_weight` are left out. */
+/*
+ * Adds a comparison's view to the page, and leaves its `loops` for the caller to fill. Rows that
+ * cost less than `least_weight` in every run are left out.
+ */
 void page_add_view(struct pool *pool, struct page *page, const comparison *c, double least_weight);
 
 /* Returns the id of the view's row for a function, loop, line or sum, or else NO_INDEX. */
 uint32_t page_row_id(const struct page_view *view, struct term term);
 
-/* A passage is a piece of a sentence. One that names a row has that row's id, or else NO_INDEX. */
+/* A passage is a piece of a sentence. `row` is the id of the row that it names, or NO_INDEX. */
 struct passage {
     const char *text;
     uint32_t row;
@@ -95,5 +107,5 @@ const char *quote_line(struct quotes *quotes, const struct evidence *e, size_t r
 /* Returns the first lines of the source of a loop or line, or NULL. */
 const char *quote_hotspot(struct quotes *quotes, const struct evidence *e, size_t run,
                           struct hotspot_view hotspot);
-/* Says what was quoted, or returns an empty text if nothing was. */
+/* Says which source lines and instructions the page holds, or returns "" if it holds none. */
 const char *quotes_sentence(const struct quotes *quotes);

@@ -141,7 +141,10 @@ static id_list runs_by_interest(struct pool *pool, const struct diff *d)
         if (is_compared(d->evidence, run))
             VEC_PUSH(pool, runs, run);
     sort_most_changed_first(d, &runs);
-    /* If a loss comes first, the largest gain is moved to second place, and vice versa. */
+    /*
+     * If the largest change is a loss, the largest gain is moved to second place, and vice versa,
+     * so that the list starts with one of each.
+     */
     for (size_t i = 1; i < runs.count; i++) {
         uint32_t run = runs.at[i];
         bool first_gains = d->ranking.outcomes[runs.at[0]].change.verdict == VERDICT_FASTER;

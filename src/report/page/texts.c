@@ -1,4 +1,4 @@
-/* Words the page's titles and captions, and its account of what it was made from and quotes. */
+/* Words the page's titles and captions, lists its inputs, and quotes source lines for it. */
 #include "report/page/page.h"
 #include "report/wording.h"
 
@@ -164,7 +164,10 @@ const char *quote_hotspot(struct quotes *quotes, const struct evidence *e, size_
                           struct hotspot_view hotspot)
 {
     struct source_range range = hotspot.source;
-    /* A loop decoded from machine code quotes one line, as its listing shows the other lines. */
+    /*
+     * Only the first source line of a loop decoded from machine code is quoted here, since the page
+     * shows its lines beside their instructions.
+     */
     size_t most = hotspot.loop && !hotspot.loop->is_decoded ? MOST_LINES_OF_A_LOOP : 1;
     struct text text = {.pool = quotes->pool};
     for (uint32_t line = range.first; line <= range.last && line - range.first < most; line++) {

@@ -142,7 +142,10 @@ void history_overview(struct pool *pool, comparison *c)
     replace_ranking(c, &grid,
                     pool_printf(pool, "A history of %s, up to %s", d->evidence->basis.measure,
                                 VEC_LAST(history->points)));
-    /* The table of functions is about the newest point, so it is shown only if that has changed. */
+    /*
+     * The table of functions is about the newest point, so by default it is shown only if some
+     * build has changed there, or may have.
+     */
     c->overview.hides_functions = !changed;
     c->overview.hides_waterfalls = false;
     /*

@@ -28,7 +28,10 @@ void overview_make(struct pool *pool, comparison *c)
                             pool_printf(pool, "By %s", grouping_names[c->diff.table->grouping]),
                             {"waterfalls", "Changes", "What explains each change"},
                             "the baseline's total to each build's own"};
-    /* Runs with no total in common have no verdicts, and only a ranking's headline can say so. */
+    /*
+     * Runs with no total in common, such as seconds and cycles, cannot be ranked. Only the plain
+     * ranking's headline has words for that, so it is used for every kind of plan.
+     */
     makers[is_ranked(e) ? e->plan.kind : PLAN_RANKING](pool, c);
     c->overview.hides_functions &= !c->shown.was_asked_for;
     c->overview.hides_waterfalls &= !c->shown.was_asked_for;

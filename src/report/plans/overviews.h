@@ -4,15 +4,19 @@
 #include "report/tables/grid.h"
 #include "report/wording.h"
 
-/* Sets the summary and the changes in c->sentences, and any members of c->overview that differ. */
+/*
+ * An overview maker sets the summary and the changes in c->sentences. It also overrides any
+ * defaults in c->overview that do not suit its kind of plan.
+ */
 typedef void overview_maker(struct pool *pool, comparison *c);
 
 overview_maker ranking_overview, campaigns_overview, groups_overview, scaling_overview,
     history_overview;
 
 /*
- * Makes the grid the report's first table, and hides the table of functions. `subject` says what is
- * compared, as in "How wall time scales with threads".
+ * Makes the grid the report's first table, and hides the table of functions, the page's waterfall
+ * charts and its menu of baselines. `subject` says what is compared, as in "How wall time scales
+ * with threads".
  */
 void replace_ranking(comparison *c, struct grid *grid, const char *subject);
 

@@ -21,7 +21,11 @@ static const char *size_text(struct pool *pool, double pct)
  */
 struct effect {
     double pct;
-    const char *context; /* The context is the other settings, such as "gcc", or NULL for all. */
+    /*
+     * The context names the other parameters' values, such as "gcc", under which the effect was
+     * seen. It is NULL if the effect is alike under all of them.
+     */
+    const char *context;
     bool is_change, is_tie;
 };
 

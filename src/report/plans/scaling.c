@@ -100,7 +100,7 @@ static void explain_curve(struct pool *pool, const struct diff *d, const struct 
         VEC_PUSH(pool, *explanations, explanation);
 }
 
-/* Formats two numbers, or returns NULL unless both are known. */
+/* Prints two numbers with a format such as "%.2f to %.2f", or returns NULL if either is NaN. */
 static const char *pair_text(struct pool *pool, const char *format, double first, double second)
 {
     return is_known(first + second) ? pool_printf(pool, format, first, second) : NULL;

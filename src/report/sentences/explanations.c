@@ -4,7 +4,7 @@
 
 /*
  * If more runs than this have changed, a ranking explains only its fastest and its slowest run.
- * Campaigns and histories explain this many of their largest changes.
+ * Campaigns and histories explain this many of their largest changes, unless --all is given.
  */
 static const size_t most_explained = 3;
 
@@ -210,7 +210,10 @@ static const char *word_reason(struct pool *pool, const struct diff *d, size_t r
     const struct evidence *e = d->evidence;
     struct text text = {.pool = pool};
     SAY(&text, "%s", brief_label(pool, d->functions, reason->function->label));
-    /* The function's own change is left out if the explanation's first sentence has given it. */
+    /*
+     * The explanation's first sentence gives the change of up to two functions, so a reason gives
+     * its function's change only if that function is not one of them.
+     */
     const struct term *named = d->main_terms[run].at;
     if (named[0].row != reason->function && named[1].row != reason->function)
         SAY(&text, "%s %s %s%s", metrics[e->basis.cost].unit == UNIT_SECONDS ? "takes" : "costs",
@@ -337,7 +340,10 @@ explanation_list explain_changes(struct pool *pool, const struct diff *d, bool s
     bool only_largest = are_many && !only_extremes && !shows_all;
     if (only_largest)
         sort_most_changed_first(d, &changed);
-    /* One screen has room for two reasons of a single change, or one each of a few changes. */
+    /*
+     * To keep the report on one screen, a run gets two reasons if it alone has changed, and
+     * otherwise one. If many runs of campaigns or a history have changed, they get none.
+     */
     size_t most_reasons = changed.count == 1 ? 2 : 1;
     if (are_many && !only_extremes)
         most_reasons = 0;

@@ -5,7 +5,7 @@
 
 static const size_t most_sentences_of_a_kind = 4;
 
-/* Load imbalance can be found as a cause or as a note, and both tables below use this phrase. */
+/* Load imbalance can be found as a cause or as a note, and has this phrase in both cases. */
 static const char uneven_work[] =
     "[{?needs_run}In {run}, ]{function} {spread}. [{!waiting_in}The rest wait]"
     "[{?waiting_in=mpi}The time in MPI includes waiting]"
@@ -48,7 +48,10 @@ static const struct phrase part_phrases[] = {
     {0},
 };
 
-/* Notes are printed in the order of these rows. A kind with no row reaches only JSON. */
+/*
+ * Notes are printed in the order of these rows. A kind with no row is not printed as a note, though
+ * JSON lists it and a headline may use it.
+ */
 static const struct phrase note_phrases[] = {
     /* Remarks from --record. */
     {"setup_failed", "The set-up of <{run}> {cause}. Mend it, and record again."},
@@ -312,7 +315,10 @@ static struct subject describe(struct pool *pool, const struct diff *d, const fi
     subject_number(&s, "is_alone",
                    finding_number(found, "others_time_s") <
                        finding_number(found, "max_time_s") / 100);
-    /* The --alias option is spelt out only if the two names need no quoting or escaping. */
+    /*
+     * The phrase on inlining suggests a complete --alias option to paste, but only if both
+     * functions' names are short and need no quoting or escaping.
+     */
     subject_number(&s, "can_paste",
                    is_plain_name(finding_text(found, "function")) &&
                        is_plain_name(finding_text(found, "from_function")));

@@ -77,7 +77,10 @@ static bool holds(const struct subject *subject, struct span condition)
     return value.text || or_zero(value.number) != 0;
 }
 
-/* Appends a filled phrase, and tells whether it met its requirements. A missing value is "?". */
+/*
+ * Appends a filled phrase, and tells whether it met its requirements. A missing value fails the
+ * phrase if `needs_values` is set, and otherwise prints as "?".
+ */
 static bool fill(struct text *text, struct span phrase, const struct subject *subjects,
                  size_t count, bool needs_values)
 {

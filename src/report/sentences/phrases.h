@@ -27,7 +27,10 @@ struct subject {
 
 typedef VEC(struct subject) subject_list;
 
-/* A new subject has {measure}, and has {run} and {baseline} unless its run is NO_INDEX. */
+/*
+ * Both functions return a subject with a value for the blank {measure}, and for {run} and
+ * {baseline} unless the run is NO_INDEX. A finding's subject also has the finding's values.
+ */
 struct subject subject_of_run(struct pool *pool, const struct diff *d, size_t run);
 struct subject subject_of_finding(struct pool *pool, const struct diff *d, const finding *found);
 
@@ -35,8 +38,9 @@ void subject_text(struct subject *subject, const char *key, const char *text);
 void subject_number(struct subject *subject, const char *key, double number);
 
 /*
- * Blanks outside the list are filled from the first subject, and a count of 0 leaves the list
- * empty. Returns NULL if the phrase fails a requirement outside square brackets.
+ * Returns the phrase with its blanks filled, or NULL if it fails a requirement outside square
+ * brackets. <ITEM> is filled from each of `count` subjects, and all other blanks from the first
+ * subject, which must exist even if `count` is 0.
  */
 const char *fill_phrase(const char *phrase, const struct subject *subjects, size_t count);
 

@@ -16,16 +16,23 @@ typedef VEC(struct explanation) explanation_list;
 struct sentences {
     const char *summary; /* The summary gives the verdict, and is safe for a terminal. */
     explanation_list changes;
-    string_list explanations; /* JSON and the API give `changes` flattened into one list. */
-    string_list notes;        /* Notes are caveats and advice, such as that samples were lost. */
+    /*
+     * For JSON and the API, the sentences and reasons of `changes` are copied into this flat list.
+     */
+    string_list explanations;
+    string_list notes; /* Notes are caveats and advice, such as that samples were lost. */
 };
 
 /* The gate's result is worded in three lengths: all reasons, the first few, and one sentence. */
 struct gate_sentences {
     bool was_asked;
     ovdiff_gate_result result;
-    string_list reasons;  /* A gate that passed has no reasons. */
-    const char *reason;   /* The first few reasons are joined here, safe for a terminal. */
+    string_list reasons; /* A gate that passed has no reasons. */
+    /*
+     * For the API, the gate's first few reasons are joined into one text that is safe for a
+     * terminal.
+     */
+    const char *reason;
     const char *sentence; /* The sentence has one reason: "The gate failed: new is slower." */
 };
 
@@ -45,9 +52,12 @@ void say_failed(struct text *text, const struct diff *d);
 
 void sort_most_changed_first(const struct diff *d, id_list *runs);
 
-/* Explains the runs that changed, or only the few that changed most if there are many. */
+/*
+ * Explains the runs that changed, or only a few extreme ones if there are many. The list ends with
+ * the profiler's estimate of what full vectorisation could gain, if the diff has one.
+ */
 explanation_list explain_changes(struct pool *pool, const struct diff *d, bool shows_all);
-/* The explanation has a NULL sentence if the profiles do not show where the change lies. */
+/* Explains one run's change. The sentence is NULL if the run or its baseline lists no functions. */
 struct explanation explain_change(struct pool *pool, const struct diff *d, size_t run,
                                   size_t most_reasons);
 

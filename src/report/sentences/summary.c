@@ -31,7 +31,10 @@ void say_about(struct text *text, const struct diff *d, id_list runs, const char
     VEC_EACH (run, runs) {
         const struct judgement *change = &d->ranking.outcomes[*run].change;
         struct subject s = subject_of_run(pool, d, *run);
-        /* A list names up to three runs in a plain ranking, and up to four in any other report. */
+        /*
+         * A list names up to three runs, or four if the plan has several baselines, as campaigns
+         * do.
+         */
         if (!plan_has_one_baseline(&d->evidence->plan))
             s.most_listed = 4;
         subject_text(&s, "title", d->evidence->plan.entries[*run].title);
@@ -46,7 +49,7 @@ void say_about(struct text *text, const struct diff *d, id_list runs, const char
         SAY(text, "%s", fill_phrase(phrase, subjects.at, subjects.count));
 }
 
-/* Returns the runs that have the given verdict, fastest first. */
+/* Returns the runs whose corrected_verdict is the given one, fastest first. */
 static id_list runs_with(struct pool *pool, const struct diff *d, enum verdict verdict)
 {
     id_list runs = {0};

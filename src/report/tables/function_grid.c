@@ -43,7 +43,7 @@ static void add_term(struct grid *grid, const comparison *c, struct term term, s
         grid_add_figure(grid, c, run, metric, change);
 }
 
-/* A report on a single run has a column for each metric. */
+/* Fills the table for a single run, with a column for each of the main metrics that it has. */
 static void add_profile(struct grid *grid, const comparison *c)
 {
     const struct evidence *e = c->diff.evidence;

@@ -24,7 +24,7 @@ enum column_role {
     ROLE_WORD,
     ROLE_NAME, /* Names may be shortened, and are repeated in each part of a table that is split. */
     ROLE_OPTIONAL, /* A column such as the source position is dropped in a narrow terminal. */
-    ROLE_PROSE     /* Prose stands in the last column, and may be wrapped. */
+    ROLE_PROSE     /* Prose may be wrapped. For a terminal, it must stand in the last column. */
 };
 
 /* Cells are stored row by row, and row 0 holds the titles. An empty table has no columns. */
@@ -48,7 +48,7 @@ static inline const struct grid_cell *grid_at(const struct grid *grid, size_t ro
 string_list grid_titles(struct pool *pool, const struct grid *grid);
 
 void grid_column(struct grid *grid, const char *title, enum column_role role);
-/* Adds a column for each run, titled with the part of the run's name that differs. */
+/* Adds a column for each run, titled with its name as run_titles shortens it. */
 void grid_run_columns(struct grid *grid, const comparison *c, const id_list *runs);
 /* Adds the next cell. A NULL text leaves the cell empty. */
 void grid_add(struct grid *grid, const char *text, enum tone tone);
@@ -74,6 +74,7 @@ struct grid grid_finish(struct grid *grid);
 /*
  * Returns the runs that get a column: the baseline, then up to `most` others by rank, keeping the
  * fastest and the slowest. With several baselines, it returns the `most` runs that changed most.
+ * Under --all, `most` is ignored.
  */
 id_list runs_to_show(struct pool *pool, const comparison *c, size_t most);
 /* Returns all runs that are compared, each after its baseline. */
@@ -83,16 +84,24 @@ id_list ranking_runs(struct pool *pool, const comparison *c);
 
 /* Returns "new" or "gone" for a build that only one of two campaigns has, and otherwise NULL. */
 const char *build_status(const comparison *c, size_t run);
-/* Returns the run's build_status if it has one, and otherwise the name of its verdict. */
+/*
+ * Returns the run's build_status, or the name of its verdict if it has no status or is a new build
+ * that failed.
+ */
 const char *verdict_word(const comparison *c, size_t run);
 enum tone verdict_tone(const struct outcome *outcome);
 /* Returns a text such as "-1.2% to +0.4%", or NULL if there is no interval. */
 const char *interval_text(struct pool *pool, struct interval pct);
 
-/* Returns the report's first table: the ranking of the runs, or the overview's own table. */
+/*
+ * Returns the report's first table: the overview's own table, or else the ranking of the runs,
+ * which is empty for a single run with one repeat.
+ */
 struct grid ranking_grid(struct pool *pool, const comparison *c);
 /*
- * Returns the table of functions, with a row for each of c->shown.lines and a column for each run.
+ * Returns the table of functions, with a row for each of c->shown.lines and a column for each of
+ * `runs`, or for each metric if the report has one run. The table is empty if the overview hides
+ * it.
  */
 struct grid lines_grid(struct pool *pool, const comparison *c, const id_list *runs);
 

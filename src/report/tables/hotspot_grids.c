@@ -12,11 +12,11 @@ enum {
     MOST_NAMES = 3
 };
 
-/* A loop or line is shown only if it has at least this fraction of its function's cost. */
+/* Without --all, a loop or line needs this fraction of its function's cost to be shown. */
 static const double least_fraction = 0.01;
 /*
  * The hottest loop is shown line by line. If that loop has this fraction of the function's cost, a
- * table of the whole function's lines would repeat it, and is left out.
+ * table of the whole function's lines would repeat it, and is shown only under --all.
  */
 static const double dominant_fraction = 0.8;
 
@@ -27,8 +27,9 @@ struct hotspots_grid {
     const struct evidence *e;
     const struct table *table;
     id_list runs;
-    row_list shown, others; /* The heaviest hotspots are shown, and the others are added up. */
-    string_list paths;      /* The table's footnote names the source files that it quotes. */
+    /* The costliest loops or lines get a row each, and the others are added up in "the rest". */
+    row_list shown, others;
+    string_list paths; /* The table's footnote names the source files that it quotes. */
     struct map quoted_paths;
 };
 
@@ -186,8 +187,9 @@ static struct grid costs_grid(struct hotspots_grid hotspots)
                         hotspot < hotspots.shown.at + MOST_LOOPS_IN_DETAIL);
     }
     /*
-     * If costs are the slowest thread's times, there is no "rest" to show, since each loop may have
-     * a different slowest thread.
+     * The loops or lines that are not shown are added up in a row called "the rest". That row is
+     * left out if each cost is the time of the slowest thread, since different threads may be the
+     * slowest in different loops.
      */
     if (hotspots.others.count && e->basis.costs_add_up) {
         add_costs(&hotspots, "the rest", &hotspots.others);
@@ -226,7 +228,7 @@ static enum side numbering_side(const struct aligned_line *line)
     return line->sides[SIDE_RUN].is_present ? SIDE_RUN : SIDE_BASELINE;
 }
 
-/* Gives "7", or "7 (now 9)" where an edit has moved the line. */
+/* Returns a source line's number, such as "7", or "7 (now 9)" if an edit has moved the line. */
 static const char *line_label(struct pool *pool, const struct aligned_line *line)
 {
     uint32_t before = line->sides[SIDE_BASELINE].line, now = line->sides[numbering_side(line)].line;

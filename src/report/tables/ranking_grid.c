@@ -35,7 +35,10 @@ const char *interval_text(struct pool *pool, struct interval pct)
                : NULL;
 }
 
-/* Returns the time that a run's profile covers, or NaN unless the runs are ranked by wall time. */
+/*
+ * Returns the time that a run's profile covers. Returns NaN if the profile has no such time, the
+ * run failed, or the runs are not ranked by wall time.
+ */
 static double profiled_time(const struct evidence *e, size_t run)
 {
     enum figure total = profile_measure(e->plan.runs[run].repeats.at[0]).total;
