@@ -155,8 +155,8 @@ static void name_runs(struct reading *reading, const char *name)
 }
 
 /*
- * Returns the index of the run that `incoming` adds its profiles to. Inputs with the same NAME=
- * share a run, and every other run is new.
+ * Returns the index of the run that `incoming` adds its profiles to. A run from an input with a
+ * NAME= joins an earlier such run with the same label. Every other run is new.
  */
 static size_t find_or_add_run(struct assembly *assembly, const struct run *incoming)
 {
@@ -263,7 +263,8 @@ static void add_part(struct draft *draft, const struct reading *reading, const s
 
 /*
  * Callgrind can write a file for each thread or period of a process. Fails unless all inputs cover
- * the same one, since comparing thread 1 with thread 2 or with a whole process says nothing.
+ * the same one, since comparing thread 1 with thread 2 or with a whole process says nothing. A part
+ * of a --sum counts as a whole process.
  */
 static void check_fragment(struct assembly *assembly, const struct reading *reading)
 {
@@ -301,7 +302,10 @@ static void add_input(struct assembly *assembly, struct job *job)
             add_repeats(assembly, &profiles->runs.at[at], run);
     }
     check_fragment(assembly, reading);
-    /* The input's profiles must be kept, unless a sum or a history has made its own copy. */
+    /*
+     * The runs point to the input's profiles, so their pool must outlive the job. --sum and
+     * --history have copied what they need, and let the pool be freed.
+     */
     if (!reading->is_summed && !assembly->options->history)
         pool_adopt(profiles->pool, reading->kept);
     pool_free(job->tree);
@@ -344,7 +348,10 @@ static struct profile *finish_sum(struct pool *pool, const struct draft *draft)
 {
     struct profile *whole = profile_new(pool);
     sum_finish(draft->sum, whole);
-    /* If all parts are threads or periods of one process, the figures on ranks do not apply. */
+    /*
+     * The count of parts and their smallest, mean and largest totals describe processes, such as
+     * MPI ranks. They are dropped if the parts are only threads or periods of one process.
+     */
     if (draft->processes == 1 && draft->parts > 1)
         for (enum figure figure = FIGURE_PARTS; figure <= FIGURE_LARGEST_PART; figure++)
             whole->figures[figure] = ABSENT;

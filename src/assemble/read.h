@@ -20,8 +20,9 @@ ovdiff_profiles *read_arguments(const struct argument *arguments, size_t count,
 
 /*
  * A timing is a run that has wall times and no functions, as from hyperfine, perf stat or QaaS.
- * A profiled run gets the wall times of the timing that has its name. No timing is lost: it joins
- * a run, stays a run of its own, or is named in a remark as left out.
+ * Each profiled run gets the wall times of the timing that has its name, but only if the timings
+ * can replace all wall times of all profiled runs. No timing is lost: it joins a run, stays a run
+ * of its own, or is named in a remark as left out.
  */
 void timings_join(struct pool *scratch, run_list *runs);
 /*

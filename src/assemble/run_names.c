@@ -5,7 +5,10 @@
 
 enum {
     DEEPEST_TAIL = 64, /* A path that needs more components than this to be unique is kept whole. */
-    /* A start that all commands share is dropped only if a command has more bytes than this. */
+    /*
+     * When runs are named after their commands, the words that all the commands start with are
+     * dropped only if some command is longer than this many bytes.
+     */
     SHORT_COMMAND = 24
 };
 
@@ -182,7 +185,7 @@ static void shorten_commands(struct pool *pool, parameter_list *lists, size_t co
 }
 
 /*
- * Appends a parameter's value to the start of a name, which may be NULL. A word such as "gcc"
+ * Returns `start`, the name so far or NULL, with a parameter's value appended. A word such as "gcc"
  * stands alone, but a number or an empty value needs the parameter's name: "threads=4".
  */
 static const char *add_value(struct pool *pool, const char *start, const char *name,

@@ -6,7 +6,8 @@
 /* Gives the runs of one input names that are unique within that input. */
 void run_names_within_input(struct pool *pool, run_list *runs);
 /*
- * Gives the runs of all inputs their final names. A name in two inputs gets its file as a prefix.
+ * Gives the runs of all inputs their final names. A name that two inputs use gets a prefix from its
+ * input's path, unless the user chose the name.
  */
 void run_names_across_inputs(struct pool *pool, run_list *runs);
 /* Returns a short name for each input: "mon" and "tue" for mon/t.txt and tue/t.txt. */

@@ -14,12 +14,15 @@ enum name_kind {
 
 /* A pairing holds what timings_join finds out about one run. */
 struct pairing {
-    const struct run *timing; /* A profiled run has its timing here, or NULL. */
-    bool is_joined;           /* The run is the timing of a profiled run. */
+    /* For a profiled run, `timing` is the run with the wall times of the same build, or NULL. */
+    const struct run *timing;
+    /* For a timing, `is_joined` tells whether a profiled run was paired with it. */
+    bool is_joined;
     bool is_left_out;
     /*
-     * One remark covers all the timings of an input. Its data is collected here, at the first
-     * profiled run that has a timing from that input.
+     * One remark names all the timings of an input that are left out, and another may name the
+     * input's fastest. Both are collected in the pairing of the first profiled run that has a
+     * timing from that input.
      */
     string_list left_out;
     const struct run *fastest_timing;

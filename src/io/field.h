@@ -30,10 +30,16 @@ struct number_style {
     int places;         /* No number so far has had more decimals than `places`. */
 };
 
-/* Returns the number in a field, or NaN if it is absent. Fails on any other text. */
+/*
+ * Returns the number in a field, which may end in %, or NaN if the field is absent. Fails on a
+ * negative number or any other text.
+ */
 double field_number(const struct input *input, struct number_style *style, struct span field,
                     bool is_count);
-/* Returns the largest error that printing can have caused in a number: half of its last digit. */
+/*
+ * Returns the largest error that printing can have caused in a number: half a unit of its last
+ * decimal, where the style counts as having two to six decimals.
+ */
 double number_style_rounding(const struct number_style *style);
 
 /* Returns the length in seconds of a unit such as "ns" or "msec", or NaN for any other text. */

@@ -165,7 +165,10 @@ bool input_line(struct input *input, struct span *line)
             input->line++;
             input_fail(input, "the line is longer than the limit of %d MiB", LIMIT_LINE_MIB);
         }
-        /* A long line is searched again after each read, so the buffer grows by half each time. */
+        /*
+         * Each read makes the search for the line end start over, so a long line is extended by
+         * half its length at a time.
+         */
         input_peek(input, at_most(line->length * 3 / 2, LIMIT_LINE_MIB * MEBIBYTE) + 1);
     }
     return true;

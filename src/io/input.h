@@ -40,7 +40,10 @@ struct input *input_open_descriptor(struct pool *parent, int descriptor, const c
 struct input *input_open_bytes(struct pool *parent, struct span bytes, const char *path);
 void input_close(struct input *input);
 
-/* Tells whether an input is a plain file, in which the next three functions can seek. */
+/*
+ * Tells whether the next three functions can be used on an input. They seek, so they need a regular
+ * file that is neither gzipped nor in UTF-16.
+ */
 bool input_has_ranges(const struct input *input);
 /* Returns the file offset at which the next line starts. */
 uint64_t input_offset(const struct input *input);
@@ -54,7 +57,10 @@ struct span input_peek(struct input *input, size_t wanted);
 /* Consumes bytes that input_peek has returned. */
 void input_skip(struct input *input, size_t count);
 
-/* Reads a line only if the buffer holds all of it, so that earlier lines stay valid. */
+/*
+ * Reads the next line if the buffer holds all of it, or else returns false. The buffer is never
+ * refilled here, so lines that were returned earlier stay valid.
+ */
 static inline bool input_line_buffered(struct input *input, struct span *line)
 {
     const char *start = input->buffer + input->start;
@@ -86,5 +92,5 @@ struct span input_head(struct input *input);
 struct span head_take_line(struct span *head);
 bool head_has_line(struct span head, bool (*test)(struct span line));
 
-/* Returns the text with spaces in place of no-break spaces, in a copy only if it had any. */
+/* Returns the text with spaces in place of no-break spaces. The result may or may not be a copy. */
 struct span with_plain_spaces(struct pool *pool, struct span text);

@@ -9,7 +9,8 @@ struct json_stream {
     struct input *input;
     json_t *value;
     struct text key;
-    bool expects_value; /* A value comes next, and not a comma or a closing bracket. */
+    /* The stream stands before a value, not before a comma or a closing bracket. */
+    bool expects_value;
 };
 
 static void release(void *stream)

@@ -19,5 +19,5 @@ struct opened_files *opened_files_start(struct pool *pool);
  * has the files of all its inputs.
  */
 struct opened_files *opened_files_of(struct pool *pool);
-/* Adds an open file to the list that was started for a pool, if there is one. */
+/* Adds an open regular file to the list that was started for a pool, if there is one. */
 void opened_files_note(struct pool *pool, int descriptor);

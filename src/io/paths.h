@@ -13,7 +13,7 @@ const char *path_join(struct pool *pool, const char *directory, const char *name
 const char *path_find(struct pool *pool, const char *directory, const char *name);
 /* Returns the directory that holds the path, spelt as the user typed it where possible. */
 const char *path_parent(struct pool *pool, const char *path);
-/* Returns the directory of a regular file, or NULL for a pipe. */
+/* Returns the directory of a regular file, or NULL for standard input or any other path. */
 const char *path_directory_of_file(struct pool *pool, const char *path);
 /* Resolves a path that ends in "." or "..", so that its last component is a real name. */
 const char *path_resolve_dots(struct pool *pool, const char *path);

@@ -59,7 +59,10 @@ struct span line_value(struct span line, const char *key)
     return span_trim(end == '"' || is_separator(end) ? span_take(&line, end) : line);
 }
 
-/* Counts a field, and stores it if there is room. A failure would jump through libcsv. */
+/*
+ * Counts a field, and stores it if there is room. Too many fields are reported later, by split,
+ * because a failure here would jump through libcsv.
+ */
 static void add_field(struct sheet *sheet, struct span field)
 {
     if (sheet->fields.count < sheet->fields.capacity)
@@ -69,7 +72,7 @@ static void add_field(struct sheet *sheet, struct span field)
 
 /*
  * Receives a field from libcsv. Copying the field would cost as much as parsing it, so the field
- * points into the line unless quotes or padding have changed its text.
+ * points into the line where possible, which needs a line without quotes.
  */
 static void on_field(void *bytes, size_t length, void *context)
 {

@@ -45,17 +45,25 @@ struct sheet {
     struct span line;
     struct sheet_row header, row;
     struct number_style style;
-    char separator;       /* The separator is 0 if a rule of dashes marks the columns. */
-    bool is_multiline;    /* An unclosed quote continues on the next line, and is not plain text. */
+    char separator; /* The separator is 0 if a rule of dashes marks the columns. */
+    /*
+     * If `is_multiline` is set, a quoted field may go on over several lines. Otherwise a line with
+     * an unclosed quote is split as if its quotes were plain text.
+     */
+    bool is_multiline;
     bool is_line_pending; /* `line` was read ahead, and sheet_next_line will return it again. */
 
     /* Only sheet.c uses the remaining members. */
     struct span header_line;
     VEC(struct known_column) known_columns;
-    VEC(size_t) column_ends; /* An aligned table has a column end at each of these characters. */
+    /* The columns of an aligned table end at these positions, counted in characters, not bytes. */
+    VEC(size_t) column_ends;
     VEC(struct span) fields;
     struct csv_parser *parser;
-    /* If the line has no quotes, this is the part whose fields libcsv has yet to report. */
+    /*
+     * While libcsv splits a line with no quotes, `unquoted` is the rest of that line, so that
+     * fields can point into it. Once `unquoted` is empty, fields are copied to `copies`.
+     */
     struct span unquoted;
     VEC(char) copies;
     bool row_ended;
@@ -84,9 +92,9 @@ void sheet_check_width(const struct sheet *sheet);
 /* Starts a table that stands among other text, as in a job's log. `line` must be its header. */
 void sheet_start_table(struct sheet *sheet);
 /*
- * Reads the next row after sheet_start_table, or returns false at the end of the table. The table
- * ends at a line with no number in `number_column`, if an empty line comes before it or `may_end`
- * is set. Otherwise such a line is taken for a row.
+ * Reads the next row after sheet_start_table, or returns false at the end of the table. A line with
+ * no number in `number_column` ends the table if `may_end` is set, or if it follows an empty line
+ * and does not look like a damaged row. Otherwise such a line is taken for a row.
  */
 bool sheet_next_table_row(struct sheet *sheet, size_t number_column, bool may_end);
 

@@ -12,7 +12,8 @@ struct name_table {
 
 struct function {
     struct span name, object;
-    struct source_range start; /* The format gives no function's start, so it is guessed. */
+    /* The format does not say on which source line a function starts, so guess_start guesses it. */
+    struct source_range start;
     double inclusive;
     uint32_t symbol, node;
 };
@@ -34,7 +35,7 @@ struct line_cost {
     double cost;
 };
 
-/* The call graph has a node for each function, and one more for all its recursions (f'2, f'3). */
+/* The call graph has a node for each function name, and one more for its recursions (f'2, f'3). */
 struct node {
     double self;
     uint32_t first_call; /* A node's calls form a linked list, which NO_INDEX ends. */
@@ -56,7 +57,10 @@ struct callgrind {
     struct name_table objects, files, function_names;
     /* Lines such as fn= and fl= set these members, which apply to the rows of costs that follow. */
     uint32_t object, function_file, file, context, callee;
-    /* Rows with no line number have `line_position` past their positions, where this stays 0. */
+    /*
+     * `positions` has the last row's address, line number or both. If rows have no line number,
+     * `line_position` is the index just past their positions, so the line reads as 0.
+     */
     uint64_t positions[MOST_POSITIONS + 1];
     bool row_is_call;
 
@@ -72,7 +76,10 @@ struct callgrind {
     VEC(struct node) nodes;
     VEC(struct call) calls;
     struct map function_index, context_index, node_index;
-    struct map line_index; /* Only the current context's lines are indexed, to save memory. */
+    /*
+     * `line_index` finds a source line in `lines`. To save memory, it is cleared at each fn= line.
+     */
+    struct map line_index;
 };
 
 static uint32_t numbered_name(const struct callgrind *grind, const struct name_table *table,

@@ -113,8 +113,9 @@ static void read_gprof(struct reading *reading, struct input *input)
         input_fail(input, "the flat profile has no rows; profile a longer run");
     refuse_second_report(input, has_titles);
     /*
-     * In some versions the shares add up to over 100%, so the total comes from the cumulative time.
-     * Only shares under 99%, which mean that rows are missing, are used to estimate the total.
+     * In some versions of gprof the shares add up to over 100%, so the total is the cumulative
+     * time. Only if they add up to under 99%, so that rows may be missing, is the total estimated
+     * from them.
      */
     if (costs->listed_pct >= 99)
         costs->total = cumulative;

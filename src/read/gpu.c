@@ -7,7 +7,7 @@ static const char duration_titles[] =
     "totaldurationns totaltime totaltimens totaltimeus totaltimems totaltimes totaltimensec "
     "totaltimeusec totaltimemsec totaltimesec totaltimeseconds";
 
-/* Returns the seconds in the unit of a title such as "Total Time (ms)". The default is ns. */
+/* Returns the unit of a title in seconds: 0.001 for "Total Time (ms)". No unit means ns. */
 static double unit_of(const struct input *input, struct span title)
 {
     struct span rest = span_after(title, "(");

@@ -109,8 +109,8 @@ static void add_command_parameters(struct reading *reading)
     if (last_runs.count < 2)
         return;
     /*
-     * Templates come from each command's last run, since a scan's first value is often 1, which may
-     * also occur elsewhere in the command.
+     * A template such as "./app -n {threads}" is made from the last run of each command. The first
+     * value of a scan is often 1, and any other 1 in the command would be taken for the parameter.
      */
     string_list templates = {0};
     VEC_EACH (run, last_runs)

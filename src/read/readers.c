@@ -5,7 +5,9 @@
 
 #include <unistd.h>
 
-/* The order matters only for a job's log that holds several formats: the first reader wins. */
+/*
+ * If several readers recognise an input, such as a job's log with several formats, the first wins.
+ */
 const struct reader *const readers[] = {
     &perf_data_reader,
     &hyperfine_reader,
@@ -76,7 +78,7 @@ static const struct reader *recognised_reader(struct input *input, struct span h
 {
     /* An archive or a program may hold text that a reader would take for its own. */
     bool is_binary = span_find_char(head, '\0') && !perf_data_reader.recognises(head);
-    /* The reader of saved results takes any JSON, so other tools' JSON must be refused first. */
+    /* The reader of saved results takes almost any JSON, so other tools' JSON is refused first. */
     bool is_other_json = saved_reader.recognises(head) && !span_find(head, "\"ovdiff\"");
     if (is_binary || is_other_json)
         refuse_known_file(input);

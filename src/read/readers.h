@@ -13,7 +13,7 @@ extern const struct reader *const readers[];
 /* Returns NULL if no reader has the name. */
 const struct reader *reader_find(const char *name);
 
-/* Reads reading->path: a file, a directory, or "-". */
+/* Reads reading->bytes if they are set, or else reading->path: a file, a directory, or "-". */
 void read_input(struct reading *reading);
 /* Reads the one MAQAO report, or all the experiments, in or below a directory. */
 void maqao_read_directory(struct reading *reading, const char *directory);

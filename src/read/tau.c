@@ -34,8 +34,9 @@ static uint32_t located_symbol(struct tau *tau, struct span name, struct span fi
 
 /*
  * Opari times each OpenMP construct and does not name its function: "parallelfor (loop body)
- * [OpenMP location: file:/src/a.c <251, 277>]". A loop body gets the name that old Clang gives to
- * every parallel region, so that it is matched across runs by its source line.
+ * [OpenMP location: file:/src/a.c <251, 277>]". Apart from barriers and overhead, a construct gets
+ * the name that old Clang gives to every parallel region, so that it is matched across runs by its
+ * source line.
  */
 static uint32_t openmp_symbol(struct tau *tau, struct span timer)
 {

@@ -88,8 +88,9 @@ static void read_functions(struct uprof *uprof, size_t column)
 }
 
 /*
- * Adds up a table of processes or modules as the total. A table with `cutoff` rows, the most that
- * uProf was asked to list, may lack some.
+ * Adds up a table of processes or modules, and makes the sum the run's total unless an earlier
+ * table gave as much. uProf lists at most `cutoff` rows, so a table of that length may be
+ * truncated.
  */
 static void read_total(struct uprof *uprof, size_t column, double cutoff)
 {

@@ -30,7 +30,10 @@ struct table_state {
     struct costs *costs;
     VEC(struct indented_row) stack; /* The stack holds the current row, after its callers. */
     id_list frames;
-    /* The root's value in the column CPU Time:Total stands for the whole run. */
+    /*
+     * A row's CPU Time:Total divided by `root_inclusive` is its inclusive share of the run. The
+     * divisor is the root row's value in that column, or 100 if the column has percentages.
+     */
     double root_inclusive;
     double least_implied_total;
 };
@@ -69,8 +72,8 @@ static uint32_t symbol_of(struct table_state *table, const char *suffix)
 }
 
 /*
- * Pops the rows that are indented by `indent` or more. If the last row that was read is among them,
- * it had no callees, so the total that it implies is noted.
+ * Pops the rows that are indented by `indent` or more. If any is popped, the top row was a leaf of
+ * the tree, so its `implied_total` counts towards the check for collapsed nodes in read_table.
  */
 static void pop_rows(struct table_state *table, size_t indent)
 {
@@ -161,9 +164,10 @@ static struct costs *read_table(struct reading *reading, struct sheet *sheet, bo
         read_row(&table);
     pop_rows(&table, 0);
     /*
-     * A tree with collapsed nodes lacks their callees' time, and is refused. A true leaf's self
-     * time divided by its inclusive share gives the run's total. A collapsed node's share includes
-     * its hidden callees, so there the same division gives much less than the sum of the rows.
+     * A tree that was copied with collapsed nodes lacks their callees' time, and is refused. For a
+     * true leaf, self time divided by inclusive share is the run's total. A collapsed node looks
+     * like a leaf, but its share includes its hidden callees, so the quotient is too small. A
+     * quotient well under the sum of all self times therefore reveals such a node.
      */
     if (sheet_has(sheet, TOP_DOWN_TITLES) && table.least_implied_total < 0.95 * costs->listed)
         INPUT_FAIL_FILE(

@@ -5,8 +5,8 @@
 #include "read/maqao/boxes.h"
 
 /*
- * Returns the figures that both the boxes and the by-name table give, with 0 for the rest. Boxes
- * may lack names, so equal figures are what links an entry to a function.
+ * Returns `values` with 0 for each metric that the boxes or the by-name table lack. A box may not
+ * name its functions, so its entries are matched to the table's rows by comparing these values.
  */
 static struct values shared_figures(const struct box_run *run, const struct profile *profile,
                                     struct values values)
@@ -21,8 +21,9 @@ static struct values shared_figures(const struct box_run *run, const struct prof
 }
 
 /*
- * A match counts the box entries and the profile's rows that have one set of figures. Entries with
- * names are also counted in a second match, for their figures and name together.
+ * A match counts the box entries and the by-name table's rows that have identical figures. An entry
+ * with a name is also counted in a second match, keyed by figures and name, which tells apart
+ * functions whose figures are equal.
  */
 struct match {
     const struct box_entry *first;
@@ -54,8 +55,9 @@ static void count_entry(struct match *match, const struct box_entry *entry)
 }
 
 /*
- * Gives each function of a profile the location of its box as a source, if all entries with its
- * figures agree on that. Fills `ranges` with each row's source lines, where they are known.
+ * Sets each function's source to the location of its box, such as "cg.cpp:105". That needs as many
+ * box entries as rows with the function's figures, and one location for all those entries. Fills
+ * `ranges` with each row's source lines, where they are known.
  */
 static void locate_rows(const struct box_run *run, struct reading *reading, struct profile *profile,
                         struct span *ranges)
@@ -127,7 +129,10 @@ void boxes_locate_functions(struct boxes *boxes, struct reading *reading)
             map_insert(pool, &by_name,
                        key_string(map_unique_name(pool, &box_names, run->name, "#")),
                        run - boxes->runs.at);
-    /* A function is now added again, with its source, for each run, so duplicates must be found. */
+    /*
+     * locate_rows adds a symbol with its source once for each run that has it, so from here on a
+     * symbol must be looked up before it is added.
+     */
     reading->lists_symbols_once = false;
     boxes->row_ranges = POOL_ARRAY(pool, struct span *, reading->runs.count);
     for (size_t i = 0; i < reading->runs.count; i++) {

@@ -48,7 +48,10 @@ static void read_titles(struct boxes *boxes, struct sheet_row row, size_t first)
             end++;
         struct box_run *run = run_at(boxes, boxes->titled_runs++);
         run->width = end - start;
-        /* A loop's analysis is found by the first run's titles, whichever run has the loop. */
+        /*
+         * loop_read_features looks up columns in the first run's titles and shifts them to the
+         * loop's run, so all runs need the same titles.
+         */
         if (boxes->lists_loops && run->width != boxes->runs.at[0].width)
             input_fail(boxes->sheet->input, "expected the same titles for each run");
         /* In the text export, a run that is absent from the box has only a column of ids. */

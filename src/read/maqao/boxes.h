@@ -25,7 +25,7 @@ struct box_run {
     const char *name;
     VEC(struct box_entry) entries;
     struct metric_columns columns;
-    /* The remaining members give the run's count of columns and its lines in the current box. */
+    /* In the box that is being read, the run has `width` columns and the source lines `ranges`. */
     size_t width;
     struct span ranges;
 };
@@ -48,7 +48,10 @@ struct boxes {
     bool is_compact;
 };
 
-/* Reads the sheet's row, which lies above the by-name table. `html` is NULL for text. */
+/*
+ * Reads boxes->sheet->row as a part of a box: its heading, run names, titles or entries. Other rows
+ * are ignored. `html` is that row as HTML, or NULL if the page is text.
+ */
 void boxes_read_row(struct boxes *boxes, const struct html_row *html);
 /* Adds runs whose functions are named by their boxes, for a page that has no by-name table. */
 void boxes_add_runs(const struct boxes *boxes, struct reading *reading);
@@ -57,5 +60,8 @@ box_run_list boxes_read_loops(struct input *page);
 
 /* Gives the functions of the reading's runs the source positions of their boxes. */
 void boxes_locate_functions(struct boxes *boxes, struct reading *reading);
-/* Reads the page Compare Loops, and splits each loop off the located function that holds it. */
+/*
+ * Reads the page Compare Loops, and moves each loop's cost out of its function's row, where that
+ * function can be identified. boxes_locate_functions must have been called first.
+ */
 void boxes_place_loops(const struct boxes *functions, struct reading *reading, struct input *page);

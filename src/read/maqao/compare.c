@@ -20,7 +20,7 @@ struct comparison {
     enum table_state state;
     size_t name_column, first_figure;
     VEC(enum metric) metrics;
-    /* The columns are the first run's. Run n's fields lie n places to the right of them. */
+    /* `columns` has the first run's column for each metric. Run n's column is n further right. */
     struct metric_columns columns;
     bool follows_gap;
     /*
@@ -28,7 +28,10 @@ struct comparison {
      * error, in case more functions follow.
      */
     size_t footnote_line;
-    /* A piece keeps the style that it started with, to check it. */
+    /*
+     * A thread that reads a piece of the file starts with this number style. The piece is joined
+     * only if the rows before it have left the decimal mark as it is here.
+     */
     struct number_style first_style;
 };
 
@@ -93,9 +96,9 @@ static bool ends_table(const struct comparison *page, struct sheet_row row, size
 }
 
 /*
- * A spreadsheet pads a row that has lost a field, so the row has the right width, and only an empty
- * field shows the damage. Empty fields are therefore allowed only where they stand for NA: in all
- * the metrics of a run, and in a row that has no NA.
+ * Fails if a row's empty fields suggest that it has lost a field, which its width does not show, as
+ * a spreadsheet pads short rows. Empty fields pass only as another way to write NA: all of a run's
+ * metrics must be empty together, and the row must have no literal NA.
  */
 static void check_empty_fields(const struct comparison *page, struct sheet_row row)
 {

@@ -103,7 +103,7 @@ void maqao_read_directory(struct reading *reading, const char *directory)
     refuse_several(pool, directory, &search.qaas_files);
     string_list multicore = take_multicore_reports(&search, directory);
     prefer_comparison(&search, directory);
-    /* Any number of experiments are compared, but an HTML report must be the only one. */
+    /* Several experiments may be read together, but an HTML report only if no other was found. */
     VEC_EACH (report, search.reports) {
         if (experiment_exists(pool, *report)) {
             experiment_read(reading, *report);

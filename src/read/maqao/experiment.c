@@ -113,7 +113,10 @@ static void read_loops(struct experiment *experiment, struct input *input, struc
     }
 }
 
-/* Reads a table of functions, any table of loops beside it, and the loops' analysis in `run`. */
+/*
+ * Reads a table of functions and any table of loops beside it. `run` is the directory that may have
+ * expert_loops.csv, MAQAO's analysis of those loops.
+ */
 static void read_tables(struct experiment *experiment, const char *run, struct input *functions,
                         struct profile *profile)
 {

@@ -107,7 +107,8 @@ uint32_t function_with_ranges(struct reading *reading, const struct input *input
 /*
  * Estimates the profiled time, which the table does not state. A row's time divided by its coverage
  * gives it, and the rounding of both gives a lower and an upper bound. If the rows' bounds
- * conflict, the rows of 1% or more give an average instead.
+ * conflict, the rows of 1% or more give an average instead. Without such rows, the times are
+ * summed.
  */
 static void estimate_profiled_time(struct profile *profile, double rounding)
 {
@@ -151,7 +152,7 @@ static void refine_times(struct profile *profile, double rounding)
     double one_percent = profile->figures[FIGURE_PROFILED_TIME] / 100;
     double exact = profile_sum(profile, METRIC_COVERAGE) * one_percent;
     double error = fabs(profile_sum(profile, METRIC_TIME) - exact);
-    /* If the table lacks times or coverage, `error` is NaN, and so `misleads` is false. */
+    /* If the table lacks times or coverage, `error` is NaN, which fails these comparisons. */
     bool misleads = one_percent < 1 && error > 0.05 * exact && error > 3 * rounding &&
                     error <= rounding * (double)profile->symbols.count;
     for (size_t row = 0; misleads && row < profile->symbols.count; row++)

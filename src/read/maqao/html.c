@@ -18,14 +18,21 @@ struct walker {
     char table[64];
     size_t depth, table_depth;
     bool in_field, in_code, in_span, is_loop, is_leaf;
-    double tooltip; /* The current field's index in `tooltips` is NaN if it has no tooltip. */
+    /* `tooltip` is the index in `tooltips` for the current field, or NaN if that has no tooltip. */
+    double tooltip;
     struct text text;
-    /* `text` holds the row's fields end to end and may move, so `at` is set at the row's end. */
+    /*
+     * The fields' texts lie end to end in `text`, which moves as it grows. So `fields` has only
+     * their lengths until end_row sets the pointers.
+     */
     VEC(struct span) fields;
     VEC(struct span) field_tooltips;
     size_t field_start;
 
-    /* The remaining members pass libxml2's current tag or text to a step, and keep its failure. */
+    /*
+     * handle() passes libxml2's current tag or text on in `data`, and a tag's attributes are in
+     * `attributes`. The later members record failures, to be raised once libxml2 has returned.
+     */
     struct span data;
     const xmlChar **attributes;
     bool failed, out_of_memory;
@@ -207,7 +214,10 @@ static void add_text(struct pool *pool, void *context)
 
 static bool is_past_a_limit(const struct walker *walker)
 {
-    /* libxml2's dictionary of tag names grows in large steps, so it may reach twice the limit. */
+    /*
+     * libxml2 allocates its dictionary of tag and attribute names in large steps, so the dictionary
+     * is allowed twice the limit on the names themselves.
+     */
     const size_t dictionary_limit = 2 * KIBIBYTE * LIMIT_MARKUP_NAMES_KIB;
     return walker->problems > LIMIT_MARKUP_ERRORS ||
            xmlDictGetUsage(walker->parser->dict) > dictionary_limit;
@@ -218,7 +228,10 @@ static bool must_stop(const struct walker *walker)
     return walker->failed || walker->out_of_memory || is_past_a_limit(walker);
 }
 
-/* Runs a step that may fail. A failure must not jump through libxml2, so it is kept for later. */
+/*
+ * Calls `step` on a tag or text from libxml2. A failure must not jump through libxml2, so it is
+ * caught here, and walk raises it once parsing has stopped.
+ */
 static void handle(struct walker *walker, pool_work *step, struct span data)
 {
     walker->data = data;

@@ -1,4 +1,4 @@
-/* Reads MAQAO's analysis of loops, and makes a loop a place within the row of its function. */
+/* Reads MAQAO's analysis of loops, and gives each loop a row as a place within its function. */
 #include "base/limits.h"
 #include "read/maqao/maqao.h"
 
@@ -74,8 +74,9 @@ void loop_split_off(struct reading *reading, const struct input *input, struct p
                    "functions from different runs?",
                    reading->symbols->list.at[whole].name);
     /*
-     * The loop is capped at what is left of its function. The slowest thread's time is not, since a
-     * different thread may be the slowest in each loop.
+     * A loop's time and coverage are capped at what earlier loops have left of its function's.
+     * METRIC_MAX_TIME, the slowest thread's time, is not capped, since a different thread may be
+     * the slowest in each loop.
      */
     *time = *time > time_left ? time_left : *time;
     *coverage = *coverage > coverage_left ? coverage_left : *coverage;

@@ -22,13 +22,17 @@ struct metric_columns {
 void metric_columns_add(struct metric_columns *columns, enum metric metric, size_t index);
 /* Finds the metrics among the titles from `first` to `end`. Indices count from `first`. */
 struct metric_columns metric_columns_find(struct sheet_row titles, size_t first, size_t end);
-/* Reads the sheet's row, `offset` fields right of the columns. Returns false if all are absent. */
+/*
+ * Reads the metrics in the sheet's current row into `values`. `offset` is added to each column's
+ * index, to select one of several runs in the row. Returns false if all the fields are absent.
+ */
 bool metric_columns_read(const struct metric_columns *columns, struct sheet *sheet, size_t offset,
                          struct values *values);
 
 /*
- * Returns the symbol of a function whose code has the given source ranges, "a.c:1-9,b.h:3-3". For
- * a function with enough coverage, it returns a place of that symbol which keeps all the ranges.
+ * Returns the symbol for a function whose code has the given source ranges, "a.c:1-9,b.h:3-3". If
+ * the coverage is at least 0.1%, returns that symbol's extent instead, which is a place that keeps
+ * all the ranges.
  */
 uint32_t function_with_ranges(struct reading *reading, const struct input *input, struct span name,
                               struct span module, struct span ranges, double coverage);
@@ -62,12 +66,18 @@ struct loop_analysis {
 
 /* Returns the loop that a field such as "12" or "Loop 12" names, with no features yet. */
 struct loop loop_parse(const struct input *input, struct span id);
-/* Sets the features that the sheet's row has, `offset` fields right of their titles. */
+/*
+ * Sets a loop's features, such as its vectorization, from the sheet's current row. `offset` is
+ * added to each column's index, to select one of several runs in the row.
+ */
 void loop_read_features(struct sheet *sheet, size_t offset, struct loop *loop);
-/* Tells whether the sheet's row has the level of an innermost loop. Fails if it has no level. */
+/* Tells whether the current row's Level is Innermost or Single. Fails on an unknown level. */
 bool loop_is_innermost(struct sheet *sheet);
 void loops_check_count(const struct input *input, size_t count);
-/* Moves a loop's cost out of its function's row into a new row. Fails if the cost is too large. */
+/*
+ * Moves a loop's cost out of its function's row into a new row. Fails if the loop costs clearly
+ * more than that row has left.
+ */
 void loop_split_off(struct reading *reading, const struct input *input, struct profile *profile,
                     size_t row, const struct loop *loop, struct values values);
 
@@ -85,11 +95,17 @@ void loop_analysis_read_cqa(struct loop_analysis *analysis, struct span module,
 /* summary.c reads what MAQAO records about a whole run: times, compiler, flags and machine. */
 
 struct run_setup {
-    const char *name; /* The name is the one in MAQAO's configuration, or NULL if it has none. */
-    bool is_repeat;   /* The run is one repeat of a stability study. */
+    /*
+     * The run's name in MAQAO's configuration is NULL if it is missing or a default such as run_0.
+     */
+    const char *name;
+    bool is_repeat; /* The run is one repeat of a stability study. */
 };
 
-/* Reads the files in `run`, which is shared/run_N. MAQAO 2.12 has them in `experiment` instead. */
+/*
+ * Reads the files in `run`, which is shared/run_N, and then those that MAQAO 2.12 keeps in the
+ * directory `experiment`, unless that is NULL.
+ */
 struct run_setup summary_read(struct pool *pool, const char *run, const char *experiment,
                               struct profile *profile);
 /* Reads index.html into the runs that were read from the page of functions beside it. */

@@ -36,7 +36,10 @@ static void read_title(struct single_page *page, struct span title, size_t index
         struct span start = span_between(title.at, rest.at), run_name = span_trim(rest);
         enum metric metric = column_metric(
             span_of(pool_printf(pool, "%.*s%.*s", SPAN_BRIEF(start), SPAN_BRIEF(unit))));
-        /* "Coverage" and "Time" also start longer titles, whose other words are no run's name. */
+        /*
+         * In a title such as "Coverage Excluding Loops" or "Time w.r.t. Wall Time", the words after
+         * the first are not the name of a run.
+         */
         if (metric == NO_METRIC || span_starts_like(run_name, "Excluding") ||
             span_starts_like(run_name, "w.r.t."))
             continue;

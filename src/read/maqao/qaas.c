@@ -82,8 +82,9 @@ static struct run *add_run(struct reading *reading, const struct build *build, c
 }
 
 /*
- * Adds a row of qaas_multicore.csv as a run. A scaling curve is one mode and affinity, which the
- * run takes from the row `curve`.
+ * Adds the row `build` of qaas_multicore.csv as a run, which is a point on a scaling curve. The
+ * mode and affinity that identify the curve come from the row `curve`. The two rows differ only
+ * when a one-core run is copied onto a curve.
  */
 static void add_point(struct reading *reading, const struct build *build, const struct build *curve)
 {
@@ -103,7 +104,10 @@ static void add_point(struct reading *reading, const struct build *build, const 
                           span_of(run_parameter(reading->scratch, run, "threads")));
 }
 
-/* QaaS runs a build on one core only once. With --scale, that run starts each of its curves. */
+/*
+ * Adds the rows of qaas_multicore.csv as runs. QaaS times a build on one core only once, so with
+ * --scale that row is copied as the first point of each of the build's scaling curves.
+ */
 static void add_points(struct reading *reading, const build_list *builds)
 {
     struct pool *pool = reading->scratch;

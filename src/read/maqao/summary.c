@@ -195,7 +195,10 @@ static struct span value_of_run(const struct index_page *page, struct sheet_row 
     return other >= 0 && other < (double)run ? value_of_run(page, row, (size_t)other) : NO_SPAN;
 }
 
-/* "Compilation Options" labels the flags in one table of the page, and a score in the other. */
+/*
+ * In index.html, "Compilation Options" labels the compiler's flags in the experiment's summary, but
+ * a score in the table of global metrics.
+ */
 static struct span label_of(const struct html_row *row, struct span label)
 {
     bool is_flags = title_is(label, "compilationoptions") && span_is(row->table, "_OV_exp_summary");

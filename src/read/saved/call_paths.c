@@ -3,7 +3,11 @@
 
 struct tree_node {
     uint32_t parent; /* The parent is an index in `nodes`, or NO_INDEX for an outermost frame. */
-    uint32_t frame;  /* A node with NO_INDEX here is the sum of its parent's pruned callees. */
+    /*
+     * The frame is an index in saved->frames, or NO_INDEX for a node that adds up the callees which
+     * were pruned from its parent.
+     */
+    uint32_t frame;
     double weight, wall_time;
 };
 

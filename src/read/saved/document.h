@@ -17,11 +17,15 @@ struct saved {
     struct map runs_by_name;
     VEC(struct listed_run) runs;
     size_t listed_runs;
-    VEC(struct loop *) loops; /* A loop is allocated when it is first named, and filled in later. */
+    /*
+     * A place may refer to an entry of "loops" before that entry is read, so a loop is allocated at
+     * its first mention and filled in later.
+     */
+    VEC(struct loop *) loops;
     size_t loops_read;
     VEC(struct series) series;
     VEC(struct tree) trees;
-    id_list frames; /* This list gives the symbol of each frame that the trees name. */
+    id_list frames; /* frames.at[i] is the symbol of entry i in the "frames" of "call_paths". */
 
     /* The remaining members describe the cell that is being read. */
     json_t *symbols, *places;
@@ -29,7 +33,10 @@ struct saved {
     VEC(struct inlined_call) calls;
 };
 
-/* A value of the wrong type is an error. Null or a missing key gives an empty text, or NaN. */
+/*
+ * These three functions read a member of an object. A value of the wrong type is an error, as is a
+ * negative one for saved_number. Null or a missing key gives an empty text, or NaN.
+ */
 struct span saved_text(const struct saved *saved, const json_t *object, const char *key);
 double saved_signed_number(const struct saved *saved, const json_t *object, const char *key);
 double saved_number(const struct saved *saved, const json_t *object, const char *key);

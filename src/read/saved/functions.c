@@ -13,7 +13,7 @@ static const struct source *source_at(const struct saved *saved, const json_t *o
     return symbols_source(saved->reading->symbols, saved_text(saved, object, key));
 }
 
-/* Fills saved->calls from the object's "inlined". */
+/* Reads the inlined calls of a place or a loop, its "inlined" array, into saved->calls. */
 static void read_calls(struct saved *saved, const json_t *object)
 {
     const json_t *inlined = json_object_get(object, "inlined");
@@ -105,7 +105,10 @@ uint32_t saved_read_place(struct saved *saved, const json_t *object, uint32_t sy
                           .calls = saved->calls.at,
                           .call_count = saved->calls.count,
                           .loop = find_loop(saved, saved_number(saved, object, "in_loop"))};
-    /* A loop that a profiler reported is described in its place, with its lines as "source". */
+    /*
+     * A loop that a profiler such as MAQAO reported is not in "loops". The place has it under
+     * "loop", and the place's "source" then gives the lines of the loop.
+     */
     if (json_object_get(object, "loop")) {
         struct loop loop = read_loop_features(saved, json_object_get(object, "loop"));
         loop.lines = place.source;

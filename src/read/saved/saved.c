@@ -127,7 +127,10 @@ static struct profile *read_measurement(const struct saved *saved, struct pool *
     return profile;
 }
 
-/* Returns an entry of "runs" as a run that has no rows, with its profiles in `pool`. */
+/*
+ * Reads one entry of "runs". Its profiles are allocated in `pool` and have no rows, since the rows
+ * are saved under "functions".
+ */
 static struct run read_run_members(const struct saved *saved, struct pool *pool)
 {
     struct json_stream *stream = saved->stream;
@@ -202,7 +205,10 @@ static void attach_series_noise(const struct saved *saved, const struct series *
         if (is_known(figures[FIGURE_SERIES_NOISE]))
             return;
         figures[FIGURE_SERIES_NOISE] = fmin(series->noise_pct, LARGEST_NUMBER);
-        /* Two of the points are lost as degrees of freedom: the newest, and one for the median. */
+        /*
+         * The noise has two degrees of freedom fewer than the series has points: the newest point
+         * is not part of the estimate, and the median uses up one more.
+         */
         figures[FIGURE_SERIES_FREEDOM] = fmax(1, series->points - 2);
     }
 }
@@ -261,7 +267,10 @@ static void read_member(struct saved *saved, const char *key)
 static void finish_run(const struct saved *saved, struct run *run)
 {
     VEC_EACH (profile, run->repeats) {
-        /* A result saved with --filter may lack functions of any size, not only small ones. */
+        /*
+         * An incomplete result, as from --filter, may lack functions of any cost, so there is no
+         * threshold that all the missing ones are known to lie under.
+         */
         if (!saved->is_complete) {
             (*profile)->traits[TRAIT_TRUNCATED] = true;
             (*profile)->figures[FIGURE_TRUNCATED_BELOW] = ABSENT;
@@ -323,7 +332,9 @@ static void read_saved(struct reading *reading, struct input *input)
     finish_runs(saved);
 }
 
-/* Any JSON object may be a saved result, unless it has hyperfine's key "results". */
+/*
+ * Any JSON object may be a saved result, unless its head has hyperfine's "results" and no "ovdiff".
+ */
 static bool recognises(struct span head)
 {
     head = span_trim(head);
