@@ -21,7 +21,7 @@ static struct build_change compare_build(struct pool *pool, const struct run *ru
     return change;
 }
 
-/* GCC records this flag for a build that names no processor. */
+/* GCC records this flag for a build that names no processor, so it is left out of `own_flags`. */
 static const char default_target[] = "-march=x86-64";
 
 static void compare_group(struct pool *pool, const struct evidence *e, const id_list *runs,

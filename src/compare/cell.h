@@ -34,8 +34,9 @@ enum fold {
     FOLD_OPENMP,
     FOLD_MPI,
     /*
-     * Where a function's cost is the time of its slowest thread, waiting overlaps that cost. The
-     * runtimes and other functions that wait then belong to no row's term, but to a remainder.
+     * Where a function's cost is the time of its slowest thread, the other threads wait during that
+     * time. The runtimes and other functions that wait are then no terms, and a remainder stands
+     * for them.
      */
     FOLD_WAITING
 };
@@ -44,26 +45,34 @@ enum fold {
 struct row {
     /* `about` has a NULL module or category if the row spans several. */
     const struct function *about;
-    /* `within` is the function that has the loop or line, or is NULL in other tables. */
+    /* In a table by loop or by line, `within` is the row's function. Other tables have NULL. */
     const struct function *within;
     const char *label; /* The label is the name, plus the module where two rows share a name. */
     /* The row's `count` references are sorted by run, then by repeat. */
     struct reference *references;
-    struct inclusive_figures *inclusive; /* A row that is in no call tree has NULL here. */
+    /*
+     * `inclusive` has the row's figures with its callees, or is NULL if no call tree has the row.
+     */
+    struct inclusive_figures *inclusive;
     struct function_test *tests; /* Tests are indexed by run. An untested row has NULL here. */
     double weight;               /* The weight is the row's largest cost in any run. */
     float largest_change;
     float share; /* The share is the row's largest percentage of any run's total. */
     uint32_t count;
-    /* `fastest` is the run in which a hot row costs least, or NO_INDEX if that is not known. */
+    /*
+     * Of the runs that have a hot row, `fastest` is the one where it costs least, or NO_INDEX if
+     * that is not known.
+     */
     uint32_t fastest;
-    bool is_clearly_fastest; /* The row costs more in every other run, by more than noise. */
+    /* The row costs clearly more in every other run that has it than in `fastest`. */
+    bool is_clearly_fastest;
     /* Reports list the row. An unlisted row exists only to be a term of the change in total. */
     bool is_listed;
     bool contributes; /* The row is a term, so its change counts towards the change in total. */
     /*
-     * A run may be hiding the row, by a truncated list or a lost name. The row's term then takes
-     * that run's cost for 0 if this is set, and otherwise has an unknown change.
+     * A run that lacks the row may be hiding it, in a truncated list or among samples without a
+     * symbol. If this is set, term_change takes the hidden cost for 0. Otherwise the term's change
+     * is NaN.
      */
     bool counts_if_hidden;
     bool is_hotspot; /* The row is a loop or a line, and not what is left of a function. */
@@ -111,7 +120,10 @@ static inline const struct symbol *reference_symbol(const struct evidence *e,
     return &e->symbols->list.at[reference_symbol_id(e, reference)];
 }
 
-/* Merges the cell's symbols, and returns the median over its repeats, or NaN if it has no value. */
+/*
+ * Merges the cell's symbols, and returns the median over its repeats. Returns NaN if the cell has
+ * no value, or a negative one.
+ */
 double cell_value(struct cell cell, enum metric metric);
 /*
  * Works like cell_value, but keeps a negative value. The row for what a function spends outside its
@@ -121,11 +133,11 @@ double cell_value(struct cell cell, enum metric metric);
 double cell_signed_value(struct cell cell, enum metric metric);
 double cell_value_in_repeat(struct cell cell, size_t repeat, enum metric metric);
 /*
- * Stores the cell's value in each repeat that knows it, and returns the number of values. A repeat
- * whose complete profile lacks the row has 0.
+ * Fills `values` with the cell's value in each repeat where it is known, and returns their number.
+ * If the metric is an amount or a share, a repeat that lacks the row and is not truncated gives 0.
  */
 size_t cell_repeat_values(struct cell cell, enum metric metric, double *values);
-/* Returns the cell's cost. A missing row costs 0, or NaN if a truncated list may be hiding it. */
+/* Returns the cell's cost. A missing row costs 0, or NaN if the run is truncated or failed. */
 double cell_cost(const struct evidence *e, struct cell cell);
 /* Returns the percentage of the cell's cost that is waiting, or NaN if the cell never waits. */
 double cell_waiting_pct(const struct evidence *e, struct cell cell);
@@ -162,10 +174,10 @@ struct symbol_cells {
     VEC(uint64_t) order;
 };
 
-/* Splits a cell into one part for each symbol, with the heaviest first. */
+/* Splits a cell into one smaller cell for each symbol, with the heaviest first. */
 void cell_symbols(struct pool *pool, const struct evidence *e, struct cell cell,
                   struct symbol_cells *symbols);
-/* Works like cell_symbols, but gives each place within a symbol a part of its own. */
+/* Works like cell_symbols, but splits each symbol further, into its places. */
 void cell_places(struct pool *pool, const struct evidence *e, struct cell cell,
                  struct symbol_cells *places);
 
@@ -212,8 +224,8 @@ double change_pct(struct change change);
 
 /*
  * Tells whether `run`, which lacks the row, may have it among its samples without a symbol. `other`
- * is the row's cell in another run. `run` must have more unnamed cost than that run, by at least a
- * tenth of the cell's cost.
+ * is the row's cell in another run. The unnamed cost that could belong to the row's module must be
+ * higher in `run` than in that run, by at least a tenth of the cell's cost.
  */
 bool name_may_be_lost(const struct evidence *e, const struct row *row, size_t run,
                       struct cell other);
@@ -229,6 +241,9 @@ static inline bool exceeds_noise(const struct evidence *e, struct change change,
     return fabs(change.delta) > row_noise(e, or_zero(change.value), or_zero(change.baseline), run);
 }
 
-/* Estimates the cost in `cell` less the cost in `base`, by a t-test on their repeats. */
+/*
+ * Estimates the cost in `cell` less the cost in `base`, by a t-test on their repeats. The
+ * difference is NaN if there are too few repeats.
+ */
 struct estimate estimate_cost_change(struct pool *parent, const struct evidence *e,
                                      struct cell base, struct cell cell);

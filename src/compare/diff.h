@@ -25,15 +25,19 @@ static inline bool build_differs(const struct build_change *build)
 struct diff {
     const struct evidence *evidence;
     struct ranking ranking;
-    /* The next four members are empty unless the plan's kind calls for them. */
+    /*
+     * `campaigns`, `overall` (for --by), `scaling` and `history` are empty in other kinds of plan.
+     */
     campaign_list campaigns;
     struct overall overall;
     struct scaling scaling;
     const struct history *history;
-    const struct table *functions; /* Gates and findings always use the table by function. */
-    const struct table *table;     /* `table` has the grouping that the user chose. */
-    const struct table *loops;     /* `loops` is NULL if no input has loops. */
-    const struct table *lines;     /* `lines` is NULL until diff_add_lines is called. */
+    /* The table by function is made whatever the user chose, as gates and findings need it. */
+    const struct table *functions;
+    const struct table *table; /* `table` has the grouping that the user chose. */
+    const struct table *loops; /* `loops` is NULL if no input has loops. */
+    /* `lines` is NULL until diff_add_lines is called, and stays so unless `has_lines` is set. */
+    const struct table *lines;
     bool has_lines;
     const struct build_change *builds;
     struct winner *winners; /* `winners`, `main_terms` and `reasons` are indexed by run. */
@@ -56,7 +60,11 @@ struct diff diff_make(struct pool *pool, const struct evidence *e, enum grouping
 /* Adds the table by line, which is by far the largest, and so is made only when it is needed. */
 void diff_add_lines(struct pool *pool, struct diff *d);
 
-/* Tells whether a row's change is large and beyond the noise, so that a report may colour it. */
+/*
+ * Tells whether a report may colour a row's change. A change in cost must be large and beyond the
+ * noise. A change in another metric must reach the threshold, and be one that can be called better
+ * or worse.
+ */
 bool change_is_notable(const struct diff *d, size_t run, struct change change, enum metric metric);
 
 /* A run's total and its change are given as NaN where the runs have no total in common. */
@@ -81,7 +89,7 @@ typedef VEC(struct category_cost) category_list;
 
 /*
  * Splits the totals of all runs into at most `most` categories, with the largest first and the sum
- * of the rest last. The list is empty if one category holds nearly all of every run.
+ * of the rest last. The list is empty unless two categories each have HOT_PCT of some run.
  */
 category_list break_down(struct pool *pool, const struct evidence *e, const struct table *functions,
                          size_t most);

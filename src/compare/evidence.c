@@ -16,7 +16,11 @@ struct survey {
     const char *untimed;    /* `untimed` names the first run that has no wall time. */
     const char *only_timed; /* `only_timed` names the first run with only a wall time. */
     bool lacks_span, lacks_common_total, lacks_slowest_threads;
-    bool has_setuid; /* perf cannot see into a setuid program, so CPU times then mean nothing. */
+    /*
+     * perf misses the work of a setuid program, so a total that is counted from samples cannot
+     * rank.
+     */
+    bool has_setuid;
     /*
      * The rows' times or counts cannot be read as parts of the wall time, as when they are summed
      * over threads.
@@ -282,7 +286,9 @@ index_pairs shared_rounds(struct pool *pool, const struct run *before, const str
     index_pairs pairs = {0};
     for (uint32_t i = 0; i < after->repeats.count; i++) {
         uint32_t partner = map_get(&repeats, key_string(after->repeats.at[i]->facts[FACT_ROUND]));
-        /* A round that was given twice is still one measurement. */
+        /*
+         * If `after` has the same round twice, that is still one measurement, and makes one pair.
+         */
         if (partner != NO_INDEX && map_add(pool, &paired, key_number(partner)))
             VEC_PUSH(pool, pairs, (struct index_pair){partner, i});
     }

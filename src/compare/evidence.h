@@ -21,8 +21,8 @@ extern const char *const basis_names[];
 /* The basis is the total that ranks the runs, and the metric of rows that explains that total. */
 struct basis {
     enum basis_kind kind;
-    enum figure total;   /* BASIS_SHARE has FIGURE_COUNT here. */
-    enum metric cost;    /* A row's value of this metric is called its cost. */
+    enum figure total; /* BASIS_SHARE has no total, which is marked by FIGURE_COUNT. */
+    enum metric cost;
     const char *unit;    /* Totals and costs have the same unit, such as "s", "cycles" or "%". */
     const char *measure; /* Reports call the total by this name, such as "profiled time". */
     bool threads_slept;
@@ -42,12 +42,13 @@ struct basis {
 /* A total is a run's time or count on the basis, together with its repeats and its errors. */
 struct total {
     const struct run *run;
-    double value; /* The value is the median repeat, or 100 under BASIS_SHARE, or NaN if failed. */
+    /* `value` is the median of the repeats, 100 under BASIS_SHARE, or NaN if the run failed. */
+    double value;
     double lowest, highest;
     struct sample by_repeat; /* `by_repeat` has a value or NaN for each of the run's repeats. */
     struct sample repeats;   /* `repeats` has the known values in rising order. */
     struct sample typical;   /* `typical` is `repeats` without the outlier. */
-    double outlier;          /* A run without an outlying repeat has NaN here. */
+    double outlier; /* `outlier` is the value of the outlying repeat, or NaN if there is none. */
 
     /*
      * All four errors are in the total's unit, and the sampling errors are standard errors.
@@ -64,11 +65,16 @@ struct total {
     const struct total *with_lost;
     bool is_lower_bound; /* The run lost an unknown number of samples. */
     struct total *span;  /* `span` totals the time from first to last sample, or is NULL. */
-    double parts;        /* --sum added the counts of this many profiles, such as MPI ranks. */
-    bool skipped_work;   /* The program's output suggests that it quit early. */
+    /*
+     * `parts` is the number of profiles, such as MPI ranks, whose counts --sum added. It is 1
+     * unless the basis is BASIS_EVENTS.
+     */
+    double parts;
+    bool skipped_work; /* The program's output suggests that it quit early. */
 
     double gflops, listed_pct;
-    double imbalance_pct; /* Under --sum, the largest profile exceeds the mean one by this much. */
+    /* Under --sum, the largest part exceeds the mean of the parts by this percentage. */
+    double imbalance_pct;
 };
 
 /* Samples without a symbol may belong to any function of their module. */
@@ -103,7 +109,7 @@ struct evidence *evidence_regroup(struct pool *pool, const struct evidence *e, s
 double unnamed_cost(const unnamed_list *list, const struct module *module);
 /* Returns the part of a run's wall time that its profile covers, including unlisted functions. */
 double covered_time(const struct run *run, enum metric cost);
-/* Tells whether a run lost so many samples that the costs of its rows mislead. */
+/* Tells whether a run lost 5% or more of its samples, or an unknown number of them. */
 bool total_lost_many(const struct total *total);
 /* Pairs the repeats of two runs that were measured in the same round. */
 index_pairs shared_rounds(struct pool *pool, const struct run *before, const struct run *after);
@@ -148,7 +154,10 @@ static inline const char *baseline_title(const struct evidence *e, size_t run)
     return is_reference(e, baseline) ? e->plan.title : e->plan.runs[baseline].name;
 }
 
-/* Tells whether the run failed although its baseline did not. */
+/*
+ * Tells whether the run failed while its baseline, if it has one, did not. A failure in a reference
+ * group, or of the default baseline itself, does not count.
+ */
 static inline bool has_newly_failed(const struct evidence *e, size_t run)
 {
     const struct plan_entry *entry = &e->plan.entries[run];

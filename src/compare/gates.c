@@ -17,7 +17,7 @@ struct check {
     size_t run, baseline;
     double allowed; /* A function may grow by this fraction of its cost. */
     double floor;   /* The floor is the least cost at which a function is judged. */
-    /* A function is watched if it costs as much as the floor in the run or in the baseline. */
+    /* `watched` has the functions that cost at least `floor` in the run or in the baseline. */
     row_list watched;
     struct move move;
 };
@@ -113,8 +113,8 @@ static bool is_too_much(const struct check *check, struct growth growth)
 }
 
 /*
- * Returns the least growth that is worth an undecided gate when noise cannot rule it out: the
- * growth that the user allows, plus the least cost at which a function is judged.
+ * Returns the growth that the user allows, plus the least cost at which a function is judged. Noise
+ * leaves the gate undecided only if it could hide at least this much growth.
  */
 static double growth_that_matters(const struct check *check, struct growth growth)
 {
@@ -129,7 +129,10 @@ static bool is_in_doubt(const struct check *check, struct growth growth)
            growth.most >= growth_that_matters(check, growth);
 }
 
-/* Tells whether a function that shrank could account for all of the row's excess growth. */
+/*
+ * Tells whether inlining could explain why the row grew more than is allowed. Another function must
+ * have shrunk by enough to account for that, and must have vanished unless the row appeared.
+ */
 static bool could_be_inlining(const struct check *check, const struct row *row,
                               struct change change)
 {
@@ -211,7 +214,10 @@ bool functions_are_precise(struct pool *pool, const struct evidence *e,
     struct check check = check_new(pool, e, functions, run, options);
     VEC_EACH (row, check.watched) {
         struct change change = row_change(e, *row, run, e->basis.cost);
-        /* More rounds would not bring back a name or a row that is missing. */
+        /*
+         * A run may be hiding the function, in a truncated list or without a symbol. More rounds
+         * would not reveal its cost, so they are not asked for.
+         */
         if (change.presence == PRESENT_UNKNOWN)
             continue;
         struct growth growth = net_growth(&check, *row, change);

@@ -12,7 +12,7 @@ enum objection_kind {
     OBJECTION_FAILED,
     OBJECTION_SLOWER,
     OBJECTION_FUNCTION_GREW,
-    /* The other kinds leave the gate undecided. */
+    /* The kinds from here on leave the gate undecided, which is neither a pass nor a failure. */
     OBJECTION_ONE_RUN,
     OBJECTION_NO_PAIR,
     OBJECTION_NO_BASELINE,
@@ -21,13 +21,25 @@ enum objection_kind {
     OBJECTION_NOT_RANKED,
     OBJECTION_NO_FUNCTIONS,
     OBJECTION_UNCLEAR,
-    OBJECTION_COUNTS_DIFFER,      /* Samples were lost, or the numbers of parts differ. */
-    OBJECTION_LIST_TRUNCATED,     /* A function that is not listed could be large. */
-    OBJECTION_UNNAMED,            /* A function that has no name could be large. */
-    OBJECTION_FUNCTION_HIDDEN,    /* The baseline does not show what a function cost. */
-    OBJECTION_FUNCTION_UNCLEAR,   /* A function's growth could be noise. */
-    OBJECTION_FUNCTION_IMPRECISE, /* A function seems to pass, but may have grown too much. */
-    OBJECTION_FUNCTION_MOVED      /* A function's growth could be due to inlining. */
+    /*
+     * The run lost many samples, or --sum added another number of parts for it than for its
+     * baseline.
+     */
+    OBJECTION_COUNTS_DIFFER,
+    /*
+     * The run's list of functions is truncated, and may omit one that is large enough to be judged.
+     */
+    OBJECTION_LIST_TRUNCATED,
+    /*
+     * Samples without a symbol could hide a function's growth, as they cannot be matched by name.
+     */
+    OBJECTION_UNNAMED,
+    OBJECTION_FUNCTION_HIDDEN, /* The baseline does not show what a function cost. */
+    /* A function grew too much, but noise or counts that do not compare could explain that. */
+    OBJECTION_FUNCTION_UNCLEAR,
+    /* A function's measured growth is allowed, but its interval reaches well beyond the limit. */
+    OBJECTION_FUNCTION_IMPRECISE,
+    OBJECTION_FUNCTION_MOVED /* A function's growth could be due to inlining. */
 };
 
 #define FIRST_UNDECIDED OBJECTION_ONE_RUN

@@ -18,7 +18,10 @@ struct analysis {
     const struct evidence *all;
     enum grouping grouping;
     const string_list *points;
-    /* The final diff compares these runs: each series' newest point, and the level before it. */
+    /*
+     * `judged` collects the runs of the diff that history_compare returns: each series' newest
+     * point, and a run that stands for the level before that point.
+     */
     run_list judged;
 };
 
@@ -186,7 +189,10 @@ static void make_sparkline(struct pool *pool, struct history_series *series, siz
     struct sample sorted = sample_sorted(pool, (struct sample){medians, count});
     if (!sorted.count)
         return;
-    /* The highest value is left out of the range, as one outlier would flatten all the rest. */
+    /*
+     * The highest of five or more values is left out of the range, as one outlier would flatten all
+     * the rest.
+     */
     double low = sorted.values[0], high = sorted.values[sorted.count - 1 - (sorted.count > 4)];
     series->sparkline = (struct sample){medians, count};
     series->sparkline_range = (struct interval){low, fmax(high, low * least_sparkline_range)};
@@ -223,7 +229,7 @@ static uint32_t add_level(struct analysis *a, struct history_series *series)
         level = level_run(a, track.runs.at, tail_of(&track, track.starts.count), name);
     else if (was_there) /* The build has always failed, so another failure is no regression. */
         level = level_run(a, series->inputs, (struct range){newest - 1, newest}, name);
-    else /* The build is new, or was dropped before the last two points. */
+    else /* The build has no earlier total, or is missing from both of the last two points. */
         return NO_INDEX;
     for (size_t i = 0; noise.scatter.degrees_of_freedom > 0 && i < level.repeats.count; i++) {
         double *figures = level.repeats.at[i]->figures;
@@ -279,7 +285,10 @@ struct diff history_compare(struct pool *pool, const struct evidence *all, enum 
         pool, all,
         has_levels ? plan_against_campaign(pool, a.judged.at, a.judged.count, LEVEL_TITLE)
                    : plan_unpaired(pool, a.judged.at, a.judged.count));
-    /* The plan becomes a history only after diff_make, which would otherwise call this again. */
+    /*
+     * The plan's kind is set only after diff_make, which hands any PLAN_HISTORY back to
+     * history_compare and so would recurse for ever.
+     */
     struct diff d = diff_make(pool, newest, grouping);
     newest->plan.kind = PLAN_HISTORY;
     d.history = history;

@@ -13,7 +13,7 @@ enum {
 };
 
 struct step {
-    size_t point;     /* The new level starts at this point. */
+    size_t point;     /* `point` is the index of the first point after the step. */
     struct diff diff; /* The diff's two runs, STEP_BEFORE and STEP_AFTER, are the two levels. */
 };
 
@@ -52,8 +52,9 @@ struct history_series {
 
 struct history {
     string_list points; /* The points' names are listed from the oldest on. */
-    string_list dates;  /* A point whose input gives no date has NULL. */
-    bool was_sorted;    /* The user gave the points in another order. */
+    string_list dates;  /* `dates` has each point's date, or NULL where its input gives none. */
+    /* The points were given out of order, and were sorted by the numbers in their names. */
+    bool was_sorted;
     VEC(struct history_series) series;
 };
 
@@ -67,7 +68,10 @@ struct diff history_compare(struct pool *pool, const struct evidence *all, enum 
 struct step_group {
     VEC(const struct step *) steps;
     const struct step *largest;
-    bool moved_alike; /* Every series that has the point took a step there, of a similar size. */
+    /*
+     * At least two series have a total at the point, and all of them took a step of a similar size.
+     */
+    bool moved_alike;
 };
 
 typedef VEC(struct step_group) step_group_list;

@@ -17,7 +17,10 @@ enum {
  */
 static const double vector_weight = 3;
 
-/* A compiler may make several versions of one source loop. A version of a line has no `loop`. */
+/*
+ * A version is one compiled form of a source loop, such as its vector or its scalar form. In a
+ * table by line, the struct stands for a source line instead, and `loop` is NULL.
+ */
 struct version {
     const struct loop *loop;
     struct source_range source;
@@ -33,8 +36,8 @@ static bool is_heavier(const struct version *a, const struct version *b)
 }
 
 /*
- * Adds a version's weight to the array, and returns the new length of the array. If the array is
- * full, a version that is not in it replaces the lightest.
+ * Adds the version's weight to its entry in `versions`, or else makes an entry, which replaces the
+ * lightest if the array is full. Returns the new number of entries.
  */
 static size_t add_version(struct version *versions, size_t count, struct version version)
 {
@@ -100,7 +103,10 @@ struct hotspot_view hotspot_view(const struct evidence *e, const struct table *t
                                  has_nested_pair(versions, count)};
 }
 
-/* Returns the fraction of a function's hotspots in `run`, by cost, that `other` lacks. */
+/*
+ * Returns the fraction of the cost of a function's hotspots in `run` that is in hotspots which the
+ * run `other` lacks.
+ */
 static double unmatched_part(const struct evidence *e, const struct table *table,
                              const struct function *function, size_t run, size_t other)
 {

@@ -1,4 +1,4 @@
-/* Judges one run's total against another's. No third run has a say in the verdict. */
+/* Judges one run's total against another's. No third run's total has a say in the verdict. */
 #include "compare/ranking.h"
 
 const char *const verdict_names[] = {
@@ -156,15 +156,19 @@ static void judge_by_threshold(struct judgement *j, struct question q)
     } else if (is_erratic && fmax(most, -least) >= q.small_pct) {
         put_in_doubt(j, DOUBT_REPEATS, most >= q.small_pct);
     } else if (fabs(pct) >= q.small_pct) {
-        /* A baseline that is mostly sampling error can hide a slowdown of any size. */
+        /*
+         * If the baseline's total is within sampling error of 0, even a run that looks faster may
+         * be slower.
+         */
         bool is_mostly_error = NORMAL_QUANTILE * q.baseline->sampling_error >= q.baseline->value;
         put_in_doubt(j, is_past_noise ? DOUBT_REPEATS : DOUBT_NOISE, pct > 0 || is_mostly_error);
     }
 }
 
 /*
- * Counts the earlier points that would also have been taken for a change: those that lie outside
- * the level's prediction interval, and fall short of `value` by no more than its half-width.
+ * Counts the level's points that were about as extreme as `value`, the newest total. Such a point
+ * lies outside the level's prediction interval on the side of `value`, and is at most `half_width`
+ * nearer to the level, in logarithms.
  */
 static size_t count_precedents(const struct total *level, double value, double half_width)
 {
@@ -236,7 +240,10 @@ static void check_lost_samples(struct pool *pool, struct judgement *j, struct qu
         with_lost.run = q.run->with_lost ? q.run->with_lost : q.run;
         struct judgement full = judge_totals(pool, with_lost);
         bool is_small = fmax(fabs(full.delta_pct), fabs(j->delta_pct)) < q.small_pct;
-        /* Two small changes that disagree make a tie, unless an interval has ruled a tie out. */
+        /*
+         * If counting the lost samples alters the verdict but the change is small either way, the
+         * runs tie. A verdict that came from an interval becomes unclear instead.
+         */
         if (full.verdict != j->verdict && is_small && j->rule != RULE_INTERVAL) {
             j->verdict = VERDICT_TIE;
             j->is_probable = false;

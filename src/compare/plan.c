@@ -150,9 +150,9 @@ static size_t choose_baseline(const struct draft *draft, const run_list *runs, c
 
 /*
  * Gives each group its baseline, which is the run with the same title as the plan's baseline. If a
- * group has no such run, another run stands in. A gate skips the runs that are marked
- * `is_baseline`, so a stand-in gets that mark only if skipping it hides nothing: it must have other
- * runs in its group, and its build must not be one that the first baseline is compared with.
+ * group has no such run that worked, another run stands in. A gate expects a comparison for every
+ * run that is not marked `is_baseline`. So that no build escapes the gate, a stand-in gets no mark
+ * if it is alone in its group, or if its build also has a run in the group of the plan's baseline.
  */
 static void compare_within_groups(struct pool *pool, struct plan *plan)
 {
@@ -203,7 +203,10 @@ static struct plan plan_groups(struct pool *pool, const run_list *runs, struct r
     return *plan;
 }
 
-/* Makes each build a group, whose runs differ only in the scaled parameter. */
+/*
+ * Makes a group for each build and value of --by. A group's runs differ only in the scaled
+ * parameter.
+ */
 static void group_by_build(struct draft *draft, const char **builds, struct roles roles)
 {
     struct pool *pool = draft->pool;
@@ -267,7 +270,8 @@ static struct plan plan_scaling(struct pool *pool, const run_list *runs, struct 
     size_t chosen = choose_baseline(&draft, runs, wanted);
     const struct plan_entry *entry = &plan->entries[chosen];
     /*
-     * A saved baseline that is not at its build's smallest value must have been named by the user.
+     * By default a build's baseline is its run at the smallest value. A saved result whose baseline
+     * has another value was therefore made with --baseline, and that choice is kept.
      */
     bool was_named = runs->at[chosen].baseline_claim == CLAIM_SAVED &&
                      !text_order(runs->at[chosen].saved_scale, roles.scale) &&
@@ -310,7 +314,10 @@ static void join_lone_runs(struct pool *pool, const run_list *runs, const struct
     }
 }
 
-/* Tells whether the inputs are campaigns that share a build. If so, each run gets a campaign. */
+/*
+ * Tells whether the inputs are campaigns that share a build. If so, inputs that have only one run
+ * are joined into campaigns too.
+ */
 static bool form_campaigns(struct pool *pool, const run_list *runs)
 {
     struct map builds = {0};
@@ -322,7 +329,10 @@ static bool form_campaigns(struct pool *pool, const run_list *runs)
         if (run->is_alone)
             continue;
         const struct run *first = &runs->at[*map_insert(pool, &builds, key_string(run->build), i)];
-        /* A saved history is read back as campaigns even if all of its builds are new. */
+        /*
+         * A saved history has two campaigns: its levels, called LEVEL_TITLE, and its newest point.
+         * They count as campaigns even if they share no build.
+         */
         share_a_build |=
             strcmp(first->campaign, run->campaign) != 0 || !strcmp(run->campaign, LEVEL_TITLE);
     }

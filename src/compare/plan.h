@@ -13,14 +13,17 @@ enum plan_kind {
      * build is compared with the same build in the reference campaign.
      */
     PLAN_CAMPAIGNS,
-    PLAN_GROUPS,  /* --by ranks the builds once for each value of a parameter. */
-    PLAN_SCALING, /* --scale compares each build with itself at a parameter's smallest value. */
-    PLAN_HISTORY  /* --history takes the inputs as points in time. */
+    PLAN_GROUPS, /* --by ranks the builds once for each value of a parameter. */
+    /*
+     * --scale compares each build with itself at one value of a parameter, by default the smallest.
+     */
+    PLAN_SCALING,
+    PLAN_HISTORY /* --history takes the inputs as points in time. */
 };
 
 /* The runs of a group are ranked among themselves. */
 struct run_group {
-    const char *title; /* The only group of a plan may have NULL. */
+    const char *title; /* The title may be NULL if the plan has only one group. */
     id_list runs;
     /* A reference group, such as yesterday's campaign, only supplies baselines to other groups. */
     bool is_reference;
@@ -28,7 +31,7 @@ struct run_group {
 
 struct plan_entry {
     const char *title;  /* The title is the run's name within its group, such as its build. */
-    double scale_value; /* Under --scale, the scaled parameter has this value in the run. */
+    double scale_value; /* `scale_value` is the run's value of the parameter that --scale names. */
     uint32_t group;
     uint32_t baseline; /* A run that is compared with no other has its own index here. */
     /*
@@ -51,8 +54,9 @@ struct plan {
      * If there are several baselines, this is the one that the user named or that is the default.
      */
     size_t baseline;
-    const char *title; /* Reports use the title for the run or campaign that is the baseline. */
-    string_list by;    /* `by` and `scale` hold the parameters that --by and --scale name. */
+    /* `title` is what reports call the baseline, which may be a run or a whole campaign. */
+    const char *title;
+    string_list by; /* `by` and `scale` hold the parameters that --by and --scale name. */
     const char *scale;
     /*
      * The inputs are campaigns with no build in common, and the user named no baseline. A gate
@@ -61,7 +65,10 @@ struct plan {
     bool has_unrelated_campaigns;
     /* The baselines are levels of a history, whose repeats are earlier points in time. */
     bool has_levels;
-    /* A ranking's default baseline is kept here if it failed. Other plans have NO_INDEX. */
+    /*
+     * In a ranking, `failed_baseline` is the run that would have been the default baseline had it
+     * not failed. In all other cases it is NO_INDEX.
+     */
     size_t failed_baseline;
 };
 

@@ -3,8 +3,9 @@
 #include "compare/gates.h"
 
 /*
- * Only the width of the interval counts, and never whether it excludes zero: stopping at the first
- * significant round would find changes that are not there.
+ * Tells whether the interval's half-width is within `precision_pct`, or within a quarter of the
+ * change. Excluding zero is not enough: stopping at the first significant round would find changes
+ * that are not there.
  */
 static bool is_precise(struct pool *pool, const struct total *before, const struct total *after,
                        double precision_pct)

@@ -8,7 +8,7 @@
 
 struct progress {
     bool is_settled; /* The build skips the next round, but may be needed again later. */
-    /* The change from the build's baseline is NaN for a baseline, and until it is known. */
+    /* `delta_pct` is the build's change from its baseline, or NaN if there is none to give yet. */
     double delta_pct;
     struct interval interval_pct;
 };

@@ -4,7 +4,7 @@
 #include "compare/evidence.h"
 
 enum verdict {
-    VERDICT_NONE, /* The run has no baseline, or the runs have no total in common. */
+    VERDICT_NONE, /* The run has no baseline that worked, or the runs have no total in common. */
     VERDICT_BASELINE,
     VERDICT_FASTER,
     VERDICT_SLOWER,
@@ -36,8 +36,8 @@ extern const char *const verdict_names[], *const doubt_names[], *const rule_name
 #define DEFAULT_THRESHOLD_PCT 5.0
 #define LEAST_CHANGE_PCT 1.0
 /*
- * A tie promises that any change is under this percentage. A change under this percentage that has
- * no interval to support it is only called probable.
+ * A tie promises that any change is under this percentage, or under --threshold if that is larger.
+ * A change up to this percentage that has no interval to support it is only called probable.
  */
 #define SMALL_CHANGE_PCT 10.0
 
@@ -49,16 +49,24 @@ struct judgement {
     bool is_probable;
     bool may_be_chance; /* The change is not significant once corrected for the number of runs. */
     double delta;       /* The delta is the difference between the two runs' median totals. */
-    double delta_pct;   /* With repeats, the percentage may be the t-test's, not the medians'. */
+    /*
+     * `delta_pct` is the change between the medians, or the t-test's estimate if the repeats were
+     * paired or the medians' change lies outside the interval.
+     */
+    double delta_pct;
     struct interval interval_pct;
     double p_value, adjusted_p_value;
-    size_t pairs; /* This many rounds were compared in pairs. */
+    /* `pairs` is the number of rounds that the t-test paired, or 0 if it paired none. */
+    size_t pairs;
     /*
-     * In a history, a point is no change if this many earlier points lay about as far from the
-     * level. The count is 0 where such points were rare.
+     * A history's newest point is not called a change if earlier points were often about as far
+     * from the level. `precedents` counts those points in that case, and is otherwise 0.
      */
     size_t precedents;
-    double noise;        /* Rounding or sampling could explain this much of the delta. */
+    /*
+     * Rounding, sampling or the scatter of a history's series could explain this much of the delta.
+     */
+    double noise;
     double tie_pct;      /* A change under this threshold is a tie. */
     double tie_band_pct; /* The tie band is the threshold, widened where the noise is larger. */
 };
@@ -130,12 +138,16 @@ struct ranking {
      * `order` lists the runs group by group, each group's fastest run first and its failures last.
      */
     id_list order;
-    double threshold; /* The threshold is --threshold, or else the default for single runs. */
+    /* `threshold` is the percentage that --threshold gives, or else DEFAULT_THRESHOLD_PCT. */
+    double threshold;
 };
 
 struct ranking ranking_make(struct pool *pool, const struct evidence *e);
 
-/* Returns the runs of its own group that `run` is not clearly faster than, fastest first. */
+/*
+ * Returns the other runs of its group that `run` is not clearly faster than, fastest first. Failed
+ * runs are left out.
+ */
 id_list ranking_rivals(struct pool *pool, const struct evidence *e, const struct ranking *ranking,
                        size_t run);
 

@@ -126,7 +126,10 @@ struct roles choose_roles(struct pool *pool, const run_list *runs, const ovdiff_
     return roles;
 }
 
-/* Returns a copy of the name for each occurrence of the value in it, with "*" in that position. */
+/*
+ * Returns a copy of the name for each occurrence of the value in it, with "*" in that position. An
+ * occurrence next to a digit, as of 1 in gcc_16, does not count.
+ */
 static string_list name_patterns(struct pool *pool, const char *name, const char *value)
 {
     string_list patterns = {0};
@@ -170,8 +173,8 @@ const char **builds_of(struct pool *pool, const run_list *runs, struct roles rol
     VEC_EACH (run, *runs)
         has_campaigns |= !run->is_alone && text_order(run->campaign, runs->at[0].campaign) != 0;
     /*
-     * If one input declares the scaled parameter for its runs, it would also have declared any
-     * parameter that tells builds apart, so the runs' names need not be searched for builds.
+     * An input that states the scaled parameter for several runs would also state a parameter that
+     * tells builds apart. If it has none, its runs are one build, whatever their names.
      */
     bool is_one_study = roles.scale && !runs->at[0].is_alone &&
                         parameters_get(&runs->at[0].parameters, roles.scale);

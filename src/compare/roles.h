@@ -15,7 +15,10 @@ struct roles {
     const char *scale;
 };
 
-/* Takes the roles from the options, or else from a saved result that is the only input. */
+/*
+ * Takes the roles from the options. Without --by, --scale and --baseline, a saved result that is
+ * the only input keeps the roles that it was saved with.
+ */
 struct roles choose_roles(struct pool *pool, const run_list *runs, const ovdiff_options *options);
 
 /*

@@ -96,7 +96,10 @@ static void list_builds(struct pool *pool, const struct evidence *e, const struc
 {
     VEC(struct overall_build) all = {0};
     struct map by_title = {0};
-    /* A build's runs are indexed by group, so once a build misses a group it gets no more runs. */
+    /*
+     * The runs come group by group, and a build's list is indexed by group. A build with no result
+     * in one group therefore takes no later run, and ends up as incomplete.
+     */
     VEC_EACH (run, ranking->order) {
         const struct plan_entry *entry = &e->plan.entries[*run];
         uint32_t at = *map_insert(pool, &by_title, key_string(entry->title), all.count);

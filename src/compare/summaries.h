@@ -8,7 +8,8 @@ struct campaign_change {
     const char *name;
     /* The lists hold runs, fastest first. The runs in `gone` belong to the reference campaign. */
     id_list slower, faster, unclear, ties, added, gone, newly_failed, works_again;
-    bool moved_alike; /* Every build changed, the same way and by about as much. */
+    /* At least two builds were compared, and all changed the same way and by about as much. */
+    bool moved_alike;
     /* A winner is a campaign's fastest run, or NO_INDEX if it has only one run or all failed. */
     uint32_t winner, former_winner;
     bool winner_changed; /* The former winner's build is now clearly behind, failed or gone. */
@@ -31,10 +32,16 @@ struct overall_build {
 
 /* Says which build is best over all the groups that --by has made. */
 struct overall {
-    VEC(struct overall_build) builds; /* The best comes first. A single build is not listed. */
+    /*
+     * `builds` has those with a result in every group, best first. If there are fewer than two, or
+     * the runs are not ranked, the whole struct is empty.
+     */
+    VEC(struct overall_build) builds;
     string_list incomplete;  /* A build is incomplete if some group has no result for it. */
     struct judgement margin; /* The best build is FASTER than the second best, or else UNCLEAR. */
-    /* `exceptions` are the runs that clearly beat the overall best build within their group. */
+    /*
+     * `exceptions` has each group's fastest run, where that clearly beats the overall best build.
+     */
     id_list exceptions;
 };
 
@@ -44,14 +51,14 @@ struct overall overall_make(struct pool *pool, const struct evidence *e,
 /* A run that failed has NaN for its speed-up, and one with too few repeats has NaN intervals. */
 struct scaling_point {
     uint32_t run;
-    double value; /* The scaled parameter has this value. */
+    double value; /* `value` is the run's value of the parameter that --scale names. */
     double speedup, ideal_speedup, efficiency_pct;
     struct interval speedup_interval, efficiency_interval_pct;
 };
 
 /* A curve shows how one build scales. */
 struct curve {
-    const char *title;                /* The only curve of a study may have NULL. */
+    const char *title; /* The title names the build, and may be NULL if there is only one curve. */
     VEC(struct scaling_point) points; /* The points are sorted by rising value. */
     /* The fastest point and the last one that did not fail are NULL if every point failed. */
     const struct scaling_point *fastest, *last;
@@ -60,12 +67,13 @@ struct curve {
 
 struct scaling {
     VEC(struct curve) curves; /* The curve with the fastest point comes first. */
-    bool has_clear_leader;    /* The first curve's fastest point clearly beats the second's. */
+    /* The fastest run of the first curve is clearly faster than that of the second curve. */
+    bool has_clear_leader;
     const struct scaling_point **of_run;
 };
 
 struct scaling scaling_make(struct pool *pool, const struct evidence *e,
                             const struct ranking *ranking);
 
-/* Returns a run's point. Without --scale, all of the point's figures are NaN. */
+/* Returns the run's point on its scaling curve. Without --scale, all its figures are NaN. */
 const struct scaling_point *scaling_point_of(const struct scaling *scaling, size_t run);

@@ -18,15 +18,20 @@ const char *const remainder_kinds[] = {[REMAINDER_OUTSIDE] = "outside",
 struct account {
     long double cost, delta;
     /*
-     * `hidden_in_run` sums the baseline's costs of the rows that the run may be hiding, and
-     * `hidden_in_baseline` sums the run's costs of those that the baseline may be hiding.
+     * A row that only the baseline lists may be hidden in the run, and `hidden_in_run` sums the
+     * baseline's costs of such rows. `hidden_in_baseline` is the same with the two runs swapped.
      */
     long double hidden_in_run, hidden_in_baseline;
-    /* Time that no row holds is `outside` if the profile missed it, and otherwise `unlisted`. */
+    /*
+     * `outside` is the wall time that the profile does not cover. `unlisted` is the rest of the
+     * total that no row holds.
+     */
     double outside, unlisted;
     id_list compared_runs; /* `compared_runs` have the account's run as their baseline. */
     struct movers *movers;
-    /* `row` is the latest row that the run was found to have, and `row_cost` is its cost there. */
+    /*
+     * While a row is being weighed, `row` points to it if this run has it, at the cost `row_cost`.
+     */
     const struct row *row;
     double row_cost;
 };
@@ -101,8 +106,8 @@ static void record_delta(struct account *account, struct row *row, double delta)
 }
 
 /*
- * Enters a row in the accounts. There may be thousands of runs, so only those that have the row, or
- * whose baseline has it, are visited.
+ * Sets a row's weight and share, and adds its cost and its change to each run's account. There may
+ * be thousands of runs, so only those that have the row, or whose baseline has it, are visited.
  */
 static void weigh(const struct evidence *e, struct account *accounts, struct row *row)
 {
@@ -259,7 +264,8 @@ static const struct remainder *kernel_sum(struct pool *pool, const struct eviden
 struct test_batch {
     VEC(double) p_values;
     /*
-     * `tests` says where to mark each p-value as significant, and has NULL for a change under 1%.
+     * `tests` has the test that each p-value belongs to. A change under LEAST_CHANGE_PCT has NULL,
+     * so that it counts in the correction but is never marked as significant.
      */
     VEC(struct function_test *) tests;
 };
@@ -304,7 +310,10 @@ static bool test_rows(struct pool *pool, const struct evidence *e, const row_lis
     return batch.tests.count;
 }
 
-/* Finds the run in which a row costs least. `tests` rows share the significance level. */
+/*
+ * Finds the run in which a row costs least, and whether its lead is clear. `tests` is the number of
+ * rows that are tested in this way, for Bonferroni's correction.
+ */
 static void find_fastest(struct pool *pool, const struct evidence *e, struct row *row, size_t tests)
 {
     struct contender {
@@ -316,7 +325,10 @@ static void find_fastest(struct pool *pool, const struct evidence *e, struct row
         if (e->plan.entries[run].failed)
             continue;
         double cost = cell_cost(e, cell);
-        /* A build that has next to nothing in a function may have inlined it, not sped it up. */
+        /*
+         * If the function costs next to nothing in some build, it may have been inlined there
+         * rather than sped up, so no run is named fastest.
+         */
         if (percent(cost, e->totals[run].value) < row->share * NEXT_TO_NOTHING)
             return;
         if (cost < best.cost) {
@@ -342,7 +354,10 @@ static void find_fastest(struct pool *pool, const struct evidence *e, struct row
 static bool costs_show_fastest(const struct evidence *e)
 {
     for (size_t run = 0; run < e->plan.count; run++) {
-        /* A wall time that was estimated from a function's share says nothing of its speed. */
+        /*
+         * A function's wall time that was only estimated from its share of the samples cannot show
+         * which build runs the function fastest.
+         */
         bool is_estimated = e->basis.cost == METRIC_WALL_TIME &&
                             run_has_trait(&e->plan.runs[run], TRAIT_WALL_APPORTIONED);
         if (!e->plan.entries[run].failed &&

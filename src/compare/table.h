@@ -10,8 +10,12 @@
 #include "match/hotspots.h"
 
 enum remainder_kind {
-    REMAINDER_OUTSIDE,  /* The profile does not cover this part of the wall time. */
-    REMAINDER_WAITING,  /* Waiting is the total less each function's slowest thread. */
+    REMAINDER_OUTSIDE, /* The profile does not cover this part of the wall time. */
+    /*
+     * Where a function's cost is the time of its slowest thread, this remainder is what those costs
+     * leave of the total, such as waiting.
+     */
+    REMAINDER_WAITING,
     REMAINDER_UNLISTED, /* The profile covers this cost, but no row holds it. */
     REMAINDER_KERNEL,   /* Reports for people show the kernel's functions as one term. */
     REMAINDER_REST      /* The rest adds up the terms that a report does not show. */
@@ -32,7 +36,7 @@ struct mover {
     double delta;
 };
 
-/* A run's movers are the two rows that gained most time, and the two that lost most. */
+/* A run's movers are the rows whose cost changed most: `gains` fell, and `losses` rose. */
 struct movers {
     struct mover gains[2], losses[2];
 };
@@ -47,12 +51,15 @@ struct table {
     row_list rows, contributors, hot;
     VEC(struct remainder) remainders;
     /*
-     * `unattributed` is the change that no row is known to explain. It equals the last of
-     * `remainders`, but always includes the rows that a run may be hiding, even where those are
-     * terms.
+     * `unattributed` is the change that no row is known to explain. It differs from the last of
+     * `remainders` only if rows that a run may be hiding are terms (see `counts_if_hidden`): their
+     * change is then left out of that remainder, but stays in this one.
      */
     struct remainder unattributed;
-    /* `kernel` is NULL if no row is the kernel's, or if the kernel is most of the profile. */
+    /*
+     * `kernel` sums the kernel's functions in a table by function. It is NULL in other tables, if
+     * there are no such functions, or if they are over half of the baseline's total.
+     */
     const struct remainder *kernel;
     const struct frame_index *frames; /* The index is NULL if no run has a call tree. */
     struct movers *movers;            /* `movers` is indexed by run. */
@@ -64,7 +71,7 @@ const struct table *table_make(struct pool *pool, const struct evidence *e, enum
 /* Returns the unsorted rows of a new table: those that it lists and those that are only terms. */
 row_list group_rows(struct pool *pool, const struct evidence *e, const struct table *table);
 
-/* A row of a coarse grouping holds several functions. */
+/* Tells whether one row of the grouping can hold several functions. */
 static inline bool grouping_is_coarse(enum grouping grouping)
 {
     return grouping == GROUP_SOURCE || grouping == GROUP_MODULE || grouping == GROUP_CATEGORY;
@@ -103,7 +110,10 @@ struct move {
 };
 
 struct move find_move(const struct evidence *e, const struct table *table, size_t run);
-/* Tells whether inlining could move time between the two functions, whatever their sizes. */
+/*
+ * Tells whether inlining could have moved time from `move.from` to `move.to`, going by what kind of
+ * functions they are. Their costs are not looked at.
+ */
 bool could_have_moved(const struct evidence *e, struct move move, size_t run);
 /* Returns the names of the functions that the cell's function was inlined into. */
 string_list inlining_callers(struct pool *pool, const struct evidence *e, struct cell cell);

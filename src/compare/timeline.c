@@ -94,8 +94,9 @@ static bool order_points(struct pool *pool, const point_list *points)
 }
 
 /*
- * Returns the name of each run's series. Each build in an input of several runs has its own series.
- * Inputs with one run of no such build share a series, named after their build if they agree on it.
+ * Returns the name of each run's series. A build that occurs in a point of several runs has a
+ * series of its own. All remaining runs are alone in their points, and share one series, which is
+ * named after their build if they all have the same one, and otherwise "total".
  */
 static const char **series_names(struct pool *pool, const struct plan *plan,
                                  const point_list *points)
