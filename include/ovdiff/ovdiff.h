@@ -36,8 +36,9 @@ typedef enum {
 /* A call that fails fills the caller's error, unless that is NULL. An error needs no freeing. */
 typedef struct {
     ovdiff_error_kind kind;
-    size_t line;        /* Lines count from 1. An error that has no line has 0. */
-    char message[4096]; /* The form is "FILE:LINE: cause", safe to print on a terminal. */
+    size_t line; /* Lines count from 1. An error that has no line has 0. */
+    /* The message is safe to print on a terminal. An error in a line reads "FILE:LINE: cause". */
+    char message[4096];
 } ovdiff_error;
 
 /* ---- Options ---- */
@@ -67,7 +68,10 @@ OVDIFF_API bool ovdiff_options_set(ovdiff_options *options, const char *name, co
 /* Returns the name of the option at an index, or NULL past the last. `takes_value` may be NULL. */
 OVDIFF_API const char *ovdiff_option_name(size_t index, bool *takes_value);
 
-/* ovdiff_read calls this function on the calling thread, with the bytes of an input read so far. */
+/*
+ * ovdiff_read calls this function on the calling thread, with the number of bytes read so far from
+ * an input. Inputs that other threads read are not reported.
+ */
 typedef void ovdiff_progress(const char *path, uint64_t bytes, void *context);
 OVDIFF_API void ovdiff_options_set_progress(ovdiff_options *options, ovdiff_progress *progress,
                                             void *context);
@@ -95,7 +99,8 @@ OVDIFF_API void ovdiff_profile_free(ovdiff_profile *profile);
 
 /*
  * Sets wall_time_s, profiled_time_s, cpu_time_s, events, samples, lost_samples, threads or
- * processes. A total that is not set is the sum of the functions.
+ * processes. If not set, events and samples are the sums over the functions, and so is
+ * profiled_time_s unless cpu_time_s is set.
  */
 OVDIFF_API bool ovdiff_profile_set_figure(ovdiff_profile *profile, const char *key, double value,
                                           ovdiff_error *error);
@@ -155,23 +160,26 @@ typedef struct {
     double delta_pct;
     ovdiff_interval interval_pct;
     /*
-     * A status that has a message reports nothing else. The message is safe for a terminal, but may
-     * quote the output of a program that failed, so keep it out of anything that is shared.
+     * If `message` is not NULL, the call only delivers that message, so ignore the progress in the
+     * members above. The message is safe for a terminal, but may quote a program's output, so keep
+     * it out of anything that is shared.
      */
     const char *message;
-    bool message_is_error; /* A message that is no error quotes two outputs that differ. */
+    /* A message that is not an error quotes the lines in which two builds' outputs differ. */
+    bool message_is_error;
 } ovdiff_record_status;
 
-/* ovdiff_record calls this many times a second, on the calling thread. False stops the job. */
+/* ovdiff_record calls this function often, on the calling thread. Return false to stop the job. */
 typedef bool ovdiff_record_progress(const ovdiff_record_status *status, void *context);
 
 /*
  * Sets up shell commands, runs them in rounds under perf record until the comparison that the
  * options describe is precise, and reads the recordings. A command that fails is a failed run.
  * `progress` may be NULL. Returns NULL on error.
- * A job that is stopped after three rounds, by `progress` or by SIGINT, still returns its
- * profiles. Any other signal that would end the process is held back, on this thread, until the
- * commands are ended and the temporary files are gone. SIGCHLD must not be ignored.
+ * Once three rounds are done, a job that is stopped by `progress`, by SIGINT or by an error other
+ * than a lack of memory still returns its profiles. Any other signal that would end the process is
+ * held back, on this thread, until the commands are ended and the temporary files are gone.
+ * SIGCHLD must not be ignored.
  */
 OVDIFF_API ovdiff_profiles *ovdiff_record(const char *const *commands, size_t count,
                                           const ovdiff_options *options,
@@ -216,17 +224,23 @@ OVDIFF_API const char *ovdiff_run_parameter_name(const ovdiff_comparison *compar
 /* Returns the value of a parameter, or NULL if the run does not have it. */
 OVDIFF_API const char *ovdiff_run_parameter(const ovdiff_comparison *comparison, size_t run,
                                             const char *name);
-/* Returns "baseline", "faster", "slower", "tie", "unclear" or "failed". */
+/*
+ * Returns "baseline", "faster", "slower", "tie", "unclear" or "failed". Returns NULL if the run has
+ * no baseline, or the runs have no total in common.
+ */
 OVDIFF_API const char *ovdiff_run_verdict(const ovdiff_comparison *comparison, size_t run);
-/* Returns 1 for the fastest run, and 0 for a run that is not ranked. */
+/* Returns the run's rank in its group, where 1 is the fastest, or 0 if the run is not ranked. */
 OVDIFF_API size_t ovdiff_run_rank(const ovdiff_comparison *comparison, size_t run);
 OVDIFF_API double ovdiff_run_total(const ovdiff_comparison *comparison, size_t run);
 /* Returns the run that `run` is compared with, or `run` itself if there is none. */
 OVDIFF_API size_t ovdiff_run_baseline(const ovdiff_comparison *comparison, size_t run);
-/* The delta is the run's total minus its baseline's, and delta_pct is the change in percent. */
+/*
+ * The delta is the run's total minus its baseline's, and delta_pct is the change in percent. With
+ * repeats, delta_pct is an estimate that can differ from the change between the totals.
+ */
 OVDIFF_API double ovdiff_run_delta(const ovdiff_comparison *comparison, size_t run);
 OVDIFF_API double ovdiff_run_delta_pct(const ovdiff_comparison *comparison, size_t run);
-/* Returns the 95% interval of delta_pct. It is NaN unless both runs have repeats. */
+/* Returns the 95% interval of delta_pct. It is NaN unless both runs have three or more repeats. */
 OVDIFF_API ovdiff_interval ovdiff_run_interval(const ovdiff_comparison *comparison, size_t run);
 
 /* Functions are listed heaviest first. With "group-by", they are the rows of that grouping. */
@@ -349,9 +363,10 @@ OVDIFF_API bool ovdiff_write(const ovdiff_comparison *comparison, const ovdiff_f
 OVDIFF_API bool ovdiff_check_file(const char *path, ovdiff_error *error);
 
 /*
- * Writes the whole file, or leaves what was there untouched. It refuses to replace an input, unless
- * whole JSON replaces the JSON that it was read from. A signal that would end the process waits, on
- * this thread, until the temporary file is gone.
+ * Replaces a regular file whole, or leaves it untouched. A pipe, a device or /dev/stdout is written
+ * to directly. The call refuses to replace an input, unless the input is ovdiff's JSON and the new
+ * JSON holds all of it. A signal that would end the process waits, on this thread, until the
+ * temporary file is gone.
  */
 OVDIFF_API bool ovdiff_write_file(const ovdiff_comparison *comparison, const ovdiff_format *format,
                                   const char *path, const ovdiff_options *options,

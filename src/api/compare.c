@@ -23,7 +23,10 @@ static void compare(struct pool *pool, void *context)
         gate_check(pool, c->diff.evidence, &c->diff.ranking, c->diff.functions, options);
     c->gate = word_gate(pool, &c->diff, &gate, options);
     c->shown = select_rows(pool, &c->diff, options);
-    /* A history replaces the evidence by one made from only some runs, so it is never whole. */
+    /*
+     * Only a whole comparison, which has lost nothing that was read, may overwrite its input. A
+     * history is never whole: diff_make gives it new evidence, made from only some runs.
+     */
     c->is_whole = c->shown.has_all_rows && plan.count == c->profiles->runs.count && !options->sum &&
                   c->diff.evidence == e;
     overview_make(pool, c);

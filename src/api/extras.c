@@ -11,14 +11,20 @@ enum {
     /* Comparing against the extra baselines reads at most this many rows, in half a second. */
     MOST_VISITS = 2000000,
     FRAMES_PER_VISIT = 16,
-    MOST_EXTRA_CELLS = 60000, /* The extra baselines' tables then take about 2 MB of the page. */
+    /*
+     * The extra baselines' tables have at most this many cells, which take about 2 MB of the page.
+     */
+    MOST_EXTRA_CELLS = 60000,
     MOST_ROWS_WITH_CALLERS = 300,
     MOST_LOOPS = 400,
     MOST_LINES_OF_A_LOOP = 40,
     MOST_CATEGORIES = 7 /* assets/charts.css has a fill for this many categories. */
 };
 
-/* Finds callers and callees for the rows that --function names, or else for the hot rows. */
+/*
+ * Finds callers and callees for the rows that --function names. Without that option, the page gets
+ * both for the hot rows, and JSON gets only their callers.
+ */
 static void add_call_graphs(struct pool *pool, comparison *c, writer *write)
 {
     const struct table *table = explained_table(&c->diff);

@@ -19,7 +19,8 @@
 struct target {
     const char *path, *directory; /* The directory ends in '/'. */
     struct stat status;           /* A file that does not exist has a mode of 0. */
-    int descriptor;      /* The descriptor is 1 for /dev/stdout, and -1 for an ordinary path. */
+    /* A path such as /dev/stdout or /dev/fd/3 names a descriptor. Any other path has -1 here. */
+    int descriptor;
     bool is_replaceable; /* Only a regular file, or a new one, can be replaced by a rename. */
 };
 
@@ -81,7 +82,10 @@ bool ovdiff_check_file(const char *path, ovdiff_error *error)
     return pool_run(check_file, (void *)path, error);
 }
 
-/* Tells whether the file is an input. `owner` is the pool of the profiles or of the options. */
+/*
+ * Tells whether the file was read into `owner`, which is the pool of the profiles, or that of the
+ * options for a --rules file.
+ */
 static bool was_read(struct pool *owner, const struct stat *file)
 {
     if (!owner)
@@ -113,8 +117,9 @@ static void protect_inputs(const struct write_job *job, const struct stat *file)
 struct file {
     FILE *stream;
     int descriptor;
-    const char *temporary; /* The temporary file's name is NULL unless the file exists. */
-    const sigset_t *held;  /* Signals are held back only while a file is being replaced. */
+    /* The name is NULL before the temporary file is created and after it is renamed. */
+    const char *temporary;
+    const sigset_t *held; /* Signals are held back only while a file is being replaced. */
 };
 
 static void abandon(void *resource)

@@ -163,7 +163,10 @@ static double sum_of(const ovdiff_profile *given, enum metric metric)
     return round_noise(sum, sum);
 }
 
-/* A total that was not given is the sum of the functions. */
+/*
+ * A profiled time, or a count of events or samples, that was not given is the sum over the
+ * functions. A given CPU time stands in for the profiled time.
+ */
 static void complete_totals(const ovdiff_profile *given, struct profile *profile)
 {
     double *figures = profile->figures;

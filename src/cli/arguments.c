@@ -114,7 +114,10 @@ static void set_option(const struct command *command, const char *name, const ch
         refuse("%s", error.message);
 }
 
-/* The HTML page shows the command that made it, without the options that only choose the output. */
+/*
+ * Adds a word to the command line that the HTML page shows. -o, -f, --json and --color are left
+ * out, as they only choose the output.
+ */
 static void remember_word(const struct command *command, const char *word)
 {
     if (word && *word)

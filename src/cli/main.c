@@ -23,7 +23,10 @@ static void prepare_outputs(struct command *command)
     }
 }
 
-/* Writes to standard output if `path` is NULL. On failure, prints the error and returns false. */
+/*
+ * Writes to standard output if `path` is NULL. On failure, prints the error and returns false. A
+ * closed pipe counts as success.
+ */
 static bool write_report(const struct command *command, const ovdiff_comparison *comparison,
                          const ovdiff_format *format, const char *path)
 {
@@ -92,7 +95,10 @@ int main(int count, char **arguments)
     int status = EXIT_TROUBLE;
     ovdiff_comparison *comparison = ovdiff_compare(profiles, command.options, &error);
     if (!comparison) {
-        /* A bad option must not lose a recording, so it is reported without that option. */
+        /*
+         * A mistake such as a misspelt --function must not lose a recording, so the reports are
+         * still written, from a comparison with fewer options.
+         */
         if (command.records && (comparison = ovdiff_compare_whole(profiles, command.options, NULL)))
             write_reports(&command, comparison);
         fprintf(stderr, "ovdiff: %s\n", error.message);

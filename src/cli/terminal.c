@@ -115,7 +115,10 @@ static void describe_stage(char *text, size_t size, const ovdiff_record_status *
 static bool show_recording(const ovdiff_record_status *status, void *context)
 {
     struct progress *progress = context;
-    /* Errors are always printed. Lines in which two outputs differ go only to a terminal. */
+    /*
+     * Errors are always printed. Other messages quote the lines in which two builds' outputs
+     * differ, and go only to a terminal.
+     */
     if (status->message && (status->message_is_error || progress->on_terminal)) {
         erase(progress);
         fprintf(stderr, "ovdiff: %s\n", status->message);

@@ -29,7 +29,10 @@ enum rank_by {
     RANK_BY_CPU
 };
 
-/* A rule, written REGEX=NAME, gives the name to every function that matches the pattern. */
+/*
+ * A rule, written REGEX=NAME, gives the functions that match the pattern a new name (--alias) or a
+ * category (--category).
+ */
 struct rule {
     const regex_t *pattern;
     const char *name;
@@ -56,7 +59,8 @@ struct ovdiff_options {
     const char *names, *keep, *setup, *check;
     VEC(struct value_list) parameter_lists;
     string_list outputs; /* --record checks these report files before it measures. */
-    size_t repeats;      /* Without --repeats, the count is 0. */
+    /* Without --repeats this is 0, and precision or time ends the recording. */
+    size_t repeats;
     double precision, max_seconds;
 
     const char *baseline, *function;
@@ -66,7 +70,7 @@ struct ovdiff_options {
     enum rank_by rank_by;
     enum grouping grouping;
     enum metric metric; /* Without --metric, NO_METRIC lets the comparison choose. */
-    size_t top;         /* Without --top, the count is 0. */
+    size_t top;         /* Without --top this is 0, and each table has its own default. */
     bool all, fail_on_regression;
     const regex_t *filter;
     rule_list aliases, categories;

@@ -6,7 +6,10 @@
 
 size_t baseline_called(struct pool *pool, const run_list *runs, const char *wanted);
 
-/* Returns the campaign with that name or path, or NULL if there is none or a run has the name. */
+/*
+ * Returns the campaign with that name or path, or NULL if there is none. If a run has the name too,
+ * the result is NULL, unless the campaign has exactly that name and is one lone run.
+ */
 const char *campaign_called(struct pool *pool, const run_list *runs, const char *wanted);
 
 /*

@@ -3,14 +3,18 @@
  *
  * A stack is whole if it holds main or a function that threads start from. Programs in other
  * languages have neither, so any other stack is broken only on evidence: it starts at an address
- * with no name, or in a function that whole stacks show to have a caller, or it is one frame.
+ * with no name, or in a function that whole stacks show to have a caller, or it has only one frame
+ * outside the kernel, in a function that starts no longer stack.
  */
 #include "compare/findings/finders.h"
 #include "compare/paths/paths.h"
 #include "match/functions/categories.h"
 #include "model/frames.h"
 
-/* A function's marks record what its name, and the stacks of all runs, show about it. */
+/*
+ * A function's marks help to tell broken stacks from whole ones. They come from its name and from
+ * the stacks of all runs.
+ */
 struct marks {
     bool starts_stack, is_kernel, is_unresolved;
     bool has_caller; /* Some whole stack shows a caller of the function. */

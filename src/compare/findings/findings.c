@@ -58,7 +58,7 @@ void find_causes_and_notes(struct pool *pool, struct diff *d)
     for_each_run(s, find_inlining);
     find_flipped_order(s);
 
-    /* Findings for one kind of plan come last, because they drop earlier ones that do not apply. */
+    /* Finders for one kind of plan come last, as some drop earlier findings that do not apply. */
     if (s.e->plan.kind == PLAN_RANKING)
         find_parameter_effects(s);
     else if (s.e->plan.kind == PLAN_SCALING)

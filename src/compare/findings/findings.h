@@ -6,7 +6,11 @@
 
 /* A group's winner is its fastest run. The members say how far it is ahead of the other runs. */
 struct winner {
-    uint32_t runner_up;      /* A run that is not first, or is alone in its group, has NO_INDEX. */
+    /*
+     * Every run has this struct. The runner-up is NO_INDEX unless the run is first in its group and
+     * another ranked run follows it.
+     */
+    uint32_t runner_up;
     struct judgement margin; /* The margin compares the first run with the runner-up. */
     id_list rivals;          /* A rival is a run that the first run is not clearly faster than. */
 };
@@ -19,10 +23,11 @@ struct main_terms {
     struct term at[2]; /* The larger term comes first. */
     /* A term has a caller here if most of its change comes through that one caller. */
     const struct row *callers[2];
-    size_t count;             /* The count is 0 if no term stands out from the noise. */
-    bool is_diffuse;          /* Even the larger term is only a small part of the change. */
-    bool is_mostly_imbalance; /* Uneven work in one function is at least half of the change. */
-    bool has_functions;       /* Both the run and its baseline list functions. */
+    size_t count;    /* The count is 0 if no term stands out from the noise. */
+    bool is_diffuse; /* Even the larger term is only a small part of the change. */
+    /* One function's uneven spread over threads or ranks explains at least half of the change. */
+    bool is_mostly_imbalance;
+    bool has_functions; /* Both the run and its baseline list functions. */
 };
 
 enum reason_place {
@@ -30,8 +35,8 @@ enum reason_place {
     IN_LINE,
     OUTSIDE_LOOPS,
     /*
-     * The change lies in the function as a whole, once its caller's or callee's change is added to
-     * it, as when a call was inlined.
+     * The change is that of the function and the reason's partner added together, because time
+     * moved between the two, as when a call was inlined.
      */
     WITH_PARTNER
 };
@@ -42,12 +47,20 @@ struct reason {
     struct change of_function, of_hotspot;
     enum reason_place place;
     struct hotspot_view before, after;
-    const struct row *partner; /* The partner is a caller or callee that time moved to or from. */
+    /*
+     * The partner is a function that time moved to or from: the caller that inlined the function, a
+     * vector form of the function, or memset or the like in place of a loop.
+     */
+    const struct row *partner;
     finding_list causes;
     bool has_alike_vectors; /* The builds vectorise the loop alike, which rules that cause out. */
     bool is_partial;        /* The time changed more than the causes can explain. */
-    bool is_near_noise;     /* Two single measurements of one build could differ by as much. */
-    bool is_other_setting;  /* The builds ran on different processors or numbers of threads. */
+    /* Each build was measured once, no cause was found, and the hotspot's change could be noise. */
+    bool is_near_noise;
+    /*
+     * The builds ran on different processors, or ran the function on different numbers of threads.
+     */
+    bool is_other_setting;
 };
 
 typedef VEC(struct reason) reason_list;

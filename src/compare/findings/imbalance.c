@@ -6,11 +6,17 @@
 #include "compare/findings/finders.h"
 #include "match/functions/categories.h"
 
-/* Imbalance is reported if it makes up these fractions of a change, or else of a whole run. */
+/*
+ * Imbalance is reported if it explains a quarter of a run's change. If it explains no run's change,
+ * it is reported if it takes a tenth of the best run's time.
+ */
 static const double least_share_of_change = 0.25, least_share_of_run = 0.1;
 /* The busiest worker must exceed the mean by this many times the error of sampling or rounding. */
 static const double least_errors = 3;
-/* A function under this share cannot delay a run much, even if one worker in 1,000 does it all. */
+/*
+ * A function with a smaller share is skipped. Even if one of 1,000 workers did all its work, it
+ * would delay the run by under 10%.
+ */
 static const double least_coverage_pct = 0.01;
 
 /* A team is a run's workers. Times are the mean worker's, in seconds if `has_seconds` is set. */
@@ -19,7 +25,7 @@ struct team {
     double waiting, in_mpi, in_openmp;
     double sample_time;
     bool has_seconds;
-    bool is_of_parts; /* The input has no threads, but it is a sum of several profiles. */
+    bool is_of_parts; /* The workers are the parts of a sum, as the input has no times by thread. */
 };
 
 /* A load says how one function's work is spread over the threads or ranks of a run. */

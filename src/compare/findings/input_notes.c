@@ -75,7 +75,8 @@ static void find_missing_names(struct search s)
     const struct module *largest = NULL;
     VEC_EACH (unnamed, s.e->unnamed[s.run]) {
         /*
-         * Reports sum OpenMP, MPI and the kernel into one row each, so names matter little there.
+         * Reports show OpenMP, MPI and the kernel as one row each, so missing symbols in them are
+         * not worth a note.
          */
         if (span_in(span_of(unnamed->module->category),
                     CATEGORY_OPENMP " " CATEGORY_MPI " " CATEGORY_KERNEL))

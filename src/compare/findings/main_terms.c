@@ -37,9 +37,9 @@ bool stands_out(struct search s, const struct row *row)
 }
 
 /*
- * If one run has no symbols for some code, that code's cost moves between the "[unknown]" rows and
- * the unlisted remainder, which takes the named functions that the run seems to lack. Returns the
- * net change of the two as one term, or NULL if they do not largely cancel.
+ * If only one run has symbols for some code, the code's cost seems to move between the "[unknown]"
+ * rows and the unlisted remainder, which holds the named functions that the other run lacks.
+ * Returns the sum of the two changes as one term, or NULL if they do not largely cancel.
  */
 static const struct remainder *nameless_term(struct search s, const struct remainder *unlisted)
 {
@@ -97,11 +97,17 @@ static candidate_list list_candidates(struct search s, const struct table *table
      * remainder that changed even less must not be named as the cause.
      */
     double noisy = movers[0].row && !stands_out(s, movers[0].row) ? fabs(movers[0].delta) : 0;
-    /* Unless a list is truncated, the unlisted cost is only rounding, or a gap between medians. */
+    /*
+     * The cost that no row lists can be a cause only if a run's list of functions is truncated.
+     * Otherwise it comes from rounding, or from medians that do not add up.
+     */
     bool has_unlisted = !nameless && (s.e->plan.entries[s.run].is_truncated ||
                                       s.e->plan.entries[s.baseline].is_truncated);
     VEC_EACH (listed, table->remainders) {
-        /* A row that one run may be hiding cannot be named as a cause, so it counts as unlisted. */
+        /*
+         * A row that a run lacks, but may only be hiding, has no sure change and cannot be named as
+         * a cause. `unattributed` is the unlisted remainder with such rows included.
+         */
         const struct remainder *sum =
             listed->kind == table->unattributed.kind ? &table->unattributed : listed;
         if ((has_unlisted || sum->kind != REMAINDER_UNLISTED) && fabs(sum->deltas[s.run]) >= noisy)

@@ -25,7 +25,10 @@ struct setting {
     size_t contrasts;
     struct contrast lowest, highest;
     double sum;
-    /* `clear_sum` is `sum` without ties and unclear changes. `clear_size` also ignores signs. */
+    /*
+     * `clear_sum` adds the logarithms of only the contrasts that are clearly faster or slower, and
+     * `clear_size` adds their absolute values.
+     */
     double clear_sum, clear_size;
 };
 
@@ -35,7 +38,11 @@ struct effect {
     bool has_gain, has_non_tie;
     /* `reported` is the setting that a note names, or NULL if none makes a clear change. */
     const struct setting *reported;
-    double size; /* The size is the largest mean effect of a value. */
+    /*
+     * A parameter's size, by which it is ranked, is its settings' largest `clear_size` per
+     * contrast.
+     */
+    double size;
     size_t order;
 };
 

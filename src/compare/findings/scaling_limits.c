@@ -9,7 +9,10 @@
 static const double good_efficiency_pct = 90;
 /* A cause of poor scaling is named only if it has this share of the time that is lost. */
 static const double least_share_pct = 15;
-/* A function is serial if the number of threads at work in it has grown by less than this. */
+/*
+ * A function is serial if its parallelism, which is its time over all threads divided by its
+ * busiest thread's time, has grown by less than this factor.
+ */
 static const double serial_growth = 1.1;
 static const size_t most_limits = 3;
 
@@ -29,21 +32,28 @@ static struct load load_of(const struct evidence *e, const struct row *row, size
            busiest = cell_value(cell, METRIC_MAX_TIME);
     if (!is_known(busiest) && run_figure(cell.run, FIGURE_THREADS) == 1)
         busiest = work;
-    /* An estimate of the work cannot exceed what the function's threads had time for. */
+    /*
+     * The work is estimated from a share, and cannot exceed the busiest thread's time multiplied by
+     * the function's threads.
+     */
     double most_work = busiest * cell_value(cell, METRIC_THREADS);
     return (struct load){work > most_work ? most_work : work, busiest};
 }
 
 struct limit {
     const char *kind;
-    const char *function, *source; /* A limit of the kind "waiting" has neither. */
+    const char *function, *source; /* A limit of the kind "waiting" has NULL for both. */
     double lost;
     struct load before, after;
 };
 
 typedef VEC(struct limit) limit_list;
 
-/* Splits a function's lost time into grown work and unshared work. Returns that time, or NaN. */
+/*
+ * Returns the time that a function loses against the ideal speed-up, or NaN if that is not known.
+ * Adds two limits that split the loss: one for work that has grown, and one for work that is not
+ * shared out.
+ */
 static double add_limits(struct search s, const struct row *row, double ideal_speedup,
                          limit_list *limits)
 {
@@ -83,7 +93,10 @@ static void explain_point(struct search s, double ideal_speedup)
         if (is_known(own) || (*row)->share >= HOT_PCT)
             explained += own;
     }
-    /* Lost time that no function explains counts as waiting, unless a hot function is unknown. */
+    /*
+     * Lost time that no function explains counts as waiting. If the loss of some hot function is
+     * not known, `explained` is NaN and no waiting is reported.
+     */
     struct limit waiting = {"waiting", NULL, NULL, lost - explained, unknown_load, unknown_load};
     if (limits.count && is_known(explained))
         VEC_PUSH(s.pool, limits, waiting);
@@ -104,7 +117,10 @@ static void explain_point(struct search s, double ideal_speedup)
 void find_scaling_limits(struct search s)
 {
     struct diff *d = s.d;
-    /* The points of a curve are one build, and differ in their threads on purpose. */
+    /*
+     * --scale compares one build at different numbers of threads, so the causes found so far, and
+     * notes such as "different_threads", do not apply.
+     */
     d->causes.count = 0;
     findings_drop(&d->notes, "different_threads different_processes change_off_cpu flipped_order "
                              "wall_time_apportioned threads_slept imbalance");

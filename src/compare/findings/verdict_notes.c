@@ -2,7 +2,10 @@
 #include "compare/findings/finders.h"
 #include "compare/precision.h"
 
-/* Beyond this change, the noise of a single measurement no longer matters to the verdict. */
+/*
+ * A change of this percentage is beyond the noise of a single measurement, so no note asks for more
+ * repeats.
+ */
 static const double beyond_noise_pct = 25;
 /* A smaller gap between two percentages is lost in their rounding. */
 static const double least_gap_pct = 0.5;

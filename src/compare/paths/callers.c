@@ -6,11 +6,15 @@ enum {
     MOST_LEVELS = 12 /* The search for a main caller goes up this many frames at most. */
 };
 
-/* A function counts as shared if its other callers have this fraction of its cost in either run. */
+/*
+ * A caller is named only where the stacks fork, which means that other callers bring more than this
+ * fraction of the cost in either run.
+ */
 static const double shared_from = 0.05;
 /*
- * A main caller's change lies between these fractions of the function's change. A larger one means
- * that cost moved between callers, as it seems to where one build inlines a caller.
+ * The change that comes through a main caller lies between these multiples of the function's
+ * change. A larger one means that cost only moved between callers, as when one build inlines a
+ * caller.
  */
 static const double least_of_change = 0.7, most_of_change = 1.5;
 
@@ -39,7 +43,8 @@ static double *edge_costs(struct edges *edges, uint32_t from, uint32_t to)
 struct graph_builder {
     const struct frame_index *index;
     enum direction direction;
-    link_list **list_of; /* A row whose neighbours are not wanted has NULL here. */
+    /* `list_of` gives each row's list of links, or NULL if the graph was not asked for that row. */
+    link_list **list_of;
     /*
      * A recursive stack must count only once for a row, so each row notes the last stack counted.
      */
@@ -165,7 +170,7 @@ static double *absent_costs(struct pool *pool, const struct evidence *e)
     return costs;
 }
 
-/* Scores a neighbour, so that one that changed comes before one that is only large. */
+/* Scores a caller or callee for sorting. Its change counts ten times as much as its size. */
 static double prominence_of(const struct evidence *e, const double *costs)
 {
     double cost = 0, change = 0;
@@ -308,8 +313,9 @@ const struct row *find_main_caller(struct pool *pool, const struct evidence *e,
     while (!caller && search.depth < MOST_LEVELS) {
         struct change part = climb(&search, sign, &all);
         /*
-         * Saved JSON prunes small paths. What the cheaper run lacks for that reason may all have
-         * come through this caller, which would make the caller's change look larger than it is.
+         * Saved JSON prunes small paths, so the stacks of the run in which the function costs less
+         * may lack part of that cost. If all of the missing part came through this caller, the
+         * caller's change would be smaller by `hidden`.
          */
         if (search.depth == 1)
             hidden = fmax(0, sign > 0 ? or_zero(change.baseline) - all.baseline

@@ -10,7 +10,10 @@ enum {
     MOST_SKIPPED_FRAMES = 4
 };
 
-/* Paths under about 0.01% are pruned. A power of two avoids a tie with one sample in 10,000. */
+/*
+ * Paths under this fraction of the cost are pruned. It is near 0.01% but not equal to it, so that a
+ * path with one sample in 10,000 does not lie exactly on the limit.
+ */
 static const double least_heat = 0x1p-13;
 /* A run is taken to lack a call if it has under this fraction of another run's share in it. */
 static const double negligible = 0.1;
@@ -25,7 +28,10 @@ enum role {
 /* A call from one function to another has a share of each run's cost. */
 struct call {
     uint32_t callee;
-    /* `share` is for the run that is being counted. The next two are its extremes over all runs. */
+    /*
+     * `share` is the call's share in the run that is being counted. `lowest` and `highest` are its
+     * extremes over all runs, and `highest_column` is the tree that has the highest.
+     */
     double share;
     double lowest, highest;
     size_t highest_column;
@@ -172,7 +178,10 @@ static size_t frames_to_skip(const struct flame_builder *b, uint32_t callee,
     struct call call = call_between(b, callers[0], callee);
     for (size_t i = 1; is_one_sided(call) && i < count && i <= MOST_SKIPPED_FRAMES; i++) {
         struct call direct = call_between(b, callers[i], callee);
-        /* If B has other callers too, A > C can replace only as much of B > C as comes from A. */
+        /*
+         * B, the skipped frame, may have other callers than A. The direct call A > C then stands
+         * for only the part of B > C that came from A, which is at most A > B.
+         */
         double through = fmin(call.highest, call_between(b, callers[i], callers[i - 1]).highest);
         if (direct.highest_column != call.highest_column && direct.highest > 2 * direct.lowest &&
             direct.highest - direct.lowest > negligible * through)

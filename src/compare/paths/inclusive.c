@@ -3,7 +3,7 @@
 #include "compare/paths/walk.h"
 #include "model/frames.h"
 
-/* A row's size adds so little to its score that it only orders the rows that did not change. */
+/* Rows are scored by their change. Size has this tiny weight, so that it only breaks ties. */
 static const double weight_of_size = 1e-6;
 
 /* An inclusive figure is what the call tree of one profile says about one row. */
@@ -118,8 +118,8 @@ static double cost_in_repeat(const struct evidence *e, struct cell cell, size_t 
         return ABSENT;
     const struct profile *profile = cell.run->repeats.at[repeat];
     /*
-     * Threads overlap in wall time, so a share of the samples cannot be turned into measured wall
-     * time. The row's self time is then the best lower bound that is known.
+     * Threads overlap, so an inclusive share of the samples cannot be converted to measured wall
+     * time. The row's self wall time then serves as a lower bound on its inclusive time.
      */
     double from_rows = e->basis.cost == METRIC_WALL_TIME && !profile->traits[TRAIT_WALL_APPORTIONED]
                            ? cell_value_in_repeat(cell, repeat, METRIC_WALL_TIME)
@@ -145,7 +145,10 @@ static double inclusive_cost(const struct evidence *e, struct cell cell)
     return median(costs, count);
 }
 
-/* A run that lacks the row has NaN for its cost, which stands for 0 if the run `is_complete`. */
+/*
+ * Compares two costs, each of which is NaN if its run lacks the row. A complete run would have
+ * listed any such cost, so its NaN counts as 0. Otherwise the change is unknown.
+ */
 static struct change change_of_costs(const struct evidence *e, size_t run, double cost,
                                      double baseline, bool is_complete, bool is_baseline_complete)
 {
@@ -194,7 +197,10 @@ static double discounted_change(const struct evidence *e, const struct row *row,
 double inclusive_prominence(const struct evidence *e, const struct row *row)
 {
     double change = row->largest_change, size = 0;
-    /* Every change lies under main or under an OpenMP runtime, so these rank by their self cost. */
+    /*
+     * The inclusive change of main or of an OpenMP runtime only repeats the changes of what they
+     * call, so such rows are scored by the change in their self cost.
+     */
     bool by_own_change =
         frame_starts_program(span_of(row->about->name)) || row->fold == FOLD_OPENMP;
     for (struct cell cell = {0}; cell_next(e, row, &cell);) {

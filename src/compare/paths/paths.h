@@ -7,7 +7,10 @@
 /* A frame of a stack counts for one or two rows, given as indices into frame_index.rows. */
 struct frame_rows {
     uint32_t listed;
-    uint32_t sum; /* `sum` is a second row such as "OpenMP runtime", or NO_INDEX. */
+    /*
+     * `sum` is the row that adds the listed row to others, as "OpenMP runtime" does, or NO_INDEX.
+     */
+    uint32_t sum;
 };
 
 /* A frame index maps the symbols on stacks to the rows of one table, so that builds compare. */
@@ -15,11 +18,14 @@ struct frame_index {
     const struct evidence *e;
     row_list rows;
     /*
-     * `of_symbol` has the rows of whole symbols, and `of_place` has those of places. Both arrays
-     * are indexed by symbol, and their other elements hold NO_INDEX.
+     * Both arrays are indexed by symbol. A symbol that is a place has its rows in `of_place`, any
+     * other symbol has them in `of_symbol`, and the unused element holds NO_INDEX.
      */
     struct frame_rows *of_symbol, *of_place;
-    /* `of_function` gives an inlined call's rows, and is NULL if the table ignores such calls. */
+    /*
+     * `of_function` gives each function's rows, for the frames of inlined calls. It is NULL unless
+     * the table is by function, source or category.
+     */
     struct frame_rows *of_function;
     /* `has_all_paths` marks the runs with no pruned path, in which a missing call costs nothing. */
     bool *has_all_paths;
@@ -56,8 +62,13 @@ enum direction {
 
 /* A neighbour is a caller or a callee of some row, with the cost that passes between the two. */
 struct neighbour {
-    const struct row *row; /* NULL stands for the end of the stack, or for a sum of neighbours. */
-    size_t summed;         /* A sum of neighbours has their number here, and others have 0. */
+    /*
+     * The row is NULL for the stacks that have no further caller or callee, and for the entry that
+     * adds up the lesser neighbours.
+     */
+    const struct row *row;
+    /* `summed` counts the lesser neighbours that this entry adds up, and is 0 for a single one. */
+    size_t summed;
     double *costs; /* `costs` has each run's median, or NaN for a run that lacks the call. */
     double prominence;
 };
@@ -69,7 +80,8 @@ typedef VEC(struct neighbour) neighbour_list;
  * since each of a thousand runs may have callers of its own, as under a just-in-time compiler.
  */
 struct link {
-    const struct row *row; /* NULL stands for the end of the stack. */
+    /* The row is NULL for the stacks that have no further caller or callee. */
+    const struct row *row;
     size_t run;
     double cost;
 };
@@ -85,8 +97,9 @@ struct call_graph {
 struct call_graph call_graph_make(struct pool *pool, const struct frame_index *index,
                                   const row_list *rows, enum direction direction);
 /*
- * Returns a row's `most` neighbours that changed most, and then a sum of the others. The list is
- * empty if all stacks end at the row.
+ * Returns a row's `most` neighbours that are most prominent, mainly by their change, and then the
+ * sum of the others, or the other itself if only one is left. The list is empty if all stacks end
+ * at the row.
  */
 neighbour_list main_neighbours(struct pool *pool, const struct evidence *e,
                                const struct call_graph *graph, const struct row *row, size_t most);
@@ -106,7 +119,8 @@ struct flame {
     id_list runs;         /* The trees have a column for each run that has stacks. */
     const row_list *rows; /* A node's frame is an index into these rows. */
     struct merged_tree top_down, bottom_up;
-    double *noise; /* A path that costs less than its column's noise may be missing by chance. */
+    /* `noise` has a cost for each of `runs`. Sampling may have missed a path that costs less. */
+    double *noise;
 };
 
 /* Merges the stacks of all runs by function. The trees are empty if there is nothing to draw. */

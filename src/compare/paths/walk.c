@@ -89,7 +89,7 @@ static void push_place(struct stack_walk *walk, uint32_t symbol, bool is_leaf)
         push(walk, index->of_place[symbol]);
 }
 
-/* Takes the innermost `depth` frames of the current path. */
+/* Sets the walk's frames to the rows of the innermost `depth` frames of its current path. */
 static void take_frames(struct stack_walk *walk, size_t depth)
 {
     const struct frame_index *index = walk->index;
@@ -138,8 +138,9 @@ bool walk_next(struct stack_walk *walk)
 }
 
 /*
- * Returns the wall time that was divided among the rows. One row's time and share are enough to
- * give it, even for a truncated list, and spare the caller a pass over all rows.
+ * Returns the whole wall time of a profile whose rows were given wall times in proportion to their
+ * shares. One row's time and share give it, even for a truncated list, without a pass over all
+ * rows.
  */
 static double apportioned_wall_time(const struct profile *profile)
 {

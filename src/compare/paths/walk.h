@@ -14,8 +14,9 @@ struct stack_walk {
     struct call_path path;
     double cost;
     /*
-     * The current stack's frames start with the outermost. An inlined call is a frame if any run
-     * has its function as a real frame. A row repeats where a function calls its own clone.
+     * The current stack's frames are listed outermost first. An inlined call gets a frame only if
+     * its function also has a symbol of its own in some run. Adjacent frames can have the same row,
+     * as when a function calls its own clone.
      */
     VEC(struct frame_rows) frames;
 };

@@ -1,4 +1,7 @@
-/* Compares one loop in two builds. A feature that is not known is NaN, and fails every rule. */
+/*
+ * Compares one loop in two builds, to find the causes of its change. A feature that is not known is
+ * NaN, so any test of its size is false.
+ */
 #include "compare/why/causes.h"
 
 /* Two loops are vectorised alike within 10 percentage points, and differently from 30. */
@@ -23,7 +26,10 @@ struct rules {
     double explained; /* The causes found so far can account for this factor in time. */
 };
 
-/* `most` is the largest factor in time that such a difference can explain. */
+/*
+ * Adds a cause for a feature in which the two loops differ. `most` is the largest speed-up that the
+ * difference can explain.
+ */
 static void add_cause(struct rules *r, const char *kind, enum loop_feature feature, double most)
 {
     bool is_gain = r->faster == &r->reason->after;
@@ -117,7 +123,10 @@ static void compare_counts(struct rules *r)
         add_cause(r, "unrolling", r->unrolling, most_surprise * saving);
 }
 
-/* A profiler gives only counts, which show at most that two loops are alike. */
+/*
+ * Decoded loops are the same code if their fingerprints are equal. Loops that a profiler described
+ * have only counts, and pass for the same code if the counts are alike.
+ */
 static bool is_same_code(const struct rules *r)
 {
     if (r->faster->loop->is_decoded)
@@ -154,7 +163,7 @@ static const double *comparable_features(struct pool *pool, const struct loop *l
 {
     double *features = POOL_ARRAY(pool, double, LOOP_FEATURE_COUNT);
     memcpy(features, loop->features, sizeof loop->features);
-    /* A profiler gives no factor for a loop that is not unrolled. */
+    /* A profiler gives no unroll factor for a loop that is not unrolled, so NaN becomes 1. */
     features[LOOP_UNROLL_FACTOR] = larger(features[LOOP_UNROLL_FACTOR], 1);
     /*
      * A profiler gives vector length as a share of the widest register, which varies by processor.

@@ -7,9 +7,15 @@ enum {
     LONGEST_PLAIN_LOOP = 30
 };
 
-/* A function's change is traced if it has these fractions of the total and of the run's change. */
+/*
+ * A function's change is traced only if it is at least 2% of the baseline's total and 10% of the
+ * change in total.
+ */
 static const double least_of_total = 0.02, least_of_change = 0.1;
-/* A loop or line must have half of its function's change. Over twice means that cost moved. */
+/*
+ * A loop or line explains its function's change if its own change is from half to twice as large. A
+ * larger one means that cost only moved within the function.
+ */
 static const double least_held = 0.5, most_held = 2;
 /* A function counts as inlined, as called or as vectorised if this fraction of its cost is so. */
 static const double most_of_function = 0.8;
@@ -22,7 +28,10 @@ const char *reason_source(struct pool *pool, const struct reason *reason)
     return source_range_spelling(pool, now.first ? now : reason->before.source);
 }
 
-/* In real repeats, a loop's time varied by up to 14%, or 25% if it had under 5% of the run. */
+/*
+ * The limits lie just above the noise of real repeats, in which a loop's time varied by up to 14%,
+ * or by 25% if the loop had under 5% of the run.
+ */
 bool reason_is_clear(struct search s, const struct reason *reason)
 {
     const double large_share_pct = 5, noise_pct = 20, small_loop_noise_pct = 30;
@@ -95,7 +104,10 @@ static struct source_range find_vector_caller(struct search s, const struct reas
     return NO_RANGE;
 }
 
-/* Returns the function's hottest vector form if such forms have most of a cell, and else NULL. */
+/*
+ * Returns the hottest of a cell's symbols that are vector forms of the function, such as
+ * "_ZGVdN8v_sinf" for sinf. Returns NULL unless such forms have most of the cell's cost.
+ */
 static const char *main_variant(const struct evidence *e, struct cell cell, const char *function)
 {
     const char *variant = NULL;
@@ -113,7 +125,10 @@ static const char *main_variant(const struct evidence *e, struct cell cell, cons
     return in_variants >= most_of_function * all ? variant : NULL;
 }
 
-/* Completes the reason if only the faster build calls a vector form of its function. */
+/*
+ * Tells whether a function's change comes from only the faster build calling a vector form of the
+ * function. If so, fills in the reason and adds that cause.
+ */
 static bool find_vector_call(struct search s, struct reason *reason)
 {
     const char *name = reason->function->about->name;
@@ -178,7 +193,10 @@ static const struct row *find_caller(struct search s, const struct place *place,
     return NULL;
 }
 
-/* Completes the reason if the faster build inlines its function, and the slower one calls it. */
+/*
+ * Tells whether a function's change comes from the faster build inlining it, where the slower build
+ * calls it. If so, fills in the reason and adds that cause.
+ */
 static bool find_inlined_call(struct search s, struct reason *reason)
 {
     const struct row *row = reason->function;
@@ -230,7 +248,10 @@ static bool lists_hotspots(struct search s, const row_list *rows, const struct r
     return reason->place == IN_LINE && !cell_at(s.e, reason->function, run).count;
 }
 
-/* Compilers split a nest into loops differently, so time can move between its levels. */
+/*
+ * Tells whether loops on overlapping lines changed the opposite way to the reason's loop. Compilers
+ * split a loop nest differently, so time may only have moved between its levels.
+ */
 static bool moved_within_nest(struct search s, const row_list *rows, const struct reason *reason)
 {
     const double most_offset = 0.25;
@@ -245,7 +266,10 @@ static bool moved_within_nest(struct search s, const row_list *rows, const struc
     return offset > most_offset;
 }
 
-/* Completes the reason with the loop or line that holds most of its function's change. */
+/*
+ * Fills in the reason with the loop or line, or else the code outside all loops, that holds most of
+ * its function's change. Returns false if no such place is sure.
+ */
 static bool find_hotspot(struct search s, const struct table *table, struct reason *reason)
 {
     row_list rows = hotspot_rows_of(s.pool, table, reason->function->about);
@@ -270,7 +294,10 @@ static bool find_hotspot(struct search s, const struct table *table, struct reas
         return false;
     if (!reason->hotspot->is_hotspot) {
         reason->place = OUTSIDE_LOOPS;
-        /* Times of slowest threads cannot be subtracted to give the time outside the loops. */
+        /*
+         * The time outside the loops is the function's minus its loops'. That subtraction means
+         * nothing if each cost is the time of the slowest thread.
+         */
         return table == s.d->loops && s.e->basis.costs_add_up;
     }
     if (reason->place == IN_LOOP && moved_within_nest(s, &rows, reason))

@@ -64,7 +64,11 @@ static line_code_list gather_lines(struct pool *pool, const struct evidence *e, 
 struct line_map {
     const struct source_file *files[SIDE_COUNT];
     bool is_edited;
-    uint32_t shift; /* The function starts this many lines later in the run; it may wrap around. */
+    /*
+     * A line's number in the run is its number in the baseline plus `shift`. A move up the file is
+     * stored by unsigned wrap-around.
+     */
+    uint32_t shift;
 };
 
 static uint32_t hash_of_line(const struct source_file *file, uint32_t line)
@@ -108,7 +112,7 @@ static void align(struct pool *pool, const line_code_list *sides, struct line_ma
         VEC_PUSH(pool, both->lines, (struct aligned_line){{before->at[next++]}});
 }
 
-/* Returns the symbol of the function whose source has the loop. */
+/* Returns the function in which the loop was written, which may have been inlined elsewhere. */
 static const struct symbol *function_around(const struct evidence *e, struct cell cell,
                                             const struct loop *loop)
 {

@@ -24,7 +24,10 @@ struct aligned_line {
 
 struct side_by_side {
     size_t runs[SIDE_COUNT];
-    /* A side's loop is the version that did most work, or NULL if none was decoded. */
+    /*
+     * A side's loop is the compiled version that did most work, or the outer loop if the hotspot is
+     * a nest. It is NULL if the side has no decoded loop.
+     */
     const struct loop *loops[SIDE_COUNT];
     struct span files[SIDE_COUNT];
     VEC(struct aligned_line) lines; /* The lines are in source order, with line 0 last. */
@@ -36,7 +39,7 @@ struct side_by_side side_by_side_of(struct pool *pool, const struct evidence *e,
                                     const struct table *loops, const struct row *hotspot,
                                     size_t run);
 
-/* Replaces the lines by a new list of at most `most` hot ones. Returns how many it drops. */
+/* Keeps up to `most` of the costliest lines, in their order. Returns how many it drops. */
 size_t side_by_side_keep_hottest(struct pool *pool, struct side_by_side *both, size_t most);
 
 /* Returns the run in which a row differs most from its baseline, or else a run that has it. */
