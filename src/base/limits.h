@@ -1,4 +1,7 @@
-/* Defines the size limits that the man page states. An input that exceeds one is refused. */
+/*
+ * Defines the size limits that the man page states. An input that exceeds one is refused, except
+ * that directories deeper than LIMIT_DIRECTORY_DEPTH are just not searched.
+ */
 #pragma once
 
 #include <stddef.h>

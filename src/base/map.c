@@ -17,7 +17,10 @@ struct map_slot {
 static inline uint32_t hash_key(const struct key *key)
 {
     uint64_t seed = key->more.length ? hash_span(key->more) : 0;
-    /* Keys' numbers are often consecutive, and XXH3 collides more under seeds that are so close. */
+    /*
+     * The number is hashed before it seeds the text's hash, because keys' numbers are often
+     * consecutive, and XXH3 collides more under seeds that are close together.
+     */
     seed += key->number ? XXH3_64bits(&key->number, sizeof key->number) : 0;
     return (uint32_t)XXH3_64bits_withSeed(key->text.at, key->text.length, seed);
 }

@@ -6,7 +6,10 @@
 #include <math.h>
 
 #define ABSENT ((double)NAN)
-/* Numbers read from inputs must lie between these bounds, so that no sum or ratio overflows. */
+/*
+ * A number above LARGEST_NUMBER is not read, and one below SMALLEST_NUMBER is read as 0, so that no
+ * sum or ratio overflows.
+ */
 #define LARGEST_NUMBER 1e20
 #define SMALLEST_NUMBER 1e-30
 
@@ -45,18 +48,21 @@ static inline size_t at_least(size_t value, size_t limit)
 struct decimal {
     double value;
     int places;
-    char mark; /* The decimal mark is '.' or ',', or 0 for a whole number. */
+    char mark; /* The decimal mark is '.' or ',', or 0 if the text has none. */
     /* A number such as 1,234 is doubtful, as it could mean either 1.234 or 1234. */
     bool doubtful;
 };
 
 /* Reads a number that is not negative, with either decimal mark, grouping or an exponent. */
 bool decimal_parse(struct span text, struct decimal *decimal);
-/* Returns the value that decimal_parse reads, or ABSENT if the text is no number. */
+/* Returns the value that decimal_parse reads, or ABSENT if it fails, as on a negative number. */
 double number_parse(struct span text);
 
 #define NUMBER_TEXT_SIZE 32
-/* Prints at most 15 digits, so that 0.07 is not 0.070000000000000007. Returns the length. */
+/*
+ * Prints at most 15 significant digits, so that 0.07 is not 0.070000000000000007, but all digits of
+ * a whole number below 1e19. Returns the length.
+ */
 size_t number_format(char text[NUMBER_TEXT_SIZE], double value);
 
 double round_places(double value, int places);
@@ -70,7 +76,7 @@ static inline double difference(double a, double b)
     return round_noise(a - b, larger(fabs(a), fabs(b)));
 }
 
-/* Returns `part` as a percentage of `whole`, or ABSENT if the whole is zero or absent. */
+/* Returns `part` as a percentage of `whole`, or ABSENT if the whole is absent or not positive. */
 static inline double percent(double part, double whole)
 {
     return whole > 0 ? round_ratio(100 * part / whole) : ABSENT;

@@ -24,8 +24,8 @@ bool pool_run(pool_work *work, void *context, ovdiff_error *error);
 bool pool_try(struct pool *pool, pool_work *work, void *context, ovdiff_error *error);
 
 /*
- * Runs `work` in the root pool `borrowed`, such as a cache that threads take turns with, while the
- * caller works in `pool`. Returns false if `work` failed, whichever of the two trees it failed in.
+ * Runs `work` in `borrowed`, the root of another tree, such as a cache that threads take turns
+ * with. `pool` is the caller's own. A failure in either tree is caught, and false is returned.
  */
 bool pool_try_borrowing(struct pool *pool, struct pool *borrowed, pool_work *work, void *context,
                         ovdiff_error *error);
@@ -41,8 +41,9 @@ struct pool *pool_new_tree(struct pool *pool);
 void pool_adopt(struct pool *parent, struct pool *child);
 void pool_free(struct pool *pool);
 /*
- * Makes a tree's allocations fail, with an error that names `path`, past the memory limit for one
- * input. An input that `shares` trees read in parallel gives each tree an equal part of that limit.
+ * Makes a tree's allocations fail, with an error that names `path`, once it holds more than the
+ * memory limit for one input divided by `shares`. Trees that read one input in parallel pass their
+ * number as `shares`.
  */
 void pool_limit(struct pool *root, const char *path, size_t shares);
 /*
@@ -60,7 +61,10 @@ void *pool_alloc(struct pool *pool, size_t count, size_t size);
 #define POOL_NEW(pool, type) ((type *)pool_alloc(pool, 1, sizeof(type)))
 #define POOL_ARRAY(pool, type, count) ((type *)pool_alloc(pool, count, sizeof(type)))
 
-/* Works like realloc for memory that the pool owns. A size of 0 frees the memory at once. */
+/*
+ * Works like realloc, and does not zero. `memory` must be NULL or come from pool_resize, never from
+ * pool_alloc. A size of 0 frees the memory at once.
+ */
 void *pool_resize(struct pool *pool, void *memory, size_t count, size_t size);
 
 char *pool_copy(struct pool *pool, const char *text, size_t length);

@@ -174,7 +174,10 @@ const char *secrets_mask(struct pool *pool, struct span command)
             continue;
         text_append(&masked, span_between(copied, secret.at));
         text_append(&masked, span_of(SECRET_MASK));
-        /* In "--token" VALUE, the loop is about to jump over the name's closing quote. */
+        /*
+         * In "--token" VALUE, skipping to the end of the secret also skips the quote that closes
+         * the name, so that quote is counted as closed here.
+         */
         if (quote && span_first(rest) == quote && !span_starts(rest, "\":"))
             quote = 0;
         copied = span_end(secret);

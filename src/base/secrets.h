@@ -13,7 +13,8 @@ bool name_suggests_secret(struct span name);
 const char *secrets_mask(struct pool *pool, struct span command);
 
 /*
- * Tells whether masking the command hides every occurrence of `text`. For the placeholder "{v}" in
- * "--token {v}" it does, which shows that the values of the parameter v are secrets too.
+ * Tells whether `text` occurs in the command, and masking hides every occurrence. That holds for
+ * the placeholder "{v}" in "--token {v}", which shows that the values of the parameter v are
+ * secrets too.
  */
 bool occurs_only_in_secrets(struct pool *pool, struct span command, const char *text);

@@ -216,7 +216,7 @@ static inline struct span span_take_until(struct span *rest, const char *separat
     return piece;
 }
 
-/* Returns the text after the first occurrence of a marker, which is empty if there is none. */
+/* Returns the text after the first occurrence of a marker, or an empty span if it is missing. */
 static inline struct span span_after(struct span span, const char *marker)
 {
     span_take_until(&span, marker);

@@ -33,5 +33,5 @@ const char *text_printable(struct pool *pool, const char *text);
 /* Joins items as "a, b and c", or as "a, b and 5 more" if there are more than `most`. */
 const char *text_list(struct pool *pool, const string_list *items, size_t most);
 
-/* Compares as strcmp does, and takes NULL for the empty string. */
+/* Compares as strcmp does, but treats NULL as the empty string. */
 int text_order(const char *a, const char *b);

@@ -10,6 +10,7 @@ size_t threads_available(void);
 
 /*
  * Calls `run` in parallel on each item of an array of up to MOST_THREADS jobs, and waits for all.
- * A job whose thread cannot be started runs on the caller's. `run` must catch its own failures.
+ * The first job, and any whose thread cannot be started, runs on the caller's thread. `run` must
+ * catch its own failures.
  */
 void threads_run(void (*run)(void *job), void *jobs, size_t count, size_t size);

@@ -10,7 +10,7 @@ enum escape {
     ESCAPE_CONTROLS /* Control characters, which a terminal would obey, are escaped too. */
 };
 
-/* Decodes the first character. Returns its length, or 0 if it is not UTF-8. */
+/* Decodes the first character of a non-empty text. Returns its length, or 0 if it is not UTF-8. */
 size_t utf8_decode(struct span text, uint32_t *code);
 
 bool utf8_needs_escape(struct span text, enum escape escape);

@@ -18,7 +18,10 @@ const struct hotspot_member *hotspot_member_of(const struct hotspots *hotspots, 
     return at == NO_INDEX ? NULL : &hotspots->members.at[at];
 }
 
-/* Code inlined from a header, or in Rust from any other file, counts for the line that calls it. */
+/*
+ * Tells whether an inlined line is worth showing in place of the line that calls it. A line of a
+ * header or of a Rust file is not, unless that file is the one that defines `function`.
+ */
 static bool is_own_code(const struct source *source, const struct symbol *function)
 {
     struct source_range line = source_start(source);
@@ -65,7 +68,10 @@ static void match_line(struct hotspot_matcher *matcher, struct map *by_line, uin
     if (!line.first)
         return;
     uint32_t number = line.first;
-    /* A line of a macro or an included file does not move with the function. */
+    /*
+     * An edit's shift of the function is undone only for lines that moved with it, which a macro
+     * above the function or a line of another file did not.
+     */
     if (line.first >= start.first && span_equal(line.file, start.file))
         number -= matcher->functions->line_shifts[frame.symbol];
     struct tracked_line tracked = track_line(matcher->files, run, line.file, line.first);

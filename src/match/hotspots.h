@@ -32,10 +32,13 @@ struct hotspot_member {
 struct hotspots {
     VEC(struct hotspot) list;
     VEC(struct hotspot_member) members;
-    struct map by_place; /* The map gives the index in `members` of a run's place. */
+    struct map by_place; /* The map takes a run and a place to an index in `members`. */
 };
 
-/* A hotspot is named after its lines in the last run that has it, other than the baseline. */
+/*
+ * Matches the runs' loops or lines. A hotspot is named after its lines in the last run that has it,
+ * and the baseline's lines are used only if no other run has it.
+ */
 struct hotspots hotspots_match(struct pool *pool, enum hotspot_kind kind, const struct run_set *set,
                                const struct functions *functions, const struct source_files *files);
 

@@ -7,20 +7,29 @@
 
 enum {
     MOST_LOOPS_OF_A_FUNCTION = 512, /* Only this many of a function's hottest loops are matched. */
-    /* A run's loops are paired with this many earlier runs', to bound the time. */
+    /* To bound the time, a run's loops are paired with those of at most this many earlier runs. */
     MOST_RUNS_PAIRED = 8,
     DEEPEST_NEST = 64
 };
 
-/* Two machine loops are the same source loop if they share these fractions of their lines. */
+/*
+ * Two decoded loops count as one source loop if they share at least this fraction of their lines:
+ * the first for loops within one run, and the second for loops of different runs.
+ */
 static const double least_likeness_within = 0.5, least_likeness_between = 0.3;
-/* A loop is hot if it has this percentage of its run, and this fraction of its function's loops. */
+/*
+ * A loop is hot if it has at least `least_hot_share` percent of its run, and at least the fraction
+ * `least_hot_part` of the cost of all its function's loops.
+ */
 static const double least_hot_share = 0.1, least_hot_part = 0.02;
 
 /* A paired loop is one loop of the source, in all the runs that have it. */
 struct paired_loop {
     struct hotspot hotspot;
-    uint32_t index; /* A loop's index among the hotspots stays NO_INDEX if it has no samples. */
+    /*
+     * `index` is the loop's position among the hotspots, or NO_INDEX while no place counts for it.
+     */
+    uint32_t index;
     uint32_t run_count, last_run;
 };
 
@@ -31,7 +40,10 @@ struct paired_loop {
 struct run_loop {
     uint32_t function, run;
     struct source_range range; /* `range` runs from the loop's first line to its last. */
-    source_range_list lines; /* If the source is at hand, track_line's ids replace line numbers. */
+    /*
+     * If track_line can follow the loop's lines through edits, `lines` has ids, not line numbers.
+     */
+    source_range_list lines;
     uint32_t function_start;
     enum hotspot_match match;
     bool is_decoded, is_in_own_file;
@@ -40,7 +52,7 @@ struct run_loop {
     struct run_loop *parent;
     uint32_t depth, rank;     /* The hottest loop of a function has rank 0. */
     struct run_loop *hottest; /* Machine loops of one source loop are merged into the hottest. */
-    struct run_loop *partner; /* The partner is the same loop in the run being paired with. */
+    struct run_loop *partner; /* While two runs are paired, `partner` is the other run's match. */
     bool is_partner_a_guess;
     struct paired_loop *paired;
 };
@@ -75,7 +87,10 @@ static void find_lines(struct hotspot_matcher *matcher, struct run_loop *loop,
 {
     uint32_t frame = code->call_count ? code->calls[code->call_count - 1].symbol : whole;
     struct source_range start = source_start(matcher->symbols[frame].source);
-    /* MAQAO lists an inlined loop under the caller, but the loop's lines lie in the callee. */
+    /*
+     * MAQAO lists an inlined loop under the caller, but the loop's lines lie in the callee, so they
+     * are measured from the callee's start.
+     */
     if (!code->is_decoded && loop->function != matcher->functions->of_symbol[whole])
         start = source_start(matcher->functions->list.at[loop->function].start);
     if (code->is_decoded)
@@ -216,7 +231,10 @@ static pair_list list_alike(struct pool *pool, loop_list first, loop_list second
         for (size_t j = is_one_run ? i + 1 : 0; j < second.count; j++) {
             struct run_loop *a = first.at[i], *b = second.at[j];
             double likeness = likeness_of(a, b, from_start);
-            /* MAQAO lists only innermost loops, so any shared line shows that two are the same. */
+            /*
+             * MAQAO lists only innermost loops. Those cannot contain one another, so a single
+             * shared line shows that two come from the same source loop.
+             */
             if (a->is_decoded && b->is_decoded ? likeness >= least_likeness : likeness > 0)
                 VEC_PUSH(pool, pairs,
                          (struct loop_pair){a, b, likeness, abs((int)a->depth - (int)b->depth),
@@ -282,8 +300,9 @@ static void make_partners(struct run_loop *a, struct run_loop *b, bool is_guess)
 }
 
 /*
- * Pairs the loops of two runs, starting with those that share the most lines. Returns a score for
- * comparing two pairings, which is higher if the pairs are hotter and more alike.
+ * Pairs the loops of two runs, starting with those that share the largest fraction of their lines.
+ * Returns a score for comparing two pairings, which is higher if the pairs are hotter and more
+ * alike.
  */
 static double pair_by_lines(struct pool *pool, loop_list first, loop_list second, bool from_start)
 {
@@ -316,8 +335,8 @@ static loop_list list_hot(struct pool *pool, loop_list loops)
 
 /*
  * An edit moves lines, and profilers' lines are inexact, but a function's hot loops mostly keep
- * their order. So if two runs have equally many hot loops, and pairing by lines left some unpaired,
- * the first is paired with the first, and so on.
+ * their order. So if two runs have equally many hot loops, and pairing by lines left some unpaired
+ * in both, the first is paired with the first, and so on.
  */
 static void pair_in_order(loop_list first, loop_list second, bool may_have_moved)
 {
@@ -328,7 +347,10 @@ static void pair_in_order(loop_list first, loop_list second, bool may_have_moved
     double least_shift = INFINITY, most_shift = -INFINITY;
     for (size_t i = 0; i < first.count; i++) {
         const struct run_loop *a = first.at[i], *b = second.at[i];
-        /* Loops in two files are the same code only if their function moved, as under an alias. */
+        /*
+         * Loops in different files are paired only if each lies in the file that defines its
+         * function, as when an --alias joins functions from two files.
+         */
         if (!a->range.first || !b->range.first ||
             !(span_equal(a->range.file, b->range.file) || (a->is_in_own_file && b->is_in_own_file)))
             return;
@@ -339,8 +361,9 @@ static void pair_in_order(loop_list first, loop_list second, bool may_have_moved
         most_shift = fmax(most_shift, (double)b->range.first - a->range.first);
     }
     /*
-     * Pairing in order may overrule the pairs that shared lines gave, but only if all loops have
-     * moved by about the same number of lines, as they do when an edit above them shifts them.
+     * Pairing in order may overrule the pairs that shared lines gave, but only if the lines could
+     * not be followed through the source text, and all loops have moved by about the same number of
+     * lines, as they do after an edit above them.
      */
     bool moved_together = most_shift - least_shift <= LINE_SLACK;
     if (!unpaired_first || !unpaired_second ||

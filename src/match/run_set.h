@@ -3,7 +3,7 @@
 
 #include "model/runs.h"
 
-/* Compilers differ by this many lines on where they say that one statement is. */
+/* Compilers may disagree by up to this many lines on where a statement is. */
 #define LINE_SLACK 3
 
 struct run_set {

@@ -12,10 +12,16 @@ enum {
     LARGEST_FILE_MIB = 16,
     LONGEST_LINE = 200,
     HASH_DIGITS = 6,
-    MOST_HASH_BYTES = 1 << 20 /* One run's saved hashes must fit the size limit of a JSON value. */
+    /*
+     * A run's line hashes are saved as one JSON value, which must stay within the reader's limit.
+     */
+    MOST_HASH_BYTES = 1 << 20
 };
 
-/* A file's hashes are saved if this percentage of the mean run lies in it. */
+/*
+ * A file's line hashes are saved if it has at least this percentage of the cost, averaged over the
+ * runs.
+ */
 static const double least_saved_share = 1;
 
 /* A named file holds each run's version of the source file with one base name. */
@@ -40,7 +46,10 @@ struct loader {
     struct map cached;
 };
 
-/* Only source files are read, so that a stranger's profile cannot quote others in a report. */
+/*
+ * Only files with a source extension are read, so that a stranger's profile cannot make a report
+ * quote any other file.
+ */
 static bool is_source_file(struct span name)
 {
     const char *dot = span_find_last(name, '.');
@@ -101,7 +110,7 @@ static double built_by(struct pool *pool, const struct run *run)
     if (strptime(span_of(run_fact(run, FACT_DATE)).at, "%Y-%m-%dT%H:%M:%SZ", &date))
         time = fmin(time, (double)timegm(&date) + 1);
     struct span command = span_of(run_fact(run, FACT_COMMAND)), program = span_take_word(&command);
-    /* The date of a launcher such as /usr/bin/env says nothing about the build. */
+    /* The program's file dates the build, unless it is a system launcher such as /usr/bin/env. */
     if (span_find_char(program, '/') && !span_starts_in(program, "/usr/ /bin/"))
         time = fmin(time, time_of_file(span_copy(pool, program).at));
     return time;
@@ -117,7 +126,10 @@ static uint32_t hash_line(struct span line)
     return !line.length || is_comment ? 0 : 1 + (uint32_t)(hash_span(line) % largest);
 }
 
-/* A maker takes its arguments in the form of a map's key, so that they also identify its result. */
+/*
+ * A file_maker reads, finds or parses a source file. Its arguments are packed in a map's key, so
+ * that cached() can store the result under that key.
+ */
 typedef const struct source_file *file_maker(struct loader *loader, struct key key);
 
 static const struct source_file *cached(struct loader *loader, file_maker *make, struct key key)
@@ -225,7 +237,7 @@ static const struct source_file *find_version(struct loader *loader, const struc
 
 struct code_line {
     uint32_t hash, number;
-    struct code_line *partner; /* The partner is the same line in the other version. */
+    struct code_line *partner; /* `partner` is this line in the version compared with, or NULL. */
 };
 
 typedef VEC(struct code_line) code_lines;

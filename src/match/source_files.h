@@ -14,13 +14,19 @@ struct source_file {
 
 struct source_files;
 
-/* Reads the files that the runs' places name. A file that changed after its run is left out. */
+/*
+ * Reads the hottest source files that the runs' places name. If a file changed after a run, that
+ * run has only the file's saved hashes, or no version of it at all.
+ */
 const struct source_files *source_files_load(struct pool *pool, const struct run_set *set);
 
 /* Returns the run's version of the file with this base name, or NULL. */
 const struct source_file *source_file_of(const struct source_files *files, size_t run,
                                          struct span name);
-/* Returns a line, counted from 1, with spaces for tabs; or NULL if its text is not known. */
+/*
+ * Returns the text of a line, counted from 1, or NULL if that is not known. Tabs become spaces, and
+ * a long line is truncated.
+ */
 const char *source_line_text(struct pool *pool, const struct source_file *file, uint32_t line);
 bool source_files_equal(const struct source_file *a, const struct source_file *b);
 

@@ -70,7 +70,7 @@ const char *category_of_library(struct span file)
 
 struct pattern {
     const char *text, *category; /* The category is NULL for a pattern from `waiting`. */
-    size_t literal;              /* A pattern has this many characters before its first wildcard. */
+    size_t literal;              /* `literal` counts the characters before the first wildcard. */
     const struct pattern *next;
 };
 

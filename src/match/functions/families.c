@@ -70,7 +70,10 @@ static struct map index_module_procedures(const struct matcher *matcher)
     return procedures;
 }
 
-/* Reads names that may be C's as Fortran: "solve_" as "solve", "m_mp_limit_" as "m::limit". */
+/*
+ * Renames families whose names could be either C or mangled Fortran: "solve_" to "solve", and
+ * "m_mp_limit_" to "m::limit" if some build has a procedure of that name.
+ */
 static void join_fortran_families(struct matcher *matcher, struct groups *families)
 {
     bool *had_underscore = POOL_ARRAY(matcher->scratch, bool, families->list.count);
@@ -134,8 +137,8 @@ static bool differ_in_position(const struct member *a, const struct member *b)
 
 /*
  * If one run has a name in two source files, those are two static functions, and are tagged by
- * file. A JavaScript function at two positions was moved by an edit and loses the position in its
- * tag, unless one run has both positions or the function is anonymous.
+ * file. A JavaScript function or Java lambda at two positions was moved by an edit and loses the
+ * position in its tag, unless one run has both positions or the function is named ANONYMOUS_NAME.
  */
 static void choose_tags(struct matcher *matcher, struct group family)
 {
@@ -193,7 +196,10 @@ static bool may_have_moved(struct matcher *matcher, struct group first, struct g
     return !strncmp(a->key, b->key, strlen("libxyz")) && !share_a_run(matcher, a->runs, b->runs);
 }
 
-/* A function that builds have in different modules is shown in a library if any has it there. */
+/*
+ * Orders the modules in which builds have one function, so that the one to show comes first: a
+ * library, then the program, then no module.
+ */
 static int by_preference(const void *first, const void *second)
 {
     const struct module *a = ((const struct group *)first)->first->module;
@@ -204,8 +210,8 @@ static int by_preference(const void *first, const void *second)
 }
 
 /*
- * `modules` has a group for each module in which a name occurs. The groups become one if they may
- * all be a single function that different builds link from different places.
+ * `modules` holds a family's symbols, grouped by module. Merges all the groups if they could be one
+ * function that builds link from different places, such as a static and a shared library.
  */
 static void join_modules(struct matcher *matcher, struct groups *modules)
 {
@@ -264,8 +270,9 @@ static bool has_mangled_name(struct group group)
 
 /*
  * A table that was pasted through Markdown loses pairs of '*', so that "f(int*, int*)" turns into
- * "f(int, int)". Returns the one overload that `lossy` could have been, or NULL. One run may have
- * both spellings only if the complete one was mangled, since a mangled name has no stars to lose.
+ * "f(int, int)". Returns the one overload that `lossy` could have been, or NULL. If one run has
+ * both spellings they are two real overloads, unless an even number of stars is missing and the
+ * complete spelling came from a mangled name, which Markdown would have left intact.
  */
 static struct group *find_undamaged(struct matcher *matcher, const struct groups *overloads,
                                     struct group lossy)

@@ -94,7 +94,7 @@ bool share_a_run(struct matcher *matcher, id_list runs, id_list other_runs)
 /* A usage collects what all profiles say about one symbol or place. */
 struct usage {
     enum mention mention;
-    float weight, share; /* `share` sums a symbol's rows in the profile that is being weighed. */
+    float weight, share; /* `share` is for the current profile; `weight` is its maximum so far. */
 };
 
 static void mention(struct usage *usage, enum mention kind)

@@ -17,11 +17,11 @@ enum module_kind {
 /* A module is a program or a library, which may have a different file name in each run. */
 struct module {
     const char *key;  /* A module's key is the same in every build: "binary", "libc.so". */
-    const char *name; /* Reports show the file's name if all runs agree on it, and else the key. */
+    const char *name; /* A module's name is its file's if all runs agree on it, and else the key. */
     enum module_kind kind;
     const char *category; /* If a module has no category, its functions' names decide theirs. */
     bool is_system;       /* System libraries are libc, the loader and the languages' runtimes. */
-    bool is_libc;         /* libm counts as libc. */
+    bool is_libc;         /* `is_libc` is set for libm as well as for libc. */
     id_list runs;
 };
 
@@ -29,15 +29,23 @@ struct function {
     const char *name; /* The name has parameters only if the function has overloads. */
     /* `parameters` is empty if the name includes them or they are unknown. */
     struct span parameters;
-    /* `start` is the function's first line. If an edit moved it, the candidate's line is taken. */
+    /* `start` is the function's first line. If an edit moved it, run_precedence picks the run. */
     const struct source *start;
     const char *source; /* `source` is the text of `start`, or NULL if that is unknown. */
-    /* If an edit moved the function, `baseline_start` is where the baseline has it, else NULL. */
+    /*
+     * If an edit moved the function, `baseline_start` is where the baseline has it, else NULL. It
+     * is always NULL for a library's template, and where MAQAO's lines only gave an estimate.
+     */
     const struct source *baseline_start;
-    const struct source *called_at; /* The user's code calls a library's template at this line. */
+    /*
+     * For a library's template, `called_at` is the user's line that calls it, or NULL if that is
+     * unknown or no single line stands out.
+     */
+    const struct source *called_at;
     const char *category;
     const struct module *module;
-    bool shares_name; /* Another module has a function of the same name. */
+    /* `shares_name` is set if another module has a function of this name, and for [unknown]. */
+    bool shares_name;
     bool is_waiting;
     bool is_library_template;
     bool is_sampled;    /* Some run has samples in the function's own symbol, not just inlined. */
@@ -64,8 +72,9 @@ struct functions functions_match(struct pool *pool, const struct run_set *set,
 const char *function_signature(struct pool *pool, const struct function *function);
 
 /*
- * Returns the innermost function of a chain of inlined calls that some run sampled as a symbol, or
- * else the outermost. Always taking the innermost would scatter the cost over tiny accessors.
+ * Returns the function that gets the cost of code inlined in the symbol `whole`: the innermost of
+ * `calls` that some run sampled as a symbol of its own, or else the function of `whole`. Always
+ * taking the innermost would scatter the cost over tiny accessors.
  */
 uint32_t charged_function(const struct functions *functions, uint32_t whole,
                           const struct inlined_call *calls, size_t count);

@@ -12,11 +12,14 @@ enum {
     MOST_NEIGHBOURS = 256
 };
 
-/* Describes a function in one build. Its lines include inlined code, unless that is in a header. */
+/*
+ * Describes a function as one run's build compiled it. `lines` has the lines that it has code from,
+ * inlined code included, but no line of any header, even if the function is defined there.
+ */
 struct compiled {
     uint32_t function, run;
     source_range_list lines;
-    struct source_range start; /* MAQAO gives no first line, so the reader estimated this one. */
+    struct source_range start; /* MAQAO gives no first line, so `start` is an estimate. */
     double share;
     id_list places;
     VEC(const struct compiled *) inlinees;
@@ -32,7 +35,7 @@ struct inlining {
     struct pool *pool;
     const struct matcher *matcher;
     VEC(struct compiled *) compiled;
-    struct map by_function; /* The map gives the index in `compiled` of a run's function. */
+    struct map by_function; /* The map takes a run and a function to an index in `compiled`. */
     VEC(struct block) blocks;
 };
 
@@ -129,10 +132,10 @@ static bool has_code_at(const struct compiled *compiled, struct source_range ran
 }
 
 /*
- * Two functions both have the lines `code`. Tells whether `callee` was inlined in `caller`, and not
- * the reverse. For that, the lines must lie in the body in which the callee starts, and most of the
- * callee must be found in the caller, which must have far more unshared lines than the callee.
- * If the callee's build has the lines under both functions, they show nothing.
+ * Given two functions that both have the lines `code`, tells whether `callee` was inlined in
+ * `caller` and not the reverse. `code` must lie in the body in which the callee starts, the caller
+ * must have most of the callee's lines, and the caller must have over twice as many unshared lines
+ * as the callee. The answer is false if the callee's own build lists `code` under both functions.
  */
 static bool was_inlined(const struct inlining *inlining, const struct compiled *callee,
                         const struct compiled *caller, struct source_range code)
@@ -143,10 +146,13 @@ static bool was_inlined(const struct inlining *inlining, const struct compiled *
     if (!in_callee.first || !in_caller.first || functions[callee->function].is_unnamed_region ||
         has_code_at(find_compiled(inlining, caller->function, callee->run), code))
         return false;
-    /* An OpenMP region with no name belongs to the function that has its code. */
+    /* An unnamed OpenMP region counts as having inlined the function whose lines it shares. */
     if (functions[caller->function].is_unnamed_region)
         return true;
-    /* If the caller's run has the callee on other lines, the source was edited between the runs. */
+    /*
+     * If the caller's run has the callee on other lines only, an edit moved the callee between the
+     * runs, and the shared lines are a coincidence.
+     */
     const struct compiled *copy = find_compiled(inlining, callee->function, caller->run);
     if ((copy && copy->lines.count && !has_code_at(copy, code)) ||
         !source_ranges_overlap(in_callee, callee->start))
@@ -213,10 +219,10 @@ static const struct compiled *find_loop_owner(struct pool *pool, const struct co
 }
 
 /*
- * Gives the cost of each of a caller's loops to the inlined function that the loop comes from. The
- * caller may also be a mere wrapper, and then its cost outside loops goes there too. A wrapper has
- * one inlined function, which all its loops come from. In the build that did not inline that
- * function, the wrapper has no samples and the function has a comparable share.
+ * Gives the cost of each of a caller's loops to the inlined function that the loop comes from. If
+ * the caller is a mere wrapper, that function also gets the cost outside loops. A caller is a
+ * wrapper if it inlined just one function, all its loops come from that function, and the build
+ * that did not inline it shows no cost in the caller but a comparable share in the function.
  */
 static void charge_caller(const struct matcher *matcher, const struct inlining *inlining,
                           const struct compiled *caller)

@@ -83,7 +83,10 @@ void index_if_unique(const struct matcher *matcher, struct map *owners, struct k
 id_list runs_of_member(struct matcher *matcher, const struct member *member);
 /* Returns the runs of all members of a group, with repetitions. */
 id_list runs_of_group(struct matcher *matcher, struct group group);
-/* Tells whether two lists have a run in common. Names that one run has both of are not synonyms. */
+/*
+ * Tells whether two lists have a run in common. Two names that occur together in one run are
+ * usually two functions, and not two spellings of one.
+ */
 bool share_a_run(struct matcher *matcher, id_list runs, id_list other_runs);
 
 /* Appends a run to an ascending list of runs, unless the list has it. */

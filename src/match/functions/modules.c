@@ -51,7 +51,7 @@ static struct module classify(struct pool *pool, const char *name)
         module.category = CATEGORY_KERNEL;
     } else if (span_starts_in(file, "[JIT] jitted-") ||
                (span_starts(file, "perf-") && span_ends(file, ".map"))) {
-        module.key = "[JIT]"; /* The names of just-in-time code contain a process id. */
+        module.key = "[JIT]"; /* A JIT module's own name has a process id, which varies. */
     } else if (span_in(file, "anon [unknown]") || span_is_like(file, "Unknown module")) {
         module.key = "[unknown]";
     } else if (stem.length) {

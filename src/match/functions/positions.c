@@ -43,7 +43,10 @@ static void set_start(struct matcher *matcher, const struct member *best, struct
     function->is_library_template =
         source_file_is_header(source_start(function->start).file) &&
         span_in(span_take(&name, ':'), "std __gnu_cxx boost Eigen Kokkos RAJA thrust tbb oneapi");
-    /* Compilers disagree on the first line of a library's template, though nobody has edited it. */
+    /*
+     * A library's template never counts as moved, since compilers disagree on its first line even
+     * though nobody has edited it.
+     */
     for (const struct member *member = versions.first; member; member = member->next)
         if (member->symbol->source != function->start && !function->is_library_template &&
             is_in_baseline(matcher, member) && !is_in_baseline(matcher, best))
@@ -151,7 +154,10 @@ static void find_call_sites(struct matcher *matcher, size_t run)
 void locate_functions(struct matcher *matcher)
 {
     find_starts(matcher);
-    /* MAQAO gives no first line, and the reader's estimate of one differs between compilers. */
+    /*
+     * MAQAO gives no first line, and the reader's estimate of one differs between compilers. A
+     * different first line therefore does not show that an edit moved the function.
+     */
     VEC_EACH (index, matcher->places) {
         const struct place *place = matcher->symbols[*index].place;
         uint32_t function = matcher->functions.of_symbol[place->whole];
@@ -163,7 +169,7 @@ void locate_functions(struct matcher *matcher)
         has_templates |= function->is_library_template;
     if (!has_templates)
         return;
-    /* The candidate comes last, so that its lines replace the baseline's. */
+    /* A template's call site in the candidate run replaces the one found in the baseline. */
     find_call_sites(matcher, matcher->set->baseline);
     find_call_sites(matcher, candidate_run(matcher->set));
 }

@@ -5,7 +5,8 @@
 #include "match/functions/matcher.h"
 
 enum {
-    MOST_LAMBDA_NAMES = 256 /* Matching is quadratic, so a larger set of names is left as it is. */
+    /* To bound the time, a larger set of look-alike names is not matched. */
+    MOST_LAMBDA_NAMES = 256
 };
 
 static void copy_name(struct member *member, const struct member *from)
@@ -34,15 +35,18 @@ struct lambda_name {
     struct group members;
     const char *numbers;
     bool is_clang;
-    const struct source *line; /* The lambda starts on this line, which may be unknown. */
+    const struct source *line; /* `line` is the lambda's first line, or NULL if unknown. */
     id_list runs;
-    size_t lambdas_in_build; /* The builds that use this name have this many of its look-alikes. */
+    /*
+     * `lambdas_in_build` counts the look-alikes that share a run with this name, itself included.
+     */
+    size_t lambdas_in_build;
 };
 
 /* Names are look-alikes if their functions start on one line, and differ only in their lambdas. */
 typedef VEC(struct lambda_name) look_alikes;
 
-/* Returns, for each symbol, the first line of the earliest lambda that is inlined in it. */
+/* Returns, for each symbol, the first line of the earliest lambda that it is or has inlined. */
 static const struct source **find_inlined_lambdas(const struct matcher *matcher)
 {
     const struct source **lines =
@@ -112,7 +116,10 @@ static void unify_lambdas(struct matcher *matcher)
         struct key key = key_numbered(text_span(&pattern), (uintptr_t)member->symbol->source);
         uint32_t set = *map_insert(pool, &by_pattern, key, sets.count);
         VEC_EXTEND(pool, sets, (size_t)set + 1);
-        /* Two versions of Clang can give one number to different lambdas. */
+        /*
+         * The compiler is part of the key, as two versions of Clang can give one name, such as $_0,
+         * to different lambdas.
+         */
         id_list runs = runs_of_member(matcher, member);
         const char *compiler =
             runs.count ? run_fact(&matcher->set->runs[VEC_LAST(runs)], FACT_COMPILER) : NULL;
@@ -137,7 +144,10 @@ static struct key definition_key(const struct member *member)
     return key_numbered(unqualified_name(member->spelling.stem), (uintptr_t)member->symbol->source);
 }
 
-/* sum<int> and sum<long> have one name and one line, so their key holds the template arguments. */
+/*
+ * Returns a key that includes the template arguments, since sum<int> and sum<long> have the same
+ * unqualified name and the same line.
+ */
 static struct key instance_key(struct pool *pool, const struct member *member)
 {
     return (struct key){NO_SPAN, template_instance_key(pool, member->spelling.stem),
@@ -185,7 +195,10 @@ static void name_region_after(struct member *unnamed, const struct member *paren
     unnamed->spelling.is_region = true;
 }
 
-/* A reader that knows which function has an OpenMP region lists it as the first inlined call. */
+/*
+ * Names an unnamed OpenMP region after the function that contains it. Where the debug info shows
+ * that function, the region's places have it as their outermost inlined call.
+ */
 static void name_region_by_first_call(const struct matcher *matcher, const struct place *place)
 {
     struct member *unnamed = matcher->member_of[place->whole];
@@ -196,8 +209,9 @@ static void name_region_by_first_call(const struct matcher *matcher, const struc
     struct source_range region = source_start(unnamed->symbol->source);
     struct source_range line = source_start(place->calls->source);
     /*
-     * The first call could also be an ordinary callee. Only the function that contains the region
-     * starts above the region, in the same file, and has code on the region's lines.
+     * The outermost call could also be an ordinary inlined callee. Only the containing function
+     * starts at or above the region in the same file, and yet has code at or below the region's
+     * start.
      */
     if (!parent->spelling.is_unnamed_region && start.first && span_equal(start.file, region.file) &&
         start.first <= region.first &&
@@ -205,7 +219,10 @@ static void name_region_by_first_call(const struct matcher *matcher, const struc
         name_region_after(unnamed, parent);
 }
 
-/* Names a region after the function that another build has on its line, or else after the line. */
+/*
+ * Names an unnamed region after the named symbol on its line, such as f._omp_fn.0 of a GCC build.
+ * If there is no single such name, the region is called "[OpenMP region at a.c:5]".
+ */
 static void name_region_by_line(struct matcher *matcher, struct map *owners, struct member *unnamed)
 {
     if (!owners->count)

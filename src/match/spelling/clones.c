@@ -48,10 +48,16 @@ bool strip_wrapper(struct span *name)
     /* A vector variant of f is called _ZGVdN4v_f. A C++ guard variable has a capital after _ZGV. */
     if (is_lower(span_first(span_from(*name, strlen("_ZGV")))) && strip_pattern(name, "_ZGV*_"))
         return true;
-    /* icx adds _tree_reduce_N to a reduction. In a plain C name, the user may have written that. */
+    /*
+     * icx adds _tree_reduce_N to the name of a reduction's code. Only mangled names lose that
+     * suffix, since in a plain C name the user may have written it.
+     */
     if (span_starts(*name, "_Z") && unwrap(name, &(struct wrapper){"", "_tree_reduce_#"}))
         return true;
-    /* For speed, a wrapper is tried only if its first character fits or the name has a '$'. */
+    /*
+     * For speed, a row of `wrappers` is tried only if its prefix starts as the name does, or if the
+     * name has a '$', which the rows without a prefix need.
+     */
     bool has_dollar = span_find_char(*name, '$');
     char first = span_first(*name);
     for (size_t i = 0; i < COUNT_OF(wrappers); i++)
@@ -60,7 +66,10 @@ bool strip_wrapper(struct span *name)
     return false;
 }
 
-/* Java and Go names contain dots too, so only these words and numbers count as a clone's suffix. */
+/*
+ * Java and Go names contain dots too, so a word after a dot is a compiler's suffix only if it is
+ * listed here, is a number, or starts in a way that without_suffixes knows, such as "avx".
+ */
 static const char region_suffixes[] =
     "_omp_fn _omp_cpyfn _loopfn extracted omp_par omp reduction reduction_func _debug__";
 static const char clone_suffixes[] =

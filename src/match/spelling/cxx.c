@@ -33,7 +33,10 @@ static bool starts_qualifier(struct span rest)
     return false;
 }
 
-/* A function's name starts after the last space outside all brackets and before any operator. */
+/*
+ * Skips a return type. The name starts after the last space that is outside all brackets, not
+ * counting spaces after the keyword "operator", as in "operator new".
+ */
 static struct span find_name(struct span text)
 {
     struct span name = text;
@@ -59,7 +62,10 @@ static bool is_pointer_mark(char c)
     return c == '*' || c == '&';
 }
 
-/* Demanglers print a return type only for templates, perf report never does, and TAU always. */
+/*
+ * Removes a return type, as tools disagree on printing one: demanglers do so only for templates,
+ * perf report never does, and TAU always does.
+ */
 static struct span without_return_type(struct span stem)
 {
     if (!span_find_char(stem, ' '))
@@ -87,7 +93,8 @@ void split_signature(struct pool *pool, struct spelling *spelling)
     struct span stem = open ? span_between(whole.at, open) : NO_SPAN, before = stem;
     bool is_call_operator = span_strip_suffix(&before, "operator") && !is_word(span_last(before));
     if (!stem.length || span_last(stem) == ' ' || is_call_operator) {
-        span_strip_prefix(&spelling->stem, "void "); /* A truncated name has lost its parameters. */
+        /* A truncated name has no parameter list, but may still start with a return type. */
+        span_strip_prefix(&spelling->stem, "void ");
     } else {
         spelling->parameters = span_between(open, span_end(whole));
         spelling->stem = without_return_type(stem);
@@ -221,8 +228,9 @@ static void respell_punctuation(struct respeller *state)
 }
 
 /*
- * No rule above changes a name such as "Mesh<double>::solve", and skipping it saves 40% of the time
- * to match it. The 'N' stands for the versioned namespaces, which contain _NS or _INTERNAL.
+ * Tells quickly whether respell_types could change a name. Skipping one such as
+ * "Mesh<double>::solve" saves 40% of the time to match it. The test for 'N' catches versioned
+ * namespaces, since both _NS and _INTERNAL contain that letter.
  */
 static bool may_need_respelling(struct span name)
 {

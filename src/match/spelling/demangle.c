@@ -139,7 +139,10 @@ static void visit(struct tree *tree, const struct demangle_component *node)
     }
 }
 
-/* Counts two-letter codes: "RO" and "TS" count RT, RS, OT and OS. NULL allows any second letter. */
+/*
+ * Counts where a letter of `first` is followed by a letter of `second`, or by any character if
+ * `second` is NULL. For example, "RO" and "TS" count RT, RS, OT and OS.
+ */
 static size_t count_pairs(const char *name, const char *first, const char *second)
 {
     size_t count = 0;
@@ -158,8 +161,9 @@ static bool is_quick_to_search(struct pool *pool, struct demangling *state, stru
     if (!count_pairs(state->mangled, "D", "p") && !count_pairs(state->mangled, "s", "pPZ"))
         return true;
     /*
-     * The parser that returns a tree reads an uninitialised field if it meets the operator "sr".
-     * Changing those letters is harmless in an identifier, and makes the operator a syntax error.
+     * libiberty's cplus_demangle_v3_components reads an uninitialised field if it meets the mangled
+     * operator "sr". Writing "s$" instead is harmless where the letters are part of an identifier,
+     * and makes the real operator a syntax error.
      */
     for (char *at = state->mangled; (at = strstr(at, "sr")); at++)
         at[1] = '$';

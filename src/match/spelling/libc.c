@@ -40,12 +40,15 @@ static bool starts_with_processor(struct span text)
     return span_in(word, libc_processors) || span_in(letters, libc_processors);
 }
 
-/* Returns "memset" for "memset_avx2_unaligned", or an empty span if the function is not listed. */
+/*
+ * Returns "memset" for "memset" or "memset_avx2_unaligned", or an empty span if the function or the
+ * processor is not listed. A name that starts with "pthread_" is returned whole.
+ */
 static struct span libc_function_of(struct span text)
 {
     if (span_starts(text, "pthread_"))
         return text;
-    /* The name of a libc function has at most one underscore, as in sched_yield. */
+    /* A listed name has at most two words, as sched_yield does, so only those are tried. */
     struct span rest = text;
     for (int words = 1; words <= 2; words++) {
         struct span name = span_between(text.at, span_end(span_take(&rest, '_')));

@@ -15,7 +15,10 @@ static bool ends_in_address(struct span name)
 /* Tells whether a profiler wrote an address or a placeholder because it found no symbol. */
 static bool is_unresolved(struct span name)
 {
-    /* Stack collapsers write "[module]" for an unknown frame. VTune's "[OpenMP ...]" is known. */
+    /*
+     * Stack collapsers write "[module]" for a frame with no symbol. VTune's "[OpenMP ...]" and
+     * "[TBB ...]" are bracketed too, but name known work.
+     */
     if (span_first(name) == '[')
         return span_last(name) == ']' && !span_starts(name, "[OpenMP ") &&
                !span_starts(name, "[TBB ");

@@ -6,11 +6,11 @@
 /* A tag, such as a file or a number, distinguishes functions that have the same name. */
 enum tag_kind {
     TAG_NONE,
-    TAG_NUMBER,   /* inner.0 */
-    TAG_PRIVATE,  /* h.lto_priv.0 */
-    TAG_UNIQUE,   /* f.__uniq.123 */
-    TAG_PARENT,   /* outer_IP_inner_ */
-    TAG_FILE,     /* init in a.c */
+    TAG_NUMBER,   /* The tag of "inner.0" is "0". */
+    TAG_PRIVATE,  /* The tag of "h.lto_priv.0" is "0". */
+    TAG_UNIQUE,   /* The tag of "f.__uniq.123" is "123". */
+    TAG_PARENT,   /* The tag of Fortran's "outer_IP_inner_" is its parent, "outer". */
+    TAG_FILE,     /* The tag of a static function of a.c is "a.c". */
     TAG_POSITION, /* A position, such as job.js:4:15 or a Java lambda's number, changes in edits. */
     TAG_KIND_COUNT
 };
@@ -20,7 +20,7 @@ struct spelling {
     struct span parameters; /* Parameters look like "(int) const", or are empty if not known. */
     struct span tag;
     unsigned tag_kind : 3;
-    bool is_region : 1; /* A region is code that was outlined from a function, as for OpenMP. */
+    bool is_region : 1;         /* A region is outlined code, as for OpenMP, or a vector variant. */
     bool is_unnamed_region : 1; /* The region's name does not say which function it is from. */
     bool is_mangled : 1;        /* The parameters of a name that was mangled are exact. */
     bool is_unresolved : 1;
