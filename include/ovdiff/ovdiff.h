@@ -169,7 +169,10 @@ typedef struct {
     bool message_is_error;
 } ovdiff_record_status;
 
-/* ovdiff_record calls this function often, on the calling thread. Return false to stop the job. */
+/*
+ * ovdiff_record calls this function many times a second, on the calling thread. Return false to
+ * stop the job.
+ */
 typedef bool ovdiff_record_progress(const ovdiff_record_status *status, void *context);
 
 /*
