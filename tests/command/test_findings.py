@@ -29,5 +29,6 @@ def test_remarks_are_saved_and_worded_once_for_all_runs():
 
 def test_every_note_and_remark_has_a_phrase():
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
-    found = set(re.findall(r'ADD_(?:NOTE|REMARK)\([^";(]*"(\w+)"', source))
-    assert found and found <= set(re.findall(r'\.kind = "(\w+)"', source))
+    found = set(re.findall(r'_(?:NOTE|REMARK)\([^";(]*"(\w+)"', source))
+    phrases = "".join(path.read_text() for path in (ROOT / "src/report").rglob("*.c"))
+    assert len(found) > 20 and found - set(re.findall(r'\{"(\w+)",\s+["\w]', phrases)) == set()

@@ -191,7 +191,7 @@ def test_the_rules_example(tmp_path):
 
 def test_the_man_page_and_completion_know_every_option():
     table = re.findall(r'\{"([a-z-]+)", \w+, ', (ROOT / "src/options/options.c").read_text())
-    own = re.findall(r'\{"([a-z-]+)", \w+_argument', (ROOT / "src/cli/arguments.c").read_text())
+    own = re.findall(r'\{\.name = "([a-z-]+)"', (ROOT / "src/cli/arguments.c").read_text())
     options = {*table, *own} - {"call-paths", "argument"}
     lines = output("--help").splitlines()
     assert len(lines) <= 40 and max(map(len, lines)) <= 80
