@@ -166,7 +166,10 @@ def test_a_region_joins_its_parent_which_has_no_samples(compiler):
     # Debian has room for one Clang's OpenMP library, which serves them all.
     flags = ["-fopenmp"] if compiler[0] == "g" else ["-Xclang", "-fopenmp", "-l:libomp.so.5"]
     result = compare(recorded(compiler, *flags))
-    assert share(result, "sweep") > 90
+    # On a busy machine the runtime's waiting takes a share that cannot be foreseen.
+    own = [row for row in result["functions"] if row["category"] == "application"]
+    assert own[0]["name"] == "sweep"
+    assert not [row["name"] for row in own if re.search("omp_|OpenMP", row["name"])]
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang++-19", "gfortran"])
