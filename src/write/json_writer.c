@@ -26,14 +26,18 @@ static void append(struct json *json, struct span text)
     json->buffer.count += text.length;
 }
 
-static void flush(struct json *json)
+static void write_out(const struct json *json, struct span text)
 {
-    struct span text = {json->buffer.at, json->buffer.count};
     while (json->in_script && span_find_char(text, '<')) {
         output_write(json->out, span_take(&text, '<'));
         output_text(json->out, "\\u003c");
     }
     output_write(json->out, text);
+}
+
+static void flush(struct json *json)
+{
+    write_out(json, (struct span){json->buffer.at, json->buffer.count});
     json->buffer.count = 0;
 }
 
@@ -229,7 +233,7 @@ void json_items(struct json *json, size_t count, json_items_writer *write, const
         for (size_t i = 0; i < used; i++) {
             if (!batches[i].pool)
                 pool_fail_memory(pool);
-            output_write(json->out, batches[i].text);
+            write_out(json, batches[i].text);
         }
         json->needs_comma = true;
         pool_free(pool);
