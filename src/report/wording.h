@@ -32,7 +32,7 @@ const char *margin_text(struct pool *pool, const struct evidence *e, const struc
 const char *brief_margin_text(struct pool *pool, const struct judgement *gain, const char *other);
 /* Returns "probably " for a verdict that is not sure, and else "". */
 const char *probably(const struct judgement *change);
-/* Returns a time in seconds, whatever the comparison's unit. */
+/* Formats seconds as "1.25 s", even if the comparison counts something else, such as cycles. */
 const char *seconds_text(struct pool *pool, double seconds);
 /* Returns a run's total, or NULL if the run failed or is NO_INDEX. */
 const char *total_text(struct pool *pool, const struct evidence *e, size_t run);

@@ -4,7 +4,10 @@
  */
 #include "match/spelling/layers.h"
 
-/* Compilers name an outlined region by putting these patterns around its function's name. */
+/*
+ * Compilers name an outlined region by putting these patterns around its function's name. The
+ * comment on each row names the compilers or profilers that write its pattern.
+ */
 static const struct wrapper {
     char prefix[24], suffix[24];
 } wrappers[] = {
