@@ -1,7 +1,7 @@
 project(
   'ovdiff',
   'c',
-  version: '1.2.0',
+  version: '1.2.1',
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
