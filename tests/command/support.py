@@ -52,6 +52,14 @@ def error(*arguments, **options):
     return done.stderr
 
 
+def peak_kilobytes(*arguments):
+    """From GNU time, as a child of this process would start with this process's size."""
+    need("time")
+    done = subprocess.run(["time", "-f", "%M", OVDIFF, *arguments], check=True, capture_output=True,
+                          env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"})
+    return int(done.stderr)
+
+
 class Result(dict):
     """ovdiff's JSON."""
 

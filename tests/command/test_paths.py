@@ -1,14 +1,13 @@
 """Inclusive cost, callers and callees, and call paths in saved JSON."""
 
 import json
-import os
 import random
 import re
 
 import pytest
 
 from perf_data import CALLCHAIN, CODE, PERIOD, PROCESS, Event, Recording, words
-from support import OVDIFF, compare, error, output, prose, script, write
+from support import compare, error, output, peak_kilobytes, prose, script, write
 
 
 def folded(stacks):
@@ -240,11 +239,7 @@ def test_damaged_call_paths_are_refused(key, value):
 def test_memory_grows_in_proportion_to_runs_that_have_callers_of_their_own(tmp_path):
     files = [write(tmp_path / f"{n}.folded", "".join(f"main;jit{n}_{i};f 9\n" for i in range(30)))
              for n in range(600)]
-
-    def peak_memory(inputs):
-        arguments = [OVDIFF, "--top", "5", "-o", tmp_path / "out.json", *inputs]
-        _, status, usage = os.wait4(os.posix_spawn(OVDIFF, arguments, os.environ), 0)
-        assert status == 0
-        return usage.ru_maxrss
-    assert peak_memory(files) < 2.5 * peak_memory(files[:300])
+    half, whole = (peak_kilobytes("--top", "5", "-o", tmp_path / "out.json", *inputs)
+                   for inputs in (files[:300], files))
+    assert whole < 2.5 * half
     assert '"callers":[{"name":"jit0_0","cost":9}' in (tmp_path / "out.json").read_text()

@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from support import (FIXTURES, OVDIFF, TEALEAF, compare, error, experiment, need, output, prose,
-                     run, script, table, write)
+from support import (FIXTURES, OVDIFF, TEALEAF, compare, error, experiment, need, output,
+                     peak_kilobytes, prose, run, script, table, write)
 
 
 def repeats(directory, name, count, solve=8, extra=()):
@@ -167,13 +167,6 @@ def test_parts_must_be_named_and_alike():
     assert "same name" in error("--sum", FIXTURES / "script.txt", FIXTURES / "report.txt")
     assert "parts before it" in error("--sum", f"a={FIXTURES}/script.txt",
                                       f"a={FIXTURES}/stacks.folded")
-
-
-def peak_kilobytes(*arguments):
-    """From GNU time, as a child of this process would start with this process's size."""
-    done = subprocess.run(["time", "-f", "%M", OVDIFF, *arguments], check=True, capture_output=True,
-                          env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"})
-    return int(done.stderr)
 
 
 def test_ten_thousand_parts_are_not_held(tmp_path):
