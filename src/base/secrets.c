@@ -2,11 +2,6 @@
 
 #include "base/text.h"
 
-static bool is_letter(char c)
-{
-    return is_lower(c) || is_upper(c);
-}
-
 static bool is_not_letter(char c)
 {
     return !is_letter(c);

@@ -32,6 +32,11 @@ static inline bool is_upper(char c)
     return (unsigned char)(c - 'A') < 26;
 }
 
+static inline bool is_letter(char c)
+{
+    return is_lower(c) || is_upper(c);
+}
+
 static inline bool is_hex(char c)
 {
     return is_digit(c) | ((unsigned char)(c - 'a') < 6);

@@ -83,11 +83,6 @@ double seconds_in(struct span unit)
     return span_all(unit, is_word) ? seconds[title_index(unit, units, COUNT_OF(units))] : ABSENT;
 }
 
-static bool is_letter(char c)
-{
-    return is_lower(c) || is_upper(c);
-}
-
 double seconds_parse(struct span text)
 {
     struct span number = text;
