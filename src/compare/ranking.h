@@ -71,7 +71,7 @@ struct judgement {
     double tie_band_pct; /* The tie band is the threshold, widened where the noise is larger. */
 };
 
-/* Makes a judgement that has the given figures, and no interval. */
+/* Wraps a verdict and a change in total as a judgement, with no confidence interval. */
 struct judgement judgement_new(enum verdict verdict, double delta, double delta_pct);
 
 /* Measures the change, with an interval if there are enough repeats, but reaches no verdict. */

@@ -39,7 +39,7 @@ struct finding_value text_value(const char *key, const char *text);
 /* Adds a copy that owns its texts. Values that are NULL or NaN are left out. */
 void findings_add(struct pool *pool, finding_list *list, const finding *found);
 
-/* Wherever a function takes `kinds`, that is one kind, or several with spaces between them. */
+/* `kinds` lists one or more kinds of finding, separated by spaces: "outlier few_repeats". */
 bool finding_is(const finding *found, const char *kinds);
 void findings_drop(finding_list *list, const char *kinds);
 /* With NO_INDEX as the run, a finding on any run counts. */

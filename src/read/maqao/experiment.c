@@ -20,7 +20,7 @@ static bool is_header(struct span line)
            line_has_title(line, "timep inctimep sourceinfo cqacycles");
 }
 
-/* Tables of loops are recognised too, so that the error can say what to give in their place. */
+/* A lone CSV of loops is no profile, but is recognised so that its error can give advice. */
 static bool recognises(struct span head)
 {
     return head_has_line(head, is_header);

@@ -20,7 +20,7 @@ struct metric_columns {
 
 /* Adds a column, unless its metric is NO_METRIC or has a column already. */
 void metric_columns_add(struct metric_columns *columns, enum metric metric, size_t index);
-/* Finds the metrics among the titles from `first` to `end`. Indices count from `first`. */
+/* Finds each metric's column among the titles from `first` to `end`, counting `first` as 0. */
 struct metric_columns metric_columns_find(struct sheet_row titles, size_t first, size_t end);
 /*
  * Reads the metrics in the sheet's current row into `values`. `offset` is added to each column's

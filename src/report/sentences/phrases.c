@@ -67,7 +67,7 @@ static const char *value_text(const struct subject *subject, struct span key)
     return pool_printf(pool, fabs(value.number) < 100 ? "%.3g" : "%.0f", value.number);
 }
 
-/* A condition is spelt KEY or KEY=TEXT. */
+/* Tests a phrase's condition, which is the KEY or KEY=TEXT of a blank such as {?KEY=TEXT}. */
 static bool holds(const struct subject *subject, struct span condition)
 {
     struct span key = span_take(&condition, '=');

@@ -18,7 +18,8 @@ struct data_writer {
     struct quotes *quotes;
     VEC(enum metric) metrics;
     struct symbol_cells symbols;
-    /* Runs and views share many symbols, lines and instructions, so each text is written once. */
+    /* Symbol names, source lines and instructions recur often, so the page stores each only once.
+     */
     string_list texts;
     struct map texts_by_content;
 };
